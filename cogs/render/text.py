@@ -1,0 +1,33 @@
+"""Keeping users' text as text in Discord's markdown, and within Discord's limits."""
+
+import re
+from collections.abc import Sequence
+
+MESSAGE_LIMIT = 2000
+
+# discord.utils.escape_markdown lets links, list markers and <...> mentions through.
+_SPECIAL = re.compile(r"[\\*_~|`<>\[\]#]|:(?=//)|^[-+]|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )")
+
+
+def escape(text: str) -> str:
+    """One line of markdown that shows `text` as typed."""
+    return _SPECIAL.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def clip(markdown: str, limit: int) -> str:
+    """At most `limit` characters, never ending on half of an escape."""
+    if len(markdown) <= limit:
+        return markdown
+    return markdown[: limit - 1].rstrip("\\") + "…"
+
+
+def fit(lines: Sequence[str], limit: int, separator: str = "\n") -> str:
+    """As many whole lines as fit in `limit`, then a count of the rest."""
+    whole = separator.join(lines)
+    if len(whole) <= limit:
+        return whole
+    room = limit - len(f"…and {len(lines)} more")
+    kept = 0
+    while (room := room - len(lines[kept]) - len(separator)) >= 0:
+        kept += 1
+    return separator.join([*lines[:kept], f"…and {len(lines) - kept} more"])

@@ -1,0 +1,1 @@
+"""The game: frozen models and pure functions, with no Discord, SQL or await."""
