@@ -1,0 +1,83 @@
+"""Parse, roll and format, beside d20 1.1.2: `python -m benchmarks.dice` (needs uv).
+
+The two take turns on the same batches, timed in CPU seconds on the same Python. Ours uses the
+production generator; d20 runs with its defaults. An unseen expression is the repeated one plus a
+constant that no earlier batch used, so neither parse cache can hold it.
+"""
+
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from statistics import median
+
+from cogs.render.dice import roll_text
+from rules.dice import SystemDice, roll
+
+# Each expression, and the pattern for its unseen forms.
+CASES = {"1d20+5": "1d20+{}", "4d6kh3": "4d6kh3+{}", "8d6+2d8+5": "8d6+2d8+{}", "100d6": "100d6+{}"}
+ROUNDS = 11
+BATCH = 300
+
+Timer = Callable[[list[str]], float]
+
+
+@contextmanager
+def peer() -> Iterator[Timer]:
+    script = Path(__file__).with_name("dice_peer.py")
+    environment = [
+        "--quiet",
+        "--no-project",
+        "--isolated",
+        "--python",
+        sys.executable,
+        "--with",
+        "d20==1.1.2",
+    ]
+    command = ["uv", "run", *environment, "python", "-I", str(script)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+
+        def timer(texts: list[str]) -> float:
+            assert process.stdin and process.stdout
+            print(json.dumps(texts), file=process.stdin, flush=True)
+            answer = process.stdout.readline()
+            if not answer:
+                raise SystemExit("d20 did not run.")
+            return float(answer)
+
+        yield timer
+
+
+def ours(texts: list[str]) -> float:
+    rng = SystemDice()
+    start = time.process_time()
+    for text in texts:
+        roll_text(roll(text, rng))
+    return time.process_time() - start
+
+
+def compare(name: str, batches: list[list[str]], theirs: Timer) -> None:
+    """Print one row. The first batch only warms both sides up."""
+    times = [(ours(batch), theirs(batch)) for batch in batches][1:]
+    mine, other = (median(side) / BATCH * 1e6 for side in zip(*times, strict=True))
+    ratios = [b / a for a, b in times]
+    print(f"{name:20}{mine:9.1f}{other:9.1f}{median(ratios):7.2f}x  ({min(ratios):.2f} to {max(ratios):.2f})")
+
+
+def main() -> None:
+    constants = count(100)
+    with peer() as theirs:
+        print(f"{'':20}{'ours µs':>9}{'d20 µs':>9}{'ratio':>8}")
+        for text in CASES:
+            compare(f"repeated {text}", [[text] * BATCH] * (ROUNDS + 1), theirs)
+        for text, pattern in CASES.items():
+            batches = [[pattern.format(next(constants)) for _ in range(BATCH)] for _ in range(ROUNDS + 1)]
+            compare(f"unseen {text}", batches, theirs)
+
+
+if __name__ == "__main__":
+    main()
