@@ -13,15 +13,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 
 from cogs.render.dice import roll_text
 from rules.dice import SystemDice, roll
 
 # Each expression, and the pattern for its unseen forms.
 CASES = {"1d20+5": "1d20+{}", "4d6kh3": "4d6kh3+{}", "8d6+2d8+5": "8d6+2d8+{}", "100d6": "100d6+{}"}
-ROUNDS = 11
-BATCH = 300
+ROUNDS = 41
+BATCH = 150
 
 Timer = Callable[[list[str]], float]
 
@@ -64,8 +64,8 @@ def compare(name: str, batches: list[list[str]], theirs: Timer) -> None:
     """Print one row. The first batch only warms both sides up."""
     times = [(ours(batch), theirs(batch)) for batch in batches][1:]
     mine, other = (median(side) / BATCH * 1e6 for side in zip(*times, strict=True))
-    ratios = [b / a for a, b in times]
-    print(f"{name:20}{mine:9.1f}{other:9.1f}{median(ratios):7.2f}x  ({min(ratios):.2f} to {max(ratios):.2f})")
+    low, middle, high = quantiles(b / a for a, b in times)
+    print(f"{name:20}{mine:9.1f}{other:9.1f}{middle:7.2f}x  (quartiles {low:.2f} to {high:.2f})")
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from cogs.render.text import MESSAGE_LIMIT, clip, escape, fit
 from rules.dice import Chain, DiceError, Die, Negative, Number, Outcome, Pool, Result, Roll
@@ -16,25 +17,18 @@ def roll_text(roll: Roll, limit: int = MESSAGE_LIMIT) -> str:
 
     To fit, dice give way first, then the arithmetic, then the comment, and the totals last.
     """
-    heading = [escape(roll.expression.comment)] if roll.expression.comment else []
-
-    def lines(shown: int) -> str:
-        return "\n".join(heading + [_line(roll, outcome, shown) for outcome in roll.outcomes])
-
-    text = _most_dice(lines, roll.outcomes, limit)
-    if len(text) <= limit:
-        return text
-    totals = [_total(roll, outcome) + _verdict(outcome) for outcome in roll.outcomes]
-    text = fit(totals, limit)
-    for line in [*heading, escape(roll.expression.notation)]:
-        if (room := limit - len(text) - 1) > 1:
-            text = f"{clip(line, room)}\n{text}"
-    return text
+    text = _reply(roll, limit)  # No more dice than characters could ever fit.
+    if len(text) > limit:
+        text = _shortened(partial(_reply, roll), roll.outcomes, limit)
+    return text if len(text) <= limit else _totals_only(roll, limit)
 
 
 def working(outcome: Outcome, limit: int = 200) -> str:
     """The dice and arithmetic of one outcome, without its total: `2d6 (4, 1) + 3`."""
-    return clip(_most_dice(lambda shown: _result(outcome.root, shown), [outcome], limit), limit)
+    text = _result(outcome.root, limit)
+    if len(text) > limit:
+        text = _shortened(partial(_result, outcome.root), [outcome], limit)
+    return clip(text, limit)
 
 
 def error_text(error: DiceError) -> str:
@@ -50,24 +44,31 @@ def error_text(error: DiceError) -> str:
     return f"{sentence}\n```\n{excerpt}\n{' ' * len(before)}^\n```"
 
 
-def _most_dice(render: Callable[[int], str], outcomes: Sequence[Outcome], limit: int) -> str:
+def _shortened(render: Callable[[int], str], outcomes: Sequence[Outcome], limit: int) -> str:
     """`render(shown)` with as many dice shown in each group as fit, or with none if nothing does."""
-    text = render(limit)  # No more dice than characters could ever fit.
-    if len(text) <= limit:
-        return text
     most = min(max(len(outcome.dice) for outcome in outcomes), limit // len(outcomes))
     return render(bisect_right(range(1, most + 1), limit, key=lambda shown: len(render(shown))))
 
 
-def _line(roll: Roll, outcome: Outcome, shown: int) -> str:
-    total, details = _total(roll, outcome), _result(outcome.root, shown)
-    if test := roll.expression.test:
-        return f"{total}{_verdict(outcome)} (needs {_SIGNS[test.sign]} {_number(test.target)}): {details}"
-    return f"{total} = {details}"
+def _reply(roll: Roll, shown: int) -> str:
+    comment, test = roll.expression.comment, roll.expression.test
+    lines = [escape(comment)] if comment else []
+    for outcome in roll.outcomes:
+        link = f"{_verdict(outcome)} (needs {_SIGNS[test.sign]} {_number(test.target)}):" if test else " ="
+        lines.append(f"{_total(outcome)}{link} {_result(outcome.root, shown)}")
+    return "\n".join(lines)
 
 
-def _total(roll: Roll, outcome: Outcome) -> str:
-    root = roll.expression.root
+def _totals_only(roll: Roll, limit: int) -> str:
+    text = fit([_total(outcome) + _verdict(outcome) for outcome in roll.outcomes], limit)
+    for heading in (roll.expression.comment, roll.expression.notation):
+        if heading and (room := limit - len(text) - 1) > 1:
+            text = f"{clip(escape(heading), room)}\n{text}"
+    return text
+
+
+def _total(outcome: Outcome) -> str:
+    root = outcome.root.node
     total = f"**{_number(outcome.total)}**"
     if isinstance(root, Pool) and root.hits:
         return f"{total} {'success' if outcome.total == 1 else 'successes'}"
@@ -88,15 +89,16 @@ def _result(result: Result, shown: int) -> str:
     node = result.node
     if isinstance(node, Chain):
         text = _result(result.parts[0], shown)
-        for step, part in zip(node.steps, result.parts[1:], strict=True):
-            text += f" {_SIGNS[step.sign]} {_result(part, shown)}"
+        for index, step in enumerate(node.steps, 1):
+            text += f" {_SIGNS[step.sign]} {_result(result.parts[index], shown)}"
         return text
-    if isinstance(node, Negative):
-        return f"−{_result(result.parts[0], shown)}"
-    if isinstance(node, Number):
+    if isinstance(node, Pool):
+        notation = node.notation.replace("df", "dF")
+        text = f"{notation} ({_dice(node, result.dice, shown)})"
+    elif isinstance(node, Number):
         text = str(node.value)
-    elif isinstance(node, Pool):
-        text = f"{node.notation.replace('df', 'dF')} ({_dice(node, result.dice, shown)})"
+    elif isinstance(node, Negative):
+        return f"−{_result(result.parts[0], shown)}"
     else:
         text = f"({_result(result.parts[0], shown)})"
     return f"{text} [{escape(node.label)}]" if node.label else text
@@ -105,8 +107,10 @@ def _result(result: Result, shown: int) -> str:
 def _dice(pool: Pool, dice: Sequence[Die], shown: int) -> str:
     if not shown:
         return "…"
-    if pool.modifiers or pool.hits or pool.faces.start < 0:
+    if pool.modifiers or pool.hits or pool.is_fate:
         texts = [_die(pool, die) for die in dice[:shown]]
+    elif len(dice) == 1:
+        return str(dice[0].value)
     else:
         texts = [str(die.value) for die in dice[:shown]]
     if len(dice) > shown:
@@ -115,7 +119,7 @@ def _dice(pool: Pool, dice: Sequence[Die], shown: int) -> str:
 
 
 def _die(pool: Pool, die: Die) -> str:
-    text = f"+{die.face}" if pool.faces.start < 0 < die.face else _number(die.face)
+    text = f"+{die.face}" if pool.is_fate and die.face > 0 else _number(die.face)
     if die.value != die.face:
         text += f"→{_number(die.value)}"
     if die.exploded:

@@ -11,7 +11,7 @@ from rules.dice._errors import DiceError
 from rules.dice._pool_odds import Run, Stage, is_window, split
 from rules.dice._syntax import Chain, Clamp, Explode, Expression, Negative, Node, Number, Pool, Reroll
 
-_STEPS_PER_SECOND = 5_000_000
+_STEPS_PER_SECOND = 2_500_000
 _HUGE = 1e30
 
 
@@ -38,7 +38,8 @@ def check_effort(expression: Expression, depth: int, effort: float) -> None:
     """Refuse odds that would take more than about `effort` seconds."""
     estimate = _Estimate(expression.text, depth, effort * _STEPS_PER_SECOND)
     shape = estimate.node(expression.root)
-    estimate.spend(shape.size * 5, shape.bits)  # Sorting, and reducing to lowest terms.
+    estimate.spend(shape.size * 4, shape.bits)  # Sorting and summing.
+    estimate.spend(shape.size / 2, shape.bits, shape.bits)  # Reducing to lowest terms.
 
 
 def _shape(low: int, high: int, size: float, bits: float) -> _Shape:
@@ -100,7 +101,7 @@ class _Estimate:
             die = self._score(pool, self._die(pool, fresh, tail))
             total = _times(die, pool.count)
             if pool.count > 1:
-                self.spend((total.high - total.low + 1) * (die.size + 4) * 0.8, total.bits, die.bits)
+                self.spend((total.high - total.low + 1) * (die.size + 4), total.bits, die.bits)
             return total
         if is_window(stages):
             return self._window(pool, self._die(pool, fresh, stages[0].run).value, stages[0], tail)
@@ -165,16 +166,20 @@ class _Estimate:
             first = stage.keeps[0]
             longest = dice * (1 + die.extra) if first.drop else min(dice * (1 + die.extra), first.count)
             spread = value.size if index == 0 or die.extra else min(die.spread, value.size)
+            # A hand is one last die for each that it started with, and the dice that exploded on the way.
             one = spread * _hand_count(die.triggers + 1, min(die.extra, longest))
             made = _hand_count(spread, dice) * _hand_count(die.triggers + 1, die.extra * dice)
-            if index:
-                made = max(made, min(one, _HUGE) ** min(dice, 2) if spread > 1 else 1)
+            partial = _hand_count(spread + 1, dice - 1) * _hand_count(
+                die.triggers + 1, die.extra * (dice - 1)
+            )
             possible = _hand_count(value.size + 1, longest)
-            merge = 3 + longest / 8
+            merge = 2.5 + longest / 10
             self.spend(one * die.triggers * die.extra * merge + value.size * (die.steps + one))
-            self.spend(hands * dice * (5 + min(made, possible) * one * merge / 3), bits / 2, die.value.bits)
-            hands = min(hands * min(made * _hand_count(value.size, dice) if index else made, _HUGE), possible)
-            self.spend(hands * len(stage.keeps) * (5 + merge), bits)
+            self.spend(
+                hands * (5 * dice + min(partial, dice * possible) * one * merge), bits / 2, die.value.bits
+            )
+            hands = min(hands * made, possible)
+            self.spend(hands * len(stage.keeps) * (3 + merge), bits)
             dice = max(len(stage.window(longest)), 1)
             hands = min(hands, _hand_count(value.size + 1, dice))
         die = self._die(pool, value, tail)

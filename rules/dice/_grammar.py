@@ -1,7 +1,7 @@
 """The notation, as a lark grammar.
 
-A group of dice and each of its modifiers is a single token: the parser's time goes on tokens and
-reductions, and few of both is what makes a first parse fast.
+The parser's time goes on tokens and reductions, so there are few of both: a group of dice and each
+of its modifiers is a single token, and arithmetic is one flat rule that the builder sorts by rank.
 """
 
 _SIGN = r"[-+−–]"
@@ -22,12 +22,11 @@ _SYMBOL = r"(?:_|[^-+−–*×\/÷()\[\]<>=≤≥!#%\w\s])(?!\s*d?\d)"
 GRAMMAR = rf"""
 start: REPEAT? sum (COMPARISON EDGE? | EDGE COMPARISON?)? COMMENT?
 
-?sum: product | product (SIGN product)+ -> chain
-?product: factor | factor (TIMES factor)+ -> chain
-?factor: term | SIGN+ term -> signed
-?term: NUMBER LABEL? -> number
-     | DICE (KEEP | REROLL | EXPLODE | CLAMP)* LABEL? -> pool
-     | "(" sum COMPARISON? ")" LABEL? -> brackets
+?sum: term ((SIGN | TIMES) term)*
+term: NUMBER LABEL? -> number
+    | DICE (KEEP | REROLL | EXPLODE | CLAMP)* LABEL? -> pool
+    | "(" sum COMPARISON? ")" LABEL? -> brackets
+    | SIGN term -> signed
 
 COMMENT.3: /(?<=\s)(?:(?:[(#]\s*)?{_WORD}|{_ORDINAL}|{_MENTION}|{_SYMBOL})[\s\S]*/i
 REPEAT.2: /[0-9]+\s*#(?!\s*{_WORD})/i

@@ -70,18 +70,24 @@ class _Builder(Transformer[Token, Any]):
     def start(self, parts: list[Token | Node]) -> list[Token | Node]:
         return parts
 
-    def chain(self, parts: list[Any]) -> Chain:
-        steps = []
-        for token, operand in zip(parts[1::2], parts[2::2], strict=True):
-            sign = token.translate(_PLAIN)
-            if sign == "/" and operand == Number(0):
-                raise _refusal("That divides by zero.", token)
-            steps.append(Step(sign, operand, token.start_pos))
-        return Chain(parts[0], tuple(steps))
+    def sum(self, parts: list[Any]) -> Node:
+        """Terms with an operator between each pair; `*` and `/` bind before `+` and `-`."""
+        terms: list[Node] = [parts[0]]
+        signs: list[Token] = []
+        for index in range(1, len(parts), 2):
+            token, operand = parts[index], parts[index + 1]
+            if token.type == "SIGN":
+                signs.append(token)
+                terms.append(operand)
+            else:
+                terms[-1] = _product(terms[-1], token, operand)
+        return Chain(terms[0], tuple(map(_step, signs, terms[1:]))) if signs else terms[0]
 
     def signed(self, parts: list[Any]) -> Node:
-        term: Node = parts.pop()
-        return Negative(term) if sum(sign != "+" for sign in parts) % 2 else term
+        term: Node = parts[1]
+        if parts[0] == "+":
+            return term
+        return term.inner if isinstance(term, Negative) else Negative(term)
 
     def number(self, parts: list[Token]) -> Number:
         label = _take_label(parts)
@@ -97,7 +103,8 @@ class _Builder(Transformer[Token, Any]):
         if count > MAX_DICE:
             raise _refusal(TOO_MANY_DICE, dice)
         faces = _faces(sides, dice)
-        return Pool(count, faces, _modifiers(parts[1:], count, faces), None, label, dice.start_pos or 0)
+        modifiers = _modifiers(parts[1:], count, faces) if len(parts) > 1 else ()
+        return Pool(count, faces, modifiers, None, label, dice.start_pos or 0)
 
     def brackets(self, parts: list[Any]) -> Brackets:
         label = _take_label(parts)
@@ -135,6 +142,17 @@ def _expression(parts: list[Any], text: str) -> Expression:
     if len(notation) > MAX_CHARACTERS:
         raise DiceError(f"Written out in full, that roll is over the limit of {MAX_CHARACTERS} characters.")
     return Expression(root, test, repeats, comment.strip(), dice, notation, text)
+
+
+def _step(token: Token, operand: Node) -> Step:
+    return Step(token.translate(_PLAIN), operand, token.start_pos or 0)
+
+
+def _product(left: Node, token: Token, right: Node) -> Chain:
+    step = _step(token, right)
+    if step.sign == "/" and isinstance(right, Number) and right.value == 0:
+        raise _refusal("That divides by zero.", token)
+    return Chain(left.first, (*left.steps, step)) if isinstance(left, Chain) else Chain(left, (step,))
 
 
 def _refusal(message: str, token: Token) -> DiceError:

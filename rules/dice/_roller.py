@@ -1,7 +1,6 @@
 """Rolling an Expression into a tree of results."""
 
 import random
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -40,8 +39,7 @@ class Result(NamedTuple):
     dice: tuple[Die, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(NamedTuple):
     """One repeat. `success` is None unless the total was tested."""
 
     root: Result
@@ -54,8 +52,7 @@ class Outcome:
         return _all_dice(self.root)
 
 
-@dataclass(frozen=True, slots=True)
-class Roll:
+class Roll(NamedTuple):
     expression: Expression
     outcomes: tuple[Outcome, ...]
 
@@ -141,8 +138,10 @@ class _Roller:
                 dice = [Die(modifier.apply(d.value), d.face, True, d.exploded) if d.kept else d for d in dice]
             else:
                 dice = self._explode(pool, dice, modifier)
-        values = [die.value for die in dice if die.kept]
-        total = sum(map(pool.hits.matches, values)) if pool.hits else sum(values)
+        total, hits = 0, pool.hits
+        for die in dice:
+            if die.kept:
+                total += hits.matches(die.value) if hits else die.value
         return Result(pool, total, (), tuple(dice))
 
     def _draw(self, pool: Pool, count: int) -> list[Die]:
@@ -150,6 +149,8 @@ class _Roller:
         if self._dice_left < 0:
             raise DiceError(TOO_MANY_DICE, self._text, pool.position)
         randrange, sides, lowest = self._randrange, len(pool.faces), pool.faces.start
+        if count == 1:  # The commonest draw, and a comprehension would double its cost.
+            return [_fresh(randrange(sides) + lowest)]
         return [_fresh(randrange(sides) + lowest) for _ in range(count)]
 
     def _reroll(self, pool: Pool, dice: list[Die], reroll: Reroll) -> list[Die]:

@@ -135,11 +135,15 @@ class Pool:
     position: int = field(default=0, compare=False)
 
     @property
+    def is_fate(self) -> bool:
+        return self.faces.start < 0
+
+    @property
     def notation(self) -> str:
-        text = f"{self.count}d{'f' if self.faces == FATE else len(self.faces)}"
+        text = f"{self.count}d{'f' if self.is_fate else len(self.faces)}"
         for modifier in self.modifiers:
             text += modifier.notation
-        return _compared(text, self, self.hits)
+        return _compared(text, self, self.hits) if self.hits else text
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,7 +183,10 @@ class Chain:
 
     @property
     def notation(self) -> str:
-        return self.first.notation + "".join([step.sign + step.operand.notation for step in self.steps])
+        text = self.first.notation
+        for step in self.steps:
+            text += step.sign + step.operand.notation
+        return text
 
 
 Node = Number | Pool | Brackets | Negative | Chain
@@ -216,13 +223,11 @@ def pools(node: Node) -> Iterator[Pool]:
 
 def write(root: Node, test: Condition | None, repeats: int) -> str:
     """The canonical notation of a whole roll."""
-    text = _compared(root.notation, root, test)
+    text = _compared(root.notation, root, test) if test else root.notation
     return text if repeats == 1 else f"{repeats}#{text}"
 
 
-def _compared(text: str, node: Node, condition: Condition | None) -> str:
-    if condition is None:
-        return text
+def _compared(text: str, node: Node, condition: Condition) -> str:
     if text.endswith("!"):  # Read back, a bare `!` would take the comparison for its own.
         *_, last = pools(node)
         text += str(last.faces[-1])

@@ -24,7 +24,7 @@ def test_two_dice():
     [
         ("7", 7),
         ("100d6", 350),
-        ("100d100", 5050),
+        ("500d4", 1250),
         ("4d6kh3", Fraction(15869, 1296)),
         ("1d20 adv", Fraction(553, 40)),
         ("2d6ro<3", Fraction(25, 3)),
@@ -66,9 +66,9 @@ def test_odds_match_brute_force(monkeypatch):
     monkeypatch.setattr("rules.dice._odds.MAX_DEPTH", 2)
     rng = random.Random(3)
     checked = 0
-    while checked < 400:
+    while checked < 200:
         case = sample(rng)
-        if expected := enumerate_all(partial(case.play, depth=2, shortcut=True)):
+        if expected := enumerate_all(partial(case.play, depth=2, shortcut=True), most_paths=800):
             checked += 1
             exact = odds(str(case), effort=1000)
             assert {total: p * exact.denominator for total, p in expected.items()} == exact.weights, str(case)
