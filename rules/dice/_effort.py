@@ -169,15 +169,11 @@ class _Estimate:
             # A hand is one last die for each that it started with, and the dice that exploded on the way.
             one = spread * _hand_count(die.triggers + 1, min(die.extra, longest))
             made = _hand_count(spread, dice) * _hand_count(die.triggers + 1, die.extra * dice)
-            partial = _hand_count(spread + 1, dice - 1) * _hand_count(
-                die.triggers + 1, die.extra * (dice - 1)
-            )
+            partial = _hand_count(spread + 1, dice - 1) * _hand_count(die.triggers + 1, die.extra * (dice - 1))
             possible = _hand_count(value.size + 1, longest)
             merge = 2.5 + longest / 10
             self.spend(one * die.triggers * die.extra * merge + value.size * (die.steps + one))
-            self.spend(
-                hands * (5 * dice + min(partial, dice * possible) * one * merge), bits / 2, die.value.bits
-            )
+            self.spend(hands * (5 * dice + min(partial, dice * possible) * one * merge), bits / 2, die.value.bits)
             hands = min(hands * made, possible)
             self.spend(hands * len(stage.keeps) * (3 + merge), bits)
             dice = max(len(stage.window(longest)), 1)
@@ -186,9 +182,7 @@ class _Estimate:
         score = self._score(pool, die)
         total = _times(score, dice)
         gains = total.size * score.size / 2 if die.extra or die.spread > 1 else 1
-        self.spend(
-            value.size * die.steps + hands * dice * (5 + gains if tail else 0.5), total.bits, score.bits
-        )
+        self.spend(value.size * die.steps + hands * dice * (5 + gains if tail else 0.5), total.bits, score.bits)
         # An explosion followed by a drop can leave any number of dice, down to none.
         return _shape(min(total.low, 0), max(total.high, 0), total.size * dice + 1, bits + total.bits)
 

@@ -75,9 +75,7 @@ def odds(dice: str | Expression, *, effort: float = 1.0) -> Odds:
         raise DiceError(TOO_MANY_DIGITS, expression.text)
     success = None
     if test := expression.test:
-        success = Fraction(
-            sum(w for total, w in weights.items() if test.matches(total)), sum(weights.values())
-        )
+        success = Fraction(sum(w for total, w in weights.items() if test.matches(total)), sum(weights.values()))
     return Odds(weights, success, depth or None)
 
 

@@ -96,9 +96,7 @@ class _DieRule(Generic[K]):
     `wrap` makes an outcome of a final value and `join` adds outcomes up, as totals or as hands.
     """
 
-    def __init__(
-        self, faces: range, run: Run, depth: int, wrap: Callable[[int], K], join: Callable[[K, K], K]
-    ) -> None:
+    def __init__(self, faces: range, run: Run, depth: int, wrap: Callable[[int], K], join: Callable[[K, K], K]) -> None:
         self.join = join
         self._faces, self._wrap = faces, wrap
         self._before: Run = run

@@ -1,0 +1,59 @@
+"""The six abilities, their modifiers and bonus spells."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rules.errors import RuleError
+from rules.names import Index, words
+
+Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
+ABILITIES: tuple[Ability, ...] = ("str", "dex", "con", "int", "wis", "cha")
+CASTING: tuple[Ability, ...] = ("int", "wis", "cha")
+NAMES: dict[Ability, str] = {
+    "str": "Strength",
+    "dex": "Dexterity",
+    "con": "Constitution",
+    "int": "Intelligence",
+    "wis": "Wisdom",
+    "cha": "Charisma",
+}
+ABILITY_INDEX: Index[Ability] = Index(
+    "ability", {name: key for key, name in NAMES.items()}, {str(key): name for key, name in NAMES.items()}
+)
+
+MAX_BASE_SCORE = 30
+Scores = Annotated[tuple[Annotated[int, Field(ge=1, le=MAX_BASE_SCORE)], ...], Field(min_length=6, max_length=6)]
+"""Six scores in the order of ABILITIES."""
+
+
+def modifier(score: int) -> int:
+    return (score - 10) // 2
+
+
+def bonus_spells(score: int) -> tuple[int, ...] | None:
+    """Bonus spells of levels 0 to 9, or None for a score too low to cast."""
+    if score < 10:
+        return None
+    bonus = modifier(score)
+    return tuple((bonus - level) // 4 + 1 if bonus >= max(level, 1) else 0 for level in range(10))
+
+
+def by_ability(scores: Sequence[int]) -> dict[Ability, int]:
+    return dict(zip(ABILITIES, scores, strict=True))
+
+
+def scores_text(scores: Sequence[int]) -> str:
+    return ", ".join(f"{ability.title()} {score}" for ability, score in by_ability(scores).items())
+
+
+def parse_order(text: str) -> tuple[Ability, ...]:
+    """Abilities in the order typed: `dex con wis`."""
+    order = tuple(ABILITY_INDEX.find(word) for word in words(text) if word not in ("and", "then"))
+    if not order:
+        raise RuleError("Name the abilities that matter most, best first, such as: dex con wis.")
+    for ability in order:
+        if order.count(ability) > 1:
+            raise RuleError(f"{NAMES[ability]} is named twice. Name each ability once.")
+    return order

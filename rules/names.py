@@ -1,0 +1,108 @@
+"""Names as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from typing import Generic, TypeVar
+
+from rapidfuzz import fuzz, process
+
+from rules.errors import RuleError
+
+T = TypeVar("T")
+MAX_NAME = 80
+
+# Controls, lone surrogates, zero-width spaces, the BOM and direction overrides. Joiners stay: scripts need them.
+_INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+
+
+def tidy(text: str) -> str:
+    """One line with single spaces and nothing invisible."""
+    visible = _INVISIBLE.sub(lambda found: " " if found[0].isspace() else "", text)
+    return unicodedata.normalize("NFC", " ".join(visible.split()))
+
+
+def clean_name(text: str, what: str = "A name", limit: int = MAX_NAME) -> str:
+    name = tidy(text)
+    if not name:
+        raise RuleError(f"{what} cannot be empty.")
+    if len(name) > limit:
+        raise RuleError(f"{what} can have {limit} characters at most, and that one has {len(name)}.")
+    return name
+
+
+def fold(text: str) -> str:
+    """What two names of a user's own must differ in."""
+    return unicodedata.normalize("NFKC", tidy(text)).casefold().strip(" ,")
+
+
+def words(text: str) -> list[str]:
+    found = re.findall(r"\w+", re.sub("['’]", "", fold(text)))
+    return found[1:] if len(found) > 1 and found[0] == "the" else found
+
+
+def listing(items: Iterable[str], conjunction: str = "and") -> str:
+    *rest, last = items
+    return f"{', '.join(rest)} {conjunction} {last}" if rest else last
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def did_you_mean(text: str, names: Iterable[str]) -> str:
+    close = process.extract(text, list(names), scorer=fuzz.QRatio, processor=fold, score_cutoff=60, limit=3)
+    return f" Did you mean {listing([name for name, _, _ in close], 'or')}?" if close else ""
+
+
+def matches(text: str, names: Mapping[str, str], limit: int = 25) -> list[str]:
+    """The names that best fit a half-typed one. `names` maps each to its folded form."""
+    typed = " ".join(words(text)) or fold(text)
+    parts = typed.split()
+    found = [name for name, folded in names.items() if all(part in folded for part in parts)]
+    if found:
+        return sorted(found, key=lambda name: not names[name].startswith(typed))[:limit]
+    return [name for _, _, name in process.extract(typed, names, score_cutoff=65, limit=limit)]
+
+
+class Index(Generic[T]):
+    """Finds catalog entries whatever the letter case, punctuation, spacing or word order."""
+
+    def __init__(self, kind: str, entries: Mapping[str, T], aliases: Mapping[str, str] | None = None) -> None:
+        self.kind = kind
+        self.entries = dict(entries)
+        self._folded = {name: " ".join(words(name)) for name in entries}
+        self._keys: dict[str, T] = {}
+        self._any_order: dict[str, T | None] = {}
+        for name, target in ({name: name for name in entries} | dict(aliases or {})).items():
+            squashed, unordered = self._spellings(name)
+            if self._keys.setdefault(squashed, entries[target]) != entries[target]:
+                raise ValueError(f"Two entries answer to the {kind} name {name!r}")
+            # Flesh to Stone and Stone to Flesh have the same words, so those need their order.
+            same = self._any_order.setdefault(unordered, entries[target]) == entries[target]
+            self._any_order[unordered] = entries[target] if same else None
+
+    @staticmethod
+    def _spellings(text: str) -> tuple[str, str]:
+        parts = words(text)
+        return "".join(parts), " ".join(sorted(parts))
+
+    def get(self, text: str) -> T | None:
+        squashed, unordered = self._spellings(text)
+        return self._keys.get(squashed, self._any_order.get(unordered))
+
+    def find(self, text: str) -> T:
+        """The entry, or a refusal with the nearest names. A guess is never applied."""
+        entry = self.get(text)
+        if entry is None:
+            few = len(self.entries) <= 25
+            hint = did_you_mean(text, self.entries) or (
+                f" Choose from {listing(self.entries, 'or')}." if few else " Pick one from the list as you type."
+            )
+            raise RuleError(f'There is no {self.kind} called "{tidy(text)[:MAX_NAME]}".{hint}')
+        return entry
+
+    def suggest(self, text: str) -> list[str]:
+        exact = self.get(text)
+        first = [name for name, entry in self.entries.items() if entry is exact]
+        return list(dict.fromkeys(first + matches(text, self._folded)))[:25]

@@ -1,0 +1,143 @@
+"""The export file, out and in."""
+
+import json
+from collections import Counter
+from typing import Any
+
+from pydantic import ValidationError
+
+from rules.bonuses import defence_bonus
+from rules.campaign import parse_rolling
+from rules.career import impossible
+from rules.character import Character
+from rules.errors import RuleError
+from rules.gear import armor_of, item_name
+from rules.names import fold, tidy
+from rules.problems import problems
+from rules.sheet import Sheet
+from rules.skills import find_skill
+
+FORMAT = 1
+MAX_IMPORT_BYTES = 1_000_000
+_MAX_CAREER_GAIN = 1000
+_AGAIN = "Make a fresh file with /character export."
+
+
+def summary(sheet: Sheet) -> dict[str, Any]:
+    """The sheet's figures, for other programs."""
+    return {
+        "name": sheet.name,
+        "status": sheet.character.status,
+        "race": sheet.race_name,
+        "scores": sheet.scores,
+        "modifiers": sheet.modifiers,
+        "points_spent": sheet.points_spent,
+        "budget": sheet.budget,
+        "xr_spent": sheet.xr_spent,
+        "xr_total": sheet.xr_total,
+        "hp": sheet.hp,
+        "max_hp": sheet.max_hp,
+        "ac": defence_bonus(sheet, "AC").total,
+        "skills": {name: held.score for name, held in sheet.skills.items()},
+        "problems": problems(sheet),
+    }
+
+
+def export_character(sheet: Sheet) -> bytes:
+    document = {
+        "format": FORMAT,
+        "character": sheet.character.model_dump(mode="json"),
+        "summary": summary(sheet),
+    }
+    return json.dumps(document, ensure_ascii=False, indent=1).encode() + b"\n"
+
+
+def check_size(size: int) -> None:
+    if size > MAX_IMPORT_BYTES:
+        raise RuleError(f"That file has {size:,} bytes, and an import can have 1 MB at most. {_AGAIN}")
+
+
+def import_character(data: bytes) -> Character:
+    """The file's character as a draft, with its roll and career marked as claimed."""
+    check_size(len(data))
+    try:
+        stored = json.dumps(_document(data)["character"])
+        character = Character.model_validate_json(stored, strict=True)
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in first["loc"])
+        cause = "this version does not know that field" if first["type"] == "extra_forbidden" else first["msg"]
+        raise _bad_field(field, cause.removeprefix("Value error, ")) from None
+    character = character.but(gear=tuple(item.but(name=item_name(item.name)) for item in character.gear))
+    _check_consistency(character)
+    build = character.build
+    if build.roll:
+        try:
+            build = build.but(roll=build.roll.but(dice=parse_rolling(build.roll.dice), claimed=True))
+        except RuleError:
+            raise _bad_field(".build.roll.dice", "those are not dice for an ability score") from None
+    career = tuple(step.but(claimed=True) for step in character.career)
+    return character.but(status="draft", terms=None, waived=False, imported=True, build=build, career=career)
+
+
+def summarize(export: bytes) -> dict[str, Any]:
+    """The summary that an export file would have as a draft under the default rules."""
+    return summary(Sheet(import_character(export)))
+
+
+def _bad_field(field: str, cause: str) -> RuleError:
+    return RuleError(f"The file is wrong at character{tidy(field)[:120]}: {cause.rstrip('.?')}. {_AGAIN}")
+
+
+def _document(data: bytes) -> dict[str, Any]:
+    try:
+        document = json.loads(data)
+    except json.JSONDecodeError as error:
+        raise RuleError(
+            f"That file is not valid JSON: {error.msg} (line {error.lineno}, column {error.colno}). {_AGAIN}"
+        ) from None
+    except (ValueError, RecursionError):
+        raise RuleError(f"That file cannot be read as JSON text in UTF-8. {_AGAIN}") from None
+    version = document.get("format") if isinstance(document, dict) else None
+    if type(version) is not int or version < 1:
+        raise RuleError(f'That is not a Sheetsmith export: it has no "format" version number. {_AGAIN}')
+    if version > FORMAT:
+        raise RuleError(
+            f'That file comes from a newer Sheetsmith: its "format" is {str(version)[:20]}, and this bot reads '
+            f"up to {FORMAT}. Ask whoever hosts the bot to upgrade it."
+        )
+    if "character" not in document:
+        raise RuleError(f'That is not a Sheetsmith character export: it has no "character" field. {_AGAIN}')
+    return dict(document)
+
+
+def _check_consistency(character: Character) -> None:
+    """What the commands could never have made, field by field."""
+    build = character.build
+    if build.roll and build.scores is None:
+        raise _bad_field(".build.scores", "a roll needs its scores")
+    if build.race and build.custom_race:
+        raise _bad_field(".build.custom_race", "a character has one race")
+    seen: set[object] = set()
+    for index, purchase in enumerate(build.skills):
+        skill, field = find_skill(purchase.name), f".build.skills[{index}]"
+        if skill.ability or skill.name in seen:
+            raise _bad_field(f"{field}.name", f"{skill.name} is an ability, or is listed twice")
+        if not skill.scored and purchase.score != 1:
+            raise _bad_field(f"{field}.score", f"{skill.name} has no score, so this must be 1")
+        seen.add(skill.name)
+    gains: Counter[str | None] = Counter()
+    for index, step in enumerate(character.career):
+        gains[step.skill] += step.amount if step.skill else 0
+        if cause := impossible(step) or ("the score is out of reach" * (gains[step.skill] > _MAX_CAREER_GAIN)):
+            raise _bad_field(f".career[{index}]", cause)
+    seen.clear()
+    for index, item in enumerate(character.gear):
+        armor = armor_of(item.name)
+        if fold(item.name) in seen:
+            raise _bad_field(f".gear[{index}].name", f"{item.name} is listed twice")
+        seen.add(fold(item.name))
+        if item.worn:
+            if armor is None or armor.is_shield in seen:
+                raise _bad_field(f".gear[{index}].worn", "only one suit of armor and one shield can be worn")
+            seen.add(armor.is_shield)
