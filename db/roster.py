@@ -1,0 +1,140 @@
+"""One member's characters and record on one server, as a working copy that notes its changes."""
+
+import secrets
+from dataclasses import dataclass, field
+from itertools import count
+
+from rules.campaign import Campaign, Rules
+from rules.character import UNDOABLE, Character
+from rules.errors import RuleError
+from rules.names import MAX_NAME, clean_name, did_you_mean, fold, tidy, words
+from rules.record import Record
+from rules.sheet import Sheet, ways_to_get_scores
+
+MAX_CHARACTERS = 100
+
+
+@dataclass(eq=False, slots=True)
+class Entry:
+    """One version of a stored character."""
+
+    id: str
+    name: str
+    version: int
+    data: str
+    parsed: Character | None = None
+
+    @property
+    def character(self) -> Character:
+        if self.parsed is None:
+            self.parsed = Character.model_validate_json(self.data)
+        return self.parsed
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    note: str
+    """For the history; empty for a change that needs none."""
+    actor_id: int | None = None
+    entry: Entry | None = None
+    undo: str | None = None
+    """The character to go back to."""
+    deleted: bool = False
+    ends_undo: bool = False
+
+
+@dataclass(slots=True)
+class Roster:
+    guild_id: int
+    user_id: int
+    campaign: Campaign
+    record: Record
+    entries: dict[str, Entry]
+    changes: list[Change] = field(default_factory=list)
+    record_changed: bool = False
+
+    def copy(self) -> "Roster":
+        """With no changes noted, and free to change without touching this one."""
+        return Roster(self.guild_id, self.user_id, self.campaign, self.record, dict(self.entries))
+
+    @property
+    def rules(self) -> Rules:
+        return self.campaign.rules
+
+    @property
+    def by_recency(self) -> list[Entry]:
+        return [self.entries[key] for key in self.record.recent]
+
+    @property
+    def active(self) -> Entry | None:
+        return self.entries[self.record.recent[0]] if self.record.recent else None
+
+    def sheet(self, character: Character) -> Sheet:
+        return Sheet(character, self.record.terms(self.rules))
+
+    def find(self, name: str | None = None, yours: bool = True) -> Entry:
+        """A character by name, or the active one."""
+        who = "You have" if yours else "That member has"
+        if name is None:
+            if self.active is None:
+                hint = f" {ways_to_get_scores(self.record.terms(self.rules))}" if yours else ""
+                raise RuleError(f"{who} no character on this server yet.{hint}")
+            return self.active
+        entries = self.entries.values()
+        found = [e for e in entries if fold(e.name) == fold(name)]
+        found = found or [e for e in entries if words(name) and words(e.name) == words(name)]
+        if len(found) != 1:
+            hint = did_you_mean(name, [entry.name for entry in entries]) or " Pick one from the list as you type."
+            raise RuleError(f'{who} no character called "{tidy(name)[:MAX_NAME]}" on this server.{hint}')
+        return found[0]
+
+    def _taken(self, besides: Entry | None) -> set[str]:
+        return {fold(entry.name) for entry in self.entries.values() if not besides or entry.id != besides.id}
+
+    def checked_name(self, text: str, besides: Entry | None = None) -> str:
+        name = clean_name(text)
+        if fold(name) in self._taken(besides):
+            raise RuleError(f'You already have a character called "{name}". Pick another name.')
+        return name
+
+    def free_name(self, stem: str, besides: Entry | None = None) -> str:
+        """`Rogue`, or else `Rogue 2`."""
+        taken = self._taken(besides)
+        names = (f"{stem[: MAX_NAME - 4].rstrip()} {n}" if n > 1 else stem for n in count(1))
+        return next(name for name in names if fold(name) not in taken)
+
+    def set_record(self, record: Record, note: str = "", actor_id: int | None = None) -> None:
+        self.record, self.record_changed = record, True
+        self.changes.append(Change(note, actor_id))
+
+    def activate(self, entry: Entry) -> None:
+        self.set_record(self.record.but(recent=(entry.id, *(k for k in self.record.recent if k != entry.id))))
+
+    def create(self, character: Character, note: str = "") -> Entry:
+        """Adds a character and makes it the active one."""
+        if len(self.entries) >= MAX_CHARACTERS:
+            raise RuleError(f"You can keep {MAX_CHARACTERS} characters on a server. Make room with /character delete.")
+        entry = Entry(secrets.token_hex(8), character.name, 1, character.model_dump_json(), character)
+        self.entries[entry.id] = entry
+        self.changes.append(Change(note, entry=entry))
+        self.activate(entry)
+        return entry
+
+    def save(
+        self, old: Entry, character: Character, note: str, actor_id: int | None = None, undoable: bool = True
+    ) -> Entry:
+        """Stores the next version. A change to a draft's build, gear or words can be undone."""
+        before = old.character
+        if character == before:
+            return old
+        entry = Entry(old.id, character.name, old.version + 1, character.model_dump_json(), character)
+        self.entries[entry.id] = entry
+        rebuilt = any(getattr(character, name) != getattr(before, name) for name in UNDOABLE)
+        undo = old.data if undoable and rebuilt and character.is_draft else None
+        self.changes.append(Change(note, actor_id, entry, undo, ends_undo=before.is_draft > character.is_draft))
+        return entry
+
+    def delete(self, entry: Entry) -> None:
+        del self.entries[entry.id]
+        self.changes.append(Change("Deleted", entry=entry, deleted=True))
+        self.set_record(self.record.but(recent=tuple(k for k in self.record.recent if k != entry.id)))
