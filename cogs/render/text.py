@@ -1,6 +1,7 @@
 """Keeping users' text as text in Discord's markdown, and within Discord's limits."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 MESSAGE_LIMIT = 2000
@@ -12,6 +13,24 @@ _SPECIAL = re.compile(r"[\\*_~|`<>\[\]#]|:(?=//)|^[-+]|(?<=^\d)\.(?= )|(?<=^\d\d
 def escape(text: str) -> str:
     """One line of markdown that shows `text` as typed."""
     return _SPECIAL.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def escape_lines(text: str) -> str:
+    return "\n".join(escape(line) for line in text.splitlines() if line.strip())
+
+
+def bold(text: str) -> str:
+    return f"**{escape(text)}**"
+
+
+def mention(user_id: int) -> str:
+    return f"<@{user_id}>"
+
+
+def file_name(name: str, extension: str) -> str:
+    """Letters and digits only, whatever the name holds."""
+    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    return f"{'-'.join(re.findall('[a-z0-9]+', plain))[:60] or 'character'}.{extension}"
 
 
 def clip(markdown: str, limit: int) -> str:

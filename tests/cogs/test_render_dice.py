@@ -81,9 +81,7 @@ def test_an_error_points_at_the_place():
     assert "```" not in refusal("")
 
 
-@pytest.mark.parametrize(
-    "text", ["1[```]+?```", "1\n+\t?", "1+" * 200 + "?" + "1" * 50, "1" * 500 + "?" * 5000]
-)
+@pytest.mark.parametrize("text", ["1[```]+?```", "1\n+\t?", "1+" * 200 + "?" + "1" * 50, "1" * 500 + "?" * 5000])
 def test_the_caret_survives_awkward_text(text):
     _, opening, excerpt, caret, closing = refusal(text).split("\n")
     assert opening == closing == "```"

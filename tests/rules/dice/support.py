@@ -80,9 +80,7 @@ class Group:
                     del dice[len(dice) - 1 - dice[::-1].index(victim)]
             else:
                 matching = [value for value in range(-9, 10) if holds(sign, value, number)]
-                dice = [
-                    new for die in dice for new in self._follow(die, word, matching, choose, depth, shortcut)
-                ]
+                dice = [new for die in dice for new in self._follow(die, word, matching, choose, depth, shortcut)]
         return sum(holds(self.hits[0], die, self.hits[1]) for die in dice) if self.hits else sum(dice)
 
     def _follow(self, die, word, matching, choose, depth, shortcut):

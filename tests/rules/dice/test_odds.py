@@ -11,9 +11,7 @@ from tests.rules.dice.support import enumerate_all, sample
 
 def test_two_dice():
     result = odds("3#2d6")
-    assert list(result.weights.items()) == list(
-        zip(range(2, 13), [1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1], strict=True)
-    )
+    assert list(result.weights.items()) == list(zip(range(2, 13), [1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1], strict=True))
     assert (result.denominator, result.mean, result.minimum, result.maximum) == (36, 7, 2, 12)
     assert [result.at_least(target) for target in (-5, 10, 13)] == [1, Fraction(1, 6), 0]
     assert (result.success, result.explosion_depth) == (None, None)
@@ -74,9 +72,7 @@ def test_odds_match_brute_force(monkeypatch):
             assert {total: p * exact.denominator for total, p in expected.items()} == exact.weights, str(case)
 
 
-@pytest.mark.parametrize(
-    "text", ["100d6", "20d20kh10", "4d6r1kh3", "10d6!", "4d6!kh3", "4d6!dl1", "10d10!kh3"]
-)
+@pytest.mark.parametrize("text", ["100d6", "20d20kh10", "4d6r1kh3", "10d6!", "4d6!kh3", "4d6!dl1", "10d10!kh3"])
 def test_ordinary_rolls_are_affordable(text):
     check_odds(text)
 

@@ -194,7 +194,5 @@ def test_any_text_gives_a_result_or_a_refusal():
         accepted += 1
         again = roll(expression.notation, random.Random(1))
         assert again.expression.notation == expression.notation, text
-        assert [(o.total, o.success) for o in again.outcomes] == [
-            (o.total, o.success) for o in first.outcomes
-        ]
+        assert [(o.total, o.success) for o in again.outcomes] == [(o.total, o.success) for o in first.outcomes]
     assert accepted > 500

@@ -1,0 +1,179 @@
+"""Sheetsmith's settings, the bot itself and the command line."""
+
+import argparse
+import asyncio
+import logging
+import random
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import discord
+import yarl
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+import hosting
+from cogs import (
+    answering,
+    building,
+    campaign,
+    characters,
+    gear,
+    gm,
+    health,
+    help,
+    play,
+    privacy,
+    rolling,
+    sheets,
+)
+from cogs.client import Client, Interaction
+from cogs.views.controls import route
+from db import schema
+from db.database import Database
+from db.errors import StorageError
+from rules.dice import SystemDice
+
+__all__ = ["Settings", "create_bot", "main"]
+
+_log = logging.getLogger("sheetsmith")
+_COGS = (
+    building.Building,
+    rolling.Dice,
+    rolling.Macros,
+    sheets.Sheets,
+    characters.Characters,
+    gear.Equipment,
+    play.Play,
+    health.HitPoints,
+    campaign.Campaigns,
+    gm.GameMaster,
+    help.Help,
+    privacy.Privacy,
+)
+_CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+_PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
+)
+_Level = Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"]
+
+
+class Settings(BaseSettings):
+    """Read from the environment, then from `.env`. `.env.example` explains each."""
+
+    model_config = SettingsConfigDict(
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        str_strip_whitespace=True,
+    )
+
+    discord_token: SecretStr = SecretStr("")
+    database_path: Path = Path("sheetsmith.db")
+    dev_guild_id: int | None = Field(None, gt=0)
+    log_level: Annotated[_Level, BeforeValidator(lambda level: str(level).strip().upper())] = "INFO"
+    shard_count: int | None = Field(None, gt=0)
+    discord_api_url: str | None = Field(None, pattern=r"^https?://\S+$")
+    discord_gateway_url: str | None = Field(None, pattern=r"^wss?://\S+$")
+
+
+class _Sheetsmith(Client):
+    def __init__(self, settings: Settings, rng: random.Random) -> None:
+        super().__init__(Database(settings.database_path.expanduser()), rng, settings.shard_count or 1)
+        self._dev_guild_id = settings.dev_guild_id
+        self.tree.error(answering.on_tree_error)
+
+    async def setup_hook(self) -> None:
+        await self.db.open()
+        for cog in _COGS:
+            await self.add_cog(cog(), override=True)
+        guild = discord.Object(self._dev_guild_id) if self._dev_guild_id else None
+        if guild:
+            self.tree.copy_global_to(guild=guild)
+        # Before the sync, which fails on a server that the bot has not been invited to yet.
+        _log.info("Invite the bot: %s", discord.utils.oauth_url(self.application_id or 0, permissions=_PERMISSIONS))
+        await self.tree.sync(guild=guild)
+        _log.info("Commands registered %s", f"on server {guild.id}" if guild else "on every server")
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if interaction.type in _CONTROLS:
+            await route(interaction)
+
+    async def on_error(self, event_method: str, /, *args: object, **kwargs: object) -> None:
+        if event_method != "on_interaction":  # Those have been logged, with an error id.
+            await super().on_error(event_method, *args, **kwargs)
+
+    async def close(self) -> None:
+        try:
+            await super().close()
+        finally:
+            self.workshop.close()
+            await self.db.close()
+
+
+def create_bot(settings: Settings | None = None, rng: random.Random | None = None) -> Client:
+    """The bot, not yet connected. It opens its database as it logs in, and closes it in `close()`."""
+    settings = settings or Settings()
+    if settings.discord_api_url:
+        discord.http.Route.BASE = settings.discord_api_url.rstrip("/")
+    if settings.discord_gateway_url:
+        discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(settings.discord_gateway_url)
+    return _Sheetsmith(settings, rng or SystemDice())
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="sheetsmith", description="With no command, runs the bot on Discord.")
+    commands = parser.add_subparsers(dest="command")
+    demo = commands.add_parser("demo", help="try the bot on a simulated server, in the browser")
+    demo.add_argument("--port", type=int, metavar="N", help="the page's port on 127.0.0.1 (default: any free one)")
+    demo.add_argument("--no-browser", action="store_true", help="print the address without opening it")
+    backup = commands.add_parser("backup", help="copy the database; safe while the bot runs")
+    backup.add_argument("file", type=Path, help="a new file to write")
+    return parser
+
+
+def _settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        first = error.errors()[0]
+        sys.exit(f"{str(first['loc'][0]).upper()} is not valid: {first['msg']}. See .env.example.")
+    except (UnicodeDecodeError, OSError):
+        sys.exit("Cannot read .env. Check that it is readable, and saved as UTF-8 text.")
+
+
+def _run(settings: Settings) -> None:
+    token = settings.discord_token.get_secret_value().strip()
+    if not token:
+        sys.exit("DISCORD_TOKEN is not set. Put the bot's token in .env (see .env.example), or try `sheetsmith demo`.")
+    hosting.start_logging(settings.log_level, token)
+    bot = create_bot(settings)
+    ask_for_shards = not (settings.shard_count or settings.discord_gateway_url)
+    asyncio.run(hosting.serve(bot, token, ask_for_shards))
+
+
+def main(argv: list[str] | None = None) -> None:
+    """The `sheetsmith` command."""
+    arguments = _parser().parse_args(argv)
+    # The bot has no use for voice, and these would be the first two lines of every log.
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    try:
+        if arguments.command == "demo":
+            import demo
+
+            demo.run(arguments.port, open_browser=not arguments.no_browser)
+        elif arguments.command == "backup":
+            asyncio.run(schema.backup(_settings().database_path.expanduser(), arguments.file))
+            print(f"Backed up to {arguments.file}")
+        else:
+            _run(_settings())
+    except (StorageError, hosting.CannotRun) as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        pass
+
+
+if __name__ == "__main__":
+    main()

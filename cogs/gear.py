@@ -1,0 +1,78 @@
+"""/gear: equipment."""
+
+from collections.abc import Callable
+
+from discord import app_commands
+from discord.ext import commands
+
+from cogs import access, completion
+from cogs.answering import Text, command
+from cogs.client import Interaction
+from cogs.render import content
+from cogs.render.text import bold, escape
+from cogs.replies import Reply, lines
+from db.roster import Roster
+from rules import gear
+from rules.bonuses import defence_bonus
+from rules.gear import Gear
+from rules.lifecycle import require_unretired
+
+
+async def _change(interaction: Interaction, change: Callable[[Gear], tuple[Gear, str]], hint: str = "") -> Reply:
+    """`change` gives the new gear and what was done."""
+
+    def apply(roster: Roster) -> Reply:
+        entry = roster.find()
+        require_unretired(entry.character)
+        before = roster.sheet(entry.character)
+        items, note = change(entry.character.gear)
+        sheet = roster.sheet(roster.save(entry, entry.character.but(gear=items), note).character)
+        effects = []
+        if sheet.worn != before.worn and not sheet.scores_only:
+            penalty = sum(piece.penalty for piece in sheet.worn)
+            effects = [
+                f"**AC** {defence_bonus(sheet, 'AC').total:+} · **Speed** {sheet.speed} ft · **Check penalty** {penalty}",
+                *(f"⚠️ {warning}." for warning in content.armor_warnings(sheet)),
+            ]
+        return Reply(lines(f"{bold(entry.name)}: {escape(note)}.", *effects, hint), private=True)
+
+    return await access.edit(interaction, apply)
+
+
+class Equipment(commands.GroupCog, name="gear", description="Equipment"):
+    @app_commands.autocomplete(item=completion.new_items)
+    @command("Add equipment.", item="A weapon, armor, or anything else", quantity="How many; 1 if left out")
+    async def add(self, interaction: Interaction, item: Text, quantity: int | None = None) -> Reply:
+        item, number = gear.split_quantity(item, quantity)
+
+        def add(items: Gear) -> tuple[Gear, str]:
+            items = gear.add(items, item, number)
+            now = gear.find_item(items, item)
+            return items, f"Added {now.name} ×{number:,}" + f", making {now.quantity:,}" * (now.quantity != number)
+
+        return await _change(
+            interaction,
+            add,
+            "-# Next: put it on with `/gear wear`." if gear.armor_of(gear.item_name(item)) else "",
+        )
+
+    @app_commands.autocomplete(item=completion.carried_items)
+    @command("Remove equipment.", item="What", quantity="How many; 1 if left out")
+    async def remove(self, interaction: Interaction, item: Text, quantity: int | None = None) -> Reply:
+        item, number = gear.split_quantity(item, quantity)
+
+        def remove(items: Gear) -> tuple[Gear, str]:
+            had = gear.find_item(items, item)
+            left = f", leaving {had.quantity - number:,}" * (had.quantity > number)
+            return gear.remove(items, item, number), f"Removed {had.name} ×{number:,}{left}"
+
+        return await _change(interaction, remove)
+
+    @app_commands.autocomplete(item=completion.wearable_items)
+    @command("Put armor or a shield on, or take it off.", item="What")
+    async def wear(self, interaction: Interaction, item: Text) -> Reply:
+        def wear(items: Gear) -> tuple[Gear, str]:
+            piece = gear.find_item(items, item)
+            return gear.wear(items, item), f"{'Took off' if piece.worn else 'Put on'} {piece.name}"
+
+        return await _change(interaction, wear)

@@ -1,0 +1,129 @@
+"""Rolls from the sheet, with each part of the bonus shown."""
+
+from collections.abc import Sequence
+
+from cogs.render import content
+from cogs.render.dice import working
+from cogs.render.text import bold, escape
+from cogs.replies import lines
+from rules.attacks import Attack
+from rules.character import Step
+from rules.dice import Outcome
+from rules.effects import effect
+from rules.names import count
+from rules.play import D20, Activation, Casting, Check, Strike
+from rules.sheet import Sheet
+from rules.skills import Skill
+
+_FAILURES = {
+    "fizzle": "**Fizzle.** Nothing happens.",
+    "distortion": "**Distortion.** The spell comes out twisted, at half strength.",
+    "misfire": "**Misfire.** It strikes the nearest other target or place.",
+    "backfire": "**Backfire.** It turns on the caster.",
+    "blackout": "**Blackout.** The caster falls unconscious, and the spell ends.",
+}
+
+
+def _d20(d20: D20) -> str:
+    faces = [str(face) if face == d20.natural else f"~~{face}~~" for face in d20.faces]
+    return f"d20 ({', '.join(faces)}{f', {d20.mode}' if d20.mode else ''})"
+
+
+def _extra(extra: Outcome | None) -> str:
+    return f" + bonus {working(extra, 60)}" if extra else ""
+
+
+def _sum(check: Check) -> str:
+    parts = "".join(f" {'+' if value > 0 else '−'} {abs(value)} {escape(label)}" for label, value in check.bonus.parts)
+    return f"{_d20(check.d20)}{parts}{_extra(check.extra)}"
+
+
+def _against(check: Check, worked: bool | None, yes: str, no: str) -> str:
+    verdict = "" if worked is None else f" · **{yes if worked else no}**"
+    return f"**{check.total}**{'' if check.dc is None else f' against {check.dc}'}{verdict}"
+
+
+def _hampered(check: Check) -> str:
+    return "-# An untrained shield gives disadvantage." if check.bonus.hampered else ""
+
+
+def check_text(sheet: Sheet, name: str, check: Check) -> str:
+    result = _against(check, check.success, "Success", "Failure")
+    return lines(f"{bold(sheet.name)} rolls {escape(name)}: {result}", _sum(check), _hampered(check))
+
+
+def defence_text(sheet: Sheet, name: str, check: Check) -> str:
+    natural = {1: "**Natural 1:** a critical hit is taken.", 20: "**Natural 20:** the attacker fumbles."}
+    result = _against(check, None if check.dc is None else check.lands, "Success", "Failure")
+    heading = f"{bold(sheet.name)} defends with {name}: {result}"
+    return lines(heading, _sum(check), natural.get(check.d20.natural), _hampered(check))
+
+
+def _under(roll: Activation) -> str:
+    return f"{_d20(roll.d20)}, needing {roll.score}{_extra(roll.extra)} or less"
+
+
+def activation_text(sheet: Sheet, skill: Skill, roll: Activation) -> str:
+    does = effect(sheet, skill, roll.score) or (skill.row.summary if skill.row else "")
+    heading = f"{bold(sheet.name)} uses {escape(skill.name)}: **{'Failure' if roll.margin > 0 else 'Success'}**"
+    return lines(heading, _under(roll), "" if roll.margin > 0 else f"-# {escape(does)}")
+
+
+def _strike(attack: Attack, strike: Strike) -> list[str]:
+    check, confirmation = strike.check, strike.confirmation
+    natural = f" (natural {check.d20.natural})" if check.d20.natural in (1, 20) else ""
+    said = [f"{_against(check, check.lands, 'Hit', 'Miss')}{natural}: {_sum(check)}"]
+    if confirmation:
+        verdict = _against(confirmation, confirmation.lands, "Critical hit", "Not confirmed")
+        said.append(
+            f"↳ Threat! Confirming roll {verdict}: {_d20(confirmation.d20)} {confirmation.total - confirmation.d20.natural:+}"
+        )
+    critical = len(strike.damage) > 1
+    if strike.damage and not (confirmation and confirmation.lands):
+        source = f" {attack.damage_from}" if attack.damage_bonus else ""
+        said.append(f"↳ **{strike.normal_damage} damage**: {working(strike.damage[0], 50)}{source}")
+    if critical:
+        maybe = "" if confirmation and confirmation.lands else " if confirmed"
+        rolls = " + ".join(working(outcome, 30) for outcome in strike.damage)
+        said.append(f"↳ **{strike.critical_damage} damage**{maybe} (×{len(strike.damage)}): {rolls}")
+    if strike.sneak_attack:
+        said.append(f"↳ +{strike.sneak_attack.total} if it is a Sneak Attack: {working(strike.sneak_attack, 40)}")
+    return said
+
+
+def attack_text(sheet: Sheet, attack: Attack, strikes: Sequence[Strike]) -> str:
+    about = content.attack_line(attack)
+    return lines(
+        f"{bold(sheet.name)} attacks with {attack.weapon.name} ({attack.bonuses})",
+        *(line for strike in strikes for line in _strike(attack, strike)),
+        f"-# {about.detail} · {about.about}",
+        _hampered(strikes[0].check),
+    )
+
+
+def casting_text(sheet: Sheet, skill: Skill, casting: Casting) -> str:
+    spell, roll = skill.spell, casting.roll
+    assert spell
+    said = [
+        f"{bold(sheet.name)} casts {skill.name}: {_FAILURES[casting.failure] if casting.failure else '**Success**'}",
+        _under(roll) + (f": missed by {roll.margin}" if roll.margin > 0 else ""),
+    ]
+    if casting.second_d20:
+        stunned = f"**stunned** for {count(casting.stunned_rounds, 'round')} (1d4)" if casting.stunned_rounds else ""
+        said.append(
+            f"Natural 20, so a second d20 ({casting.second_d20}): {stunned or ('blacked out' if casting.second_d20 == 20 else 'not stunned')}"
+        )
+    if attack := casting.attack:
+        defence = "" if spell.defence == "none" else f" ({spell.defence})"
+        said.append(f"Magic attack{defence} {_against(attack, attack.success, 'Hit', 'Miss')}: {_sum(attack)}")
+    return lines(*said, f"-# {escape(spell.summary)} Range: {spell.range}. Lasts: {spell.duration}.")
+
+
+def training_note(skill: Skill, score: int, step: Step) -> str:
+    """Plain text, for the reply and for the history."""
+    if step.d20 is None:
+        return f"Learned {skill.name} for {skill.cost} XR"
+    gain = f" ({skill.gain} gave {step.amount})" if skill.gain != "1" else ""
+    result = f"rises to {score + step.amount}{gain}" if step.amount else f"stays at {score}"
+    die = f", with a new Hit Die of {step.hit_die}" if step.hit_die else ""
+    return f"Trained {skill.name} for {skill.cost} XR: d20 ({step.d20}) against {score}, so it {result}{die}"

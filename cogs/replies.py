@@ -1,0 +1,96 @@
+"""A reply as a value, and its delivery to Discord."""
+
+import io
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import discord
+
+from cogs.client import Interaction
+from cogs.render.text import MESSAGE_LIMIT, clip, fit
+
+log = logging.getLogger("sheetsmith")
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    name: str
+    data: bytes
+    alt: str | None = None
+
+
+@dataclass(slots=True)
+class Reply:
+    text: str = ""
+    private: bool = False
+    embed: discord.Embed | None = None
+    view: discord.ui.View | None = None
+    file: File | None = None
+    replaces: bool = False
+    """It takes the place of the message whose button was pressed."""
+    then: list["Reply"] = field(default_factory=list)
+    """Messages to send after this one."""
+    channel_id: int | None = None
+    """For one of `then`: post it in this channel, the GM's."""
+    otherwise: "Reply | None" = None
+    """What to say here when that channel cannot be reached."""
+
+    def fields(self, editing: bool = False) -> dict[str, Any]:
+        """As discord.py's arguments. An edit names everything, so that nothing old is left."""
+        files = [discord.File(io.BytesIO(f.data), f.name, description=f.alt) for f in [self.file] if f]
+        given = {"content": clip(self.text, MESSAGE_LIMIT) or None, "embed": self.embed, "view": self.view}
+        if editing:
+            return given | {"attachments": files}
+        return {name: value for name, value in (given | {"files": files}).items() if value}
+
+
+def lines(*parts: str | None) -> str:
+    return "\n".join(part for part in parts if part)
+
+
+def listed(heading: str, items: Sequence[str], private: bool = False) -> Reply:
+    """A heading and a list. One too long for a message also comes whole, as a file."""
+    room = MESSAGE_LIMIT - len(heading) - 1
+    whole = "\n".join(items)
+    file = File("list.txt", whole.encode()) if len(whole) > room else None
+    return Reply(lines(heading, fit(items, room)), private, file=file)
+
+
+def announce(interaction: Interaction, text: str) -> None:
+    """Posts in public after the reply, even if the reply is a refusal."""
+    interaction.extras.setdefault("announcements", []).append(Reply(text))
+
+
+async def defer(interaction: Interaction, private: bool) -> None:
+    interaction.extras["placeholder"] = private
+    await interaction.response.defer(ephemeral=private, thinking=True)
+
+
+async def send(interaction: Interaction, reply: Reply) -> None:
+    placeholder = interaction.extras.pop("placeholder", None)
+    if not interaction.response.is_done():
+        if reply.replaces:
+            await interaction.response.edit_message(**reply.fields(editing=True))
+        else:
+            await interaction.response.send_message(**reply.fields(), ephemeral=reply.private)
+    elif placeholder == reply.private:
+        interaction.extras["placeholder"] = placeholder  # If this fails, the apology must deal with it.
+        await interaction.edit_original_response(**reply.fields(editing=True))
+        del interaction.extras["placeholder"]
+    else:
+        if placeholder is not None:  # A defer fixes who sees its reply, so it must go.
+            await interaction.delete_original_response()
+        await interaction.followup.send(**reply.fields(), ephemeral=reply.private)
+    for later in (*interaction.extras.pop("announcements", ()), *reply.then):
+        await (_post(interaction, later, later.channel_id) if later.channel_id else send(interaction, later))
+
+
+async def _post(interaction: Interaction, reply: Reply, channel_id: int) -> None:
+    try:
+        await interaction.client.get_partial_messageable(channel_id).send(**reply.fields())
+    except discord.HTTPException as error:
+        log.warning("Cannot post in channel %s of server %s: %s", channel_id, interaction.guild_id, error)
+        if reply.otherwise:
+            await send(interaction, reply.otherwise)

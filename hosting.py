@@ -1,0 +1,107 @@
+"""The life of the process: its log, its start, and a clean stop."""
+
+import asyncio
+import logging
+import re
+import signal
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any
+
+import aiohttp
+import discord
+
+from cogs.client import Client
+
+log = logging.getLogger("sheetsmith")
+_START_SECONDS = 60
+_GATEWAY_SECONDS = 20
+_FINISH_SECONDS = 30
+_BAD_TOKEN = "Discord refused DISCORD_TOKEN. Copy a new token from the Developer Portal (Bot, Reset Token) into .env."
+_AUTHENTICATION_FAILED = 4004
+
+
+class CannotRun(Exception):
+    """One line that tells the host what to do."""
+
+
+class _WithoutToken(logging.Formatter):
+    def __init__(self, token: str) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+        self._token = token
+
+    def format(self, record: logging.LogRecord) -> str:
+        if record.name == "discord.shard" and record.exc_info:  # A lost connection needs no traceback.
+            return f"{super().format(logging.makeLogRecord(vars(record) | {'exc_info': None}))} ({record.exc_info[1]})"
+        return super().format(record).replace(self._token, "[token]")
+
+
+def start_logging(level: str, token: str) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_WithoutToken(token))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    log.setLevel(level)
+    # Below this, discord.py logs whole payloads: players' notes, and the tokens of interactions.
+    logging.getLogger("discord").setLevel(max(log.level, logging.WARNING))
+
+
+async def until_signalled(
+    work: Coroutine[Any, Any, None], before_stopping: Coroutine[Any, Any, None] | None = None
+) -> None:
+    """Runs `work` until it ends, or until Ctrl-C or SIGTERM."""
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    working, signalled = asyncio.create_task(work), asyncio.create_task(stop.wait())
+    await asyncio.wait([working, signalled], return_when=asyncio.FIRST_COMPLETED)
+    signalled.cancel()
+    if before_stopping:
+        await before_stopping
+    working.cancel()
+    with suppress(asyncio.CancelledError):
+        await working
+
+
+async def _finish_commands(bot: Client) -> None:
+    bot.stopping = True
+    if under_way := [task for task in bot.under_way if task]:
+        await asyncio.wait(under_way, timeout=_FINISH_SECONDS)
+
+
+async def _connect(bot: Client, token: str, ask_for_shards: bool) -> None:
+    if not re.fullmatch(r"[!-~]+", token):
+        raise CannotRun("DISCORD_TOKEN has spaces or odd characters in it. Paste the token alone.")
+    async with asyncio.timeout(_START_SECONDS):
+        await bot.login(token)
+        if ask_for_shards:
+            bot.shard_count, _, _ = await bot.http.get_bot_gateway()
+    # discord.py retries a first connection for ever; a host is better served by an exit.
+    async with asyncio.timeout(_GATEWAY_SECONDS) as deadline:
+
+        async def on_connect() -> None:
+            bot.remove_listener(on_connect)
+            deadline.reschedule(None)
+            log.info("Connected as %s", bot.user)
+
+        bot.add_listener(on_connect)
+        await bot.connect()
+
+
+async def serve(bot: Client, token: str, ask_for_shards: bool) -> None:
+    """Runs the bot. A signal lets the commands under way finish, then closes the database."""
+    try:
+        async with bot:
+            await until_signalled(_connect(bot, token, ask_for_shards), _finish_commands(bot))
+    except discord.LoginFailure:
+        raise CannotRun(_BAD_TOKEN) from None
+    except discord.ConnectionClosed as error:
+        closed = f"Discord closed the gateway for good (code {error.code}). Check SHARD_COUNT, then start again."
+        raise CannotRun(_BAD_TOKEN if error.code == _AUTHENTICATION_FAILED else closed) from None
+    except discord.Forbidden:
+        raise CannotRun(
+            "Discord refused to register the commands. Invite the bot to the server in DEV_GUILD_ID."
+        ) from None
+    except (discord.HTTPException, discord.GatewayNotFound, aiohttp.ClientError, OSError) as error:
+        reason = " ".join(str(error).split())[:200] or "no answer in time"
+        raise CannotRun(f"Cannot reach Discord ({reason}). Check the network, then start again.") from None
+    log.info("Stopped, with the database closed")
