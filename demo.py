@@ -30,12 +30,12 @@ async def _serve(database: Path, port: int | None, open_browser: bool) -> None:
     bot = create_bot(Settings.model_construct(database_path=database))
     try:
         async with simcord.run(bot, check_errors=False, settle_timeout=30) as env:
-            owner = env.create_user("GM")
+            env.backend.bot_user.name = "Sheetsmith"
             guild = env.create_guild("Sheetsmith demo")
             table = guild.create_text_channel("table", topic="Make a character, then play it")
             role = guild.create_role("Game master", permissions=discord.Permissions(manage_guild=True))
             players = [guild.add_member(env.create_user(name)) for name in ("Player 1", "Player 2")]
-            viewers = [*players, guild.add_member(owner, roles=[role])]
+            viewers = [*players, guild.add_member(env.create_user("GM"), roles=[role])]
             await env.settle()
             await bot.get_partial_messageable(table.id).send(_WELCOME)
             async with env.preview(table, viewers=viewers, layout="channel", port=port) as preview:

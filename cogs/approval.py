@@ -29,7 +29,7 @@ def _request(roster: Roster, entry: Entry, preface: str = "") -> Reply:
         button("Send back", actions.DECIDE.id(ANYONE, "no", *about)),
     ]
     text = lines(preface, f"{mention(roster.user_id)} asks a GM to approve {bold(entry.name)}.")
-    return Reply(text, embed=sheet_embed(roster.sheet(entry.character), roster.user_id), view=view(controls))
+    return Reply(text, embed=sheet_embed(roster.sheet(entry.character)), view=view(controls))
 
 
 def finish(roster: Roster) -> Reply:
@@ -78,10 +78,7 @@ async def _decide(interaction: Interaction, verdict: str, user_id: str, characte
         access.require_gm(interaction, roster.rules)
         entry = roster.entries.get(character_id)
         if entry is None or entry.character.status != "submitted":
-            now = f"{entry.name} is {lifecycle.STATUS_TEXT[entry.character.status]}" if entry else "it was deleted"
-            raise RuleError(
-                f"This button is stale: the request is no longer open ({now.replace('is draft', 'is a draft')}). Nothing was changed."
-            )
+            raise RuleError("That button is stale: the request has been decided or withdrawn. Nothing was changed.")
         if version != _version_shown(roster, entry):
             stale = (
                 "That button is stale: the sheet has changed since, so nothing was decided. Here it is as it stands."
@@ -90,7 +87,7 @@ async def _decide(interaction: Interaction, verdict: str, user_id: str, characte
             current.private = True
             return current
         text = (approve if verdict == "yes" else reopen)(roster, entry, interaction.user.id)
-        embed = sheet_embed(roster.sheet(roster.entries[entry.id].character), roster.user_id)
+        embed = sheet_embed(roster.sheet(roster.entries[entry.id].character))
         hidden = bool(interaction.message and interaction.message.flags.ephemeral)
         return Reply(
             text,

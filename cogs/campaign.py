@@ -9,7 +9,7 @@ from discord.ext import commands
 from cogs import access, completion
 from cogs.answering import Text, command
 from cogs.client import Interaction
-from cogs.render.campaign import campaign_embed, setting_text
+from cogs.render.campaign import campaign_text, setting_text
 from cogs.render.text import escape, fit, mention
 from cogs.replies import Reply, lines
 from db import queries
@@ -72,17 +72,17 @@ async def _change(interaction: Interaction, change: Callable[[Campaign], Campaig
     text = lines(
         f"{mention(gm_id)} changed {escape(', '.join(changed))}." if changed else "The rules are as they were.",
         remark,
-        (any(roster.changes for roster in rosters) and "Characters that were waiting for approval are drafts again.")
-        or "",
-        f"⚠️ Drafts that now have problems: {fit(troubled, 1400, ', ')}. `/sheet` lists them." if troubled else "",
+        campaign_text(campaign),
+        "Characters that were waiting for approval are drafts again." * any(roster.changes for roster in rosters),
+        f"⚠️ Drafts that now have problems: {fit(troubled, 900, ', ')}. `/sheet` lists them." * bool(troubled),
     )
-    return Reply(text, embed=campaign_embed(campaign))
+    return Reply(text)
 
 
 class Campaigns(commands.GroupCog, name="campaign", description="The server's rules"):
     @command("Show this server's rules.")
     async def show(self, interaction: Interaction) -> Reply:
-        return Reply(embed=campaign_embed((await access.read(interaction)).campaign))
+        return Reply(campaign_text((await access.read(interaction)).campaign))
 
     @app_commands.autocomplete(
         table=completion.examples(*TABLES, OFF),

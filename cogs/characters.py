@@ -9,7 +9,7 @@ from cogs.answering import Text, command
 from cogs.client import Interaction
 from cogs.render import content
 from cogs.render.advice import advice
-from cogs.render.embed import COLOUR, sheet_embed
+from cogs.render.embed import sheet_embed
 from cogs.render.text import bold, clip, escape, file_name, mention
 from cogs.replies import File, Reply, defer, lines, listed
 from cogs.undoing import undo
@@ -22,7 +22,7 @@ from rules.character import DESCRIPTION_LIMITS, Description
 from rules.errors import RuleError
 from rules.names import tidy
 
-_HISTORY_PAGE = 12
+_HISTORY_PAGE = 8
 
 
 def _export(roster: Roster, entry: Entry) -> File:
@@ -44,10 +44,10 @@ async def _history(interaction: Interaction, user_id: int, page: int) -> Reply:
     for event in events[:_HISTORY_PAGE]:
         by = "" if event.actor_id is None else f" (by {mention(event.actor_id) if event.actor_id else 'a GM'})"
         name = f"**{clip(escape(event.character_name), 40)}** " if event.character_name else ""
-        rows.append(f"<t:{event.at}:d> {name}{clip(escape(event.note), 220)}{by}")
-    text = lines(f"{mention(user_id)}, newest first", *rows or ["Nothing yet."])
+        rows.append(f"<t:{event.at}:d> {name}{clip(escape(event.note), 220 - len(name) - len(by))}{by}")
+    text = lines(f"**History** of {mention(user_id)}, newest first", *rows or ["Nothing yet."])
     controls = pager(actions.HISTORY, interaction.user.id, page, len(events) > _HISTORY_PAGE, user_id)
-    return Reply(private=True, embed=discord.Embed(title="History", description=text, colour=COLOUR), view=controls)
+    return Reply(text, private=True, view=controls)
 
 
 class Characters(commands.GroupCog, name="character", description="Keep your characters"):
@@ -151,8 +151,8 @@ class Characters(commands.GroupCog, name="character", description="Keep your cha
         def add(roster: Roster) -> Reply:
             entry = roster.create(character.but(name=roster.free_name(character.name)), "Imported from a file")
             sheet = roster.sheet(entry.character)
-            text = f"Imported {bold(entry.name)} as your active draft. It needs a GM's approval to enter play: `/character finish` asks for it."
-            return Reply(text, private=True, embed=sheet_embed(sheet, roster.user_id, notes=True))
+            text = f"Imported {bold(entry.name)} as a draft. `/character finish` asks a GM to let it into play."
+            return Reply(text, private=True, embed=sheet_embed(sheet, notes=True))
 
         return await access.edit(interaction, add)
 

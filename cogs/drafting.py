@@ -45,7 +45,7 @@ class Draft:
             self.remark = "That withdraws it from approval: `/character finish` sends it again."
         if replaces_scores and before.build.scores:
             self.replaced = True
-            self.remark = lines(f"This replaces its scores ({scores_text(before.build.scores)}).", self.remark)
+            self.remark = lines(f"This replaces the old scores ({scores_text(before.build.scores)}).", self.remark)
         self.entry = self.roster.save(self.entry, character, note)
         self.sheet = self.roster.sheet(character)
 
@@ -100,7 +100,7 @@ def buy(roster: Roster, wanted: Mapping[Ability, int]) -> Reply:
         prices.append(f"**{NAMES[ability]} {score}** {price}" + (f" and makes {final}" if final != score else ""))
     restart = f"Point buy starts from the {table.name} table's base; `/assign` returns to your roll." * was_rolled
     spent = f"{bold(sheet.name)}: {content.points(sheet, sheet.points_spent or 0)}."
-    return draft.reply(", ".join(prices) + ".", scores_block(sheet) + spent, restart)
+    return draft.reply(", ".join(prices) + ".", scores_block(sheet), spent, restart)
 
 
 def assign(roster: Roster, order: Sequence[Ability]) -> Reply:
@@ -158,7 +158,7 @@ def plant(roster: Roster, seed: Seed, name: str | None = None) -> Reply:
         draft.remark,
         f"-# Next: {next_step(draft.sheet, problems(draft.sheet))}",
     )
-    return Reply(text, embed=sheet_embed(draft.sheet, roster.user_id), view=view(draft.undo))
+    return Reply(text, embed=sheet_embed(draft.sheet), view=view(draft.undo))
 
 
 def set_race(roster: Roster, race: str, custom: bool = False) -> Reply:

@@ -29,9 +29,9 @@ async def _change(interaction: Interaction, change: Callable[[Gear], tuple[Gear,
         sheet = roster.sheet(roster.save(entry, entry.character.but(gear=items), note).character)
         effects = []
         if sheet.worn != before.worn and not sheet.scores_only:
-            penalty = sum(piece.penalty for piece in sheet.worn)
+            ac, penalty = defence_bonus(sheet, "AC").total, sum(piece.penalty for piece in sheet.worn)
             effects = [
-                f"**AC** {defence_bonus(sheet, 'AC').total:+} · **Speed** {sheet.speed} ft · **Check penalty** {penalty}",
+                f"**AC** {ac:+} · **Speed** {sheet.speed} ft · **Check penalty** {penalty}",
                 *(f"⚠️ {warning}." for warning in content.armor_warnings(sheet)),
             ]
         return Reply(lines(f"{bold(entry.name)}: {escape(note)}.", *effects, hint), private=True)

@@ -18,7 +18,6 @@ from rules import career, lifecycle, record
 from rules.errors import RuleError
 
 _WHOSE = {"member": "Whose character", "character": "Which; their active one if left out"}
-_WHICH = app_commands.autocomplete(character=completion.characters)
 
 
 async def _on_character(
@@ -52,7 +51,7 @@ def _to_award(roster: Roster) -> Entry | None:
 
 
 class GameMaster(commands.GroupCog, name="gm", description="The game master's tools"):
-    @_WHICH
+    @app_commands.autocomplete(character=completion.characters)
     @command(
         "GM: award Experience Rolls.",
         xr="How many",
@@ -74,15 +73,14 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
 
         said = await _on_members(interaction, member, award)
         if not said:
-            raise RuleError(
-                f"{'That member has no' if member else 'Nobody here has a'} character in play, or an active draft, to award."
-            )
+            who = "That member has no" if member else "Nobody here has a"
+            raise RuleError(f"{who} character in play, or an active draft, to award.")
         return listed(
             f"{mention(interaction.user.id)} awards **{xr} XR**, to spend with `/train` (or `/skill` on a draft):",
             said,
         )
 
-    @_WHICH
+    @app_commands.autocomplete(character=completion.characters)
     @command("GM: put a member's draft in play.", **_WHOSE, waive="Let it play despite its problems, on record")
     async def approve(
         self, interaction: Interaction, member: User, character: Text | None = None, waive: bool = False
@@ -90,14 +88,14 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
         gm_id = interaction.user.id
         return await _on_character(interaction, member, character, lambda r, e: approval.approve(r, e, gm_id, waive))
 
-    @_WHICH
+    @app_commands.autocomplete(character=completion.characters)
     @command("GM: make a character a draft again. Its career stays.", **_WHOSE)
     async def reopen(self, interaction: Interaction, member: User, character: Text | None = None) -> Reply:
         return await _on_character(
             interaction, member, character, lambda r, e: approval.reopen(r, e, interaction.user.id)
         )
 
-    @_WHICH
+    @app_commands.autocomplete(character=completion.characters)
     @command("GM: take a character out of play.", **_WHOSE)
     async def retire(self, interaction: Interaction, member: User, character: Text | None = None) -> Reply:
         def retire(roster: Roster, entry: Entry) -> str:
@@ -119,7 +117,8 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
         def adjust(roster: Roster, entry: Entry) -> str:
             adjusted, label, old = career.adjust(roster.sheet(entry.character), what, value)
             roster.save(entry, adjusted, f"Adjusted {label} from {old} to {value}", interaction.user.id)
-            return f"{mention(interaction.user.id)} sets {bold(entry.name)}'s {escape(label)} to **{value}** (it was {old})."
+            what_changed = f"{bold(entry.name)}'s {escape(label)}"
+            return f"{mention(interaction.user.id)} sets {what_changed} to **{value}** (it was {old})."
 
         return await _on_character(interaction, member, character, adjust)
 

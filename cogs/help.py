@@ -34,6 +34,15 @@ def usage(leaf: Leaf) -> str:
     return " ".join([f"/{leaf.qualified_name}", *options])
 
 
+def _overview(listed: list[Leaf]) -> str:
+    """`/roll` `/odds`, then a line for each group: `/macro` save, list, delete."""
+    groups = dict.fromkeys(leaf.parent for leaf in listed if leaf.parent)
+    return lines(
+        " ".join(f"`/{leaf.name}`" for leaf in listed if not leaf.parent),
+        *(f"`/{group.name}` {', '.join(each.name for each in group.commands)}" for group in groups),
+    )
+
+
 def _topic_of(text: str) -> str:
     """A topic's name, or that of a command under it."""
     by_command = {name: topic for topic, about in TOPICS.items() for name in about["commands"]}
@@ -59,7 +68,7 @@ async def _help(interaction: Interaction, topic: str | None) -> Reply:
         else:
             embed.add_field(
                 name=about["title"],
-                value=" ".join(f"`/{leaf.qualified_name}`" for leaf in listed),
+                value=_overview(listed),
                 inline=False,
             )
     options = [option(about["title"], name, chosen=name == topic) for name, about in TOPICS.items()]

@@ -157,7 +157,7 @@ class Play(commands.Cog, description="Play from the sheet"):
                 if skill.name == HIT_DICE
                 else effect(sheet, skill, sheet.score_of(skill))
             )
-            heading = f"{bold(entry.name)} {'**advances**' if step.amount else 'does not advance'}."
+            heading = f"{bold(entry.name)} {'advances!' if step.amount else 'does not advance.'}"
             return Reply(
                 lines(
                     heading,

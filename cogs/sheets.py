@@ -11,8 +11,8 @@ from cogs.answering import ANYWHERE, Text, command
 from cogs.client import Interaction
 from cogs.render import printed
 from cogs.render.embed import sheet_embed
-from cogs.render.party import PAGE_SIZE, party_embed
-from cogs.render.text import bold, file_name
+from cogs.render.party import PAGE_SIZE, party_text
+from cogs.render.text import bold, file_name, mention
 from cogs.replies import File, Reply, defer
 from cogs.views import actions
 from cogs.views.controls import ANYONE, TURN_PAGE, chosen, menu, option, pager, view
@@ -59,8 +59,9 @@ async def _show(interaction: Interaction, roster: Roster, entry: Entry, format: 
     private = private or dm or (entry is not roster.active and not in_dm)
     notes = (private or in_dm) and access.sees_everything(interaction, roster)
     sheet = roster.sheet(entry.character)
+    whose = "" if roster.user_id == interaction.user.id else f"{mention(roster.user_id)}'s character"
     if format == "embed":
-        reply = Reply(private=private, embed=sheet_embed(sheet, roster.user_id, notes))
+        reply = Reply(whose, private, embed=sheet_embed(sheet, notes))
         if dm:
             await defer(interaction, private)
     else:
@@ -68,7 +69,7 @@ async def _show(interaction: Interaction, roster: Roster, entry: Entry, format: 
         with workshop.admit(interaction.user.id, interaction.created_at.timestamp()):
             await defer(interaction, private)
             data, alt = await workshop.sheets.run(printed.draw, entry.character, sheet.terms, format, notes)
-        reply = Reply(private=private, file=File(file_name(entry.name, format), data, alt))
+        reply = Reply(whose, private, file=File(file_name(entry.name, format), data, alt))
     if dm:
         try:
             await interaction.user.send(**reply.fields())
@@ -90,7 +91,7 @@ async def _party(interaction: Interaction, page: int) -> Reply:
     party.sort(key=lambda member: fold(member[1].name))
     last = (len(party) - 1) // PAGE_SIZE
     page = min(max(page, 0), last)
-    return Reply(embed=party_embed(party, page, last), view=pager(actions.PARTY, ANYONE, page, page < last))
+    return Reply(party_text(party, page, last), view=pager(actions.PARTY, ANYONE, page, page < last))
 
 
 class Sheets(commands.Cog, description="Read sheets"):

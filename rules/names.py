@@ -37,7 +37,7 @@ def fold(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    found = re.findall(r"\w+", re.sub("['’]", "", fold(text)))
+    found = re.findall(r"[^\W_]+", re.sub("['’]", "", fold(text)))
     return found[1:] if len(found) > 1 and found[0] == "the" else found
 
 

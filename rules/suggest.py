@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import accumulate, product
 
 from rules.abilities import ABILITIES, Ability, modifier
-from rules.tables import Table
+from rules.tables import TOP_SCORE, Table
 
 _BASE = 256
-"""Larger than any score or weighted sum of modifiers, so that criteria can be digits of one number."""
+"""Larger than any score or sum of modifiers, so that criteria can be digits of one number."""
 _Values = dict[Ability, dict[int, int]]
 
 
@@ -27,12 +27,12 @@ def suggest(
     added = {} if table.race_moves_cap else racial
 
     def worth(ability: Ability, score: int, balanced: bool) -> int:
-        rank, bonus = ranked.index(ability), modifier(score + added.get(ability, 0))
-        in_order: int = score * _BASE ** (5 - rank)
+        final = score + added.get(ability, 0)
+        in_order: int = score * _BASE ** (5 - ranked.index(ability))
         named = ability in priorities
         if balanced:
-            return bonus * (3 if rank == 0 else 2 if named else 1) * _BASE**6 + in_order
-        return in_order * _BASE**7 if named else bonus * _BASE**6 + in_order
+            return in_order - (4 if named else 1) * max(0, TOP_SCORE - final) ** 3 * _BASE**6
+        return in_order * _BASE**7 if named else modifier(final) * _BASE**6 + in_order
 
     found: dict[tuple[int, ...], str] = {}
     for aim, balanced, floor in (("Specialist", False, 0), ("Balanced", True, 0), ("No weakness", False, 10)):

@@ -6,6 +6,8 @@ import discord
 
 from cogs.render import content
 from cogs.render.embed import COLOUR, scores_block
+from cogs.render.text import block
+from cogs.replies import lines
 from rules.abilities import NAMES, Ability
 from rules.building import buying_from, require_table
 from rules.sheet import Sheet
@@ -13,7 +15,7 @@ from rules.suggest import Suggestion
 
 _AIMS = {
     "Specialist": "each priority as high as it can go, in order",
-    "Balanced": "the most in modifiers, favouring your priorities",
+    "Balanced": "scores kept close together, your priorities ahead",
     "No weakness": "a specialist with nothing below 10",
 }
 
@@ -25,9 +27,11 @@ def prices(sheet: Sheet, ability: Ability) -> str:
         f"{score:>5} {table.cost(ability, score):>5}" + "  ◂ now" * (score == scores[ability])
         for score in table.span(ability, sheet.racial)
     ]
-    return (
-        f"**{NAMES[ability]}** on the {table.name} table\n```\nScore  Cost\n" + "\n".join(rows) + "\n```"
-        f"{content.points(sheet, spent)}.\n-# Next: add a score, as in `/buy {ability} 14`."
+    return lines(
+        f"**{NAMES[ability]}** on the {table.name} table",
+        block(["Score  Cost", *rows]),
+        f"{content.points(sheet, spent)}.",
+        f"-# Next: add a score, as in `/buy {ability} 14`.",
     )
 
 
@@ -41,6 +45,8 @@ def suggestions(sheet: Sheet, order: Sequence[Ability], found: Sequence[Suggesti
     )
     for each in found:
         shown = Sheet(sheet.character.but(build=sheet.build.but(scores=each.scores, roll=None)), sheet.terms)
-        value = f"{_AIMS[each.aim].capitalize()}{scores_block(shown)}{content.points(shown, table.total(each.scores))}"
+        value = lines(
+            _AIMS[each.aim].capitalize(), scores_block(shown), content.points(shown, table.total(each.scores))
+        )
         embed.add_field(name=each.aim, value=value, inline=False)
     return embed

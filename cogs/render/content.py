@@ -25,7 +25,8 @@ class Line(NamedTuple):
 
 def subtitle(sheet: Sheet) -> str:
     character = sheet.character
-    parts = (sheet.race_name, sheet.build.seed, character.description.pronouns, STATUS_TEXT[character.status])
+    seed = sheet.build.seed and f"{sheet.build.seed} seed"
+    parts = (sheet.race_name, seed, character.description.pronouns, STATUS_TEXT[character.status])
     return " · ".join(part for part in parts if part)
 
 
@@ -54,10 +55,15 @@ def origin(sheet: Sheet) -> list[str]:
         found = [f"Point buy ({sheet.table.name}): {points(sheet, sheet.points_spent)}"]
     else:
         found = ["Scores from a seed"] if sheet.seed else []
-    changes = [f"{change:+} {a.title()} race" for a, change in sheet.racial_added.items()]
-    changes += [f"{change:+} {a.title()} by XR" for a, change in sheet.increases.items() if change]
-    changes += [f"{sheet.gains[name]:+} {a.title()} in play" for a, name in NAMES.items() if sheet.gains.get(name)]
-    return found + ([f"Includes {', '.join(changes)}"] if changes and sheet.build.scores else [])
+    sources = {
+        "race": sheet.racial_added,
+        "increases": sheet.increases,
+        "career": {ability: sheet.gains.get(name, 0) for ability, name in NAMES.items()},
+    }
+    for source, changes in sources.items():
+        if sheet.build.scores and any(changes.values()):
+            found.append(f"From {source}: " + ", ".join(f"{n:+} {a.title()}" for a, n in changes.items() if n))
+    return found
 
 
 def hit_points(sheet: Sheet) -> str:

@@ -7,8 +7,9 @@ import discord
 
 from cogs.render import content
 from cogs.render.content import Line
-from cogs.render.text import bold, escape, mention
+from cogs.render.text import block, bold, escape
 from rules.abilities import ABILITIES
+from rules.attacks import Attack, attacks
 from rules.bonuses import DEFENCES, defence_bonus, passive_perception
 from rules.problems import problems
 from rules.sheet import Sheet
@@ -34,11 +35,15 @@ class _Section(NamedTuple):
 def scores_block(sheet: Sheet) -> str:
     """Two columns, so that it does not wrap on a phone."""
     cells = [f"{a.upper()} {sheet.scores[a]:>2} ({sheet.modifiers[a]:+})" for a in ABILITIES]
-    return "```\n" + "\n".join(f"{left:<14}{right}" for left, right in zip(cells[:3], cells[3:], strict=True)) + "\n```"
+    return block(f"{left:<14}{right}" for left, right in zip(cells[:3], cells[3:], strict=True))
 
 
 def line_text(line: Line) -> str:
     return " ".join(filter(None, [bold(line.name), line.value, line.detail and f"· {line.detail}"]))
+
+
+def _attack_text(attack: Attack) -> str:
+    return " · ".join(filter(None, [f"**{attack.weapon.name}** {attack.bonuses}", attack.damage, attack.critical]))
 
 
 def _prose(text: str) -> list[str]:
@@ -63,8 +68,8 @@ def _sections(sheet: Sheet, notes: bool) -> list[_Section]:
         ]
         sections += [
             _Section("Vitals", vitals),
-            _Section("Defences", [" · ".join(defences), *content.armor_warnings(sheet)]),
-            _Section("Attacks", [line_text(line) for line in content.attack_lines(sheet)]),
+            _Section("Defences", [" · ".join(defences[:2]), " · ".join(defences[2:]), *content.armor_warnings(sheet)]),
+            _Section("Attacks", [_attack_text(attack) for attack in attacks(sheet)]),
         ]
     if not sheet.scores_only:
         sections += [
@@ -113,10 +118,10 @@ def _add(embed: discord.Embed, section: _Section, share: int) -> int:
     return left_off
 
 
-def sheet_embed(sheet: Sheet, owner_id: int, notes: bool = False) -> discord.Embed:
-    head = [f"{escape(content.subtitle(sheet))} · {mention(owner_id)}"]
+def sheet_embed(sheet: Sheet, notes: bool = False) -> discord.Embed:
+    head = [escape(content.subtitle(sheet))]
     if sheet.build.scores:
-        head += [scores_block(sheet) + "\n".join(map(escape, content.origin(sheet)))]
+        head += [scores_block(sheet), *map(escape, content.origin(sheet))]
     if not sheet.scores_only:
         head += [content.experience(sheet)]
     embed = discord.Embed(

@@ -2,11 +2,8 @@
 
 from collections.abc import Sequence
 
-import discord
-
 from cogs.render import content
-from cogs.render.embed import COLOUR
-from cogs.render.text import escape, mention
+from cogs.render.text import MESSAGE_LIMIT, clip, escape, mention
 from db.roster import Entry, Roster
 from rules.abilities import scores_text
 from rules.bonuses import defence_bonus, passive_perception
@@ -14,7 +11,8 @@ from rules.lifecycle import STATUS_TEXT
 from rules.names import count
 from rules.problems import problems
 
-PAGE_SIZE = 8
+PAGE_SIZE = 6
+_ROOM = MESSAGE_LIMIT // PAGE_SIZE - 20
 
 
 def _summary(roster: Roster, entry: Entry) -> str:
@@ -36,8 +34,10 @@ def _summary(roster: Roster, entry: Entry) -> str:
     return "\n".join(filter(None, [*found, " · ".join(tail)]))
 
 
-def party_embed(party: Sequence[tuple[Roster, Entry]], page: int, last: int) -> discord.Embed:
-    embed = discord.Embed(title=f"The party: {count(len(party), 'character')}", colour=COLOUR)
+def party_text(party: Sequence[tuple[Roster, Entry]], page: int, last: int) -> str:
+    """Not an embed, where Discord shows a bare id for a member whom the reader's app has not loaded."""
+    said = [f"**The party:** {count(len(party), 'character')}" + f", page {page + 1} of {last + 1}" * bool(last)]
     for roster, entry in party[page * PAGE_SIZE : (page + 1) * PAGE_SIZE]:
-        embed.add_field(name=escape(entry.name), value=_summary(roster, entry), inline=False)
-    return embed.set_footer(text=f"Page {page + 1} of {last + 1}") if last else embed
+        summary = _summary(roster, entry)
+        said.append(f"**{clip(escape(entry.name), _ROOM - len(summary))}** · {summary}")
+    return "\n\n".join(said)

@@ -75,9 +75,8 @@ def _strike(attack: Attack, strike: Strike) -> list[str]:
     said = [f"{_against(check, check.lands, 'Hit', 'Miss')}{natural}: {_sum(check)}"]
     if confirmation:
         verdict = _against(confirmation, confirmation.lands, "Critical hit", "Not confirmed")
-        said.append(
-            f"↳ Threat! Confirming roll {verdict}: {_d20(confirmation.d20)} {confirmation.total - confirmation.d20.natural:+}"
-        )
+        bonus = confirmation.total - confirmation.d20.natural
+        said.append(f"↳ Threat! Confirming roll {verdict}: {_d20(confirmation.d20)} {bonus:+}")
     critical = len(strike.damage) > 1
     if strike.damage and not (confirmation and confirmation.lands):
         source = f" {attack.damage_from}" if attack.damage_bonus else ""
@@ -109,10 +108,10 @@ def casting_text(sheet: Sheet, skill: Skill, casting: Casting) -> str:
         _under(roll) + (f": missed by {roll.margin}" if roll.margin > 0 else ""),
     ]
     if casting.second_d20:
-        stunned = f"**stunned** for {count(casting.stunned_rounds, 'round')} (1d4)" if casting.stunned_rounds else ""
-        said.append(
-            f"Natural 20, so a second d20 ({casting.second_d20}): {stunned or ('blacked out' if casting.second_d20 == 20 else 'not stunned')}"
-        )
+        result = "blacked out" if casting.failure == "blackout" else "not stunned"
+        if casting.stunned_rounds:
+            result = f"**stunned** for {count(casting.stunned_rounds, 'round')} (1d4)"
+        said.append(f"Natural 20, so a second d20 ({casting.second_d20}): {result}")
     if attack := casting.attack:
         defence = "" if spell.defence == "none" else f" ({spell.defence})"
         said.append(f"Magic attack{defence} {_against(attack, attack.success, 'Hit', 'Miss')}: {_sum(attack)}")

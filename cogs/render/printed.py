@@ -13,7 +13,7 @@ from rules.character import Character, Terms
 from rules.problems import problems
 from rules.sheet import Sheet
 
-_PICTURE_ROWS = 24
+_PICTURE_ROWS = 49
 """For each list. A picture cannot turn the page, and a very tall one is unreadable in a chat."""
 _ALT_LIMIT = 1024
 

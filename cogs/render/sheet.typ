@@ -9,7 +9,7 @@
 #let tint = if picture { rgb("#f1e9db") } else { rgb("#f7f3ec") }
 
 #set document(title: d.name)
-#set text(font: "Libertinus Serif", size: if picture { 12.5pt } else { 10pt }, fill: ink, hyphenate: false)
+#set text(font: "Libertinus Serif", size: if picture { 12.5pt } else { 10pt }, fill: ink, hyphenate: false, ligatures: false)
 #set par(leading: 0.45em, spacing: 0.55em)
 // As wide as A4 and as tall as US Letter, so that it prints whole on both.
 #set page(
@@ -18,11 +18,11 @@
     columns: (1fr, auto), column-gutter: 1em, d.name, [Sheetsmith · #counter(page).display("1 of 1", both: true)],
   )),
 ) if not picture
-#set page(width: 330pt, height: auto, margin: 15pt, fill: rgb("#fdfaf3")) if picture
+#set page(width: 380pt, height: auto, margin: 14pt, fill: rgb("#fdfaf3")) if picture
 
-// A very long word may break anywhere, so that it stays on the page.
-#show regex("\S{24,}"): word => word.text.clusters().map(box).join()
-#show heading: it => block(above: 1.15em, below: 0.5em, sticky: true, width: 100%, inset: (bottom: 3pt),
+// A very long word may break every few letters, so that it stays on the page.
+#show regex("[\p{Latin}\p{Greek}\p{Cyrillic}!-~]{24,}"): word => word.text.clusters().chunks(8).map(part => box(part.join())).join()
+#show heading: it => block(above: if picture { 0.85em } else { 1.15em }, below: 0.4em, sticky: true, width: 100%, inset: (bottom: 3pt),
   stroke: (bottom: 0.9pt + accent), text(size: 0.9em, fill: accent, tracking: 0.04em, smallcaps(it.body)))
 
 #let signed(value) = value.replace("-", "−")
@@ -33,28 +33,36 @@
 #let figure-text(value) = text(1.7em, weight: "bold", value)
 #let section(title, rows, body) = if rows.len() > 0 { heading(level: 2, title); body }
 #let ruled(rows, row) = for each in rows {
-  block(width: 100%, spacing: 0pt, breakable: false, inset: (y: 0.36em), stroke: (bottom: hairline), row(each))
+  block(width: 100%, spacing: 0pt, breakable: false, inset: (y: 0.4em), stroke: (bottom: hairline), row(each))
 }
 #let blank-lines(count) = if not picture { ruled(range(count), _ => hide[x]) }
-#let run-in(rows) = rows.map(row => row.name).join(text(quiet)[ · ])
+#let run-in(rows) = rows.map(row => if row.name.len() < 32 { box(row.name) } else { row.name }).join(text(quiet)[ · ])
 #let entry(row) = {
   grid(columns: (1fr, auto), column-gutter: 0.6em, strong(row.name), strong(text(accent, signed(row.value))))
   if row.detail != "" { par(text(0.92em, row.detail)) }
   if row.about != "" and not picture { par(text(0.85em, quiet, row.about)) }
 }
+#let one-line(row) = grid(columns: (auto, 1fr, auto), column-gutter: 0.6em, align: (left, right + horizon, right),
+  strong(row.name), text(0.88em, quiet, row.detail), strong(text(accent, signed(row.value))))
+#let two-columns(rows, row) = {
+  let half = calc.ceil(rows.len() / 2)
+  grid(columns: (1fr, 1fr), column-gutter: 14pt, ruled(rows.slice(0, half), row), ruled(rows.slice(half), row))
+}
 #let boxes(count) = range(count).map(_ => box(square(size: 7.5pt, stroke: 0.6pt + ink, radius: 1pt))).join(h(2.5pt))
 
 #let title = {
-  block(below: 9pt, text(if d.name.len() > 30 { 1.6em } else { 2.4em }, weight: "bold", accent, d.name))
+  block(below: 9pt, text(if d.name.len() > (if picture { 22 } else { 34 }) { 1.6em } else { 2.4em }, weight: "bold", accent, d.name))
   par(text(1.05em, quiet, style: "italic", d.subtitle))
 }
 
 #let abilities = {
-  tiles(if picture { (1fr,) * 3 } else { (1fr,) * 6 }, d.abilities.map(a => tile(
-    label(a.name),
-    if a.value == "" { v(1.6em) } else { [#figure-text(a.detail) #text(1.15em, accent, strong(signed(a.value)))] },
+  tiles((1fr,) * 6, d.abilities.map(a => tile(
+    label(if picture { upper(a.name.slice(0, 3)) } else { a.name }),
+    if a.value == "" { v(1.6em) } else {
+      [#figure-text(a.detail)~#text(if picture { 1em } else { 1.15em }, accent, strong(signed(a.value)))]
+    },
   )))
-  par(label(d.origin.join(if picture { linebreak() } else [ · ])))
+  par(label(d.origin.map(signed).map(box).join[ · ]))
 }
 
 #let alerts = for (title, rows) in ((if d.waived { "Problems (waived by a GM)" } else { "Problems" }, d.problems), ("Claimed", d.claims)) {
@@ -69,16 +77,17 @@
 #let vitals = if d.vitals != none {
   let v = d.vitals
   let defences = v.defences.map(each => tile(label(each.name), figure-text(signed(each.value)),
-    ..if not picture and each.detail != "" { (text(0.72em, quiet, signed(each.detail)),) }))
+    ..if not picture and each.detail != "" { (text(0.72em, quiet, signed(each.detail).split(", ").map(box).join[, ]),) }))
   let speed = tile(label[Speed], figure-text(v.speed))
   let perception = tile(label[Passive Perception], figure-text(str(v.perception)))
   if picture {
     let (hp, ..condition) = v.hp.split(" ")
-    tiles((1fr, 1fr, 1fr), (
-      tile(label[Hit points], figure-text(hp), label(if condition == () [Hit Dice #v.hit_dice] else { condition.join(" ") })),
-      speed, perception,
-    ))
-    tiles((1fr,) * 4, defences)
+    tiles((1.5fr,) + (1fr,) * 4, (tile(label[Hit points], figure-text(hp)),) + defences)
+    par(text(0.92em, (
+      ..if condition != () { (strong(text(accent, [HP #v.hp])),) },
+      ..if v.max_hp > 0 { ([Hit Dice *#v.hit_dice*],) },
+      [Speed *#v.speed*], [Passive Perception *#v.perception*],
+    ).map(box).join(text(quiet)[ · ])))
   } else {
     tiles((1fr,) * 6, defences + (speed, perception))
     tiles((1fr, 2fr, 1fr, 1fr, 1fr), (
@@ -93,7 +102,7 @@
   for warning in v.warnings { par(text(0.9em, accent, warning)) }
 }
 
-#let attacks = section("Attacks", d.attacks, if picture { ruled(d.attacks, entry) } else {
+#let attacks = section("Attacks", d.attacks, if picture { ruled(d.attacks, one-line) } else {
   table(
     columns: (auto, auto, auto, 1fr), stroke: (x, y) => (bottom: hairline), inset: (left: 0pt, right: 14pt, y: 0.4em),
     table.header(..("Weapon", "To hit", "Damage, critical", "Range, properties").map(label)),
@@ -102,13 +111,15 @@
 })
 
 #let skill(row) = grid(columns: (1fr, auto, 2em), column-gutter: 0.4em, align: (left, right + horizon, right),
-  if row.detail == "" { row.name } else { strong(row.name) }, label(row.detail), strong(text(accent, signed(row.value))))
-#let skills = section("Skills", d.skills, ruled(d.skills, skill))
-#let powers = section("Powers", d.powers, ruled(d.powers, entry))
-#let spells = section([Spells #text(0.8em, quiet)[(cast on d20 ≤ score)]], d.spells, ruled(d.spells, row => if picture {
-  grid(columns: (auto, 1fr, auto), column-gutter: 0.5em, align: (left, right + horizon, right),
-    strong(row.name), label(row.detail), strong(text(accent, row.value)))
-} else { entry(row) }))
+  if row.detail == "" { row.name } else { strong(row.name) }, if not picture { label(row.detail) }, strong(text(accent, signed(row.value))))
+#let skills = section("Skills", d.skills, (if picture { two-columns } else { ruled })(d.skills, skill))
+#let powers = section("Powers", d.powers, ruled(d.powers, row => {
+  if picture and row.name.len() + row.detail.len() < 55 { one-line(row) } else { entry(row) }
+}))
+#let spells-title = [Spells #text(0.8em, quiet)[(cast on d20 ≤ score)]]
+#let spells = section(spells-title, d.spells, if not picture { ruled(d.spells, entry) } else if d.spells.len() > 8 {
+  two-columns(d.spells, row => one-line(row + (detail: "")))
+} else { ruled(d.spells, one-line) })
 #let feats = section("Feats", d.feats, if picture { run-in(d.feats) } else { ruled(d.feats, entry) })
 #let bonus-spells = section("Bonus spells", d.bonus_spells, for row in d.bonus_spells { par[#strong(row.name) #row.detail] })
 #let traits = section("Racial traits", d.traits, run-in(d.traits))
@@ -131,7 +142,7 @@
   v(0.8em)
   if d.skills.len() > 0 { grid(columns: (1fr, 1.45fr), column-gutter: 16pt, skills, rest) } else { rest }
   if many {
-    heading(level: 2)[Spells #text(0.8em, quiet)[(cast on d20 ≤ score)]]
+    heading(level: 2, spells-title)
     table(
       columns: (auto, auto, auto, 1fr), stroke: (x, y) => (bottom: hairline), inset: (left: 0pt, right: 9pt, y: 0.4em),
       table.header(..("Spell", "Score", "Casting", "Effect").map(label)),
@@ -140,6 +151,6 @@
   }
   description
   if not d.description.any(row => row.name == "Notes") {
-    block(breakable: false, above: 1.15em, { heading(level: 2, "Notes"); blank-lines(if d.vitals == none { 18 } else { 3 }) })
+    block(breakable: false, above: 1.15em, { heading(level: 2, "Notes"); blank-lines(if d.vitals == none { 24 } else { 3 }) })
   }
 }

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 MESSAGE_LIMIT = 2000
 
@@ -25,6 +25,11 @@ def bold(text: str) -> str:
 
 def mention(user_id: int) -> str:
     return f"<@{user_id}>"
+
+
+def block(rows: Iterable[str]) -> str:
+    """A code block, for figures in columns. It holds no users' text, and must have its lines to itself."""
+    return "\n".join(["```", *rows, "```"])
 
 
 def file_name(name: str, extension: str) -> str:

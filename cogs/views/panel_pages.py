@@ -7,7 +7,7 @@ from cogs.answering import refusal_text
 from cogs.render import content
 from cogs.render.advice import next_step, problem_list
 from cogs.render.embed import scores_block, sheet_embed
-from cogs.render.text import bold
+from cogs.render.text import block, bold
 from cogs.replies import Reply
 from cogs.views import panel_skills
 from cogs.views.controls import Control, Style, button, menu, option
@@ -28,7 +28,9 @@ from rules.sheet import Sheet
 def _seed_menu(panel: Panel) -> Control:
     shown = panel.page.subject if panel.page.name == "seed" else ""
     options = [option(seed.name, seed.name, seed.description, seed.name == shown) for seed in SEEDS.values()]
-    return menu("Pick a ready-made character", panel.id("pick", to=Page("seed")), options, panel.page.menu_page)
+    return menu(
+        "Pick a ready-made character", panel.id("pick", panel.page.name, Page("seed")), options, panel.page.menu_page
+    )
 
 
 def _race_menu(panel: Panel) -> Control:
@@ -72,7 +74,7 @@ def _home(panel: Panel) -> Reply:
         ways.append(panel.link("Skills", Page("skills"), enabled=sheet.build.scores is not None))
     return panel.reply(
         _prompt(sheet),
-        sheet_embed(sheet, panel.roster.user_id) if sheet.build.scores else None,
+        sheet_embed(sheet) if sheet.build.scores else None,
         [_seed_menu(panel)] if rules.seeds else [],
         ways,
         [_race_menu(panel)],
@@ -84,7 +86,7 @@ def _finished(panel: Panel) -> Reply:
     sheet = panel.sheet
     prompt = f"{bold(sheet.name)} is {STATUS_TEXT[sheet.character.status]}. {next_step(sheet, [])}"
     another = button("Make another character", panel.id("new", to=Page()))
-    return panel.reply(prompt, sheet_embed(sheet, panel.roster.user_id), [another])
+    return panel.reply(prompt, sheet_embed(sheet), [another])
 
 
 def _seed(panel: Panel) -> Reply:
@@ -97,7 +99,7 @@ def _seed(panel: Panel) -> Reply:
     take = button(f"Take the {seed.name}", panel.id("seed", seed.name, to=Page()), Style.success)
     return panel.reply(
         f"**Preview.** {seed.description}{replaces}",
-        sheet_embed(preview, panel.roster.user_id),
+        sheet_embed(preview),
         [_seed_menu(panel)],
         [take, panel.link("◂ Back", Page())],
     )
@@ -129,7 +131,8 @@ def _buy(panel: Panel) -> Reply:
         rows.append(f"{ability.upper()} {final:>2} ({modifier(final):+}) {cost:>5} {more:>5}")
     embed = panel.embed(
         "point buy",
-        f"**{content.points(shown, shown.points_spent or 0)}**```\n" + "\n".join(rows) + "\n```",
+        f"**{content.points(shown, shown.points_spent or 0)}**",
+        block(rows),
         *content.origin(shown)[1:],
         problem_list(problems(shown)),
     )
