@@ -204,11 +204,13 @@ class Table:
 @asynccontextmanager
 async def open_table(path):
     dice = Loaded()
-    env = simcord.run(create_bot(Settings.model_construct(database_path=path), dice), settle_timeout=60)
-    async with env as running:
-        try:
-            table = Table(running, path, dice)
-            await running.settle()
-            yield table
-        finally:
-            await running.bot.close()
+    env = simcord.Env(create_bot(Settings.model_construct(database_path=path), dice), settle_timeout=60)
+    await env.start()
+    try:
+        table = Table(env, path, dice)
+        await env.settle()
+        yield table
+    finally:
+        await env.bot.close()
+        await env.shutdown()
+    env.raise_errors()

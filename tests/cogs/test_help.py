@@ -1,0 +1,79 @@
+import os
+from pathlib import Path
+
+from cogs.help import TOPICS, leaves, usage
+from cogs.render.lookup import LOOKUP_INDEX, lookup_embed
+
+REFERENCE = Path(__file__).parents[2] / "docs" / "commands.md"
+
+
+def reference(tree):
+    said = [
+        "# Commands",
+        "",
+        "`[x]` is optional. *DM* marks the commands that also work in a direct message with the bot.",
+    ]
+    for topic in TOPICS.values():
+        said += ["", f"## {topic['title']}", "", "| Command | Does | Options |", "|---|---|---|"]
+        for name in topic["commands"]:
+            for leaf in leaves(tree):
+                root = leaf.root_parent or leaf
+                if root.name == name:
+                    dm = " *DM*" if root.allowed_contexts else ""
+                    options = "<br>".join(f"`{each.name}`: {each.description}" for each in leaf.parameters)
+                    said.append(f"| `{usage(leaf)}` | {leaf.description}{dm} | {options} |")
+    return "\n".join(said) + "\n"
+
+
+async def test_the_reference_matches_the_command_tree(table):
+    if os.environ.get("WRITE_REFERENCE"):
+        REFERENCE.write_text(reference(table.bot.tree), encoding="utf-8")
+    assert REFERENCE.read_text(encoding="utf-8") == reference(table.bot.tree), "run this test with WRITE_REFERENCE=1"
+
+
+async def test_help_covers_every_command(table, ana):
+    answer, pages = await ana("/help"), ""
+    for topic in TOPICS.values():
+        answer = await ana.pick(answer, "Read about…", topic["title"])
+        pages += answer.text
+    assert all(usage(leaf) in pages for leaf in leaves(table.bot.tree))
+    assert "/gm award xr" in await ana("/help /gm award")
+
+
+async def test_commands_fit_discords_limits(table):
+    def texts(part):
+        yield from (part["name"], part["description"], *(str(c["value"]) + c["name"] for c in part.get("choices", [])))
+        assert 0 < len(part["description"]) <= 100 and not part["description"].endswith("…"), part
+        for option in part.get("options", []):
+            yield from texts(option)
+
+    for command in table.bot.tree.get_commands():
+        assert sum(map(len, texts(command.to_dict(table.bot.tree)))) <= 8000
+
+
+async def test_help_begins_with_this_members_next_step(gm, ana):
+    async def step():
+        return (await ana("/help")).message.embeds[0].description
+
+    await gm("/campaign set", seeds=False, rolling="off")
+    assert "/buy" in await step() and "/seed" not in await step() and "/roll" not in await step()
+    for line, says in [("/buy str 16", "5 points"), ("/buy dex 14", "30 XR"), ("/character finish", "/train")]:
+        await ana.does(line)
+        assert says in await step()
+
+
+async def test_lookup(ana):
+    for name, says in [
+        ("FIREBALL", "casting ability of 13"),
+        ("heavy crossbow", "Piercing(4)"),
+        ("full plate", "+8, with Dex up to +1"),
+        ("half orc", "+2 Str, -2 Int, -2 Cha"),
+        ("the rogue", "Rapier 8"),
+        ("great cleave", "Strength 13, Power Attack and Cleave"),
+        ("darkvision", "Darkvision (spell)"),
+        ("craft (alchemy)", "Intelligence"),
+    ]:
+        assert says in await ana(f"/lookup {name}")
+    await ana.refused("/lookup firebal", "Did you mean Fireball")
+    for name in LOOKUP_INDEX.entries:
+        assert name.removesuffix(" (spell)").lower() in str(lookup_embed(name).to_dict()).lower()

@@ -1,0 +1,62 @@
+"""The embed, the picture and the printed sheet, from an empty character to the fullest."""
+
+import io
+
+import pytest
+from PIL import Image
+from pypdf import PdfReader
+
+from rules.skills import SKILLS, SPECIALTIES
+
+
+def pdf_pages(data):
+    return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(data)).pages]
+
+
+@pytest.fixture
+async def fullest(gm, ana):
+    await gm("/campaign set weighted", budget="90")
+    await ana.does("/seed rogue", "/race gnome")
+    export = await ana.export()
+    names = [name for name, skill in SKILLS.items() if not skill.ability and name not in SPECIALTIES]
+    export["character"] |= {
+        "name": "*" * 80,
+        "gear": [{"name": f"{'_' * 70}item {number}"} for number in range(500)],
+        "description": {"pronouns": "|" * 40, "looks": "~" * 500, "background": "a\n" * 500, "notes": "`" * 2000},
+        "career": [{"kind": "adjustment", "skill": name, "amount": 1} for name in names],
+    }
+    export["character"]["build"]["skills"] = [{"name": name, "score": 1, "paid": 0} for name in names]
+    assert "Imported" in await ana.imports(export)
+    return ana
+
+
+async def test_the_fullest_embed_fits_and_says_what_it_left_off(fullest):
+    sheet = await fullest("/sheet", private=True)
+    footer = sheet.message.embeds[0].footer.text
+    assert all(name in footer for name in ("Problems", "Spells", "Equipment", "Notes")) and "Defences" not in footer
+    assert "AC" in sheet and "format:pdf" in footer
+    assert "Pick a kind" in (await fullest.click(await fullest("/build"), "Skills")).controls
+
+
+async def test_the_pdf_flows_onto_more_pages_and_the_picture_stays_one(fullest):
+    pages = pdf_pages(await (await fullest("/sheet", format="pdf")).file())
+    assert len(pages) > 5 and "Zone of Truth" in " ".join(pages) and "item 499" in " ".join(pages)
+    assert Image.open(io.BytesIO(await (await fullest("/sheet", format="png")).file())).format == "PNG"
+
+
+async def test_a_seed_prints_on_one_page_with_notes_only_in_private(ana):
+    await ana.does("/seed rogue")
+    await ana.submit(await ana("/character describe"), notes="a secret\r\nplan")
+    [page] = pdf_pages(await (await ana("/sheet", format="pdf")).file())
+    assert all(text in page for text in ("Rapier", "+10/+5", "Hit points now", "Death saves")) and "secret" not in page
+    assert "a secret plan" in pdf_pages(await (await ana("/sheet", format="pdf", private=True)).file())[0]
+    picture = (await ana("/sheet", format="png")).message.attachments[0]
+    assert picture.filename == "rogue.png" and "Dex 15" in picture.description and "AC +7" in picture.description
+
+
+@pytest.mark.parametrize(
+    "name", ['#panic("x") *a* _b_ $c$ <d> @e \\ // f', "Żółć Ἀχιλλεύς Добрыня", '= "It\'s" -- ~ ...']
+)
+async def test_names_print_as_typed(ana, name):
+    await ana.does(f"/character new {name}")
+    assert name in pdf_pages(await (await ana("/sheet", format="pdf")).file())[0]

@@ -1,0 +1,41 @@
+import os
+
+import pytest
+
+from tests.browser import CHROMIUM, open_demo
+
+pytestmark = pytest.mark.skipif(
+    not CHROMIUM and not os.environ.get("REQUIRE_BROWSER"), reason="no Chromium on PATH, and CHROMIUM is not set"
+)
+
+
+def test_the_four_commands_typed_into_the_demo():
+    with open_demo() as demo:
+        demo.type("roll", "4d6")
+        demo.shows("rolls ability scores")
+        demo.type("buy", "str 16")
+        demo.shows("Strength 16 costs 10 points")
+        demo.type("seed", "rogue")
+        demo.shows("takes the Rogue seed")
+        assert demo.chat.get_by_text("Sneak Attack").count() == 1
+        demo.type("sheet")
+        demo.chat.get_by_text("Sneak Attack").nth(1).wait_for()
+
+
+def test_a_character_built_by_clicks_on_a_phone():
+    with open_demo(width=390, height=844) as demo:
+        demo.type("build")
+        demo.shows("Make a character")
+        demo.tap("Buy scores")
+        demo.shows("0 of 15 points spent")
+        demo.tap("Str +")
+        demo.shows("1 of 15 points spent")
+        demo.tap("◂ Back")
+        demo.pick("Pick a ready-made character", "Cleric")
+        demo.shows("Preview")
+        demo.tap("Take the Cleric")
+        demo.shows("Ready")
+        demo.pick("Pick a race", "Dwarf")
+        demo.shows("Darkvision 60 ft")
+        demo.tap("Finish")
+        demo.shows("Cleric enters play")

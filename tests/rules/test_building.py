@@ -1,0 +1,234 @@
+import pytest
+
+from rules import building, gear
+from rules.bonuses import check_bonus, defence_bonus
+from rules.campaign import Campaign
+from rules.effects import effect
+from rules.errors import RuleError
+from rules.problems import problems
+from rules.sheet import Sheet
+from rules.skills import find_skill
+from tests.rules.making import after, blank, hero, learn, seeded, terms
+
+
+@pytest.mark.parametrize(
+    ("text", "score", "wanted"),
+    [
+        ("str", None, {"str": None}),
+        ("STR", 16, {"str": 16}),
+        (" Strength  16 ", None, {"str": 16}),
+        ("str 16", 16, {"str": 16}),
+        ("str16,dex=14; cha: 8", None, {"str": 16, "dex": 14, "cha": 8}),
+        ("16 str and 14 dex", None, {"str": 16, "dex": 14}),
+        ("\ufeffstr to １６", None, {"str": 16}),
+    ],
+)
+def test_purchases_as_typed(text, score, wanted):
+    assert building.parse_purchases(text, score) == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "score", "cause"),
+    [
+        ("str 16 dex", None, "each ability its score"),
+        ("str dex 16 14", None, "each ability its score"),
+        ("16", None, "each ability its score"),
+        ("str 16 str 12", None, "twice"),
+        ("str 16", 14, "both"),
+        ("str -16", None, "whole number"),
+        ("str +2", None, "whole number"),
+        ("str 15.5", None, "whole number"),
+        ("strenght 16", None, "Did you mean Strength"),
+    ],
+)
+def test_purchases_that_are_unclear(text, score, cause):
+    with pytest.raises(RuleError, match=cause):
+        building.parse_purchases(text, score)
+
+
+def test_over_budget_lowering_works_and_raising_does_not():
+    sheet = Sheet(seeded("rogue").character, terms(budget="5"))
+    assert after(sheet, building.buy, {"dex": 14}).points_spent == 13
+    with pytest.raises(RuleError, match="Strength 11"):
+        building.buy(sheet, {"str": 11})
+
+
+def test_a_score_left_outside_the_table_can_be_brought_in_with_no_points():
+    spent = after(blank(table="weighted", budget="95"), building.buy, {"dex": 18})
+    sheet = Sheet(spent.character, terms(budget="0"))
+    assert any("Strength 5 is outside" in problem for problem in problems(sheet))
+    assert after(sheet, building.buy, {"str": 8}).scores["str"] == 8
+
+
+@pytest.mark.parametrize(
+    ("seed", "changes", "spent"),
+    [
+        ("wand duelist arcane", ["acid splash 11"], 31),  # 3 paid, and the table's step from 4 to 5
+        ("arcane wand-duelist", ["acid splash 9"], 30),  # the lesser of 3 paid and the table's 4
+        ("arcane wand-duelist", ["acid splash 6"], 29),
+        ("arcane wand-duelist", ["dagger 2"], 28),
+        ("arcane wand-duelist", ["dagger 5"], 31),
+        ("arcane wand-duelist", ["dagger 0", "dagger 3"], 29),
+        ("holy warrior", ["favored enemy undead 2"], 30),
+        ("holy warrior", ["favored enemy undead 2", "favored enemy undead 3"], 32),
+    ],
+)
+def test_a_seed_skill_remembers_its_price(seed, changes, spent):
+    assert learn(seeded(seed, xr="40"), *changes).xr_spent == spent
+
+
+def test_a_racial_score_takes_its_price_off_down_to_nothing():
+    assert after(seeded("rogue"), building.set_race, "halfling").xr_spent == 30 - 4
+    elf = after(seeded("ranged fighter"), building.set_race, "elf")
+    assert (elf.xr_spent, elf.score("Perception")) == (30 - 2 - 1, 2)
+    assert learn(elf, "perception").xr_spent == 28
+    with pytest.raises(RuleError, match="Perception 2 from its race"):
+        learn(elf, "perception 1")
+
+
+def test_an_increase_is_repriced_when_the_score_beneath_changes():
+    sheet = learn(after(blank(), building.buy, {"str": 15}), "str 16")
+    assert (sheet.scores["str"], sheet.xr_spent) == (16, 3 * (30 - 26))
+    sheet = after(sheet, building.buy, {"str": 12})
+    assert (sheet.scores["str"], sheet.xr_spent, sheet.points_spent) == (13, 3 * (20 - 17), 2)
+    assert learn(sheet, "Ability Score Increase (Strength) 0").xr_spent == 0
+
+
+def test_the_two_excused_spells_are_excused_only_as_printed():
+    titan = seeded("titan barbarian", xr="40")
+    assert problems(titan) == []
+    with pytest.raises(RuleError, match="casting ability of 11"):
+        learn(titan, "enlarge person 7")
+    with pytest.raises(RuleError, match="casting ability of 11"):
+        learn(titan, "sleep 1")
+
+
+@pytest.mark.parametrize(
+    ("before", "feat", "missing"),
+    [
+        ([], "power attack", r"Strength 13 \(it is 10\)"),
+        ([], "heavy armor", r"\(Light\) and Armor Proficiency \(Medium\)"),
+        (["perform (lute) 2"], "countersong", r"Perform 3 \(it is 2\)"),
+        (["rapier 7", "longsword 8"], "improved critical rapier", "Rapier 8"),
+        (["spell focus evocation"], "augment summoning", "conjuration"),
+        (["spell focus evocation"], "greater spell focus (illusion)", "illusion"),
+        ([], "spell focus", "one school"),
+        ([], "fireball (self)", "yourself only"),
+        (["evasion"], "evasion", "already has"),
+        ([], "evasion 2", "no score"),
+        ([], "stealth 21", "0 to 20"),
+        ([], "stealth -1", "0 to 20"),
+    ],
+)
+def test_refusals(before, feat, missing):
+    with pytest.raises(RuleError, match=missing):
+        learn(hero(*before), feat)
+
+
+def test_a_later_change_that_breaks_a_prerequisite_is_a_problem():
+    sheet = hero("power attack", "cleave", "perform lute 3", "countersong", "sleep 2", str=13, wis=11)
+    assert problems(sheet) == []
+    sheet = learn(after(sheet, building.buy, {"wis": 10}), "power attack 0", "perform (Lute) 2")
+    assert [problem.split(" needs")[0] for problem in problems(sheet)] == ["Cleave", "Countersong", "Sleep"]
+
+
+def test_darkvision_is_a_skill_and_a_spell():
+    sheet = hero("darkvision", "darkvision (spell) 1", "darkvision (self) 1", int=12)
+    assert (list(sheet.skills), sheet.xr_spent) == (
+        ["Darkvision", "Darkvision (spell)", "Darkvision (self)"],
+        5 + 2 + 2,
+    )
+
+
+@pytest.mark.parametrize(("dice", "con", "hp"), [(0, 14, 0), (1, 14, 10), (3, 14, 24), (3, 7, 12), (3, 1, 5)])
+def test_hit_points(dice, con, hp):
+    assert hero(*[f"hd {dice}"] * bool(dice), con=con).max_hp == hp
+
+
+@pytest.mark.parametrize(
+    ("name", "score", "says"),
+    [
+        ("sneak attack", 4, "+2d6"),
+        ("sneak attack", 5, "+3d6"),
+        ("rage", 4, "+2 Str and Con, +1 Will, -1 AC for 6 rounds"),
+        ("rage", 5, "+4 Str and Con, +2 Will, -2 AC"),
+        ("rage", 15, "+6 Str and Con, +3 Will (+4 against enchantment), -2 AC"),
+        ("rage", 20, "+8 Str and Con, +4 Will, -2 AC"),
+        ("unarmored", 1, "+1 AC"),
+        ("unarmored", 10, "+5 AC"),
+        ("unarmed combat", 3, "1d6"),
+        ("unarmed combat", 12, "2d6"),
+        ("fast movement", 7, "+7 ft"),
+        ("slow fall", 4, "20 ft"),
+        ("slow fall", 20, "any fall"),
+        ("trap sense", 8, "+2"),
+        ("favored enemy", 10, "3 enemies, and 2 more"),
+        ("favored terrain", 4, "1 terrain"),
+        ("inspire courage", 14, "+3"),
+        ("fascinate", 7, "3 targets for up to 7 rounds"),
+        ("turn undead", 9, "DC 14"),
+        ("wild shape", 12, "Tiny to Large animal or plant of up to 12 HD"),
+        ("animal companion", 9, "+6 HD, +6 AC, +3 Str and Dex, 8 XR, attack 3, Reflexes 5, Fortitude 2, Will 4"),
+        ("familiar", 11, "natural armor +6, Int 11, attack 5, 5 HP, spell resistance 16"),
+    ],
+)
+def test_what_a_score_does(name, score, says):
+    assert says in effect(hero("hd 1", con=14, wis=16), find_skill(name), score)
+
+
+@pytest.mark.parametrize(
+    ("race", "wearing", "ac", "speed", "stealth"),
+    [
+        (None, [], 4, 30, 4),
+        (None, ["chain shirt"], 8, 30, 2),
+        (None, ["masterwork chain shirt"], 8, 30, 3),
+        (None, ["leather", "full plate", "heavy steel shield"], 11, 20, -4),
+        (None, ["tower shield"], 6, 30, -6),
+        ("Dwarf", ["full plate"], 9, 20, -2),
+        ("Gnome", ["hide"], 8, 15, 5),
+    ],
+)
+def test_armor(race, wearing, ac, speed, stealth):
+    sheet = hero(race=race, wearing=wearing, dex=18)
+    found = (defence_bonus(sheet, "AC").total, sheet.speed, check_bonus(sheet, find_skill("stealth")).total)
+    assert found == (ac, speed, stealth)
+
+
+def test_five_hundred_items_at_most():
+    items = ()
+    for number in range(500):
+        items = gear.add(items, f"pebble {number}", 1)
+    assert gear.add(items, "PEBBLE 7", 2)[7].quantity == 3
+    with pytest.raises(RuleError, match="500 items"):
+        gear.add(items, "one more", 1)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"table": "off", "rolling": "off", "seeds": False}, "nobody could get"),
+        ({"table": "wieghted"}, "Did you mean weighted"),
+        ({"budget": "-5"}, "0 to 1,000"),
+        ({"budget": "lots"}, "no budget"),
+        ({"budget": "60+1d6!"}, "0 to 1,000"),
+        ({"rolling": "6d6"}, "1 to 30"),
+        ({"rolling": "3d6-3"}, "1 to 30"),
+        ({"rolling": "6#3d6"}, "one plain roll"),
+        ({"rolling": "12"}, "takes dice"),
+        ({"min_total": 108}, "less than once"),
+        ({"rolling": "1d6", "min_total": 37}, "less than once"),
+        ({"rerolls": "-1"}, "or unlimited"),
+        ({"xr": "level 7"}, "level 1, 5, 10, 15 or 20"),
+    ],
+)
+def test_settings_refused(settings, cause):
+    with pytest.raises(RuleError, match=cause):
+        Campaign().set(**settings)
+
+
+def test_settings_follow_the_table_until_given():
+    fifth = Campaign().set(table="5E").rules
+    assert (fifth.budget, fifth.xr, fifth.racial_modifiers, fifth.rolling) == ("27", 0, False, "4d6kh3")
+    kept = Campaign().set(budget="15").set(table="weighted")
+    assert (kept.rules.budget, kept.rules.rolling, len(kept.warnings())) == ("15", "off", 1)
+    assert (kept.reset("budget").rules.budget, kept.reset("budget").warnings()) == ("95+1d6", [])

@@ -1,0 +1,77 @@
+"""Each aim, as docs/players.md words it, against every possible buy."""
+
+import random
+from itertools import product
+
+import pytest
+
+from rules.abilities import ABILITIES
+from rules.suggest import suggest
+from rules.tables import TABLES
+from tests import printed
+
+RACIAL = [{}, {"con": 2, "cha": -2}, {"dex": 2, "con": -2}, {"str": 2, "int": -2, "cha": -2}]
+
+
+def costs(table, ability, racial):
+    if table != "weighted":
+        return printed.STANDARD_COSTS if table == "standard" else printed.FIFTH_COSTS
+    row = enumerate(printed.WEIGHTED_COSTS[ability], 6)
+    return {7 if ability == "cha" else 5: 0} | {s: c for s, c in row if c and s <= 18 + racial.get(ability, 0)}
+
+
+def legal(table, strength, dexterity, constitution):
+    return table != "weighted" or (abs(strength - constitution) <= 6 and (strength < 18 or dexterity <= 15))
+
+
+def full_buys(table, budget, racial):
+    """Every legal buy whose Charisma is as high as the other five leave room for; each aim prefers that."""
+    rows = [costs(table, ability, racial) for ability in ABILITIES]
+    charisma = {left: max((s for s, c in rows[5].items() if c <= left), default=0) for left in range(-200, 200)}
+    for body in product(*rows[:3]):
+        if legal(table, *body):
+            left = budget - sum(row[score] for row, score in zip(rows, body, strict=False))
+            for intelligence, wisdom in product(*rows[3:5]):
+                if best := charisma[left - rows[3][intelligence] - rows[4][wisdom]]:
+                    yield (*body, intelligence, wisdom, best)
+
+
+CASES = [
+    ("standard", 0),
+    ("standard", 15),
+    ("standard", 25),
+    ("5e", 27),
+    ("5e", 5),
+    ("5e", 60),
+    ("weighted", 40),
+    ("weighted", 68),
+    ("weighted", 101),
+]
+
+
+@pytest.mark.parametrize(("table", "budget"), CASES)
+def test_against_brute_force(table, budget):
+    rng = random.Random(f"{table} {budget}")
+    racial, order = rng.choice(RACIAL), rng.sample(ABILITIES, rng.randint(1, 4))
+    added = [0 if table == "weighted" else racial.get(ability, 0) for ability in ABILITIES]
+    named = [ABILITIES.index(ability) for ability in order]
+    others = [index for index in range(6) if index not in named]
+
+    def specialist(buy):
+        return [buy[i] for i in named], sum((buy[i] + added[i] - 10) // 2 for i in others), [buy[i] for i in others]
+
+    def balanced(buy):
+        shortfall = sum((4 if i in named else 1) * (20 - buy[i] - added[i]) ** 3 for i in range(6))
+        return -shortfall, [buy[i] for i in named + others]
+
+    buys = list(full_buys(table, budget, racial))
+    sturdy = [buy for buy in buys if min(buy) >= 10 and all(s + a >= 10 for s, a in zip(buy, added, strict=True))]
+    best = [max(buys, key=specialist), max(buys, key=balanced), max(sturdy, key=specialist, default=None)]
+    found = [each.scores for each in suggest(TABLES[table], budget, order, racial)]
+    assert found == list(dict.fromkeys(filter(None, best)))
+
+    rows = [costs(table, ability, racial) for ability in ABILITIES]
+    for scores, index in product(found, range(6)):
+        raised = [score + (i == index) for i, score in enumerate(scores)]
+        if raised[index] in rows[index] and legal(table, *raised[:3]):
+            assert sum(row[score] for row, score in zip(rows, raised, strict=True)) > budget
