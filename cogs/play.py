@@ -148,6 +148,8 @@ class Play(commands.Cog, description="Play from the sheet"):
         def train(roster: Roster) -> Reply:
             entry, skill = roster.find(), find_skill(name)
             before = roster.sheet(entry.character)
+            if not skill.spell and skill.scored:  # `craft` means the Craft (alchemy) that it has.
+                skill = play.held_form(before, name)
             character = career.train(before, skill, interaction.client.rng, casting_choice(skill, ability))
             step, sheet = character.career[-1], roster.sheet(character)
             note = render.training_note(skill, before.score_of(skill), step)

@@ -47,11 +47,12 @@ def check_bonus(sheet: Sheet, skill: Skill, ability: Ability | None = None) -> B
     if skill.ability:
         return with_ability(sheet, skill.ability)
     assert skill.row and skill.row.key_ability
-    instrument = skill.base == "Perform" and any(item.name == INSTRUMENT for item in sheet.character.gear)
+    performs = skill.base == "Perform"  # The Bard's Perform names no specialty, and serves for any.
+    instrument = performs and any(item.name == INSTRUMENT for item in sheet.character.gear)
     return with_ability(
         sheet,
         ability or skill.row.key_ability,
-        (skill.name, sheet.score(skill.name) or sheet.score(skill.base)),
+        (skill.name, max(sheet.score(skill.name), sheet.score("Perform") * performs)),
         ("instrument", 2 * instrument),
         armor_applies=skill.row.armor_penalty,
     )

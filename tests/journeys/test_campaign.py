@@ -202,3 +202,11 @@ async def test_an_edited_file_slips_past_nothing(bo, export):
         await bo.refused("/character finish", problem)
     await bo.imports(edited(edited(export, "character.imported", False), "character.career.0.amount", 5000))
     assert "5,000 XR awarded" in await bo("/character finish") and await status(bo) == "submitted"
+
+
+async def test_a_specialty_is_its_own_skill_and_its_bare_name_finds_it(table, gm, ana):
+    await ana.does("/buy str 10", "/skill craft (bows) 2", "/skill knowledge 5", "/character finish")
+    table.rolls(20, 10)
+    await ana.does("/train craft")
+    assert (await ana.summary())["skills"] == {"Craft (bows)": 3, "Knowledge": 5}
+    assert "(arcana): 10" in await ana("/check knowledge arcana")
