@@ -6,8 +6,8 @@ from cogs import access
 from cogs.client import Interaction
 from cogs.render.advice import advice
 from cogs.render.embed import sheet_embed
-from cogs.render.text import bold, mention
-from cogs.replies import Reply, lines
+from cogs.render.text import bold, lines, mention
+from cogs.replies import Reply
 from cogs.views import actions
 from cogs.views.controls import ANYONE, Style, button, view
 from db.roster import Entry, Roster

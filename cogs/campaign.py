@@ -10,8 +10,8 @@ from cogs import access, completion
 from cogs.answering import Text, command
 from cogs.client import Interaction
 from cogs.render.campaign import campaign_text, setting_text
-from cogs.render.text import escape, fit, mention
-from cogs.replies import Reply, lines
+from cogs.render.text import escape, fit, lines, mention
+from cogs.replies import Reply
 from db import queries
 from db.roster import Roster
 from rules import lifecycle

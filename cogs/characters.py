@@ -10,8 +10,8 @@ from cogs.client import Interaction
 from cogs.render import content
 from cogs.render.advice import advice
 from cogs.render.embed import sheet_embed
-from cogs.render.text import bold, clip, escape, file_name, mention
-from cogs.replies import File, Reply, defer, lines, listed
+from cogs.render.text import bold, clip, escape, file_name, lines, mention
+from cogs.replies import File, Reply, defer, listed
 from cogs.undoing import undo
 from cogs.views import actions
 from cogs.views.controls import Style, button, form, pager, typed, view

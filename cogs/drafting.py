@@ -8,8 +8,8 @@ from cogs.render import content
 from cogs.render.advice import advice, next_step
 from cogs.render.dice import working
 from cogs.render.embed import scores_block, sheet_embed
-from cogs.render.text import bold, escape, mention
-from cogs.replies import Reply, lines
+from cogs.render.text import bold, escape, lines, mention
+from cogs.replies import Reply
 from cogs.views import actions
 from cogs.views.controls import Control, Style, button, view
 from db.roster import Entry, Roster

@@ -11,8 +11,8 @@ from cogs.answering import Text, command
 from cogs.client import Interaction
 from cogs.render import content
 from cogs.render.dice import working
-from cogs.render.text import bold, escape
-from cogs.replies import Reply, lines
+from cogs.render.text import bold, escape, lines
+from cogs.replies import Reply
 from db.roster import Roster
 from rules import health
 from rules.character import Character

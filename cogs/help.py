@@ -15,7 +15,8 @@ from cogs.client import Interaction
 from cogs.render.advice import members_next_step
 from cogs.render.embed import COLOUR
 from cogs.render.lookup import LOOKUP_INDEX, lookup_embed
-from cogs.replies import Reply, lines
+from cogs.render.text import lines
+from cogs.replies import Reply
 from cogs.views import actions
 from cogs.views.controls import ANYONE, chosen, menu, option, view
 from rules.names import Index, words

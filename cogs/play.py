@@ -10,8 +10,8 @@ from cogs.answering import Text, command
 from cogs.client import Interaction
 from cogs.render import content
 from cogs.render import play as render
-from cogs.render.text import bold, escape
-from cogs.replies import Reply, lines
+from cogs.render.text import bold, escape, lines
+from cogs.replies import Reply
 from cogs.rolling import SECRET, rolled
 from db.roster import Roster
 from rules import career, play

@@ -9,7 +9,7 @@ from typing import Any
 import discord
 
 from cogs.client import Interaction
-from cogs.render.text import MESSAGE_LIMIT, clip, fit
+from cogs.render.text import MESSAGE_LIMIT, clip, fit, lines
 
 log = logging.getLogger("sheetsmith")
 
@@ -46,10 +46,6 @@ class Reply:
         return {name: value for name, value in (given | {"files": files}).items() if value}
 
 
-def lines(*parts: str | None) -> str:
-    return "\n".join(part for part in parts if part)
-
-
 def listed(heading: str, items: Sequence[str], private: bool = False) -> Reply:
     """A heading and a list. One too long for a message also comes whole, as a file."""
     room = MESSAGE_LIMIT - len(heading) - 1
@@ -80,7 +76,9 @@ async def send(interaction: Interaction, reply: Reply) -> None:
         await interaction.edit_original_response(**reply.fields(editing=True))
         del interaction.extras["placeholder"]
     else:
-        if placeholder is not None:  # A defer fixes who sees its reply, so it must go.
+        if placeholder is not None:
+            # A defer fixes who sees its reply, so it must go. Filled first, it is a message like any other.
+            await interaction.edit_original_response(content="…")
             await interaction.delete_original_response()
         await interaction.followup.send(**reply.fields(), ephemeral=reply.private)
     for later in (*interaction.extras.pop("announcements", ()), *reply.then):

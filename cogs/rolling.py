@@ -10,8 +10,8 @@ from cogs.client import Interaction
 from cogs.render import chart
 from cogs.render.dice import roll_text
 from cogs.render.embed import COLOUR
-from cogs.render.text import MESSAGE_LIMIT, bold, escape, mention
-from cogs.replies import File, Reply, defer, lines, listed
+from cogs.render.text import MESSAGE_LIMIT, bold, escape, lines, mention
+from cogs.replies import File, Reply, defer, listed
 from cogs.views import actions
 from db.roster import Roster
 from rules import record

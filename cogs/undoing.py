@@ -6,8 +6,8 @@ from cogs import access
 from cogs.client import Interaction
 from cogs.render.advice import advice
 from cogs.render.embed import scores_block
-from cogs.render.text import bold, escape
-from cogs.replies import Reply, lines
+from cogs.render.text import bold, escape, lines
+from cogs.replies import Reply
 from db import queries
 from db.queries import UndoStep
 from db.roster import Entry

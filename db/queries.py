@@ -142,7 +142,8 @@ async def user_log(connection: Connection, user_id: int) -> dict[str, list[dict[
     tables = {
         "history": """SELECT CAST(guild_id AS TEXT) AS server, character_name, at, note
             FROM history WHERE user_id = ? ORDER BY id""",
-        "actions_as_gm": "SELECT CAST(guild_id AS TEXT) AS server, at, note FROM history WHERE actor_id = ? ORDER BY id",
+        "actions_as_gm": """SELECT CAST(guild_id AS TEXT) AS server, at, note
+            FROM history WHERE actor_id = ? ORDER BY id""",
         "undo_steps": """SELECT name AS character_name, note, undo.data AS before FROM members
             JOIN characters USING (guild_id, user_id) JOIN undo ON character_id = id WHERE user_id = ?""",
     }

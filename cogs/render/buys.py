@@ -6,8 +6,7 @@ import discord
 
 from cogs.render import content
 from cogs.render.embed import COLOUR, scores_block
-from cogs.render.text import block
-from cogs.replies import lines
+from cogs.render.text import block, lines
 from rules.abilities import NAMES, Ability
 from rules.building import buying_from, require_table
 from rules.sheet import Sheet

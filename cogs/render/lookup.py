@@ -5,8 +5,7 @@ from collections.abc import Iterable
 import discord
 
 from cogs.render.embed import COLOUR
-from cogs.render.text import escape
-from cogs.replies import lines
+from cogs.render.text import escape, lines
 from rules.abilities import NAMES, scores_text
 from rules.catalog import ARMOR, SKILL_ROWS, UNARMED, Armor, Spell, Weapon
 from rules.errors import RuleError

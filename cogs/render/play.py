@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from cogs.render import content
 from cogs.render.dice import working
-from cogs.render.text import bold, escape
-from cogs.replies import lines
+from cogs.render.text import bold, escape, lines
 from rules.attacks import Attack
 from rules.character import Step
 from rules.dice import Outcome

@@ -19,6 +19,10 @@ def escape_lines(text: str) -> str:
     return "\n".join(escape(line) for line in text.splitlines() if line.strip())
 
 
+def lines(*parts: str | None) -> str:
+    return "\n".join(part for part in parts if part)
+
+
 def bold(text: str) -> str:
     return f"**{escape(text)}**"
 
@@ -45,13 +49,13 @@ def clip(markdown: str, limit: int) -> str:
     return markdown[: limit - 1].rstrip("\\") + "…"
 
 
-def fit(lines: Sequence[str], limit: int, separator: str = "\n") -> str:
-    """As many whole lines as fit in `limit`, then a count of the rest."""
-    whole = separator.join(lines)
+def fit(entries: Sequence[str], limit: int, separator: str = "\n") -> str:
+    """As many whole entries as fit in `limit`, then a count of the rest."""
+    whole = separator.join(entries)
     if len(whole) <= limit:
         return whole
-    room = limit - len(f"…and {len(lines)} more")
+    room = limit - len(f"…and {len(entries)} more")
     kept = 0
-    while (room := room - len(lines[kept]) - len(separator)) >= 0:
+    while (room := room - len(entries[kept]) - len(separator)) >= 0:
         kept += 1
-    return separator.join([*lines[:kept], f"…and {len(lines) - kept} more"])
+    return separator.join([*entries[:kept], f"…and {len(entries) - kept} more"])

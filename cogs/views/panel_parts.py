@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import discord
 
 from cogs.render.embed import COLOUR
-from cogs.render.text import escape
-from cogs.replies import Reply, lines
+from cogs.render.text import escape, lines
+from cogs.replies import Reply
 from cogs.views import actions
 from cogs.views.controls import Control, Style, button, view
 from db.roster import Roster

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from cogs.render import content
 from cogs.render.advice import problem_list
 from cogs.render.lookup import skill_text
-from cogs.render.text import escape, fit
-from cogs.replies import Reply, lines
+from cogs.render.text import escape, fit, lines
+from cogs.replies import Reply
 from cogs.views.controls import Control, Style, button, menu, option
 from cogs.views.panel_parts import Page, Panel
 from rules import building
