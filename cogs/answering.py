@@ -16,7 +16,7 @@ from discord import app_commands
 from cogs.client import Interaction
 from cogs.render.dice import error_text
 from cogs.render.text import escape_lines
-from cogs.replies import Reply, send
+from cogs.replies import Reply, send, stall
 from db.errors import cause
 from rules.dice import DiceError
 from rules.errors import RuleError
@@ -29,6 +29,8 @@ ANYWHERE = app_commands.allowed_contexts(guilds=True, dms=True)
 """For the commands that also work in a DM with the bot."""
 _UNREACHABLE = (discord.HTTPException, aiohttp.ClientError)
 _EXPIRED = (10015, 10062, 50027)
+_STALL_AFTER_SECONDS = 2
+"""Of the 3 that Discord allows."""
 
 
 def command(
@@ -55,7 +57,11 @@ async def answer(interaction: Interaction, work: Callable[[], Awaitable[Answer]]
     try:
         if client.stopping:
             raise RuleError("The bot is restarting, and nothing was changed. Try again in a moment.")
-        result = await work()
+        late = asyncio.get_running_loop().call_later(_STALL_AFTER_SECONDS, stall, interaction)
+        try:
+            result = await work()
+        finally:
+            late.cancel()
         await (send(interaction, result) if isinstance(result, Reply) else interaction.response.send_modal(result))
     except Exception as error:
         await report(interaction, error)

@@ -1,5 +1,6 @@
 """A reply as a value, and its delivery to Discord."""
 
+import asyncio
 import io
 import logging
 from collections.abc import Sequence
@@ -60,17 +61,37 @@ def announce(interaction: Interaction, text: str) -> None:
 
 
 async def defer(interaction: Interaction, private: bool) -> None:
-    interaction.extras["placeholder"] = private
-    await interaction.response.defer(ephemeral=private, thinking=True)
+    await _stalled(interaction)
+    if not interaction.response.is_done():
+        interaction.extras["placeholder"] = private
+        await interaction.response.defer(ephemeral=private, thinking=True)
+
+
+def stall(interaction: Interaction) -> None:
+    """Defers an answer that is taking long, so that a change is never made with no word of it."""
+    if interaction.response.is_done() or "placeholder" in interaction.extras:
+        return
+    if interaction.message is None:
+        interaction.extras["placeholder"] = True
+    thinking = interaction.message is None  # A control keeps its message, which the reply may replace.
+    interaction.extras["stall"] = asyncio.create_task(interaction.response.defer(ephemeral=True, thinking=thinking))
+
+
+async def _stalled(interaction: Interaction) -> None:
+    if deferring := interaction.extras.pop("stall", None):
+        await deferring
 
 
 async def send(interaction: Interaction, reply: Reply) -> None:
+    await _stalled(interaction)
     placeholder = interaction.extras.pop("placeholder", None)
     if not interaction.response.is_done():
         if reply.replaces:
             await interaction.response.edit_message(**reply.fields(editing=True))
         else:
             await interaction.response.send_message(**reply.fields(), ephemeral=reply.private)
+    elif reply.replaces and placeholder is None:
+        await interaction.edit_original_response(**reply.fields(editing=True))
     elif placeholder == reply.private:
         interaction.extras["placeholder"] = placeholder  # If this fails, the apology must deal with it.
         await interaction.edit_original_response(**reply.fields(editing=True))

@@ -63,8 +63,9 @@ async def prepare(connection: aiosqlite.Connection, path: Path, migrations: Sequ
         except sqlite3.Error as error:
             await connection.rollback()
             raise StorageError(f"Upgrading {path} failed ({error}). The data is as it was.") from error
-    # The empty transaction finds a read-only file now, and not at the first command.
-    await connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; BEGIN IMMEDIATE; COMMIT;")
+    await connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
+    # A write, taken back, finds a read-only or locked file now, and not at the first command.
+    await connection.executescript("BEGIN IMMEDIATE; PRAGMA user_version = 0; ROLLBACK;")
 
 
 async def _copy(source: aiosqlite.Connection, target: Path) -> None:

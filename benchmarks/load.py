@@ -1,0 +1,100 @@
+"""Loads of commands, each checked for the right reply, and bots that take turns under them."""
+
+import asyncio
+import random
+import time
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import median, quantiles
+
+from benchmarks.launch import SHEETSMITH, Process, running
+from benchmarks.payloads import Member
+from benchmarks.standin import StandIn
+
+IN_FLIGHT, COMMANDS, ROUNDS = 50, 1500, 15
+
+
+@dataclass
+class Site:
+    """A running bot, with its stand-in and its members."""
+
+    discord: StandIn
+    process: Process
+    members: Sequence[Member]
+    start_seconds: float
+    buys: Counter[Member] = field(default_factory=Counter)
+    rng: random.Random = field(default_factory=lambda: random.Random(6))
+
+
+Load = Callable[[Site, Member], Awaitable[bool]]
+
+
+async def ok(site: Site, member: Member) -> bool:
+    return (await site.discord.ask(member, "ok")).text == "ok"
+
+
+async def roll(site: Site, member: Member) -> bool:
+    return "1d20" in (await site.discord.ask(member, "roll", dice="1d20+5")).text
+
+
+async def sheet(site: Site, member: Member) -> bool:
+    return "Passive Perception" in (await site.discord.ask(member, "sheet")).text
+
+
+async def buy(site: Site, member: Member) -> bool:
+    """Every seed has Dexterity above 8, and each buy differs from the last, so each is a write."""
+    site.buys[member] += 1
+    score = 7 + site.buys[member] % 2
+    return (await site.discord.ask(member, "buy", ability=f"dex {score}")).text.startswith(f"**Dexterity {score}**")
+
+
+async def complete_character(site: Site, member: Member) -> bool:
+    return len((await site.discord.ask(member, "sheet", "character", character="he")).body["choices"]) == 2
+
+
+async def complete_skill(site: Site, member: Member) -> bool:
+    return bool((await site.discord.ask(member, "skill", "name", name="ste")).body["choices"])
+
+
+@asynccontextmanager
+async def site(folder: Path, members: Sequence[Member], command: Sequence[str] = (SHEETSMITH,)) -> AsyncIterator[Site]:
+    async with StandIn(sorted({member.guild_id for member in members})) as discord:
+        start = time.perf_counter()
+        async with running(discord, folder, command) as process:
+            await (discord.ask(members[0], "ok") if "ok" in discord.commands else discord.ask(members[0], "sheet"))
+            yield Site(discord, process, members, time.perf_counter() - start)
+
+
+async def per_second(site: Site, load: Load, commands: int = COMMANDS) -> float:
+    """Members are drawn at random from the whole database."""
+    queue = iter(site.rng.choices(site.members, k=commands))
+
+    async def keep_one_in_flight() -> None:
+        for member in queue:
+            if not await load(site, member):
+                raise RuntimeError(f"A wrong reply in {load}:\n{site.process.log}")
+
+    start = time.perf_counter()
+    await asyncio.gather(*(keep_one_in_flight() for _ in range(IN_FLIGHT)))
+    seconds = time.perf_counter() - start
+    site.discord.forget()
+    return commands / seconds
+
+
+async def in_turns(runs: Mapping[str, tuple[Site, Load]]) -> dict[str, list[float]]:
+    """Each run's rate in each round. A first round warms up, and every other one goes backwards."""
+    rates: dict[str, list[float]] = {name: [] for name in runs}
+    for number in range(ROUNDS + 1):
+        for name in list(runs)[:: -1 if number % 2 else 1]:
+            rates[name].append(await per_second(*runs[name]))
+    return {name: each[1:] for name, each in rates.items()}
+
+
+def ratio(rates: Sequence[float], others: Sequence[float]) -> str:
+    """The median of the rounds' ratios, with its quartiles."""
+    ratios = [rate / other for rate, other in zip(rates, others, strict=True)]
+    low, _, high = quantiles(ratios)
+    return f"{median(ratios):.0%} ({low:.0%} to {high:.0%})"

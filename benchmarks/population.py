@@ -1,0 +1,42 @@
+"""A database full of characters, made through the bot's own rules and storage."""
+
+import asyncio
+from functools import partial
+from pathlib import Path
+
+from benchmarks.payloads import Member
+from cogs import drafting
+from db.database import Database
+from db.roster import Roster
+from rules import building
+from rules.seeds import SEEDS
+
+_SEEDS = list(SEEDS.values())
+_EACH = 2
+_FIRST_GUILD, _FIRST_USER = 800_000_000_000_000_000, 600_000_000_000_000_000
+
+
+def guild_ids(servers: int) -> list[int]:
+    return [_FIRST_GUILD + (n << 22) for n in range(servers)]
+
+
+def _make(roster: Roster, number: int) -> None:
+    for n in range(number * _EACH, (number + 1) * _EACH):
+        drafting.new_draft(roster, f"Hero {n}")
+        draft, seed = drafting.open_draft(roster), _SEEDS[(number + n % _EACH) % len(_SEEDS)]
+        draft.save(building.plant(draft.sheet, seed), f"Took the {seed.name} seed")
+
+
+async def populate(folder: Path, characters: int, servers: int) -> list[Member]:
+    """Each member gets two drafts. The 22 seeds take turns, and no two characters share a name."""
+    guilds = guild_ids(servers)
+    members = [Member(guilds[n % servers], _FIRST_USER + n) for n in range(characters // _EACH)]
+    db = Database(folder / "sheetsmith.db")
+    await db.open()
+    try:
+        for start in range(0, len(members), 1000):
+            batch = enumerate(members[start : start + 1000], start)
+            await asyncio.gather(*(db.edit((m.guild_id, m.user_id), partial(_make, number=n)) for n, m in batch))
+    finally:
+        await db.close()
+    return members

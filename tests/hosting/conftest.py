@@ -1,0 +1,26 @@
+import sys
+
+import pytest
+
+from benchmarks.launch import running
+from benchmarks.standin import StandIn
+
+collect_ignore_glob = [] if sys.platform == "linux" else ["test_*.py"]  # They use signals, /proc and rlimits.
+
+
+@pytest.fixture
+async def discord():
+    async with StandIn() as standin:
+        yield standin
+
+
+@pytest.fixture
+async def process(discord, tmp_path):
+    async with running(discord, tmp_path) as started:
+        yield started
+    assert "Traceback" not in started.log, started.log
+
+
+@pytest.fixture
+def database(tmp_path):
+    return tmp_path / "sheetsmith.db"

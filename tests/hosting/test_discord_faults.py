@@ -1,0 +1,97 @@
+"""Discord misbehaves while the bot runs."""
+
+import asyncio
+
+import pytest
+
+from benchmarks import payloads
+from benchmarks.payloads import GM_CHANNEL, GM_ROLE, Member
+from benchmarks.standin import Fault
+from tests.hosting.support import ANA, BO, GM, KEEPER, SERVER, error_id, notes, summary
+
+
+@pytest.mark.parametrize("status", [429, 500, 503])
+async def test_a_passing_error_delays_the_reply_and_the_change_is_made_once(discord, process, database, status):
+    discord.faults.append(Fault("callback", status))
+    assert "Strength 16" in (await discord.ask(ANA, "buy", ability="str 16")).text
+    assert notes(database).count("Bought Strength 16") == 1
+
+
+async def test_a_lasting_error_is_logged_and_holds_up_nobody(discord, process):
+    discord.faults.append(Fault("callback", 429, times=5))
+    stuck = await discord.send(ANA, "seed", archetype="rogue")
+    assert error_id(await stuck) in process.log
+    assert (await summary(discord, ANA))["name"] == "Rogue"
+
+
+async def test_an_expired_interaction_is_logged_and_the_bot_carries_on(discord, process):
+    discord.faults.append(Fault("callback", delay=3.1))
+    expired = await discord.send(ANA, "seed", archetype="rogue")
+    await process.logs("10062")
+    assert not expired.messages
+    assert "Rogue" in (await discord.ask(ANA, "sheet")).text
+
+
+async def test_a_refused_upload_gets_an_apology_with_an_id_from_the_log(discord, process):
+    await discord.ask(ANA, "seed", archetype="rogue")
+    discord.faults.append(Fault("PATCH", 403, 50013))
+    await process.logs(f"Error {error_id(await discord.ask(ANA, 'sheet', format='png'))} in sheet")
+
+
+@pytest.mark.parametrize("code", [1001, 4000, 4009])
+async def test_a_dropped_gateway_is_reopened(discord, process, code):
+    await discord.ask(ANA, "seed", archetype="rogue")
+    await discord.drop(code)
+    await asyncio.wait_for(discord.connected.wait(), 30)
+    assert "Rogue" in (await discord.ask(ANA, "sheet")).text
+
+
+async def test_a_gateway_that_stays_down_for_a_while_is_reopened(discord, process):
+    discord.faults.append(Fault("/gateway", 503))
+    await discord.drop(4000)
+    await asyncio.wait_for(discord.connected.wait(), 30)
+    assert "1d6" in (await discord.ask(ANA, "roll", dice="1d6")).text
+
+
+async def test_a_token_reset_while_running_is_one_line(discord, process):
+    await discord.drop(4004)
+    assert await process.exit_status() == 1
+    assert "Discord refused DISCORD_TOKEN" in process.log.splitlines()[-1]
+
+
+@pytest.mark.parametrize("fault", [(404, 10003), (403, 50001)], ids=["deleted", "closed"])
+async def test_a_lost_gm_channel_sends_things_where_they_were_asked(discord, process, fault):
+    await discord.ask(GM, "campaign set", approval=True, gm_channel=GM_CHANNEL)
+    discord.faults.append(Fault(f"channels/{GM_CHANNEL}", *fault, times=2))
+    await discord.ask(ANA, "seed", archetype="rogue")
+    request = await (await discord.send(ANA, "character finish")).message(1)
+    assert "channel cannot be reached" in request.text and not request.private
+    assert "is in play" in (await discord.click(GM, request, "Approve")).text
+
+    secret = await discord.send(ANA, "roll", dice="1d20", secret=True)
+    assert "only you saw that roll" in (await secret.message(1)).text
+    assert all(message.private for message in secret.messages)
+
+    await discord.ask(ANA, "roll", dice="1d20", secret=True)
+    channel, copy = await asyncio.wait_for(discord.posts.get(), 30)
+    assert channel == GM_CHANNEL and "Secret roll" in copy.text
+
+
+async def test_a_deleted_gm_role_leaves_the_managers_in_charge(discord, process):
+    await discord.dispatch("GUILD_CREATE", payloads.guild(SERVER))
+    await discord.ask(GM, "campaign set", gm_role=GM_ROLE)
+    assert "changed budget" in (await discord.ask(KEEPER, "campaign set", budget="20")).text
+    await discord.dispatch("GUILD_ROLE_DELETE", {"guild_id": str(SERVER), "role_id": str(GM_ROLE)})
+    assert "Only a GM" in (await discord.ask(Member(SERVER, KEEPER.user_id), "campaign set", budget="25")).text
+    assert "20" in (await discord.ask(BO, "campaign show")).text
+    assert "changed gm" in (await discord.ask(GM, "campaign reset", setting="gm_role")).text
+
+
+async def test_data_outlasts_the_bot_being_removed_and_added_again(discord, process):
+    await discord.dispatch("GUILD_CREATE", payloads.guild(SERVER))
+    await discord.ask(GM, "campaign set", budget="20")
+    await discord.ask(ANA, "seed", archetype="rogue", name="Vex")
+    before = await summary(discord, ANA)
+    await discord.dispatch("GUILD_DELETE", {"id": str(SERVER)})
+    await discord.dispatch("GUILD_CREATE", payloads.guild(SERVER))
+    assert await summary(discord, ANA) == before and (before["name"], before["budget"]) == ("Vex", 20)

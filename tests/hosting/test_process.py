@@ -1,0 +1,143 @@
+"""Starting and stopping, settings and the log."""
+
+import asyncio
+import os
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+
+import bot
+from benchmarks.launch import launched, running
+from benchmarks.payloads import APPLICATION
+from benchmarks.standin import TOKEN, Fault, StandIn
+from tests.hosting.support import ANA, BO, SERVER, locked, notes, refusal_to_start
+
+
+async def test_it_registers_its_commands_and_logs_the_invite(discord, process):
+    assert {"roll", "buy", "seed", "sheet"} <= set(discord.commands)
+    assert discord.registered_at == f"/api/v10/applications/{APPLICATION}/commands"
+    assert f"client_id={APPLICATION}&scope=bot+applications.commands&permissions=274877959168" in process.log
+
+
+async def test_bot_py_runs_too_and_a_dev_server_gets_the_commands(discord, tmp_path):
+    async with running(discord, tmp_path, (sys.executable, bot.__file__), DEV_GUILD_ID=str(SERVER)):
+        assert discord.registered_at.endswith(f"/guilds/{SERVER}/commands")
+        assert "Rogue" in (await discord.ask(ANA, "seed", archetype="rogue")).text
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT])
+async def test_a_signal_finishes_the_commands_under_way_and_closes_the_database(discord, process, database, how):
+    await discord.ask(ANA, "seed", archetype="rogue")
+    with locked(database):
+        printing = await discord.send(ANA, "sheet", format="pdf")
+        buying = await discord.send(BO, "buy", ability="str 16")
+        await discord.ask(ANA, "roll", dice="1d6")  # Sent last, so the others have begun.
+        os.kill(process.pid, how)
+        await asyncio.sleep(0.2)
+        late = await discord.ask(ANA, "buy", ability="str 8")
+    assert "restarting, and nothing was changed" in late.text and late.private
+    assert await process.exit_status() == 0
+    assert "rogue.pdf" in printing.messages[0].files and "Strength 16" in buying.messages[0].text
+    assert [path.name for path in database.parent.iterdir()] == [database.name], "a WAL means it was not closed"
+    assert [note for note in notes(database) if "Bought" in note] == ["Bought Strength 16"]
+
+
+async def test_a_signal_during_a_slow_start_stops_it(discord, tmp_path):
+    discord.faults.append(Fault("PUT", delay=600))
+    async with launched(discord, tmp_path) as process:
+        await process.logs("Invite the bot")
+        assert await process.stop() == 0
+    assert "Traceback" not in process.log
+
+
+async def test_workers_end_with_a_killed_bot(discord, process):
+    await discord.ask(ANA, "odds", dice="2d6")
+    [worker] = process.workers()
+    await process.stop(signal.SIGKILL)  # It returns once all that shared the log's pipe are gone.
+    status = Path(f"/proc/{worker}/status")
+    assert not status.exists() or "VmRSS" not in status.read_text()
+
+
+async def test_a_killed_worker_is_replaced(discord, process):
+    await discord.ask(ANA, "odds", dice="2d6")
+    os.kill(*process.workers(), signal.SIGKILL)
+    await asyncio.sleep(0.2)
+    assert "58.33%" in (await discord.ask(ANA, "odds", dice="2d6", target=7)).text
+
+
+@pytest.mark.parametrize(
+    ("settings", "saying"),
+    [
+        ({"DISCORD_TOKEN": ""}, "DISCORD_TOKEN is not set"),
+        ({"DISCORD_TOKEN": "a.wrong.token"}, "Discord refused DISCORD_TOKEN"),
+        ({"DISCORD_TOKEN": "Bot a.token"}, "DISCORD_TOKEN has spaces"),
+        ({"DEV_GUILD_ID": "my server"}, "DEV_GUILD_ID is not valid"),
+        ({"LOG_LEVEL": "loud"}, "LOG_LEVEL is not valid"),
+    ],
+)
+async def test_a_bad_setting_is_one_line(discord, tmp_path, settings, saying):
+    assert saying in await refusal_to_start(discord, tmp_path, **settings)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"\ufeffDISCORD_TOKEN={TOKEN}\r\nDATABASE_PATH=data/our game.db\r\nLOG_LEVEL=info\r\nDEV_GUILD_ID=\r\n",
+        f"export discord_token = ' {TOKEN} '\ndatabase_path = \"data/our game.db\"  # ours\nOTHER=1",
+    ],
+    ids=["saved on Windows", "typed loosely"],
+)
+async def test_env_files_as_people_save_them(discord, tmp_path, text):
+    (tmp_path / ".env").write_bytes(text.encode())
+    async with running(discord, tmp_path, DISCORD_TOKEN=""):
+        assert (tmp_path / "data" / "our game.db").exists()
+
+
+async def test_an_env_file_in_utf16_names_the_cause(discord, tmp_path):
+    (tmp_path / ".env").write_text(f"DISCORD_TOKEN={TOKEN}", encoding="utf-16")
+    assert "UTF-8" in await refusal_to_start(discord, tmp_path, DISCORD_TOKEN="")
+
+
+def test_the_example_lists_every_setting_and_changes_no_default():
+    example = Path(bot.__file__).with_name(".env.example")
+    named = {line.split("=")[0].lower() for line in example.read_text().splitlines() if line[:1].isalpha()}
+    assert named == set(bot.Settings.model_fields)
+    assert bot.Settings(_env_file=example) == bot.Settings(_env_file=None)
+
+
+async def test_the_log_holds_no_token_and_no_players_text(discord, tmp_path):
+    async with running(discord, tmp_path, LOG_LEVEL="debug") as process:
+        await discord.ask(ANA, "character new", name="Secret\nERROR forged")
+        discord.faults.append(Fault("callback", 404, 10062))
+        await discord.send(ANA, "sheet")
+        await process.logs("10062")
+        await process.stop()
+    assert not [text for text in (TOKEN, "interaction-token", "Secret", "forged") if text in process.log]
+
+
+async def test_discord_is_down_at_start(tmp_path):
+    down = StandIn()
+    with down.socket:
+        assert "Cannot reach Discord" in await refusal_to_start(down, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("fault", "saying"),
+    [
+        (Fault("users/@me", 503), "Cannot reach Discord (503"),
+        (Fault("PUT", 403, 50001), "Invite the bot to the server in DEV_GUILD_ID"),
+        (Fault("/gateway", 503, times=1000), "Cannot reach Discord"),
+    ],
+    ids=["login", "commands", "gateway"],
+)
+async def test_discord_fails_during_the_start(discord, tmp_path, fault, saying):
+    discord.faults.append(fault)
+    assert saying in await refusal_to_start(discord, tmp_path, DEV_GUILD_ID=str(SERVER))
+
+
+@pytest.mark.parametrize(("code", "saying"), [(4004, "refused DISCORD_TOKEN"), (4011, "SHARD_COUNT")])
+async def test_the_gateway_turns_the_bot_away(discord, tmp_path, code, saying):
+    discord.close_code = code
+    assert saying in await refusal_to_start(discord, tmp_path)

@@ -1,0 +1,154 @@
+"""The disk and the database file misbehave; backups."""
+
+import asyncio
+import os
+import resource
+import shutil
+import signal
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from benchmarks.kills import kill_repeatedly
+from benchmarks.launch import SHEETSMITH, launched, running
+from tests.hosting.support import ANA, BO, GM, dump, error_id, locked, refusal_to_start, summary
+
+# Root ignores permissions, unless it gives up that power.
+WITHOUT_PRIVILEGE = ("setpriv", "--bounding-set=-dac_override", SHEETSMITH) if os.geteuid() == 0 else (SHEETSMITH,)
+
+
+@pytest.fixture
+async def saved(discord, process, database):
+    """A closed database that holds a rogue."""
+    await discord.ask(ANA, "seed", archetype="rogue")
+    await process.stop()
+    return database
+
+
+async def test_kills_under_write_load_lose_nothing(tmp_path):
+    tally = await kill_repeatedly(tmp_path, 4)
+    assert tally.acknowledged > 0 and not tally.faults
+
+
+async def test_a_locked_database_refuses_changes_and_still_reads(discord, process, database):
+    await discord.ask(ANA, "seed", archetype="rogue")
+    before = dump(database)
+    with locked(database):
+        # Each waits for the lock in turn, so the last would miss Discord's deadline unless deferred.
+        changes = [await discord.send(GM, "gm award", xr=1) for _ in range(4)]
+        changes.append(await discord.send(ANA, "buy", ability="str 8"))
+        assert "Rogue" in (await discord.ask(ANA, "sheet")).text
+        for change in changes:
+            assert "Nothing was changed: the database is locked" in (await change).text
+            assert error_id(await change) in process.log
+    assert dump(database) == before
+    assert "Strength 8" in (await discord.ask(ANA, "buy", ability="str 8")).text
+
+
+async def test_a_slow_change_is_still_answered_where_it_belongs(discord, process, database):
+    await discord.ask(ANA, "seed", archetype="rogue")
+    question = await discord.ask(ANA, "character delete", character="rogue")
+    with locked(database):
+        waits = [await discord.send(GM, "gm award", xr=1) for _ in range(4)]
+        public, private = await discord.send(BO, "roll", dice="stats"), await discord.send(BO, "buy", ability="str 8")
+        click = asyncio.ensure_future(discord.click(ANA, question, "Delete"))
+        await waits[2]
+    assert "rolls ability scores" in (await public).text and not (await public).private
+    assert "Strength 8" in (await private).text and (await private).private
+    assert "rogue.json" in (await click).files
+
+
+async def test_a_full_disk_refuses_changes_until_there_is_room(discord, process, database):
+    await discord.ask(ANA, "seed", archetype="rogue")
+    before, unlimited = dump(database), resource.prlimit(process.pid, resource.RLIMIT_FSIZE)
+    room = database.with_name(f"{database.name}-wal").stat().st_size + 5000  # For part of a change.
+    resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (room, unlimited[1]))
+    refusal = await discord.ask(ANA, "seed", archetype="wizard")
+    assert "Nothing was changed: the database's disk is full" in refusal.text and error_id(refusal) in process.log
+    assert dump(database) == before and (await summary(discord, ANA))["name"] == "Rogue"
+    resource.prlimit(process.pid, resource.RLIMIT_FSIZE, unlimited)
+    assert "Wizard" in (await discord.ask(ANA, "seed", archetype="wizard")).text
+
+
+@pytest.mark.parametrize("what", ["folder", "file"])
+async def test_a_read_only_place_is_refused_at_start(discord, saved, what):
+    before = saved.read_bytes()
+    (saved.parent if what == "folder" else saved).chmod(0o555)
+    try:
+        assert "read-only" in await refusal_to_start(discord, saved.parent, WITHOUT_PRIVILEGE)
+    finally:
+        saved.parent.chmod(0o755)
+    assert saved.read_bytes() == before
+
+
+def _run_sql(path, sql):
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript(sql)
+
+
+def _overwrite(path, start, stop):
+    data = bytearray(path.read_bytes())
+    data[start:stop] = b"\xa5" * len(data[start:stop])
+    path.write_bytes(data)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "saying"),
+    [
+        (lambda path: _overwrite(path, 0, 100), "not a database"),
+        (lambda path: _overwrite(path, 4096 * 4, 4096 * 6), "damaged"),
+        (lambda path: os.truncate(path, 4096 * 3), "damaged"),
+        (lambda path: _run_sql(path, "PRAGMA user_version = 999"), "newer Sheetsmith"),
+        (lambda path: _run_sql(path, "PRAGMA application_id = 0"), "another program's"),
+    ],
+    ids=["header", "pages", "cut short", "newer", "foreign"],
+)
+async def test_a_file_that_cannot_be_used_is_refused_untouched(discord, saved, spoil, saying):
+    spoil(saved)
+    before = saved.read_bytes()
+    assert saying in await refusal_to_start(discord, saved.parent)
+    assert saved.read_bytes() == before
+
+
+async def test_a_database_locked_at_start_is_one_line(discord, saved):
+    with locked(saved):
+        assert "locked by another program" in await refusal_to_start(discord, saved.parent)
+
+
+async def test_a_damaged_character_is_an_error_id_and_spoils_no_other(discord, saved):
+    _run_sql(saved, "UPDATE characters SET data = '{'")
+    async with running(discord, saved.parent) as process:
+        await process.logs(f"Error {error_id(await discord.ask(ANA, 'sheet'))} in sheet")
+        assert "Wizard" in (await discord.ask(BO, "seed", archetype="wizard")).text
+
+
+async def test_a_backup_made_under_load_restores(discord, process, database, tmp_path):
+    await discord.ask(ANA, "seed", archetype="rogue", name="Vex")
+    await discord.ask(BO, "character new")
+    vex = await summary(discord, ANA)
+    async with launched(discord, tmp_path, (SHEETSMITH, "backup", "copy.db")) as backup:
+        finished = asyncio.ensure_future(backup.exit_status())
+        while not finished.done():
+            assert "Coin" in (await discord.ask(BO, "gear add", item="Coin")).text
+        assert (finished.result(), backup.log) == (0, "Backed up to copy.db\n")
+    await discord.ask(ANA, "seed", archetype="wizard")
+    await process.stop(signal.SIGKILL)
+
+    # The steps in docs/hosting.md.
+    (tmp_path / "old").mkdir()
+    for path in tmp_path.glob("sheetsmith.db*"):
+        path.rename(tmp_path / "old" / path.name)
+    shutil.copy(tmp_path / "copy.db", database)
+    async with running(discord, tmp_path):
+        assert await summary(discord, ANA) == vex
+        assert "Strength 8" in (await discord.ask(ANA, "buy", ability="str 8")).text
+
+
+async def test_a_backup_overwrites_nothing_and_names_what_is_missing(discord, saved):
+    folder, before = saved.parent, saved.read_bytes()
+    assert "already exists" in await refusal_to_start(discord, folder, (SHEETSMITH, "backup", saved.name))
+    assert "Cannot write" in await refusal_to_start(discord, folder, (SHEETSMITH, "backup", "nowhere/copy.db"))
+    command = (SHEETSMITH, "backup", "copy.db")
+    assert "no database at" in await refusal_to_start(discord, folder, command, DATABASE_PATH="other.db")
+    assert saved.read_bytes() == before and not (folder / "copy.db").exists()
