@@ -66,9 +66,9 @@ def new_draft(roster: Roster, name: str | None = None) -> Entry:
 
 
 def open_draft(roster: Roster, or_another: bool = False) -> Draft:
-    """The active draft, or a first one. `or_another` starts one beside a finished character too."""
+    """The active draft, or a first one. `or_another` starts one beside a finished or dead character too."""
     entry, remark = roster.active, ""
-    if entry is None or (or_another and not entry.character.is_draft):
+    if entry is None or (or_another and (entry.character.health.dead or not entry.character.is_draft)):
         remark = f"This is a new draft; {bold(entry.name)} is kept, under `/character switch`." if entry else ""
         entry = new_draft(roster)
     return Draft(roster, entry, roster.sheet(for_building(entry.character)), remark)
@@ -152,7 +152,16 @@ def plant(roster: Roster, seed: Seed, name: str | None = None) -> Reply:
         character = character.but(name=roster.checked_name(name, draft.entry), default_name=False)
     elif character.default_name:
         character = character.but(name=roster.free_name(seed.name, draft.entry))
+    before = draft.sheet.character
     draft.save(character, f"Took the {seed.name} seed", replaces_scores=True)
+    lost = {
+        "skills": before.build.skills not in ((), character.build.skills) or any(before.build.increases),
+        "equipment": before.gear not in ((), character.gear),
+    }
+    if any(lost.values()):
+        what = " and ".join(name for name, gone in lost.items() if gone)
+        draft.remark = lines(draft.remark, f"{'It also' if draft.replaced else 'This'} replaces the old {what}.")
+        draft.replaced = True
     text = lines(
         f"{mention(roster.user_id)} takes the **{seed.name}** seed. {seed.description}",
         draft.remark,
@@ -188,9 +197,12 @@ def set_skill(roster: Roster, skill: Skill, score: int | None, casting: Ability 
     does = effect(sheet, skill, score)
     if skill.spell and score:
         does = f"cast with {NAMES[sheet.casting_ability(skill.name)]}"
-    what = bold(skill.at(score)) if score else f"Removing {bold(skill.name)}"
+    what = "Lowering to " * (price < 0) + bold(skill.at(score)) if score else f"Removing {bold(skill.name)}"
+    unnamed = score and skill.row and skill.row.repeatable and not skill.specialty
     return draft.reply(
-        f"{what} {paid}{f': {does}' if does else ''}.", f"{bold(sheet.name)}: {content.experience(sheet)}."
+        f"{what} {paid}{f': {does}' if does else ''}.",
+        f"{bold(sheet.name)}: {content.experience(sheet)}.",
+        f"This has no specialty. Each is a skill of its own, named in brackets: {skill.name} (…)." if unnamed else "",
     )
 
 

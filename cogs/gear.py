@@ -18,14 +18,14 @@ from rules.gear import Gear
 from rules.lifecycle import require_unretired
 
 
-async def _change(interaction: Interaction, change: Callable[[Gear], tuple[Gear, str]], hint: str = "") -> Reply:
-    """`change` gives the new gear and what was done."""
+async def _change(interaction: Interaction, change: Callable[[Gear], tuple[Gear, str, str]]) -> Reply:
+    """`change` gives the new gear, what was done and a hint."""
 
     def apply(roster: Roster) -> Reply:
         entry = roster.find()
         require_unretired(entry.character)
         before = roster.sheet(entry.character)
-        items, note = change(entry.character.gear)
+        items, note, hint = change(entry.character.gear)
         sheet = roster.sheet(roster.save(entry, entry.character.but(gear=items), note).character)
         effects = []
         if sheet.worn != before.worn and not sheet.scores_only:
@@ -43,36 +43,33 @@ class Equipment(commands.GroupCog, name="gear", description="Equipment"):
     @app_commands.autocomplete(item=completion.new_items)
     @command("Add equipment.", item="A weapon, armor, or anything else", quantity="How many; 1 if left out")
     async def add(self, interaction: Interaction, item: Text, quantity: int | None = None) -> Reply:
-        item, number = gear.split_quantity(item, quantity)
+        def add(items: Gear) -> tuple[Gear, str, str]:
+            name, number = gear.split_quantity(items, item, quantity)
+            items = gear.add(items, name, number)
+            now = gear.find_item(items, name)
+            note = f"Added {now.name} ×{number:,}" + f", making {now.quantity:,}" * (now.quantity != number)
+            if near := gear.near_items(name):
+                return items, note, f"-# It is not in the rulebook, so it changes nothing on the sheet.{near}"
+            return items, note, "-# Next: put it on with `/gear wear`." * bool(gear.armor_of(now.name) and not now.worn)
 
-        def add(items: Gear) -> tuple[Gear, str]:
-            items = gear.add(items, item, number)
-            now = gear.find_item(items, item)
-            return items, f"Added {now.name} ×{number:,}" + f", making {now.quantity:,}" * (now.quantity != number)
-
-        return await _change(
-            interaction,
-            add,
-            "-# Next: put it on with `/gear wear`." if gear.armor_of(gear.item_name(item)) else "",
-        )
+        return await _change(interaction, add)
 
     @app_commands.autocomplete(item=completion.carried_items)
     @command("Remove equipment.", item="What", quantity="How many; 1 if left out")
     async def remove(self, interaction: Interaction, item: Text, quantity: int | None = None) -> Reply:
-        item, number = gear.split_quantity(item, quantity)
-
-        def remove(items: Gear) -> tuple[Gear, str]:
-            had = gear.find_item(items, item)
+        def remove(items: Gear) -> tuple[Gear, str, str]:
+            name, number = gear.split_quantity(items, item, quantity)
+            had = gear.find_item(items, name)
             left = f", leaving {had.quantity - number:,}" * (had.quantity > number)
-            return gear.remove(items, item, number), f"Removed {had.name} ×{number:,}{left}"
+            return gear.remove(items, name, number), f"Removed {had.name} ×{number:,}{left}", ""
 
         return await _change(interaction, remove)
 
     @app_commands.autocomplete(item=completion.wearable_items)
     @command("Put armor or a shield on, or take it off.", item="What")
     async def wear(self, interaction: Interaction, item: Text) -> Reply:
-        def wear(items: Gear) -> tuple[Gear, str]:
+        def wear(items: Gear) -> tuple[Gear, str, str]:
             piece = gear.find_item(items, item)
-            return gear.wear(items, item), f"{'Took off' if piece.worn else 'Put on'} {piece.name}"
+            return gear.wear(items, item), f"{'Took off' if piece.worn else 'Put on'} {piece.name}", ""
 
         return await _change(interaction, wear)

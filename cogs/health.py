@@ -54,16 +54,15 @@ class HitPoints(commands.Cog, description="Hit points"):
         self, interaction: Interaction, change: Text, temporary: bool = False, member: User | None = None
     ) -> Reply:
         def apply(sheet: Sheet, gm: bool) -> tuple[Character, str, str]:
-            amount, outcome = health.roll_change(change, temporary, interaction.client.rng)
+            loss, amount, outcome = health.roll_change(change, temporary, interaction.client.rng)
             dice = working(outcome) if outcome.dice else ""
             if temporary:
-                kept = " (they do not stack, so the higher amount stays)" * (
-                    amount > 0 < sheet.character.health.temporary
-                )
-                happened = f"{'loses' if amount < 0 else 'gains'} {count(abs(amount), 'temporary hit point')}{kept}"
-                return health.change_temporary(sheet, amount), happened, dice
-            if amount < 0:
-                return health.hurt(sheet, -amount), f"takes {-amount} damage", dice
+                clash = sheet.character.health.temporary and not loss
+                kept = " (they do not stack, so the higher amount stays)" if clash else ""
+                happened = f"{'loses' if loss else 'gains'} {count(amount, 'temporary hit point')}{kept}"
+                return health.change_temporary(sheet, -amount if loss else amount), happened, dice
+            if loss:
+                return health.hurt(sheet, amount), f"takes {amount} damage", dice
             return health.heal(sheet, amount, by_gm=gm), f"heals {amount}", dice
 
         return await _change(interaction, member, apply)

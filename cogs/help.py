@@ -23,7 +23,9 @@ from rules.names import Index, words
 
 Leaf = app_commands.Command[Any, ..., Any]
 TOPICS: dict[str, dict[str, Any]] = tomllib.loads(Path(__file__).with_name("help.toml").read_text(encoding="utf-8"))
-_TOPIC_INDEX = Index("help topic", {name: name for name in TOPICS})
+_TOPIC_INDEX = Index(
+    "help topic", {name: name for name in TOPICS}, {word: name for name in TOPICS for word in TOPICS[name]["also"]}
+)
 
 
 def leaves(tree: app_commands.CommandTree[Any]) -> Iterator[Leaf]:

@@ -14,7 +14,7 @@ from cogs.render.text import bold, escape, lines
 from cogs.replies import Reply
 from cogs.rolling import SECRET, rolled
 from db.roster import Roster
-from rules import career, play
+from rules import career, health, play
 from rules.abilities import ABILITY_INDEX
 from rules.attacks import Grip, attack_with
 from rules.bonuses import DEFENCE_INDEX, defence_bonus
@@ -44,7 +44,9 @@ async def _from_sheet(
     sheet = roster.sheet(roster.find().character)
     play.require_playable(sheet)
     options = Options(mode, play.plain_dice(bonus, "A bonus") if bonus else None, dc)
-    return rolled(interaction, roll(sheet, options), secret, roster.rules)
+    condition = health.state(sheet)
+    text = lines(roll(sheet, options), condition and f"-# ⚠️ {escape(sheet.name)} is {condition}.")
+    return rolled(interaction, text, secret, roster.rules)
 
 
 def _defend(interaction: Interaction, sheet: Sheet, defence: str, options: Options) -> str:

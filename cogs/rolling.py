@@ -40,6 +40,7 @@ async def _macro(interaction: Interaction, text: str) -> tuple[str, str]:
         saved = (await access.read(interaction)).record
         if name := record.macro_name(saved, text):
             return saved.macros[name], name
+        record.refuse_unknown_name(saved, text)
     return text, ""
 
 

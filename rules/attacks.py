@@ -55,7 +55,7 @@ def _weapon_score(sheet: Sheet, weapon: Weapon) -> tuple[str, int]:
         lender = WEAPONS[name]
         share = 3 if lender.damage_types & weapon.damage_types else 4 if lender.kinds & weapon.kinds else 0
         if share and (borrowed := -(-score // share)) > best[1]:
-            best = (f"{'⅓' if share == 3 else '¼'} of {weapon_skill(lender)} {score}", borrowed)
+            best = (f"({'⅓' if share == 3 else '¼'} of {weapon_skill(lender)} {score})", borrowed)
     return best
 
 

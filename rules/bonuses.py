@@ -42,17 +42,21 @@ def with_ability(sheet: Sheet, ability: Ability, *parts: Part, armor_applies: bo
     return Bonus(tuple(part for part in every if part[1]), hampered)
 
 
+def check_score(sheet: Sheet, skill: Skill) -> int:
+    """The Bard's Perform names no specialty, and serves for any."""
+    return max(sheet.score(skill.name), sheet.score("Perform")) if skill.base == "Perform" else sheet.score(skill.name)
+
+
 def check_bonus(sheet: Sheet, skill: Skill, ability: Ability | None = None) -> Bonus:
     """For an ability or an ordinary skill; `ability` picks a skill's second key ability."""
     if skill.ability:
         return with_ability(sheet, skill.ability)
     assert skill.row and skill.row.key_ability
-    performs = skill.base == "Perform"  # The Bard's Perform names no specialty, and serves for any.
-    instrument = performs and any(item.name == INSTRUMENT for item in sheet.character.gear)
+    instrument = skill.base == "Perform" and any(item.name == INSTRUMENT for item in sheet.character.gear)
     return with_ability(
         sheet,
         ability or skill.row.key_ability,
-        (skill.name, max(sheet.score(skill.name), sheet.score("Perform") * performs)),
+        (skill.name, check_score(sheet, skill)),
         ("instrument", 2 * instrument),
         armor_applies=skill.row.armor_penalty,
     )

@@ -155,7 +155,8 @@ def set_skill(sheet: Sheet, skill: Skill, score: int | None = None, casting: Abi
     now = sheet.score_of(skill)
     if score is None:
         if not skill.scored and now:
-            raise RuleError(f"{sheet.name} already has {skill.name}. A score of 0 removes it.")
+            bought = " A score of 0 removes it." * (skill.name in sheet.purchases)
+            raise RuleError(f"{sheet.name} already has {skill.name}.{bought}")
         score = now + 1
     character = _with_score(sheet, skill, score, casting)
     after = Sheet(character, sheet.terms)
@@ -165,9 +166,11 @@ def set_skill(sheet: Sheet, skill: Skill, score: int | None = None, casting: Abi
     if price > 0 and after.xr_left < 0:
         affordable = [s for s in range(now + 1, score) if (price_of(sheet, skill, s) or 0) <= sheet.xr_left]
         instead = f", or go up to {affordable[-1]}" if affordable else ""
+        gained = sheet.gains.get(skill.name, 0)
+        career = f"Its career adds {gained:+}, so that is priced as {score - gained}. " * bool(gained)
         raise RuleError(
             f"{skill.at(score)} costs {price} {'more ' if now else ''}XR and you have {max(0, sheet.xr_left)}. "
-            f"Lower another skill{instead}."
+            f"{career}Lower another skill{instead}."
         )
     return character
 

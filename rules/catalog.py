@@ -103,5 +103,6 @@ SPELLS = read_csv(Spell, "spells.csv")
 WEAPONS = read_csv(Weapon, "weapons.csv")
 ARMOR = read_csv(Armor, "armor.csv")
 ALIASES: dict[str, dict[str, str]] = read_toml("aliases.toml")
+PROPERTIES: dict[str, str] = read_toml("properties.toml")
 UNARMED = WEAPONS["Unarmed Strike"]
 SCHOOLS = sorted({school for spell in SPELLS.values() for school in spell.school.split("|")})

@@ -13,6 +13,7 @@ from rules.seeds import SEEDS
 Gear = tuple[Item, ...]
 INSTRUMENT = "Masterwork Instrument"
 _MASTERWORK = "Masterwork "
+_MEASURES = ("ft", "feet", "foot", "yards", "m", "meters", "metres", "lb", "lbs", "pounds", "kg", "day", "days")
 
 # The weapon table's two shields are skills; what is carried is the armor table's shield.
 _ITEMS = [
@@ -54,12 +55,21 @@ def worn(gear: Gear) -> list[Worn]:
     ]
 
 
-def split_quantity(text: str, quantity: int | None) -> tuple[str, int]:
-    """`10 daggers` as a name and a quantity. Free text such as `50 ft rope` stays whole."""
+def split_quantity(gear: Gear, text: str, quantity: int | None) -> tuple[str, int]:
+    """`10 daggers` or `20 arrows` as a name and a quantity. A measure such as `50 ft rope` stays whole."""
     found = re.fullmatch(r"([0-9]{1,9}) ?[x×]? (.+)", tidy(text))
-    if quantity is None and found and ITEM_INDEX.get(found[2]):
-        return found[2], int(found[1])
+    if quantity is None and found and not _carried(gear, text):
+        first, *rest = words(found[2]) or [""]
+        plural = first not in _MEASURES and any(word.endswith("s") for word in (first, *rest))
+        if plural or ITEM_INDEX.get(found[2]) or _carried(gear, found[2]):
+            return found[2], int(found[1])
     return text, 1 if quantity is None else quantity
+
+
+def near_items(text: str) -> str:
+    """For free text that looks like a slip for something in the catalog."""
+    known = item_name(text) in ITEM_INDEX.entries or armor_of(item_name(text))
+    return "" if known else did_you_mean(text, ITEM_INDEX.entries)
 
 
 def _carried(gear: Gear, text: str) -> Item | None:
@@ -106,6 +116,7 @@ def wear(gear: Gear, text: str) -> Gear:
     item = find_item(gear, text)
     armor = armor_of(item.name)
     if armor is None:
-        raise RuleError(f"{item.name} is not armor or a shield, so wearing it changes nothing.")
+        hint = did_you_mean(text, ARMOR)
+        raise RuleError(f"{item.name} is not the rulebook's armor or shield, so wearing it changes nothing.{hint}")
     same_place = [other for other in gear if (a := armor_of(other.name)) and a.is_shield == armor.is_shield]
     return tuple(other.but(worn=other is item and not item.worn) if other in same_place else other for other in gear)

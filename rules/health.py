@@ -56,8 +56,8 @@ def _failing(sheet: Sheet, health: Health, failures: int) -> Character:
     return _at(sheet, health, 0, successes=health.successes, failures=health.failures + failures)
 
 
-def roll_change(text: str, temporary: bool, rng: random.Random) -> tuple[int, dice.Outcome]:
-    """Signed dice as an amount. The sign covers the whole roll: `-2d6+3` is 2d6+3 of damage."""
+def roll_change(text: str, temporary: bool, rng: random.Random) -> tuple[bool, int, dice.Outcome]:
+    """Signed dice: whether it is a loss, and how much. The sign covers the whole roll: `-2d6+3` is 2d6+3 of damage."""
     typed = tidy(text)
     signed = typed.startswith(("+", "-", "−", "–"))
     outcome = dice.roll(plain_dice(typed[signed:], "A change of hit points"), rng).outcomes[0]
@@ -65,7 +65,7 @@ def roll_change(text: str, temporary: bool, rng: random.Random) -> tuple[int, di
         raise RuleError(f"Is that damage or healing? Type -{typed} for damage, or +{typed} for healing.")
     if outcome.total > MAX_AMOUNT:
         raise RuleError(f"Hit points change by {MAX_AMOUNT:,} at most.")
-    return max(0, outcome.total) * (-1 if signed and typed[0] != "+" else 1), outcome
+    return signed and typed[0] != "+", max(0, outcome.total), outcome
 
 
 def change_temporary(sheet: Sheet, amount: int) -> Character:

@@ -51,8 +51,12 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 
 def did_you_mean(text: str, names: Iterable[str]) -> str:
-    close = process.extract(text, list(names), scorer=fuzz.QRatio, processor=fold, score_cutoff=60, limit=3)
-    return f" Did you mean {listing([name for name, _, _ in close], 'or')}?" if close else ""
+    """Names that are spelled nearly the same, or that hold every word typed."""
+    names, typed = list(names), set(words(text))
+    alike = process.extract(text, names, scorer=fuzz.QRatio, processor=fold, score_cutoff=70, limit=3)
+    holding = [name for name in names if typed and typed <= set(words(name))]
+    close = list(dict.fromkeys([*holding, *(name for name, _, _ in alike)]))[:4]
+    return f" Did you mean {listing(close, 'or')}?" if close else ""
 
 
 def matches(text: str, names: Mapping[str, str], limit: int = 25) -> list[str]:

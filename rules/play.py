@@ -98,6 +98,8 @@ def plain_dice(text: str, what: str) -> dice.Expression:
     expression = dice.parse(text)
     if expression.repeats > 1 or expression.is_test or expression.dice > _MAX_EXTRA_DICE:
         raise RuleError(f"{what} takes one number, or one roll of up to {_MAX_EXTRA_DICE} dice, such as 1d4+1.")
+    if expression.doubt:
+        raise RuleError(expression.doubt)
     return expression
 
 

@@ -1,6 +1,7 @@
 """What a server keeps about a member beside their characters: recorded rolls and macros."""
 
 import random
+import re
 from dataclasses import dataclass
 
 from pydantic import Field
@@ -10,7 +11,7 @@ from rules.campaign import OFF, STANDARD_ROLL, Rules, same_dice
 from rules.character import AbilityRoll, Terms
 from rules.errors import RuleError
 from rules.model import Model
-from rules.names import clean_name, count, did_you_mean, fold, tidy
+from rules.names import MAX_NAME, clean_name, count, did_you_mean, fold, tidy
 from rules.sheet import ways_to_get_scores
 
 MAX_MACROS = 200
@@ -103,6 +104,13 @@ def could_be_macro(text: str) -> bool:
     except dice.DiceError:
         return fold(text) != STATS
     return False
+
+
+def refuse_unknown_name(record: Record, text: str) -> None:
+    """For a roll that starts with a word, and so was not meant as dice."""
+    if re.match(r"[^\W\d_]{3}", tidy(text)) and fold(text) != STATS:
+        hint = did_you_mean(text, record.macros) or " For a skill, use /check."
+        raise RuleError(f'"{tidy(text)[:MAX_NAME]}" is neither dice, such as 1d20+5, nor one of your macros.{hint}')
 
 
 def save_macro(record: Record, name: str, text: str) -> Record:

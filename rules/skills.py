@@ -80,7 +80,9 @@ SKILL_INDEX = Index(
     | {f"{spell.name} (spell)": spell.name for spell in SPELLS.values() if spell.name not in SKILL_ROWS}
     | {f"{spell.name} (self)": spell.name for spell in SPELLS.values() if spell.self_only == "yes"},
 )
-WEAPON_INDEX = Index("weapon", WEAPONS, {"Unarmed": UNARMED.name, UNARMED_COMBAT: UNARMED.name})
+WEAPON_INDEX = Index(
+    "weapon", WEAPONS, dict.fromkeys(("Unarmed", UNARMED_COMBAT, "Punch", "Kick", "Fist"), UNARMED.name)
+)
 _SCHOOL_INDEX = Index("school of magic", {school: school for school in SCHOOLS})
 
 # Feats that mean nothing without one of a fixed set of specialties.
@@ -99,7 +101,7 @@ def weapon_skill(weapon: Weapon) -> str:
 
 def _specialise(skill: Skill, text: str) -> Skill:
     if skill.name in SPECIALTIES:
-        specialty = SPECIALTIES[skill.name].find(text)
+        specialty = SPECIALTIES[skill.name].find(text.strip("() "))
     else:
         specialty = clean_name(re.sub(r"[()]", " ", text).strip(" ,:").lower(), "A specialty", MAX_SPECIALTY)
     return replace(skill, name=f"{skill.name} ({specialty})", specialty=specialty)

@@ -86,7 +86,9 @@ def summarize(export: bytes) -> dict[str, Any]:
 
 
 def _bad_field(field: str, cause: str) -> RuleError:
-    return RuleError(f"The file is wrong at character{tidy(field)[:120]}: {cause.rstrip('.?')}. {_AGAIN}")
+    return RuleError(
+        f"The file is wrong at character{tidy(field)[:120]}: {cause}{'.' * (cause[-1] not in '.?')} {_AGAIN}"
+    )
 
 
 def _document(data: bytes) -> dict[str, Any]:
@@ -98,9 +100,15 @@ def _document(data: bytes) -> dict[str, Any]:
         ) from None
     except (ValueError, RecursionError):
         raise RuleError(f"That file cannot be read as JSON text in UTF-8. {_AGAIN}") from None
-    version = document.get("format") if isinstance(document, dict) else None
-    if type(version) is not int or version < 1:
+    if not isinstance(document, dict) or "format" not in document:
+        if isinstance(document, dict) and {"user", "servers"} <= document.keys():
+            raise RuleError(
+                'That file is from /privacy export. Save one entry of its "characters" as a file to import.'
+            )
         raise RuleError(f'That is not a Sheetsmith export: it has no "format" version number. {_AGAIN}')
+    version = document["format"]
+    if type(version) is not int or version < 1:
+        raise RuleError(f'The file is wrong at "format": it must be a whole number, such as {FORMAT}. {_AGAIN}')
     if version > FORMAT:
         raise RuleError(
             f'That file comes from a newer Sheetsmith: its "format" is {str(version)[:20]}, and this bot reads '

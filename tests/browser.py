@@ -37,6 +37,14 @@ class Demo:
             self.page.keyboard.press("Escape")
         self.page.locator("#send-message").click()
 
+    def enter(self, line):
+        """Types a whole line and presses Enter, with no picking."""
+        self._idle()
+        box = self.page.locator("#channel-composer-input")
+        expect(box).to_have_value("")
+        box.press_sequentially(line)
+        box.press("Enter")
+
     def tap(self, label):
         self._idle()
         self.chat.get_by_role("button", name=label, exact=True).last.click()

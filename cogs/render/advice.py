@@ -2,7 +2,7 @@
 
 from cogs.render.text import escape, fit
 from db.roster import Roster
-from rules.campaign import OFF, STANDARD_ROLL, Rules
+from rules.campaign import OFF, Rules
 from rules.names import count, listing
 from rules.problems import problems
 from rules.sheet import Sheet
@@ -16,7 +16,7 @@ def first_step(rules: Rules) -> str:
     ways = {
         "`/seed rogue` for a ready-made character": rules.seeds,
         "`/buy str 14` to buy scores": rules.point_buy is not None,
-        f"`/roll {'4d6' if rules.rolling == STANDARD_ROLL else 'stats'}` to roll them": rules.rolling != OFF,
+        "`/roll stats` to roll them": rules.rolling != OFF,
     }
     return f"Tap through `/build`, or type {listing([way for way, allowed in ways.items() if allowed], 'or')}."
 
@@ -27,6 +27,10 @@ def next_step(sheet: Sheet, found: list[str]) -> str:
         return "Start another character with `/build`, or pick one with `/character switch`."
     if status == "submitted":
         return "Wait for a GM's approval. `/check` and `/attack` work meanwhile."
+    if status == "playing" and sheet.scores_only:
+        return "Play with `/check` and `/roll`."
+    if status == "playing" and not sheet.max_hp:
+        return "It has no hit points yet. Get a Hit Die with `/train hit dice`."
     if status == "playing":
         train = f" Spend your {sheet.xr_left} XR with `/train`." if sheet.xr_left > 0 else ""
         return f"Play with `/check`, `/attack`, `/cast` and `/hp`.{train}"
@@ -37,7 +41,8 @@ def next_step(sheet: Sheet, found: list[str]) -> str:
     if sheet.budget is not None and (left := sheet.budget - (sheet.points_spent or 0)) > 0:
         return f"Spend your other {count(left, 'point')} with `/buy`."
     if sheet.xr_left > 0:
-        return f"Spend your {sheet.xr_left} XR with `/skill`, or browse in `/build`."
+        first = "" if sheet.max_hp else " Hit points come from `/skill hit dice 1`."
+        return f"Spend your {sheet.xr_left} XR with `/skill`, or browse in `/build`.{first}"
     return "Read it with `/sheet`, then `/character finish`."
 
 

@@ -4,6 +4,7 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
+from cogs.render.text import escape
 from cogs.render.typeset import typeset
 from rules import dice
 from rules.dice import Odds
@@ -78,7 +79,10 @@ def draw(text: str, target: int | None) -> Chart:
         said.insert(0, f"At least {target}: {percent(odds.at_least(target))}")
     if odds.success is not None:
         said.insert(0, f"Success: {percent(odds.success)}")
-    if dice.parse(text).repeats > 1:
+    expression = dice.parse(text)
+    if expression.doubt:
+        said.append(f"⚠️ {escape(expression.doubt)}")
+    if expression.repeats > 1:
         said.append("These are the odds of one repeat.")
     if odds.explosion_depth is not None:
         said.append(f"Explosions are cut at a depth of {odds.explosion_depth}; the real roll has no maximum.")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from rules.abilities import CASTING, NAMES, bonus_spells
 from rules.attacks import Attack, attacks
-from rules.bonuses import activation_score, check_bonus, has_magic_attack, magic_attack_bonus
+from rules.bonuses import activation_score, check_bonus, check_score, has_magic_attack, magic_attack_bonus
 from rules.character import Item
 from rules.effects import effect
 from rules.gear import armor_of
@@ -102,6 +102,11 @@ def claims(sheet: Sheet) -> list[str]:
     return found
 
 
+def combat_scores(sheet: Sheet) -> list[str]:
+    """The scores behind the defences and attacks, which a player needs in order to raise them."""
+    return [held.skill.at(held.score) for held in _held(sheet, "core", "weapon") if held.skill.name != HIT_DICE]
+
+
 def attack_line(attack: Attack) -> Line:
     weapon = attack.weapon
     damage = f"{attack.damage} {weapon.damage_kind}, {attack.critical}" if attack.dice else "no damage"
@@ -126,7 +131,7 @@ def skill_lines(sheet: Sheet, untrained_too: bool = False) -> list[Line]:
         Line(
             name,
             f"{check_bonus(sheet, skill).total:+}",
-            f"score {sheet.score(name)}" if sheet.score(name) else "",
+            f"score {score}" if (score := check_score(sheet, skill)) else "",
         )
         for name, skill in sorted(skills.items())
     ]

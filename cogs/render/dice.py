@@ -56,6 +56,8 @@ def _reply(roll: Roll, shown: int) -> str:
     for outcome in roll.outcomes:
         link = f"{_verdict(outcome)} (needs {_SIGNS[test.sign]} {_number(test.target)}):" if test else " ="
         lines.append(f"{_total(outcome)}{link} {_result(outcome.root, shown)}")
+    if comment and (doubt := roll.expression.doubt):
+        lines.append(f"-# ⚠️ {escape(doubt)}")
     return "\n".join(lines)
 
 

@@ -70,6 +70,7 @@ def _sections(sheet: Sheet, notes: bool) -> list[_Section]:
             _Section("Vitals", vitals),
             _Section("Defences", [" · ".join(defences[:2]), " · ".join(defences[2:]), *content.armor_warnings(sheet)]),
             _Section("Attacks", [_attack_text(attack) for attack in attacks(sheet)]),
+            _Section("Combat scores", content.combat_scores(sheet), " · "),
         ]
     if not sheet.scores_only:
         sections += [

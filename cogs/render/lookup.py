@@ -7,7 +7,7 @@ import discord
 from cogs.render.embed import COLOUR
 from cogs.render.text import escape, lines
 from rules.abilities import NAMES, scores_text
-from rules.catalog import ARMOR, SKILL_ROWS, UNARMED, Armor, Spell, Weapon
+from rules.catalog import ARMOR, PROPERTIES, SKILL_ROWS, UNARMED, Armor, Spell, Weapon
 from rules.errors import RuleError
 from rules.gear import ITEM_INDEX
 from rules.names import Index, listing
@@ -22,6 +22,7 @@ _NAMES = [
     _INCREASE.name,
     UNARMED.name,
     *ARMOR,
+    *PROPERTIES,
     *RACES,
     *SEEDS,
 ]
@@ -58,9 +59,8 @@ def _weapon(weapon: Weapon) -> str:
         damage=weapon.damage and f"{weapon.damage} {weapon.damage_kind} ({weapon.damage_small} if Small)",
         critical=weapon.crit_range and f"{weapon.crit_range.replace('-', '–')}/×{weapon.crit_multiplier}",
         range=weapon.range_ft and f"{weapon.range_ft} ft",
-        properties=", ".join(weapon.properties),
         price=f"{weapon.price_gp:g} gp, {weapon.weight_lb:g} lb",
-    )
+    ) + "".join(f"\n**{name}** {PROPERTIES[name.partition('(')[0]]}" for name in weapon.properties)
 
 
 def _armor(armor: Armor) -> str:
@@ -122,6 +122,8 @@ def lookup_embed(text: str) -> discord.Embed:
         found[f"{UNARMED.name} (weapon)"] = _weapon(UNARMED)
     if LOOKUP_INDEX.get(text) == _INCREASE.name:
         found[_INCREASE.name] = skill_text(SKILLS[NAMES["str"]])
+    if (name := LOOKUP_INDEX.get(text)) in PROPERTIES:
+        found[f"{name} (weapon property)"] = PROPERTIES[name]
     if not found and not skill:
         try:
             skill = find_skill(text)

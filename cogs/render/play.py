@@ -11,6 +11,7 @@ from rules.dice import Outcome
 from rules.effects import effect
 from rules.names import count
 from rules.play import D20, Activation, Casting, Check, Strike
+from rules.problems import unmet
 from rules.sheet import Sheet
 from rules.skills import Skill
 
@@ -24,7 +25,8 @@ _FAILURES = {
 
 
 def _d20(d20: D20) -> str:
-    faces = [str(face) if face == d20.natural else f"~~{face}~~" for face in d20.faces]
+    kept = d20.faces.index(d20.natural)
+    faces = [str(face) if index == kept else f"~~{face}~~" for index, face in enumerate(d20.faces)]
     return f"d20 ({', '.join(faces)}{f', {d20.mode}' if d20.mode else ''})"
 
 
@@ -95,6 +97,7 @@ def attack_text(sheet: Sheet, attack: Attack, strikes: Sequence[Strike]) -> str:
         f"{bold(sheet.name)} attacks with {attack.weapon.name} ({attack.bonuses})",
         *(line for strike in strikes for line in _strike(attack, strike)),
         f"-# {about.detail} · {about.about}",
+        "-# Loading allows one shot a round." * ("Loading" in attack.weapon.properties and attack.count > 1),
         _hampered(strikes[0].check),
     )
 
@@ -114,6 +117,8 @@ def casting_text(sheet: Sheet, skill: Skill, casting: Casting) -> str:
     if attack := casting.attack:
         defence = "" if spell.defence == "none" else f" ({spell.defence})"
         said.append(f"Magic attack{defence} {_against(attack, attack.success, 'Hit', 'Miss')}: {_sum(attack)}")
+    if missing := unmet(sheet, skill, roll.score):
+        said.append(f"-# ⚠️ It needs {missing}.")
     return lines(*said, f"-# {escape(spell.summary)} Range: {spell.range}. Lasts: {spell.duration}.")
 
 

@@ -29,6 +29,7 @@ def _data(sheet: Sheet, picture: bool, notes: bool) -> dict[str, Any]:
         "problems": _plain(problems(sheet)),
         "claims": _plain(content.claims(sheet)),
         "attacks": content.attack_lines(sheet) if full else [],
+        "combat_scores": _plain(content.combat_scores(sheet)) if full else [],
         "skills": [] if sheet.scores_only else content.skill_lines(sheet, untrained_too=scored and not picture),
         "powers": [] if sheet.scores_only else content.power_lines(sheet),
         "spells": [] if sheet.scores_only else content.spell_lines(sheet),

@@ -44,6 +44,7 @@
 }
 #let one-line(row) = grid(columns: (auto, 1fr, auto), column-gutter: 0.6em, align: (left, right + horizon, right),
   strong(row.name), text(0.88em, quiet, row.detail), strong(text(accent, signed(row.value))))
+#let spell(row) = { one-line(row); par(text(0.85em, quiet, row.about)) }
 #let two-columns(rows, row) = {
   let half = calc.ceil(rows.len() / 2)
   grid(columns: (1fr, 1fr), column-gutter: 14pt, ruled(rows.slice(0, half), row), ruled(rows.slice(half), row))
@@ -117,14 +118,14 @@
   if picture and row.name.len() + row.detail.len() < 55 { one-line(row) } else { entry(row) }
 }))
 #let spells-title = [Spells #text(0.8em, quiet)[(cast on d20 ≤ score)]]
-#let spells = section(spells-title, d.spells, if not picture { ruled(d.spells, entry) } else if d.spells.len() > 8 {
+#let spells = section(spells-title, d.spells, if not picture { ruled(d.spells, spell) } else if d.spells.len() > 8 {
   two-columns(d.spells, row => one-line(row + (detail: "")))
 } else { ruled(d.spells, one-line) })
 #let feats = section("Feats", d.feats, if picture { run-in(d.feats) } else { ruled(d.feats, entry) })
 #let bonus-spells = section("Bonus spells", d.bonus_spells, for row in d.bonus_spells { par[#strong(row.name) #row.detail] })
 #let traits = section("Racial traits", d.traits, run-in(d.traits))
 #let gear = if picture { section("Equipment", d.gear, run-in(d.gear)) } else {
-  heading(level: 2, "Equipment"); ruled(d.gear, row => row.name); blank-lines(4)
+  heading(level: 2, "Equipment"); ruled(d.gear, row => row.name); blank-lines(calc.max(0, 4 - d.gear.len()))
 }
 #let description = for row in d.description { heading(level: 2, row.name); row.detail }
 
@@ -133,14 +134,20 @@
 #vitals
 #alerts
 #attacks
+#if d.combat_scores.len() > 0 { block(above: 0.6em, label[Scores: #run-in(d.combat_scores)]) }
 #if picture {
   skills; powers; spells; feats; bonus-spells; traits; gear; description
 } else {
-  // Skills fill the first column beside the rest; a long spell list gets the full width below.
+  // Skills stand beside the rest, with equipment under the shorter. A long spell list gets the full width below.
   let many = d.spells.len() > 6
-  let rest = { powers; if not many { spells }; feats; bonus-spells; traits; gear }
+  let rest = { powers; if not many { spells }; feats; bonus-spells; traits }
   v(0.8em)
-  if d.skills.len() > 0 { grid(columns: (1fr, 1.45fr), column-gutter: 16pt, skills, rest) } else { rest }
+  if d.skills.len() == 0 { rest; gear } else {
+    context {
+      let shorter = measure(skills, width: 72mm).height < measure(rest, width: 104mm).height
+      grid(columns: (72mm, 1fr), column-gutter: 6mm, ..if shorter { (skills + gear, rest) } else { (skills, rest + gear) })
+    }
+  }
   if many {
     heading(level: 2, spells-title)
     table(
@@ -151,6 +158,10 @@
   }
   description
   if not d.description.any(row => row.name == "Notes") {
-    block(breakable: false, above: 1.15em, { heading(level: 2, "Notes"); blank-lines(if d.vitals == none { 24 } else { 3 }) })
+    // Room for notes fills the last page, and never starts one.
+    block(height: 1fr, width: 100%, spacing: 0pt, layout(room => {
+      let lines = calc.floor((room.height - 32pt) / 15pt)
+      if lines > 0 { v(12pt); heading(level: 2, "Notes"); blank-lines(lines) }
+    }))
   }
 }

@@ -52,7 +52,8 @@ def _prompt(sheet: Sheet) -> str:
     points = (sheet.budget or 0) - (sheet.points_spent or 0)
     left = [count(points, "point")] * (points > 0) + [f"{sheet.xr_left} XR"] * (sheet.xr_left > 0)
     if left:
-        return f"You have **{' and '.join(left)}** to spend. Finish when you like."
+        then = "Finish when you like." if sheet.max_hp or sheet.scores_only else "Hit points are under Skills."
+        return f"You have **{' and '.join(left)}** to spend. {then}"
     return "**Ready.** Give it a name or a race if you like, then tap Finish."
 
 

@@ -50,7 +50,8 @@ class Panel:
 
     def finish(self) -> Control:
         ready = self.sheet.character.status == "draft" and not problems(self.sheet)
-        return button("Finish", self.id("finish", to=Page()), Style.success, ready)
+        playable = self.sheet.max_hp or self.sheet.scores_only
+        return button("Finish", self.id("finish", to=Page()), Style.success if playable else Style.secondary, ready)
 
     def footer(self) -> list[Control]:
         return [self.link("◂ Back", Page()), self.undo(), self.finish()]

@@ -12,11 +12,12 @@ from cogs.views.controls import Control, Style, button, menu, option
 from cogs.views.panel_parts import Page, Panel
 from rules import building
 from rules.abilities import CASTING, Ability
+from rules.catalog import WEAPONS
 from rules.effects import effect
 from rules.errors import RuleError
 from rules.problems import problems, unmet
 from rules.sheet import Sheet
-from rules.skills import SKILLS, SPECIALTIES, Skill, find_skill
+from rules.skills import SKILLS, SPECIALTIES, Skill, find_skill, weapon_skill
 from rules.tables import TOP_SCORE
 
 _KINDS = {
@@ -40,12 +41,17 @@ def _kind(skill: Skill) -> str:
     return f"tier{skill.spell.tier}" if skill.spell else skill.kind
 
 
+def _place(name: str) -> str:
+    """Alphabetical, but Hit Dice, defences and abilities keep the book's order."""
+    return "" if SKILLS[name].kind in ("core", "ability") else name
+
+
 def _forms(skill: Skill) -> Iterable[Skill]:
     specialties = SPECIALTIES.get(skill.name)
     return [find_skill(f"{skill.name} ({each})") for each in specialties.entries] if specialties else [skill]
 
 
-_CATALOG = {token(form): form for skill in SKILLS.values() for form in _forms(skill)}
+_CATALOG = {token(form): form for name in sorted(SKILLS, key=_place) for form in _forms(SKILLS[name])}
 
 
 def _known(sheet: Sheet) -> dict[str, Skill]:
@@ -67,10 +73,17 @@ def _allowed(sheet: Sheet, skill: Skill, score: int, casting: Ability | None = N
     return True
 
 
+def _worth_listing(sheet: Sheet, skill: Skill) -> bool:
+    """Improved Critical comes in 42 forms; only those for the character's own weapons are offered."""
+    if skill.base != "Improved Critical":
+        return True
+    return bool(sheet.score(skill.name) or sheet.score(weapon_skill(WEAPONS[skill.specialty])))
+
+
 def _skill_menu(panel: Panel, kind: str, shown: Skill | None) -> Control:
     options = []
     for key, skill in _known(panel.sheet).items():
-        if _kind(skill) == kind:
+        if _kind(skill) == kind and (skill == shown or _worth_listing(panel.sheet, skill)):
             score, row = panel.sheet.score_of(skill), skill.row or skill.spell
             about = row.summary if row else f"{skill.weapon.damage} {skill.weapon.damage_kind}" if skill.weapon else ""
             label = f"✓ {skill.at(score)}" if score and not skill.ability else skill.name

@@ -42,6 +42,7 @@ from rules.dice._syntax import (
 _PLAIN = str.maketrans({"−": "-", "–": "-", "x": "*", "X": "*", "×": "*", "÷": "/", "≤": "<=", "≥": ">="})
 _MODIFIER = re.compile(r"([^-+<>=0-9]+)(.*)")
 _BRACKET_OR_LABEL = re.compile(r"[()]|\[[^\[\]]*\]")
+_STRAY_DICE = re.compile(r"(?:\+|(?<=\s)[-−–])\s*[0-9]*[dD][0-9]")
 _D20 = range(1, 21)
 
 
@@ -124,6 +125,9 @@ def _expression(parts: list[Any], text: str) -> Expression:
     root: Node = parts[0]
     extras: dict[str, Token] = {token.type: token for token in parts[1:]}
     comment = extras.get("COMMENT", "")
+    if comment and (stray := _STRAY_DICE.search(comment)):
+        message = "Dice after a word would not be rolled. Put a label in square brackets: 1d8[slashing]+2d6[fire]."
+        raise DiceError(message, position=len(text) - len(comment) + stray.start())
     if text.count("(") > MAX_BRACKETS:
         _check_brackets(text.removesuffix(comment))
     if edge := extras.get("EDGE"):

@@ -1,6 +1,7 @@
 """What a parsed roll is made of. Every part can write itself in canonical notation."""
 
 import operator
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
@@ -192,6 +193,13 @@ class Chain:
 Node = Number | Pool | Brackets | Negative | Chain
 
 
+_MISPLACED = (
+    (re.compile(r"(?<!\w)[-+−–] ?[0-9]{1,18}\b|\+ ?[0-9]{1,18}\b"), "Put all the sums first: 1d8[fire]+3"),
+    (re.compile(r"(?i)\b(?:adv|dis|(?:dis)?advantage)\b"), "Put it straight after the roll: 1d20+5 adv"),
+    (re.compile(r"(?i)\b(?:drop|keep) (?:the )?(?:low|high)est\b"), "To keep or drop, write 4d6kh3 or 4d6dl1"),
+)
+
+
 @dataclass(frozen=True, slots=True)
 class Expression:
     """A whole roll. `dice` counts the dice written in one repeat; `text` is what was typed."""
@@ -207,6 +215,14 @@ class Expression:
     @property
     def is_test(self) -> bool:
         return self.test is not None
+
+    @property
+    def doubt(self) -> str:
+        """A warning if the comment looks meant as part of the roll; else empty."""
+        for pattern, way in _MISPLACED:
+            if found := pattern.search(self.comment):
+                return f'"{found[0]}" is in the comment, so it does not count. {way}.'
+        return ""
 
 
 def pools(node: Node) -> Iterator[Pool]:

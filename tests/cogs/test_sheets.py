@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 
+from rules.seeds import SEEDS
 from rules.skills import SKILLS, SPECIALTIES
 
 
@@ -42,6 +43,17 @@ async def test_the_pdf_flows_onto_more_pages_and_the_picture_stays_one(fullest):
     pages = pdf_pages(await (await fullest("/sheet", format="pdf")).file())
     assert len(pages) > 5 and "Zone of Truth" in " ".join(pages) and "item 499" in " ".join(pages)
     assert Image.open(io.BytesIO(await (await fullest("/sheet", format="png")).file())).format == "PNG"
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+async def test_every_seed_prints_on_one_page(ana, seed):
+    await ana.does(f"/seed {seed}", "/race dwarf")
+    assert len(pdf_pages(await (await ana("/sheet", format="pdf")).file())) == 1
+
+
+async def test_every_sheet_gives_the_scores_behind_attacks_and_defences(ana):
+    assert "Dodge 3 · Rapier 8" in await ana("/seed rogue")
+    assert "Dodge 3 · Rapier 8" in pdf_pages(await (await ana("/sheet", format="pdf")).file())[0]
 
 
 async def test_a_seed_prints_on_one_page_with_notes_only_in_private(ana):

@@ -11,15 +11,21 @@ pytestmark = pytest.mark.skipif(
 
 def test_the_four_commands_typed_into_the_demo():
     with open_demo() as demo:
-        demo.type("roll", "4d6")
+        demo.enter("/roll 4d6")
         demo.shows("rolls ability scores")
         demo.type("buy", "str 16")
         demo.shows("Strength 16 costs 10 points")
-        demo.type("seed", "rogue")
+        demo.enter("/Seed rogue")
         demo.shows("takes the Rogue seed")
         assert demo.chat.get_by_text("Sneak Attack").count() == 1
         demo.type("sheet")
         demo.chat.get_by_text("Sneak Attack").nth(1).wait_for()
+        demo.enter("/skill stealth score:2")
+        demo.shows("Stealth 2 refunds")
+        demo.enter("/sheet member:@player 2 private:true")
+        demo.shows("That member has no character")
+        demo.enter("/fly away")
+        demo.shows("could not be run")
 
 
 def test_a_character_built_by_clicks_on_a_phone():

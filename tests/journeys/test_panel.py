@@ -48,8 +48,10 @@ async def test_skills_name_and_race(ana):
     panel = await ana.click(await ana.submit(await ana.click(panel, "Name"), name=" Wren "), "Skills")
     panel = await ana.click(await ana.pick(panel, "Pick one", "Hit Dice"), "+ (2 XR)")
     panel = await ana.pick(await ana.pick(panel, "Pick a kind", "Weapons"), "Pick one", "More ▸")
-    panel = await ana.pick(await ana.pick(panel, "Pick one", "Longbow"), "Jump to a score", "Longbow 8")
+    panel = await ana.pick(await ana.pick(panel, "Pick one", "Shortbow"), "Jump to a score", "Shortbow 8")
     panel = await ana.pick(await ana.pick(panel, "Pick a kind", "Feats"), "Pick one", "Cleave")
+    listed = [option["label"] for option in panel.controls["Pick one"]["options"]]
+    assert [label for label in listed if "Critical" in label] == ["Improved Critical (Shortbow)"]
     assert "It needs Strength 13" in panel and not panel.enabled("Take (2 XR)")
     panel = await ana.pick(await ana.pick(panel, "Pick a kind", "Spells of tier 1"), "Pick one", "Charm")
     panel = await ana.click(panel, "+ (1 XR)")
@@ -61,7 +63,7 @@ async def test_skills_name_and_race(ana):
     await ana.click(panel, "Undo")
     summary = await ana.summary()
     assert (summary["name"], summary["race"]) == ("Wren", "Human")
-    assert summary["skills"] == {"Hit Dice": 1, "Longbow": 8, "Charm": 1, "Craft (bows)": 1}
+    assert summary["skills"] == {"Hit Dice": 1, "Shortbow": 8, "Charm": 1, "Craft (bows)": 1}
 
 
 async def test_an_old_panel_outlives_a_restart_an_edit_and_new_rules(table, gm, ana):

@@ -24,8 +24,8 @@ async def test_the_books_longsword_example(table, fighter):
     ("weapon", "options", "faces", "says"),
     [
         # A third of longsword 13 for the same damage type, a quarter for another melee weapon, nothing for a bow.
-        ("greataxe", {}, [10, 1, 7], ["18: d20 (10) + 5 ⅓ of Longsword 13 + 3 Str", "11 damage", "Str × 1.5"]),
-        ("mace", {}, [10, 2], ["17: d20 (10) + 4 ¼ of Longsword 13", "5 damage"]),
+        ("greataxe", {}, [10, 1, 7], ["18: d20 (10) + 5 (⅓ of Longsword 13) + 3 Str", "11 damage", "Str × 1.5"]),
+        ("mace", {}, [10, 2], ["17: d20 (10) + 4 (¼ of Longsword 13)", "5 damage"]),
         ("mace", {"grip": "two hands"}, [10, 2], ["6 damage"]),
         ("spear", {"grip": "thrown"}, [10, 2], ["5 damage"]),
         ("longbow", {}, [10, 2], ["12: d20 (10) + 2 Dex", "4 damage"]),
