@@ -4,9 +4,10 @@ import asyncio
 import random
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -26,7 +27,10 @@ class Site:
     members: Sequence[Member]
     start_seconds: float
     buys: Counter[Member] = field(default_factory=Counter)
-    rng: random.Random = field(default_factory=lambda: random.Random(6))
+    turns: Iterator[Member] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.turns = cycle(random.Random(6).sample(self.members, len(self.members)))
 
 
 Load = Callable[[Site, Member], Awaitable[bool]]
@@ -69,8 +73,8 @@ async def site(folder: Path, members: Sequence[Member], command: Sequence[str] =
 
 
 async def per_second(site: Site, load: Load, commands: int = COMMANDS) -> float:
-    """Members are drawn at random from the whole database."""
-    queue = iter(site.rng.choices(site.members, k=commands))
+    """The site's members take turns in a shuffled order, so nobody comes twice until all have come."""
+    queue = islice(site.turns, commands)
 
     async def keep_one_in_flight() -> None:
         for member in queue:

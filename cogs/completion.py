@@ -20,7 +20,7 @@ from rules.names import Index, fold, matches, tidy
 from rules.races import RACE_INDEX
 from rules.seeds import SEED_INDEX
 from rules.sheet import Sheet
-from rules.skills import SKILL_INDEX, SKILLS, SPECIALTIES, WEAPON_INDEX, Skill, find_skill, split_score
+from rules.skills import SKILL_INDEX, SKILLS, SPECIALTIES, WEAPON_INDEX, Skill, skill_named, split_score
 from rules.tables import TOP_SCORE
 
 Choices = list[Choice[str]]
@@ -91,17 +91,16 @@ async def purchases(interaction: Interaction, text: str) -> Choices:
 
 def _skills(text: str, sheet: Sheet) -> list[Skill]:
     """Exactly what was typed, then the character's own, then the catalog's."""
-    names = [*narrowed(text, dict.fromkeys(sheet.skills, "")), *SKILL_INDEX.suggest(text)]
+    suggested = SKILL_INDEX.suggest(text)
+    names = [*narrowed(text, dict.fromkeys(sheet.skills, "")), *suggested]
     own = [name for name in names if name in sheet.skills and fold(text) in fold(name)]
     expanded = []
-    for name in dict.fromkeys([text, *own, *SKILL_INDEX.suggest(text), *names]):
+    for name in dict.fromkeys([text, *own, *suggested, *names]):
         expanded += [f"{name} ({each})" for each in SPECIALTIES[name].entries] if name in SPECIALTIES else [name]
     found = {}
     for name in expanded:
-        try:
-            found[find_skill(name).name] = find_skill(name)
-        except RuleError:
-            continue
+        if skill := skill_named(name):
+            found[skill.name] = skill
     return list(found.values())[:25]
 
 

@@ -40,11 +40,12 @@ class Reply:
 
     def fields(self, editing: bool = False) -> dict[str, Any]:
         """As discord.py's arguments. An edit names everything, so that nothing old is left."""
-        files = [discord.File(io.BytesIO(f.data), f.name, description=f.alt) for f in [self.file] if f]
+        file = self.file
+        files = [discord.File(io.BytesIO(file.data), file.name, description=file.alt)] if file else []
         given = {"content": clip(self.text, MESSAGE_LIMIT) or None, "embed": self.embed, "view": self.view}
         if editing:
             return given | {"attachments": files}
-        return {name: value for name, value in (given | {"files": files}).items() if value}
+        return {name: value for name, value in (given | {"files": files or None}).items() if value is not None}
 
 
 def listed(heading: str, items: Sequence[str], private: bool = False) -> Reply:

@@ -4,6 +4,7 @@ import secrets
 from dataclasses import dataclass, field
 from itertools import count
 
+from db import cache
 from rules.campaign import Campaign, Rules
 from rules.character import UNDOABLE, Character
 from rules.errors import RuleError
@@ -27,7 +28,7 @@ class Entry:
     @property
     def character(self) -> Character:
         if self.parsed is None:
-            self.parsed = Character.model_validate_json(self.data)
+            self.parsed = cache.character(self.data)
         return self.parsed
 
 
@@ -125,12 +126,13 @@ class Roster:
     ) -> Entry:
         """Stores the next version. A change to a draft's build, gear or words can be undone."""
         before = old.character
-        if character == before:
+        was = vars(before)
+        changed = {name for name, now in vars(character).items() if now is not was[name] and now != was[name]}
+        if not changed:
             return old
         entry = Entry(old.id, character.name, old.version + 1, character.model_dump_json(), character)
         self.entries[entry.id] = entry
-        rebuilt = any(getattr(character, name) != getattr(before, name) for name in UNDOABLE)
-        undo = old.data if undoable and rebuilt and character.is_draft else None
+        undo = old.data if undoable and changed.intersection(UNDOABLE) and character.is_draft else None
         self.changes.append(Change(note, actor_id, entry, undo, ends_undo=before.is_draft > character.is_draft))
         return entry
 

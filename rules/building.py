@@ -178,7 +178,9 @@ def set_skill(sheet: Sheet, skill: Skill, score: int | None = None, casting: Abi
 def price_of(sheet: Sheet, skill: Skill, score: int) -> int | None:
     """The XR that a score would cost or refund, whether or not it can be paid. None if it cannot be set."""
     try:
-        return Sheet(_with_score(sheet, skill, score, None), sheet.terms).xr_spent - sheet.xr_spent
+        if skill.ability:
+            return Sheet(_with_score(sheet, skill, score, None), sheet.terms).xr_spent - sheet.xr_spent
+        return sheet.spent_on(_purchase(sheet, skill, score, None)) - sheet.spent_on(sheet.purchases.get(skill.name))
     except RuleError:
         return None
 
@@ -186,6 +188,14 @@ def price_of(sheet: Sheet, skill: Skill, score: int) -> int | None:
 def _with_score(sheet: Sheet, skill: Skill, score: int, casting: Ability | None) -> Character:
     if skill.ability:
         sheet.require_scores()
+        built, free = _built_and_free(sheet, skill, score)
+        return _rebuilt(sheet, increases=tuple((sheet.increases | {skill.ability: built - free}).values()))
+    purchases = sheet.purchases | {skill.name: _purchase(sheet, skill, score, casting)}
+    return _rebuilt(sheet, skills=tuple(filter(None, purchases.values())))
+
+
+def _built_and_free(sheet: Sheet, skill: Skill, score: int) -> tuple[int, int]:
+    """How much of a final score comes before the career, and how much of that costs no XR."""
     gained = sheet.gains.get(skill.name, 0)
     free = sheet.beneath[skill.ability] if skill.ability else sheet.racial_skills.get(skill.name, 0)
     built = score - gained if score else free
@@ -197,26 +207,24 @@ def _with_score(sheet: Sheet, skill: Skill, score: int, casting: Ability | None)
         source = "from its career" if gained else "before increases" if skill.ability else "from its race"
         way_out = "/buy changes the score itself" if skill.ability else "0 refunds what was bought"
         raise RuleError(f"{sheet.name} has {skill.at(free + gained)} {source}, and cannot go lower. {way_out}.")
-    if skill.ability:
-        return _rebuilt(sheet, increases=tuple((sheet.increases | {skill.ability: built - free}).values()))
+    return built, free
 
-    purchases = dict(sheet.purchases)
-    old = purchases.get(skill.name)
+
+def _purchase(sheet: Sheet, skill: Skill, score: int, casting: Ability | None) -> Purchase | None:
+    """None where the score needs nothing bought."""
+    built, free = _built_and_free(sheet, skill, score)
+    old = sheet.purchases.get(skill.name)
     if built == 0 or score == 0 or (built == free and not casting):
         if casting and score:
             raise RuleError(f"{skill.name} was learned in play, so /train sets its casting ability.")
         if not old and not sheet.score(skill.name):
             raise RuleError(f"{sheet.name} has no {skill.name} to remove.")
-        purchases.pop(skill.name, None)
-    else:
-        paid = skill.price(built)
-        if old:
-            was = sheet.paid(old)
-            paid = was + paid - skill.price(old.score) if built >= old.score else min(was, paid)
-        elif len(purchases) >= MAX_SKILLS:
-            raise RuleError(f"A draft holds {MAX_SKILLS} skills at most. A score of 0 removes one.")
-        ability = casting or (old.ability if old else None)
-        purchases[skill.name] = Purchase.model_validate(
-            {"name": skill.name, "score": built, "paid": paid, "ability": ability}
-        )
-    return _rebuilt(sheet, skills=tuple(purchases.values()))
+        return None
+    paid = skill.price(built)
+    if old:
+        was = sheet.paid(old)
+        paid = was + paid - skill.price(old.score) if built >= old.score else min(was, paid)
+    elif len(sheet.purchases) >= MAX_SKILLS:
+        raise RuleError(f"A draft holds {MAX_SKILLS} skills at most. A score of 0 removes one.")
+    ability = casting or (old.ability if old else None)
+    return Purchase.model_validate({"name": skill.name, "score": built, "paid": paid, "ability": ability})

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from rapidfuzz import fuzz, process
@@ -31,6 +32,7 @@ def clean_name(text: str, what: str = "A name", limit: int = MAX_NAME) -> str:
     return name
 
 
+@lru_cache(maxsize=2048)
 def fold(text: str) -> str:
     """What two names of a user's own must differ in."""
     return unicodedata.normalize("NFKC", tidy(text)).casefold().strip(" ,")
@@ -62,8 +64,9 @@ def did_you_mean(text: str, names: Iterable[str]) -> str:
 def matches(text: str, names: Mapping[str, str], limit: int = 25) -> list[str]:
     """The names that best fit a half-typed one. `names` maps each to its folded form."""
     typed = " ".join(words(text)) or fold(text)
-    parts = typed.split()
-    found = [name for name, folded in names.items() if all(part in folded for part in parts)]
+    found = list(names)
+    for part in typed.split():
+        found = [name for name in found if part in names[name]]
     if found:
         return sorted(found, key=lambda name: not names[name].startswith(typed))[:limit]
     return [name for _, _, name in process.extract(typed, names, score_cutoff=65, limit=limit)]
@@ -87,6 +90,7 @@ class Index(Generic[T]):
             self._any_order[unordered] = entries[target] if same else None
 
     @staticmethod
+    @lru_cache(maxsize=2048)
     def _spellings(text: str) -> tuple[str, str]:
         parts = words(text)
         return "".join(parts), " ".join(sorted(parts))

@@ -1,6 +1,7 @@
 """The one list of what is wrong with a character, and the prerequisites behind much of it."""
 
-import re
+from collections.abc import Sequence
+from functools import lru_cache
 
 from rules.abilities import ABILITY_INDEX, NAMES, Ability
 from rules.campaign import OFF, same_dice
@@ -82,7 +83,8 @@ def _roll_problems(sheet: Sheet) -> list[str]:
     return []
 
 
-def requirements(skill: Skill) -> list[tuple[str, int]]:
+@lru_cache(maxsize=1024)
+def requirements(skill: Skill) -> Sequence[tuple[str, int]]:
     """The abilities and skills that must be held, each with its least score."""
     if skill.base == "Improved Critical" and skill.specialty:
         return [(weapon_skill(WEAPONS[skill.specialty]), _CRITICAL_WEAPON_SCORE)]
@@ -90,7 +92,7 @@ def requirements(skill: Skill) -> list[tuple[str, int]]:
         return [(f"Spell Focus ({skill.specialty})", 1)]
     if skill.base == "Augment Summoning":
         return [("Spell Focus (conjuration)", 1)]
-    parts = [re.split(">=", requirement) for requirement in (skill.row.requires if skill.row else ())]
+    parts = [requirement.split(">=") for requirement in (skill.row.requires if skill.row else ())]
     return [(name, int(least[0]) if least else 1) for name, *least in parts]
 
 

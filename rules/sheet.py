@@ -1,9 +1,9 @@
 """Everything that follows from a character and the rules that it is under."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
-from rules.abilities import ABILITIES, CASTING, NAMES, Ability, by_ability, modifier
+from rules.abilities import CASTING, NAMES, Ability, by_ability, modifier
 from rules.character import Character, Purchase, Terms
 from rules.errors import RuleError
 from rules.gear import Worn, worn
@@ -15,10 +15,18 @@ _FIRST_HIT_DIE = 8
 _UNROLLED_HIT_DIE = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Held:
+class Held(NamedTuple):
     skill: Skill
     score: int
+
+
+@lru_cache(maxsize=4096)
+def _least_price(seed: str | None, name: str, score: int) -> int:
+    return SEEDS[seed].least_price(find_skill(name), score) if seed else find_skill(name).price(score)
+
+
+def _plus(scores: dict[Ability, int], changes: dict[Ability, int]) -> dict[Ability, int]:
+    return {a: max(1, score + changes.get(a, 0)) for a, score in scores.items()} if changes else scores
 
 
 class Sheet:
@@ -51,10 +59,12 @@ class Sheet:
         self.racial_added = {} if capped else self.racial
         start = build.scores or (self.table.start if self.table else (10,) * 6)
         self.base = by_ability(start)
-        self.beneath = {a: max(1, score + self.racial_added.get(a, 0)) for a, score in self.base.items()}
+        self.beneath = _plus(self.base, self.racial_added)
         """The scores under any increases."""
         self.increases = by_ability(build.increases)
-        self.scores = {a: max(1, self.beneath[a] + self.increases[a] + self.gains.get(NAMES[a], 0)) for a in ABILITIES}
+        advanced = self.gains or any(build.increases)
+        added = {a: n + self.gains.get(NAMES[a], 0) for a, n in self.increases.items()} if advanced else {}
+        self.scores = _plus(self.beneath, added)
         self.modifiers = {a: modifier(score) for a, score in self.scores.items()}
 
     @property
@@ -69,7 +79,7 @@ class Sheet:
         if self.build.scores is None:
             raise RuleError(f"{self.name} has no ability scores yet. {ways_to_get_scores(self.terms)}")
 
-    @property
+    @cached_property
     def points_spent(self) -> int | None:
         return self.table.total(self.build.scores) if self.table and self.build.scores and self.bought else None
 
@@ -122,15 +132,18 @@ class Sheet:
 
     def paid(self, purchase: Purchase) -> int:
         """XR before race. The floor keeps an edited file from naming its own price."""
-        skill = find_skill(purchase.name)
-        least = self.seed.least_price(skill, purchase.score) if self.seed else skill.price(purchase.score)
-        return max(purchase.paid, least)
+        return max(purchase.paid, _least_price(self.build.seed, purchase.name, purchase.score))
+
+    def spent_on(self, purchase: Purchase | None) -> int:
+        if purchase is None:
+            return 0
+        if racial := self.racial_skills.get(purchase.name):
+            return max(0, self.paid(purchase) - find_skill(purchase.name).price(racial))
+        return self.paid(purchase)
 
     @cached_property
     def xr_spent(self) -> int:
-        spent = self.xr_trained
-        for name, purchase in self.purchases.items():
-            spent += max(0, self.paid(purchase) - find_skill(name).price(self.racial_skills.get(name, 0)))
+        spent = self.xr_trained + sum(map(self.spent_on, self.purchases.values()))
         for ability, increase in self.increases.items():
             if increase:
                 price = SKILLS[NAMES[ability]].price

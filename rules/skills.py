@@ -33,6 +33,9 @@ class Skill:
     ability: Ability | None = None
     specialty: str = ""
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
     @property
     def base(self) -> str:
         """The name without its specialty."""
@@ -128,6 +131,15 @@ def find_skill(text: str) -> Skill:
         if head and head.spell and words(tail) == ["self"]:
             raise RuleError(f"{head.name} cannot be learned for yourself only. Take it as {head.name}.")
     return SKILL_INDEX.find(text)
+
+
+@lru_cache(maxsize=4096)
+def skill_named(text: str) -> Skill | None:
+    """For half-typed names, whose refusals are slow to word."""
+    try:
+        return find_skill(text)
+    except RuleError:
+        return None
 
 
 def split_score(text: str) -> tuple[str, int | None]:

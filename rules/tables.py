@@ -1,7 +1,7 @@
 """Point-buy tables, named budgets, XR levels and the tables of average rolls."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, TypeAdapter, model_validator
@@ -50,11 +50,15 @@ class Table(Model):
     def start(self) -> tuple[int, ...]:
         return tuple(next(s for s, cost in row.items() if cost == 0) for row in self.prices.values())
 
+    @cached_property
+    def _ranges(self) -> dict[Ability, range]:
+        return {ability: range(min(row), max(row) + 1) for ability, row in self.prices.items()}
+
     def span(self, ability: Ability, racial: Mapping[Ability, int]) -> range:
         """The scores that may be bought, given the racial modifiers in force."""
-        row = self.prices[ability]
+        row = self._ranges[ability]
         cap = self.highest + (racial.get(ability, 0) if self.race_moves_cap else 0)
-        return range(min(row), min(cap, max(row)) + 1)
+        return row[: cap + 1 - row.start]
 
     def cost(self, ability: Ability, score: int) -> int:
         """A score off the table, left by a change of rules, costs as the nearest one on it."""
@@ -90,6 +94,7 @@ _ROLLS: dict[str, tuple[int, ...]] = TypeAdapter(
 ).validate_python(_data["average_rolls"])
 
 
+@lru_cache(maxsize=256)
 def average_rolls(gain: str, score: int) -> int:
     """Rolls to reach a score, for a skill whose success adds `gain`. Past 20 only a natural 20 advances."""
     if score <= 0:

@@ -29,7 +29,7 @@ class _Section(NamedTuple):
 
     @property
     def size(self) -> int:
-        return sum(len(entry) + len(self.separator) for entry in self.entries)
+        return len(self.separator.join(self.entries)) + len(self.separator)
 
 
 def scores_block(sheet: Sheet) -> str:
@@ -102,6 +102,9 @@ def _shares(sections: Sequence[_Section], room: int) -> dict[str, int]:
 
 def _add(embed: discord.Embed, section: _Section, share: int) -> int:
     """Adds as many fields as the share allows, and returns how many entries were left off."""
+    if section.size <= min(share, _FIELD):
+        embed.add_field(name=section.name, value=section.separator.join(section.entries), inline=False)
+        return 0
     fields, kept = [""], 0
     for entry in section.entries:
         share -= len(entry) + len(section.separator)

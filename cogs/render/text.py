@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 MESSAGE_LIMIT = 2000
 
@@ -10,6 +11,7 @@ MESSAGE_LIMIT = 2000
 _SPECIAL = re.compile(r"[\\*_~|`<>\[\]#]|:(?=//)|^[-+]|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )")
 
 
+@lru_cache(maxsize=2048)
 def escape(text: str) -> str:
     """One line of markdown that shows `text` as typed."""
     return _SPECIAL.sub(r"\\\g<0>", " ".join(text.split()))
