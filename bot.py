@@ -6,7 +6,7 @@ import logging
 import random
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import discord
 import yarl
@@ -97,12 +97,17 @@ class _Sheetsmith(Client):
         await self.tree.sync(guild=guild)
         _log.info("Commands registered %s", f"on server {guild.id}" if guild else "on every server")
 
-    async def on_interaction(self, interaction: Interaction) -> None:
-        if interaction.type in _CONTROLS:
-            await route(interaction)
+    def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
+        """An `on_interaction` would cost a task for every command as well."""
+        super().dispatch(event_name, *args, **kwargs)
+        if event_name == "interaction" and args[0].type in _CONTROLS:
+            super().dispatch("control", *args)
+
+    async def on_control(self, interaction: Interaction) -> None:
+        await route(interaction)
 
     async def on_error(self, event_method: str, /, *args: object, **kwargs: object) -> None:
-        if event_method != "on_interaction":  # Those have been logged, with an error id.
+        if event_method != "on_control":  # Those have been logged, with an error id.
             await super().on_error(event_method, *args, **kwargs)
 
     async def close(self) -> None:

@@ -15,7 +15,7 @@ from benchmarks.launch import SHEETSMITH, Process, running
 from benchmarks.payloads import Member
 from benchmarks.standin import StandIn
 
-IN_FLIGHT, COMMANDS, ROUNDS = 50, 1500, 15
+IN_FLIGHT, COMMANDS, ROUNDS = 50, 600, 40
 
 
 @dataclass

@@ -47,7 +47,7 @@ class Draft:
             self.replaced = True
             self.remark = lines(f"This replaces the old scores ({scores_text(before.build.scores)}).", self.remark)
         self.entry = self.roster.save(self.entry, character, note)
-        self.sheet = self.roster.sheet(character)
+        self.sheet = Sheet(character, self.sheet.terms)
 
     @property
     def undo(self) -> list[Control]:

@@ -105,10 +105,12 @@ class Sheet:
     @cached_property
     def skills(self) -> dict[str, Held]:
         """Every skill, spell, weapon and feat with a score."""
+        scores = {purchase.name: purchase.score for purchase in self.build.skills}
+        for name in (*self.racial_skills, *self.gains):
+            scores[name] = self.built_score(name) + self.gains.get(name, 0)
         held = {}
-        for name in (*self.purchases, *self.racial_skills, *self.gains):
+        for name, score in scores.items():
             skill = find_skill(name)
-            score = self.built_score(name) + self.gains.get(name, 0)
             if score > 0 and not skill.ability:
                 held[name] = Held(skill, score if skill.scored else 1)
         return held
