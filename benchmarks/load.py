@@ -4,7 +4,7 @@ import asyncio
 import random
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from itertools import cycle, islice
@@ -88,17 +88,15 @@ async def per_second(site: Site, load: Load, commands: int = COMMANDS) -> float:
     return commands / seconds
 
 
-async def in_turns(runs: Mapping[str, tuple[Site, Load]]) -> dict[str, list[float]]:
-    """Each run's rate in each round. A first round warms up, and every other one goes backwards."""
-    rates: dict[str, list[float]] = {name: [] for name in runs}
+async def compare(name: str, run: tuple[Site, Load], against: tuple[Site, Load]) -> None:
+    """Prints a table row: both median rates, and the median ratio with its quartiles.
+
+    The two take short turns, so that a change in the machine's speed falls on both. The first round warms up.
+    """
+    rounds = []
     for number in range(ROUNDS + 1):
-        for name in list(runs)[:: -1 if number % 2 else 1]:
-            rates[name].append(await per_second(*runs[name]))
-    return {name: each[1:] for name, each in rates.items()}
-
-
-def ratio(rates: Sequence[float], others: Sequence[float]) -> str:
-    """The median of the rounds' ratios, with its quartiles."""
-    ratios = [rate / other for rate, other in zip(rates, others, strict=True)]
-    low, _, high = quantiles(ratios)
-    return f"{median(ratios):.0%} ({low:.0%} to {high:.0%})"
+        order = -1 if number % 2 else 1
+        rounds.append([await per_second(*each) for each in (against, run)[::order]][::order])
+    theirs, ours = (median(side) for side in zip(*rounds[1:], strict=True))
+    low, middle, high = quantiles(rate / other for other, rate in rounds[1:])
+    print(f"| {name} | {theirs:,.0f} | {ours:,.0f} | {middle:.0%} ({low:.0%} to {high:.0%}) |", flush=True)

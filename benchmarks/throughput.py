@@ -5,7 +5,6 @@ import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
-from statistics import median
 
 from benchmarks import load
 from benchmarks.population import populate
@@ -18,14 +17,11 @@ _PLAYING = 200
 async def main(folder: Path) -> None:
     members = await populate(folder, characters=10_000, servers=500)
     async with load.site(folder, members, _OK_BOT) as yardstick, load.site(folder, members) as ours:
-        runs: dict[str, tuple[load.Site, load.Load]] = {"ok": (yardstick, load.ok)}
+        print("| Command | Yardstick | Sheetsmith | Ratio (quartiles) |\n|---|---|---|---|")
         for crowd in (members[:_PLAYING], members[_PLAYING:]):
             site = replace(ours, members=crowd)
-            runs |= {f"{name}, {len(crowd):,} members": (site, run) for name, run in _LOADS.items()}
-        rates = await load.in_turns(runs)
-    print("| Command | A second | Of the yardstick (quartiles) |\n|---|---|---|")
-    for name, each in rates.items():
-        print(f"| {name} | {median(each):,.0f} | {load.ratio(each, rates['ok'])} |")
+            for name, run in _LOADS.items():
+                await load.compare(f"`{name}`, {len(crowd):,} members", (site, run), (yardstick, load.ok))
 
 
 if __name__ == "__main__":

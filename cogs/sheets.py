@@ -16,7 +16,7 @@ from cogs.render.text import bold, file_name, mention
 from cogs.replies import File, Reply, defer
 from cogs.views import actions
 from cogs.views.controls import ANYONE, TURN_PAGE, chosen, menu, option, pager, view
-from db import cache, queries
+from db import queries
 from db.roster import Entry, Roster
 from rules.errors import RuleError
 from rules.names import did_you_mean, fold, tidy
@@ -58,14 +58,13 @@ async def _show(interaction: Interaction, roster: Roster, entry: Entry, format: 
     dm = dm and not in_dm
     private = private or dm or (entry is not roster.active and not in_dm)
     notes = (private or in_dm) and access.sees_everything(interaction, roster)
-    terms = roster.record.terms(roster.rules)
     whose = "" if roster.user_id == interaction.user.id else f"{mention(roster.user_id)}'s character"
     if format == "embed":
-        reply = Reply(whose, private, embed=cache.rendered(sheet_embed, entry.data, terms, notes))
+        reply = Reply(whose, private, embed=roster.rendered(sheet_embed, entry, notes))
         if dm:
             await defer(interaction, private)
     else:
-        workshop = interaction.client.workshop
+        workshop, terms = interaction.client.workshop, roster.record.terms(roster.rules)
         with workshop.admit(interaction.user.id, interaction.created_at.timestamp()):
             await defer(interaction, private)
             data, alt = await workshop.sheets.run(printed.draw, entry.character, terms, format, notes)

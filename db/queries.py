@@ -9,7 +9,7 @@ from typing import Any
 
 from aiosqlite import Connection
 
-from db.roster import Entry, Roster
+from db.roster import Entry, Roster, stored_entry
 from rules.campaign import Campaign
 from rules.character import Character
 from rules.record import Record
@@ -70,7 +70,7 @@ async def load(connection: Connection, keys: Sequence[Key]) -> list[Roster]:
             guild_id, user_id = keys[index]
             rosters[index] = Roster(guild_id, user_id, _campaign(settings), parsed, {})
         if key:
-            rosters[index].entries[key] = Entry(key, *stored)
+            rosters[index].entries[key] = stored_entry(key, *stored)
     return [rosters[index] for index in range(len(keys))]
 
 

@@ -1,17 +1,20 @@
 """One member's characters and record on one server, as a working copy that notes its changes."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import count
+from typing import TypeVar, cast
 
-from db import cache
 from rules.campaign import Campaign, Rules
-from rules.character import UNDOABLE, Character
+from rules.character import UNDOABLE, Character, Terms
 from rules.errors import RuleError
 from rules.names import MAX_NAME, clean_name, did_you_mean, fold, tidy, words
 from rules.record import Record
 from rules.sheet import Sheet, ways_to_get_scores
 
+T = TypeVar("T")
 MAX_CHARACTERS = 100
 
 
@@ -28,8 +31,23 @@ class Entry:
     @property
     def character(self) -> Character:
         if self.parsed is None:
-            self.parsed = cache.character(self.data)
+            self.parsed = Character.model_validate_json(self.data)
         return self.parsed
+
+
+stored_entry = lru_cache(maxsize=1024)(Entry)
+"""A row that was lately read or written is not parsed again. It is found by its whole text, so none can be stale."""
+
+
+def _written(character_id: str, version: int, character: Character) -> Entry:
+    entry = stored_entry(character_id, character.name, version, character.model_dump_json())
+    entry.parsed = character
+    return entry
+
+
+@lru_cache(maxsize=512)
+def _rendered(render: Callable[[Sheet, bool], object], entry: Entry, terms: Terms, notes: bool) -> object:
+    return render(Sheet(entry.character, terms), notes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +91,10 @@ class Roster:
     def sheet(self, character: Character) -> Sheet:
         return Sheet(character, self.record.terms(self.rules))
 
+    def rendered(self, render: Callable[[Sheet, bool], T], entry: Entry, notes: bool) -> T:
+        """The same version under the same rules gets the same object again, so it must not be changed."""
+        return cast(T, _rendered(render, entry, self.record.terms(self.rules), notes))
+
     def find(self, name: str | None = None, yours: bool = True) -> Entry:
         """A character by name, or the active one."""
         who = "You have" if yours else "That member has"
@@ -115,7 +137,7 @@ class Roster:
         """Adds a character and makes it the active one."""
         if len(self.entries) >= MAX_CHARACTERS:
             raise RuleError(f"You can keep {MAX_CHARACTERS} characters on a server. Make room with /character delete.")
-        entry = Entry(secrets.token_hex(8), character.name, 1, character.model_dump_json(), character)
+        entry = _written(secrets.token_hex(8), 1, character)
         self.entries[entry.id] = entry
         self.changes.append(Change(note, entry=entry))
         self.activate(entry)
@@ -130,7 +152,7 @@ class Roster:
         changed = {name for name, now in vars(character).items() if now is not was[name] and now != was[name]}
         if not changed:
             return old
-        entry = Entry(old.id, character.name, old.version + 1, character.model_dump_json(), character)
+        entry = _written(old.id, old.version + 1, character)
         self.entries[entry.id] = entry
         undo = old.data if undoable and changed.intersection(UNDOABLE) and character.is_draft else None
         self.changes.append(Change(note, actor_id, entry, undo, ends_undo=before.is_draft > character.is_draft))
