@@ -92,7 +92,7 @@ async def serve(bot: Client, token: str, ask_for_shards: bool) -> None:
     """Runs the bot. A signal lets the commands under way finish, then closes the database."""
     # At Python's defaults, the collector takes a seventh of a busy bot's time, most of it on what never dies.
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(10_000, 2)
     try:
         async with bot:
             await until_signalled(_connect(bot, token, ask_for_shards), _finish_commands(bot))

@@ -16,6 +16,11 @@ SHEETSMITH = os.environ.get("SHEETSMITH_COMMAND") or str(Path(sysconfig.get_path
 _PATIENCE_SECONDS = 90
 
 
+def peak_megabytes(pid: int) -> float:
+    """The most memory that a process has held. Linux only."""
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) * 1024 / 1e6
+
+
 class Process:
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         self.pid = process.pid
@@ -44,10 +49,6 @@ class Process:
         with suppress(ProcessLookupError):
             self._process.send_signal(how)
         return await self.exit_status()
-
-    def peak_megabytes(self) -> float:
-        """The most memory that it has held. Linux only."""
-        return int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{self.pid}/status").read_text())[0]) * 1024 / 1e6
 
     def workers(self) -> list[int]:
         listed = (path.read_text() for path in Path(f"/proc/{self.pid}/task").glob("*/children"))

@@ -7,10 +7,11 @@ from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from itertools import cycle, islice
+from itertools import count, cycle, islice
 from pathlib import Path
 from statistics import median, quantiles
 
+from benchmarks.exchange import Exchange
 from benchmarks.launch import SHEETSMITH, Process, running
 from benchmarks.payloads import Member
 from benchmarks.standin import StandIn
@@ -27,6 +28,7 @@ class Site:
     members: Sequence[Member]
     start_seconds: float
     buys: Counter[Member] = field(default_factory=Counter)
+    sent: Iterator[int] = field(default_factory=count)
     turns: Iterator[Member] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -48,10 +50,14 @@ async def sheet(site: Site, member: Member) -> bool:
     return "Passive Perception" in (await site.discord.ask(member, "sheet")).text
 
 
-async def buy(site: Site, member: Member) -> bool:
+def _new_score(site: Site, member: Member) -> int:
     """Every seed has Dexterity above 8, and each buy differs from the last, so each is a write."""
     site.buys[member] += 1
-    score = 7 + site.buys[member] % 2
+    return 7 + site.buys[member] % 2
+
+
+async def buy(site: Site, member: Member) -> bool:
+    score = _new_score(site, member)
     return (await site.discord.ask(member, "buy", ability=f"dex {score}")).text.startswith(f"**Dexterity {score}**")
 
 
@@ -61,6 +67,19 @@ async def complete_character(site: Site, member: Member) -> bool:
 
 async def complete_skill(site: Site, member: Member) -> bool:
     return bool((await site.discord.ask(member, "skill", "name", name="ste")).body["choices"])
+
+
+async def send_any(site: Site) -> Exchange:
+    """In equal parts: /roll, /sheet, /buy and a skill's autocomplete. It does not wait for the reply."""
+    member = next(site.turns)
+    match next(site.sent) % 4:
+        case 0:
+            return await site.discord.send(member, "roll", dice="1d20+5")
+        case 1:
+            return await site.discord.send(member, "sheet")
+        case 2:
+            return await site.discord.send(member, "buy", ability=f"dex {_new_score(site, member)}")
+    return await site.discord.send(member, "skill", "name", name="ste")
 
 
 @asynccontextmanager

@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 
 from benchmarks import load
+from benchmarks.launch import peak_megabytes
 from benchmarks.population import populate
 
 _SIZES, _SERVERS = (10_000, 100_000), 5000
@@ -32,7 +33,7 @@ async def main(folder: Path) -> None:
             await load.compare(name, (large, run), (small, run))
         figures = {
             "Start to first reply": [f"{site.start_seconds:.1f} s" for site in sites],
-            "Peak memory": [f"{site.process.peak_megabytes():.0f} MB" for site in sites],
+            "Peak memory": [f"{peak_megabytes(site.process.pid):.0f} MB" for site in sites],
             "Bytes a character": [f"{size:,.0f}" for size in sizes],
         }
     for name, cells in figures.items():

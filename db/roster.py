@@ -35,7 +35,7 @@ class Entry:
         return self.parsed
 
 
-stored_entry = lru_cache(maxsize=1024)(Entry)
+stored_entry = lru_cache(maxsize=768)(Entry)
 """A row that was lately read or written is not parsed again. It is found by its whole text, so none can be stale."""
 
 
@@ -45,7 +45,7 @@ def _written(character_id: str, version: int, character: Character) -> Entry:
     return entry
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def _rendered(render: Callable[[Sheet, bool], object], entry: Entry, terms: Terms, notes: bool) -> object:
     return render(Sheet(entry.character, terms), notes)
 
