@@ -16,7 +16,7 @@ from benchmarks.launch import peak_megabytes
 from benchmarks.population import populate
 
 _EACH, _FLOOD, _BYSTANDERS_A_SECOND = 20, 500, 100
-_HEAVY = ("100d100", "20d20kh10", "50d10kh25", "30d6!")
+_HEAVY = ("120d100", "100d10kh50", "100d6!", "20d20kh10")
 
 
 async def _beside(site: load.Site, name: str, work: Awaitable[list[Exchange]]) -> list[Exchange]:

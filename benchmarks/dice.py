@@ -6,6 +6,7 @@ constant that no earlier batch used, so neither parse cache can hold it.
 """
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -29,15 +30,7 @@ Timer = Callable[[list[str]], float]
 @contextmanager
 def peer() -> Iterator[Timer]:
     script = Path(__file__).with_name("dice_peer.py")
-    environment = [
-        "--quiet",
-        "--no-project",
-        "--isolated",
-        "--python",
-        sys.executable,
-        "--with",
-        "d20==1.1.2",
-    ]
+    environment = ["--quiet", "--no-project", "--isolated", "--python", sys.executable, "--with", "d20==1.1.2"]
     command = ["uv", "run", *environment, "python", "-I", str(script)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
 
@@ -69,6 +62,7 @@ def compare(name: str, batches: list[list[str]], theirs: Timer) -> None:
 
 
 def main() -> None:
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})  # The peer inherits it: cores can differ in speed.
     constants = count(100)
     with peer() as theirs:
         print(f"{'':20}{'ours µs':>9}{'d20 µs':>9}{'ratio':>8}")

@@ -2,6 +2,7 @@
 
 The parser's time goes on tokens and reductions, so there are few of both: a group of dice and each
 of its modifiers is a single token, and arithmetic is one flat rule that the builder sorts by rank.
+That rule spells out its first operator, which spares `1d20+5` a reduction.
 """
 
 _SIGN = r"[-+−–]"
@@ -22,7 +23,7 @@ _SYMBOL = r"(?:_|[^-+−–*×\/÷()\[\]<>=≤≥!#%\w\s])(?!\s*d?\d)"
 GRAMMAR = rf"""
 start: REPEAT? sum (COMPARISON EDGE? | EDGE COMPARISON?)? COMMENT?
 
-?sum: term ((SIGN | TIMES) term)*
+?sum: term | term (SIGN | TIMES) term ((SIGN | TIMES) term)*
 term: NUMBER LABEL? -> number
     | DICE (KEEP | REROLL | EXPLODE | CLAMP)* LABEL? -> pool
     | "(" sum COMPARISON? ")" LABEL? -> brackets

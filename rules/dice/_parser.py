@@ -117,7 +117,7 @@ class _Builder(Transformer[Token, Any]):
         return Brackets(inner, label)
 
 
-_PARSER = Lark(GRAMMAR, parser="lalr", transformer=_Builder())
+_PARSER = Lark(GRAMMAR, parser="lalr", transformer=_Builder(), maybe_placeholders=False)
 
 
 def _expression(parts: list[Any], text: str) -> Expression:

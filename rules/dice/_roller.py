@@ -61,6 +61,10 @@ class Roll(NamedTuple):
         return self.outcomes[0].total
 
 
+_new = tuple.__new__
+"""Makes one of the above from all its fields, in half the time that calling the class takes."""
+
+
 def roll(dice: str | Expression, rng: random.Random) -> Roll:
     """Roll every repeat. A group draws all its dice, then what each modifier needs in turn."""
     expression = as_expression(dice)
@@ -71,8 +75,8 @@ def roll(dice: str | Expression, rng: random.Random) -> Roll:
         root = roller.evaluate(expression.root)
         if abs(root.total) > MAX_TOTAL:
             raise DiceError(TOO_MANY_DIGITS, expression.text)
-        outcomes.append(Outcome(root, root.total, test.matches(root.total) if test else None))
-    return Roll(expression, tuple(outcomes))
+        outcomes.append(_new(Outcome, (root, root.total, test.matches(root.total) if test else None)))
+    return _new(Roll, (expression, tuple(outcomes)))
 
 
 def _all_dice(result: Result) -> tuple[Die, ...]:
@@ -86,7 +90,7 @@ def _fresh(face: int) -> Die:
 
 
 def _dropped(die: Die) -> Die:
-    return Die(die.value, die.face, False, die.exploded)
+    return _new(Die, (die.value, die.face, False, die.exploded))
 
 
 def _keep(dice: list[Die], keep: Keep) -> None:
@@ -110,7 +114,7 @@ class _Roller:
         if isinstance(node, Pool):
             return self._pool(node)
         if isinstance(node, Number):
-            return Result(node, node.value)
+            return _new(Result, (node, node.value, (), ()))
         if isinstance(node, Chain):
             return self._chain(node)
         inner = self.evaluate(node.inner)
@@ -125,7 +129,7 @@ class _Roller:
                 raise DiceError("That divides by zero.", self._text, step.position)
             total = ARITHMETIC[step.sign](total, part.total)
             parts.append(part)
-        return Result(chain, total, tuple(parts))
+        return _new(Result, (chain, total, tuple(parts), ()))
 
     def _pool(self, pool: Pool) -> Result:
         dice = self._draw(pool, pool.count)
@@ -142,7 +146,7 @@ class _Roller:
         for die in dice:
             if die.kept:
                 total += hits.matches(die.value) if hits else die.value
-        return Result(pool, total, (), tuple(dice))
+        return _new(Result, (pool, total, (), tuple(dice)))
 
     def _draw(self, pool: Pool, count: int) -> list[Die]:
         self._dice_left -= count

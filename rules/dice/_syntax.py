@@ -141,7 +141,7 @@ class Pool:
 
     @property
     def notation(self) -> str:
-        text = f"{self.count}d{'f' if self.is_fate else len(self.faces)}"
+        text = f"{self.count}d{'f' if self.faces.start < 0 else self.faces.stop - 1}"
         for modifier in self.modifiers:
             text += modifier.notation
         return _compared(text, self, self.hits) if self.hits else text
