@@ -1,0 +1,61 @@
+"""What each released format stored must open whole.
+
+A folder of tests/released holds a database, what /privacy export gave for its users, and one of its
+characters as exported. They are never made again: a new format adds a folder.
+"""
+
+import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from benchmarks.launch import running
+from benchmarks.payloads import GM_ROLE
+from tests.hosting.support import ANA, BO, GM, KEEPER, SERVER, exported
+
+pytestmark = pytest.mark.parametrize(
+    "released", sorted((Path(__file__).parents[1] / "released").iterdir()), ids=lambda folder: folder.name
+)
+
+
+def cut_to(now, then):
+    """`now` without the keys that were added after `then`."""
+    if isinstance(then, dict):
+        return {key: cut_to(now[key], value) for key, value in then.items() if key != "format"}
+    return [cut_to(*pair) for pair in zip(now, then, strict=True)] if isinstance(then, list) else now
+
+
+async def test_the_database_opens_whole_and_can_be_changed(discord, database, released):
+    shutil.copy(released / database.name, database)
+    kept, export = (json.loads((released / name).read_bytes()) for name in ("kept.json", "export.json"))
+    async with running(discord, database.parent):
+        for member in (GM, ANA, BO):
+            [data] = (await discord.ask(member, "privacy export")).files.values()
+            then = kept[str(member.user_id)]
+            assert cut_to(json.loads(data), then) == cut_to(then, then)
+        assert cut_to(await exported(discord, ANA), export) == cut_to(export, export)
+        assert f"<@&{GM_ROLE}>" in (await discord.ask(ANA, "campaign show")).text
+        assert "9/12" in (await discord.ask(ANA, "sheet")).text
+        assert "retired" in (await discord.ask(BO, "sheet", character="Old Vex")).text
+        elsewhere = (await discord.ask(replace(BO, guild_id=SERVER + 1), "sheet")).text
+        assert "awaiting approval" in elsewhere and "weighted" in elsewhere
+
+        assert "Rope" in (await discord.ask(BO, "sheet")).text
+        await discord.ask(BO, "character undo")
+        assert "Rope" not in (await discord.ask(BO, "sheet")).text
+        await discord.ask(KEEPER, "gm award", xr=2, member=ANA)
+        assert (await exported(discord, ANA))["summary"]["xr_total"] == 100 + 5 + 2
+
+
+async def test_the_export_imports_whole(gm, ana, released):
+    data = (released / "export.json").read_bytes()
+    await gm("/campaign set", xr="100")
+    await ana.imports(data)
+    now, then = await ana.export(), json.loads(data)
+    then["character"] |= {"status": "draft", "terms": None, "imported": True}
+    then["summary"]["status"] = "draft"
+    for step in then["character"]["career"]:
+        step["claimed"] = True
+    assert cut_to(now, then) == cut_to(then, then)
