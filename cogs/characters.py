@@ -7,22 +7,20 @@ from discord.ext import commands
 from cogs import access, approval, completion, drafting
 from cogs.answering import Text, command
 from cogs.client import Interaction
+from cogs.history import history_page
 from cogs.render import content
 from cogs.render.advice import advice
 from cogs.render.embed import sheet_embed
-from cogs.render.text import bold, clip, escape, file_name, lines, mention
+from cogs.render.text import bold, escape, file_name, lines
 from cogs.replies import File, Reply, defer, listed
 from cogs.undoing import undo
 from cogs.views import actions
-from cogs.views.controls import Style, button, form, pager, typed, view
-from db import queries
+from cogs.views.controls import Style, button, form, typed, view
 from db.roster import Entry, Roster
 from rules import lifecycle, transfer
 from rules.character import DESCRIPTION_LIMITS, Description
 from rules.errors import RuleError
 from rules.names import tidy
-
-_HISTORY_PAGE = 8
 
 
 def _export(roster: Roster, entry: Entry) -> File:
@@ -33,21 +31,6 @@ def _still_there(roster: Roster, character_id: str) -> Entry:
     if character_id not in roster.entries:
         raise RuleError("That character has been deleted.")
     return roster.entries[character_id]
-
-
-async def _history(interaction: Interaction, user_id: int, page: int) -> Reply:
-    roster = await access.read(interaction, user_id)
-    only = None if access.sees_everything(interaction, roster) else roster.active.id if roster.active else ""
-    reader, key = interaction.client.db.reader, access.key(interaction, user_id)
-    events = await queries.history(reader, key, only, _HISTORY_PAGE + 1, max(page, 0) * _HISTORY_PAGE)
-    rows = []
-    for event in events[:_HISTORY_PAGE]:
-        by = "" if event.actor_id is None else f" (by {mention(event.actor_id) if event.actor_id else 'a GM'})"
-        name = f"**{clip(escape(event.character_name), 40)}** " if event.character_name else ""
-        rows.append(f"<t:{event.at}:d> {name}{clip(escape(event.note), 220 - len(name) - len(by))}{by}")
-    text = lines(f"**History** of {mention(user_id)}, newest first", *rows or ["Nothing yet."])
-    controls = pager(actions.HISTORY, interaction.user.id, page, len(events) > _HISTORY_PAGE, user_id)
-    return Reply(text, private=True, view=controls)
 
 
 class Characters(commands.GroupCog, name="character", description="Keep your characters"):
@@ -130,7 +113,7 @@ class Characters(commands.GroupCog, name="character", description="Keep your cha
 
     @command("List changes, recorded rolls and GM actions.", member="Whose; yours if left out")
     async def history(self, interaction: Interaction, member: access.User | None = None) -> Reply:
-        return await _history(interaction, (member or interaction.user).id, 0)
+        return await history_page(interaction, (member or interaction.user).id, 0)
 
     @command("Get your active character as a file.")
     async def export(self, interaction: Interaction) -> Reply:
@@ -210,10 +193,3 @@ async def _describe(interaction: Interaction, character_id: str) -> Reply:
 @actions.UNDO
 async def _undo(interaction: Interaction, character_id: str, version: str) -> Reply:
     return await undo(interaction, character_id, lambda _, step: step.version == int(version))
-
-
-@actions.HISTORY
-async def _turn(interaction: Interaction, page: str, user_id: str) -> Reply:
-    reply = await _history(interaction, int(user_id), int(page))
-    reply.replaces = True
-    return reply

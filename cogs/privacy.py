@@ -66,8 +66,7 @@ class Privacy(commands.GroupCog, name="privacy", description="Your data"):
 
 @actions.ERASE
 async def _erase(interaction: Interaction) -> Reply:
-    async with interaction.client.db.transaction() as connection:
-        await queries.erase_user(connection, interaction.user.id)
+    await interaction.client.db.erase_user(interaction.user.id)
     return Reply(
         "Your data is erased. A backup made before now keeps it until the host deletes that backup.",
         replaces=True,

@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -99,6 +99,14 @@ class Database:
             except BaseException:
                 await self._writer.rollback()
                 raise
+
+    async def erase_user(self, user_id: int) -> None:
+        async with self.transaction() as connection:
+            await queries.erase_user(connection, user_id)
+        # Until a checkpoint, both files still hold the erased text. One that fails leaves it to the next.
+        async with self._lock:
+            with suppress(sqlite3.OperationalError):
+                await self._writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
 
     async def read(self, key: Key) -> Roster:
         return await self._reads.submit(key, Roster.copy)

@@ -43,6 +43,7 @@ def _spell(spell: Spell) -> str:
         escape(spell.summary),
         _facts(
             tier=f"{spell.tier}, {spell.school.replace('|', ' or ')}; needs a casting ability of {10 + spell.tier}",
+            descriptors=", ".join(spell.descriptors).replace("|", " or "),
             casting_time=spell.casting_time,
             range=spell.range,
             duration=spell.duration,

@@ -72,3 +72,14 @@ async def test_a_seed_prints_on_one_page_with_notes_only_in_private(ana):
 async def test_names_print_as_typed(ana, name):
     await ana.does(f"/character new {name}")
     assert name in pdf_pages(await (await ana("/sheet", format="pdf")).file())[0]
+
+
+async def test_a_sheet_read_again_is_never_the_old_one(gm, ana):
+    await ana.does("/seed rogue")
+    await ana.submit(await ana("/character describe"), notes="a secret")
+    assert "a secret" in await ana("/sheet", private=True)
+    assert "a secret" not in await ana("/sheet") and "15 of 15 points" in await ana("/sheet")
+    await gm("/campaign set", budget="20")
+    assert "15 of 20 points" in await ana("/sheet")
+    await ana.does("/hp -3")
+    assert "5/8" in await ana("/sheet")

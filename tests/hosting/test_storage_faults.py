@@ -152,3 +152,14 @@ async def test_a_backup_overwrites_nothing_and_names_what_is_missing(discord, sa
     command = (SHEETSMITH, "backup", "copy.db")
     assert "no database at" in await refusal_to_start(discord, folder, command, DATABASE_PATH="other.db")
     assert saved.read_bytes() == before and not (folder / "copy.db").exists()
+
+
+async def test_erased_data_is_gone_from_the_files_at_once(discord, process, database):
+    def on_disk():
+        return b"".join(path.read_bytes() for path in database.parent.iterdir())
+
+    await discord.ask(ANA, "seed", archetype="rogue", name="Unforgettable")
+    await discord.ask(BO, "seed", archetype="rogue", name="Bystander")
+    assert b"Unforgettable" in on_disk()
+    await discord.click(ANA, await discord.ask(ANA, "privacy delete"), "Delete everything")
+    assert b"Unforgettable" not in on_disk() and b"Bystander" in on_disk()

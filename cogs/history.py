@@ -1,0 +1,33 @@
+"""A member's history, a page at a time."""
+
+from cogs import access
+from cogs.client import Interaction
+from cogs.render.text import clip, escape, lines, mention
+from cogs.replies import Reply
+from cogs.views import actions
+from cogs.views.controls import pager
+from db import queries
+
+_PAGE_SIZE = 8
+
+
+async def history_page(interaction: Interaction, user_id: int, page: int) -> Reply:
+    roster = await access.read(interaction, user_id)
+    only = None if access.sees_everything(interaction, roster) else roster.active.id if roster.active else ""
+    reader, key = interaction.client.db.reader, access.key(interaction, user_id)
+    events = await queries.history(reader, key, only, _PAGE_SIZE + 1, max(page, 0) * _PAGE_SIZE)
+    rows = []
+    for event in events[:_PAGE_SIZE]:
+        by = "" if event.actor_id is None else f" (by {mention(event.actor_id) if event.actor_id else 'a GM'})"
+        name = f"**{clip(escape(event.character_name), 40)}** " if event.character_name else ""
+        rows.append(f"<t:{event.at}:d> {name}{clip(escape(event.note), 220 - len(name) - len(by))}{by}")
+    text = lines(f"**History** of {mention(user_id)}, newest first", *rows or ["Nothing yet."])
+    controls = pager(actions.HISTORY, interaction.user.id, page, len(events) > _PAGE_SIZE, user_id)
+    return Reply(text, private=True, view=controls)
+
+
+@actions.HISTORY
+async def _turn(interaction: Interaction, page: str, user_id: str) -> Reply:
+    reply = await history_page(interaction, int(user_id), int(page))
+    reply.replaces = True
+    return reply
