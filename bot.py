@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import logging
+import os
 import random
 import sys
 from pathlib import Path
@@ -30,12 +31,13 @@ from cogs import (
 )
 from cogs.client import Client, Interaction
 from cogs.views.controls import route
-from db import schema
+from db import backups
 from db.database import Database
 from db.errors import StorageError
 from rules.dice import SystemDice
 
 __all__ = ["Settings", "create_bot", "main"]
+__version__ = "1.0.0"
 
 _log = logging.getLogger("sheetsmith")
 _COGS = (
@@ -59,6 +61,15 @@ _PERMISSIONS = discord.Permissions(
 _Level = Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"]
 
 
+def _database_file(given: object) -> Path:
+    text = os.path.expanduser(str(given).strip())  # noqa: PTH111 - Path would drop a final slash.
+    if text.startswith("~"):
+        raise ValueError("a home folder is written ~/")
+    if text.endswith(("/", os.sep)) or Path(text).is_dir():
+        raise ValueError("it names a folder, and should name a file in one")
+    return Path(text)
+
+
 class Settings(BaseSettings):
     """Read from the environment, then from `.env`. `.env.example` explains each."""
 
@@ -71,7 +82,7 @@ class Settings(BaseSettings):
     )
 
     discord_token: SecretStr = SecretStr("")
-    database_path: Path = Path("sheetsmith.db")
+    database_path: Annotated[Path, BeforeValidator(_database_file)] = Path("sheetsmith.db")
     dev_guild_id: int | None = Field(None, gt=0)
     log_level: Annotated[_Level, BeforeValidator(lambda level: str(level).strip().upper())] = "INFO"
     shard_count: int | None = Field(None, gt=0)
@@ -81,7 +92,7 @@ class Settings(BaseSettings):
 
 class _Sheetsmith(Client):
     def __init__(self, settings: Settings, rng: random.Random) -> None:
-        super().__init__(Database(settings.database_path.expanduser()), rng, settings.shard_count or 1)
+        super().__init__(Database(settings.database_path), rng, settings.shard_count or 1)
         self._dev_guild_id = settings.dev_guild_id
         self.tree.error(answering.on_tree_error)
 
@@ -129,13 +140,20 @@ def create_bot(settings: Settings | None = None, rng: random.Random | None = Non
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="sheetsmith", description="With no command, runs the bot on Discord.")
+    parser = argparse.ArgumentParser(
+        prog="sheetsmith",
+        description="With no command, runs the bot on Discord.",
+        epilog="DISCORD_TOKEN and the other settings come from the environment, or from .env in this folder.",
+    )
+    parser.add_argument("--version", action="version", version=f"Sheetsmith {__version__}")
     commands = parser.add_subparsers(dest="command")
     demo = commands.add_parser("demo", help="try the bot on a simulated server, in the browser")
     demo.add_argument("--port", type=int, metavar="N", help="the page's port on 127.0.0.1 (default: any free one)")
     demo.add_argument("--no-browser", action="store_true", help="print the address without opening it")
     backup = commands.add_parser("backup", help="copy the database; safe while the bot runs")
     backup.add_argument("file", type=Path, help="a new file to write")
+    restore = commands.add_parser("restore", help="put a backup in the database's place; stop the bot first")
+    restore.add_argument("file", type=Path, help="the backup, which is left as it is")
     return parser
 
 
@@ -144,7 +162,8 @@ def _settings() -> Settings:
         return Settings()
     except ValidationError as error:
         first = error.errors()[0]
-        sys.exit(f"{str(first['loc'][0]).upper()} is not valid: {first['msg']}. See .env.example.")
+        why = "it is not the right kind of address" if "pattern" in first["type"] else first["msg"]
+        sys.exit(f"{str(first['loc'][0]).upper()} is not valid: {why.removeprefix('Value error, ')}. See .env.example.")
     except (UnicodeDecodeError, OSError):
         sys.exit("Cannot read .env. Check that it is readable, and saved as UTF-8 text.")
 
@@ -154,9 +173,17 @@ def _run(settings: Settings) -> None:
     if not token:
         sys.exit("DISCORD_TOKEN is not set. Put the bot's token in .env (see .env.example), or try `sheetsmith demo`.")
     hosting.start_logging(settings.log_level, token)
+    _log.info("Sheetsmith %s is starting", __version__)
     bot = create_bot(settings)
     ask_for_shards = not (settings.shard_count or settings.discord_gateway_url)
     asyncio.run(hosting.serve(bot, token, ask_for_shards))
+
+
+def _restore(path: Path, saved: Path) -> None:
+    aside = asyncio.run(backups.restore(path, saved))
+    print(f"Restored {saved} as {path.resolve()}")
+    if aside:
+        print(f"The database that was there is now in {aside}")
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -164,14 +191,18 @@ def main(argv: list[str] | None = None) -> None:
     arguments = _parser().parse_args(argv)
     # The bot has no use for voice, and these would be the first two lines of every log.
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    if arguments.command != "demo":  # Which may start the user's browser.
+        os.umask(0o077)  # The database and its copies hold players' notes.
     try:
         if arguments.command == "demo":
             import demo
 
             demo.run(arguments.port, open_browser=not arguments.no_browser)
         elif arguments.command == "backup":
-            asyncio.run(schema.backup(_settings().database_path.expanduser(), arguments.file))
+            asyncio.run(backups.backup(_settings().database_path, arguments.file))
             print(f"Backed up to {arguments.file}")
+        elif arguments.command == "restore":
+            _restore(_settings().database_path, arguments.file)
         else:
             _run(_settings())
     except (StorageError, hosting.CannotRun) as error:

@@ -70,8 +70,8 @@ async def _finish_commands(bot: Client) -> None:
 
 
 async def _connect(bot: Client, token: str, ask_for_shards: bool) -> None:
-    if not re.fullmatch(r"[!-~]+", token):
-        raise CannotRun("DISCORD_TOKEN has spaces or odd characters in it. Paste the token alone.")
+    if not re.fullmatch(r"(?!['\"])[!-~]+", token):
+        raise CannotRun("DISCORD_TOKEN has spaces, quotes or odd characters in it. Paste the token alone.")
     async with asyncio.timeout(_START_SECONDS):
         await bot.login(token)
         if ask_for_shards:

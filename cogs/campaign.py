@@ -93,7 +93,7 @@ class Campaigns(commands.GroupCog, name="campaign", description="The server's ru
     )
     @command(
         "GM: change this server's rules.",
-        table="The point-buy table: standard, weighted, 5e or off",
+        table=f"The point-buy table: {', '.join(TABLES)} or {OFF}",
         budget="Points to spend: a number; low, standard, high or epic; or dice such as 65+1d6",
         rolling="Dice for one ability score, such as 4d6kh3, or off",
         min_total="Roll the six scores again until they sum to this",

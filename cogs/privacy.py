@@ -52,14 +52,15 @@ class Privacy(commands.GroupCog, name="privacy", description="Your data"):
     async def delete(self, interaction: Interaction) -> Reply:
         user_id = interaction.user.id
         rosters = await queries.load_user(interaction.client.db.reader, user_id)
-        characters = count(sum(len(roster.entries) for roster in rosters), "character")
+        characters = sum(len(roster.entries) for roster in rosters)
+        whose = f"{count(characters, 'character')} on {count(len(rosters), 'server')}, and your " if characters else ""
         controls = [
             button("Delete everything", actions.ERASE.id(user_id), Style.danger),
             button("Keep", actions.DISMISS.id(user_id)),
         ]
         text = (
-            f"Erase your {characters} on {count(len(rosters), 'server')}, with your rolls, macros and history? "
-            "This cannot be undone. `/privacy export` gets you a copy first."
+            f"Erase your {whose}rolls, macros and history? Anything that you did as a GM stays on record, "
+            "without your name. This cannot be undone. `/privacy export` gets you a copy first."
         )
         return Reply(text, private=True, view=view(controls))
 

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 
 from aiosqlite import Connection
 
-from db import queries, schema
-from db.errors import StorageError, cause
+from db import files, queries, schema
+from db.errors import StorageError, for_host
 from db.queries import Key
 from db.roster import Roster
 
@@ -62,7 +62,7 @@ class Database:
     _writer: Connection
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path = path.resolve()
         self._open = AsyncExitStack()
         self._lock = asyncio.Lock()
         self._edits = _Batcher(self._edit_batch)
@@ -72,13 +72,13 @@ class Database:
         await self.close()
         try:
             async with AsyncExitStack() as opened:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-                self._writer = await opened.enter_async_context(schema.connect(self.path, "rwc"))
+                await opened.enter_async_context(files.claimed(self.path))
+                self._writer = await opened.enter_async_context(files.connect(self.path, "rwc"))
                 await schema.prepare(self._writer, self.path, migrations)
-                self.reader = await opened.enter_async_context(schema.connect(self.path, "ro"))
+                self.reader = await opened.enter_async_context(files.connect(self.path, "ro"))
                 self._open = opened.pop_all()
         except sqlite3.Error as error:
-            raise StorageError(f"Cannot use {self.path}: {cause(error)} ({error}). Check DATABASE_PATH.") from error
+            raise StorageError(f"Cannot use {self.path}: {for_host(error)}") from error
         except OSError as error:
             raise StorageError(f"Cannot use {self.path}: {error.strerror}. Check DATABASE_PATH.") from error
 

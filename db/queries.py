@@ -27,17 +27,24 @@ LEFT JOIN members
     ON members.guild_id = json_extract(asked.value, '$[0]') AND members.user_id = json_extract(asked.value, '$[1]')
 LEFT JOIN characters AS c ON c.guild_id = members.guild_id AND c.user_id = members.user_id
 """
-_SAVE_RECORD = (
-    "INSERT INTO members VALUES (?, ?, ?) ON CONFLICT (guild_id, user_id) DO UPDATE SET record = excluded.record"
-)
+_SAVE_RECORD = """
+INSERT INTO members (guild_id, user_id, record) VALUES (?, ?, ?)
+ON CONFLICT (guild_id, user_id) DO UPDATE SET record = excluded.record
+"""
 _SAVE_CHARACTER = """
-INSERT INTO characters VALUES (?, ?, ?, ?, ?, ?)
+INSERT INTO characters (id, guild_id, user_id, name, version, data) VALUES (?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET name = excluded.name, version = excluded.version, data = excluded.data
 """
-_PUSH_UNDO = "INSERT INTO undo VALUES (?, ?, ?, ?)"
+_PUSH_UNDO = "INSERT INTO undo (character_id, version, note, data) VALUES (?, ?, ?, ?)"
 _CLEAR_UNDO = "DELETE FROM undo WHERE character_id = ?"
 _DELETE_CHARACTER = "DELETE FROM characters WHERE id = ?"
-_ADD_EVENT = "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
+_ADD_EVENT = """
+INSERT INTO history (guild_id, user_id, character_id, character_name, actor_id, at, note) VALUES (?, ?, ?, ?, ?, ?, ?)
+"""
+_SAVE_CAMPAIGN = """
+INSERT INTO campaigns (guild_id, settings) VALUES (?, ?)
+ON CONFLICT (guild_id) DO UPDATE SET settings = excluded.settings
+"""
 _WRITE_ORDER = (_SAVE_RECORD, _SAVE_CHARACTER, _PUSH_UNDO, _CLEAR_UNDO, _DELETE_CHARACTER, _ADD_EVENT)
 
 
@@ -111,7 +118,7 @@ async def store(connection: Connection, rosters: Iterable[Roster]) -> None:
 
 
 async def store_campaign(connection: Connection, guild_id: int, campaign: Campaign, actor_id: int, note: str) -> None:
-    await connection.execute("REPLACE INTO campaigns VALUES (?, ?)", (guild_id, json.dumps(campaign.given)))
+    await connection.execute(_SAVE_CAMPAIGN, (guild_id, json.dumps(campaign.given)))
     await connection.execute(_ADD_EVENT, (guild_id, _CAMPAIGN, None, None, actor_id, int(time.time()), note))
 
 

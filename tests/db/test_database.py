@@ -4,9 +4,11 @@ from contextlib import closing
 
 import pytest
 
+from db import queries
 from db.database import Database
 from db.errors import StorageError
 from db.schema import MIGRATIONS
+from rules.campaign import Campaign
 from rules.character import Character
 from rules.errors import RuleError
 from tests.hosting.support import dump
@@ -94,6 +96,15 @@ async def test_a_migration_backs_up_first_and_keeps_the_data(db):
     assert dump(backup) == before and version(backup) == len(MIGRATIONS)
     with pytest.raises(StorageError, match="newer Sheetsmith"):
         await db.open()
+
+
+async def test_a_new_column_breaks_no_statement(db):
+    tables = ("campaigns", "members", "characters", "undo", "history")
+    await db.open(with_migration(db, "".join(f"ALTER TABLE {table} ADD COLUMN motto TEXT;" for table in tables)))
+    await db.edit(KEY, lambda roster: roster.save(create("Ash")(roster), Character(name="Bree"), "Renamed"))
+    async with db.transaction() as connection:
+        await queries.store_campaign(connection, KEY[0], Campaign({}).set(min_total=70), 9, "Changed")
+    assert await names(db) == ["Bree", "Vex"] and (await db.read(KEY)).rules.min_total == 70
 
 
 async def test_a_migration_that_fails_halfway_changes_nothing(db):

@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks.launch import running
 from benchmarks.standin import StandIn
+from tests.hosting.support import ANA
 
 collect_ignore_glob = [] if sys.platform == "linux" else ["test_*.py"]  # They use signals, /proc and rlimits.
 
@@ -24,3 +25,11 @@ async def process(discord, tmp_path):
 @pytest.fixture
 def database(tmp_path):
     return tmp_path / "sheetsmith.db"
+
+
+@pytest.fixture
+async def saved(discord, process, database):
+    """A closed database that holds a rogue."""
+    await discord.ask(ANA, "seed", archetype="rogue")
+    await process.stop()
+    return database

@@ -4,6 +4,7 @@ import asyncio
 import os
 import signal
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,19 @@ async def test_it_registers_its_commands_and_logs_the_invite(discord, process):
     assert {"roll", "buy", "seed", "sheet"} <= set(discord.commands)
     assert discord.registered_at == f"/api/v10/applications/{APPLICATION}/commands"
     assert f"client_id={APPLICATION}&scope=bot+applications.commands&permissions=274877959168" in process.log
+
+
+async def test_the_log_says_which_version_runs_and_whether_the_database_is_new(discord, tmp_path):
+    path = tmp_path / "games" / "ours.db"
+    for saying in (f"Created a new, empty database at {path}", f"Opened {path}"):
+        async with running(discord, tmp_path, HOME=str(tmp_path), DATABASE_PATH=" ~/games/ours.db ") as process:
+            assert saying in process.log and f"Sheetsmith {version('sheetsmith')} " in process.log
+    assert {file.stat().st_mode & 0o777 for file in path.parent.iterdir()} == {0o600}
+
+
+async def test_a_second_bot_on_the_same_database_is_refused(discord, process, tmp_path):
+    assert "already running" in await refusal_to_start(discord, tmp_path)
+    assert "Rogue" in (await discord.ask(ANA, "seed", archetype="rogue")).text
 
 
 async def test_bot_py_runs_too_and_a_dev_server_gets_the_commands(discord, tmp_path):
@@ -40,7 +54,7 @@ async def test_a_signal_finishes_the_commands_under_way_and_closes_the_database(
     assert "restarting, and nothing was changed" in late.text and late.private
     assert await process.exit_status() == 0
     assert "rogue.pdf" in printing.messages[0].files and "Strength 16" in buying.messages[0].text
-    assert [path.name for path in database.parent.iterdir()] == [database.name], "a WAL means it was not closed"
+    assert not Path(f"{database}-wal").exists(), "a WAL means it was not closed"
     assert [note for note in notes(database) if "Bought" in note] == ["Bought Strength 16"]
 
 
@@ -73,6 +87,10 @@ async def test_a_killed_worker_is_replaced(discord, process):
         ({"DISCORD_TOKEN": ""}, "DISCORD_TOKEN is not set"),
         ({"DISCORD_TOKEN": "a.wrong.token"}, "Discord refused DISCORD_TOKEN"),
         ({"DISCORD_TOKEN": "Bot a.token"}, "DISCORD_TOKEN has spaces"),
+        ({"DISCORD_TOKEN": f'"{TOKEN}"'}, "quotes"),
+        ({"DATABASE_PATH": "data/"}, "DATABASE_PATH is not valid: it names a folder"),
+        ({"DATABASE_PATH": "."}, "DATABASE_PATH is not valid: it names a folder"),
+        ({"DATABASE_PATH": "~data/s.db"}, "DATABASE_PATH is not valid: a home folder is written ~/"),
         ({"DEV_GUILD_ID": "my server"}, "DEV_GUILD_ID is not valid"),
         ({"LOG_LEVEL": "loud"}, "LOG_LEVEL is not valid"),
     ],

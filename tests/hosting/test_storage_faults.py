@@ -1,29 +1,19 @@
-"""The disk and the database file misbehave; backups."""
+"""The disk and the database file misbehave."""
 
 import asyncio
 import os
 import resource
-import shutil
-import signal
 import sqlite3
 from contextlib import closing
 
 import pytest
 
 from benchmarks.kills import kill_repeatedly
-from benchmarks.launch import SHEETSMITH, launched, running
+from benchmarks.launch import SHEETSMITH, running
 from tests.hosting.support import ANA, BO, GM, dump, error_id, locked, refusal_to_start, summary
 
 # Root ignores permissions, unless it gives up that power.
 WITHOUT_PRIVILEGE = ("setpriv", "--bounding-set=-dac_override", SHEETSMITH) if os.geteuid() == 0 else (SHEETSMITH,)
-
-
-@pytest.fixture
-async def saved(discord, process, database):
-    """A closed database that holds a rogue."""
-    await discord.ask(ANA, "seed", archetype="rogue")
-    await process.stop()
-    return database
 
 
 async def test_kills_under_write_load_lose_nothing(tmp_path):
@@ -98,9 +88,9 @@ def _overwrite(path, start, stop):
     [
         (lambda path: _overwrite(path, 0, 100), "not a database"),
         (lambda path: _overwrite(path, 4096 * 4, 4096 * 6), "damaged"),
-        (lambda path: os.truncate(path, 4096 * 3), "damaged"),
+        (lambda path: os.truncate(path, 4096 * 3), "Restore a sound backup"),
         (lambda path: _run_sql(path, "PRAGMA user_version = 999"), "newer Sheetsmith"),
-        (lambda path: _run_sql(path, "PRAGMA application_id = 0"), "another program's"),
+        (lambda path: _run_sql(path, "PRAGMA application_id = 0; PRAGMA user_version = 7"), "another program's"),
     ],
     ids=["header", "pages", "cut short", "newer", "foreign"],
 )
@@ -121,37 +111,6 @@ async def test_a_damaged_character_is_an_error_id_and_spoils_no_other(discord, s
     async with running(discord, saved.parent) as process:
         await process.logs(f"Error {error_id(await discord.ask(ANA, 'sheet'))} in sheet")
         assert "Wizard" in (await discord.ask(BO, "seed", archetype="wizard")).text
-
-
-async def test_a_backup_made_under_load_restores(discord, process, database, tmp_path):
-    await discord.ask(ANA, "seed", archetype="rogue", name="Vex")
-    await discord.ask(BO, "character new")
-    vex = await summary(discord, ANA)
-    async with launched(discord, tmp_path, (SHEETSMITH, "backup", "copy.db")) as backup:
-        finished = asyncio.ensure_future(backup.exit_status())
-        while not finished.done():
-            assert "Coin" in (await discord.ask(BO, "gear add", item="Coin")).text
-        assert (finished.result(), backup.log) == (0, "Backed up to copy.db\n")
-    await discord.ask(ANA, "seed", archetype="wizard")
-    await process.stop(signal.SIGKILL)
-
-    # The steps in docs/hosting.md.
-    (tmp_path / "old").mkdir()
-    for path in tmp_path.glob("sheetsmith.db*"):
-        path.rename(tmp_path / "old" / path.name)
-    shutil.copy(tmp_path / "copy.db", database)
-    async with running(discord, tmp_path):
-        assert await summary(discord, ANA) == vex
-        assert "Strength 8" in (await discord.ask(ANA, "buy", ability="str 8")).text
-
-
-async def test_a_backup_overwrites_nothing_and_names_what_is_missing(discord, saved):
-    folder, before = saved.parent, saved.read_bytes()
-    assert "already exists" in await refusal_to_start(discord, folder, (SHEETSMITH, "backup", saved.name))
-    assert "Cannot write" in await refusal_to_start(discord, folder, (SHEETSMITH, "backup", "nowhere/copy.db"))
-    command = (SHEETSMITH, "backup", "copy.db")
-    assert "no database at" in await refusal_to_start(discord, folder, command, DATABASE_PATH="other.db")
-    assert saved.read_bytes() == before and not (folder / "copy.db").exists()
 
 
 async def test_erased_data_is_gone_from_the_files_at_once(discord, process, database):

@@ -21,7 +21,8 @@ async def test_approval_survives_a_restart_and_is_on_record(table, gm, ana):
     assert "Sneak Attack" in text_of(request) and await status(ana) == "submitted"
     assert "It is in play" in await gm.click(request, "Approve")
     assert await status(ana) == "playing" and not screen.last_message.components
-    assert f"Approved (by <@{gm.id}>)" in await ana("/character history")
+    history = await ana("/character history")
+    assert f"Approved (by <@{gm.id}>)" in history and f"channel <#{screen.id}>" in history
 
 
 @pytest.mark.parametrize("change", [["/skill stealth 4", "/character finish"], ["/gear add full plate"]])
