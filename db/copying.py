@@ -16,6 +16,7 @@ from db.sqlite.schema import Tables
 
 _FILLED_BY_TRIGGER = ("ticket_users",)
 _ROWS_A_PAGE = 100
+_NO_FILES = Path("sheetsmith.db")
 
 
 @asynccontextmanager
@@ -54,7 +55,7 @@ async def _copy(source: Queries, target: Queries, listed: Tables) -> Counter[str
 @asynccontextmanager
 async def _reading(source: Path | str) -> AsyncIterator[Queries]:
     if isinstance(source, str):
-        server = postgres.engine_for(source, guest=True)
+        server = postgres.engine_for(source, _NO_FILES, guest=True)
         # It waits while each table is read back from the target, however large.
         async with _opened(server), server.snapshot(may_idle=True) as queries:
             yield queries
@@ -66,7 +67,7 @@ async def _reading(source: Path | str) -> AsyncIterator[Queries]:
 @asynccontextmanager
 async def _filling(target: Path | str, listed: Tables) -> AsyncIterator[Queries]:
     if isinstance(target, str):
-        server = postgres.engine_for(target)
+        server = postgres.engine_for(target, _NO_FILES)
         async with _opened(server), server.filling() as queries:
             if any([await queries.run(f"SELECT 1 FROM {table} LIMIT 1") for table in listed]):
                 raise StorageError(f"{server.name} already holds data, so nothing was copied. Use an empty one.")

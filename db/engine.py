@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 Key = tuple[int, int]
@@ -92,6 +93,8 @@ class Writes:
     tickets: list[Ticket] = field(default_factory=list)
     interactions: list[Row] = field(default_factory=list)
     """Id, time."""
+    erasures: list[Row] = field(default_factory=list)
+    """Id."""
 
 
 class Reader(Protocol):
@@ -140,6 +143,10 @@ class Reader(Protocol):
     async def seen(self, interaction_ids: Sequence[int]) -> set[int]:
         """Those that are stored."""
 
+    async def erasures(self) -> set[str]: ...
+
+    async def every_user(self) -> list[int]: ...
+
 
 class Transaction(Reader, Protocol):
     async def write(self, writes: Writes) -> None: ...
@@ -162,6 +169,9 @@ class Database(Protocol):
 
 class Engine(Database, Protocol):
     """It raises StorageError when it cannot open, and StorageFault afterwards."""
+
+    path: Path
+    """DATABASE_PATH. On either engine, the files that go with the database are named after it."""
 
     async def open(self) -> None: ...
 

@@ -76,6 +76,7 @@ _WRITES = {
         ) AS steps WHERE age > most)""",
     "used_tickets": "DELETE FROM tickets WHERE id IN ({})",
     "interactions": "INSERT INTO interactions (id, at) {}",
+    "erasures": "INSERT INTO erasures (id) {} ON CONFLICT DO NOTHING",
 }
 _ADD_TICKETS = "INSERT INTO tickets (id, guild_id, members, actor_id, at, data) {}"
 _CAP_TICKETS = """
@@ -119,6 +120,11 @@ _ERASE = (
     "UPDATE history SET actor_id = 0 WHERE actor_id = ?",
     "DELETE FROM tickets WHERE number IN (SELECT ticket FROM ticket_users WHERE user_id = ?)",
 )
+# Every table that `_ERASE` or a fight's erasure changes.
+_EVERY_USER = """
+SELECT user_id FROM members UNION SELECT user_id FROM history UNION SELECT user_id FROM ticket_users
+UNION SELECT user_id FROM fight_users UNION SELECT actor_id FROM history WHERE actor_id IS NOT NULL
+"""
 _KEY_WIDTHS = {
     kind: len(key[1].split(",")) for kind, sql in _WRITES.items() if (key := re.search(r"ON CONFLICT \((.*?)\)", sql))
 }
@@ -208,6 +214,12 @@ class Queries(ABC):
     async def seen(self, interaction_ids: Sequence[int]) -> set[int]:
         sql = "SELECT id FROM interactions WHERE id IN ({})"
         return {row[0] for row in await self.select_for(sql, [(each,) for each in interaction_ids])}
+
+    async def erasures(self) -> set[str]:
+        return {row[0] for row in await self.run("SELECT id FROM erasures")}
+
+    async def every_user(self) -> list[int]:
+        return [row[0] for row in await self.run(_EVERY_USER)]
 
     async def write(self, writes: Writes) -> None:
         for kind, sql in _WRITES.items():

@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import logging
 import time
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -9,14 +10,14 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from db import postgres
+from db import erasures, postgres
 from db.arena import erasing, load_arenas, own_part
 from db.batch import Batch, Job, write
 from db.batcher import Batcher
 from db.edit import Delivery, Edit, Scope, UndoStep
-from db.engine import Engine, Event, Key, Owned, Place, Reader, Seat, Writes
+from db.engine import Engine, Event, Key, Owned, Place, Reader, Row, Seat, Writes
 from db.entry import Entry
-from db.errors import AlreadyDone, StorageFault
+from db.errors import AlreadyDone, StorageError, StorageFault
 from db.loaded import TICKET_SECONDS, Loaded
 from db.loading import last_undo, load
 from db.roster import Roster
@@ -24,6 +25,7 @@ from db.shelves import Cold, warm
 from db.sqlite.engine import SQLite
 
 T = TypeVar("T")
+log = logging.getLogger("sheetsmith.db")
 INTERACTION_SECONDS = 20 * 60
 """Discord lets one be answered for 15 minutes."""
 _PRUNE_EVERY_SECONDS = 10
@@ -61,6 +63,7 @@ async def _servers_naming(reader: Reader, user_id: int) -> set[int]:
 class Store:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
+        self.erasure_list = erasures.ErasureList(engine.path)
         self._edits = Batcher(self._edit_batch, _EDITS_A_BATCH)
         self._reads = Batcher(self._read_batch, _MEMBERS_A_READ)
         self._held: dict[int, asyncio.Event] = {}
@@ -73,8 +76,8 @@ class Store:
         return cls(SQLite(path, guest=guest))
 
     @classmethod
-    def on_postgres(cls, url: str, guest: bool = False) -> "Store":
-        return cls(postgres.engine_for(url, guest))
+    def on_postgres(cls, url: str, path: Path, guest: bool = False) -> "Store":
+        return cls(postgres.engine_for(url, path, guest))
 
     async def open(self) -> None:
         await self.close()
@@ -150,12 +153,39 @@ class Store:
 
     async def erase_user(self, user_id: int, mark: str | None = None) -> Erasure:
         """Given a mark, only the data that it was taken from."""
-        guild_ids = await _servers_naming(self._engine.reader, user_id)
-        while not (outcome := await self._erase(user_id, mark, guild_ids)):
-            guild_ids = await _servers_naming(self._engine.reader, user_id)
+        erasure_id = erasures.new_id()
+        outcome = await self._erase(user_id, mark, [(erasure_id,)])
+        if outcome is not Erasure.CHANGED:
+            try:
+                await asyncio.to_thread(self.erasure_list.add, erasure_id, user_id)
+            except StorageError as error:
+                log.error("A user's data was erased, but a restore would bring it back. %s", error)
+        return outcome
+
+    async def missing_erasures(self) -> list[erasures.ListedErasure]:
+        """Those that are on the list, and that this database has not had."""
+        listed = await asyncio.to_thread(self.erasure_list.read)
+        done = await self._engine.reader.erasures() if listed else set()
+        return [each for each in listed if each.id not in done]
+
+    async def catch_up_on_erasures(self) -> list[Erasure]:
+        """Makes those that a restored backup has missed, or that `sheetsmith erase` has asked for."""
+        if not (missing := await self.missing_erasures()):
+            return []
+        user_ids = await asyncio.to_thread(erasures.listed_users, missing, await self._engine.reader.every_user())
+        outcomes = [await self._erase(user_id, None, []) for user_id in user_ids]
+        async with self._engine.transaction() as transaction:
+            await transaction.write(Writes(erasures=[(each.id,) for each in missing]))
+        log.info("Users erased because %s lists them: %s", self.erasure_list.path, len(user_ids))
+        return outcomes
+
+    async def _erase(self, user_id: int, mark: str | None, ids: list[Row]) -> Erasure:
+        outcome = None
+        while not outcome:
+            outcome = await self._erase_on(await _servers_naming(self._engine.reader, user_id), user_id, mark, ids)
         return Erasure.TRACES_LEFT if outcome is Erasure.DONE and not await self._engine.scrub() else outcome
 
-    async def _erase(self, user_id: int, mark: str | None, guild_ids: set[int]) -> Erasure | None:
+    async def _erase_on(self, guild_ids: set[int], user_id: int, mark: str | None, ids: list[Row]) -> Erasure | None:
         """None if the user has meanwhile come to another server."""
         async with AsyncExitStack() as held:
             for guild_id in sorted(guild_ids):  # An edit of everyone would write them back.
@@ -167,7 +197,7 @@ class Store:
                     return Erasure.CHANGED
                 await transaction.erase_user(user_id)
                 arenas, _ = await load_arenas(transaction, await transaction.fights_of(user_id))
-                writes = Writes()
+                writes = Writes(erasures=ids)
                 for arena in arenas.values():
                     erasing(arena, user_id).add_to(writes)
                 await transaction.write(writes)

@@ -37,6 +37,7 @@ class _Sheetsmith(Client):
     async def setup_hook(self) -> None:
         self._login_deadline.reschedule(None)
         await self.db.open()
+        await self.db.catch_up_on_erasures()
         for cog in COGS:
             await self.add_cog(cog(), override=True)
         async with asyncio.timeout(LOGIN_SECONDS):
@@ -73,7 +74,7 @@ class _Sheetsmith(Client):
             await super().close()
         finally:
             await self.db.close()
-            self.workshop.close()
+            self.workers.close()
 
 
 def create_bot(settings: Settings | None = None, rng: random.Random | None = None) -> Client:

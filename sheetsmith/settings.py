@@ -104,7 +104,7 @@ def read_settings() -> Settings:
 
 def store_for(settings: Settings, guest: bool = False) -> Store:
     if settings.database_url:
-        return Store.on_postgres(settings.database_url.get_secret_value(), guest)
+        return Store.on_postgres(settings.database_url.get_secret_value(), settings.database_path, guest)
     return Store.at(settings.database_path, guest)
 
 

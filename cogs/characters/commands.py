@@ -52,11 +52,11 @@ def _list(roster: Roster) -> Reply:
 
 async def _imported(interaction: Interaction, data: bytes) -> Character:
     """A large file is read in a worker: even in a thread, parsing it would hold up the bot."""
-    book, workshop = await access.book(interaction), interaction.client.workshop
+    book, workers = await access.book(interaction), interaction.client.workers
     if len(data) <= _SMALL_FILE_BYTES:
         return transfer.import_character(book, data)
-    with workshop.admit(interaction.user.id, interaction.created_at.timestamp()):
-        return await workshop.sheets.run(transfer.import_character, book, data)
+    with workers.admit(interaction.user.id, interaction.created_at.timestamp()):
+        return await workers.sheets.run(transfer.import_character, book, data)
 
 
 def _still_there(roster: Roster, character_id: str) -> Entry:

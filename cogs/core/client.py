@@ -12,7 +12,7 @@ from discord.ext import commands
 
 from cogs.core.deadlines import Deadlines
 from cogs.core.labels import Tree
-from cogs.core.workshop import Workshop
+from cogs.core.worker_queue import WorkerQueue
 from db.store import Store
 
 _REMEMBERED = 5000
@@ -37,7 +37,7 @@ class Client(commands.AutoShardedBot):
         self.shard_ids = list(shard_ids) if shard_ids else None
         self.db = db
         self.rng = rng
-        self.workshop = Workshop()
+        self.workers = WorkerQueue()
         self.under_way: set[asyncio.Task[object] | None] = set()
         """The tasks that are answering an interaction."""
         self.deadlines: Deadlines[Interaction] = Deadlines(_STALL_AFTER_SECONDS)

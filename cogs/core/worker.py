@@ -1,84 +1,89 @@
-"""A worker: a pool of one process, with a time limit, that is replaced when it dies."""
+"""A process that runs costly jobs one at a time, and is replaced when it dies.
+
+`multiprocessing` does not serve here: its processes inherit the bot's secrets, and run the host's script again.
+"""
 
 import asyncio
 import faulthandler
 import gc
-import multiprocessing
 import os
+import pickle
 import signal
+import subprocess
 import sys
-import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-from contextlib import contextmanager
-from types import ModuleType
-from typing import TypeVar
+import traceback
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from contextlib import suppress
+from typing import TypeVar, cast
 
 T = TypeVar("T")
 _SECRETS = ("DISCORD_TOKEN", "DATABASE_URL", "PGPASSWORD")
 
 
-def _prepare() -> None:
-    """In the worker: gives way to the bot, leaves Ctrl-C to it, and ends with it even if it is killed."""
-    gc.set_threshold(50_000)  # At the default, a tenth of its start goes on looking through what it imports.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.nice(10)
-        os.setpgrp()
-    threading.Thread(target=_end_with_the_bot, daemon=True).start()
-
-
-def _end_with_the_bot() -> None:
-    bot = multiprocessing.parent_process()
-    assert bot
-    bot.join()
-    os._exit(0)
-
-
-def _timed(seconds: float, function: Callable[..., T], *arguments: object) -> T:
-    """In the worker: a job that overruns logs where it is stuck, and ends the process."""
-    faulthandler.dump_traceback_later(seconds, exit=True)
-    try:
-        return function(*arguments)
-    finally:
-        faulthandler.cancel_dump_traceback_later()
-
-
-@contextmanager
-def _bare_start() -> Iterator[None]:
-    """A process spawned in here gets no secret, and does not run the main script again."""
-    secrets = {name: os.environ.pop(name) for name in list(os.environ) if name.upper() in _SECRETS}
-    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
-    try:
-        yield
-    finally:
-        sys.modules["__main__"] = main
-        os.environ.update(secrets)
-
-
 class Worker:
-    """It starts at first use. Jobs wait here and not in the pool, which fails all that it holds when it breaks."""
+    """It starts at first use. A job that takes over `seconds` logs where it is stuck, and ends the process."""
 
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
-        self._turn = asyncio.Lock()
-        self._pool: ProcessPoolExecutor | None = None
+        self._thread = ThreadPoolExecutor(1)
+        self._process: subprocess.Popen[bytes] | None = None
 
     async def run(self, function: Callable[..., T], *arguments: object) -> T:
-        async with self._turn:
-            try:
-                job = self._submit(function, *arguments)
-            except BrokenProcessPool:  # It died in the last job, or since.
-                self.stop()
-                job = self._submit(function, *arguments)
-            return await job
+        result = await asyncio.wrap_future(self._thread.submit(self._ask, function, arguments))
+        if isinstance(result, Exception):
+            raise result
+        return cast(T, result)
 
-    def _submit(self, function: Callable[..., T], *arguments: object) -> asyncio.Future[T]:
-        with _bare_start():
-            self._pool = self._pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare)
-            return asyncio.wrap_future(self._pool.submit(_timed, self._seconds, function, *arguments))
+    def _ask(self, function: Callable[..., object], arguments: tuple[object, ...]) -> object:
+        job = pickle.dumps((self._seconds, function, arguments))
+        if self._process is None or self._process.poll() is not None:
+            self.stop()
+            environment = {name: value for name, value in os.environ.items() if name.upper() not in _SECRETS}
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env=environment | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                process_group=0,  # Ctrl-C is for the bot, which lets the job finish.
+            )
+        process = self._process
+        assert process.stdin and process.stdout
+        try:
+            process.stdin.write(job)
+            process.stdin.flush()
+            return pickle.load(process.stdout)
+        except Exception as error:
+            self.stop()
+            raise BrokenExecutor("The worker process gave no answer.") from error
 
     def stop(self) -> None:
-        pool, self._pool = self._pool, None
-        if pool:
-            pool.shutdown()
+        process, self._process = self._process, None
+        if process:
+            with suppress(OSError), process:  # Leaving the block closes its pipes.
+                process.kill()
+
+
+def _work() -> None:
+    """In the worker. It ends when the bot does, even by a kill, as its input then closes."""
+    gc.set_threshold(50_000)  # At the default, a tenth of its start goes on looking through what it imports.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows has no process groups.
+    if sys.platform != "win32":
+        os.nice(10)
+    results, sys.stdout = sys.stdout.buffer, sys.stderr
+    while True:
+        seconds, function, arguments = pickle.load(sys.stdin.buffer)
+        faulthandler.dump_traceback_later(seconds, exit=True)
+        try:
+            result = function(*arguments)
+        except Exception as error:
+            error.add_note(f"In the worker:\n{traceback.format_exc()}")
+            result = error
+        faulthandler.cancel_dump_traceback_later()
+        results.write(pickle.dumps(result))
+        results.flush()
+
+
+if __name__ == "__main__":
+    with suppress(EOFError, BrokenPipeError):
+        _work()

@@ -62,10 +62,10 @@ class Dice(commands.Cog, description="Dice"):
         if others:
             raise RuleError("/odds charts one roll at a time. Leave out the ; and what follows it.")
         check_odds(expression)
-        workshop = interaction.client.workshop
-        with workshop.admit(interaction.user.id, interaction.created_at.timestamp()):
+        workers = interaction.client.workers
+        with workers.admit(interaction.user.id, interaction.created_at.timestamp()):
             await defer(interaction, private=False)
-            drawn = await workshop.odds.run(chart.draw, expression.text, target)
+            drawn = await workers.odds.run(chart.draw, expression.text, target)
         title = escape(f"Odds of {expression.notation}"[:120])
         embed = discord.Embed(title=title, description=lines(drawn.text, reading.below), colour=COLOUR)
         embed.set_image(url="attachment://odds.png")

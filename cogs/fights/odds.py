@@ -52,9 +52,9 @@ async def odds(interaction: Interaction, monsters: str | None) -> Reply:
     matchup = Matchup.of(field, added)
     field = field.but(matchup.fight)
     require_two_sides(field)
-    with client.workshop.admit(interaction.user.id, interaction.created_at.timestamp()):
+    with client.workers.admit(interaction.user.id, interaction.created_at.timestamp()):
         await defer(interaction, private=True)
-        found = await client.workshop.odds.run(forecast, matchup, interaction.id, until)
+        found = await client.workers.odds.run(forecast, matchup, interaction.id, until)
     return Reply(odds_text(found, field, under_way=fight is not None), private=True)
 
 

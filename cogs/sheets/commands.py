@@ -67,10 +67,10 @@ async def _show(interaction: Interaction, roster: Roster, entry: Entry, format: 
         if dm:
             await defer(interaction, private)
     else:
-        workshop, terms = interaction.client.workshop, roster.record.terms(roster.rules)
-        with workshop.admit(interaction.user.id, interaction.created_at.timestamp()):
+        workers, terms = interaction.client.workers, roster.record.terms(roster.rules)
+        with workers.admit(interaction.user.id, interaction.created_at.timestamp()):
             await defer(interaction, private)
-            data, alt = await workshop.sheets.run(printed.draw, roster.book, entry.character, terms, format, notes)
+            data, alt = await workers.sheets.run(printed.draw, roster.book, entry.character, terms, format, notes)
         reply = Reply(whose, private, file=File(file_name(entry.name, format), data, alt))
     if dm:
         try:

@@ -1,5 +1,6 @@
 """The PostgreSQL engine. Only its modules need the `postgres` extra."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from db.errors import StorageError
@@ -13,11 +14,11 @@ def storable(value: object) -> object:
     return value.replace("\0", "\ufffd") if isinstance(value, str) else value
 
 
-def engine_for(url: str, guest: bool = False) -> "Postgres":
+def engine_for(url: str, path: Path, guest: bool = False) -> "Postgres":
     try:
         from db.postgres.engine import Postgres
     except ModuleNotFoundError as error:
         raise StorageError(
             f"PostgreSQL needs the `postgres` extra ({error}). In the checkout, run: pip install '.[postgres]'"
         ) from None
-    return Postgres(url, guest=guest)
+    return Postgres(url, path, guest=guest)

@@ -60,8 +60,11 @@ class _Begun:
 
 
 class Postgres:
-    def __init__(self, url: str, migrations: Sequence[Path] = schema.MIGRATIONS, guest: bool = False) -> None:
+    def __init__(
+        self, url: str, path: Path, migrations: Sequence[Path] = schema.MIGRATIONS, guest: bool = False
+    ) -> None:
         """A guest creates and upgrades nothing."""
+        self.path = path.resolve()
         self._url, self._migrations, self._guest = url, migrations, guest
         self._pool: asyncpg.Pool[Any] | None = None
         self._long_jobs = asyncio.Semaphore(_LONG_JOBS)

@@ -11,7 +11,7 @@ from tests.db.support import ANA, BO, create
 @pytest.fixture(params=["sqlite", "postgres"])
 def engine(request, tmp_path):
     if request.param == "postgres":
-        return Postgres(request.getfixturevalue("postgres_url"))
+        return Postgres(request.getfixturevalue("postgres_url"), tmp_path / "sheetsmith.db")
     return SQLite(tmp_path / "sheetsmith.db")
 
 

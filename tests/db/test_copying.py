@@ -47,16 +47,17 @@ def one_of_everything(edit):
 
 
 async def fill(store, interaction_id):
+    await store.erase_user(404)
     await store.edit(Scope(SERVER, everyone=True), lambda edit: edit.set_shelf(Shelf(), 9, "Shelved"))
     await store.edit(Scope(SERVER, (2,), campaign=True, channel=70), one_of_everything, Delivery(interaction_id))
 
 
-async def test_both_engines_have_the_same_tables_and_columns(postgres_url):
-    other = Store.on_postgres(postgres_url)
+async def test_both_engines_have_the_same_tables_and_columns(database, postgres_url):
+    other = Store.on_postgres(postgres_url, database)
     await other.open()
     await other.close()
     listed = {(table, column) for table, columns in (await schema.tables()).items() for column in columns}
-    assert listed == set(postgres.sql(postgres_url, _COLUMNS)) - {("sheetsmith", "version")}
+    assert listed == {row for row in postgres.sql(postgres_url, _COLUMNS) if row[0] not in ("sheetsmith", "shards")}
 
 
 async def test_every_table_goes_there_and_back(store, database, postgres_server, postgres_url, tmp_path):
@@ -74,7 +75,7 @@ async def test_every_table_goes_there_and_back(store, database, postgres_server,
         await copying.copy(source, target)
     assert rows(tmp_path / "back.db") == before
 
-    for moved in (Store.on_postgres(postgres_url), Store.at(tmp_path / "back.db")):
+    for moved in (Store.on_postgres(postgres_url, database), Store.at(tmp_path / "back.db")):
         await moved.open()
         await fill(moved, 2)  # New rows are numbered after the old.
         assert [event.note for event in await moved.history(ANA, None, 9, 0)][-2:] == ["Shelved", "Started"]
@@ -97,13 +98,15 @@ async def test_a_released_database_is_copied_as_upgraded_and_left_as_it_is(relea
     assert rows(tmp_path / "back.db") == rows(database)
 
 
-async def test_the_source_may_stand_idle_while_a_large_table_is_read_back(postgres_url, tmp_path, monkeypatch):
+async def test_the_source_may_stand_idle_while_a_large_table_is_read_back(
+    database, postgres_url, tmp_path, monkeypatch
+):
     async def slowly(queries, table, columns):
         await asyncio.sleep(0.25 if table == "history" else 0)
         async for rows in pages(queries, table, columns):
             yield rows
 
-    source, pages = Store.on_postgres(postgres_url), copying._pages
+    source, pages = Store.on_postgres(postgres_url, database), copying._pages
     await source.open()
     await source.edit_member(ANA, create("Vex"))
     await source.close()
@@ -115,7 +118,7 @@ async def test_the_source_may_stand_idle_while_a_large_table_is_read_back(postgr
 async def test_a_row_that_reads_back_wrong_undoes_the_copy(store, database, postgres_url):
     await fill(store, 1)
     await store.close()
-    empty = Store.on_postgres(postgres_url)
+    empty = Store.on_postgres(postgres_url, database)
     await empty.open()
     await empty.close()
     postgres.sql(postgres_url, "ALTER TABLE history ALTER note TYPE char(40)")  # Which pads it.

@@ -18,13 +18,13 @@ from tests.support import postgres
 
 
 @pytest.fixture
-def engine(postgres_url):
-    return Postgres(postgres_url)
+def engine(database, postgres_url):
+    return Postgres(postgres_url, database)
 
 
 @pytest.fixture
-async def other(store, postgres_url):
-    other = Store.on_postgres(postgres_url)
+async def other(store, database, postgres_url):
+    other = Store.on_postgres(postgres_url, database)
     await other.open()
     yield other
     await other.close()
@@ -122,10 +122,10 @@ async def test_a_nul_fails_no_edit(store):
     assert (await store.history(ANA, None, 1, 0))[0].note == "a\ufffdb" and await wounds(store) == [0, 1]
 
 
-async def test_one_of_several_migrates_and_an_older_one_then_refuses(store, postgres_url, tmp_path):
+async def test_one_of_several_migrates_and_an_older_one_then_refuses(store, database, postgres_url, tmp_path):
     step = tmp_path / "next.sql"
     step.write_text("CREATE TABLE later (n integer); INSERT INTO later VALUES (1); SELECT pg_sleep(0.1);")
-    newer = [Store(Postgres(postgres_url, [*MIGRATIONS, step])) for _ in range(3)]
+    newer = [Store(Postgres(postgres_url, database, [*MIGRATIONS, step])) for _ in range(3)]
     await asyncio.gather(*(each.open() for each in newer))
     assert postgres.sql(postgres_url, "SELECT * FROM later") == [(1,)] and await names(newer[0]) == ["Vex"]
     await asyncio.gather(*(each.close() for each in newer))
@@ -136,26 +136,28 @@ async def test_one_of_several_migrates_and_an_older_one_then_refuses(store, post
         await store.open()
 
 
-async def test_a_failed_migration_leaves_all_as_it_was(store, postgres_url, tmp_path):
+async def test_a_failed_migration_leaves_all_as_it_was(store, database, postgres_url, tmp_path):
     step = tmp_path / "next.sql"
     step.write_text("DELETE FROM members; SELECT 1 / 0;")
     with pytest.raises(StorageError, match="as it was"):
-        await Postgres(postgres_url, [*MIGRATIONS, step]).open()
+        await Postgres(postgres_url, database, [*MIGRATIONS, step]).open()
     await store.edit_member(ANA, wound)
     assert await wounds(store) == [1, 0]
 
 
-async def test_a_guest_makes_no_tables_and_another_programs_database_is_refused(postgres_url):
+async def test_a_guest_makes_no_tables_and_another_programs_database_is_refused(database, postgres_url):
     with pytest.raises(StorageError, match="is empty"):
-        await Postgres(postgres_url, guest=True).open()
+        await Postgres(postgres_url, database, guest=True).open()
     postgres.sql(postgres_url, "CREATE TABLE orders ()")
     with pytest.raises(StorageError, match="another program's"):
-        await Postgres(postgres_url).open()
+        await Postgres(postgres_url, database).open()
 
 
-async def test_a_frozen_process_fails_no_others_check_and_gives_up_its_servers(store, postgres_url, monkeypatch):
+async def test_a_frozen_process_fails_no_others_check_and_gives_up_its_servers(
+    store, database, postgres_url, monkeypatch
+):
     monkeypatch.setitem(_SETTINGS, "idle_in_transaction_session_timeout", "1s")
-    frozen = Postgres(postgres_url)
+    frozen = Postgres(postgres_url, database)
     await frozen.open()
     with pytest.raises(StorageFault):
         async with frozen.transaction([SERVER]), frozen.transaction() as idle:

@@ -51,7 +51,8 @@ async def test_two_shards_start_together_and_a_direct_message_reaches_both(disco
         [worker] = [pid for bot in bots for pid in bot.workers()]
         assert b"hunter2" not in Path(f"/proc/{worker}/environ").read_bytes()
         assert [await bot.stop() for bot in bots] == [0, 0]
-    assert not any(word in bot.log for bot in bots for word in ("hunter2", "Error")) and not list(tmp_path.iterdir())
+    assert not any(word in bot.log for bot in bots for word in ("hunter2", "Error"))
+    assert [file.name for file in tmp_path.iterdir()] == ["sheetsmith.db-erased"]
 
 
 async def test_two_bots_that_are_handed_every_interaction_act_once(discord, tmp_path, postgres_url):
@@ -188,7 +189,7 @@ async def test_tls_that_cannot_be_had_is_named(tmp_path, monkeypatch):
         url = f"postgresql://bot:hunter2@127.0.0.1:{server.sockets[0].getsockname()[1]}/bot?sslmode="
         for mode in ("require", "verify-full", f"verify-full&sslrootcert={tmp_path}/missing.crt"):
             with pytest.raises(StorageError, match="a server with TLS and, to verify, sslrootcert=") as refusal:
-                await Store.on_postgres(url + mode).open()
+                await Store.on_postgres(url + mode, tmp_path / "bot.db").open()
             assert "hunter2" not in str(refusal.value)
 
 

@@ -55,7 +55,7 @@ class Process:
     def workers(self) -> list[int]:
         listed = (path.read_text() for path in Path(f"/proc/{self.pid}/task").glob("*/children"))
         children = [int(pid) for text in listed for pid in text.split()]
-        return [pid for pid in children if b"spawn_main" in Path(f"/proc/{pid}/cmdline").read_bytes()]
+        return [pid for pid in children if b"cogs.core.worker" in Path(f"/proc/{pid}/cmdline").read_bytes()]
 
 
 @asynccontextmanager

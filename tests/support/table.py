@@ -12,7 +12,7 @@ import simcord
 from pydantic import SecretStr
 
 from bot import Settings, create_bot
-from cogs.core.workshop import Workshop
+from cogs.core.worker_queue import WorkerQueue
 from cogs.fights.boards import Boards
 from tests.support import postgres
 from tests.support.caches import forget_caches
@@ -24,7 +24,7 @@ _TABLES = (
     *("fights", "fight_users", "fighters", "fight_steps", "tickets", "ticket_users"),
 )
 """All but `interactions`, which holds only the ids of those that changed one of these."""
-_WORKERS = Workshop()
+_WORKERS = WorkerQueue()
 """A worker takes most of a second to start, so tables share these. A restarted bot gets its own."""
 
 
@@ -237,9 +237,9 @@ async def open_table(path, url=None):
     dice = Loaded()
     env = simcord.Env(create_bot(settings, dice), settle_timeout=60)
     await env.start()
-    workshop = env.bot.workshop
-    workshop.sheets, workshop.odds = _WORKERS.sheets, _WORKERS.odds
-    workshop.close = lambda: None
+    workers = env.bot.workers
+    workers.sheets, workers.odds = _WORKERS.sheets, _WORKERS.odds
+    workers.close = lambda: None
     table = Table(env, settings, dice)
     try:
         await env.settle()

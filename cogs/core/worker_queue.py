@@ -15,7 +15,7 @@ _AT_ONCE_A_MEMBER = 2
 _AT_ONCE = 100
 
 
-class Workshop:
+class WorkerQueue:
     def __init__(self) -> None:
         self.sheets = Worker(seconds=30)
         self.odds = Worker(seconds=15)
