@@ -7,10 +7,10 @@ from itertools import cycle, islice
 
 from cogs.core.worker import Worker
 from cogs.fights.odds import SECONDS, chance
-from rules.book.book import BUILT_IN
 from rules.character import building
 from rules.character.model import Character
 from rules.character.sheet import Sheet
+from rules.content.book import BUILT_IN
 from rules.fight import joining
 from rules.fight.field import Field
 from rules.fight.model import Fight

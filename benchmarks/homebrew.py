@@ -11,12 +11,12 @@ from benchmarks import load
 from benchmarks.population import guild_ids, populate
 from db.edit import Edit, Scope
 from db.store import Store
-from rules.book.shelf import Shelf
 from rules.character import building, gear
 from rules.character.campaign import HouseRules
 from rules.character.model import MemberTerms
 from rules.character.sheet import Sheet
-from rules.homebrew import reading, shelving, writing
+from rules.content.installed import InstalledPacks
+from rules.homebrew import installing, reading, writing
 from tests.support.launch import peak_megabytes
 from tests.support.payloads import Member
 
@@ -38,10 +38,10 @@ _LOADS = {
 }
 
 
-def starters(copies: Iterable[str]) -> shelving.Entries:
+def starters(copies: Iterable[str]) -> installing.Entries:
     """The starter's ten kinds of entry, once for each ending of their names."""
     starter = reading.read_pack(writing.STARTER).entries
-    entries: shelving.Entries = {}
+    entries: installing.Entries = {}
     for copy in copies:
         text = writing.STARTER.decode()
         for _, name in starter:
@@ -55,7 +55,7 @@ def _pack() -> str:
     """Checked and stored as /homebrew add does it."""
     entries = starters("abcdefghij")
     assert len(entries) == 100
-    return shelving.with_pack(Shelf(), reading.Draft("Marsh", entries)).model_dump_json()
+    return installing.with_pack(InstalledPacks(), reading.Draft("Marsh", entries)).model_dump_json()
 
 
 def _equip(edit: Edit, race: str, skill: str, weapon: str) -> None:
@@ -71,7 +71,7 @@ def _equip(edit: Edit, race: str, skill: str, weapon: str) -> None:
 def _prepare(edit: Edit, pack: str | None, letters: str) -> None:
     if pack is None:
         return _equip(edit, "Half-Orc", "Appraise", "Sickle")
-    edit.set_shelf(Shelf.model_validate_json(pack.replace(_MARK, letters)), 1, "Added")
+    edit.set_packs(InstalledPacks.model_validate_json(pack.replace(_MARK, letters)), 1, "Added")
     return _equip(edit, *(f"{name} {letters}a" for name in ("Marshfolk", "Foraging", "Eel Spear")))
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from cogs.building import drafting
 from db.roster import Roster
 from db.store import Store
-from rules.book.book import BUILT_IN
 from rules.character import building
+from rules.content.book import BUILT_IN
 from tests.support.payloads import Member
 
 _SEEDS = list(BUILT_IN.seeds.entries.values())

@@ -19,7 +19,6 @@ from benchmarks.population import populate
 from db.roster import MAX_CHARACTERS, Roster
 from db.store import Store
 from rules import transfer
-from rules.book.book import BUILT_IN
 from rules.character.model import (
     DESCRIPTION_LIMITS,
     MAX_CAREER,
@@ -33,6 +32,7 @@ from rules.character.model import (
     Step,
 )
 from rules.character.sheet import Sheet
+from rules.content.book import BUILT_IN
 from tests.support.launch import peak_megabytes
 from tests.support.payloads import Member
 

@@ -6,13 +6,17 @@ Run: python -m benchmarks.suggest
 import time
 from itertools import product
 
-from rules.book.abilities import Ability
-from rules.book.book import BUILT_IN
-from rules.character.suggest import suggest
+from rules.content.book import BUILT_IN
+from rules.scores.attributes import Attribute
+from rules.scores.suggest import suggest
 
 _LIMIT_MS = 50
 _BUDGETS = (0, 10, 15, 27, 45, 68, 101, 150, 1000)
-_ORDERS: tuple[tuple[Ability, ...], ...] = (("cha",), ("str", "con", "dex"), ("wis", "int", "cha", "dex", "con", "str"))
+_ORDERS: tuple[tuple[Attribute, ...], ...] = (
+    ("cha",),
+    ("str", "con", "dex"),
+    ("wis", "int", "cha", "dex", "con", "str"),
+)
 
 
 def main() -> None:

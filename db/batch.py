@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
+from db.books import require_warm
 from db.edit import Delivery, Edit, Scope
 from db.engine import Transaction, Writes
 from db.errors import AlreadyDone
 from db.loaded import Loaded
-from db.shelves import require_warm
 
 TICKETS_A_SERVER = 1000
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field, replace
 
 from pydantic import ValidationError
 
-from db.arena import Arena
+from db.books import mark_of
 from db.engine import NOBODY, Row, Ticket, Writes
+from db.fights import StoredFight
 from db.roster import Roster
-from db.shelves import mark_of
-from rules.book.shelf import Shelf
 from rules.character.campaign import Campaign
 from rules.character.model import Character
+from rules.content.installed import InstalledPacks
 from rules.errors import RuleError
 from rules.fight.model import MAX_FIGHTS, UNDO_DEPTH, Fight
 
@@ -76,7 +76,7 @@ class Edit:
     ticket: Ticket | None = None
     """None if the scope's ticket is gone: used, too old, or erased."""
     undo: UndoStep | None = None
-    arena: Arena | None = field(default=None, repr=False)
+    arena: StoredFight | None = field(default=None, repr=False)
     _fights_on_server: int = field(default=0, repr=False)
     _step: Row | None = field(default=None, repr=False)
     _own: Writes | None = field(default=None, repr=False)
@@ -95,7 +95,7 @@ class Edit:
         self._writes.campaigns.append((guild_id, settings))
         self._writes.events.append((guild_id, NOBODY, None, None, actor_id, int(time.time()), note))
 
-    def set_shelf(self, shelf: Shelf, actor_id: int, note: str) -> None:
+    def set_packs(self, shelf: InstalledPacks, actor_id: int, note: str) -> None:
         assert self.scope.everyone, "A change of packs concerns every character."
         data, guild_id = shelf.model_dump_json(), self.scope.guild_id
         self.campaign = Campaign(shelf.book, self.campaign.given)
@@ -167,7 +167,7 @@ class Edit:
             self._move_to(self.arena.ending(), {})
             self._step = None
 
-    def _move_to(self, arena: Arena, characters: dict[str, int]) -> None:
+    def _move_to(self, arena: StoredFight, characters: dict[str, int]) -> None:
         assert self.arena
         self._fights_on_server += arena.is_taken - self.arena.is_taken
         self.arena, here = arena, arena.place[1]

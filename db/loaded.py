@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from db.arena import Arena, load_arenas
 from db.edit import Edit, Scope, UndoStep
 from db.engine import NOBODY, Key, Place, Reader, Row, Ticket
+from db.fights import StoredFight, load_fights
 from db.loading import last_undo, load
 from db.roster import Roster
 
@@ -14,7 +14,7 @@ TICKET_SECONDS = 7 * 24 * 3600
 
 @dataclass(slots=True)
 class Loaded:
-    arenas: dict[Place, Arena]
+    arenas: dict[Place, StoredFight]
     _fight_counts: dict[int, int]
     _rosters: dict[Key, Roster] = field(default_factory=dict)
     _ticket: Ticket | None = None
@@ -24,7 +24,7 @@ class Loaded:
     @classmethod
     async def of(cls, reader: Reader, scopes: Sequence[Scope], now: int) -> "Loaded":
         """Of one scope, or of any number of plain ones."""
-        self = cls(*await load_arenas(reader, list({(s.guild_id, s.channel) for s in scopes if s.channel})))
+        self = cls(*await load_fights(reader, list({(s.guild_id, s.channel) for s in scopes if s.channel})))
         first = scopes[0]
         if first.ticket:
             ticket = await reader.ticket(first.guild_id, first.ticket)

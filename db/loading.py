@@ -7,14 +7,14 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any, TypeVar
 
+from db.books import Held, held_book
 from db.edit import UndoStep
 from db.engine import Key, Reader
 from db.entry import stored_entry
 from db.roster import Roster
-from db.shelves import Held, held_book
-from rules.book.book import BUILT_IN, Book
 from rules.character.campaign import Campaign
 from rules.character.member import MemberRecord
+from rules.content.book import BUILT_IN, Book
 
 T = TypeVar("T")
 log = logging.getLogger("sheetsmith.db")

@@ -8,11 +8,11 @@ from typing import TypeVar, cast
 
 from db.engine import Writes
 from db.entry import Entry, difference, new_entry, valid_text
-from rules.book.book import Book
 from rules.character.campaign import Campaign, HouseRules
 from rules.character.member import MemberRecord, Request
 from rules.character.model import UNDOABLE, Character, MemberTerms
 from rules.character.sheet import Sheet, ways_to_get_scores
+from rules.content.book import Book
 from rules.errors import RuleError
 from rules.names import MAX_NAME, clean_name, did_you_mean, fold, tidy, words
 from rules.play.hero import Hero

@@ -11,17 +11,17 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from db import erasures, postgres
-from db.arena import erasing, load_arenas, own_part
 from db.batch import Batch, Job, write
 from db.batcher import Batcher
+from db.books import Cold, warm
 from db.edit import Delivery, Edit, Scope, UndoStep
 from db.engine import Engine, Event, Key, Owned, Place, Reader, Row, Seat, Writes
 from db.entry import Entry
 from db.errors import AlreadyDone, StorageError, StorageFault
+from db.fights import erasing, load_fights, own_part
 from db.loaded import TICKET_SECONDS, Loaded
 from db.loading import last_undo, load
 from db.roster import Roster
-from db.shelves import Cold, warm
 from db.sqlite.engine import SQLite
 
 T = TypeVar("T")
@@ -196,7 +196,7 @@ class Store:
                 if mark is not None and await _mark(transaction, user_id) not in (mark, ""):
                     return Erasure.CHANGED
                 await transaction.erase_user(user_id)
-                arenas, _ = await load_arenas(transaction, await transaction.fights_of(user_id))
+                arenas, _ = await load_fights(transaction, await transaction.fights_of(user_id))
                 writes = Writes(erasures=ids)
                 for arena in arenas.values():
                     erasing(arena, user_id).add_to(writes)

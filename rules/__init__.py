@@ -10,10 +10,14 @@ from rules import dice as dice
 from rules.errors import RuleError
 
 __all__ = ["RuleError", "bonus_spells", "modifier", "summarize"]
-_HOMES = {"bonus_spells": "rules.book.abilities", "modifier": "rules.book.abilities", "summarize": "rules.transfer"}
+_HOMES = {
+    "bonus_spells": "rules.scores.attributes",
+    "modifier": "rules.scores.attributes",
+    "summarize": "rules.transfer",
+}
 
 if TYPE_CHECKING:
-    from rules.book.abilities import bonus_spells, modifier
+    from rules.scores.attributes import bonus_spells, modifier
     from rules.transfer import summarize
 else:
 

@@ -7,17 +7,17 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from rules.book.book import BUILT_IN, Book
-from rules.book.races import Race
-from rules.book.seeds import Seed
-from rules.book.shelf import with_brought
-from rules.book.skills import Skill
 from rules.character.campaign import parse_rolling
 from rules.character.career import impossible
 from rules.character.gear import is_wearable
 from rules.character.model import Character, Item, Purchase, Step
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
+from rules.content.book import BUILT_IN, Book
+from rules.content.installed import with_brought
+from rules.content.races import Race
+from rules.content.seeds import Seed
+from rules.content.skills import Skill
 from rules.errors import RuleError
 from rules.fields import first_fault
 from rules.homebrew.usage import brought_along, carried

@@ -11,7 +11,7 @@ import aiohttp
 import discord
 
 from cogs.core.client import Client
-from rules.book.book import BUILT_IN
+from rules.content.book import BUILT_IN
 from sheetsmith import __version__
 from sheetsmith.assembly import LOGIN_SECONDS, create_bot
 from sheetsmith.errors import CannotRun

@@ -8,10 +8,10 @@ from cogs.core.replies import COLOUR
 from cogs.core.text import block, escape, lines
 from cogs.sheets import content
 from cogs.sheets.embed import scores_block
-from rules.book.abilities import NAMES, Ability
 from rules.character.building import buying_from, require_table
 from rules.character.sheet import Sheet
-from rules.character.suggest import Suggestion
+from rules.scores.attributes import NAMES, Attribute
+from rules.scores.suggest import Suggestion
 
 _AIMS = {
     "Specialist": "each priority as high as it can go, in order",
@@ -20,7 +20,7 @@ _AIMS = {
 }
 
 
-def prices(sheet: Sheet, ability: Ability) -> str:
+def prices(sheet: Sheet, ability: Attribute) -> str:
     table, scores = require_table(sheet), buying_from(sheet)
     spent = table.total(tuple(scores.values()))
     rows = [
@@ -35,7 +35,7 @@ def prices(sheet: Sheet, ability: Ability) -> str:
     )
 
 
-def suggestions(sheet: Sheet, order: Sequence[Ability], found: Sequence[Suggestion]) -> discord.Embed:
+def suggestions(sheet: Sheet, order: Sequence[Attribute], found: Sequence[Suggestion]) -> discord.Embed:
     table = require_table(sheet)
     race = f", with {sheet.race.modifiers_text} included" if sheet.racial and not table.race_moves_cap else ""
     embed = discord.Embed(

@@ -10,13 +10,13 @@ from cogs.core.client import Interaction
 from cogs.core.controls import Style, button, view
 from cogs.core.replies import Reply
 from db.roster import Roster
-from rules.book.abilities import by_ability, parse_order
 from rules.character import building
 from rules.character.model import ARRAY
 from rules.character.sheet import Sheet
-from rules.character.suggest import suggest
 from rules.errors import RuleError
 from rules.names import Index
+from rules.scores.attributes import by_attribute, parse_order
+from rules.scores.suggest import suggest
 
 _SOURCES = Index("source", {"roll": "roll", ARRAY: ARRAY}, {"rolled": "roll", "standard array": ARRAY})
 
@@ -120,6 +120,6 @@ async def _apply(interaction: Interaction, draft_id: str, *scores: str) -> Reply
     def apply(roster: Roster) -> Reply:
         if draft_id and (roster.active is None or roster.active.id != draft_id):
             raise RuleError("Those were worked out for another character. Run /suggest again.")
-        return drafting.buy(roster, by_ability([int(score) for score in scores]))
+        return drafting.buy(roster, by_attribute([int(score) for score in scores]))
 
     return await access.edit(interaction, apply)

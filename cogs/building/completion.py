@@ -5,15 +5,15 @@ from itertools import islice
 from cogs.core import access
 from cogs.core.choices import Choices, active_sheet, narrowed, offer, plain
 from cogs.core.client import Interaction
-from rules.book.abilities import ABILITY_INDEX, CASTING, NAMES
-from rules.book.skills import Skill
-from rules.book.tables import TOP_SCORE
 from rules.character import bans
 from rules.character.building import buying_from, parse_purchases, price_of
 from rules.character.model import Character
 from rules.character.sheet import Sheet
+from rules.content.skills import Skill
 from rules.errors import RuleError
 from rules.names import fold, tidy
+from rules.scores.attributes import ATTRIBUTE_INDEX, CASTING, NAMES
+from rules.scores.cost_tables import TOP_SCORE
 
 
 async def seeds(interaction: Interaction, text: str) -> Choices:
@@ -39,7 +39,7 @@ async def purchases(interaction: Interaction, text: str) -> Choices:
         return []
     if not any(character.isdigit() for character in text):
         scores = buying_from(sheet)
-        return offer({n: f"now {scores[ABILITY_INDEX.entries[n]]}" for n in ABILITY_INDEX.suggest(text)})
+        return offer({n: f"now {scores[ATTRIBUTE_INDEX.entries[n]]}" for n in ATTRIBUTE_INDEX.suggest(text)})
     try:
         wanted = {a: s for a, s in parse_purchases(text, None).items() if s in table.span(a, sheet.racial) and s}
     except RuleError:
@@ -97,5 +97,5 @@ async def adjustable(interaction: Interaction, text: str) -> Choices:
     own = {value: gloss for value, gloss in extras.items() if value.startswith(fold(text))}
     anyone = (await access.read(interaction)).sheet(Character(name="Anyone"))
     if anyone.scores_only:
-        return plain(ABILITY_INDEX.suggest(text))
+        return plain(ATTRIBUTE_INDEX.suggest(text))
     return offer(own | {skill.name: "" for skill in _skills(text, anyone)})

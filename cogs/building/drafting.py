@@ -15,17 +15,17 @@ from cogs.sheets.advice import advice, next_step
 from cogs.sheets.embed import scores_block, sheet_embed
 from db.entry import Entry
 from db.roster import Roster
-from rules.book.abilities import NAMES, Ability, scores_text
-from rules.book.seeds import Seed
-from rules.book.skills import Skill
 from rules.character import ability_rolls, building
 from rules.character.lifecycle import for_building
 from rules.character.model import AbilityRoll, Character
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
+from rules.content.seeds import Seed
+from rules.content.skills import Skill
 from rules.names import count
 from rules.play.hero import Hero
 from rules.play.powers import what_it_does
+from rules.scores.attributes import NAMES, Attribute, scores_text
 
 DEFAULT_NAME = "Adventurer"
 WITHDRAWN = "That withdraws it from approval: `/character finish` sends it again."
@@ -91,7 +91,7 @@ def roll_to_assign(roster: Roster, source: str | None) -> AbilityRoll:
     return ability_rolls.totals_to_assign(roster.record, roster.rules, sheet_to_price(roster).build.roll, source)
 
 
-def buy(roster: Roster, wanted: Mapping[Ability, int]) -> Reply:
+def buy(roster: Roster, wanted: Mapping[Attribute, int]) -> Reply:
     draft = open_draft(roster)
     table, roll = building.require_table(draft.sheet), draft.sheet.build.roll
     note = "Bought " + ", ".join(f"{NAMES[ability]} {score}" for ability, score in wanted.items())
@@ -198,7 +198,7 @@ def set_race(roster: Roster, race: str, custom: bool = False) -> Reply:
     return draft.reply(*said, traits, scores_block(sheet) if sheet.build.scores else "")
 
 
-def set_skill(roster: Roster, skill: Skill, score: int | None, casting: Ability | None = None) -> Reply:
+def set_skill(roster: Roster, skill: Skill, score: int | None, casting: Attribute | None = None) -> Reply:
     draft = open_draft(roster)
     before = draft.sheet
     character = building.set_skill(before, skill, score, casting)

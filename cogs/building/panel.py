@@ -22,11 +22,11 @@ from cogs.core.text import lines
 from cogs.gear import keeping, shopping
 from cogs.sheets.advice import loose_ends
 from db.roster import Roster
-from rules.book.abilities import ABILITY_INDEX
-from rules.book.skills import MAX_SPECIALTY
 from rules.character import building
+from rules.content.skills import MAX_SPECIALTY
 from rules.errors import RuleError
 from rules.names import MAX_NAME, clean_name
+from rules.scores.attributes import ATTRIBUTE_INDEX
 
 
 @dataclass(slots=True)
@@ -67,7 +67,7 @@ def _assign(roster: Roster, tap: _Tap) -> None:
 
 def _buy(roster: Roster, tap: _Tap) -> None:
     name, shown, step = tap.value.split()
-    ability = ABILITY_INDEX.find(name)
+    ability = ATTRIBUTE_INDEX.find(name)
     sheet = drafting.sheet_to_price(roster)
     now = building.buying_from(sheet)[ability]
     if now != building.step_from(sheet, ability, int(shown), int(step)):

@@ -8,8 +8,8 @@ from cogs.core.controls import Control, Style, button
 from cogs.core.replies import Reply
 from cogs.sheets.embed import scores_block
 from db.roster import Roster
-from rules.book.abilities import ABILITIES, ABILITY_INDEX, NAMES, by_ability
 from rules.character.model import ARRAY
+from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, NAMES, by_attribute
 
 
 def source_of(page: Page) -> str:
@@ -34,7 +34,7 @@ def draw(panel: Panel) -> Reply:
         said = "In this campaign they stay in the order rolled."
         return panel.reply(said, panel.embed(roll.label, scores), [_reroll(panel)], panel.footer())
     order, totals = panel.page.subject.split(), sorted(roll.totals, reverse=True)
-    done = len(order) >= len(ABILITIES) - 1
+    done = len(order) >= len(ATTRIBUTES) - 1
     picks = [
         button(
             NAMES[a],
@@ -42,7 +42,7 @@ def draw(panel: Panel) -> Reply:
             Style.primary,
             a not in order and not done,
         )
-        for a in ABILITIES
+        for a in ATTRIBUTES
     ]
     again = [panel.link("Start over", Page(here), enabled=bool(order)), *([] if roll.is_array else [_reroll(panel)])]
     shown = ", ".join(f"**{total}**" if n == len(order) and not done else str(total) for n, total in enumerate(totals))
@@ -59,6 +59,6 @@ def after_undo(roster: Roster, page: Page) -> Page:
     build, picks = drafting.sheet_to_price(roster).build, page.subject.split()[:-1]
     if build.roll is None or build.scores is None:
         return Page()
-    scores, totals = by_ability(build.scores), sorted(build.scores, reverse=True)
-    kept = takewhile(lambda pick: scores[ABILITY_INDEX.find(pick)] == totals[picks.index(pick)], picks)
+    scores, totals = by_attribute(build.scores), sorted(build.scores, reverse=True)
+    kept = takewhile(lambda pick: scores[ATTRIBUTE_INDEX.find(pick)] == totals[picks.index(pick)], picks)
     return Page(ARRAY if build.roll.is_array else "assign", " ".join(kept))

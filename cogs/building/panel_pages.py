@@ -12,7 +12,6 @@ from cogs.sheets import content
 from cogs.sheets.advice import loose_ends, next_step, problem_list
 from cogs.sheets.embed import sheet_embed
 from db.roster import Roster
-from rules.book.abilities import ABILITIES, Ability, modifier
 from rules.character import bans, building
 from rules.character.campaign import OFF
 from rules.character.lifecycle import STATUS_TEXT, needs_approval
@@ -21,6 +20,7 @@ from rules.character.problems import problems
 from rules.character.sheet import Sheet
 from rules.errors import RuleError
 from rules.names import count
+from rules.scores.attributes import ATTRIBUTES, Attribute, modifier
 
 
 def _seed_menu(panel: Panel) -> list[Control]:
@@ -122,7 +122,7 @@ def _seed(panel: Panel) -> Reply:
     )
 
 
-def _stepper(panel: Panel, ability: Ability, step: int) -> Control:
+def _stepper(panel: Panel, ability: Attribute, step: int) -> Control:
     sheet = panel.sheet
     now = building.buying_from(sheet)[ability]
     target = building.step_from(sheet, ability, now, step)
@@ -152,7 +152,7 @@ def _buy(panel: Panel) -> Reply:
         block(rows),
         *content.origin(shown)[1:],
     )
-    pairs = zip(ABILITIES[:3], ABILITIES[3:], strict=True)
+    pairs = zip(ATTRIBUTES[:3], ATTRIBUTES[3:], strict=True)
     steppers = [[_stepper(panel, ability, step) for ability in pair for step in (-1, 1)] for pair in pairs]
     rolled = "\nThe first tap replaces your present scores; Undo brings them back." if sheet.build.roll else ""
     return panel.reply(

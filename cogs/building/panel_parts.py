@@ -11,10 +11,10 @@ from cogs.core.replies import COLOUR, Reply
 from cogs.core.text import clip, escape, lines
 from cogs.sheets.advice import loose_ends
 from db.roster import Roster
-from rules.book.book import BUILT_IN, Book
-from rules.book.seeds import Seed
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
+from rules.content.book import BUILT_IN, Book
+from rules.content.seeds import Seed
 from rules.errors import RuleError
 
 NOTICE_ROOM = 450

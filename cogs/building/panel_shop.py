@@ -6,13 +6,13 @@ from cogs.core.replies import Reply
 from cogs.core.text import escape, fit
 from cogs.gear.shopping import wealth_dice
 from cogs.sheets.gear_text import holdings, item_text, pounds, price_text
-from rules.book.entries import Spell
-from rules.book.modifiers import modifiers_text
-from rules.book.money import STARTING_WEALTH, coins_text
-from rules.book.shelves import SHELVES, shelf
-from rules.book.wares import Ware
 from rules.character import bans, gear
 from rules.character.sheet import Sheet
+from rules.content.entries import Spell
+from rules.content.modifiers import modifiers_text
+from rules.content.money import STARTING_WEALTH, coins_text
+from rules.content.shop import SHELVES, shelf
+from rules.content.wares import Ware
 from rules.errors import RuleError
 from rules.play.hero import Hero
 

@@ -10,16 +10,16 @@ from cogs.core.text import clip, escape, fit, lines
 from cogs.rulebook.entries import skill_text
 from cogs.sheets import content
 from cogs.sheets.advice import problem_list
-from rules.book.abilities import CASTING, Ability
-from rules.book.entries import UNARMED, UNARMED_COMBAT
-from rules.book.skills import Skill
-from rules.book.tables import TOP_SCORE
 from rules.character import bans, building
 from rules.character.problems import problems, unmet
 from rules.character.sheet import Sheet
+from rules.content.entries import UNARMED, UNARMED_COMBAT
+from rules.content.skills import Skill
 from rules.errors import RuleError
 from rules.play.hero import Hero
 from rules.play.powers import what_it_does
+from rules.scores.attributes import CASTING, Attribute
+from rules.scores.cost_tables import TOP_SCORE
 
 _MOST_FORMS = 100
 _KINDS = {
@@ -67,7 +67,7 @@ def skill_of(sheet: Sheet, subject: str) -> Skill:
     raise RuleError("That skill is no longer on the sheet. Pick it again.")
 
 
-def _allowed(sheet: Sheet, skill: Skill, score: int, casting: Ability | None = None) -> bool:
+def _allowed(sheet: Sheet, skill: Skill, score: int, casting: Attribute | None = None) -> bool:
     try:
         building.set_skill(sheet, skill, score, casting)
     except RuleError:

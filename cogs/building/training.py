@@ -11,10 +11,10 @@ from cogs.core.replies import Reply
 from cogs.core.text import bold, escape, lines
 from cogs.sheets import content
 from db.roster import Roster
-from rules.book.skills import HIT_DICE, Skill
 from rules.character import career
 from rules.character.building import OWN_NUMBERS, casting_choice
 from rules.character.model import Step
+from rules.content.skills import HIT_DICE, Skill
 from rules.errors import RuleError
 from rules.play.checks import held_form
 from rules.play.hero import Hero

@@ -7,18 +7,18 @@ from cogs.core.replies import Reply
 from cogs.core.text import bold, escape, fit, lines
 from cogs.sheets import content
 from db.roster import Roster
-from rules.book.abilities import ABILITIES
 from rules.character.numbers import AC, HP, spelled, title
 from rules.character.setting import set_number
 from rules.names import tidy
 from rules.play import own_rolls
 from rules.play.hero import Hero
+from rules.scores.attributes import ATTRIBUTES
 
 _USUAL = {HP: "maximum hit points", AC: "armor class", "prof": "proficiency bonus", "initiative": "", "speed": ""}
 
 
 def _figures(hero: Hero) -> dict[str, str]:
-    scores = {a.title(): f"{hero.scores[a]} ({hero.modifiers[a]:+})" for a in ABILITIES}
+    scores = {a.title(): f"{hero.scores[a]} ({hero.modifiers[a]:+})" for a in ATTRIBUTES}
     return scores | {"HP": content.hit_points(hero)} | {line.name: line.value for line in content.own_lines(hero)}
 
 
@@ -52,6 +52,6 @@ def keep(roster: Roster, name: str, value: str) -> Reply:
 
 async def names(interaction: Interaction, text: str) -> Choices:
     sheet = active_sheet(await access.read(interaction))
-    usual = _USUAL | {ability: f"now {sheet.scores[ability]}" for ability in ABILITIES} if sheet.scores_only else {}
+    usual = _USUAL | {ability: f"now {sheet.scores[ability]}" for ability in ATTRIBUTES} if sheet.scores_only else {}
     own = {name: f"now {formula}" for name, formula in sheet.character.numbers.items()}
     return offer({tidy(text): ""} | narrowed(text, own | usual | own))

@@ -15,9 +15,9 @@ from db.engine import Key, Place, Seat
 from db.entry import Entry
 from db.roster import Roster
 from rules import dice
-from rules.book.book import BUILT_IN, Book
 from rules.character.building import BudgetNotRolled
 from rules.character.campaign import HouseRules
+from rules.content.book import BUILT_IN, Book
 from rules.errors import RuleError
 from rules.names import fold
 

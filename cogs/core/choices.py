@@ -9,10 +9,10 @@ from cogs.core import access
 from cogs.core.client import Interaction
 from cogs.core.labels import label
 from db.roster import Roster
-from rules.book.book import Book
 from rules.character.lifecycle import STATUS_TEXT
 from rules.character.model import Character
 from rules.character.sheet import Sheet
+from rules.content.book import Book
 from rules.names import Index, fold, matches, tidy
 
 Choices = list[Choice[str]]

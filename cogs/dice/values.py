@@ -3,7 +3,6 @@
 from functools import cached_property
 
 from db.roster import Roster
-from rules.book.abilities import ABILITIES
 from rules.character.macros import ability_named
 from rules.character.numbers import spelled, title
 from rules.errors import RuleError
@@ -14,6 +13,7 @@ from rules.play.checks import held_form
 from rules.play.hero import DEFENCE_INDEX, DEFENCES, Hero
 from rules.play.powers import sneak_attack_dice
 from rules.play.stats import Stat
+from rules.scores.attributes import ATTRIBUTES
 
 Terms = list[tuple[str, int | str]]
 _SNEAK_ATTACK = "Sneak Attack"
@@ -82,8 +82,8 @@ class SheetValues:
         """Those worth offering, the character's own skills first."""
         sheet = self.hero.sheet
         if sheet.scores_only:
-            return [*self.own, *ABILITIES]
+            return [*self.own, *ATTRIBUTES]
         own = [name for name, held in sheet.skills.items() if held.skill.kind == "ordinary" or name == _SNEAK_ATTACK]
         others = list(sheet.book.skills.ordinary)
         weapons = [attack.weapon.skill for attack in attacks(self.hero)]
-        return list(dict.fromkeys([*self.own, *own, *weapons, *ABILITIES, *DEFENCES, *others]))
+        return list(dict.fromkeys([*self.own, *own, *weapons, *ATTRIBUTES, *DEFENCES, *others]))

@@ -7,8 +7,8 @@ from cogs.core.controls import ANYONE, Style, button, view
 from cogs.core.replies import COLOUR, Reply
 from cogs.core.text import clip, escape
 from cogs.play.fighting import defend_controls, must_answer, turn_token
-from rules.book.durations import MINUTE, duration_text
 from rules.character.effect import Effect
+from rules.content.durations import MINUTE, duration_text
 from rules.fight import turns
 from rules.fight.field import Field
 from rules.fight.model import Side

@@ -12,7 +12,7 @@ from cogs.fights import completion, ending, muster, odds, taps, turns  # noqa: F
 from cogs.fights.boards import fresh_board
 from cogs.play.completion import targets
 from cogs.play.table import Table, at_table
-from rules.book.workings import Defence
+from rules.content.abilities import Defence
 from rules.errors import RuleError
 from rules.fight.model import Order
 from rules.fight.striking import Strike

@@ -9,14 +9,14 @@ from cogs.core import access
 from cogs.core.choices import Choices, narrowed, offer, plain
 from cogs.core.client import Interaction
 from cogs.play.completion import fight_here, last_of_a_list
-from rules.book.abilities import NAMES
-from rules.book.other_games import for_other_games
+from rules.content.other_games import for_other_games
 from rules.fight.field import Field
 from rules.fight.npc import Npc
 from rules.names import fold, tidy
 from rules.play.creature import Creature
 from rules.play.hero import DEFENCE_INDEX, DEFENCES
 from rules.play.own_rolls import usual_checks
+from rules.scores.attributes import NAMES
 
 
 async def monsters(interaction: Interaction, text: str) -> Choices:

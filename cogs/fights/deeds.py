@@ -12,8 +12,8 @@ from cogs.play import acting, tickets
 from cogs.play.results import conclude
 from cogs.play.table import Table
 from cogs.sheets.effect_text import ability_words, modifier_words
-from rules.book.monsters import ROLLS_LESS
-from rules.book.workings import Working
+from rules.content.abilities import Ability
+from rules.content.monsters import ROLLS_LESS
 from rules.errors import RuleError
 from rules.fight.model import Choice
 from rules.fight.npc import Npc
@@ -55,7 +55,7 @@ def _kept(offers: Callable[[Hero, *Key], T]) -> Callable[[Hero, *Key], T]:
     return look_up
 
 
-def _of_working(label: str, gloss: str, verb: str, working: Working) -> Deed:
+def _of_working(label: str, gloss: str, verb: str, working: Ability) -> Deed:
     aim: Aim = "nobody" if not working.targets or working.allies else "friends" if working.harmless else "foes"
     return Deed(label, gloss, verb, aim, working.area or max(working.targets, working.shots) > 1)
 
@@ -64,7 +64,7 @@ def _tier(choice: Choice) -> int | None:
     return max((int(each[2:]) for each in choice.toggles if each.startswith("t:")), default=None)
 
 
-def _of_item(hero: Hero, name: str) -> Working:
+def _of_item(hero: Hero, name: str) -> Ability:
     device = items.find_devices(hero, name)[0]
     return device.spell.at(device.ware.tier, device.spell.tier)
 

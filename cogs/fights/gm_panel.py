@@ -9,7 +9,7 @@ from cogs.fights.panel import panel_id
 from cogs.play.fighting import turn_token
 from cogs.play.table import Table
 from cogs.rulebook.monsters import monster_figures
-from rules.book.monsters import Monster
+from rules.content.monsters import Monster
 from rules.fight import turns
 from rules.fight.npc import Npc
 from rules.play.creature import Creature

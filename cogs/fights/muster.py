@@ -9,7 +9,7 @@ from cogs.core.text import bold, escape, fit, lines, mention
 from cogs.fights.boards import fresh_board
 from cogs.play.table import Table
 from cogs.rulebook.monsters import monster_figures
-from rules.book.monsters import Monster
+from rules.content.monsters import Monster
 from rules.errors import RuleError
 from rules.fight import joining
 from rules.fight.field import Field

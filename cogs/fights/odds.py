@@ -12,7 +12,7 @@ from cogs.core.text import MESSAGE_LIMIT, clip, escape, fit, lines
 from cogs.play.fighting import field_of
 from db.entry import Entry
 from db.roster import Roster
-from rules.book.book import Book
+from rules.content.book import Book
 from rules.errors import RuleError
 from rules.fight import joining
 from rules.fight.field import Field

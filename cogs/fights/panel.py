@@ -13,7 +13,7 @@ from cogs.fights.board import health_words
 from cogs.play.fighting import defend_controls, turn_controls, turn_token
 from cogs.play.table import Table
 from cogs.sheets.effect_text import effect_name
-from rules.book.monsters import ROLLS_LESS
+from rules.content.monsters import ROLLS_LESS
 from rules.fight import turns
 from rules.fight.model import Choice
 from rules.fight.npc import Npc

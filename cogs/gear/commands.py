@@ -15,10 +15,10 @@ from cogs.gear.keeping import changed
 from cogs.play.completion import targets
 from cogs.play.table import Table, at_table
 from cogs.sheets.gear_text import holdings, item_text, pounds, worth
-from rules.book.money import coins_text, is_coin, read_coins
 from rules.character import bans, gear, trade
 from rules.character.model import Character, Item
 from rules.character.sheet import Sheet
+from rules.content.money import coins_text, is_coin, read_coins
 from rules.errors import RuleError
 from rules.names import any_number, words
 from rules.play.hero import Hero

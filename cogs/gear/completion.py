@@ -6,12 +6,12 @@ from cogs.core.client import Interaction
 from cogs.gear.shopping import wealth_dice
 from cogs.gear.using import usable
 from cogs.sheets.gear_text import price_text
-from rules.book.book import BUILT_IN
-from rules.book.money import STARTING_WEALTH, coins_text
-from rules.book.shelves import suggested
-from rules.book.wares import Ware
 from rules.character import bans, gear, trade
 from rules.character.sheet import Sheet
+from rules.content.book import BUILT_IN
+from rules.content.money import STARTING_WEALTH, coins_text
+from rules.content.shop import suggested
+from rules.content.wares import Ware
 from rules.names import fold, tidy
 from rules.play.hero import Hero
 

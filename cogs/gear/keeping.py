@@ -12,10 +12,10 @@ from cogs.sheets import content
 from cogs.sheets.gear_text import load_text
 from db.edit import Edit
 from db.roster import Entry, Roster
-from rules.book.money import coins_text
 from rules.character.lifecycle import require_unretired
 from rules.character.model import Character, Item
 from rules.character.sheet import Sheet
+from rules.content.money import coins_text
 from rules.errors import RuleError
 from rules.model import Model
 from rules.play.hero import DEFENCES, Hero

@@ -10,9 +10,9 @@ from cogs.core.text import bold, escape, fit, lines
 from cogs.gear.money import hand_to, numbers_of, receiver
 from db.edit import Edit
 from db.loaded import TICKET_SECONDS
-from rules.book.book import Book
-from rules.book.money import coins_text
 from rules.character import bans, gear, trade
+from rules.content.book import Book
+from rules.content.money import coins_text
 from rules.errors import RuleError
 from rules.model import Model
 

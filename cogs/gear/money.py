@@ -12,8 +12,8 @@ from cogs.gear import completion, shopping
 from cogs.gear.keeping import changed, moved, whose
 from db.edit import Edit
 from db.roster import Entry, Roster
-from rules.book.money import STARTING_WEALTH, coins_text, parse_coins
 from rules.character import trade
+from rules.content.money import STARTING_WEALTH, coins_text, parse_coins
 from rules.errors import RuleError
 from rules.names import fold
 

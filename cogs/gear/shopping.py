@@ -7,10 +7,10 @@ from cogs.core.replies import Reply
 from cogs.core.text import escape, fit, lines
 from cogs.gear.keeping import Change, whose
 from db.roster import Roster
-from rules.book.money import STARTING_WEALTH, coins_text
 from rules.character import gear, trade
 from rules.character.model import Character, Item
 from rules.character.sheet import Sheet
+from rules.content.money import STARTING_WEALTH, coins_text
 from rules.errors import RuleError
 
 

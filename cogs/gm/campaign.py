@@ -20,11 +20,11 @@ from cogs.gm.completion import bans, tables
 from db.edit import Edit
 from db.entry import Entry
 from db.roster import Roster
-from rules.book.book import BUILT_IN
 from rules.character import lifecycle
 from rules.character.campaign import OFF, SETTING_INDEX, SETTINGS, STANDARD_ARRAY, UNLIMITED, Campaign
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
+from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.model import Model
 

@@ -10,16 +10,16 @@ from cogs.core.controls import ANYONE, button, view
 from cogs.core.replies import File, Reply
 from cogs.core.text import bold, escape, fit, lines, mention
 from cogs.homebrew import text
+from db.books import mark_of
 from db.edit import Edit
-from db.shelves import mark_of
-from rules.book.shelf import Key, Shelf, Texts, shelf_of
 from rules.character.problems import problems
+from rules.content.installed import InstalledPacks, Key, Texts, installed_packs
 from rules.errors import RuleError
-from rules.homebrew import changing, shelving
+from rules.homebrew import changing, installing
 from rules.homebrew.reading import Draft
 from rules.model import Model
 
-Change = Callable[[Edit, Shelf], Draft]
+Change = Callable[[Edit, InstalledPacks], Draft]
 """Gives the pack as it is to be. One with no entries is removed."""
 
 
@@ -45,16 +45,16 @@ class _Outcome:
 
 
 def _apply(edit: Edit, draft: Draft, gm_id: int, fighting: bool) -> _Outcome:
-    old = shelf_of(edit.campaign.book)
-    name = shelving.pack_named(old, draft.name) or draft.name
-    new = shelving.with_pack(old, draft) if draft.entries else shelving.without_pack(old, name)
+    old = installed_packs(edit.campaign.book)
+    name = installing.pack_named(old, draft.name) or draft.name
+    new = installing.with_pack(old, draft) if draft.entries else installing.without_pack(old, name)
     before, after = old.packs.get(name, {}), new.packs.get(draft.name, {})
     if new.packs == old.packs:
         return _Outcome(draft.name, before, after, [], [])
     readable = [(r, entry) for r in edit.rosters.values() for entry in r.by_recency if entry.is_readable]
     sheets = [roster.sheet(entry.character) for roster, entry in readable]
     new = changing.keeping(new, edit.campaign, sheets, fighting)
-    edit.set_shelf(new, gm_id, f"Homebrew: {_verb(before, after)} the pack {draft.name}")
+    edit.set_packs(new, gm_id, f"Homebrew: {_verb(before, after)} the pack {draft.name}")
     troubled = {}
     for (roster, entry), was in zip(readable, sheets, strict=True):
         character = changing.settled(was, roster.sheet(was.character))
@@ -109,18 +109,18 @@ async def change_pack(interaction: Interaction, change: Change, ticket: str | No
     fighting = bool(await interaction.client.db.fights(access.guild_id(interaction)))
 
     def apply(edit: Edit) -> Reply:
-        return _reply(edit, _apply(edit, change(edit, shelf_of(edit.campaign.book)), gm_id, fighting), gm_id)
+        return _reply(edit, _apply(edit, change(edit, installed_packs(edit.campaign.book)), gm_id, fighting), gm_id)
 
     return await access.edit_everyone(interaction, apply, ticket)
 
 
 @actions.UNDO_PACK
 async def _undo(interaction: Interaction, ticket: str) -> Reply:
-    def restore(edit: Edit, shelf: Shelf) -> Draft:
+    def restore(edit: Edit, shelf: InstalledPacks) -> Draft:
         undo = _Undo.model_validate_json(edit.ticket.data) if edit.ticket else None
         if undo is None or undo.after != _mark(shelf.packs.get(undo.pack, {})):
             raise RuleError("That Undo is out of date, so nothing was changed. /homebrew list shows the packs.")
         edit.remove_ticket()
-        return Draft(undo.pack, shelving.entries_of(undo.before))
+        return Draft(undo.pack, installing.entries_of(undo.before))
 
     return await change_pack(interaction, restore, ticket)

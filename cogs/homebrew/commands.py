@@ -14,22 +14,22 @@ from cogs.core.replies import File, Reply, defer, listed
 from cogs.core.text import bold, escape, file_name, lines
 from cogs.homebrew import text
 from cogs.homebrew.changing import change_pack
-from rules.book.shelf import Shelf, keys_of, shelf_of
+from rules.content.installed import InstalledPacks, installed_packs, keys_of
 from rules.errors import RuleError
-from rules.homebrew import forms, reading, shelving, writing
+from rules.homebrew import forms, installing, reading, writing
 
 _ANSWER_LIMIT = 200
 
 
-async def _gms_shelf(interaction: Interaction) -> Shelf:
+async def _gms_shelf(interaction: Interaction) -> InstalledPacks:
     roster = await access.read(interaction)
     access.require_gm(interaction, roster.rules)
-    return shelf_of(roster.book)
+    return installed_packs(roster.book)
 
 
 async def _packs(interaction: Interaction, typed: str) -> choices.Choices:
     roster = await access.read(interaction)
-    packs = shelf_of(roster.book).packs if access.is_gm(interaction, roster.rules) else {}
+    packs = installed_packs(roster.book).packs if access.is_gm(interaction, roster.rules) else {}
     return choices.offer(choices.narrowed(typed, {name: text.tally(keys_of(each)) for name, each in packs.items()}))
 
 
@@ -62,7 +62,7 @@ class Homebrew(commands.GroupCog, name="homebrew", description="This server's ow
 
     @command("List this server's packs.", "list")
     async def show(self, interaction: Interaction) -> Reply:
-        shelf = shelf_of(await access.book(interaction))
+        shelf = installed_packs(await access.book(interaction))
         kept = [key for key in keys_of(shelf.withdrawn) if key[0] != "monsters"]
         rows = [*text.shelf_rows(shelf), *filter(None, [text.entry_list("Removed, and still in use", kept)])]
         if not shelf.packs:
@@ -76,14 +76,14 @@ class Homebrew(commands.GroupCog, name="homebrew", description="This server's ow
         if pack is None:
             said = "A starter, with one entry of each kind. Edit it, and give it to `/homebrew add`."
             return Reply(said, private=True, file=File("starter.toml", writing.STARTER))
-        name = shelving.find_pack(shelf, pack)
+        name = installing.find_pack(shelf, pack)
         data = await asyncio.to_thread(writing.write_pack, name, shelf.packs[name])
         return Reply(f"{bold(name)}, ready for `/homebrew add`.", True, file=File(file_name(name, "toml"), data))
 
     @app_commands.autocomplete(pack=_packs)
     @command("GM: remove a pack. What is in use keeps working for those who have it.", pack="Which")
     async def remove(self, interaction: Interaction, pack: Text) -> Reply:
-        return await change_pack(interaction, lambda _, shelf: reading.Draft(shelving.find_pack(shelf, pack), {}))
+        return await change_pack(interaction, lambda _, shelf: reading.Draft(installing.find_pack(shelf, pack), {}))
 
 
 @actions.NEW_ENTRY

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from cogs.core.text import bold, escape, fit
-from rules.book.shelf import Key, Shelf, keys_of
+from rules.content.installed import InstalledPacks, Key, keys_of
 from rules.names import count
 
 _NOUNS = {
@@ -32,7 +32,7 @@ def is_cut(keys: Sequence[Key]) -> bool:
     return len(", ".join(map(escape, named(keys)))) > _ROOM
 
 
-def shelf_rows(shelf: Shelf) -> list[str]:
+def shelf_rows(shelf: InstalledPacks) -> list[str]:
     """A few packs have room for their entries' names."""
     rows = []
     for name, texts in shelf.packs.items():

@@ -11,8 +11,8 @@ from cogs.play import tickets
 from cogs.play.results import conclude
 from cogs.play.table import Table, at_table
 from cogs.sheets import content
-from rules.book.formulas import plain_dice
-from rules.book.skills import Skill
+from rules.content.formulas import plain_dice
+from rules.content.skills import Skill
 from rules.play import casting, checks, own_rolls, strikes
 from rules.play import events as ev
 from rules.play.arms import at_hand, find_weapon

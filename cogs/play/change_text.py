@@ -5,7 +5,7 @@ from itertools import groupby
 
 from cogs.sheets import content
 from cogs.sheets.effect_text import effect_name, time_left
-from rules.book.skills import HIT_DICE
+from rules.content.skills import HIT_DICE
 from rules.fight.npc import Npc
 from rules.names import count, listing
 from rules.play import events as ev

@@ -11,13 +11,13 @@ from cogs.core.secret import SECRET
 from cogs.play import acting, buttons, completion, tickets  # noqa: F401 - importing buttons registers them.
 from cogs.play.explaining import explain
 from cogs.play.table import Table, at_table
-from rules.book.abilities import ABILITY_INDEX
 from rules.errors import RuleError
 from rules.play import casting, checks, own_rolls
 from rules.play.attacks import Grip
 from rules.play.hero import DEFENCE_INDEX, Hero
 from rules.play.rolls import Mode
 from rules.play.tactics import Tactics, parse_options
+from rules.scores.attributes import ATTRIBUTE_INDEX
 
 _OPTIONS = {
     "mode": "Roll twice, and keep the better or the worse",
@@ -33,7 +33,9 @@ def _filled(hero: Hero, text: str | None) -> str | None:
 
 
 class Play(commands.Cog, description="Play from the sheet"):
-    @app_commands.autocomplete(name=completion.checks, ability=choices.among(ABILITY_INDEX), target=completion.targets)
+    @app_commands.autocomplete(
+        name=completion.checks, ability=choices.among(ATTRIBUTE_INDEX), target=completion.targets
+    )
     @command(
         "Roll a skill or an ability, give first aid, or use a power such as Rage.",
         name="Such as stealth or str",
@@ -81,7 +83,7 @@ class Play(commands.Cog, description="Play from the sheet"):
         def roll(table: Table) -> Reply:
             hero = table.actor()
             options = acting.options_of(mode, _filled(hero, bonus), dc)
-            save = f"{against} save" if ABILITY_INDEX.get(against) else against
+            save = f"{against} save" if ATTRIBUTE_INDEX.get(against) else against
             if hero.sheet.scores_only and (number := own_rolls.number_of(hero, save)):
                 played = own_rolls.check(table.setting(), hero, number, options)
             else:

@@ -11,9 +11,8 @@ from cogs.core.client import Interaction
 from cogs.play.explaining import VITALS
 from cogs.play.fighting import field_of
 from cogs.sheets.effect_text import time_left
-from rules.book.abilities import NAMES
-from rules.book.skills import Skill
 from rules.character.numbers import title
+from rules.content.skills import Skill
 from rules.errors import RuleError
 from rules.fight.field import Field
 from rules.names import count, fold, matches, tidy
@@ -22,6 +21,7 @@ from rules.play.arms import at_hand
 from rules.play.attacks import attacks
 from rules.play.hero import DEFENCE_INDEX, DEFENCES, Hero
 from rules.play.tactics import FEATS
+from rules.scores.attributes import NAMES
 
 
 async def _hero(interaction: Interaction) -> Hero:

@@ -8,7 +8,7 @@ from cogs.play.change_text import in_brief
 from cogs.play.table import Table
 from db.edit import Edit
 from db.roster import Roster
-from rules.book import durations
+from rules.content import durations
 from rules.errors import RuleError
 from rules.play import resting
 from rules.play.events import Rested

@@ -2,8 +2,8 @@
 
 from cogs.core.text import bold, escape, fit, lines
 from cogs.sheets.effect_text import modifier_words
-from rules.book.modifiers import Modifier
-from rules.book.skills import Skill
+from rules.content.modifiers import Modifier
+from rules.content.skills import Skill
 from rules.errors import RuleError
 from rules.names import Index, fold
 from rules.play import casting, checks, own_rolls

@@ -6,9 +6,9 @@ from cogs.core.dice_text import working
 from cogs.core.text import bold, escape, fit, lines
 from cogs.sheets import content
 from cogs.sheets.effect_text import effect_name, effect_words, modifier_words
-from rules.book.modifiers import Modifier
-from rules.book.workings import Working
 from rules.character.problems import unmet
+from rules.content.abilities import Ability
+from rules.content.modifiers import Modifier
 from rules.play import events as ev
 from rules.play.casting import can_go_astray
 from rules.play.creature import Creature
@@ -105,7 +105,7 @@ def _under(roll: Activation) -> str:
     return f"{_d20(roll.d20)}, needing {roll.score.total}{parts}{extra} or less"
 
 
-def _for_the_table(working: Working | None) -> str:
+def _for_the_table(working: Ability | None) -> str:
     return f"-# For the table: {escape(working.by_hand)}" if working and working.by_hand else ""
 
 

@@ -11,8 +11,8 @@ from cogs.core.replies import COLOUR, Reply
 from cogs.rulebook.entries import lookup_embed
 from cogs.rulebook.monsters import monster_embed
 from cogs.rulebook.terms import TERMS
-from rules.book.book import Book
-from rules.book.other_games import for_other_games
+from rules.content.book import Book
+from rules.content.other_games import for_other_games
 from rules.errors import RuleError
 from rules.names import MAX_NAME, did_you_mean, fold, matches, tidy
 

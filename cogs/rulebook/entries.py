@@ -8,18 +8,18 @@ from cogs.core.replies import COLOUR
 from cogs.core.text import clip, escape, lines
 from cogs.sheets.effect_text import bonus_traits, modifier_words, working_words
 from cogs.sheets.gear_text import pounds, price_text
-from rules.book.abilities import NAMES, scores_text
-from rules.book.book import Book
-from rules.book.entries import UNARMED, Armor, Spell, Weapon
-from rules.book.money import STARTING_WEALTH, coins_text
-from rules.book.races import Race
-from rules.book.seeds import Seed
-from rules.book.skills import INCREASE, Skill
-from rules.book.wares import CHARGES, FORM_PRICES, Ware
-from rules.book.workings import Grant
 from rules.character.problems import requirement_text, requirements
+from rules.content.abilities import EffectSpec
+from rules.content.book import Book
+from rules.content.entries import UNARMED, Armor, Spell, Weapon
+from rules.content.money import STARTING_WEALTH, coins_text
+from rules.content.races import Race
+from rules.content.seeds import Seed
+from rules.content.skills import INCREASE, Skill
+from rules.content.wares import CHARGES, FORM_PRICES, Ware
 from rules.errors import RuleError
 from rules.names import listing
+from rules.scores.attributes import NAMES, scores_text
 
 
 def _facts(**facts: object) -> str:
@@ -60,7 +60,7 @@ def _tiers(spell: Spell) -> str:
     return lines(*rows, _facts(for_the_table=base.by_hand))
 
 
-def _condition(entry: Grant) -> str:
+def _condition(entry: EffectSpec) -> str:
     includes = [name.lower() for name in entry.includes]
     return lines(
         escape(entry.summary),

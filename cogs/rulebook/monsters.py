@@ -5,7 +5,7 @@ import discord
 from cogs.core.replies import COLOUR
 from cogs.core.text import clip, escape, fit, lines
 from cogs.sheets.effect_text import ability_words, modifier_words
-from rules.book.monsters import ROLLS_LESS, Monster
+from rules.content.monsters import ROLLS_LESS, Monster
 
 
 def monster_figures(monster: Monster, other_game: bool = False) -> str:

@@ -2,11 +2,11 @@
 
 from cogs.core.text import escape, fit, lines
 from db.roster import Roster
-from rules.book.skills import HIT_DICE
 from rules.character.building import points_to_spend
 from rules.character.campaign import OFF, HouseRules
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
+from rules.content.skills import HIT_DICE
 from rules.names import count, listing
 from rules.play.hero import Hero
 

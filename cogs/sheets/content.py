@@ -4,19 +4,19 @@ from typing import NamedTuple
 
 from cogs.sheets.effect_text import bonus_traits, effect_words, time_left
 from cogs.sheets.gear_text import worth
-from rules.book.abilities import CASTING, NAMES, bonus_spells
-from rules.book.book import BUILT_IN
-from rules.book.money import coins_text
-from rules.book.races import Race
-from rules.book.skills import HIT_DICE
 from rules.character.lifecycle import STATUS_TEXT
 from rules.character.numbers import AC, HP, named_in, title
 from rules.character.sheet import Held, Sheet
+from rules.content.book import BUILT_IN
+from rules.content.money import coins_text
+from rules.content.races import Race
+from rules.content.skills import HIT_DICE
 from rules.names import count
 from rules.play.attacks import Attack, attacks, range_of
 from rules.play.casting import magic_attack, synergy
 from rules.play.hero import Hero
 from rules.play.powers import what_it_does
+from rules.scores.attributes import CASTING, NAMES, bonus_spells
 
 
 class Line(NamedTuple):

@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from rules.book.abilities import ABILITIES
-from rules.book.book import BUILT_IN
-from rules.book.durations import duration_text
-from rules.book.modifiers import FIGURES, ROLLS, SAVES, Modifier
-from rules.book.monsters import Ability, Monster
-from rules.book.races import Race
-from rules.book.workings import Working
 from rules.character.effect import Effect
+from rules.content.abilities import Ability
+from rules.content.book import BUILT_IN
+from rules.content.durations import duration_text
+from rules.content.modifiers import FIGURES, ROLLS, SAVES, Modifier
+from rules.content.monsters import Monster, MonsterAbility
+from rules.content.races import Race
 from rules.names import listing
 from rules.play.creature import Creature
 from rules.play.hero import DEFENCE_INDEX
+from rules.scores.attributes import ATTRIBUTES
 
 _NAMES = {"ac": "AC", "max hp": "max HP", "dex bonus": "Dex bonus", "careful skills": "Dex, Int or Cha skills"}
 _OCCASIONS = {
@@ -36,12 +36,12 @@ def _target(modifier: Modifier) -> str:
     if to == "extra attacks" and modifier.amount == 1:
         return "extra attack"
     is_skill = modifier.how == "add" and to not in (*ROLLS, *FIGURES)
-    return to.capitalize() if is_skill or to in SAVES or to.split()[0] in ABILITIES else to
+    return to.capitalize() if is_skill or to in SAVES or to.split()[0] in ATTRIBUTES else to
 
 
 def _phrase(alike: list[Modifier]) -> str:
     first, names = alike[0], [_target(each) for each in alike]
-    if first.how == "no" and first.to in ABILITIES:
+    if first.how == "no" and first.to in ATTRIBUTES:
         return f"{listing(names)} 0"
     words = {
         "advantage": "advantage on",
@@ -57,7 +57,7 @@ def _phrase(alike: list[Modifier]) -> str:
 
 def _apart(modifier: Modifier) -> bool | str:
     """Tells those that read badly in a list with their neighbours."""
-    return modifier.to in ABILITIES if modifier.how == "no" else modifier.to in _WITH_UNITS and modifier.to
+    return modifier.to in ATTRIBUTES if modifier.how == "no" else modifier.to in _WITH_UNITS and modifier.to
 
 
 def modifier_words(modifiers: Iterable[Modifier]) -> str:
@@ -101,7 +101,7 @@ def effect_words(effect: Effect, bearer: Creature | None = None) -> str:
     return ", ".join(filter(None, said))
 
 
-def working_words(working: Working) -> str:
+def working_words(working: Ability) -> str:
     """The numbers of a spell at one tier, before any roll."""
     said = [
         f"{each.dice} {each.type} damage".replace("  ", " ") + (", half on a miss" if each.on_miss == "half" else "")
@@ -118,10 +118,10 @@ def working_words(working: Working) -> str:
     return ", ".join(filter(None, said))
 
 
-def ability_words(monster: Monster, ability: Ability) -> str:
+def ability_words(monster: Monster, ability: MonsterAbility) -> str:
     """When a monster can use it, what a defence must reach, and its numbers."""
     damage, effects = filter(None, [ability.damage]), filter(None, [ability.effect])
-    numbers = working_words(Working().but(damage=tuple(damage), effects=tuple(effects)))
+    numbers = working_words(Ability().but(damage=tuple(damage), effects=tuple(effects)))
     roll = f"{DEFENCE_INDEX.find(ability.against)} {monster.dc_of(ability)}" if ability.against else ""
     return " · ".join(filter(None, [ability.use, roll, numbers]))
 

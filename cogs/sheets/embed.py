@@ -11,11 +11,11 @@ from cogs.core.text import block, bold, clip, escape
 from cogs.sheets import content
 from cogs.sheets.content import Line
 from cogs.sheets.gear_text import holdings, item_text
-from rules.book.abilities import Ability, modifier
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
 from rules.play.attacks import Attack, attacks
 from rules.play.hero import DEFENCES, TOUCH, Hero
+from rules.scores.attributes import Attribute, modifier
 
 T = TypeVar("T")
 _DOT = " · "
@@ -37,7 +37,7 @@ class _Section(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def _cell(ability: Ability, score: int) -> str:
+def _cell(ability: Attribute, score: int) -> str:
     return f"{ability.upper()} {score:>2} ({modifier(score):+})"
 
 

@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
-from rules.book.modifiers import modifiers_text
-from rules.book.money import coins_text
-from rules.book.wares import Ware
 from rules.character import gear
 from rules.character.model import Item
 from rules.character.sheet import Sheet
+from rules.content.modifiers import modifiers_text
+from rules.content.money import coins_text
+from rules.content.wares import Ware
 from rules.play.hero import Hero
 
 

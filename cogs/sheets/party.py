@@ -10,13 +10,13 @@ from cogs.core.text import MESSAGE_LIMIT, clip, escape, fit, mention
 from cogs.sheets import content
 from db.entry import Entry
 from db.roster import Roster
-from rules.book.abilities import scores_text
 from rules.character.lifecycle import STATUS_TEXT
 from rules.character.numbers import AC
 from rules.character.problems import problems
 from rules.errors import RuleError
 from rules.names import count
 from rules.play.hero import Hero
+from rules.scores.attributes import scores_text
 
 _PAGE_SIZE = 6
 _ROOM = MESSAGE_LIMIT // _PAGE_SIZE - 20

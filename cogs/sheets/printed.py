@@ -9,12 +9,12 @@ from cogs.core.typeset import typeset
 from cogs.sheets import content
 from cogs.sheets.content import Line
 from cogs.sheets.gear_text import holdings, item_text
-from rules.book.abilities import NAMES, scores_text
-from rules.book.book import Book
 from rules.character.model import Character, MemberTerms
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
+from rules.content.book import Book
 from rules.play.hero import DEFENCES, TOUCH, Hero
+from rules.scores.attributes import NAMES, scores_text
 
 _PICTURE_ROWS = 49
 """For each list. A picture cannot turn the page, and a very tall one is unreadable in a chat."""

@@ -4,13 +4,13 @@ import random
 from dataclasses import dataclass
 
 from rules import dice
-from rules.book.abilities import ABILITIES
 from rules.character.campaign import OFF, STANDARD_ROLL, HouseRules, same_dice
 from rules.character.member import MemberRecord
 from rules.character.model import ARRAY, AbilityRoll
 from rules.character.sheet import ways_to_get_scores
 from rules.errors import RuleError
 from rules.names import count
+from rules.scores.attributes import ATTRIBUTES
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +50,7 @@ def totals_to_assign(
         source = ARRAY if rules.array_scores and not wants_roll else "roll"
     if source != ARRAY:
         return imported or recorded_roll(record, rules)
-    if len(rules.array_scores) != len(ABILITIES):
+    if len(rules.array_scores) != len(ATTRIBUTES):
         raise RuleError(f"This campaign has no array. {ways_to_get_scores(record.terms(rules))}")
     return AbilityRoll(number=1, dice=ARRAY, totals=rules.array_scores)
 

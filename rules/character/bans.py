@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from rules.book.book import BUILT_IN, Book
-from rules.book.origins import item_entries, skill_entries
-from rules.book.shelf import Key
-from rules.book.skills import Skill
 from rules.character.campaign import HouseRules
 from rules.character.sheet import Sheet
+from rules.content.book import BUILT_IN, Book
+from rules.content.installed import Key
+from rules.content.origins import item_entries, skill_entries
+from rules.content.skills import Skill
 from rules.errors import RuleError
 
 

@@ -4,16 +4,16 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from rules.book.abilities import ABILITIES, ABILITY_INDEX, CASTING, NAMES, Ability, by_ability, parse_order
-from rules.book.seeds import Seed
-from rules.book.skills import Skill
-from rules.book.tables import TOP_SCORE, Table
 from rules.character import bans, gear
 from rules.character.model import MAX_SKILLS, AbilityRoll, Character, Health, Purchase
 from rules.character.problems import unmet
 from rules.character.sheet import Sheet, ways_to_get_scores
+from rules.content.seeds import Seed
+from rules.content.skills import Skill
 from rules.errors import RuleError
 from rules.names import clean_name, count, fold, listing, words
+from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, CASTING, NAMES, Attribute, by_attribute, parse_order
+from rules.scores.cost_tables import TOP_SCORE, CostTable
 
 OWN_NUMBERS = "This is a game of scores only. Keep your own numbers with /character set, as in: stealth dex+prof."
 
@@ -26,7 +26,7 @@ def _rebuilt(sheet: Sheet, **changes: object) -> Character:
     return sheet.character.but(build=sheet.build.but(**changes))
 
 
-def require_table(sheet: Sheet) -> Table:
+def require_table(sheet: Sheet) -> CostTable:
     if sheet.table is None:
         raise RuleError(f"This campaign has no point buy. {ways_to_get_scores(sheet.terms)}")
     return sheet.table
@@ -38,12 +38,12 @@ def require_budget(sheet: Sheet) -> int:
     return sheet.terms.budget
 
 
-def buying_from(sheet: Sheet) -> dict[Ability, int]:
+def buying_from(sheet: Sheet) -> dict[Attribute, int]:
     """The scores that a purchase changes: the bought ones, or else the table's start."""
-    return dict(sheet.base) if sheet.bought else by_ability(require_table(sheet).start)
+    return dict(sheet.base) if sheet.bought else by_attribute(require_table(sheet).start)
 
 
-def step_from(sheet: Sheet, ability: Ability, score: int, step: int) -> int:
+def step_from(sheet: Sheet, ability: Attribute, score: int, step: int) -> int:
     """One up or down, or the nearest score in range for one that is outside it."""
     span = require_table(sheet).span(ability, sheet.racial)
     return min(max(score + step, span[0]), span[-1])
@@ -62,12 +62,12 @@ def points_to_spend(sheet: Sheet) -> int:
 
 
 @lru_cache(maxsize=512)
-def parse_purchases(text: str, score: int | None) -> Mapping[Ability, int | None]:
+def parse_purchases(text: str, score: int | None) -> Mapping[Attribute, int | None]:
     """`str`, `Strength 16`, `str16, dex=14` or `16 str 14 dex`; `score` goes with a lone ability."""
     tokens = re.findall(r"[^\W\d_]+|[-+−]?[0-9]+(?:\.[0-9]+)?", re.sub(r"\b(to|and|score|ability)\b", " ", fold(text)))
     names = [token for token in tokens if token.isalpha()]
     numbers = [token for token in tokens if not token.isalpha()]
-    abilities = [ABILITY_INDEX.find(name) for name in names]
+    abilities = [ATTRIBUTE_INDEX.find(name) for name in names]
     if any(not number.isdecimal() or len(number) > 9 for number in numbers):
         raise RuleError("Give the score that you want as a plain whole number, such as: str 16.")
     if len(set(abilities)) < len(abilities):
@@ -82,7 +82,7 @@ def parse_purchases(text: str, score: int | None) -> Mapping[Ability, int | None
     return dict(zip(abilities, map(int, numbers), strict=True))
 
 
-def buy(sheet: Sheet, wanted: Mapping[Ability, int]) -> Character:
+def buy(sheet: Sheet, wanted: Mapping[Attribute, int]) -> Character:
     """Sets scores by point buy, all or nothing."""
     table, before = require_table(sheet), buying_from(sheet)
     spans = table.spans(sheet.racial)
@@ -114,24 +114,24 @@ def buy(sheet: Sheet, wanted: Mapping[Ability, int]) -> Character:
     return _rebuilt(sheet, scores=scores, roll=None)
 
 
-def assign(sheet: Sheet, roll: AbilityRoll, order: Sequence[Ability] = ()) -> Character:
+def assign(sheet: Sheet, roll: AbilityRoll, order: Sequence[Attribute] = ()) -> Character:
     """The totals go highest first to the abilities in `order`; with no order, they land as rolled."""
     if not order:
         return _rebuilt(sheet, scores=roll.totals, roll=roll)
     if sheet.rules.in_order and not roll.is_array:
         instead = " To arrange the array instead, add source:array." if sheet.rules.array_scores else ""
         raise RuleError(f"In this campaign rolled totals stay in the order rolled, as /roll stats puts them.{instead}")
-    ranked = [*order, *(ability for ability in ABILITIES if ability not in order)]
+    ranked = [*order, *(ability for ability in ATTRIBUTES if ability not in order)]
     given = dict(zip(ranked, sorted(roll.totals, reverse=True), strict=True))
-    return _rebuilt(sheet, scores=tuple(given[ability] for ability in ABILITIES), roll=roll)
+    return _rebuilt(sheet, scores=tuple(given[ability] for ability in ATTRIBUTES), roll=roll)
 
 
-def order_for(roll: AbilityRoll, text: str) -> Sequence[Ability]:
+def order_for(roll: AbilityRoll, text: str) -> Sequence[Attribute]:
     """`dex con wis`, or `str 11 dex 15`, as the order in which abilities take the roll's totals."""
     if not any(each.isdecimal() for each in text):
         return parse_order(text)
     totals = sorted(roll.totals, reverse=True)
-    places: list[Ability | None] = [None] * len(totals)
+    places: list[Attribute | None] = [None] * len(totals)
     for ability, score in parse_purchases(text, None).items():
         free = [index for index, total in enumerate(totals) if total == score and not places[index]]
         if not free:
@@ -140,7 +140,7 @@ def order_for(roll: AbilityRoll, text: str) -> Sequence[Ability]:
                 "once, or name the abilities alone, best first: dex con wis."
             )
         places[free[0]] = ability
-    rest = (ability for ability in ABILITIES if ability not in places)
+    rest = (ability for ability in ATTRIBUTES if ability not in places)
     return [ability or next(rest) for ability in places]
 
 
@@ -190,10 +190,10 @@ def set_race(sheet: Sheet, text: str, custom: bool = False) -> Character:
     return _rebuilt(sheet, race=race, custom_race=own, settled={})
 
 
-def casting_choice(skill: Skill, text: str | None) -> Ability | None:
+def casting_choice(skill: Skill, text: str | None) -> Attribute | None:
     if text is None:
         return None
-    ability = ABILITY_INDEX.find(text)
+    ability = ATTRIBUTE_INDEX.find(text)
     if not skill.spell:
         raise RuleError(f"{skill.name} is not a spell, so it has no casting ability. Leave the ability out.")
     if ability not in CASTING:
@@ -201,7 +201,7 @@ def casting_choice(skill: Skill, text: str | None) -> Ability | None:
     return ability
 
 
-def set_skill(sheet: Sheet, skill: Skill, score: int | None = None, casting: Ability | None = None) -> Character:
+def set_skill(sheet: Sheet, skill: Skill, score: int | None = None, casting: Attribute | None = None) -> Character:
     """Sets the final score at the table's price. None is one more than now, and 0 refunds."""
     if sheet.scores_only and score != 0:
         raise RuleError(OWN_NUMBERS)
@@ -248,7 +248,7 @@ def price_of(sheet: Sheet, skill: Skill, score: int) -> int | None:
         return None
 
 
-def _with_score(sheet: Sheet, skill: Skill, score: int, casting: Ability | None) -> Character:
+def _with_score(sheet: Sheet, skill: Skill, score: int, casting: Attribute | None) -> Character:
     refunded = {name: xr for name, xr in sheet.build.settled.items() if name != skill.name}
     if skill.ability:
         sheet.require_scores()
@@ -276,7 +276,7 @@ def _built_and_free(sheet: Sheet, skill: Skill, score: int) -> tuple[int, int]:
     return built, free
 
 
-def _purchase(sheet: Sheet, skill: Skill, score: int, casting: Ability | None) -> Purchase | None:
+def _purchase(sheet: Sheet, skill: Skill, score: int, casting: Attribute | None) -> Purchase | None:
     """None where the score needs nothing bought."""
     built, free = _built_and_free(sheet, skill, score)
     old = sheet.purchases.get(skill.name)

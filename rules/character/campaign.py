@@ -8,11 +8,11 @@ from functools import lru_cache, partial
 from typing import Any
 
 from rules import dice
-from rules.book.abilities import ABILITIES, MAX_BASE_SCORE
-from rules.book.book import Book
+from rules.content.book import Book
 from rules.errors import RuleError
 from rules.model import Model
 from rules.names import MAX_NAME, Index, did_you_mean, fold, listing, split_names, words
+from rules.scores.attributes import ATTRIBUTES, MAX_BASE_SCORE
 
 OFF = "off"
 UNLIMITED = "unlimited"
@@ -224,7 +224,7 @@ def _parse_array(text: str) -> str:
     if words(typed) in (["standard"], ["standard", "array"]):
         return STANDARD_ARRAY
     scores = [_whole_number(each, MAX_BASE_SCORE) or 0 for each in re.split(r"[ ,;/]+", typed)]
-    if len(scores) != len(ABILITIES) or 0 in scores:
+    if len(scores) != len(ATTRIBUTES) or 0 in scores:
         raise RuleError(
             f"The array setting takes six scores from 1 to {MAX_BASE_SCORE}, such as {STANDARD_ARRAY}; "
             "or standard, or off."

@@ -3,9 +3,6 @@
 import random
 
 from rules import dice
-from rules.book.abilities import NAMES, Ability
-from rules.book.book import BUILT_IN, Book
-from rules.book.skills import HIT_DICE, Skill
 from rules.character import bans
 from rules.character.building import OWN_NUMBERS
 from rules.character.campaign import MAX_XR
@@ -13,8 +10,11 @@ from rules.character.lifecycle import require_unretired
 from rules.character.model import MAX_CAREER, MAX_SCORE, Character, Step
 from rules.character.problems import unmet
 from rules.character.sheet import Sheet
+from rules.content.book import BUILT_IN, Book
+from rules.content.skills import HIT_DICE, Skill
 from rules.errors import RuleError
 from rules.names import words
+from rules.scores.attributes import NAMES, Attribute
 
 _MAX_HP = 9999
 
@@ -54,7 +54,7 @@ def award(sheet: Sheet, xr: int) -> Character:
     return _with(sheet, kind="award", amount=xr)
 
 
-def train(sheet: Sheet, skill: Skill, rng: random.Random, casting: Ability | None = None) -> Character:
+def train(sheet: Sheet, skill: Skill, rng: random.Random, casting: Attribute | None = None) -> Character:
     """Spends the cost and rolls to advance. The career's last step tells how it went."""
     require_unretired(sheet.character)
     _require_alive(sheet, "train")

@@ -4,10 +4,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from rules.book.durations import MAX_ROUNDS
-from rules.book.formulas import Formula
-from rules.book.modifiers import Modifiers
-from rules.book.workings import Trigger
+from rules.content.abilities import Trigger
+from rules.content.durations import MAX_ROUNDS
+from rules.content.formulas import Formula
+from rules.content.modifiers import Modifiers
 from rules.fields import EntryName, Name
 from rules.model import Model
 

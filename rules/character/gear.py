@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
-from rules.book.book import Book
-from rules.book.entries import Armor
-from rules.book.modifiers import Modifier, modifiers_text
-from rules.book.money import read_valuable
-from rules.book.wares import CHARGES, Ware
 from rules.character.model import MAX_ITEMS, MAX_QUANTITY, MAX_WANDS, Item, Wand
+from rules.content.book import Book
+from rules.content.entries import Armor
+from rules.content.modifiers import Modifier, modifiers_text
+from rules.content.money import read_valuable
+from rules.content.wares import CHARGES, Ware
 from rules.errors import RuleError
 from rules.names import any_number, clean_name, did_you_mean, fold, tidy, words
 

@@ -1,10 +1,10 @@
 """A character's life: draft, submitted, playing, retired."""
 
-from rules.book.book import BUILT_IN
 from rules.character.building import require_budget
 from rules.character.model import Character
 from rules.character.problems import brought, problems
 from rules.character.sheet import Sheet
+from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 
 STATUS_TEXT = {"draft": "draft", "submitted": "awaiting approval", "playing": "in play", "retired": "retired"}

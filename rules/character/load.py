@@ -3,9 +3,9 @@
 from bisect import bisect_left
 from typing import Literal, NamedTuple
 
-from rules.book.money import fewest_coins
-from rules.book.wares import Ware
 from rules.character.sheet import Sheet
+from rules.content.money import fewest_coins
+from rules.content.wares import Ware
 
 Level = Literal["light", "medium", "heavy", "overloaded"]
 _LEVELS: tuple[Level, ...] = ("light", "medium", "heavy", "overloaded")

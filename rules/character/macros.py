@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 
 from rules import dice
-from rules.book.abilities import ABILITY_INDEX, Ability
 from rules.character.member import MemberRecord
 from rules.character.numbers import spelled
 from rules.errors import RuleError
 from rules.names import MAX_NAME, clean_name, did_you_mean, fold, tidy
+from rules.scores.attributes import ATTRIBUTE_INDEX, Attribute
 
 MAX_MACROS = 200
 STATS = "stats"
@@ -51,9 +51,9 @@ def naming_unknown_words(macros: Mapping[str, str] | None) -> Iterator[None]:
         raise RuleError(f'"{typed}" is neither dice, such as 1d20+5, nor one of your macros.{hint}') from None
 
 
-def ability_named(name: str) -> Ability | None:
+def ability_named(name: str) -> Attribute | None:
     """Also as Roll20 and Avrae name its modifier: `strength_mod`, `strengthMod`."""
-    return ABILITY_INDEX.get(re.sub(r"(?i)[_ ]?mod(?:ifier)?$", "", name))
+    return ATTRIBUTE_INDEX.get(re.sub(r"(?i)[_ ]?mod(?:ifier)?$", "", name))
 
 
 def _any_sheet(own: Collection[str] = ()) -> dice.Values:

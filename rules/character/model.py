@@ -4,17 +4,17 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.book.abilities import MAX_BASE_SCORE, Scores
-from rules.book.modifiers import Modifiers
-from rules.book.money import MAX_COINS
-from rules.book.pack import Section
-from rules.book.tables import TOP_SCORE
-from rules.book.wares import CHARGES
 from rules.character.campaign import MAX_XR, HouseRules
 from rules.character.effect import MAX_EFFECTS, Effect
 from rules.character.numbers import MAX_NUMBERS, Numbers
+from rules.content.modifiers import Modifiers
+from rules.content.money import MAX_COINS
+from rules.content.pack import Section
+from rules.content.wares import CHARGES
 from rules.fields import EntryName, Name
 from rules.model import Model
+from rules.scores.attributes import MAX_BASE_SCORE, Scores
+from rules.scores.cost_tables import TOP_SCORE
 
 MAX_ITEMS = 500
 MAX_QUANTITY = 1_000_000
@@ -163,7 +163,7 @@ class Character(Model):
     imported: bool = False
     numbers: Numbers = Field(default_factory=dict, max_length=MAX_NUMBERS)
     brought: tuple[tuple[Section, EntryName, str], ...] = Field((), max_length=2000)
-    """Homebrew that came with its import, and that the server did not have: see `rules.book.shelf.Brought`."""
+    """Homebrew that came with its import, and that the server did not have: see `rules.content.installed.Brought`."""
 
     @property
     def is_draft(self) -> bool:

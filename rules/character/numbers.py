@@ -7,11 +7,11 @@ from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator
 
-from rules.book.abilities import ABILITY_INDEX, Ability
-from rules.book.modifiers import Modifier
+from rules.content.modifiers import Modifier
 from rules.errors import RuleError
 from rules.fields import checked
 from rules.names import MAX_NAME, fold, words
+from rules.scores.attributes import ATTRIBUTE_INDEX, Attribute
 
 MAX_NUMBERS = 60
 MAX_VALUE = 9999
@@ -39,9 +39,9 @@ class _Term(NamedTuple):
 def spelled(text: str) -> str:
     """The one name of a number or an ability."""
     name = " ".join(words(text))
-    if (save := re.fullmatch(r"(\w+) (?:saves?|saving throws?)", name)) and (ability := ABILITY_INDEX.get(save[1])):
+    if (save := re.fullmatch(r"(\w+) (?:saves?|saving throws?)", name)) and (ability := ATTRIBUTE_INDEX.get(save[1])):
         return f"{ability} save"
-    return ABILITY_INDEX.get(name) or _SPELLINGS.get(name, name)
+    return ATTRIBUTE_INDEX.get(name) or _SPELLINGS.get(name, name)
 
 
 def number_name(text: str) -> str:
@@ -82,12 +82,12 @@ Numbers = dict[
 """By name, each as its player typed it."""
 
 
-def worked_out(numbers: Mapping[str, str], modifiers: Mapping[Ability, int]) -> dict[str, tuple[Modifier, ...]]:
+def worked_out(numbers: Mapping[str, str], modifiers: Mapping[Attribute, int]) -> dict[str, tuple[Modifier, ...]]:
     """Each one's parts. A name that is missing, or in a circle, as only an edited file has, counts 0."""
     found: dict[str, tuple[Modifier, ...]] = {}
 
     def value(name: str) -> int:
-        if ability := ABILITY_INDEX.get(name):
+        if ability := ATTRIBUTE_INDEX.get(name):
             return modifiers[ability]
         if name in numbers and name not in found:
             found[name] = ()

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from rules.book.abilities import ABILITY_INDEX, NAMES, Ability
-from rules.book.entries import UNARMED, UNARMED_COMBAT
-from rules.book.skills import Skill
-from rules.book.tables import TOP_SCORE
 from rules.character.bans import banned_held
 from rules.character.campaign import OFF, same_dice
 from rules.character.sheet import Sheet, ways_to_get_scores
+from rules.content.entries import UNARMED, UNARMED_COMBAT
+from rules.content.skills import Skill
 from rules.names import count, listing
+from rules.scores.attributes import ATTRIBUTE_INDEX, NAMES, Attribute
+from rules.scores.cost_tables import TOP_SCORE
 
 _CRITICAL_WEAPON_SCORE = 8
 
@@ -116,11 +116,11 @@ def requirements(skill: Skill) -> Sequence[tuple[str, int]]:
 
 
 def requirement_text(name: str, least: int) -> str:
-    ability = ABILITY_INDEX.get(name)
+    ability = ATTRIBUTE_INDEX.get(name)
     return f"{NAMES[ability] if ability else name} {least}" if least > 1 else name
 
 
-def unmet(sheet: Sheet, skill: Skill, score: int, casting: Ability | None = None) -> str:
+def unmet(sheet: Sheet, skill: Skill, score: int, casting: Attribute | None = None) -> str:
     """What the character lacks for a skill at a score, as a phrase; empty if nothing."""
     if skill.spell:
         seed = sheet.seed
@@ -134,7 +134,7 @@ def unmet(sheet: Sheet, skill: Skill, score: int, casting: Ability | None = None
         )
     missing = []
     for name, least in requirements(skill):
-        key = ABILITY_INDEX.get(name)
+        key = ATTRIBUTE_INDEX.get(name)
         have = sheet.scores[key] if key else sheet.score(name) or sheet.best(name)
         if have < least:
             missing.append(requirement_text(name, least) + (f" (it is {have})" if have else ""))

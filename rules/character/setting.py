@@ -3,7 +3,6 @@
 import re
 from graphlib import CycleError, TopologicalSorter
 
-from rules.book.abilities import ABILITY_INDEX, MAX_BASE_SCORE, NAMES, Ability
 from rules.character import career
 from rules.character.lifecycle import require_unretired
 from rules.character.model import Character
@@ -11,6 +10,7 @@ from rules.character.numbers import AC, HP, MAX_NUMBERS, named_in, number_name, 
 from rules.character.sheet import Sheet
 from rules.errors import RuleError
 from rules.names import did_you_mean, listing, words
+from rules.scores.attributes import ATTRIBUTE_INDEX, MAX_BASE_SCORE, NAMES, Attribute
 
 
 def set_number(sheet: Sheet, text: str, value: str) -> tuple[Character, str]:
@@ -25,7 +25,7 @@ def set_number(sheet: Sheet, text: str, value: str) -> tuple[Character, str]:
         raise RuleError(
             f"In this game {title(name)} comes from the rulebook: {how} it. Set other names, as in: luck 3."
         )
-    if ability := ABILITY_INDEX.get(name):
+    if ability := ATTRIBUTE_INDEX.get(name):
         return _score(sheet, ability, None if removes else value)
     if removes:
         hint = did_you_mean(name, sheet.character.numbers)
@@ -52,7 +52,7 @@ def _check(sheet: Sheet, name: str, numbers: dict[str, str]) -> None:
     if len(numbers) > MAX_NUMBERS:
         raise RuleError(f"A character keeps {MAX_NUMBERS} numbers at most. A value of none removes one.")
     for part in named_in(numbers[name]):
-        if not ABILITY_INDEX.get(part) and (part not in numbers or sheet.book_has(part)):
+        if not ATTRIBUTE_INDEX.get(part) and (part not in numbers or sheet.book_has(part)):
             hint = did_you_mean(part, sheet.numbers) or f" Set it first, as in: /character set {part} 2"
             if part == numbers[name]:
                 hint = did_you_mean(part, sheet.numbers) or " Words, such as a class, go in /character describe."
@@ -65,7 +65,7 @@ def _check(sheet: Sheet, name: str, numbers: dict[str, str]) -> None:
         raise RuleError(f"{title(name)} must come to 1 or more. A value of none removes it.")
 
 
-def _score(sheet: Sheet, ability: Ability, value: str | None) -> tuple[Character, str]:
+def _score(sheet: Sheet, ability: Attribute, value: str | None) -> tuple[Character, str]:
     """It is a step of the career, so the scores as they were got can still be checked."""
     typed = (value or "").strip()
     if value is not None and not (typed.isdecimal() and 1 <= int(typed) <= MAX_BASE_SCORE):

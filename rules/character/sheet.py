@@ -8,18 +8,18 @@ from typing import NamedTuple
 from propcache.api import cached_property
 from pydantic import ValidationError
 
-from rules.book.abilities import CASTING, NAMES, Ability, by_ability, modifiers_for
-from rules.book.book import BUILT_IN, Book
-from rules.book.origins import item_entries, skill_entries
-from rules.book.races import NO_RACE
-from rules.book.shelf import Key, with_brought
-from rules.book.skills import HIT_DICE, Skill
-from rules.book.tables import Table
-from rules.book.wares import Ware
 from rules.character.gear import Worn, ware_of, worn
 from rules.character.model import MAX_AMOUNT, RACE_XR, Character, Item, MemberTerms, Purchase, Step
 from rules.character.numbers import AC, HP, worked_out
+from rules.content.book import BUILT_IN, Book
+from rules.content.installed import Key, with_brought
+from rules.content.origins import item_entries, skill_entries
+from rules.content.races import NO_RACE
+from rules.content.skills import HIT_DICE, Skill
+from rules.content.wares import Ware
 from rules.errors import RuleError
+from rules.scores.attributes import CASTING, NAMES, Attribute, by_attribute, modifiers_for
+from rules.scores.cost_tables import CostTable
 
 _FIRST_HIT_DIE = 8
 _UNROLLED_HIT_DIE = 5
@@ -30,7 +30,7 @@ class Held(NamedTuple):
     score: int
 
 
-def _plus(scores: dict[Ability, int], changes: dict[Ability, int]) -> dict[Ability, int]:
+def _plus(scores: dict[Attribute, int], changes: dict[Attribute, int]) -> dict[Attribute, int]:
     return {a: max(1, score + changes.get(a, 0)) for a, score in scores.items()} if changes else scores
 
 
@@ -41,10 +41,10 @@ def _cost(step: Step) -> int:
     return skill.cost if skill else 0
 
 
-_table = lru_cache(maxsize=256)(Table.model_validate_json)
+_table = lru_cache(maxsize=256)(CostTable.model_validate_json)
 
 
-def _kept_table(terms: MemberTerms) -> Table | None:
+def _kept_table(terms: MemberTerms) -> CostTable | None:
     with suppress(ValidationError):
         if terms.table:
             return _table(terms.table)
@@ -83,10 +83,10 @@ class Sheet:
         capped = self.table is not None and self.table.race_moves_cap and build.roll is None
         self.racial_added = {} if capped else self.racial
         start = build.scores or (self.table.start if self.table else (10,) * 6)
-        self.base = by_ability(start)
+        self.base = by_attribute(start)
         self.beneath = _plus(self.base, self.racial_added)
         """The scores under any increases."""
-        self.increases = by_ability(build.increases)
+        self.increases = by_attribute(build.increases)
         advanced = self.gains or any(build.increases)
         added = {a: n + self.gains.get(NAMES[a], 0) for a, n in self.increases.items()} if advanced else {}
         self.scores = _plus(self.beneath, added)
@@ -196,11 +196,11 @@ class Sheet:
         return max((held.score for held in self.skills.values() if held.skill.base == base), default=0)
 
     @cached_property
-    def _casting_choices(self) -> dict[str | None, Ability | None]:
-        bought: dict[str | None, Ability | None] = {each.name: each.ability for each in self.build.skills}
+    def _casting_choices(self) -> dict[str | None, Attribute | None]:
+        bought: dict[str | None, Attribute | None] = {each.name: each.ability for each in self.build.skills}
         return bought | {step.skill: step.ability for step in self.character.career if step.ability}
 
-    def casting_ability(self, spell: str) -> Ability:
+    def casting_ability(self, spell: str) -> Attribute:
         return self._casting_choices.get(spell) or max(CASTING, key=self.scores.__getitem__)
 
     def spent_on(self, purchase: Purchase | None) -> int:

@@ -5,8 +5,12 @@ import re
 from typing import NamedTuple
 
 from rules import dice
-from rules.book.book import Book
-from rules.book.money import (
+from rules.character import bans, gear
+from rules.character.lifecycle import require_unretired
+from rules.character.model import Character, Item, Wealth
+from rules.character.sheet import Sheet
+from rules.content.book import Book
+from rules.content.money import (
     GP,
     MAX_COINS,
     STARTING_WEALTH,
@@ -16,11 +20,7 @@ from rules.book.money import (
     refuse_bare_number,
     refuse_rolled_coins,
 )
-from rules.book.shelves import nearest
-from rules.character import bans, gear
-from rules.character.lifecycle import require_unretired
-from rules.character.model import Character, Item, Wealth
-from rules.character.sheet import Sheet
+from rules.content.shop import nearest
 from rules.errors import RuleError
 from rules.model import Model
 from rules.names import MAX_NAME, fold, split_names, tidy

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from propcache.api import cached_property
 
-from rules.book.book import Book
-from rules.book.other_games import for_other_games
+from rules.content.book import Book
+from rules.content.other_games import for_other_games
 from rules.fight.model import Combatant, Fight, Side
 from rules.fight.npc import Npc, monster_of
 from rules.names import MAX_NAME, fold, words

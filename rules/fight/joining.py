@@ -3,13 +3,13 @@
 import random
 from collections.abc import Iterable, Sequence
 
-from rules.book import formulas
-from rules.book.book import Book
-from rules.book.encounters import parse_monsters, summoned, with_stats
-from rules.book.modifiers import Modifier
-from rules.book.monsters import Monster
-from rules.book.workings import Working
 from rules.character.effect import Effect
+from rules.content import formulas
+from rules.content.abilities import Ability
+from rules.content.book import Book
+from rules.content.encounters import parse_monsters, summoned, with_stats
+from rules.content.modifiers import Modifier
+from rules.content.monsters import Monster
 from rules.errors import RuleError
 from rules.fight.field import Field
 from rules.fight.model import MAX_COMBATANTS, Combatant, Fight, Side
@@ -121,7 +121,7 @@ def remove(field: Field, ids: Sequence[str]) -> Field:
     return field.but(field.fight.without(*ids, *bound))
 
 
-def _summoning(book: Book, effect: Effect) -> Working | None:
+def _summoning(book: Book, effect: Effect) -> Ability | None:
     name, _, choice = effect.name.removesuffix(")").partition(" (")
     if spell := book.spells.get(name):
         # Metamagic raises an effect's tier, and not the list that it was chosen from.

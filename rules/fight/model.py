@@ -4,9 +4,9 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from rules.book.monsters import Monster
 from rules.character.effect import MAX_EFFECTS, Effect
 from rules.character.model import Health
+from rules.content.monsters import Monster
 from rules.fields import EntryName
 from rules.model import Model
 from rules.play.blows import Waiting

@@ -6,14 +6,14 @@ from typing import Literal
 
 from propcache.api import cached_property
 
-from rules.book.abilities import ABILITIES, Ability
-from rules.book.book import Book
-from rules.book.modifiers import ARMOR_KINDS, Modifier
-from rules.book.monsters import Monster
 from rules.character.model import MAX_AMOUNT, Health
+from rules.content.book import Book
+from rules.content.modifiers import ARMOR_KINDS, Modifier
+from rules.content.monsters import Monster
 from rules.fight.model import Combatant
 from rules.play.creature import WILD_SHAPE, Creature
 from rules.play.stats import Stat, stack
+from rules.scores.attributes import ATTRIBUTES, Attribute
 
 Look = Literal["unhurt", "hurt", "bloodied", "down"]
 _WITHOUT_DEX = -2
@@ -44,11 +44,11 @@ class Npc(Creature):
         return self.monster.all_modifiers
 
     @cached_property
-    def modifiers(self) -> dict[Ability, int]:
+    def modifiers(self) -> dict[Attribute, int]:
         """By how much effects have changed each."""
-        found = {ability: self.stats.of(ability) for ability in ABILITIES if self.stats.on(ability)}
+        found = {ability: self.stats.of(ability) for ability in ATTRIBUTES if self.stats.on(ability)}
         changes = {a: _NO_SCORE if stat.has("no") else max(stat.total // 2, _NO_SCORE) for a, stat in found.items()}
-        return dict.fromkeys(ABILITIES, 0) | changes
+        return dict.fromkeys(ATTRIBUTES, 0) | changes
 
     @cached_property
     def max_hp(self) -> int:
@@ -69,7 +69,7 @@ class Npc(Creature):
             return "unhurt" if self.hp else "down"
         return "bloodied" if 2 * self.hp <= self.max_hp else "hurt"
 
-    def _number(self, name: str, base: int, ability: Ability | None, *targets: str) -> list[Modifier]:
+    def _number(self, name: str, base: int, ability: Attribute | None, *targets: str) -> list[Modifier]:
         moved = [Modifier(name, self.modifiers[ability], ability.title())] if ability else []
         return [Modifier(name, base, name), *moved, *_fixed(self.stats.on(*targets))]
 
@@ -94,7 +94,7 @@ class Npc(Creature):
             if (source := self.stats.source("no", "dex bonus")) and not self.stats.source("no", "dex"):
                 parts.append(Modifier("ac", _WITHOUT_DEX, source))
             return stack([each for each in parts if defence == "ac" or each.kind not in ARMOR_KINDS], occasions)
-        moved_by: dict[str, Ability] = {"fortitude": "con", "reflexes": "dex"}
+        moved_by: dict[str, Attribute] = {"fortitude": "con", "reflexes": "dex"}
         base = monster.good_save if defence == monster.good_defence else monster.poor_save
         return stack(self._number(defence.title(), base, moved_by.get(defence), defence, "saves"), occasions)
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rules.book import durations
-from rules.book.modifiers import Modifier
-from rules.book.monsters import ROLLS_LESS, Ability
-from rules.book.workings import Damage, Defence, Working
 from rules.character.model import MAX_AMOUNT
+from rules.content import durations
+from rules.content.abilities import Ability, DamageSpec, Defence
+from rules.content.modifiers import Modifier
+from rules.content.monsters import ROLLS_LESS, MonsterAbility
 from rules.errors import RuleError
 from rules.fight.npc import Npc
 from rules.names import Index
@@ -44,10 +44,10 @@ def check_dc(dc: int | None) -> None:
         raise RuleError(f"A dc runs from 0 to {MAX_DC}, as in dc:15")
 
 
-def typed_harm(text: str, against: str | None) -> Damage:
+def typed_harm(text: str, against: str | None) -> DamageSpec:
     """`6d6 fire`. A defence of Reflexes halves it."""
     notation, kind = typed_damage(text.strip().removeprefix("-"), "Damage")
-    return Damage(dice="0", type=kind, on_miss="half" if against == "reflexes" else "nothing").but(dice=notation)
+    return DamageSpec(dice="0", type=kind, on_miss="half" if against == "reflexes" else "nothing").but(dice=notation)
 
 
 def _split_effect(text: str) -> tuple[str, str | None]:
@@ -61,9 +61,9 @@ def _split_effect(text: str) -> tuple[str, str | None]:
     return text, None
 
 
-def _ability(attacker: Npc, strike: Strike) -> tuple[str, Ability]:
+def _ability(attacker: Npc, strike: Strike) -> tuple[str, MonsterAbility]:
     """Its name, and what it does with the GM's changes. A plain attack has no name."""
-    name, ability = "", Ability(against="ac")
+    name, ability = "", MonsterAbility(against="ac")
     if strike.ability and strike.ability.strip().lower() != "attack":
         if not attacker.monster.abilities:
             raise RuleError(f"{attacker.name} has no abilities. Describe one with against, dc, damage and effect.")
@@ -90,7 +90,7 @@ class _Striking:
         self.scene, self.attacker, self.strike = scene, attacker, strike
         self.name, self.ability = _ability(attacker, strike)
         damage, grant = self.ability.damage, self.ability.effect
-        self.working = Working().but(
+        self.working = Ability().but(
             damage=(damage,) if damage else (),
             effects=(grant,) if grant and not strike.effect else (),
             kills=self.ability.kills,

@@ -1,6 +1,6 @@
 """Turns and rounds. Nobody gets two turns in a round, and a round ends only when all who can act have."""
 
-from rules.book.durations import MINUTE
+from rules.content.durations import MINUTE
 from rules.errors import RuleError
 from rules.fight.field import Field, Moved
 from rules.fight.joining import shape_of

@@ -4,15 +4,15 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rules.book.book import Book
-from rules.book.shelf import Key, Shelf, Texts, keys_of, united
 from rules.character.campaign import Campaign
 from rules.character.model import RACE_XR, Character, Health
 from rules.character.sheet import Sheet
+from rules.content.book import Book
+from rules.content.installed import InstalledPacks, Key, Texts, keys_of, united
 from rules.errors import RuleError
+from rules.homebrew.installing import rivals
 from rules.homebrew.links import with_what_they_need
 from rules.homebrew.reading import MAX_ENTRIES
-from rules.homebrew.shelving import rivals
 from rules.play.hero import Hero
 
 
@@ -31,7 +31,7 @@ def difference(old: Texts, new: Texts) -> Difference:
     )
 
 
-def keeping(new: Shelf, campaign: Campaign, sheets: Iterable[Sheet], fighting: bool) -> Shelf:
+def keeping(new: InstalledPacks, campaign: Campaign, sheets: Iterable[Sheet], fighting: bool) -> InstalledPacks:
     """With the entries that are gone and in use, as withdrawn ones.
 
     A monster stays until a later change finds no fight, since a fight's undo can bring any of them back.
@@ -47,7 +47,7 @@ def keeping(new: Shelf, campaign: Campaign, sheets: Iterable[Sheet], fighting: b
         by_book.setdefault(sheet.book, set()).update(sheet.entries_used)
     needed = {key for book, keys in by_book.items() for key in with_what_they_need(book, keys)}
     withdrawn = united(*({s: {name: old.texts[s][name]}} for s, name in gone if (s, name) in needed))
-    return Shelf(packs=new.packs, replaced=new.replaced, withdrawn=withdrawn)
+    return InstalledPacks(packs=new.packs, replaced=new.replaced, withdrawn=withdrawn)
 
 
 def settled(before: Sheet, after: Sheet) -> Character:

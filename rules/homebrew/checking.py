@@ -9,17 +9,17 @@ from typing import Any
 from pydantic import ValidationError
 
 from rules import dice
-from rules.book import durations
-from rules.book.book import BUILT_IN, Book
-from rules.book.entries import UNARMED, SkillRow, Spell, Weapon
-from rules.book.formulas import NAMED, filled, mean, plain_dice
-from rules.book.modifiers import MAX_BONUS, Modifier, parse_modifiers
-from rules.book.monsters import Monster
-from rules.book.pack import MODELS
-from rules.book.seeds import Seed
-from rules.book.shelf import Key
-from rules.book.workings import Grant
 from rules.character.campaign import Campaign
+from rules.content import durations
+from rules.content.abilities import EffectSpec
+from rules.content.book import BUILT_IN, Book
+from rules.content.entries import UNARMED, SkillRow, Spell, Weapon
+from rules.content.formulas import NAMED, filled, mean, plain_dice
+from rules.content.installed import Key
+from rules.content.modifiers import MAX_BONUS, Modifier, parse_modifiers
+from rules.content.monsters import Monster
+from rules.content.pack import MODELS
+from rules.content.seeds import Seed
 from rules.errors import RuleError
 from rules.fields import first_fault
 from rules.homebrew.links import Links
@@ -135,7 +135,7 @@ def _spell(book: Book, spell: Spell) -> Iterator[tuple[str, str]]:
     yield from (("effects", fault) for fault in _misspelt(book, spell.effects))
 
 
-def _misspelt(book: Book, grants: Iterable[Grant | None]) -> Iterator[str]:
+def _misspelt(book: Book, grants: Iterable[EffectSpec | None]) -> Iterator[str]:
     """An effect may be a bare label, but one that is nearly another's name would silently do nothing."""
     for grant in grants:
         name = grant.name if grant and grant.model_fields_set <= {"name", "lasts"} else ""

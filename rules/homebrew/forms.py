@@ -4,15 +4,15 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from rules.book.book import BUILT_IN
-from rules.book.encounters import with_stats
-from rules.book.money import GP, read_coins
-from rules.book.monsters import ROLLS_LESS, Monster
-from rules.book.other_games import for_other_games
-from rules.book.shelf import Shelf
+from rules.content.book import BUILT_IN
+from rules.content.encounters import with_stats
+from rules.content.installed import InstalledPacks
+from rules.content.money import GP, read_coins
+from rules.content.monsters import ROLLS_LESS, Monster
+from rules.content.other_games import for_other_games
 from rules.errors import RuleError
+from rules.homebrew.installing import entries_of, pack_named
 from rules.homebrew.reading import Draft, draft_of
-from rules.homebrew.shelving import entries_of, pack_named
 from rules.names import Index, fold, words
 
 PACK = "Homemade"
@@ -101,7 +101,7 @@ def _keys(kind: str, answers: Mapping[str, str], other_game: bool) -> dict[str, 
     return keys
 
 
-def answered(shelf: Shelf, kind: str, answers: Mapping[str, str], other_game: bool = False) -> Draft:
+def answered(shelf: InstalledPacks, kind: str, answers: Mapping[str, str], other_game: bool = False) -> Draft:
     """The pack of all that was made by forms, with this entry. One of the same name gives way to it."""
     given = {name: text for name, text in answers.items() if text.strip()}
     entry = {given.get("name", ""): _keys(kind, given, other_game)}

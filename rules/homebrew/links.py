@@ -5,17 +5,17 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, get_args
 
-from rules.book.abilities import ABILITY_INDEX
-from rules.book.book import Book
-from rules.book.modifiers import DAMAGE_TYPES, Modifier, modifiers_text, parse_modifiers, spelled
-from rules.book.origins import item_entries, skill_entries
-from rules.book.pack import MODELS
-from rules.book.shelf import Key
-from rules.book.workings import CreatureType, Damage
+from rules.content.abilities import CreatureType, DamageSpec
+from rules.content.book import Book
+from rules.content.installed import Key
+from rules.content.modifiers import DAMAGE_TYPES, Modifier, modifiers_text, parse_modifiers, spelled
+from rules.content.origins import item_entries, skill_entries
+from rules.content.pack import MODELS
 from rules.errors import RuleError
 from rules.homebrew.tidying import tidy_entry
 from rules.model import Model
 from rules.names import Index
+from rules.scores.attributes import ATTRIBUTE_INDEX
 
 _DAMAGE = Index("type of damage", {name: name for name in DAMAGE_TYPES})
 _CREATURES = Index("type of creature", {name: name for name in (*get_args(CreatureType), "living")})
@@ -49,7 +49,7 @@ class Links:
             typed = parse_modifiers(value)
             known = tuple(map(self._modifier, typed))
             return value if known == typed else modifiers_text(known)
-        if model is Damage and key == "type":
+        if model is DamageSpec and key == "type":
             return value and _DAMAGE.find(spelled(value))
         link = self._by_key.get(key)
         if link is None or not value:
@@ -78,7 +78,7 @@ class Links:
     def _requirement(self, text: str) -> str:
         skills = self._book.skills
         name, least = skills.split_score(text.replace("≥", ">="))
-        if (known := ABILITY_INDEX.get(name)) is None:
+        if (known := ATTRIBUTE_INDEX.get(name)) is None:
             skill = skills.index.get(name) or skills.find(name)
             self.found.update(skill_entries(skill))
         spelling = known or skill.name

@@ -5,8 +5,8 @@ import tomllib
 from dataclasses import dataclass
 from typing import Any
 
-from rules.book.pack import MODELS
-from rules.book.shelf import Key
+from rules.content.installed import Key
+from rules.content.pack import MODELS
 from rules.errors import RuleError
 from rules.homebrew.mistakes import Mistake, Place, unknown
 from rules.homebrew.tidying import MAX_DEPTH, MAX_NUMBER, MAX_TEXT, entry_name, key_of, tidy_entry

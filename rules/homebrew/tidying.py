@@ -6,12 +6,12 @@ from functools import cache
 from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
-from rules.book.abilities import ABILITY_INDEX
-from rules.book.modifiers import Modifier
-from rules.book.workings import Damage, Grant
+from rules.content.abilities import DamageSpec, EffectSpec
+from rules.content.modifiers import Modifier
 from rules.homebrew.mistakes import Mistake, Place, at, unknown
 from rules.model import Model
 from rules.names import clean_name, tidy, words
+from rules.scores.attributes import ATTRIBUTE_INDEX
 
 MAX_ENTRY_NAME = 60
 MAX_TEXT = 400
@@ -92,10 +92,10 @@ def tidy_entry(model: type[Model], given: Any, place: Place, visit: Visit | None
 
 def _written_short(model: type[Model], given: object, place: Place) -> dict[str, Any]:
     """`damage = "2d6 fire"` and `effects = "Prone"`."""
-    if model is Damage and isinstance(given, str | int):
+    if model is DamageSpec and isinstance(given, str | int):
         found = re.fullmatch(r"(.*?) ([^\W\d]{4,})", tidy(str(given)))
         return {"dice": found[1], "type": found[2]} if found and found[2] != "skill" else {"dice": given}
-    if model is Grant and isinstance(given, str) and len(place) > 2:
+    if model is EffectSpec and isinstance(given, str) and len(place) > 2:
         return {"name": given}
     heading = f", under a heading such as [{place[0]}.Name]" if len(place) == 2 else ", in { }"
     raise Mistake(place, f"it must be a group of keys{heading}")
@@ -151,7 +151,7 @@ def _plain(value: Any, kinds: dict[Any, tuple[Any, ...]], place: Place) -> Any:
         raise Mistake(place, f"it can have {most} characters at most, and has {len(text):,}")
     if Literal in kinds and str not in kinds:
         spelled = {key_of(each): each for each in kinds[Literal]}
-        if (found := spelled.get(ABILITY_INDEX.get(text) or key_of(text))) is None:
+        if (found := spelled.get(ATTRIBUTE_INDEX.get(text) or key_of(text))) is None:
             raise unknown(place, "choice", text, kinds[Literal])
         return found
     return text.lower() if place[-1] in _LOWER_CASE else text

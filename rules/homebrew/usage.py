@@ -3,14 +3,14 @@
 import json
 from typing import Any
 
-from rules.book.book import Book
-from rules.book.shelf import Brought
 from rules.character.sheet import Sheet
+from rules.content.book import Book
+from rules.content.installed import Brought
 from rules.errors import RuleError
 from rules.homebrew.checking import check_circles, check_entry, linked, text_of, validated
+from rules.homebrew.installing import check_free, offers, spellings, texts_of
 from rules.homebrew.links import with_what_they_need
 from rules.homebrew.reading import REPLACES, draft_of
-from rules.homebrew.shelving import check_free, offers, spellings, texts_of
 
 
 def carried(sheet: Sheet) -> dict[str, dict[str, Any]]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import tomlkit
 
-from rules.book.shelf import Texts
+from rules.content.installed import Texts
 from rules.homebrew.reading import MAX_BYTES
 
 STARTER = Path(__file__).with_name("starter.toml").read_bytes()

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import cycle, islice
 from typing import Literal
 
-from rules.book.modifiers import DAMAGE_TYPES, Modifier
-from rules.book.workings import Defence, Grant, Working
+from rules.content.abilities import Ability, Defence, EffectSpec
+from rules.content.modifiers import DAMAGE_TYPES, Modifier
 from rules.play import landing
 from rules.play.blows import Blow, Contest, Impact
 from rules.play.creature import Creature
@@ -38,7 +38,7 @@ class _Aiming:
         self.scene, self.maker, self.work, self.options = scene, maker, work, options
         self.roller = Roller(scene, maker, work)
 
-    def _blow(self, hit: Impact, working: Working) -> Blow:
+    def _blow(self, hit: Impact, working: Ability) -> Blow:
         harmless = working.harmless or not working.targets
         return Blow(
             name=self.work.name, source=self.maker.id, hit=hit, harmless=harmless, occasions=self.work.occasions
@@ -97,7 +97,7 @@ class _Aiming:
         kept += impact.effects
         if self._sustained:
             if all(effect.name != name for effect in kept):
-                kept.append(self.roller.effect(Grant(), working, self.maker))
+                kept.append(self.roller.effect(EffectSpec(), working, self.maker))
             kept = [e.but(sustained=self._sustained, shared_with=others[:100]) if e.name == name else e for e in kept]
         if kept:
             blow = self._blow(impact.but(effects=tuple(kept)), working).but(harmless=True)
@@ -116,7 +116,7 @@ class _Aiming:
                 pool -= target.hit_dice
                 yield target
 
-    def _shrugs_off(self, target: Creature, working: Working) -> bool:
+    def _shrugs_off(self, target: Creature, working: Ability) -> bool:
         if working.affects and target.types.isdisjoint(working.affects):
             self.scene.tell(Unaffected(target, "type", " or ".join(working.affects)))
             return True
@@ -147,7 +147,7 @@ class _Aiming:
         self.scene.tell(Aimed(self.maker, target, against or "", check, check.lands))
         return check
 
-    def _confirm(self, target: Creature | None, working: Working, first: Check | None) -> Check | None:
+    def _confirm(self, target: Creature | None, working: Ability, first: Check | None) -> Check | None:
         threat = first and first.d20.natural == 20 and working.against in ("ac", "touch") and working.damage
         if not threat or (target and target.stats.source("immune", "criticals")):
             return None

@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
-from rules.book.entries import Weapon
-from rules.book.modifiers import Modifier
-from rules.book.wares import Ware
 from rules.character import gear
 from rules.character.model import Item
 from rules.character.sheet import Sheet
+from rules.content.entries import Weapon
+from rules.content.modifiers import Modifier
+from rules.content.wares import Ware
 from rules.names import fold
 from rules.play.sources import of_weapon
 

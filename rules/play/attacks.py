@@ -5,16 +5,16 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from rules.book import formulas
-from rules.book.abilities import Ability
-from rules.book.entries import UNARMED, UNARMED_COMBAT, Weapon
-from rules.book.modifiers import Modifier
 from rules.character.sheet import Sheet
+from rules.content import formulas
+from rules.content.entries import UNARMED, UNARMED_COMBAT, Weapon
+from rules.content.modifiers import Modifier
 from rules.errors import RuleError
 from rules.play.arms import at_hand, find_weapon
 from rules.play.hero import Hero
 from rules.play.powers import unarmed_damage
 from rules.play.stats import Stat, stack
+from rules.scores.attributes import Attribute
 
 Grip = Literal["two hands", "thrown"]
 _EXTRA_ATTACKS_AT = (6, 11, 16)
@@ -89,7 +89,7 @@ def _steps(hero: Hero, weapon: Weapon, score: int, offhand: bool) -> tuple[int, 
     return (0,) * hastened + tuple(range(0, -_ATTACK_STEP * number, -_ATTACK_STEP))
 
 
-def _ability_damage(hero: Hero, ability: Ability, two_hands: bool, offhand: bool) -> Modifier:
+def _ability_damage(hero: Hero, ability: Attribute, two_hands: bool, offhand: bool) -> Modifier:
     amount = hero.modifiers[ability]
     if two_hands:
         return Modifier("damage", amount * 3 // 2, "Str × 1.5")
@@ -113,7 +113,7 @@ def attack_with(
     if grip == "two hands" and (weapon.hands not in ("one", "two") or finesse):
         raise RuleError(f"{weapon.name} gains nothing from two hands. Leave the grip out.")
     melee = "melee" in kinds and grip != "thrown"
-    ability: Ability = "dex" if kinds == {"ranged"} else "str"
+    ability: Attribute = "dex" if kinds == {"ranged"} else "str"
     bare = weapon.name == UNARMED
     unarmed = sheet.score(UNARMED_COMBAT) if bare else 0
     if (finesse or unarmed) and hero.modifiers["dex"] > hero.modifiers["str"]:

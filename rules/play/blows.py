@@ -2,8 +2,8 @@
 
 from typing import Self
 
-from rules.book.workings import Defence
 from rules.character.effect import Effect
+from rules.content.abilities import Defence
 from rules.model import Model
 
 

@@ -5,14 +5,14 @@ import re
 from collections.abc import Sequence
 
 from rules import dice
-from rules.book import durations
-from rules.book.book import Book
-from rules.book.formulas import plain_dice
-from rules.book.modifiers import Modifier
-from rules.book.skills import Skill
-from rules.book.workings import Grant, Working
 from rules.character.effect import Effect
 from rules.character.model import MAX_AMOUNT
+from rules.content import durations
+from rules.content.abilities import Ability, EffectSpec
+from rules.content.book import Book
+from rules.content.formulas import plain_dice
+from rules.content.modifiers import Modifier
+from rules.content.skills import Skill
 from rules.errors import RuleError
 from rules.names import clean_name, did_you_mean, fold, listing, tidy, words
 from rules.play.blows import Blow, Harm, Impact
@@ -104,7 +104,7 @@ def _spellwork(book: Book, maker: Creature | None, name: str) -> Spellwork | Non
     if entry := book.effects.get(name):
         if entry.name in BY_HIT_POINTS:
             raise RuleError(f"{entry.name} follows from hit points. Use {BY_HIT_POINTS[entry.name]}.")
-        return Spellwork(entry.name, Working(harmless=entry.harmless).but(effects=(Grant(name=entry.name),)), 1)
+        return Spellwork(entry.name, Ability(harmless=entry.harmless).but(effects=(EffectSpec(name=entry.name),)), 1)
     skill, choice = _skill_named(book, name)
     if skill is None:
         return None
@@ -121,14 +121,14 @@ def _spellwork(book: Book, maker: Creature | None, name: str) -> Spellwork | Non
     return Spellwork(skill.spell.name, working, score, choice=choice, tier=skill.spell.tier)
 
 
-def _grants(book: Book, work: Spellwork, own: tuple[Modifier, ...]) -> list[Grant]:
+def _grants(book: Book, work: Spellwork, own: tuple[Modifier, ...]) -> list[EffectSpec]:
     """A table's own figures replace a spell's or a power's. On a condition they come on top."""
-    first, *more = [grant for grant in work.working.effects if not grant.on_caster] or [Grant()]
+    first, *more = [grant for grant in work.working.effects if not grant.on_caster] or [EffectSpec()]
     whole = completed(book, first)
     if whole.adds_up and not whole.modifiers and not own:
         raise RuleError(f"Say what is lost, as in /effect add name:{work.name} modifiers:-2 str")
     if own:
-        first = (Grant(name=work.name) if work.name in book.effects.entries else first).but(modifiers=own)
+        first = (EffectSpec(name=work.name) if work.name in book.effects.entries else first).but(modifiers=own)
     return [first, *more]
 
 
@@ -145,7 +145,7 @@ def effect_blows(
     own = book.modifiers(modifiers) if modifiers else ()
     length = durations.typed_rounds(duration, setting.rng) if duration else None
     known = _spellwork(book, maker, name)
-    work = known or Spellwork(name, Working(), 1)
+    work = known or Spellwork(name, Ability(), 1)
     working, grants = work.working, _grants(book, work, own)
     if known and not (working.effects or working.lasts or own or duration):
         raise RuleError(f"{work.name} does not last, so it is not an effect. Use /cast, or give it a duration.")

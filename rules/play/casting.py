@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import lru_cache
 
 from rules import dice
-from rules.book.entries import Spell
-from rules.book.modifiers import Modifier
-from rules.book.skills import Skill
-from rules.book.workings import Working
 from rules.character.sheet import Sheet
+from rules.content.abilities import Ability
+from rules.content.entries import Spell
+from rules.content.modifiers import Modifier
+from rules.content.skills import Skill
 from rules.errors import RuleError
 from rules.model import Model
 from rules.names import Index, count, fold
@@ -120,7 +120,7 @@ def top_tier(sheet: Sheet, skill: Skill) -> int:
     return min(TOP_TIER, skill.spell.tier + casting_skill(sheet, skill).total // _PER_TIER)
 
 
-def working_of(skill: Skill, tier: int, choice: str) -> tuple[Working, str]:
+def working_of(skill: Skill, tier: int, choice: str) -> tuple[Ability, str]:
     """With the choice as the book spells it."""
     spell = skill.spell
     assert spell
@@ -228,7 +228,7 @@ def cast(setting: Setting, hero: Hero, intent: Intent, targets: Sequence[Creatur
     return scene.played()
 
 
-def count_as_attack(scene: Scene, hero: Hero, working: Working) -> None:
+def count_as_attack(scene: Scene, hero: Hero, working: Ability) -> None:
     """A hostile spell ends what an attack would."""
     if working.targets and not working.harmless:
         effects.end_where(scene, hero, lambda each: "attack" in each.ends_on and (working.against or each.includes))
@@ -249,7 +249,7 @@ def _resolve(
     carry_out(scene, hero, replace(work, halved=failure == "distortion"), targets, options, aim)
 
 
-def can_go_astray(working: Working) -> bool:
+def can_go_astray(working: Ability) -> bool:
     """A misfire with no other creature to strike is a fizzle."""
     return bool(working.targets) and not working.travel
 

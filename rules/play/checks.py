@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rules.book import formulas
-from rules.book.abilities import ABILITY_INDEX, NAMES, Ability
-from rules.book.modifiers import Modifier
-from rules.book.skills import Skill
-from rules.book.workings import Working
 from rules.character.sheet import Sheet
+from rules.content import formulas
+from rules.content.abilities import Ability
+from rules.content.modifiers import Modifier
+from rules.content.skills import Skill
 from rules.errors import RuleError
 from rules.names import MAX_NAME, did_you_mean, listing, tidy
 from rules.play import effects, landing
@@ -21,6 +20,7 @@ from rules.play.rolls import Activation, Options, once, roll_check, roll_d20
 from rules.play.scene import Played, Scene, Setting
 from rules.play.spellwork import Spellwork, check_targets
 from rules.play.stats import Stat
+from rules.scores.attributes import ATTRIBUTE_INDEX, NAMES, Attribute
 
 _FIRST_AID_DC = 10
 _RAGE_ALLOWS = ("Acrobatics", "Intimidation")
@@ -69,9 +69,9 @@ def defend(setting: Setting, hero: Hero, defence: str, options: Options) -> Play
     return Played((), (Defended(hero, defence, check),))
 
 
-def _key_ability(skill: Skill, typed: str | None) -> Ability:
+def _key_ability(skill: Skill, typed: str | None) -> Attribute:
     keys = [a for a in ([skill.row.key_ability, skill.row.key_ability_alt] if skill.row else [skill.ability]) if a]
-    key = ABILITY_INDEX.find(typed) if typed else keys[0]
+    key = ATTRIBUTE_INDEX.find(typed) if typed else keys[0]
     if key not in keys:
         raise RuleError(f"{skill.name} goes with {listing([NAMES[a] for a in keys], 'or')}, not {NAMES[key]}.")
     return key
@@ -120,13 +120,13 @@ def check(
     return scene.played()
 
 
-def power_of(hero: Hero, skill: Skill) -> Working | None:
+def power_of(hero: Hero, skill: Skill) -> Ability | None:
     """What it does at the character's score, or else at the lowest."""
     power = hero.book.powers.get(skill.name)
     return power and power.at(max(1, hero.activation_score(skill)), 1)
 
 
-def _opposing(hero: Hero, skill: Skill, working: Working, setting: Setting) -> Stat:
+def _opposing(hero: Hero, skill: Skill, working: Ability, setting: Setting) -> Stat:
     if working.roll == "perform":
         performs = [held.skill for held in hero.sheet.skills.values() if held.skill.base == "Perform"]
         return hero.check(max(performs, key=hero.check_score, default=hero.book.skills.all["Perform"]))
@@ -141,7 +141,7 @@ def use(setting: Setting, hero: Hero, skill: Skill, targets: Sequence[Creature],
     working, score = power_of(hero, skill), hero.activation_score(skill)
     if options.dc is not None and skill.activated and not (working and working.against):
         raise RuleError(f"{skill.name} works on a d20 at or under its score, so it has no dc. Leave that out.")
-    check_targets(skill.name, working or Working(targets=0), hero, () if working and working.allies else targets)
+    check_targets(skill.name, working or Ability(targets=0), hero, () if working and working.allies else targets)
     if working or skill.activated:
         effects.require_able(hero, *(["concentration"] if working and working.song else []))
     if skill.name == WILD_SHAPE and (metal := [piece.armor.name for piece in hero.sheet.worn if piece.armor.metal]):

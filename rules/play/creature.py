@@ -6,12 +6,12 @@ from typing import Literal, Self
 
 from propcache.api import cached_property
 
-from rules.book.abilities import Ability
-from rules.book.book import Book
-from rules.book.modifiers import Modifier
 from rules.character.effect import Effect
 from rules.character.model import Health
+from rules.content.book import Book
+from rules.content.modifiers import Modifier
 from rules.play.stats import Stat, Stats
+from rules.scores.attributes import Attribute
 
 State = Literal["up", "dying", "stable", "dead"]
 ABILITY_DAMAGE = "Ability Damaged"
@@ -65,7 +65,7 @@ class Creature(ABC):
 
     @cached_property
     @abstractmethod
-    def modifiers(self) -> Mapping[Ability, int]: ...
+    def modifiers(self) -> Mapping[Attribute, int]: ...
 
     @cached_property
     @abstractmethod

@@ -4,20 +4,20 @@ import random
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 
-from rules.book import durations, formulas
-from rules.book.abilities import ABILITIES
-from rules.book.book import Book
-from rules.book.modifiers import FIGURES, MAX_BONUS, MAX_MODIFIERS, Modifier, modifiers_text
-from rules.book.workings import Grant, Trigger
 from rules.character.effect import MAX_EFFECTS, Effect
+from rules.content import durations, formulas
+from rules.content.abilities import EffectSpec, Trigger
+from rules.content.book import Book
+from rules.content.modifiers import FIGURES, MAX_BONUS, MAX_MODIFIERS, Modifier, modifiers_text
 from rules.errors import RuleError
 from rules.names import fold
 from rules.play.creature import ABILITY_DAMAGE, Creature
 from rules.play.events import Began, Change, Eased, Ended, Event, StateChanged, Unaffected
 from rules.play.scene import Scene
+from rules.scores.attributes import ATTRIBUTES
 
 
-def completed(book: Book, grant: Grant) -> Grant:
+def completed(book: Book, grant: EffectSpec) -> EffectSpec:
     """One that names an effect of the book, with all that the book gives that effect."""
     entry = book.effects.entries.get(grant.name)
     if entry is None or entry is grant:
@@ -180,7 +180,7 @@ def mend(scene: Scene, creature: Creature, points: int) -> None:
     """Gives back up to so many points of each damaged ability."""
     creature = scene.now(creature)
     if damaged := held(creature, ABILITY_DAMAGE):
-        mended = [m._replace(amount=min(0, m.amount + points)) if m.to in ABILITIES else m for m in damaged.modifiers]
+        mended = [m._replace(amount=min(0, m.amount + points)) if m.to in ATTRIBUTES else m for m in damaged.modifiers]
         if left := tuple(each for each in mended if each.amount):
             _ease(scene, creature, damaged, damaged.but(modifiers=left))
         else:

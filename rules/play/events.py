@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rules import dice
-from rules.book.skills import Skill
-from rules.book.workings import Working
 from rules.character.effect import Effect
+from rules.content.abilities import Ability
+from rules.content.skills import Skill
 from rules.play.attacks import Attack
 from rules.play.blows import Blow, Harm, Impact
 from rules.play.creature import Creature
@@ -51,7 +51,7 @@ class Used(Event):
     skill: Skill
     roll: Activation | None
     """None for a skill that needs no roll."""
-    working: Working | None = None
+    working: Ability | None = None
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ class Cast(Event):
     skill: Skill
     tier: int
     metamagic: tuple[str, ...]
-    working: Working
+    working: Ability
     roll: Activation | None
     """None for a spell from an item."""
     failure: Failure | None = None

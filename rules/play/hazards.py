@@ -2,11 +2,10 @@
 
 import random
 
-from rules.book.abilities import NAMES
-from rules.book.book import Book
-from rules.book.workings import Damage
 from rules.character.model import MAX_AMOUNT
 from rules.character.numbers import AC, HP, number_name, title
+from rules.content.abilities import DamageSpec
+from rules.content.book import Book
 from rules.errors import RuleError
 from rules.model import Model
 from rules.play import checks, landing, own_rolls
@@ -15,6 +14,7 @@ from rules.play.events import Checked
 from rules.play.hero import DEFENCE_INDEX, Hero, defence_key
 from rules.play.rolls import Options, once, roll_check
 from rules.play.scene import Played, Scene, Setting
+from rules.scores.attributes import NAMES
 
 
 class Hazard(Model):
@@ -42,7 +42,7 @@ def ask_for(book: Book, text: str, other_game: bool = False) -> str:
     return skill.name
 
 
-def rolled_hazard(check: str, dc: int | None, damage: Damage | None, rng: random.Random) -> Hazard:
+def rolled_hazard(check: str, dc: int | None, damage: DamageSpec | None, rng: random.Random) -> Hazard:
     """Its damage is rolled once, for all."""
     if damage is None:
         return Hazard(check=check, dc=dc)

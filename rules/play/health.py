@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from rules import dice
-from rules.book.modifiers import Modifier
 from rules.character.model import MAX_AMOUNT
+from rules.content.modifiers import Modifier
 from rules.errors import RuleError
 from rules.names import count
 from rules.play import effects

@@ -5,11 +5,6 @@ from functools import cache
 
 from propcache.api import cached_property
 
-from rules.book.abilities import ABILITIES, Ability, modifiers_for
-from rules.book.modifiers import ARMOR_KINDS, SAVES, Modifier
-from rules.book.other_games import for_other_games
-from rules.book.skills import HIT_DICE, Skill
-from rules.book.workings import Defence
 from rules.character.effect import Effect
 from rules.character.gear import Gear
 from rules.character.lifecycle import require_unretired
@@ -17,11 +12,16 @@ from rules.character.load import Load, is_encumbered, load_of
 from rules.character.model import MAX_AMOUNT, Character, Health
 from rules.character.numbers import AC, HP, named_in, spelled, title, worked_out
 from rules.character.sheet import Sheet
+from rules.content.abilities import Defence
+from rules.content.modifiers import ARMOR_KINDS, SAVES, Modifier
+from rules.content.other_games import for_other_games
+from rules.content.skills import HIT_DICE, Skill
 from rules.errors import RuleError
 from rules.names import Index, count
 from rules.play.creature import ABILITY_LOSS, Creature
 from rules.play.sources import HINDERED, PHYSICAL, UNHINDERED, burden, lasting
 from rules.play.stats import Stat, Stats, stack
+from rules.scores.attributes import ATTRIBUTES, Attribute, modifiers_for
 
 DEFENCES = ("AC", "Fortitude", "Reflexes", "Will")
 DEATH_SAVES = 3
@@ -56,7 +56,7 @@ def unarmored_bonus(score: int, wis_modifier: int) -> int:
 
 
 @cache
-def _from_ability(ability: Ability, amount: int) -> Modifier:
+def _from_ability(ability: Attribute, amount: int) -> Modifier:
     return Modifier(ability, amount, ability.title())
 
 
@@ -167,7 +167,7 @@ class Hero(Creature):
         elif name in _NO_CHECKS or last == "dc" or name.startswith("passive"):
             targets = [name]
         else:
-            targets = [name, "checks", *(f"{each} checks" for each in ABILITIES if each in named_in(formula))]
+            targets = [name, "checks", *(f"{each} checks" for each in ATTRIBUTES if each in named_in(formula))]
         parts = worked_out(self.sheet.numbers, self.modifiers)[name]
         return self.stats.of(*dict.fromkeys(targets), base=parts, occasions=occasions)
 
@@ -178,7 +178,7 @@ class Hero(Creature):
     def initiative(self) -> Stat:
         return self.own("initiative") if self.own_name("initiative") else self.roll("dex", Modifier(""), "initiative")
 
-    def ability(self, ability: Ability) -> Stat:
+    def ability(self, ability: Attribute) -> Stat:
         sheet, roll = self.sheet, self.sheet.build.roll
         built = sheet.beneath[ability] + sheet.increases[ability]
         parts = {
@@ -189,7 +189,7 @@ class Hero(Creature):
         }
         return self.stats.of(ability, base=[Modifier(ability, amount, source) for source, amount in parts.items()])
 
-    def _is_lost(self, ability: Ability) -> bool:
+    def _is_lost(self, ability: Attribute) -> bool:
         """Damage and drain, unlike a penalty, can take all of a score."""
         losses = (each for effect in self.effects if effect.name in ABILITY_LOSS for each in effect.modifiers)
         return self.sheet.scores[ability] + sum(each.amount for each in losses if each.to == ability) <= 0
@@ -197,7 +197,7 @@ class Hero(Creature):
     def _brought_on(self, effect: Effect) -> Iterable[str]:
         if effect.name not in ABILITY_LOSS:
             return ()
-        lost = [a for a in ABILITIES if any(each.to == a for each in effect.modifiers) and self._is_lost(a)]
+        lost = [a for a in ATTRIBUTES if any(each.to == a for each in effect.modifiers) and self._is_lost(a)]
         return ["Paralyzed" if ability in ("str", "dex") else "Unconscious" for ability in lost]
 
     @property
@@ -205,26 +205,26 @@ class Hero(Creature):
         return super().drained_to_death or self._is_lost("con")
 
     @cached_property
-    def scores(self) -> dict[Ability, int]:
+    def scores(self) -> dict[Attribute, int]:
         """A penalty leaves at least 1."""
-        if not self.stats.on(*ABILITIES):
+        if not self.stats.on(*ATTRIBUTES):
             return self.sheet.scores
         scores = dict(self.sheet.scores)
-        for ability in ABILITIES:
+        for ability in ATTRIBUTES:
             if self.stats.on(ability):
                 stat = self.ability(ability)
                 scores[ability] = 0 if stat.has("no") or self._is_lost(ability) else max(1, stat.total)
         return scores
 
     @cached_property
-    def modifiers(self) -> dict[Ability, int]:
+    def modifiers(self) -> dict[Attribute, int]:
         if self.scores is self.sheet.scores:
             return self.sheet.modifiers
         return modifiers_for(self.scores)
 
     def roll(
         self,
-        ability: Ability,
+        ability: Attribute,
         score: Modifier,
         *targets: str,
         occasions: Collection[str] = (),
@@ -244,7 +244,7 @@ class Hero(Creature):
         score = self.sheet.score(skill.name)
         return max(score, self.sheet.score("Perform")) if skill.base == "Perform" else score
 
-    def check(self, skill: Skill, ability: Ability | None = None, occasions: Collection[str] = ()) -> Stat:
+    def check(self, skill: Skill, ability: Attribute | None = None, occasions: Collection[str] = ()) -> Stat:
         """For an ability or an ordinary skill; `ability` picks a skill's second key ability."""
         row, name = skill.row, skill.name
         key = ability or skill.ability or (row and row.key_ability)

@@ -5,14 +5,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rules import dice
-from rules.book.abilities import Ability
-from rules.book.entries import Spell
-from rules.book.modifiers import Modifier
-from rules.book.skills import Skill
-from rules.book.wares import CHARGES, Form, Ware
-from rules.book.workings import Working
 from rules.character import gear
 from rules.character.model import Item
+from rules.content.abilities import Ability
+from rules.content.entries import Spell
+from rules.content.modifiers import Modifier
+from rules.content.skills import Skill
+from rules.content.wares import CHARGES, Form, Ware
 from rules.errors import RuleError
 from rules.names import MAX_NAME, count, did_you_mean, fold, listing, split_names, tidy
 from rules.play import effects
@@ -26,10 +25,11 @@ from rules.play.scene import Played, Scene, Setting
 from rules.play.sources import lasting
 from rules.play.spellwork import ChoiceNeeded, Spellwork, check_targets
 from rules.play.stats import stack
+from rules.scores.attributes import Attribute
 
 EXPERTISE = "Wand Expertise"
 DEVICE = "Use Magic Device"
-_DEVICE_KEYS: tuple[Ability, ...] = ("int", "cha")
+_DEVICE_KEYS: tuple[Attribute, ...] = ("int", "cha")
 """One activates an item, and the other stands in for its spell."""
 _MOST_COMMAS = 5
 
@@ -215,7 +215,7 @@ def _draw(scene: Scene, hero: Hero, device: Device, cost: int, used: set[tuple[s
     return scene.tell(Spent(changed, device.name, cost, sticks[index].charges, charges=True))
 
 
-def _no_good(working: Working, target: Creature) -> str:
+def _no_good(working: Ability, target: Creature) -> str:
     """Why what is meant to help would be wasted. A foe's health is not told."""
     if not working.harmless or not isinstance(target, Hero) or (working.undead and target.type == "undead"):
         return ""

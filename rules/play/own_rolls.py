@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from rules.book.abilities import ABILITIES, ABILITY_INDEX, NAMES
-from rules.book.book import BUILT_IN, Book
-from rules.book.modifiers import SAVES, Modifier
 from rules.character.model import MAX_AMOUNT
 from rules.character.numbers import AC, HP, number_name, spelled, title
+from rules.content.book import BUILT_IN, Book
+from rules.content.modifiers import SAVES, Modifier
 from rules.errors import RuleError
 from rules.names import Index, did_you_mean
 from rules.play import effects, landing
@@ -21,9 +20,10 @@ from rules.play.rolls import Options, mirrored, once, roll_check
 from rules.play.scene import Played, Scene, Setting
 from rules.play.stats import Stat
 from rules.play.tactics import typed_damage
+from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, NAMES
 
 SKILLS = Index("skill", BUILT_IN.other_games.skills)
-SAVE_NAMES = tuple(title(f"{ability} save") for ability in ABILITIES)
+SAVE_NAMES = tuple(title(f"{ability} save") for ability in ATTRIBUTES)
 _SAVED_BY = {"con save": "fortitude", "dex save": "reflexes", "wis save": "will"}
 _NOT_ROLLED = (HP, AC, "touch ac", "speed", "level")
 _PHYSICAL = ("", "bludgeoning", "piercing", "slashing")
@@ -38,7 +38,7 @@ class Number(NamedTuple):
 def _save(hero: Hero, name: str) -> Stat:
     if own := hero.own_name(name) or hero.own_name(_SAVED_BY.get(name, "")):
         return hero.own(own)
-    return hero.roll(ABILITY_INDEX.find(name.split()[0]), Modifier(""), _SAVED_BY.get(name, name), "saves")
+    return hero.roll(ATTRIBUTE_INDEX.find(name.split()[0]), Modifier(""), _SAVED_BY.get(name, name), "saves")
 
 
 def number_of(hero: Hero, text: str, ability: str | None = None) -> Number | None:
@@ -48,7 +48,7 @@ def number_of(hero: Hero, text: str, ability: str | None = None) -> Number | Non
         if ability:
             raise RuleError(f"{title(name)} is a number of your own, so it takes no ability. Add to it with bonus.")
         return Number(title(name), hero.own(name))
-    if not hero.sheet.scores_only or name in ABILITIES:
+    if not hero.sheet.scores_only or name in ATTRIBUTES:
         return None
     if title(name) in SAVE_NAMES:
         return Number(title(name), _save(hero, name))
@@ -57,7 +57,7 @@ def number_of(hero: Hero, text: str, ability: str | None = None) -> Number | Non
     if figure := {HP: hero.max_hp_parts, "initiative": hero.initiative, "speed": hero.speed_parts}.get(name):
         return Number(title(name), figure)
     if skill := SKILLS.name_of(text):
-        key = ABILITY_INDEX.find(ability) if ability else SKILLS.entries[skill]
+        key = ATTRIBUTE_INDEX.find(ability) if ability else SKILLS.entries[skill]
         return Number(skill, hero.roll(key, Modifier(""), skill.lower(), f"{key} checks", "checks"))
     if (known := hero.book.skills.get(text)) and known.kind == "ordinary":
         return None
@@ -69,7 +69,7 @@ def with_numbers(hero: Hero, text: str) -> str:
     """`1d8+dex fire` as `1d8+3 fire`. Any other word is left for the dice to refuse."""
 
     def value(found: re.Match[str]) -> str:
-        ability, own = ABILITY_INDEX.get(found[1]), hero.own_name(found[1])
+        ability, own = ATTRIBUTE_INDEX.get(found[1]), hero.own_name(found[1])
         if not ability and not own:
             return found[0]
         amount = hero.modifiers[ability] if ability else hero.own(own or "").total
@@ -114,7 +114,7 @@ def _attack_with(hero: Hero, text: str | None) -> tuple[Number, str | None]:
     """With its damage, which only a pack's weapon has."""
     text = text or next(iter(attack_names(hero)), "")
     weapon = hero.book.weapons.get(text)
-    key = ABILITY_INDEX.find("dex" if weapon and weapon.hands == "ranged" else "str")
+    key = ATTRIBUTE_INDEX.find("dex" if weapon and weapon.hands == "ranged" else "str")
     is_homebrew = weapon and weapon.name in hero.book.homebrew("weapons") and weapon.damage != "none"
     damage = f"{weapon.damage}{hero.modifiers[key]:+} {min(weapon.damage_types)}" if weapon and is_homebrew else None
     if own := hero.own_name(f"{text} attack") or hero.own_name(text) or (weapon and hero.own_name("attack")):

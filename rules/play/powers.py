@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from rules.book.abilities import modifier
-from rules.book.entries import UNARMED_COMBAT
-from rules.book.modifiers import Modifier
-from rules.book.skills import Skill
+from rules.content.entries import UNARMED_COMBAT
+from rules.content.modifiers import Modifier
+from rules.content.skills import Skill
 from rules.names import count
 from rules.play.hero import Hero, unarmored_bonus
+from rules.scores.attributes import modifier
 
 T = TypeVar("T")
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from rules import dice
-from rules.book.durations import HOUR
-from rules.book.skills import HIT_DICE
+from rules.content.durations import HOUR
+from rules.content.skills import HIT_DICE
 from rules.errors import RuleError
 from rules.names import Index, count
 from rules.play import effects, health, items

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from rules import dice
-from rules.book.modifiers import Modifier
+from rules.content.modifiers import Modifier
 from rules.play.stats import Stat
 
 Mode = Literal["advantage", "disadvantage"]

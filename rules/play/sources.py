@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from rules.book.book import BUILT_IN
-from rules.book.formulas import NAMED, filled, mean
-from rules.book.modifiers import Modifier
-from rules.book.skills import Skill
-from rules.book.wares import Ware
 from rules.character import gear
 from rules.character.load import load_of
 from rules.character.model import Item
 from rules.character.sheet import Sheet
+from rules.content.book import BUILT_IN
+from rules.content.formulas import NAMED, filled, mean
+from rules.content.modifiers import Modifier
+from rules.content.skills import Skill
+from rules.content.wares import Ware
 
 # Only armor modifies these. A skill that takes the check penalty does not take it again for want of training.
 PHYSICAL = "str and dex rolls"

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rules import dice
-from rules.book import durations, formulas
-from rules.book.workings import Grant, Result, Working
 from rules.character.effect import Effect
+from rules.content import durations, formulas
+from rules.content.abilities import Ability, EffectSpec, OutcomeSpec
 from rules.errors import RuleError
 from rules.names import MAX_NAME, count, listing
 from rules.play import effects
@@ -27,7 +27,7 @@ class ChoiceNeeded(RuleError):
 @dataclass(frozen=True, slots=True)
 class Spellwork:
     name: str
-    working: Working
+    working: Ability
     skill: int
     """The casting skill, or a power's score."""
     attack: Stat = Stat()  # noqa: RUF009 - it is a tuple.
@@ -43,7 +43,7 @@ class Spellwork:
         return (f"{self.name} ({self.choice})" if self.choice else self.name)[:MAX_NAME]
 
 
-def check_targets(name: str, working: Working, maker: Creature, targets: Sequence[Creature]) -> None:
+def check_targets(name: str, working: Ability, maker: Creature, targets: Sequence[Creature]) -> None:
     most = working.shots or working.targets
     if not most and any(target.id != maker.id for target in targets):
         raise RuleError(f"{name} is not aimed at another creature. Leave the target out.")
@@ -101,7 +101,7 @@ class Roller:
         length = length * (2 if "Extended" in self._work.metamagic else 1) // (2 if self._work.halved else 1)
         return min(max(1, length), durations.MAX_ROUNDS)
 
-    def effect(self, grant: Grant, working: Working, target: Creature) -> Effect:
+    def effect(self, grant: EffectSpec, working: Ability, target: Creature) -> Effect:
         grant, values = effects.completed(target.book, grant), self._values(target)
         modifiers = [
             effects.fixed(each, values, lambda formula, to=each.to: self.amount(to.title(), formula, target))  # type: ignore[misc]
@@ -123,13 +123,13 @@ class Roller:
         # A Rage lasts by the Con that it gives.
         return effect.but(rounds=self._rounds(lasts, target.but(effects=[*target.effects, effect])))
 
-    def impact(self, result: Result, working: Working, target: Creature, critical: bool = False) -> Impact:
+    def impact(self, result: OutcomeSpec, working: Ability, target: Creature, critical: bool = False) -> Impact:
         def rolled(what: str, formula: str | None, halves: bool = False) -> int:
             return self.amount(what, formula, target, halves=halves) if formula else 0
 
         grants = [grant for grant in result.effects if not grant.on_caster]
         if result is working and working.lasts and not working.effects:
-            grants = [Grant()]
+            grants = [EffectSpec()]
         damage = [
             Harm(
                 amount=self.amount(f"{each.type} damage".strip(), each.dice, target, 1 + critical, True), type=each.type
@@ -161,12 +161,12 @@ class Roller:
             kills=result.kills or target.hit_dice <= (result.kills_up_to_hd or -1),
         )
 
-    def lesser(self, working: Working, target: Creature, second: bool) -> Impact | None:
+    def lesser(self, working: Ability, target: Creature, second: bool) -> Impact | None:
         """What a miss does: of the `second` roll, or of the first."""
         result = working.partial if second else working.on_miss
         impact = self.impact(result, working, target) if result else None
         halves = tuple(each for each in working.damage if each.on_miss == "half")
         if halves and second == bool(working.then) and not (impact and impact.damage):
-            damage = self.impact(Result().but(damage=halves), working, target).damage
+            damage = self.impact(OutcomeSpec().but(damage=halves), working, target).damage
             impact = (impact or Impact()).but(damage=damage, halved=True, spares=working.spares)
         return impact

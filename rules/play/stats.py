@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from operator import attrgetter
 from typing import NamedTuple
 
-from rules.book.modifiers import How, Modifier
+from rules.content.modifiers import How, Modifier
 
 _ADDS_UP = ("", "dodge")
 _AMOUNT, _HOW = attrgetter("amount"), attrgetter("how")

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, TypeGuard
 
-from rules.book.entries import UNARMED, UNARMED_COMBAT
-from rules.book.modifiers import Modifier
-from rules.book.workings import Defence
 from rules.character.effect import Effect
+from rules.content.abilities import Defence
+from rules.content.entries import UNARMED, UNARMED_COMBAT
+from rules.content.modifiers import Modifier
 from rules.model import Model
 from rules.play import effects, items, landing
 from rules.play.arms import at_hand

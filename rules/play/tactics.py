@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from rules.book.entries import UNARMED
-from rules.book.formulas import plain_dice
-from rules.book.modifiers import DAMAGE_TYPES, Modifier, spelled
 from rules.character.load import is_encumbered
+from rules.content.entries import UNARMED
+from rules.content.formulas import plain_dice
+from rules.content.modifiers import DAMAGE_TYPES, Modifier, spelled
 from rules.errors import RuleError
 from rules.model import Model
 from rules.names import MAX_NAME, fold

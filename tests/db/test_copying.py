@@ -16,8 +16,8 @@ from db.postgres.engine import _SETTINGS
 from db.sqlite import schema
 from db.sqlite.engine import SQLite
 from db.store import Store
-from rules.book.shelf import Shelf
 from rules.character.model import Item
+from rules.content.installed import InstalledPacks
 from rules.fight.model import Combatant, Fight
 from tests.db.support import ANA, SERVER, create
 from tests.support import postgres
@@ -48,7 +48,7 @@ def one_of_everything(edit):
 
 async def fill(store, interaction_id):
     await store.erase_user(404)
-    await store.edit(Scope(SERVER, everyone=True), lambda edit: edit.set_shelf(Shelf(), 9, "Shelved"))
+    await store.edit(Scope(SERVER, everyone=True), lambda edit: edit.set_packs(InstalledPacks(), 9, "Shelved"))
     await store.edit(Scope(SERVER, (2,), campaign=True, channel=70), one_of_everything, Delivery(interaction_id))
 
 

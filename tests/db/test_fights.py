@@ -9,7 +9,7 @@ from db.edit import Delivery, Scope
 from db.engine import Writes
 from db.errors import AlreadyDone, StorageFault
 from db.store import Erasure
-from rules.book.book import BUILT_IN
+from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.fight.model import MAX_FIGHTS, UNDO_DEPTH, Combatant, Fight
 from tests.db.support import ANA, BO, SERVER

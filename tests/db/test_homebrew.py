@@ -2,16 +2,16 @@
 
 import asyncio
 
-from db import shelves
+from db import books
 from db.edit import Scope
-from rules.book.book import BUILT_IN
-from rules.book.shelf import Shelf
+from rules.content.book import BUILT_IN
+from rules.content.installed import InstalledPacks
 from tests.db.support import ANA, BO, SERVER, create
 
 
 def shelve(store, *names):
-    shelf = Shelf(packs={"Ours": {"races": dict.fromkeys(names, "{}")}})
-    return store.edit(Scope(SERVER, everyone=True, campaign=True), lambda edit: edit.set_shelf(shelf, 9, "Added"))
+    shelf = InstalledPacks(packs={"Ours": {"races": dict.fromkeys(names, "{}")}})
+    return store.edit(Scope(SERVER, everyone=True, campaign=True), lambda edit: edit.set_packs(shelf, 9, "Added"))
 
 
 async def test_a_book_is_kept_until_what_is_stored_differs_whoever_stored_it(store):
@@ -21,7 +21,7 @@ async def test_a_book_is_kept_until_what_is_stored_differs_whoever_stored_it(sto
     assert (await store.read((SERVER + 1, 2))).book is BUILT_IN
 
     await shelve(store, "Selkie")  # A write touches no cache, so this is as another process's.
-    assert shelves._books().held[SERVER].book is first
+    assert books._books().held[SERVER].book is first
     second = await store.edit_member(ANA, lambda roster: roster.book)
     assert second.races.get("selkie") and not second.races.get("trollkin")
 
@@ -39,9 +39,9 @@ async def test_a_large_book_is_parsed_before_any_command_gets_it_and_the_edit_ru
 
 
 async def test_books_past_the_room_are_let_go_and_read_again(store, monkeypatch):
-    monkeypatch.setattr(shelves, "_ROOM", 1)
+    monkeypatch.setattr(books, "_ROOM", 1)
     await shelve(store, "Trollkin")
     first = (await store.read(ANA)).book
-    shelves._books().keep(SERVER + 1, shelves.Held("other", BUILT_IN, 1))
+    books._books().keep(SERVER + 1, books.Held("other", BUILT_IN, 1))
     again = (await store.read(ANA)).book
     assert again is not first and again.races.get("trollkin")

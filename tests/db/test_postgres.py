@@ -11,7 +11,7 @@ from db.errors import AlreadyDone, StorageError, StorageFault, Unconfirmed
 from db.postgres.engine import _SETTINGS, CONNECTIONS, Postgres
 from db.postgres.schema import MIGRATIONS
 from db.store import Store
-from rules.book.shelf import Shelf
+from rules.content.installed import InstalledPacks
 from rules.fight.model import Fight
 from tests.db.support import ANA, BO, BOTH, EVERYONE, GM, SERVER, create, names, together, wound, wound_all, wounds
 from tests.support import postgres
@@ -58,8 +58,8 @@ async def test_no_setting_or_pack_is_stale(store, other):
         await store.edit(EVERYONE, lambda e, n=total: e.set_campaign(e.campaign.set(min_total=n), GM, "Changed"))
         assert (await other.read(ANA)).rules.min_total == total
     for race in ("Trollkin", "Selkie"):
-        shelf = Shelf(packs={"Ours": {"races": {race: "{}"}}})
-        await store.edit(EVERYONE, lambda edit, shelf=shelf: edit.set_shelf(shelf, GM, "Changed"))
+        shelf = InstalledPacks(packs={"Ours": {"races": {race: "{}"}}})
+        await store.edit(EVERYONE, lambda edit, shelf=shelf: edit.set_packs(shelf, GM, "Changed"))
         assert (await other.read(ANA)).book.races.get(race)
 
 

@@ -5,9 +5,9 @@ import random
 import pytest
 from pydantic import TypeAdapter, ValidationError
 
-from rules.book.formulas import Formula
-from rules.book.modifiers import Modifiers
 from rules.character.numbers import Numbers
+from rules.content.formulas import Formula
+from rules.content.modifiers import Modifiers
 from rules.fields import Name
 
 OF_MODIFIERS = (

@@ -3,9 +3,9 @@
 import pytest
 
 from cogs.core.text import escape
-from rules.book.book import BUILT_IN
 from rules.character import gear
 from rules.character.model import Character, Item
+from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.names import clean_name
 

@@ -4,13 +4,13 @@ import json
 
 import pytest
 
-from rules.book.book import BUILT_IN
-from rules.book.modifiers import MAX_MODIFIERS, MAX_WRITTEN
-from rules.book.money import MAX_COINS
 from rules.character import model
 from rules.character.effect import MAX_EFFECTS, Effect
 from rules.character.model import Build, Character, Description, Item, Purchase, Step
 from rules.character.sheet import Sheet
+from rules.content.book import BUILT_IN
+from rules.content.modifiers import MAX_MODIFIERS, MAX_WRITTEN
+from rules.content.money import MAX_COINS
 from rules.errors import RuleError
 from rules.transfer import MAX_IMPORT_BYTES, export_character, import_character
 

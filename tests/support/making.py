@@ -2,14 +2,14 @@
 
 import json
 
-from rules.book.abilities import ABILITIES
-from rules.book.book import BUILT_IN, Book
-from rules.book.skills import split_score
 from rules.character import building, gear
 from rules.character.campaign import Campaign
 from rules.character.member import MemberRecord
 from rules.character.model import Build, Character
 from rules.character.sheet import Sheet
+from rules.content.book import BUILT_IN, Book
+from rules.content.skills import split_score
+from rules.scores.attributes import ATTRIBUTES
 
 
 def book_with(**sections):
@@ -42,7 +42,7 @@ def learn(sheet, *skills):
 
 def hero(*skills, race=None, wearing=(), **scores):
     """With XR to spare, no racial modifiers, and 10 in every score not given."""
-    build = Build(scores=tuple(scores.get(ability, 10) for ability in ABILITIES), race=race)
+    build = Build(scores=tuple(scores.get(ability, 10) for ability in ATTRIBUTES), race=race)
     items = ()
     for name in wearing:
         items = gear.wear(BUILT_IN, gear.add(BUILT_IN, items, name, 1), name)

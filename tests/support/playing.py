@@ -1,7 +1,7 @@
 """Short ways to play by the rules alone, with no bot."""
 
-from rules.book.book import BUILT_IN
-from rules.book.encounters import with_stats
+from rules.content.book import BUILT_IN
+from rules.content.encounters import with_stats
 from rules.fight.model import Combatant
 from rules.fight.npc import Npc
 from rules.play import by_hand, casting, checks, landing, strikes

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rules.book.book import Book
-from rules.book.monsters import Monster
 from rules.character.model import Character, MemberTerms
 from rules.character.sheet import Sheet
+from rules.content.book import Book
+from rules.content.monsters import Monster
 from rules.fight import joining
 from rules.fight.field import Field
 from rules.fight.model import Combatant, Fight

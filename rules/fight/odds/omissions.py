@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules.book.skills import Skill
+from rules.content.skills import Skill
 from rules.fight.field import Field
 from rules.fight.npc import Npc
 from rules.fight.odds import spells

@@ -7,10 +7,10 @@ from functools import lru_cache, reduce
 from itertools import accumulate
 from typing import NamedTuple
 
-from rules.book import formulas
-from rules.book.modifiers import DAMAGE_TYPES, Modifier
-from rules.book.skills import Skill
-from rules.book.workings import Defence, Working
+from rules.content import formulas
+from rules.content.abilities import Ability, Defence
+from rules.content.modifiers import DAMAGE_TYPES, Modifier
+from rules.content.skills import Skill
 from rules.errors import RuleError
 from rules.fight.odds.tables import FACES, NOTHING, UNROLLED, Chances, Hide, Table, added, landing_of, rolled, table
 from rules.play import casting
@@ -80,7 +80,7 @@ def heals(skill: Skill) -> bool:
     return bool(working and working.hit_dice and working.targets)
 
 
-def _plain(skill: Skill) -> Working | None:
+def _plain(skill: Skill) -> Ability | None:
     spell = skill.spell
     if not spell or spell.choices or spell.casting_time != "1 action" or skill.name.endswith("(self)"):
         return None
@@ -117,7 +117,7 @@ class _Unrolled(Roller):
         return table([(1, reduce(added, each, NOTHING))], [harm.type for harm in impact.damage], target.max_hp)
 
 
-def _bare(working: Working) -> Working:
+def _bare(working: Ability) -> Ability:
     return working.but(effects=(), lasts=None)
 
 
@@ -126,7 +126,7 @@ def backfire(hero: Hero, work: Spellwork, hide: Hide) -> Table:
     return roller.table(roller.impact(working, working, hero), hero, hide)
 
 
-def _gets_through(hero: Hero, work: Spellwork, working: Working, target: Creature) -> float:
+def _gets_through(hero: Hero, work: Spellwork, working: Ability, target: Creature) -> float:
     """Past the target's type, immunities and spell resistance."""
     kinds = [each for each in work.occasions if each not in DAMAGE_TYPES]
     wrong_type = working.affects and target.types.isdisjoint(working.affects)

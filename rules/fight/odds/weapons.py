@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from rules.book.entries import UNARMED
-from rules.book.modifiers import Modifier
 from rules.character.effect import Effect
+from rules.content.entries import UNARMED
+from rules.content.modifiers import Modifier
 from rules.errors import RuleError
 from rules.fight.npc import Npc
 from rules.fight.odds.tables import Chances, Hide, Showing, Table, added, dice_of, landing_of, rolled, table

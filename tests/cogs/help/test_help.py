@@ -5,7 +5,7 @@ from cogs.help.commands import leaves
 from cogs.help.manual import TOPICS, Manual
 from cogs.help.search import OTHER_WORDS, search
 from cogs.rulebook.entries import lookup_embed
-from rules.book.book import BUILT_IN
+from rules.content.book import BUILT_IN
 
 REFERENCE = Path(__file__).parents[3] / "docs" / "commands.md"
 usage = Manual([]).usage

@@ -5,7 +5,7 @@ import io
 import pytest
 from PIL import Image
 
-from rules.book.book import BUILT_IN
+from rules.content.book import BUILT_IN
 from tests.support.pdf import pdf_pages
 
 

@@ -1,11 +1,11 @@
 import pytest
 
-from rules.book.book import BUILT_IN
 from rules.character import ability_rolls, building
 from rules.character.member import MemberRecord
 from rules.character.model import Character
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
+from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from tests.support.making import terms
 from tests.support.table import Loaded

@@ -1,10 +1,10 @@
 import pytest
 
-from rules.book.book import BUILT_IN
 from rules.character import building, gear
 from rules.character.campaign import Campaign
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
+from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.play.hero import Hero
 from rules.play.powers import what_it_does

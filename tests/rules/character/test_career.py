@@ -1,8 +1,8 @@
 import pytest
 
-from rules.book.book import BUILT_IN
 from rules.character import career, lifecycle
 from rules.character.model import Health, Step
+from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from tests.support.making import after, hero, seeded
 from tests.support.table import Loaded

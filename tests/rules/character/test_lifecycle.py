@@ -1,9 +1,9 @@
 import pytest
 
-from rules.book.book import BUILT_IN
 from rules.character import lifecycle
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
+from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from tests.support.making import after, blank, seeded, terms
 

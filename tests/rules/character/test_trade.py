@@ -1,7 +1,7 @@
 import pytest
 
-from rules.book.book import BUILT_IN
 from rules.character import lifecycle, trade
+from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from tests.support.making import after, hero
 from tests.support.table import Loaded

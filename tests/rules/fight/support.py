@@ -1,4 +1,4 @@
-from rules.book.book import BUILT_IN
+from rules.content.book import BUILT_IN
 from rules.fight import joining
 from rules.fight.field import Field
 from rules.fight.model import Fight

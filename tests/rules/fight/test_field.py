@@ -1,6 +1,6 @@
 import pytest
 
-from rules.book.book import BUILT_IN
+from rules.content.book import BUILT_IN
 from rules.fight import joining, turns
 from rules.fight.field import Field
 from rules.play.blows import Waiting

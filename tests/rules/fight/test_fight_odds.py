@@ -9,8 +9,8 @@ from itertools import product
 
 import pytest
 
-from rules.book.book import BUILT_IN
 from rules.character.model import Item
+from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.fight import joining, striking, turns
 from rules.fight.field import Field

@@ -1,7 +1,7 @@
 import pytest
 
-from rules.book.book import BUILT_IN
 from rules.character.setting import set_number
+from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.fight import joining
 from rules.play.hero import Hero

@@ -8,7 +8,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from rules.book.book import BUILT_IN
+from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.fight import joining, turns
 from rules.fight.field import Field

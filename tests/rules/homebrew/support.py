@@ -1,8 +1,8 @@
 import re
 from pathlib import Path
 
-from rules.book.shelf import Shelf
-from rules.homebrew import reading, shelving
+from rules.content.installed import InstalledPacks
+from rules.homebrew import installing, reading
 
 PAGE = (Path(__file__).parents[3] / "docs" / "homebrew.md").read_text(encoding="utf-8")
 FROSTMARCH, WINTER_ARTS, HOUSE_RULES = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)
@@ -10,8 +10,8 @@ FROSTMARCH, WINTER_ARTS, HOUSE_RULES = re.findall(r"```toml\n(.*?)```", PAGE, re
 
 def shelved(*packs, on=None):
     """A text with no name is the pack Ours."""
-    shelf = on or Shelf()
+    shelf = on or InstalledPacks()
     for pack in packs:
         named = pack if isinstance(pack, bytes) or pack.startswith("name") else f'name = "Ours"\n{pack}'
-        shelf = shelving.with_pack(shelf, reading.read_pack(named if isinstance(named, bytes) else named.encode()))
+        shelf = installing.with_pack(shelf, reading.read_pack(named if isinstance(named, bytes) else named.encode()))
     return shelf

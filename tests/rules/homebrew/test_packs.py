@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.book.book import BUILT_IN
-from rules.book.pack import MODELS
-from rules.book.shelf import Shelf
+from rules.content.book import BUILT_IN
+from rules.content.installed import InstalledPacks
+from rules.content.pack import MODELS
 from rules.errors import RuleError
-from rules.homebrew import forms, reading, shelving, writing
+from rules.homebrew import forms, installing, reading, writing
 from tests.rules.homebrew.support import FROSTMARCH, HOUSE_RULES, PAGE, WINTER_ARTS, shelved
 
 
@@ -36,19 +36,19 @@ def test_the_manual_names_real_keys_and_the_starter_has_each_kind(section):
 
 def test_the_built_in_book_passes_a_packs_checks_and_comes_back_from_its_export():
     document = {
-        section: {name: shelving._keys_of_entry(each) | {"replaces": True} for name, each in entries.items()}
+        section: {name: installing._keys_of_entry(each) | {"replaces": True} for name, each in entries.items()}
         for section, entries in BUILT_IN.sections.items()
     }
-    shelf = shelving.with_pack(Shelf(), reading.draft_of({"name": "Copy", **document}))
+    shelf = installing.with_pack(InstalledPacks(), reading.draft_of({"name": "Copy", **document}))
     for section, entries in BUILT_IN.sections.items():
         copies = shelf.book.sections[section]
         assert all(copies[name].model_dump() == each.model_dump() for name, each in entries.items())
     written = reading.read_pack(writing.write_pack("Copy", shelf.packs["Copy"]))
-    assert written.entries == shelving.entries_of(shelf.packs["Copy"])
+    assert written.entries == installing.entries_of(shelf.packs["Copy"])
 
 
 def test_a_servers_book_shares_the_built_in_one_and_parses_only_what_is_used():
-    book = Shelf.model_validate_json(
+    book = InstalledPacks.model_validate_json(
         shelved(FROSTMARCH.replace("cost_xr = 1", 'kind = "ordinary"')).model_dump_json()
     ).book
     assert book.skills.find("rapier") is BUILT_IN.skills.find("rapier")
@@ -199,14 +199,14 @@ def test_packs_replace_and_rely_on_each_other():
     assert (wolf.name, wolf.cr, wolf.hp, wolf.damage) == ("Frost Wolf", 5, 22, 10)
     assert shelved(FROSTMARCH.replace("hp = 22", "hp = 30"), on=shelf).book.monsters.find("Frost Wolf").hp == 30
     with pytest.raises(RuleError, match="The pack Ours relies on Frostmarch"):
-        shelving.without_pack(shelf, "Frostmarch")
+        installing.without_pack(shelf, "Frostmarch")
     with pytest.raises(RuleError, match="the pack Frostmarch already has Trollkin"):
         shelved("[races.trollkin]", on=shelf)
-    assert shelving.without_pack(shelf, "Ours").book.monsters.find("Frost Wolf").cr == 2
+    assert installing.without_pack(shelf, "Ours").book.monsters.find("Frost Wolf").cr == 2
 
 
 def test_a_server_has_25_packs_and_2000_entries():
-    full = Shelf(packs={f"P{n}": {"goods": {f"G{n}x{m}": "{}" for m in range(80)}} for n in range(25)})
+    full = InstalledPacks(packs={f"P{n}": {"goods": {f"G{n}x{m}": "{}" for m in range(80)}} for n in range(25)})
     with pytest.raises(RuleError, match="25 packs at most"):
         shelved("[goods.One]", on=full)
     with pytest.raises(RuleError, match="2,001 entries"):
@@ -228,8 +228,8 @@ def test_a_server_has_25_packs_and_2000_entries():
     ],
 )
 def test_a_form_makes_an_entry(kind, answers, keys):
-    draft = forms.answered(Shelf(), kind, {"name": "Thing", **answers})
-    assert list(draft.entries.values()) == [keys] and shelving.with_pack(Shelf(), draft).packs
+    draft = forms.answered(InstalledPacks(), kind, {"name": "Thing", **answers})
+    assert list(draft.entries.values()) == [keys] and installing.with_pack(InstalledPacks(), draft).packs
 
 
 _PLAIN = st.sampled_from([0, -1, 3, 2.5, 10**9, True, "", "none", "1d6", "Prone", "str", "+1 ac", "2 rounds", "?", "3"])
@@ -243,7 +243,9 @@ def test_any_value_under_any_key_loads_or_is_refused(place, value):
     section, key = place
     needed = {"lowest": 8, "highest": 9, "costs": [0, 1]} if section == "point_buy" else {}
     try:
-        shelf = shelving.with_pack(Shelf(), reading.draft_of({"name": "P", section: {"Odd": needed | {key: value}}}))
+        shelf = installing.with_pack(
+            InstalledPacks(), reading.draft_of({"name": "P", section: {"Odd": needed | {key: value}}})
+        )
     except RuleError as refusal:
         assert "Odd" in str(refusal) and "damaged" not in str(refusal)
     else:

@@ -1,7 +1,7 @@
 import pytest
 
-from rules.book.book import BUILT_IN
 from rules.character.building import plant
+from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.play import by_hand
 from rules.play.scene import Setting

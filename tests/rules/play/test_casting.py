@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from rules.book.book import BUILT_IN
 from rules.character.effect import Effect
 from rules.character.model import Character
+from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.play import casting, landing
 from rules.play import events as ev

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules import transfer
-from rules.book import durations
-from rules.book.book import BUILT_IN
 from rules.character.problems import problems
+from rules.content import durations
+from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.play import by_hand, landing, resting
 from rules.play import events as ev

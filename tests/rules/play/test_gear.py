@@ -2,11 +2,11 @@ from contextlib import nullcontext
 
 import pytest
 
-from rules.book.book import BUILT_IN
 from rules.character import gear, trade
 from rules.character.load import load_of
 from rules.character.model import Item
 from rules.character.sheet import Sheet
+from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.play import effects, items, landing
 from rules.play import events as ev

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.book.book import BUILT_IN
+from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.fight.striking import typed_harm
 from rules.play import hazards

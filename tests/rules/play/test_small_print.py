@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from rules.book.book import BUILT_IN
 from rules.character.model import Item
 from rules.character.sheet import Sheet
+from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.fight import joining, turns
 from rules.fight.field import Field

@@ -1,7 +1,7 @@
 import pytest
 
-from rules.book.book import BUILT_IN
-from rules.book.modifiers import Modifier, modifiers_text, parse_modifiers
+from rules.content.book import BUILT_IN
+from rules.content.modifiers import Modifier, modifiers_text, parse_modifiers
 from rules.errors import RuleError
 from rules.play.attacks import attack_with, attacks, best_weapon, range_of
 from rules.play.stats import stack

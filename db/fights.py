@@ -1,0 +1,112 @@
+"""A channel's fight, or its lack of one, as a working copy that notes its changes."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from pydantic import ValidationError
+
+from db.engine import Place, Reader, Writes
+from db.entry import unstorable
+from rules.fight.model import UNDO_DEPTH, Fight
+
+_LARGE = 10_000
+_small = lru_cache(maxsize=256)(Fight.model_validate_json)
+_large = lru_cache(maxsize=16)(Fight.model_validate_json)
+
+
+def _parsed(text: str) -> Fight:
+    return (_large if len(text) > _LARGE else _small)(text)
+
+
+def _users(fight: Fight | None) -> tuple[int, ...]:
+    named = (*fight.members, *(each.user_id for each in fight.combatants if each.user_id)) if fight else ()
+    return tuple(dict.fromkeys(named))
+
+
+@dataclass(slots=True)
+class StoredFight:
+    place: Place
+    fight: Fight | None = None
+    version: int = 0
+    damaged: bool = False
+    stored: Fight | None = None
+    """The fight as it was loaded."""
+    ended: bool = False
+    text: str | None = None
+    """The fight as it is to be written."""
+    steps: tuple[str, ...] = ()
+    """Undo steps to add."""
+
+    @property
+    def is_taken(self) -> bool:
+        return self.fight is not None or self.damaged
+
+    @property
+    def users(self) -> tuple[int, ...]:
+        return _users(self.fight)
+
+    def saving(self, fight: Fight) -> "StoredFight":
+        """Another fight than the one that was here starts with no undo steps."""
+        text = fight.model_dump_json(exclude_defaults=True, warnings=False)
+        try:
+            _parsed(text)
+        except ValidationError as error:
+            raise unstorable(error) from None
+        old = self.ending() if self.damaged or (self.fight and self.fight.id != fight.id) else self
+        return StoredFight(self.place, fight, self.version + 1, False, old.stored, old.ended, text, old.steps)
+
+    def ending(self) -> "StoredFight":
+        return StoredFight(self.place, version=self.version, ended=True)
+
+    def add_to(self, writes: Writes) -> None:
+        place, fight, stored = self.place, self.fight, self.stored
+        if self.ended:
+            writes.ended_fights.append(place)
+        if fight and self.text:
+            writes.fights.append((*place, self.version, self.text))
+            characters, users = fight.characters, self.users
+            if not stored or (characters, users) != (stored.characters, _users(stored)):
+                writes.recast_fights.append(place)
+                writes.fight_users.extend((*place, user_id) for user_id in users)
+                writes.fighters.extend((character_id, *place) for character_id in characters)
+        if self.steps:
+            writes.fight_steps.extend((*place, step) for step in self.steps)
+            writes.kept_steps.append((*place, UNDO_DEPTH))
+
+
+def _arena(place: Place, version: int | None, text: str | None) -> StoredFight:
+    if version is None or text is None:
+        return StoredFight(place)
+    try:
+        fight = _parsed(text)
+    except ValidationError:
+        return StoredFight(place, version=version, damaged=True)
+    return StoredFight(place, fight, version, stored=fight)
+
+
+async def load_fights(reader: Reader, places: Sequence[Place]) -> tuple[dict[Place, StoredFight], dict[int, int]]:
+    """With how many fights each of their servers has."""
+    arenas, counts = {}, {}
+    for index, count, version, text in await reader.fights(places) if places else ():
+        place = places[index]
+        arenas[place], counts[place[0]] = _arena(place, version, text), count
+    return arenas, counts
+
+
+def erasing(arena: StoredFight, user_id: int) -> StoredFight:
+    """Without a user, and without undo steps, which may name them. A damaged fight goes whole."""
+    return arena.ending().saving(arena.fight.without_user(user_id)) if arena.fight else arena.ending()
+
+
+def own_part(row: dict[str, Any], user_id: int) -> dict[str, Any]:
+    """A fight's row, with only what a user may take away: their characters, and the allies in sight that they run."""
+    theirs = []
+    with suppress(ValidationError):
+        combatants = _parsed(row.pop("data")).combatants
+        theirs = [each for each in combatants if each.user_id == user_id and each.side == "party" and not each.hidden]
+    # A choice names targets, and one of those may since have hidden.
+    return row | {"combatants": [json.loads(each.model_dump_json(exclude={"choice": {"targets"}})) for each in theirs]}

@@ -1,0 +1,220 @@
+"""Everything that exists in a campaign, as one value that is passed to whatever needs it."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property, lru_cache, partial
+from typing import Any, TypeVar
+
+from rules.content.abilities import EffectSpec
+from rules.content.entries import UNARMED, UNARMED_COMBAT, Armor, Goods, Spell, Weapon
+from rules.content.layered import layered
+from rules.content.modifiers import DAMAGE_TYPES, EXAMPLE, FIGURES, FORBIDDEN, ROLLS, Modifier, parse_modifiers
+from rules.content.monsters import Monster, monster_aliases
+from rules.content.pack import MODELS, Aliases, Sections, read_built_in, stored_entry
+from rules.content.races import Race
+from rules.content.seeds import Seed
+from rules.content.skills import INCREASE, Skill, Skills
+from rules.content.wares import Ware, read_ware
+from rules.errors import RuleError
+from rules.names import MAX_NAME, Index, clean_name, listing, tidy
+from rules.scores.cost_tables import CostTable
+
+T = TypeVar("T")
+_FIRST_PACK = read_built_in()
+_NO_ALIASES = Aliases()
+
+
+class Book:
+    """The built-in pack, or another book and some entries over it. Nothing of that other book is copied.
+
+    A `withdrawn` entry, by section and name, works for those who have it and is offered to nobody.
+    """
+
+    budgets, xr_levels, average_rolls = _FIRST_PACK.budgets, _FIRST_PACK.xr_levels, _FIRST_PACK.average_rolls
+    powers, properties = _FIRST_PACK.powers, _FIRST_PACK.properties
+    other_games = _FIRST_PACK.other_games
+    is_other_game = False
+    other_game: "Book | None" = None
+    """See `for_other_games`."""
+
+    def __init__(
+        self, base: "Book | None" = None, texts: Sections | None = None, withdrawn: Collection[tuple[str, str]] = ()
+    ) -> None:
+        self.base, self.texts, self._withdrawn = base, texts or {}, withdrawn
+        self.aliases = _NO_ALIASES if base else _FIRST_PACK.aliases
+        self.sections: dict[str, Mapping[str, Any]] = {section: self._section(section) for section in MODELS}
+        self.tables: Mapping[str, CostTable] = self.sections["point_buy"]
+        self.spells: Mapping[str, Spell] = self.sections["spells"]
+        self.armor: Mapping[str, Armor] = self.sections["armor"]
+        self.goods: Mapping[str, Goods] = self.sections["goods"]
+
+    def _section(self, section: str) -> Any:
+        if self.base is None:
+            return getattr(_FIRST_PACK, section)
+        own = self.texts.get(section, {})
+        return layered(self.base.sections[section], own, partial(stored_entry, section, own))
+
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        """A worker process has the built-in pack already."""
+        return (Book, (self.base, self.texts, self._withdrawn)) if self.base else "BUILT_IN"
+
+    def own(self, section: str) -> Collection[str]:
+        """The names that this book adds to its base, or replaces."""
+        return self.texts.get(section, {}) if self.base else self.sections[section]
+
+    def own_with(self, section: str, *keys: str, but: str | None = None) -> Iterator[Any]:
+        """Its own entries that may give one of these keys, with any value `but` that. The others are not parsed."""
+        for name in self.own(section):
+            text = self.texts[section][name] if self.base else ""
+            if not self.base or any(f'"{key}"' in text and not (but and f'"{key}":"{but}"' in text) for key in keys):
+                yield self.sections[section][name]
+
+    def homebrew(self, section: str) -> Collection[str]:
+        """The names that packs have added or replaced."""
+        return {**dict.fromkeys(self.base.homebrew(section)), **self.texts.get(section, {})} if self.base else ()
+
+    def homebrew_with(self, section: str, *keys: str) -> list[Any]:
+        return [*self.base.homebrew_with(section, *keys), *self.own_with(section, *keys)] if self.base else []
+
+    def is_withdrawn(self, section: str, name: str) -> bool:
+        return (section, name) in self._withdrawn or bool(self.base and self.base.is_withdrawn(section, name))
+
+    def _index(
+        self, kind: str, section: str, of: Callable[["Book"], Index[T]], aliases: Mapping[str, str] | None = None
+    ) -> Index[T]:
+        if self.base is None:
+            return Index(kind, self.sections[section], aliases)
+        gone = [name for each, name in self._withdrawn if each == section]
+        return of(self.base).plus(self.sections[section], self.own(section), aliases or {}, gone)
+
+    def _names(
+        self, kind: str, names: Collection[str], of: Callable[["Book"], Index[str]], aliases: Mapping[str, str]
+    ) -> Index[str]:
+        """For names of several sections."""
+        if self.base is None:
+            return Index(kind, {name: name for name in names}, aliases)
+        base, own = of(self.base), dict.fromkeys(names)
+        gone = [name for _, name in self._withdrawn if name in own and name not in base.entries]
+        return base.plus(layered(base.entries, own, str), own, aliases, gone)
+
+    @cached_property
+    def races(self) -> Index[Race]:
+        return self._index("race", "races", lambda book: book.races)
+
+    @cached_property
+    def seeds(self) -> Index[Seed]:
+        return self._index("seed", "seeds", lambda book: book.seeds)
+
+    @cached_property
+    def weapons(self) -> Index[Weapon]:
+        bare_hands = dict.fromkeys(("Unarmed", UNARMED_COMBAT, "Punch", "Kick", "Fist"), UNARMED)
+        return self._index("weapon", "weapons", lambda book: book.weapons, bare_hands)
+
+    @cached_property
+    def effects(self) -> Index[EffectSpec]:
+        aliases = {alias: each.name for each in self.own_with("effects", "aliases") for alias in each.aliases}
+        return self._index("effect", "effects", lambda book: book.effects, aliases)
+
+    @cached_property
+    def monsters(self) -> Index[Monster]:
+        aliases = monster_aliases(self.own("monsters"), self.own_with("monsters", "aliases", "short_name"))
+        return self._index("monster", "monsters", lambda book: book.monsters, aliases)
+
+    @cached_property
+    def skills(self) -> Skills:
+        adds = any(map(self.own, ("skills", "spells", "weapons")))
+        return Skills(self) if adds or not self.base else self.base.skills
+
+    @cached_property
+    def items(self) -> Index[str]:
+        names = [*filter(Weapon.is_carried, self.own("weapons")), *self.own("armor"), *self.own("goods")]
+        aliases = {f"{name} armor": name for name in self.own("armor")} | self.aliases.items
+        if self.base is None:
+            names += [name for seed in self.seeds.entries.values() for name in seed.gear]
+            aliases |= {f"{name}s": name for name in names}
+        return self._names("item", names, lambda book: book.items, aliases)
+
+    @cached_property
+    def contents(self) -> Index[str]:
+        """What can be looked up."""
+        listed = ("skills", "weapons", "armor", "goods", "effects", "races", "seeds")
+        names = [name for section in listed for name in self.own(section)]
+        names += [f"{name} (spell)" if name in self.sections["skills"] else name for name in self.own("spells")]
+        if self.base is None:
+            names += [*(name for name, skill in self.skills.all.items() if skill.ability), INCREASE, *self.properties]
+        return self._names("entry in the rulebook", names, lambda book: book.contents, {})
+
+    @cached_property
+    def ware(self) -> Callable[[str], Ware | None]:
+        """What an item of some name is."""
+        return lru_cache(maxsize=1024 if self.base else 2048)(partial(read_ware, self))
+
+    def item_name(self, text: str) -> str:
+        """The book's name for an item, or else the text as typed."""
+        ware = self.ware(text)
+        return ware.name if ware else clean_name(tidy(text).strip(" ,"), "An item's name")
+
+    def modifiers(self, text: str) -> tuple[Modifier, ...]:
+        """As a player types them. Each must name something that there is to change."""
+        found = tuple(map(self._known, parse_modifiers(text)))
+        if not found:
+            raise RuleError(f"Give an amount and what it changes, as in: {EXAMPLE}.")
+        return found
+
+    def _known(self, modifier: Modifier) -> Modifier:
+        to, how = modifier.to, modifier.how
+        skill = self.skills.get(to)
+        if how in ("add", "advantage", "disadvantage"):
+            if to in ROLLS or (how == "add" and to in FIGURES):
+                return modifier
+            if self.is_other_game and to in map(str.lower, self.other_games.skills):
+                return modifier
+            if skill and skill.kind == "ordinary":
+                return modifier._replace(to=skill.name.lower())
+            could = "attack, damage, ac, saves, a defence, checks, a skill, an ability, speed or max hp"
+        elif how == "no":
+            if to in FORBIDDEN:
+                return modifier
+            could = listing(FORBIDDEN, "or")
+        else:
+            more = {"half": ("speed",), "resist": ("spells",), "immune": self._immunities, "vulnerable": ()}[how]
+            if to in (*DAMAGE_TYPES, "weapons", *more):
+                return modifier
+            could = listing((*DAMAGE_TYPES, "weapons"), "or")
+        raise RuleError(f'In "{str(modifier)[:MAX_NAME]}", name one of {could}. For example: {EXAMPLE}.')
+
+    @cached_property
+    def _immunities(self) -> set[str]:
+        kinds = {
+            word
+            for spell in self.spells.values()
+            for each in (spell.school, *spell.descriptors)
+            for word in each.split("|")
+        }
+        return kinds | {name.lower() for name in (*self.effects.entries, *self.spells, "criticals", "disease")}
+
+    def armor_of(self, item_name: str) -> Armor | None:
+        ware = self.ware(item_name)
+        return ware.armor if ware else None
+
+    def least_price(self, seed_name: str | None, skill: Skill, score: int) -> int:
+        """The least XR that a score can have cost on a draft, which may have begun as a seed."""
+        seed = self.seeds.entries.get(seed_name or "")
+        return seed.least_price(skill, score) if seed else skill.price(score)
+
+    def warm(self) -> None:
+        """Parses and indexes everything now, for a caller in a thread, so that no command has to."""
+        for section, names in self.texts.items():
+            for name in names:
+                with suppress(RuleError):
+                    self.sections[section][name]
+        with suppress(RuleError):
+            for feat in ("Rapid Reload", "Improved Critical", "Spell Focus"):
+                if choices := self.skills.specialties(feat):
+                    choices.learn()
+            self.skills.index.learn()
+            for index in ("races", "seeds", "weapons", "effects", "monsters", "items", "contents"):
+                getattr(self, index).learn()
+
+
+BUILT_IN = Book()

@@ -1,0 +1,180 @@
+"""Monsters as a GM types them: which and how many, and figures of their own."""
+
+import re
+
+from pydantic import ValidationError
+
+from rules.content.abilities import Ability
+from rules.content.book import Book
+from rules.content.formulas import mean, plain_dice
+from rules.content.monsters import FIGURES, MAX_FIGURE, ROLLS_LESS, Monster
+from rules.errors import RuleError
+from rules.fields import first_fault
+from rules.names import MAX_NAME, clean_name, did_you_mean, fold, tidy, words
+
+MAX_MONSTERS = 50
+_LIST_EXAMPLE = "3 goblins, ogre"
+_STATS_EXAMPLE = "cr 2, or hp 30 ac 16 attack 18 damage 9"
+_OTHER_EXAMPLE = "hp 7 ac 15 attack 4 damage 1d6+2"
+_OTHER_STATS = ("hp", "ac", "attack", "damage", "primary_dc", "regenerates", "heals")
+_QUOTES = "\"'“”‘’ ."
+_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_COUNTS = {word: number for number, word in enumerate(_NUMBERS)} | {"a": 1, "an": 1, "a dozen": 12, "twenty": 20}
+_SEPARATOR = re.compile(r"((?:,|\band\b(?!-)|[&+])(?![^()]*\)))", re.IGNORECASE)
+_COUNT_FIRST = re.compile(
+    rf"(?:(?P<count>-?[0-9]+) ?[x×*](?= )|(?P<plain>-?[0-9]+|a dozen|{'|'.join(_COUNTS)})) (?P<name>.+)", re.IGNORECASE
+)
+_COUNT_LAST = re.compile(r"(?P<name>.+?)(?: x| ?[×*]) ?(?P<count>[0-9]+)", re.IGNORECASE)
+_PLURALS = (
+    (r"(?<=[lr])ves$", "f"),
+    (r"(?<=rp|mm)ies$", "y"),
+    (r"(?<=ch|sh|ss)es$", ""),
+    (r"(?<=\w[^\Wisu])(?<!op)s$", ""),
+)
+_MOST_PARTS = 4
+"""Of one name, between its commas and ands."""
+_KEYS = {
+    **{key.replace("_", " "): key for key in (*FIGURES, "cr", "role", "size", "type", "regenerates", "heals")},
+    **{"hit points": "hp", "armor class": "ac", "atk": "attack", "dmg": "damage", "dc": "primary_dc"},
+    **{"good": "good_save", "poor": "poor_save", "saves": "saves", "regeneration": "regenerates"},
+}
+_KEY = re.compile(rf"(?<![a-z])({'|'.join(sorted(_KEYS, key=len, reverse=True))})(?![a-z])")
+
+
+def _counted(book: Book, text: str) -> tuple[str, Monster | None, int]:
+    """The whole is tried as a name first, for the five-headed hydra."""
+    name, number = text.strip(_QUOTES), "1"
+    if not book.monsters.get(name) and (found := _COUNT_FIRST.fullmatch(name) or _COUNT_LAST.fullmatch(name)):
+        name, number = found["name"], fold(found["count"] or found["plain"])
+    return name, book.monsters.get(name), _COUNTS[number] if number in _COUNTS else int(number[:9])
+
+
+def _split(book: Book, text: str) -> list[tuple[str, Monster | None, int]]:
+    """`wolf, dire` is one monster and so is `elf, drow`, as the book spells it; `ogre, zombie` are two."""
+    parts, found = _SEPARATOR.split(text), []
+    while parts:
+        first, taken = _counted(book, parts[0]), 1
+        for length in range(3, min(len(parts) + 1, 2 * _MOST_PARTS), 2):
+            name, monster, _ = joined = _counted(book, "".join(parts[:length]))
+            if monster and words(parts[length - 1]) and (not first[1] or _as_spelled(name, monster)):
+                first, taken = joined, length
+        if first[0]:
+            found.append(first)
+        del parts[: taken + 1]
+    return found
+
+
+def _as_spelled(typed: str, monster: Monster) -> bool:
+    return bool(_SEPARATOR.search(monster.name)) and words(typed)[0] == words(monster.name)[0]
+
+
+def _made_up(text: str, number: int) -> str:
+    """Each of `2 bandits` is a Bandit."""
+    name = clean_name(text, "A monster's name")
+    for plural, singular in _PLURALS if number > 1 else ():
+        if re.search(plural, name):
+            name = re.sub(plural, singular, name)
+            break
+    return name[:1].upper() + name[1:] if name.islower() else name
+
+
+def parse_monsters(book: Book, text: str, unknown_ok: bool = False) -> list[tuple[str, Monster | None, int]]:
+    """The name for the fight, the monster and how many, for each of `3 goblins, ogre x2 and a troll`."""
+    if len(text) > MAX_MONSTERS * MAX_NAME:
+        raise RuleError(f"That list is too long. Give up to {MAX_MONSTERS} monsters, as in: {_LIST_EXAMPLE}.")
+    found = []
+    for name, monster, number in (each for part in re.split(r"[;\n]", text) for each in _split(book, tidy(part))):
+        if number < 1 or (not monster and re.fullmatch(r"[0-9]*d[0-9]+\b.*|[^a-z]*[0-9]", fold(name))):
+            raise RuleError(f"Give each monster's name with a plain number, 1 or more, as in: {_LIST_EXAMPLE}.")
+        if book.is_other_game and not (monster or unknown_ok):
+            raise RuleError(
+                f"In this game a monster is given by its stats, as in /fight add monsters:{name[:MAX_NAME]} "
+                f"stats:{_OTHER_EXAMPLE}. /fight start needs no monsters.{did_you_mean(name, book.monsters.offered())}"
+            )
+        try:
+            known = monster if monster or unknown_ok else book.monsters.find(name)
+        except RuleError as unknown:
+            own = f"/fight add monsters:{name[:MAX_NAME]} stats:cr 2"
+            raise RuleError(f"{unknown} Or make your own, as in {own}") from None
+        if known and book.is_withdrawn("monsters", known.name):
+            if not unknown_ok:
+                raise RuleError(
+                    f"{known.name} is no longer in this server's homebrew. Pick another, or give its stats."
+                )
+            known = None
+        found.append((known.short_name if known else _made_up(name, number), known, number))
+    if not found:
+        raise RuleError(f"Name the monsters, as in: {_LIST_EXAMPLE}.")
+    if sum(number for _, _, number in found) > MAX_MONSTERS:
+        raise RuleError(f"A fight holds {MAX_MONSTERS} at most. Name fewer, as in: {_LIST_EXAMPLE}.")
+    return found
+
+
+def _typed_stats(text: str, example: str) -> dict[str, str]:
+    parts = [part.strip(_QUOTES + ",;:=") for part in _KEY.split(fold(text).replace("_", " "))]
+    stray, figures = (parts[0], parts[2::2]) if parts[-1] or not parts[0] else (parts[-1], parts[:-1:2])
+    if stray or not figures:
+        raise RuleError(f"Stats are each a name and then its figure, as in: {example}.")
+    pairs = []
+    for word, typed in zip(parts[1::2], figures, strict=True):
+        key, value = _KEYS[word], typed.removesuffix(" and").rstrip(",")
+        if key not in ("role", "size", "type") and (extra := re.search(r"[ ,;]([a-z]{2,})", value)):
+            more = "cr, good, poor, type, role, size, " if example == _STATS_EXAMPLE else ""
+            raise RuleError(
+                f'"{extra[1][:MAX_NAME]}" is not a stat. Give hp, ac, attack, damage, dc, {more}'
+                f"regenerates or heals, as in: {example}."
+            )
+        good, _, poor = value.partition("/")
+        pairs += [("good_save", good), ("poor_save", poor or good)] if key == "saves" else [(key, value)]
+    given = dict(pairs)
+    if twice := next((key for key, value in pairs if given[key] != value), None):
+        raise RuleError(f"The stats give {twice.replace('_', ' ')} twice. Give it once, as in: {example}.")
+    return given
+
+
+def offered_monster(book: Book, name: str) -> Monster | None:
+    monster = book.monsters.get(name)
+    return None if monster and book.is_withdrawn("monsters", monster.name) else monster
+
+
+def _in_another_game(given: dict[str, str], is_new: bool) -> dict[str, str | None]:
+    """`attack` is a bonus, `damage` may be dice, and nothing comes from a challenge rating."""
+    if given.keys() - _OTHER_STATS or (is_new and "hp" not in given):
+        raise RuleError(f"In this game give hp, and any of ac, attack, damage and dc, as in: {_OTHER_EXAMPLE}.")
+    given = ({"ac": "10", "attack": "0", "damage": "1", "primary_dc": "10"} if is_new else {}) | given
+    found: dict[str, str | None] = {**given}
+    if "attack" in given:
+        bonus, most = re.fullmatch(r"[+-]?[0-9]{1,2}", given["attack"].replace("−", "-")), MAX_FIGURE - ROLLS_LESS
+        if not bonus or not -ROLLS_LESS <= int(bonus[0]) <= most:
+            raise RuleError(f"In the stats, attack is a bonus from -{ROLLS_LESS} to {most}, as in: {_OTHER_EXAMPLE}.")
+        found["attack"] = str(int(bonus[0]) + ROLLS_LESS)
+    if "damage" in given:
+        rolled = plain_dice(given["damage"], "Damage")
+        found |= {"damage": str(int(mean(rolled.notation))), "damage_dice": rolled.notation if rolled.dice else None}
+    return found
+
+
+def with_stats(book: Book, monster: Monster | None, name: str, text: str) -> Monster:
+    """A changed monster, or a new one of that name. A new CR or role sets every figure that the text leaves out."""
+    example = _OTHER_EXAMPLE if book.is_other_game else _STATS_EXAMPLE
+    name, typed = clean_name(name, "A monster's name"), _typed_stats(text, example) if tidy(text) else {}
+    monster = monster or offered_monster(book, name)
+    given = _in_another_game(typed, monster is None) if book.is_other_game else {**typed}
+    monster = monster or Monster(name=name)
+    kept = monster.model_dump() | {"short_name": name}
+    try:
+        changed = Monster.model_validate(kept | given)
+    except ValidationError as error:
+        place, fault = first_fault(error)
+        wrong = place[1:].replace("_", " ").replace("primary ", "")
+        raise RuleError(f"In the stats, {wrong} is wrong: {fault}. For example: {example}.") from None
+    if (changed.cr, changed.role) != (monster.cr, monster.role):
+        changed = Monster.model_validate({key: each for key, each in kept.items() if key not in FIGURES} | given)
+    if changed.cr != monster.cr or "primary_dc" in given:
+        return changed.but(abilities={title: each.but(dc=None) for title, each in changed.abilities.items()})
+    return changed
+
+
+def summoned(book: Book, working: Ability) -> Monster:
+    """What a spell that `summons` brings. One that the book has no figures for starts from the CR ½ row."""
+    return book.monsters.get(working.summons) or Monster(name=working.summons, type=working.summons_type)

@@ -1,0 +1,61 @@
+"""A server's packs as they are stored, and the book that they make."""
+
+from functools import cached_property, lru_cache
+
+from pydantic import Field
+
+from rules.content.book import BUILT_IN, Book
+from rules.content.pack import Sections
+from rules.model import Model
+
+Texts = dict[str, dict[str, str]]
+"""By section and name, each entry's keys as JSON."""
+Key = tuple[str, str]
+"""An entry's section and name."""
+Brought = tuple[tuple[str, str, str], ...]
+"""Entries that came with an imported character: section, name and keys."""
+
+
+def keys_of(texts: Sections) -> list[Key]:
+    return [(section, name) for section, entries in texts.items() for name in entries]
+
+
+def united(*several: Texts) -> Texts:
+    """A later entry takes the place of an earlier one."""
+    found: Texts = {}
+    for texts in several:
+        for section, entries in texts.items():
+            found.setdefault(section, {}).update(entries)
+    return found
+
+
+class InstalledPacks(Model):
+    packs: dict[str, Texts] = Field(default_factory=dict)
+    """By name, with the keys that each gives."""
+    replaced: Texts = Field(default_factory=dict)
+    """The entries that some pack replaces, with all their keys."""
+    withdrawn: Texts = Field(default_factory=dict)
+    """Entries that no pack has any more, and that are in use."""
+
+    @cached_property
+    def book(self) -> Book:
+        return _ServerBook(self) if self.packs or self.withdrawn else BUILT_IN
+
+
+class _ServerBook(Book):
+    def __init__(self, shelf: InstalledPacks) -> None:
+        texts = united(shelf.withdrawn, *shelf.packs.values(), shelf.replaced)
+        super().__init__(BUILT_IN, texts, set(keys_of(shelf.withdrawn)) or ())
+        self.shelf = shelf
+
+
+def installed_packs(book: Book) -> InstalledPacks:
+    """For a campaign's book."""
+    return book.shelf if isinstance(book, _ServerBook) else InstalledPacks()
+
+
+@lru_cache(maxsize=64)
+def with_brought(book: Book, brought: Brought) -> Book:
+    """One character's own book. Where the server has an entry, that one counts."""
+    texts = united(*({section: {name: text}} for section, name, text in brought if name not in book.sections[section]))
+    return Book(book, texts, set(keys_of(texts))) if texts else book

@@ -1,0 +1,173 @@
+"""The one kind of bonus, penalty and protection, and the words in which data files and players write it."""
+
+import re
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import GetCoreSchemaHandler
+from pydantic_core import core_schema
+
+from rules.content.formulas import NAMED, check_formula, filled, mean
+from rules.errors import RuleError
+from rules.fields import checked
+from rules.names import MAX_NAME, fold
+from rules.scores.attributes import ATTRIBUTES, NAMES
+
+How = Literal["add", "advantage", "disadvantage", "half", "no", "cap", "resist", "immune", "vulnerable"]
+MAX_MODIFIERS = 20
+MAX_BONUS = 1000
+MAX_WRITTEN = 600
+"""Characters, for all of one effect's or item's. It keeps an export small enough to import."""
+EXAMPLE = "+1d4 attack, +1 morale saves, resist fire 5"
+SAVES = ("fortitude", "reflexes", "will")
+ARMOR_KINDS = ("armor", "shield", "natural")
+"""What a touch attack ignores."""
+_AC_KINDS = (*ARMOR_KINDS, "deflection", "dodge", "cover")
+KINDS = (
+    *_AC_KINDS,
+    *("alchemical", "circumstance", "competence", "enhancement", "insight", "luck", "morale"),
+    *("profane", "racial", "resistance", "sacred", "size"),
+)
+ROLLS = (
+    *("attack", "magic attack", "damage", "ac", "saves", *SAVES, "checks", "initiative"),
+    *(f"{ability} checks" for ability in ATTRIBUTES),
+)
+"""With the skills, what dice can be added to at each roll. For anything else, they are rolled once."""
+FIGURES = (*ATTRIBUTES, "speed", "max hp", "casting", "extra attacks")
+FORBIDDEN = ("actions", "attacks", "casting", "concentration", "careful skills", "dex bonus", "speed", *ATTRIBUTES)
+"""What `no` goes with. `no dex` is a score of 0, and `no dex bonus` takes it out of AC alone.
+Careful skills are those of Dex, Int and Cha, but for Acrobatics and Intimidation."""
+DAMAGE_TYPES = (
+    *("acid", "cold", "electricity", "fire", "force", "negative", "positive", "sonic", "poison"),
+    *("bludgeoning", "piercing", "slashing"),
+)
+_SPELLINGS = {
+    **{name.lower(): str(ability) for ability, name in NAMES.items()},
+    **dict.fromkeys(("hit", "to hit", "attack roll", "attack rolls"), "attack"),
+    **dict.fromkeys(("dmg", "damage rolls", "weapon damage"), "damage"),
+    **dict.fromkeys(("armor class", "armour class"), "ac"),
+    **dict.fromkeys(("save", "saving throws", "saving throw"), "saves"),
+    **dict.fromkeys(("check", "skills", "skill checks"), "checks"),
+    **dict.fromkeys(("hp", "hit points", "maxhp", "maximum hit points"), "max hp"),
+    **dict.fromkeys(("ref", "reflex"), "reflexes"),
+    **dict.fromkeys(("ft speed", "ft", "feet"), "speed"),
+    "fort": "fortitude",
+    "lightning": "electricity",
+    "negative energy": "negative",
+    "positive energy": "positive",
+    "extra attack": "extra attacks",
+}
+_AMOUNT = rf"(?:[0-9(]|d[0-9]|skill)(?:[0-9d+*/()-]|{NAMED.pattern})*"
+_KIND = "|".join(KINDS)
+_WHEN = re.compile(r" ((?:against|with|for|in|when|unless) .+)")
+_ADD = re.compile(rf"([+-]?) ?({_AMOUNT}) (?:({_KIND})(?: armor)?\b ?)?(?:(?:bonus|penalty) ?)?(?:(?:to|on) )?(.*)")
+_ADD_REVERSED = re.compile(rf"(\D+?):? ?([+-] ?{_AMOUNT})")
+_RESIST = re.compile(rf"resist(?:ance)? (?:to )?(?:(\D+) ({_AMOUNT})|({_AMOUNT}) (?:to )?(\D+))")
+_WORD = re.compile(r"(advantage|disadvantage|half|no|immune|vulnerable) (?:(?:to|on) )?(.+)")
+
+
+class Modifier(NamedTuple):
+    to: str
+    """In lower case: one of ROLLS or FIGURES, a skill, or what is resisted or forbidden."""
+    amount: int = 0
+    source: str = ""
+    kind: str = ""
+    """Of bonuses of one kind, only the best counts. A kind that is not among KINDS is never shown or stored."""
+    how: How = "add"
+    when: str = ""
+    """Such as `against poison`. `with` names how a roll is made, and `unless` what gets past a resistance."""
+    dice: str = ""
+    """In place of the amount. Its sign covers all of it."""
+
+    def __str__(self) -> str:
+        amount = self.dice or f"{self.amount:+}"
+        if self.how == "add":
+            parts = [amount, self.kind if self.kind in KINDS else "", self.to]
+        elif self.how == "resist":
+            parts = [self.how, self.to, amount.removeprefix("+")]
+        else:
+            parts = [self.how, self.to]
+        return " ".join(filter(None, [*parts, self.when]))
+
+    @property
+    def size(self) -> float:
+        """What it adds on average."""
+        if not self.dice:
+            return self.amount
+        return mean(filled(self.dice[1:], {})) * (-1 if self.dice[0] == "-" else 1)
+
+    @property
+    def occasions(self) -> set[str]:
+        """Any one of these makes it count."""
+        return set(self.when.partition(" ")[2].split(" or "))
+
+
+def spelled(text: str) -> str:
+    """What is modified, under its one name."""
+    return _SPELLINGS.get(text, text)
+
+
+def _sized(sign: str, amount: str, modifier: Modifier) -> Modifier:
+    if amount.isdecimal():
+        modifier = modifier._replace(amount=int(sign + amount))
+    else:
+        modifier = modifier._replace(dice=(sign or "+") + check_formula(amount))
+    if abs(modifier.size) > MAX_BONUS:
+        raise RuleError(f"A modifier's amount is {MAX_BONUS:,} at most, as in: {EXAMPLE}.")
+    return modifier
+
+
+def _parse(text: str) -> Iterable[Modifier]:
+    text, when, *_ = (*_WHEN.split(text), "")
+    if found := _RESIST.fullmatch(text):
+        return [_sized("", found[2] or found[3], Modifier(spelled(found[1] or found[4]), how="resist", when=when))]
+    if found := _WORD.fullmatch(text):
+        how: Any = found[1]
+        return [Modifier(spelled(to), how=how, when=when) for to in found[2].split(" and ")]
+    if not _ADD.fullmatch(text) and (found := _ADD_REVERSED.fullmatch(text)):
+        text = f"{found[2]} {found[1]}"
+    if not (found := _ADD.fullmatch(text)):
+        raise RuleError(f'"{text[:MAX_NAME]}" is not a modifier. Give an amount and what it changes, as in: {EXAMPLE}.')
+    sign, amount, kind, targets = found.groups("")
+    if kind == "armor" and targets == "class":
+        kind, targets = "", "ac"
+    elif not targets:
+        kind, targets = (kind, "ac") if kind in _AC_KINDS else ("", kind)
+    names = ("attack" if to == "attacks" else spelled(to) for to in targets.split(" and "))
+    return [_sized(sign, amount, Modifier(to, kind=kind, when=when)) for to in names]
+
+
+def _parse_all(text: str) -> tuple[Modifier, ...]:
+    typed = re.sub("[−–—]", "-", fold(text).strip("\"'“”‘’ ."))
+    parts = [part.strip() for part in re.split(r"[,;](?![^()]*\))| and (?=[+-])", typed)]
+    return tuple(modifier for part in parts if part for modifier in _parse(part))
+
+
+def parse_modifiers(text: str) -> tuple[Modifier, ...]:
+    """For their shape alone. `Book.modifiers` also checks that each names something that can be changed."""
+    found = _parse_all(text)
+    if len(found) > MAX_MODIFIERS:
+        raise RuleError(f"One effect has {MAX_MODIFIERS} modifiers at most.")
+    if len(written := modifiers_text(found)) > MAX_WRITTEN:
+        raise RuleError(f"Written out one by one, those modifiers pass {MAX_WRITTEN} characters. Shorten them.")
+    if written != text and _parse_all(written) != found:  # Or they would change each time that they are stored.
+        raise RuleError(f'"{text[:MAX_NAME]}" can be read in two ways. Write it plainly, as in: {EXAMPLE}.')
+    return found
+
+
+def modifiers_text(modifiers: Iterable[Modifier]) -> str:
+    return ", ".join(map(str, modifiers))
+
+
+class _AsText:
+    """Files and databases hold modifiers as they are typed."""
+
+    def __get_pydantic_core_schema__(self, _: object, __: GetCoreSchemaHandler) -> core_schema.CoreSchema:
+        return core_schema.no_info_after_validator_function(
+            checked(parse_modifiers),
+            core_schema.str_schema(max_length=4000),
+            serialization=core_schema.plain_serializer_function_ser_schema(modifiers_text),
+        )
+
+
+Modifiers = Annotated[tuple[Modifier, ...], _AsText()]

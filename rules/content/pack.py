@@ -1,0 +1,96 @@
+"""A pack: entries of every kind. The built-in data is read as the first one."""
+
+import csv
+import json
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BeforeValidator, Field
+
+from rules.content.abilities import Ability, EffectSpec
+from rules.content.entries import Armor, Goods, SkillRow, Spell, Weapon
+from rules.content.monsters import TABLES_FILE, Monster
+from rules.content.races import Race
+from rules.content.seeds import Seed
+from rules.errors import RuleError
+from rules.model import Model
+from rules.scores.attributes import Attribute
+from rules.scores.cost_tables import TOP_SCORE, CostTable
+
+T = TypeVar("T")
+_DATA = Path(__file__).with_name("data")
+_Named = Annotated[
+    dict[str, T],
+    BeforeValidator(lambda entries: {name: {"name": name, **fields} for name, fields in entries.items()}),
+    Field(default_factory=dict),
+]
+"""Tables that each take their heading as `name`."""
+
+
+Section = Literal["point_buy", "races", "seeds", "skills", "spells", "weapons", "armor", "goods", "effects", "monsters"]
+Sections = Mapping[str, Mapping[str, str]]
+"""A server's own entries as they are stored: by section and name, each as JSON text."""
+MODELS: dict[str, type[Model]] = {
+    **{"point_buy": CostTable, "races": Race, "seeds": Seed, "skills": SkillRow, "spells": Spell, "weapons": Weapon},
+    **{"armor": Armor, "goods": Goods, "effects": EffectSpec, "monsters": Monster},
+}
+"""The sections that a server can add to."""
+
+
+class Aliases(Model):
+    skills: dict[str, str] = Field(default_factory=dict)
+    items: dict[str, str] = Field(default_factory=dict)
+
+
+class OtherGames(Model):
+    conditions: tuple[str, ...] = ()
+    timed: tuple[str, ...] = ()
+    skills: dict[str, Attribute] = Field(default_factory=dict)
+
+
+class Pack(Model):
+    name: str
+    point_buy: _Named[CostTable]
+    races: _Named[Race]
+    seeds: _Named[Seed]
+    skills: _Named[SkillRow]
+    spells: _Named[Spell]
+    weapons: _Named[Weapon]
+    armor: _Named[Armor]
+    goods: _Named[Goods]
+    effects: _Named[EffectSpec]
+    monsters: _Named[Monster]
+    powers: dict[str, Ability] = Field(default_factory=dict)
+    """By the name of their skill."""
+    properties: dict[str, str] = Field(default_factory=dict)
+    aliases: Aliases = Aliases()
+    other_games: OtherGames = OtherGames()
+    budgets: dict[str, int] = Field(default_factory=dict)
+    xr_levels: dict[int, int] = Field(default_factory=dict)
+    average_rolls: dict[str, Annotated[tuple[int, ...], Field(min_length=TOP_SCORE, max_length=TOP_SCORE)]] = Field(
+        default_factory=dict
+    )
+
+
+def stored_entry(section: str, texts: Mapping[str, str], name: str) -> Any:
+    try:
+        return MODELS[section].model_validate(json.loads(texts[name]) | {"name": name})
+    except (ValueError, TypeError):
+        raise RuleError(f"The homebrew entry {name} is damaged. A GM can mend it with /homebrew add.") from None
+
+
+def _read(path: Path) -> dict[str, Any]:
+    """In a CSV file, an empty cell takes the model's default."""
+    text = path.read_text(encoding="utf-8")
+    if path.suffix == ".toml":
+        return tomllib.loads(text)
+    rows = csv.DictReader(text.splitlines())
+    return {row["name"]: {column: cell for column, cell in row.items() if cell} for row in rows}
+
+
+def read_built_in() -> Pack:
+    """Each file of data/ holds the key that it is named for, but tables.toml has several, and TABLES_FILE none."""
+    sections = {path.stem: _read(path) for path in _DATA.iterdir() if path != TABLES_FILE}
+    return Pack.model_validate({"name": "Swords & Magic", **sections.pop("tables"), **sections})

@@ -1,0 +1,134 @@
+"""What an item is, read from its name: `rope`, `+1 chainmail`, `Sting (+1 dagger)`, `wand of fireball (tier 4)`."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal
+
+from rules.content.entries import Armor, Goods, Spell, Weapon
+from rules.content.money import GP, in_copper
+from rules.names import MAX_NAME, fold, tidy
+
+if TYPE_CHECKING:
+    from rules.content.book import Book
+
+Form = Literal["Potion", "Scroll", "Wand"]
+FORM_PRICES: dict[Form, int] = {"Potion": 50 * GP, "Scroll": 25 * GP, "Wand": 750 * GP}
+"""At tier 1."""
+CHARGES = 25
+TOP_PLUS = 5
+_TOP_TIER = 9
+_FORMS = {form.lower(): form for form in FORM_PRICES}
+_MASTERWORK = re.compile(r"(?:^|,? )\(?(?:masterwork|mwk?)\b\)?")
+_PLUS = re.compile(r"(?:^|,? ?)\(?\+ ?([0-9]+)\b\)?")
+_TIER = re.compile(r"[ ,(]+(?:at )?tier:? ?([0-9])\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Ware:
+    entry: Weapon | Armor | Goods | Spell
+    masterwork: bool = False
+    plus: int = 0
+    title: str = ""
+    """A name of its own."""
+    form: Form | None = None
+    tier: int = 0
+    choice: str = ""
+    """For a spell that has one to make. Left out, its user makes it."""
+
+    @property
+    def name(self) -> str:
+        name = self.entry.name
+        if isinstance(self.entry, Spell):
+            how = filter(None, [f"tier {self.tier}" if self.tier != self.entry.tier else "", self.choice])
+            return f"{self.form} of {name} ({', '.join(how)})".removesuffix(" ()")
+        name = f"+{self.plus} {name}" if self.plus else f"Masterwork {name}" if self.masterwork else name
+        return f"{self.title} ({name})" if self.title else name
+
+    @property
+    def weapon(self) -> Weapon | None:
+        return self.entry if isinstance(self.entry, Weapon) else None
+
+    @property
+    def armor(self) -> Armor | None:
+        return self.entry if isinstance(self.entry, Armor) else None
+
+    @property
+    def goods(self) -> Goods | None:
+        return self.entry if isinstance(self.entry, Goods) else None
+
+    @property
+    def spells(self) -> tuple[str, ...]:
+        """Each of a stack holds the next one of these."""
+        return (self.entry.name,) if isinstance(self.entry, Spell) else self.goods.wand_of if self.goods else ()
+
+    @property
+    def bundle(self) -> int:
+        return self.goods.bundle if self.goods else 1
+
+    @property
+    def price(self) -> int | None:
+        """Of one, in copper. None for what no shop deals in."""
+        if isinstance(self.entry, Spell):
+            assert self.form
+            return FORM_PRICES[self.form] * (2 * self.tier - 1) if self.tier else FORM_PRICES[self.form] // 2
+        if self.entry.price_gp is None:
+            return None
+        craft, magic = (300, 2000) if self.weapon else (150, 1000)
+        ends = 2 if self.weapon and "Double" in self.weapon.properties else 1
+        return in_copper(self.entry.price_gp) + ends * (self.masterwork * craft + self.plus**2 * magic) * GP
+
+    def weight(self, small: bool = False) -> float:
+        if isinstance(self.entry, Spell):
+            return 0
+        if isinstance(self.entry, Goods):
+            return self.entry.weight_lb / (4 if small and self.entry.quarter_weight_if_small else 1)
+        return self.entry.weight_lb / (2 if small else 1)
+
+
+def _listed(book: "Book", text: str) -> Ware | None:
+    name = book.items.get(text) or ""
+    entry = book.armor.get(name) or book.goods.get(name) or book.weapons.entries.get(name)
+    return Ware(entry, form="Wand" if isinstance(entry, Goods) and entry.wand_of else None) if entry else None
+
+
+def _crafted(book: "Book", text: str) -> Ware | None:
+    if not ("+" in text or "mw" in text or "masterwork" in text):
+        return None
+    plus = _PLUS.search(text)
+    bare = _MASTERWORK.sub(" ", _PLUS.sub(" ", text, 1))
+    ware = _listed(book, bare) if bare != text else None
+    if ware is None or ware.goods or (plus and not 1 <= int(plus[1]) <= TOP_PLUS):
+        return None
+    return replace(ware, masterwork=True, plus=int(plus[1]) if plus else 0)
+
+
+def _of_a_spell(book: "Book", text: str) -> Ware | None:
+    if not any(form in text for form in _FORMS):
+        return None
+    tier = _TIER.search(text)
+    text = text.replace(tier[0], " (") if tier else text
+    name, _, choice = (part.strip(" ,()") for part in text.partition("("))
+    found = re.fullmatch(r"(potion|scroll|wand)s? (?:of )?(.+)|(.+) (potion|scroll|wand)s?", name)
+    skill = found and (book.skills.get(f"{found[2] or found[3]} (spell)") or book.skills.get(found[2] or found[3]))
+    if not found or not skill or not (spell := skill.spell):
+        return None
+    level = int(tier[1]) if tier else spell.tier
+    if not spell.tier <= level <= _TOP_TIER:
+        return None
+    choices = {"": "", **{fold(each): each for each in spell.at(level, spell.tier).choices}}
+    form = _FORMS[found[1] or found[4]]
+    return Ware(spell, form=form, tier=level, choice=choices[choice]) if choice in choices else None
+
+
+def _titled(book: "Book", text: str) -> Ware | None:
+    """`Boots (leather)` is no suit of armor: that takes a title only if it is masterwork or magic."""
+    found = re.fullmatch(r"([^(),;]*[^(),; ]) ?\((.+)\)", text)
+    ware = found and (_crafted(book, fold(found[2])) or _listed(book, found[2]))
+    return replace(ware, title=found[1]) if found and ware and (ware.weapon or ware.masterwork) else None
+
+
+def read_ware(book: "Book", text: str) -> Ware | None:
+    """None for a name that means nothing to the book."""
+    folded = fold(text)
+    ware = _listed(book, text) or _crafted(book, folded) or _of_a_spell(book, folded) or _titled(book, tidy(text))
+    return ware if ware and len(ware.name) <= MAX_NAME else None
