@@ -14,7 +14,7 @@ from rules.character.model import UNDOABLE, Character, MemberTerms
 from rules.character.sheet import Sheet, ways_to_get_scores
 from rules.content.book import Book
 from rules.errors import RuleError
-from rules.names import MAX_NAME, clean_name, did_you_mean, fold, tidy, words
+from rules.names import MAX_NAME, called, clean_name, did_you_mean, fold, tidy
 from rules.play.hero import Hero
 
 __all__ = ["MAX_CHARACTERS", "Entry", "Roster"]
@@ -134,13 +134,12 @@ class Roster:
                 hint = f" {ways_to_get_scores(self.record.terms(self.rules))}" if yours else ""
                 raise RuleError(f"{who} no character on this server yet.{hint}")
             return self.entries[self.record.recent[0]]
-        entries = self.entries.values()
-        found = [e for e in entries if fold(e.name) == fold(name)]
-        found = found or [e for e in entries if words(name) and words(e.name) == words(name)]
+        by_name = {entry.name: entry for entry in self.entries.values()}
+        found = called(name, by_name)
         if len(found) != 1:
-            hint = did_you_mean(name, [entry.name for entry in entries]) or " Pick one from the list as you type."
+            hint = did_you_mean(name, by_name) or " Pick one from the list as you type."
             raise RuleError(f'{who} no character called "{tidy(name)[:MAX_NAME]}" on this server.{hint}')
-        return found[0]
+        return by_name[found[0]]
 
     def _taken(self, besides: Entry | None) -> set[str]:
         return {fold(entry.name) for entry in self.entries.values() if not besides or entry.id != besides.id}

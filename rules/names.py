@@ -78,6 +78,23 @@ def any_number(text: str) -> str:
     return " ".join(map(_numberless, _bare(text).split()))
 
 
+def called(text: str, names: Iterable[str]) -> list[str]:
+    """The names that a typed text means: none, one, or several between which its writer must choose.
+
+    That is the exact name in any letter case; else the same words, singular or plural; else every name that holds
+    all of the typed words, as `Black Pudding` holds `pudding`.
+    """
+    names, typed = list(names), [_numberless(word) for word in words(text)]
+    if (exact := [name for name in names if fold(name) == fold(text)]) or not typed:
+        return exact
+    parts = {name: [_numberless(word) for word in words(name)] for name in names}
+    return (
+        [name for name in names if words(name) == words(text)]
+        or [name for name in names if parts[name] == typed]
+        or [name for name in names if set(typed) <= set(parts[name])]
+    )
+
+
 def split_names(text: str, is_name: Callable[[str], bool]) -> list[str]:
     """A list, at its commas and semicolons. A name may hold a comma, so the longest known one is taken first."""
     pieces, found = [piece for part in re.split("[,;]", tidy(text)) if (piece := part.strip())], []

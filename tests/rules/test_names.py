@@ -7,7 +7,7 @@ from rules.character import gear
 from rules.character.model import Character, Item
 from rules.content.book import BUILT_IN
 from rules.errors import RuleError
-from rules.names import clean_name
+from rules.names import called, clean_name
 
 
 @pytest.mark.parametrize(
@@ -42,6 +42,27 @@ def test_other_things_are_not(names):
 def test_two_stacks_from_before_can_each_be_reached():
     stacks = (Item(name="zorch"), Item(name="zorches"))
     assert gear.remove(BUILT_IN, stacks, "zorches", 1) == stacks[:1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("GOBLIN", ["Goblin"]),
+        ("goblins", ["Goblin"]),
+        ("goblin 2", ["Goblin 2"]),
+        ("the wolves", ["Dire Wolf", "Winter Wolf"]),
+        ("pudding", ["Black Pudding"]),
+        ("ironhand  brakka", ["Brakka Ironhand"]),
+        ("d’arcy", ["D'Arcy"]),
+        ("🐺", ["🐺"]),
+        ("pud", []),
+        ("white pudding", []),
+        ("?", []),
+    ],
+)
+def test_what_a_typed_name_means(typed, meant):
+    names = ["Goblin", "Goblin 2", "Dire Wolf", "Winter Wolf", "Black Pudding", "Brakka Ironhand", "D'Arcy", "🐺"]
+    assert called(typed, names) == meant
 
 
 def test_the_books_names_are_found_in_either_number():
