@@ -129,6 +129,8 @@ class Reader(Protocol):
 
     async def ticket(self, guild_id: int, ticket_id: str) -> Ticket | None: ...
 
+    async def tickets_with(self, guild_id: int, key: str, since: int) -> list[str]: ...
+
     async def ticket_servers(self, user_id: int) -> list[int]:
         """Those with a ticket that is about a user, or by them."""
 

@@ -192,6 +192,10 @@ class Queries(ABC):
             return Ticket(ticket_id, guild_id, tuple(json.loads(members)), *rest)
         return None
 
+    async def tickets_with(self, guild_id: int, key: str, since: int) -> list[str]:
+        sql = "SELECT data FROM tickets WHERE guild_id = ? AND at >= ? AND data LIKE ?"
+        return [row[0] for row in await self.run(sql, guild_id, since, f'{{"{key}":%')]
+
     async def ticket_servers(self, user_id: int) -> list[int]:
         sql = "SELECT DISTINCT guild_id FROM ticket_users JOIN tickets ON number = ticket WHERE user_id = ?"
         return [row[0] for row in await self.run(sql, user_id)]

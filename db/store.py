@@ -117,6 +117,10 @@ class Store:
         """The channels that have one."""
         return await self._engine.reader.fight_channels(guild_id)
 
+    async def tickets_with(self, guild_id: int, key: str) -> list[str]:
+        """The data of a server's open tickets whose JSON begins with this key."""
+        return await self._engine.reader.tickets_with(guild_id, key, int(time.time()) - TICKET_SECONDS)
+
     async def fights_of(self, user_id: int) -> list[Place]:
         """Those that name a user, on every server."""
         return await self._engine.reader.fights_of(user_id)

@@ -2,14 +2,15 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any
 
-from pydantic import ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from rules.character.campaign import parse_rolling
 from rules.character.career import impossible
 from rules.character.gear import is_wearable
+from rules.character.macros import MAX_MACROS
 from rules.character.model import Character, Item, Purchase, Step
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
@@ -19,9 +20,9 @@ from rules.content.races import Race
 from rules.content.seeds import Seed
 from rules.content.skills import Skill
 from rules.errors import RuleError
-from rules.fields import first_fault
+from rules.fields import Name, first_fault
 from rules.homebrew.usage import brought_along, carried
-from rules.names import fold, tidy, tidy_prose
+from rules.names import fold, tidy, tidy_prose, words
 from rules.play.hero import TOUCH, Hero
 
 FORMAT = 2
@@ -30,6 +31,7 @@ MAX_IMPORT_BYTES = 8_000_000
 _MAX_VALUES = 100_000
 """Roughly counted, before parsing: 8 MB of `{},` would take 400 MB. A character at every limit has 85,000."""
 _MAX_CAREER_GAIN = 1000
+_MACROS = TypeAdapter[dict[str, str]](Annotated[dict[Name, str], Field(max_length=MAX_MACROS)])
 _AGAIN = "Make a fresh file with /character export."
 
 
@@ -62,13 +64,19 @@ def summary(sheet: Sheet) -> dict[str, Any]:
     }
 
 
-def export_character(sheet: Sheet) -> bytes:
-    document = {
+def portable(sheet: Sheet, macros: Mapping[str, str]) -> dict[str, Any]:
+    """All that an import needs: the character, the homebrew that it uses and, of its owner's `macros`, its damage."""
+    damage = {name: text for name, text in macros.items() if sheet.scores_only and words(name)[-1:] == ["damage"]}
+    needs = {"homebrew": carried(sheet), "macros": damage}
+    return {
         "format": FORMAT,
         "character": sheet.character.model_dump(mode="json", exclude={"brought"}),
-        **({"homebrew": entries} if (entries := carried(sheet)) else {}),
-        "summary": summary(sheet),
+        **{key: value for key, value in needs.items() if value},
     }
+
+
+def export_character(sheet: Sheet, macros: Mapping[str, str] | None = None) -> bytes:
+    document = portable(sheet, macros or {}) | {"summary": summary(sheet)}
     return json.dumps(document, ensure_ascii=False, indent=1).encode() + b"\n"
 
 
@@ -77,11 +85,24 @@ def check_size(size: int) -> None:
         raise RuleError(f"That file has {size:,} bytes, and an import can have 8 MB at most. {_AGAIN}")
 
 
-def import_character(book: Book, data: bytes) -> Character:
-    """The file's character as a draft, with its roll and career marked as claimed."""
+def read_export(book: Book, data: bytes) -> tuple[Character, dict[str, str]]:
+    """The file's character, and the macros that came with it."""
     check_size(len(data))
+    document = _document(data)
     try:
-        document = _document(data)
+        macros = _MACROS.validate_python(document.get("macros", {}))
+    except ValidationError as error:
+        raise RuleError(f'The file is wrong at "macros": {first_fault(error)[1]}. {_AGAIN}') from None
+    return _character(book, document), macros
+
+
+def import_character(book: Book, data: bytes) -> Character:
+    return read_export(book, data)[0]
+
+
+def _character(book: Book, document: dict[str, Any]) -> Character:
+    """The file's character as a draft, with its roll and career marked as claimed."""
+    try:
         character = Character.model_validate_json(json.dumps(document["character"]), strict=True)
         brought = brought_along(book, document.get("homebrew", {}), character.brought)
         book = with_brought(book, brought)

@@ -15,13 +15,14 @@ from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
 from cogs.core.controls import Style, button, form, typed, view
 from cogs.core.replies import File, Reply, defer, listed
-from cogs.core.text import bold, escape, file_name, lines
+from cogs.core.text import bold, escape, file_name, fit, lines
 from cogs.sheets import content
 from cogs.sheets.advice import advice, first_step
 from cogs.sheets.embed import sheet_embed
 from db.entry import Entry
 from db.roster import Roster
 from rules import transfer
+from rules.character.macros import macro_name, save_macro
 from rules.character.model import DESCRIPTION_LIMITS, Character
 from rules.character.sheet import Sheet
 from rules.errors import RuleError
@@ -37,7 +38,9 @@ _DAMAGED_RECORD = (
 def _export(roster: Roster, entry: Entry) -> File:
     if not entry.is_readable:
         return File(file_name(entry.name, "damaged.json"), entry.data.encode())
-    return File(file_name(entry.name, "json"), transfer.export_character(roster.sheet(entry.character)))
+    return File(
+        file_name(entry.name, "json"), transfer.export_character(roster.sheet(entry.character), roster.record.macros)
+    )
 
 
 def _list(roster: Roster) -> Reply:
@@ -50,13 +53,28 @@ def _list(roster: Roster) -> Reply:
     return listed(lines(_DAMAGED_RECORD if roster.damaged_record else "", heading), rows, private=True)
 
 
-async def _imported(interaction: Interaction, data: bytes) -> Character:
+async def _imported(interaction: Interaction, data: bytes) -> tuple[Character, dict[str, str]]:
     """A large file is read in a worker: even in a thread, parsing it would hold up the bot."""
     book, workers = await access.book(interaction), interaction.client.workers
     if len(data) <= _SMALL_FILE_BYTES:
-        return transfer.import_character(book, data)
+        return transfer.read_export(book, data)
     with workers.admit(interaction.user.id, interaction.created_at.timestamp()):
-        return await workers.sheets.run(transfer.import_character, book, data)
+        return await workers.sheets.run(transfer.read_export, book, data)
+
+
+def _add_macros(roster: Roster, macros: dict[str, str], character: Character) -> str:
+    """Saves those that came with an import. Returns a line about any that were left out."""
+    left_out = []
+    for name, text in macros.items():
+        if own := macro_name(roster.record, name):
+            left_out += [name] if roster.record.macros[own] != text else []
+            continue
+        try:
+            roster.set_record(save_macro(roster.record, name, text, character.numbers))
+        except RuleError:
+            left_out.append(name)
+    names = fit([*map(bold, left_out)], 500, ", ")
+    return f"-# Macros left out, as you have one of that name or they cannot be saved: {names}." if names else ""
 
 
 def _still_there(roster: Roster, character_id: str) -> Entry:
@@ -155,15 +173,15 @@ class Characters(commands.GroupCog, name="character", description="Keep your cha
     async def bring(self, interaction: Interaction, file: discord.Attachment) -> Reply:
         transfer.check_size(file.size)
         await defer(interaction, private=True)
-        character = await _imported(interaction, await file.read())
+        character, macros = await _imported(interaction, await file.read())
 
-        def add(roster: Roster) -> Sheet:
+        def add(roster: Roster) -> tuple[Sheet, str]:
             entry = roster.create(character.but(name=roster.free_name(character.name)), "Imported from a file")
-            return roster.sheet(character.but(name=entry.name))
+            return roster.sheet(character.but(name=entry.name)), _add_macros(roster, macros, character)
 
-        sheet = await access.edit(interaction, add)
+        sheet, remark = await access.edit(interaction, add)
         text = f"Imported {bold(sheet.name)} as a draft. `/character finish` asks a GM to let it into play."
-        return Reply(text, private=True, embed=await asyncio.to_thread(sheet_embed, sheet, notes=True))
+        return Reply(lines(text, remark), private=True, embed=await asyncio.to_thread(sheet_embed, sheet, notes=True))
 
     @app_commands.autocomplete(character=choices.characters)
     @command("Delete a character, after asking. You get its export file.", character="Which one")

@@ -80,6 +80,14 @@ async def lay_out(interaction: Interaction, what: str) -> Reply:
     return await access.edit_many(interaction, lay, [interaction.user.id])
 
 
+async def waiting_items(interaction: Interaction) -> set[str]:
+    """The names of the items that are laid out on this server, and that nobody has taken yet."""
+    hoards = map(
+        _Hoard.model_validate_json, await interaction.client.db.tickets_with(access.guild_id(interaction), "lots")
+    )
+    return {lot.item.name for each in hoards for at, lot in enumerate(each.lots) if lot.item and at not in each.gone}
+
+
 def _take(edit: Edit, user_id: int, lot: trade.Lot) -> Reply:
     roster = edit.rosters[user_id]
     entry = receiver(roster, yours=True)

@@ -9,11 +9,12 @@ from cogs.core.client import Interaction
 from cogs.core.controls import ANYONE, button, view
 from cogs.core.replies import File, Reply
 from cogs.core.text import bold, escape, fit, lines, mention
+from cogs.gear.loot import waiting_items
 from cogs.homebrew import text
 from db.books import mark_of
 from db.edit import Edit
 from rules.character.problems import problems
-from rules.content.installed import InstalledPacks, Key, Texts, installed_packs
+from rules.content.installed import InstalledPacks, Key, Texts, installed_packs, label
 from rules.errors import RuleError
 from rules.homebrew import changing, installing
 from rules.homebrew.reading import Draft
@@ -42,28 +43,32 @@ class _Outcome:
     kept: list[Key]
     troubled: list[int]
     """The members with a draft that has a new problem."""
+    moved: list[int]
+    """The members with a character whose scores or maximum hit points are not as they were."""
 
 
-def _apply(edit: Edit, draft: Draft, gm_id: int, fighting: bool) -> _Outcome:
+def _apply(edit: Edit, draft: Draft, gm_id: int, fighting: bool, loot: set[str]) -> _Outcome:
     old = installed_packs(edit.campaign.book)
     name = installing.pack_named(old, draft.name) or draft.name
     new = installing.with_pack(old, draft) if draft.entries else installing.without_pack(old, name)
     before, after = old.packs.get(name, {}), new.packs.get(draft.name, {})
     if new.packs == old.packs:
-        return _Outcome(draft.name, before, after, [], [])
+        return _Outcome(draft.name, before, after, [], [], [])
     readable = [(r, entry) for r in edit.rosters.values() for entry in r.by_recency if entry.is_readable]
     sheets = [roster.sheet(entry.character) for roster, entry in readable]
-    new = changing.keeping(new, edit.campaign, sheets, fighting)
+    new = changing.keeping(new, edit.campaign, sheets, fighting, loot)
     edit.set_packs(new, gm_id, f"Homebrew: {_verb(before, after)} the pack {draft.name}")
-    troubled = {}
+    troubled, moved, difference = {}, {}, changing.difference(before, after)
     for (roster, entry), was in zip(readable, sheets, strict=True):
-        character = changing.settled(was, roster.sheet(was.character))
+        character = changing.settled(was, roster.sheet(changing.with_race_kept(was, new.book, difference)))
+        now = roster.sheet(character)
         roster.save(entry, character, "", gm_id, undoable=False)
-        if character.is_draft and set(problems(roster.sheet(character))) - set(problems(was)):
+        if (now.scores, now.max_hp) != (was.scores, was.max_hp):
+            moved[roster.user_id] = True
+        if character.is_draft and set(problems(now)) - set(problems(was)):
             troubled[roster.user_id] = True
-    removed = changing.difference(before, after).removed
-    kept = [key for key in removed if new.book.is_withdrawn(*key) and (fighting or key[0] != "monsters")]
-    return _Outcome(draft.name, before, after, kept, list(troubled))
+    kept = [key for key in difference.removed if new.book.is_withdrawn(*key) and (fighting or key[0] != "monsters")]
+    return _Outcome(draft.name, before, after, kept, list(troubled), list(moved))
 
 
 def _verb(before: Texts, after: Texts) -> str:
@@ -83,19 +88,25 @@ def _reply(edit: Edit, outcome: _Outcome, gm_id: int) -> Reply:
         return Reply(f"{bold(outcome.pack)} is as it was: nothing in it differs.", private=True)
     kept = "-# What is in use keeps working for those who have it, and in a fight under way. Nobody can pick it afresh."
     troubled = fit([*map(mention, outcome.troubled)], 200, ", ")
-    in_use = set(outcome.kept)
+    moved = fit([*map(mention, outcome.moved)], 200, ", ")
+    book, in_use = edit.campaign.book, set(outcome.kept)
+    back = [(s, name) for s, name in found.removed if name in book.sections[s] and not book.is_withdrawn(s, name)]
+    in_use |= set(back)
     gone = [key for key in found.removed if key not in in_use]
     groups = {"Added": found.added, "Changed": found.changed, "Removed": gone, "Removed, but in use": outcome.kept}
+    groups["Back as it was"] = back
     said = lines(
         f"{mention(gm_id)} {_verb(outcome.before, outcome.after)} the pack {bold(outcome.pack)}.",
-        *(text.entry_list(label, keys) for label, keys in groups.items()),
+        *(text.entry_list(heading, keys) for heading, keys in groups.items()),
         kept if outcome.kept else "",
+        "-# A character in play keeps its race as it is." if any(section == "races" for section, _ in back) else "",
+        f"⚠️ Scores or maximum hit points have changed for: {moved}." if moved else "",
         f"⚠️ Drafts that now have problems: {troubled}. `/sheet` lists them." if troubled else "",
         _next_step(edit, found.added),
     )
-    reply = Reply(said, pings=outcome.troubled)
+    reply = Reply(said, pings=[*outcome.troubled, *outcome.moved])
     if any(map(text.is_cut, groups.values())):
-        rows = (f"{label}: {each}" for label, keys in groups.items() for each in text.named(keys))
+        rows = (f"{heading}: {label(key)}" for heading, keys in groups.items() for key in keys)
         reply.file = File("changes.txt", "\n".join(rows).encode())
     if found.changed or found.removed:
         undo = _Undo(pack=outcome.pack, before=outcome.before, after=_mark(outcome.after))
@@ -107,9 +118,12 @@ def _reply(edit: Edit, outcome: _Outcome, gm_id: int) -> Reply:
 async def change_pack(interaction: Interaction, change: Change, ticket: str | None = None) -> Reply:
     gm_id = interaction.user.id
     fighting = bool(await interaction.client.db.fights(access.guild_id(interaction)))
+    loot = await waiting_items(interaction)
 
     def apply(edit: Edit) -> Reply:
-        return _reply(edit, _apply(edit, change(edit, installed_packs(edit.campaign.book)), gm_id, fighting), gm_id)
+        return _reply(
+            edit, _apply(edit, change(edit, installed_packs(edit.campaign.book)), gm_id, fighting, loot), gm_id
+        )
 
     return await access.edit_everyone(interaction, apply, ticket)
 

@@ -14,7 +14,7 @@ from cogs.core.replies import File, Reply, defer, listed
 from cogs.core.text import bold, escape, file_name, lines
 from cogs.homebrew import text
 from cogs.homebrew.changing import change_pack
-from rules.content.installed import InstalledPacks, installed_packs, keys_of
+from rules.content.installed import InstalledPacks, Key, installed_packs, keys_of, label
 from rules.errors import RuleError
 from rules.homebrew import forms, installing, reading, writing
 
@@ -27,10 +27,23 @@ async def _gms_shelf(interaction: Interaction) -> InstalledPacks:
     return installed_packs(roster.book)
 
 
-async def _packs(interaction: Interaction, typed: str) -> choices.Choices:
+async def _contents(interaction: Interaction) -> dict[str, list[Key]]:
+    """Each pack's entries, to suggest to a GM."""
     roster = await access.read(interaction)
     packs = installed_packs(roster.book).packs if access.is_gm(interaction, roster.rules) else {}
-    return choices.offer(choices.narrowed(typed, {name: text.tally(keys_of(each)) for name, each in packs.items()}))
+    return {name: keys_of(texts) for name, texts in packs.items()}
+
+
+async def _packs(interaction: Interaction, typed: str) -> choices.Choices:
+    glosses = {name: text.tally(keys) for name, keys in (await _contents(interaction)).items()}
+    return choices.offer(choices.narrowed(typed, glosses))
+
+
+async def _packs_and_entries(interaction: Interaction, typed: str) -> choices.Choices:
+    packs = await _contents(interaction)
+    glosses = {name: text.tally(keys) for name, keys in packs.items()}
+    glosses |= {label(key): f"in {name}" for name, keys in packs.items() for key in keys}
+    return choices.offer(choices.narrowed(typed, glosses))
 
 
 def _form(user_id: int, kind: str, other_game: bool) -> discord.ui.Modal:
@@ -80,10 +93,10 @@ class Homebrew(commands.GroupCog, name="homebrew", description="This server's ow
         data = await asyncio.to_thread(writing.write_pack, name, shelf.packs[name])
         return Reply(f"{bold(name)}, ready for `/homebrew add`.", True, file=File(file_name(name, "toml"), data))
 
-    @app_commands.autocomplete(pack=_packs)
-    @command("GM: remove a pack. What is in use keeps working for those who have it.", pack="Which")
+    @app_commands.autocomplete(pack=_packs_and_entries)
+    @command("GM: remove a pack or one entry. What is in use keeps working.", pack="A pack, or one entry of a pack")
     async def remove(self, interaction: Interaction, pack: Text) -> Reply:
-        return await change_pack(interaction, lambda _, shelf: reading.Draft(installing.find_pack(shelf, pack), {}))
+        return await change_pack(interaction, lambda _, shelf: installing.without(shelf, pack))
 
 
 @actions.NEW_ENTRY

@@ -11,7 +11,7 @@ from cogs.core.replies import File
 from db.entry import Entry
 from db.roster import Roster
 from db.store import Store
-from rules.transfer import FORMAT
+from rules.transfer import portable
 
 _NAME = "sheetsmith-data.json"
 _COMPRESS_ABOVE = 5_000_000
@@ -23,9 +23,9 @@ def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _character(entry: Entry) -> str:
+def _character(roster: Roster, entry: Entry) -> str:
     if entry.is_readable:
-        return f'{{"format": {FORMAT}, "character": {entry.data}}}'
+        return _json(portable(roster.sheet(entry.character), roster.record.macros))
     return _json({"name": entry.name, "damaged": entry.data})
 
 
@@ -41,7 +41,7 @@ def _server(roster: Roster, first: bool) -> Iterator[str]:
     if roster.damaged_record is not None:
         about["damaged_record"] = roster.damaged_record
     yield from _rows([_json(about).removesuffix("}") + ', "characters": ['], first)
-    yield from _rows(map(_character, roster.by_recency))
+    yield from _rows(_character(roster, entry) for entry in roster.by_recency)
     yield "]}"
 
 

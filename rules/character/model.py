@@ -141,6 +141,8 @@ class MemberTerms(Model):
     """The member's recorded ability roll."""
     table: str | None = None
     """For a character in play: a pack's point-buy table as it then was, as JSON."""
+    race: str | None = None
+    """For a character in play: its race as a pack had changed it, as JSON, once that pack is removed."""
 
 
 class Character(Model):

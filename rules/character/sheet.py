@@ -14,7 +14,7 @@ from rules.character.numbers import AC, HP, worked_out
 from rules.content.book import BUILT_IN, Book
 from rules.content.installed import Key, with_brought
 from rules.content.origins import item_entries, skill_entries
-from rules.content.races import NO_RACE
+from rules.content.races import NO_RACE, Race
 from rules.content.skills import HIT_DICE, Skill
 from rules.content.wares import Ware
 from rules.errors import RuleError
@@ -42,6 +42,7 @@ def _cost(step: Step) -> int:
 
 
 _table = lru_cache(maxsize=256)(CostTable.model_validate_json)
+_race = lru_cache(maxsize=256)(Race.model_validate_json)
 
 
 def _kept_table(terms: MemberTerms) -> CostTable | None:
@@ -49,6 +50,13 @@ def _kept_table(terms: MemberTerms) -> CostTable | None:
         if terms.table:
             return _table(terms.table)
     return BUILT_IN.tables.get(terms.rules.table)
+
+
+def _race_of(book: Book, character: Character) -> Race:
+    if character.terms and character.terms.race:
+        with suppress(ValidationError):
+            return _race(character.terms.race)
+    return book.races.entries.get(character.build.race or "", NO_RACE)
 
 
 class Sheet:
@@ -62,7 +70,7 @@ class Sheet:
         self.today = terms or self.terms
         """For the rules that bind everyone at once: `encumbrance`, `free_gear`, and `banned` for a fresh pick."""
         self.table = _kept_table(character.terms) if character.terms else book.tables.get(self.rules.table)
-        self.race = book.races.entries.get(build.race or "", NO_RACE)
+        self.race = _race_of(book, character)
         self.seed = book.seeds.entries.get(build.seed or "")
         self.racial = self.race.modifiers if self.rules.racial_modifiers else {}
         self.bought = build.scores is not None and build.roll is None

@@ -16,6 +16,16 @@ Brought = tuple[tuple[str, str, str], ...]
 """Entries that came with an imported character: section, name and keys."""
 
 
+def noun(section: str) -> str:
+    """What one entry of a section is called."""
+    return {"point_buy": "table", "goods": "goods"}.get(section, section.removesuffix("s"))
+
+
+def label(key: Key) -> str:
+    """`Frost Wolf (monster)`."""
+    return f"{key[1]} ({noun(key[0])})"
+
+
 def keys_of(texts: Sections) -> list[Key]:
     return [(section, name) for section, entries in texts.items() for name in entries]
 

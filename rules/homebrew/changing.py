@@ -9,6 +9,7 @@ from rules.character.model import RACE_XR, Character, Health
 from rules.character.sheet import Sheet
 from rules.content.book import Book
 from rules.content.installed import InstalledPacks, Key, Texts, keys_of, united
+from rules.content.origins import item_entries
 from rules.errors import RuleError
 from rules.homebrew.installing import rivals
 from rules.homebrew.links import with_what_they_need
@@ -31,7 +32,9 @@ def difference(old: Texts, new: Texts) -> Difference:
     )
 
 
-def keeping(new: InstalledPacks, campaign: Campaign, sheets: Iterable[Sheet], fighting: bool) -> InstalledPacks:
+def keeping(
+    new: InstalledPacks, campaign: Campaign, sheets: Iterable[Sheet], fighting: bool, loot: Iterable[str]
+) -> InstalledPacks:
     """With the entries that are gone and in use, as withdrawn ones.
 
     A monster stays until a later change finds no fight, since a fight's undo can bring any of them back.
@@ -42,12 +45,25 @@ def keeping(new: InstalledPacks, campaign: Campaign, sheets: Iterable[Sheet], fi
         return new
     monsters = [key for key in gone if key[0] == "monsters" and (fighting or not old.is_withdrawn(*key))]
     used = {("point_buy", campaign.rules.table), *monsters[-MAX_ENTRIES:]}
+    used |= {key for name in loot for key in item_entries(old, name)}
     by_book: dict[Book, set[Key]] = {old: used}
     for sheet in sheets:
         by_book.setdefault(sheet.book, set()).update(sheet.entries_used)
     needed = {key for book, keys in by_book.items() for key in with_what_they_need(book, keys)}
     withdrawn = united(*({s: {name: old.texts[s][name]}} for s, name in gone if (s, name) in needed))
     return InstalledPacks(packs=new.packs, replaced=new.replaced, withdrawn=withdrawn)
+
+
+def with_race_kept(before: Sheet, book: Book, change: Difference) -> Character:
+    """A character in play keeps the race that it was built with, when the pack that changed that race goes."""
+    character, key = before.character, ("races", before.race.name)
+    if character.terms is None:
+        return character
+    if key in change.added or key in change.changed:
+        return character.but(terms=character.terms.but(race=None))
+    if key in change.removed and not book.is_withdrawn(*key):
+        return character.but(terms=character.terms.but(race=before.race.model_dump_json(exclude_unset=True)))
+    return character
 
 
 def settled(before: Sheet, after: Sheet) -> Character:

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from rules.content.book import BUILT_IN, Book
-from rules.content.installed import InstalledPacks, Key, Texts, keys_of, united
+from rules.content.installed import InstalledPacks, Key, Texts, keys_of, label, united
 from rules.errors import RuleError
 from rules.homebrew.checking import check_circles, check_entry, linked, text_of, validated
 from rules.homebrew.mistakes import Mistake, unknown
 from rules.homebrew.reading import REPLACES, Draft, check_count
 from rules.homebrew.writing import fits_a_file
 from rules.model import Model
-from rules.names import MAX_NAME, Index, did_you_mean, tidy, words
+from rules.names import MAX_NAME, Index, did_you_mean, listing, tidy, words
 from rules.play.hero import DEFENCE_INDEX
 
 MAX_PACKS = 25
@@ -168,6 +168,22 @@ def find_pack(shelf: InstalledPacks, text: str) -> str:
         return name
     hint = did_you_mean(text, shelf.packs) or " /homebrew list shows this server's."
     raise RuleError(f'There is no pack called "{tidy(text)[:MAX_NAME]}".{hint}')
+
+
+def without(shelf: InstalledPacks, text: str) -> Draft:
+    """What is left of a pack once the pack or the one entry that the text names is taken out."""
+    if pack := pack_named(shelf, text):
+        return Draft(pack, {})
+    holders = {key: pack for pack, texts in shelf.packs.items() for key in keys_of(texts)}
+    found = [key for key in holders if _squashed(text) in (_squashed(key[1]), _squashed(label(key)))]
+    if len(found) > 1:
+        raise RuleError(f"Which one? Give {listing(map(label, found), 'or')}.")
+    if not found:
+        hint = did_you_mean(text, [*shelf.packs, *(name for _, name in holders)]) or " /homebrew list shows them."
+        raise RuleError(f'There is no pack or entry called "{tidy(text)[:MAX_NAME]}".{hint}')
+    entries = entries_of(shelf.packs[pack := holders[found[0]]])
+    del entries[found[0]]
+    return Draft(pack, entries)
 
 
 def with_pack(shelf: InstalledPacks, draft: Draft) -> InstalledPacks:
