@@ -9,10 +9,10 @@ from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
 from rules.dice._errors import MAX_BRACKETS, DiceError, at
 from rules.dice._games import read_game
 from rules.dice._grammar import GRAMMAR, LABEL, PLAIN_SIGNS
-from rules.dice._groups import condition, integer, read_group, squeeze
+from rules.dice._groups import comparison_in, integer, read_group, squeeze
 from rules.dice._habits import refuse_ending, refuse_opening
 from rules.dice._lexer import DiceLexer
-from rules.dice._syntax import Brackets, Chain, Negative, Node, Number, Play, Pool, Step
+from rules.dice._syntax import Brackets, Chain, Negative, Node, Number, Operation, Play, Pool
 
 _BRACKET_OR_LABEL = re.compile(rf"[()]|{LABEL}")
 _OPERATORS = {sign: sign.translate(PLAIN_SIGNS) for sign in "+-−–—*×/÷"} | {"x": "*", "X": "*"}
@@ -35,7 +35,7 @@ def outline(text: str) -> tuple[Node, dict[str, Token]]:
 
 def counting(pool: Pool, comparison: Token) -> Pool:
     with at(comparison.start_pos):
-        return replace(pool, hits=condition(comparison))
+        return replace(pool, hits=comparison_in(comparison))
 
 
 def counted(node: Node) -> Pool | None:
@@ -55,11 +55,11 @@ class _Builder(Transformer[Token, Any]):
         """Terms with an operator between each pair; `*` and `/` bind before `+` and `-`."""
         rest = iter(parts)
         first = _term(next(rest))
-        steps: list[Step] = []
+        steps: list[Operation] = []
         for token in rest:
             place = token.start_pos
             operand = Number(integer(token[1:], place + 1)) if token.type == "BONUS" else _term(next(rest))
-            step = Step(_OPERATORS[token[0]], operand, place)
+            step = Operation(_OPERATORS[token[0]], operand, place)
             if step.sign in "+-":
                 steps.append(step)
             elif steps:
@@ -111,7 +111,7 @@ def _term(part: Token | Node, label: str = "") -> Node:
         return Play(written, read_game(written), label, part.start_pos or 0)
 
 
-def _product(left: Node, step: Step) -> Chain:
+def _product(left: Node, step: Operation) -> Chain:
     if step.sign == "/" and isinstance(step.operand, Number) and step.operand.value == 0:
         raise DiceError("That divides by zero.", "", step.position)
     return Chain(left.first, (*left.steps, step)) if type(left) is Chain else Chain(left, (step,))

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from rules.dice._errors import DiceError
 from rules.dice._game_odds import tally_size
-from rules.dice._modifiers import Clamp, Compound, Explode, Reroll, Unique
+from rules.dice._modifiers import Clamp, Explode, Reroll, Unique
 from rules.dice._pool_odds import Run, Stage, is_window, split
-from rules.dice._syntax import Chain, Expression, Negative, Node, Number, Play, Pool, without_game
+from rules.dice._syntax import Chain, Expression, Negative, Node, Number, Play, Pool
 
 _STEPS_PER_SECOND = 2_500_000
 _HUGE = 1e30
@@ -41,8 +41,7 @@ def check_effort(expression: Expression, depth: int, effort: float) -> None:
     estimate = _Estimate(expression.text, depth, effort * _STEPS_PER_SECOND)
     shape = estimate.node(expression.root)
     if expression.play:  # Each tally is judged with each bonus.
-        bonus = estimate.node(without_game(expression.root))
-        estimate.spend(tally_size(expression.play.throw, depth)[0] * bonus.size * 8, shape.bits)
+        estimate.spend(tally_size(expression.play.throw, depth)[0] * shape.size * 8, shape.bits)
     estimate.spend(shape.size * 4, shape.bits)  # Sorting and summing.
     estimate.spend(shape.size / 2, shape.bits, shape.bits)  # Reducing to lowest terms.
 
@@ -75,7 +74,7 @@ class _Estimate:
         if isinstance(node, Play):
             _, steps, bits, die_bits = tally_size(node.throw, self._depth)
             self.spend(steps * 2, bits / 2, die_bits)
-            return _Shape(0, 1, 1, bits)
+            return _Shape(0, 0, 1, bits)  # As in `_odds`, it counts as 0, which leaves the bonus.
         if isinstance(node, Chain):
             shape = self.node(node.first)
             for step in node.steps:
@@ -137,12 +136,13 @@ class _Estimate:
                 spread = max(spread, sides + len(pool.modifiers))
                 triggers = spread if extra else 0
                 steps += 2 * sides
-            elif isinstance(modifier, Explode):
+            elif isinstance(modifier, Explode) and modifier.mark != "!!":
+                penalty = modifier.mark == "!p"
                 extra, triggers = self._depth, max(modifier.trigger(faces).count(faces), 1)
                 bits += log2(sides) * extra
-                low, size = low - modifier.penalty, size + modifier.penalty
-                triggers *= 1 + modifier.penalty
-            elif isinstance(modifier, Compound):
+                low, size = low - penalty, size + penalty
+                triggers *= 1 + penalty
+            elif isinstance(modifier, Explode):
                 rolls = max(self._depth, 1)
                 low, high = low + rolls * min(faces[0], 0), high + rolls * faces[-1]
                 spread = (rolls + 1) * (sides + len(pool.modifiers))

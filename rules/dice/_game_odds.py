@@ -4,19 +4,11 @@ from functools import cache
 from math import log2, prod
 from operator import add
 
-from rules.dice._games import Kind, Tally, Throw
+from rules.dice._games import GameDice, Tally, Throw
 from rules.dice._weights import combine, pour
 
 
-def chance_of_another(kind: Kind) -> float:
-    """The chance that an added roll sets off one more; 0 if a die's rolls cannot go on without end."""
-    starters = [face for face in kind.faces if kind.again(face, 0)]
-    return max((sum(kind.again(face, before) for face in kind.faces) for before in starters), default=0) / len(
-        kind.faces
-    )
-
-
-def die_tallies(kind: Kind, depth: int) -> dict[Tally, int]:
+def die_tallies(kind: GameDice, depth: int) -> dict[Tally, int]:
     """One die, with the rolls that it sets off. The last of `depth` added rolls sets off no more."""
 
     @cache

@@ -1,13 +1,12 @@
 """From the text of one group of dice, such as `4d10 t8 ie10`, to a Pool."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
 from rules.dice._errors import MAX_DICE, MAX_SIDES, MAX_TOTAL, TOO_MANY_DICE, TOO_MANY_DIGITS, DiceError
 from rules.dice._grammar import DICE, MODIFIER, PLAIN_SIGNS
-from rules.dice._modifiers import Burst, Clamp, Compound, Condition, Explode, Keep, Modifier, Reroll, Unique
+from rules.dice._modifiers import Clamp, Comparison, Explode, Keep, Modifier, Reroll, Unique, adds_dice
 from rules.dice._syntax import FATE, Pool
 
 _DICE = re.compile(DICE, re.IGNORECASE)
@@ -17,25 +16,9 @@ _DIE_LETTER = re.compile("[dwдк]", re.IGNORECASE)
 _LOOK_ALIKES = PLAIN_SIGNS | str.maketrans("İı", "ii")
 """A pattern that ignores case takes these for an `i`, and `casefold` does not."""
 
-# By its word: the comparison that a bare number stands for, and the modifier that it makes.
-_SELECTING: dict[str, tuple[str, Callable[[Condition], Modifier]]] = {
-    "r": ("=", lambda when: Reroll(when, once=False)),
-    "rr": ("=", lambda when: Reroll(when, once=False)),
-    "ro": ("=", lambda when: Reroll(when, once=True)),
-    "ir": ("<=", lambda when: Reroll(when, once=False)),
-    "rg": (">=", lambda when: Reroll(when, once=True)),
-    "irg": (">=", lambda when: Reroll(when, once=False)),
-    "mi": ("=", lambda when: Clamp(when.target, floor=True)),
-    "ma": ("=", lambda when: Clamp(when.target, floor=False)),
-}
-_BURSTS: dict[str, tuple[str, Callable[[Condition | None], Explode | Compound]]] = {
-    "!": ("=", Explode),
-    "e": ("=", Explode),
-    "ie": (">=", Explode),
-    "!p": ("=", lambda when: Explode(when, penalty=1)),
-    "!!": ("=", Compound),
-}
-_COUNTING = {"": "=", "t": ">=", "tl": "<=", "f": "<="}
+_BARE_NUMBER = {"ir": "<=", "rg": ">=", "irg": ">=", "ie": ">=", "t": ">=", "tl": "<=", "f": "<="}
+"""What a number with no comparison means after each word. After the others, it means `=`."""
+_COUNTING = ("", "t", "tl", "f")
 
 
 def integer(digits: str, position: int | None = None) -> int:
@@ -55,9 +38,9 @@ def parts(written: str) -> tuple[str, str, str]:
     return word, sign, number
 
 
-def condition(written: str) -> Condition:
-    _, sign, number = parts(written)
-    return Condition(sign, integer(number))
+def comparison_in(written: str) -> Comparison:
+    word, sign, number = parts(written)
+    return Comparison(sign or _BARE_NUMBER.get(word, "="), integer(number))
 
 
 def modifiers_in(text: str) -> list[re.Match[str]]:
@@ -69,20 +52,29 @@ def modifiers_in(text: str) -> list[re.Match[str]]:
 @lru_cache(maxsize=1024)
 def read_group(text: str, position: int) -> Pool:
     """Groups recur far more than whole rolls do, so they have a cache of their own."""
-    typed = modifiers_in(text)
-    at = position
+    typed, at = modifiers_in(text), position
+    modifiers: list[Modifier] = []
+    counting: dict[bool, Comparison] = {}  # The rule for failures is under True, and the target under False.
     try:
         pool = _dice(text[: typed[0].start() if typed else None], position)
-        group = _Group(pool)
+        left = pool.count
         for found in typed:
-            at = position + found.end() - len(found[0].lstrip())
-            is_comment_mark = found is typed[-1] and found[0] != "!" and found[0].strip() == "!" and group.bursts
-            if not is_comment_mark:
-                group.add(*parts(found[0]))
-        return group.finished() if typed else pool
+            at, word = position + found.end() - len(found[0].lstrip()), parts(found[0])[0]
+            if found is typed[-1] and found[0] != "!" and found[0].strip() == "!" and _explodes(modifiers):
+                break  # It is Dice Maiden's mark for a comment.
+            if word not in _COUNTING:
+                modifiers.append(_modifier(found[0], pool))
+                left = _check(pool, modifiers, left)
+            elif (word == "f") in counting:
+                raise DiceError("A group of dice takes one target, and one rule for failures: 4d10 t8 f1.")
+            else:
+                counting[word == "f"] = comparison_in(found[0])
+        if list(counting) == [True]:
+            raise DiceError("f takes failures off a count of successes, so it needs a target first: 4d10 t8 f1.")
     except DiceError as error:
         error.position = at
         raise
+    return replace(pool, modifiers=tuple(modifiers), hits=counting.get(False), misses=counting.get(True))
 
 
 def _dice(text: str, position: int) -> Pool:
@@ -102,69 +94,43 @@ def _dice(text: str, position: int) -> Pool:
     return Pool(count, range(1, top + 1), position=position)
 
 
-class _Group:
-    """Gathers a group's modifiers, refusing any that could never end or would leave no dice."""
-
-    def __init__(self, pool: Pool) -> None:
-        self.bursts = self._grows = False
-        self._pool, self._left = pool, pool.count
-        self._modifiers: list[Modifier] = []
-        self._hits: Condition | None = None
-        self._misses: Condition | None = None
-
-    def add(self, word: str, sign: str, number: str) -> None:
-        if word in _COUNTING:
-            self._count(word, Condition(sign or _COUNTING[word], integer(number)))
-            return
-        modifier = self._modifier(word, sign, number)
-        self._check(modifier)
-        self._modifiers.append(modifier)
-
-    def finished(self) -> Pool:
-        if self._misses and not self._hits:
-            raise DiceError("f takes failures off a count of successes, so it needs a target first: 4d10 t8 f1.")
-        return replace(self._pool, modifiers=tuple(self._modifiers), hits=self._hits, misses=self._misses)
-
-    def _count(self, word: str, when: Condition) -> None:
-        if self._misses if word == "f" else self._hits:
-            raise DiceError("A group of dice takes one target, and one rule for failures: 4d10 t8 f1.")
-        if word == "f":
-            self._misses = when
-        else:
-            self._hits = when
-
-    def _modifier(self, word: str, sign: str, number: str) -> Modifier:
-        if word in _SELECTING:
-            usual, make = _SELECTING[word]
-            return make(Condition(sign or usual, integer(number)))
-        if word in _BURSTS:
-            usual, burst = _BURSTS[word]
-            is_top = word == "ie" and number == str(self._pool.faces[-1])
-            return burst(Condition(sign or usual, integer(number)) if number and not is_top else None)
-        if word == "u":
-            return Unique()
+def _modifier(written: str, pool: Pool) -> Modifier:
+    word, _, number = parts(written)
+    if word == "u":
+        return Unique()
+    if word in ("mi", "ma"):
+        return Clamp(integer(number), floor=word == "mi")
+    if "r" in word:
+        return Reroll(comparison_in(written), once=word in ("ro", "rg"))
+    if word[0] in "kdp":
         return Keep(integer(number or "1"), highest=word[-1] == "h" or word == "k", drop=word[0] != "k")
+    is_top = not number or (word == "ie" and number == str(pool.faces[-1]))
+    return Explode(word if word[0] == "!" else "!", None if is_top else comparison_in(written))
 
-    def _check(self, modifier: Modifier) -> None:
-        faces = self._pool.faces
-        if isinstance(modifier, Keep):
-            most = MAX_DICE if self._grows else self._left
-            self._left = len(range(most)[modifier.ranks(most)])
-            if self._left == 0:
-                raise DiceError("That would drop every die in the group.")
-        elif isinstance(modifier, Unique):
-            if self._modifiers:
-                raise DiceError("u goes straight after the dice, as in 4d8ukh3.")
-            if self._pool.count > len(faces):
-                raise DiceError("There are more dice than faces, so they cannot all differ.")
-        elif self._modifiers[:1] == [Unique()] and not isinstance(modifier, Clamp):
-            raise DiceError("Dice that must all differ cannot be rerolled or explode.")
-        elif isinstance(modifier, Burst):
-            if self.bursts:
-                raise DiceError("A group of dice takes one explosion rule, such as !, !!, !p or !>4.")
-            if modifier.trigger(faces).count(faces) == len(faces):
-                raise DiceError("Every face would explode, so the roll would never end.")
-            self.bursts = True
-        elif isinstance(modifier, Reroll) and not modifier.once and modifier.when.count(faces) == len(faces):
-            raise DiceError("Every face would be rerolled, so the roll would never end.")
-        self._grows = self._grows or isinstance(modifier, Explode)
+
+def _explodes(modifiers: list[Modifier]) -> bool:
+    return any(type(modifier) is Explode for modifier in modifiers)
+
+
+def _check(pool: Pool, modifiers: list[Modifier], left: int) -> int:
+    """Refuse the last modifier if it could never end, or leaves none of `left` dice. Gives the most that it leaves."""
+    *earlier, last = modifiers
+    faces = pool.faces
+    if isinstance(last, Keep):
+        if not (left := len(range(left)[last.ranks(left)])):
+            raise DiceError("That would drop every die in the group.")
+    elif isinstance(last, Unique):
+        if earlier:
+            raise DiceError("u goes straight after the dice, as in 4d8ukh3.")
+        if pool.count > len(faces):
+            raise DiceError("There are more dice than faces, so they cannot all differ.")
+    elif isinstance(modifiers[0], Unique) and not isinstance(last, Clamp):
+        raise DiceError("Dice that must all differ cannot be rerolled or explode.")
+    elif isinstance(last, Explode):
+        if _explodes(earlier):
+            raise DiceError("A group of dice takes one explosion rule, such as !, !!, !p or !>4.")
+        if last.trigger(faces).count(faces) == len(faces):
+            raise DiceError("Every face would explode, so the roll would never end.")
+    elif isinstance(last, Reroll) and not last.once and last.when.count(faces) == len(faces):
+        raise DiceError("Every face would be rerolled, so the roll would never end.")
+    return MAX_DICE if adds_dice(last) else left

@@ -13,7 +13,7 @@ from rules.dice._errors import DiceError
 from rules.dice._games import GAMES
 from rules.dice._grammar import ANY_DICE, GROUP, LABEL, LETTER
 from rules.dice._groups import modifiers_in, parts
-from rules.dice._modifiers import Condition
+from rules.dice._modifiers import Comparison
 from rules.dice._syntax import Node, Pool
 
 _Table = list[tuple[re.Pattern[str], str]]
@@ -171,7 +171,7 @@ def _refuse(table: _Table, text: str, position: int, more: str = "") -> None:
             raise DiceError(found.expand(message) + more, text, position)
 
 
-def notes(body: str, comment: str, terms: Sequence[Node], test: Condition | None) -> tuple[str, ...]:
+def notes(body: str, comment: str, terms: Sequence[Node], test: Comparison | None) -> tuple[str, ...]:
     """How `body`, the text before the comment as it was typed, was read. Each kind of note comes once."""
     has_label = "[" in body
     plain = (_LABEL.sub("", body) if has_label else body).strip()

@@ -14,7 +14,7 @@ _COMPARISONS: dict[str, Callable[[int, int], bool]] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Condition:
+class Comparison:
     """A comparison with a fixed number, such as `>=8`."""
 
     sign: str
@@ -65,7 +65,7 @@ class Keep:
 
 @dataclass(frozen=True, slots=True)
 class Reroll:
-    when: Condition
+    when: Comparison
     once: bool
 
     @property
@@ -74,37 +74,21 @@ class Reroll:
 
 
 @dataclass(frozen=True, slots=True)
-class Burst:
-    """Another roll for each die that matches. `when` is None for a bare `!`, which means the top face."""
+class Explode:
+    """Another roll for each die that matches. `when` is None for a bare `!`, which means the top face.
 
-    when: Condition | None
+    After `!` each roll is a die of its own, and after `!p` one worth 1 less. After `!!` it adds to the first die.
+    """
 
-    def trigger(self, faces: range) -> Condition:
-        return self.when or Condition("=", faces[-1])
+    mark: str
+    when: Comparison | None
 
-    @property
-    def selector(self) -> str:
-        return self.when.selector if self.when else ""
-
-
-@dataclass(frozen=True, slots=True)
-class Explode(Burst):
-    """Each roll is a die of its own, worth `penalty` less than it shows: 1 if the dice penetrate."""
-
-    penalty: int = 0
+    def trigger(self, faces: range) -> Comparison:
+        return self.when or Comparison("=", faces[-1])
 
     @property
     def notation(self) -> str:
-        return ("!p" if self.penalty else "!") + self.selector
-
-
-@dataclass(frozen=True, slots=True)
-class Compound(Burst):
-    """Each roll adds to the die that set it off."""
-
-    @property
-    def notation(self) -> str:
-        return "!!" + self.selector
+        return self.mark + (self.when.selector if self.when else "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,4 +115,8 @@ class Clamp:
         return f"{'mi' if self.floor else 'ma'}{self.bound}"
 
 
-Modifier = Keep | Reroll | Explode | Compound | Unique | Clamp
+Modifier = Keep | Reroll | Explode | Unique | Clamp
+
+
+def adds_dice(modifier: Modifier) -> bool:
+    return isinstance(modifier, Explode) and modifier.mark != "!!"

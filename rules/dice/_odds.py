@@ -11,12 +11,12 @@ from typing import Any
 
 from rules.dice._effort import check_effort
 from rules.dice._errors import MAX_TOTAL, TOO_MANY_DIGITS, DiceError
-from rules.dice._game_odds import chance_of_another, tallies
-from rules.dice._games import Verdict
-from rules.dice._modifiers import Burst, Condition
+from rules.dice._game_odds import tallies
+from rules.dice._games import Judgement
+from rules.dice._modifiers import Comparison, Explode
 from rules.dice._parser import as_expression
 from rules.dice._pool_odds import pool_weights
-from rules.dice._syntax import ARITHMETIC, Chain, Expression, Negative, Node, Number, Play, Pool, pools, without_game
+from rules.dice._syntax import ARITHMETIC, Chain, Expression, Negative, Node, Number, Play, Pool, pools
 from rules.dice._weights import Weights, combine, relabel
 
 # Explosions are followed until a run that long is this unlikely, but never past MAX_DEPTH.
@@ -76,22 +76,21 @@ def odds(dice: str | Expression, *, effort: float = 1.0) -> Odds:
     expression = as_expression(dice)
     check_odds(expression, effort=effort)
     depth = _explosion_depth(expression)
-    play = expression.play
-    weights = _weights(without_game(expression.root) if play else expression.root, depth, expression.text)
+    weights = _weights(expression.root, depth, expression.text)
     if max(map(abs, weights)) > MAX_TOTAL:
         raise DiceError(TOO_MANY_DIGITS, expression.text)
-    if play:
-        return _game_odds(play, weights, expression.test, depth)
+    if expression.play:
+        return _game_odds(expression.play, weights, expression.test, depth)
     success = None
     if test := expression.test:
         success = Fraction(sum(w for total, w in weights.items() if test.matches(total)), sum(weights.values()))
     return Odds(weights, success, depth or None)
 
 
-def _game_odds(play: Play, bonuses: Weights, test: Condition | None, depth: int) -> Odds:
+def _game_odds(play: Play, bonuses: Weights, test: Comparison | None, depth: int) -> Odds:
     weights: Counter[int] = Counter()
-    verdicts: Counter[Verdict] = Counter()
-    moments: Counter[Verdict] = Counter()
+    verdicts: Counter[Judgement] = Counter()
+    moments: Counter[Judgement] = Counter()
     for tally, tally_weight in tallies(play.throw, depth).items():
         score = play.throw.score(tally)
         for bonus, bonus_weight in bonuses.items():
@@ -113,17 +112,19 @@ def _explosion_depth(expression: Expression) -> int:
         modifier.trigger(pool.faces).count(pool.faces) / len(pool.faces)
         for pool in pools(expression.root)
         for modifier in pool.modifiers
-        if isinstance(modifier, Burst)
+        if isinstance(modifier, Explode)
     ]
-    if expression.play:
-        chances += map(chance_of_another, expression.play.throw.kinds)
+    for kind in expression.play.throw.kinds if expression.play else ():
+        starters = [face for face in kind.faces if kind.again(face, 0)]
+        chances += [sum(kind.again(face, before) for face in kind.faces) / len(kind.faces) for before in starters]
     chance = max(chances, default=0)
     return min(ceil(log(NEGLIGIBLE, chance) - 1e-9), MAX_DEPTH) if chance else 0
 
 
 def _weights(node: Node, depth: int, text: str) -> Weights:
-    if isinstance(node, Number):
-        return {node.value: 1}
+    """A game's dice count as 0, which leaves their bonus."""
+    if isinstance(node, Number | Play):
+        return {node.value if isinstance(node, Number) else 0: 1}
     if isinstance(node, Pool):
         return pool_weights(node, depth)
     if isinstance(node, Chain):
@@ -134,6 +135,5 @@ def _weights(node: Node, depth: int, text: str) -> Weights:
                 raise DiceError("That can divide by zero, so it has no odds.", text, step.position)
             weights = combine(weights, operand, ARITHMETIC[step.sign])
         return weights
-    assert not isinstance(node, Play)
     inner = _weights(node.inner, depth, text)
     return relabel(inner, neg) if isinstance(node, Negative) else inner

@@ -10,25 +10,12 @@ from lark import Token
 from rules.dice._builder import counted, counting, outline, refuse_count_apart
 from rules.dice._comments import read_comment
 from rules.dice._errors import MAX_CHARACTERS, MAX_DICE, MAX_REPEATS, TOO_LONG, TOO_MANY_DICE, DiceError, at
-from rules.dice._groups import condition, read_group
+from rules.dice._groups import comparison_in, read_group
 from rules.dice._habits import notes, refuse_comment, refuse_opening
-from rules.dice._modifiers import Burst, Condition, Keep, Unique
+from rules.dice._modifiers import Comparison, Explode, Keep, Unique
 from rules.dice._pasted import cleaned, place_as_typed
 from rules.dice._several import split
-from rules.dice._syntax import (
-    Brackets,
-    Chain,
-    Expression,
-    Negative,
-    Node,
-    Number,
-    Play,
-    Pool,
-    Step,
-    leaves,
-    pools,
-    write,
-)
+from rules.dice._syntax import Brackets, Chain, Expression, Negative, Node, Number, Operation, Play, Pool, leaves, write
 
 _D20 = range(1, 21)
 _PLAIN_TERM = r"(?:(?:[1-9][0-9]{0,2})?d[1-9][0-9]{0,2}(?:k[hl]?[1-9])?|[0-9]{1,9})"
@@ -72,7 +59,7 @@ def _plain_sum(text: str) -> Expression:
         term = read_group(written, found.start(2)) if "d" in written else Number(int(written))
         dice += term.count if isinstance(term, Pool) else 0
         notation += sign + term.notation
-        steps.append(Step(sign, term, found.start()))
+        steps.append(Operation(sign, term, found.start()))
     root = Chain(steps[0].operand, tuple(steps[1:])) if len(steps) > 1 else steps[0].operand
     return Expression(root, None, 1, "", dice, notation, text)
 
@@ -115,14 +102,14 @@ def _repeats(token: Token) -> int:
     return repeats
 
 
-def _tested(root: Node, comparison: Token | None, play: Play | None) -> tuple[Node, Condition | None]:
+def _tested(root: Node, comparison: Token | None, play: Play | None) -> tuple[Node, Comparison | None]:
     """A comparison counts the dice of a lone group, and tests the total of anything else."""
     if comparison is None:
         return counted(root) or root, None
     if isinstance(root, Pool):
         return counting(root, comparison), None
     with at(comparison.start_pos):
-        test = condition(comparison)
+        test = comparison_in(comparison)
         return root, play.throw.difficulty(test) if play else test
 
 
@@ -138,11 +125,11 @@ def _play(root: Node, terms: Sequence[Node]) -> Play | None:
 
 def _with_edge(root: Node, edge: Token) -> Node:
     """Advantage or disadvantage: the first d20 becomes two, of which one is kept."""
-    old = next((pool for pool in pools(root) if pool.faces == _D20), None)
+    old = next((leaf for leaf in leaves(root) if type(leaf) is Pool and leaf.faces == _D20), None)
     if old is None or old.count != 1 or Unique() in old.modifiers:
         raise DiceError("Advantage and disadvantage need a single d20, as in 1d20+5 adv.", position=edge.start_pos)
     # Choose after any rerolls, but before an explosion adds dice to choose from.
-    cut = next((i for i, m in enumerate(old.modifiers) if isinstance(m, Burst | Keep)), len(old.modifiers))
+    cut = next((i for i, m in enumerate(old.modifiers) if isinstance(m, Explode | Keep)), len(old.modifiers))
     keep = Keep(1, highest=edge[0] in "aA")
     return _swap(root, old, replace(old, count=2, modifiers=(*old.modifiers[:cut], keep, *old.modifiers[cut:])))
 

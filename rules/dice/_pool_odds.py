@@ -13,17 +13,17 @@ group is cut into stages at its keeps, and takes the cheapest of four routes:
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import lru_cache, partial
+from dataclasses import dataclass, replace
+from functools import partial
 from math import comb
 from operator import add
 from typing import Generic
 
-from rules.dice._modifiers import Clamp, Compound, Explode, Keep, Reroll, Unique
+from rules.dice._modifiers import Clamp, Explode, Keep, Reroll, Unique, adds_dice
 from rules.dice._syntax import Pool
 from rules.dice._weights import K, Weights, combine, pour, relabel, repeat_sum
 
-Run = tuple[Reroll | Clamp | Explode | Compound | Unique, ...]
+Run = tuple[Reroll | Clamp | Explode | Unique, ...]
 Hand = tuple[int, ...]
 
 
@@ -58,7 +58,7 @@ def split(pool: Pool) -> tuple[list[Stage], Run]:
 
 
 def is_window(stages: list[Stage]) -> bool:
-    return len(stages) == 1 and not any(isinstance(modifier, Explode) for modifier in stages[0].run)
+    return len(stages) == 1 and not any(map(adds_dice, stages[0].run))
 
 
 def pool_weights(pool: Pool, depth: int) -> Weights:
@@ -72,7 +72,7 @@ def pool_weights(pool: Pool, depth: int) -> Weights:
     if not stages:
         return repeat_sum(scoring.apply(fresh), pool.count)
     if is_window(stages):
-        die = _adjust(fresh, stages[0].run, pool.faces, depth)
+        die = _DieRule(pool.faces, stages[0].run, depth, int, add).apply(fresh)
         return _window_sum(die, pool.count, stages[0].window(pool.count), scoring)
     hands = _hands(pool, stages, depth)
     return _each_die(hands, scoring, 0) if tail else relabel(hands, lambda hand: sum(map(score, hand)))
@@ -95,30 +95,11 @@ def _unique_sum(pool: Pool) -> Weights:
     return chosen[-1]
 
 
-@lru_cache(maxsize=1)
-def _added(faces: range, compound: Compound, depth: int) -> Weights:
-    """All that the rolls after the first add to a compounding die. The deepest adds no more."""
-    fresh = dict.fromkeys(faces, 1)
-    added = fresh
-    for _ in range(depth - 1):
-        added = _compounded(fresh, faces, compound, added)
-    return added
-
-
-def _compounded(die: Weights, faces: range, compound: Compound, added: Weights) -> Weights:
-    matches = compound.trigger(faces).matches
-    result = combine({value: weight for value, weight in die.items() if matches(value)}, added, add)
-    pour(result, {value: weight for value, weight in die.items() if not matches(value)}, sum(added.values()))
-    return result
-
-
-def _adjust(die: Weights, run: Run, faces: range, depth: int) -> Weights:
-    """One die after rerolls, clamps and compounding. The weights grow by the same factor whatever `die` is."""
+def _adjust(die: Weights, run: Run, faces: range) -> Weights:
+    """One die after rerolls and clamps. The weights grow by the same factor whatever `die` is."""
     for modifier in run:
         if isinstance(modifier, Clamp):
             die = relabel(die, modifier.apply)
-        elif isinstance(modifier, Compound):
-            die = _compounded(die, faces, modifier, _added(faces, modifier, depth))
         elif isinstance(modifier, Reroll):
             matches = modifier.when.matches
             landings = {face: 1 for face in faces if modifier.once or not matches(face)}
@@ -136,28 +117,29 @@ class _DieRule(Generic[K]):
     """
 
     def __init__(self, faces: range, run: Run, depth: int, wrap: Callable[[int], K], join: Callable[[K, K], K]) -> None:
-        self.join = join
-        self._faces, self._wrap, self._depth = faces, wrap, depth
-        self._before: Run = run
-        self._after: Run = ()
-        self._trigger, penalty = None, 0
-        self._extra: dict[K, int] = {}
-        for index, modifier in enumerate(run):
-            if isinstance(modifier, Explode):
-                self._before, self._after = run[:index], run[index + 1 :]
-                self._trigger, penalty = modifier.trigger(faces), modifier.penalty
-        if self._trigger:
-            fresh = dict.fromkeys(faces, 1)
-            self._extra = self._settle(fresh, penalty)  # The deepest die does not explode.
-            for _ in range(depth - 1):
-                self._extra = self._explode(fresh, penalty)
+        self.join, self._faces, self._wrap = join, faces, wrap
+        cut = next((index for index, modifier in enumerate(run) if isinstance(modifier, Explode)), len(run))
+        self._before, self._after = run[:cut], run[cut + 1 :]
+        self._trigger = None
+        self._compounding: _DieRule[int] | None = None
+        if cut == len(run) or not isinstance(explode := run[cut], Explode):
+            return
+        if explode.mark == "!!":  # The die is the sum of all that a plain explosion would make of it.
+            self._compounding = _DieRule(faces, (replace(explode, mark="!"),), depth, int, add)
+            return
+        self._trigger = explode.trigger(faces)
+        fresh, penalty = dict.fromkeys(faces, 1), int(explode.mark == "!p")
+        self._extra = self._settle(fresh, penalty)  # The deepest die does not explode.
+        for _ in range(depth - 1):
+            self._extra = self._explode(fresh, penalty)
 
     def apply(self, die: Weights) -> dict[K, int]:
-        return self._explode(_adjust(die, self._before, self._faces, self._depth), 0)
+        die = _adjust(die, self._before, self._faces)
+        return self._explode(self._compounding.apply(die) if self._compounding else die, 0)
 
     def _settle(self, die: Weights, penalty: int) -> dict[K, int]:
         lowered = {value - penalty: weight for value, weight in die.items()} if penalty else die
-        return relabel(_adjust(lowered, self._after, self._faces, self._depth), self._wrap)
+        return relabel(_adjust(lowered, self._after, self._faces), self._wrap)
 
     def _explode(self, die: Weights, penalty: int) -> dict[K, int]:
         if self._trigger is None:

@@ -1,29 +1,53 @@
 """Rolling an Expression into a tree of results."""
 
 import random
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache, reduce
+from math import prod
 from operator import add, gt, lt
 
 from rules.dice._errors import MAX_DICE, MAX_TOTAL, MAX_WORK, TOO_MANY_DICE, TOO_MANY_DIGITS, TOO_MUCH_WORK, DiceError
-from rules.dice._games import Kind, Tally
-from rules.dice._modifiers import Clamp, Compound, Explode, Keep, Modifier, Reroll
+from rules.dice._games import GameDice, Tally
+from rules.dice._modifiers import Clamp, Explode, Keep, Modifier, Reroll
 from rules.dice._parser import parse
 from rules.dice._results import Die, Outcome, Result, Roll
-from rules.dice._syntax import ARITHMETIC, Brackets, Chain, Expression, Negative, Node, Number, Play, Pool
+from rules.dice._syntax import ARITHMETIC, Brackets, Chain, Expression, Negative, Node, Number, Play, Pool, pools
 
 _new = tuple.__new__
 """Makes a named tuple from all its fields, in half the time that calling the class takes."""
+_FEW_WAYS = 2000
 
 
 def roll(dice: str | Expression, rng: random.Random) -> Roll:
     """Roll every repeat. A group draws all its dice, then what each modifier needs in turn."""
-    return _Roller(rng).roll(parse(dice) if isinstance(dice, str) else dice)
+    if not isinstance(dice, str):
+        return _Roller(rng.randrange).roll(dice)
+    if sides := _few_dice(dice):
+        return _with_draws(dice, *map(rng.randrange, sides))
+    return _Roller(rng.randrange).roll(parse(dice))
 
 
 def roll_all(expressions: Iterable[Expression], rng: random.Random) -> tuple[Roll, ...]:
     """Several rolls, which share the limits on dice and on work."""
-    return tuple(map(_Roller(rng).roll, expressions))
+    return tuple(map(_Roller(rng.randrange).roll, expressions))
+
+
+@lru_cache(maxsize=1024)
+def _few_dice(text: str) -> tuple[int, ...]:
+    """The sides of each die, if the roll always draws the same dice and they can fall in only a few ways."""
+    expression = parse(text)
+    groups = pools(expression.root)
+    if expression.play or expression.repeats > 1 or expression.dice > 6 or any(pool.modifiers for pool in groups):
+        return ()
+    sides = tuple(len(pool.faces) for pool in groups for _ in range(pool.count))
+    return sides if prod(sides) <= _FEW_WAYS and len(text) <= 40 else ()
+
+
+@lru_cache(maxsize=8192)
+def _with_draws(text: str, *draws: int) -> Roll:
+    """A Roll is immutable, so the same dice falling the same way can share one. A forecast rolls thousands."""
+    remaining = iter(draws)
+    return _Roller(lambda _: next(remaining)).roll(parse(text))
 
 
 @lru_cache(maxsize=256)
@@ -58,8 +82,8 @@ class _Roller:
     _text: str
     _tally: Tally
 
-    def __init__(self, rng: random.Random) -> None:
-        self._randrange = rng.randrange
+    def __init__(self, randrange: Callable[[int], int]) -> None:
+        self._randrange = randrange
         self._dice_left = MAX_DICE
         self._work_left = MAX_WORK
 
@@ -141,8 +165,6 @@ class _Roller:
             return _clamp(dice, modifier)
         if type(modifier) is Explode:
             return self._explode(pool, dice, modifier)
-        if type(modifier) is Compound:
-            return self._compound(pool, dice, modifier)
         return self._unique(pool, dice)
 
     def _reroll(self, pool: Pool, dice: list[Die], reroll: Reroll) -> list[Die]:
@@ -157,25 +179,18 @@ class _Roller:
         return after
 
     def _explode(self, pool: Pool, dice: list[Die], explode: Explode) -> list[Die]:
-        trigger = explode.trigger(pool.faces)
-        after = []
+        after, matches = [], explode.trigger(pool.faces).matches
         for die in dice:
-            shown = die.value
-            while die.kept and trigger.matches(shown):
-                after.append(Die(die.value, die.face, True, True))
-                shown = self._one(pool).face
-                die = Die(shown - explode.penalty, shown)
+            rolls = [die.value]
+            while die.kept and matches(rolls[-1]):
+                rolls.append(self._one(pool).face)
+            if explode.mark == "!!" and rolls[1:]:
+                die = Die(sum(rolls), die.face, True, True, tuple(rolls[1:]))
+            else:
+                for face in rolls[1:]:
+                    after.append(Die(die.value, die.face, True, True))
+                    die = Die(face - (explode.mark == "!p"), face)
             after.append(die)
-        return after
-
-    def _compound(self, pool: Pool, dice: list[Die], compound: Compound) -> list[Die]:
-        trigger = compound.trigger(pool.faces)
-        after = []
-        for die in dice:
-            faces = [die.value]
-            while die.kept and trigger.matches(faces[-1]):
-                faces.append(self._one(pool).face)
-            after.append(Die(sum(faces), die.face, True, True, tuple(faces[1:])) if faces[1:] else die)
         return after
 
     def _unique(self, pool: Pool, dice: list[Die]) -> list[Die]:
@@ -195,7 +210,7 @@ class _Roller:
         self._tally = reduce(play.throw.join, tallies)
         return Result(play, int(play.throw.score(self._tally)), parts)
 
-    def _throw(self, play: Play, kind: Kind, tallies: list[Tally]) -> Result:
+    def _throw(self, play: Play, kind: GameDice, tallies: list[Tally]) -> Result:
         pool = Pool(kind.number, kind.faces, hits=kind.marked, label=kind.name, position=play.position)
         dice = []
         for die in [self._one(pool) for _ in range(kind.number)]:

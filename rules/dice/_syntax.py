@@ -7,7 +7,7 @@ from typing import final
 
 from rules.dice._comments import doubt
 from rules.dice._games import Throw
-from rules.dice._modifiers import Clamp, Compound, Condition, Explode, Modifier
+from rules.dice._modifiers import Clamp, Comparison, Explode, Modifier
 
 FATE = range(-1, 2)
 
@@ -38,10 +38,10 @@ class Pool:
     count: int
     faces: range
     modifiers: tuple[Modifier, ...] = ()
-    hits: Condition | None = None
+    hits: Comparison | None = None
     label: str = ""
     position: int = field(default=0, compare=False)
-    misses: Condition | None = None
+    misses: Comparison | None = None
     notation: str = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -69,7 +69,7 @@ class Pool:
         """No die can match, or each must, as in `2d6>=7`: the writer will have meant the sum."""
         if self.hits is None or self.misses:
             return False
-        if any(isinstance(m, Clamp | Compound) or (isinstance(m, Explode) and m.penalty) for m in self.modifiers):
+        if any(isinstance(m, Clamp) or (isinstance(m, Explode) and m.mark != "!") for m in self.modifiers):
             return False
         return self.hits.count(self.faces) in (0, len(self.faces))
 
@@ -111,7 +111,7 @@ class Negative:
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class Operation:
     """One operator of a chain (a key of ARITHMETIC) and the operand on its right."""
 
     sign: str
@@ -125,7 +125,7 @@ class Chain:
     """Operators of equal rank, worked left to right. It is flat, so only brackets deepen a tree."""
 
     first: "Node"
-    steps: tuple[Step, ...]
+    steps: tuple[Operation, ...]
 
     @property
     def notation(self) -> str:
@@ -146,7 +146,7 @@ class Expression:
     """
 
     root: Node
-    test: Condition | None
+    test: Comparison | None
     repeats: int
     comment: str
     dice: int
@@ -179,18 +179,13 @@ def pools(node: Node) -> list[Pool]:
     return [leaf for leaf in leaves(node) if isinstance(leaf, Pool)]
 
 
-def without_game(root: Node) -> Node:
-    """The bonus of a roll that opens with a game's dice."""
-    return Chain(Number(0), root.steps) if isinstance(root, Chain) else Number(0)
-
-
-def write(root: Node, test: Condition | None, repeats: int) -> str:
+def write(root: Node, test: Comparison | None, repeats: int) -> str:
     """The canonical notation of a whole roll."""
     text = _compared(root.notation, root, test) if test else root.notation
     return text if repeats == 1 else f"{repeats}#{text}"
 
 
-def _compared(text: str, node: Node, condition: Condition) -> str:
+def _compared(text: str, node: Node, condition: Comparison) -> str:
     if text.endswith(("!", "!p")):  # Read back, a bare `!` would take the comparison for its own.
         text += str(pools(node)[-1].faces[-1])
     return text + condition.notation

@@ -148,6 +148,7 @@ def test_a_comment_may_start_with_an_ordinal():
         ("1d20 d6", 5, "every die"),
         ("4d6kh0", 3, "every die"),
         ("4d6kh2dl2", 6, "every die"),
+        ("4d6!kh2dl2", 7, "every die"),
         ("2d6 adv", 4, "single d20"),
         ("2d20 adv", 5, "single d20"),
         ("0#1d6", 0, "50 repeats"),

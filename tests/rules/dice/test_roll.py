@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from rules.dice import DiceError, SystemDice, odds, roll
+from rules.dice import DiceError, SystemDice, odds, parse, roll
 from tests.rules.dice.support import Script, enumerate_all, sample
 
 
@@ -147,3 +147,10 @@ def test_system_dice_are_a_whole_generator():
     assert 65_536 < max(dice.randrange(1_000_000) for _ in range(50)) < 1_000_000
     with pytest.raises(ValueError):
         dice.randrange(0)
+
+
+@pytest.mark.parametrize("text", ["1d20", "1d8+3", "2d6[fire]+1d4", "2dF-1d4>=0", "3d6>=5", "2#1d6", "1d6!", "sr2"])
+def test_a_remembered_roll_is_the_one_that_the_same_dice_would_give_afresh(text):
+    remembering, afresh = random.Random(1), random.Random(1)
+    for _ in range(300):
+        assert roll(text, remembering) == roll(parse(text), afresh)
