@@ -127,7 +127,8 @@ class Book:
 
     @cached_property
     def items(self) -> Index[str]:
-        names = [*filter(Weapon.is_carried, self.own("weapons")), *self.own("armor"), *self.own("goods")]
+        not_items = {weapon.name for weapon in self.own_with("weapons", "is_item") if not weapon.is_item}
+        names = [name for kind in ("weapons", "armor", "goods") for name in self.own(kind) if name not in not_items]
         aliases = {f"{name} armor": name for name in self.own("armor")} | self.aliases.items
         if self.base is None:
             names += [name for seed in self.seeds.entries.values() for name in seed.gear]

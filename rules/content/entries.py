@@ -110,6 +110,8 @@ class Weapon(Model):
     """The goods that it shoots."""
     modifiers: Modifiers = ()
     """Those to attack and damage count for attacks with it, and the rest while it is worn."""
+    is_item: bool = True
+    """False for what is not bought or carried: a fist, or a bash with the shield that is worn."""
 
     @property
     def base(self) -> str:
@@ -120,15 +122,6 @@ class Weapon(Model):
     def skill(self) -> str:
         """The name of the skill that trains it."""
         return UNARMED_COMBAT if self.name == UNARMED else self.base
-
-    @staticmethod
-    def is_carried(name: str) -> bool:
-        """The two shields here are skills; what is carried is the armor table's shield."""
-        return name not in (UNARMED, "Shield, light", "Shield, heavy")
-
-    @property
-    def is_item(self) -> bool:
-        return self.is_carried(self.name)
 
     @property
     def kinds(self) -> set[WeaponKind]:
@@ -156,6 +149,10 @@ class Armor(Model):
     """It stops Wild Shape."""
     weapon: str = ""
     """For a shield: the weapon that it is when worn."""
+    is_buckler: bool = False
+    """For a shield: it leaves the hand free, though attacks with that hand take a penalty."""
+    feat: str = ""
+    """The feat that it needs, if that is not the usual one for its category."""
     price_gp: _Gold = 0
     weight_lb: _Pounds = 0
     modifiers: Modifiers = ()
@@ -165,19 +162,9 @@ class Armor(Model):
         return self.category == "shield"
 
     @property
-    def is_tower(self) -> bool:
-        return self.name == "Shield, tower"
-
-    @property
-    def is_buckler(self) -> bool:
-        return self.name == "Buckler"
-
-    @property
     def proficiency(self) -> str:
         """The feat that lifts the untrained penalties."""
-        if self.is_shield:
-            return "Tower Shield Proficiency" if self.is_tower else "Shield Proficiency"
-        return f"Armor Proficiency ({self.category.title()})"
+        return self.feat or ("Shield Proficiency" if self.is_shield else f"Armor Proficiency ({self.category.title()})")
 
 
 class Goods(Model):

@@ -29,7 +29,7 @@ class Links:
         self._book = book
         self.found: set[Key] = set()
         self._by_key: dict[str, Callable[[str], str]] = {
-            **dict.fromkeys(("skills", "innate_spells", "paid", "excused"), self._skill),
+            **dict.fromkeys(("skills", "innate_spells", "paid", "excused", "feat"), self._skill),
             **dict.fromkeys(("weapon", "weapon_group"), self._weapon),
             **dict.fromkeys(("includes", "twice", "after_rest"), self._effect),
             **dict.fromkeys(("name", "ends"), self._effect_or_own),

@@ -110,8 +110,6 @@ def _armor(sheet: Sheet) -> Iterator[Modifier]:
         yield Modifier(HINDERED, piece.penalty, "shield" if armor.is_shield else "armor")
         if armor.max_dex is not None:
             yield Modifier("dex bonus", armor.max_dex, armor.name, how="cap")
-        if armor.is_tower:
-            yield Modifier("attack", -2, "tower shield", when="with weapons")
         otherwise = _reduced(sheet.race.speed) if (armor.speed_30 or 30) < 30 else None
         slowed = {30: armor.speed_30, 20: armor.speed_20}.get(sheet.race.speed, otherwise)
         if slowed and sheet.race.slowed_by_armor:
