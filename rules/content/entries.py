@@ -53,19 +53,35 @@ _Damage = Annotated[str, Field(max_length=20), AfterValidator(checked(_damage))]
 
 
 class SkillRow(Model):
+    """A skill or a feat that characters buy with XR."""
+
     name: str
     kind: Literal["core", "ordinary", "extraordinary", "supernatural", "feat"] = "ordinary"
+    """An `ordinary` skill is rolled with `/check`. An `extraordinary` or `supernatural` one is a special power. A
+    `feat` is bought once. Only the book's own skills are `core`."""
     cost_xr: _Cost = _by("kind", {"ordinary": 1}, 2)
+    """The XR that one training roll costs, or the price of a feat. Left out: 1 for an ordinary skill, and 2 for any
+    other."""
     key_ability: Attribute | None = _by("kind", {"ordinary": "int"}, None)
+    """The ability whose modifier is added to its checks. Left out: `int` for an ordinary skill, and none for any
+    other."""
     key_ability_alt: Attribute | None = None
+    """A second ability. A check uses the better of the two."""
     armor_penalty: bool = False
+    """Whether the check penalty of armor applies to it."""
     repeatable: bool = False
+    """Whether it can be taken several times, each with its own specialty, as in Craft (boats)."""
     requires: _AllOf = ()
+    """What a character needs first: skills or abilities, each with an optional score, as in `["str 13", "Dodge"]`."""
     summary: str = ""
+    """A sentence or two, for `/lookup`."""
     scored: bool = _by("kind", {"feat": False}, True)
+    """Whether it has a score that can be raised. Left out: true, except for a feat."""
     activation_roll: bool = False
+    """Whether using it takes a d20 roll at or under its score. An ordinary skill cannot have this."""
     modifiers: Modifiers = ()
-    """What having it gives. Amounts may name `skill`, and an occasion `specialty`."""
+    """The bonuses that a character gets for having it. An amount may be `skill`, which is its score, and
+    `against specialty` means the specialty that was chosen."""
 
 
 def _advance_die(spell: dict[str, Any]) -> Literal["1d4", "1d6"]:
@@ -73,43 +89,73 @@ def _advance_die(spell: dict[str, Any]) -> Literal["1d4", "1d6"]:
 
 
 class Spell(Ability):
-    """Its casting time, range, duration, defence and attack are words to show. Its Working is what the bot does."""
+    """A spell, which is also the skill that casts it."""
 
     name: str
     tier: int = Field(1, ge=0, le=9)
+    """The lowest tier at which it can be cast."""
     self_only: Literal["yes", "optional", "no"] = "no"
+    """`yes` if it works only on its caster. `optional` adds a second version, such as Fly (self), that is quicker to
+    learn."""
     school: str = "universal"
+    """Its school of magic, for Spell Focus and for bonuses against a school."""
     descriptors: _AllOf = ()
+    """Words such as `fire` or `poison`, which a bonus or an immunity can be against."""
     casting_time: str = "1 action"
+    """How long it takes to cast, in words. One that takes a round or more cannot be quickened."""
     range: str = "close"
+    """How far it reaches, in words. The bot shows this, and does not measure it. A `personal` spell has no potion."""
     duration: str = Field(default_factory=lambda spell: spell.get("lasts") or "instantaneous")
+    """How long it lasts, in words for `/lookup`. The bot goes by `lasts`, and shows that if this is left out."""
     defence: str = Field(default_factory=lambda spell: _DEFENCES.get(spell.get("against"), "none"))
+    """What resists it, in words for `/lookup`. The bot goes by `against`, and shows that if this is left out."""
     attack: Literal["none", "melee", "ranged"] = "none"
+    """Whether it counts as a melee or a ranged attack, for bonuses that apply only to those."""
     summary: str = ""
+    """A sentence or two, for `/lookup`."""
     cost_xr: _Cost = Field(default_factory=lambda spell: max(spell.get("tier", 1), 1))
+    """The XR that one training roll costs. Left out: its tier, and at least 1."""
     advance_die: Literal["1d4", "1d6"] = Field(default_factory=_advance_die)
+    """What a successful training roll adds to the score. Left out: `1d6` at tier 0 or if it is for the caster only, and
+    `1d4` otherwise."""
 
 
 class Weapon(Model):
+    """A weapon, which is also the skill that trains it."""
+
     name: str
     category: Literal["simple", "martial", "unarmed"] = "simple"
+    """A `simple` weapon is quicker to learn than a `martial` one. Only Unarmed Strike is `unarmed`."""
     cost_xr: _Cost = _by("category", {"unarmed": 0}, 1)
+    """The XR that one training roll costs."""
     advance_die: Literal["1", "1d2"] = _by("category", {"simple": "1d2"}, "1")
+    """What a successful training roll adds to the score. Left out: `1d2` for a simple weapon, and `1` for any other."""
     hands: Literal["light", "one", "two", "ranged"] = "one"
+    """How it is held: a `light` weapon, in `one` hand, in `two` hands, or a `ranged` weapon."""
     damage: _Damage = "1d6"
+    """Its damage as plain dice, or `none`."""
     damage_small: _Damage = Field(default_factory=lambda given: _SMALLER.get(dice := given.get("damage", ""), dice))
+    """Its damage for a Small character. Left out: one die size smaller."""
     group: str = ""
+    """A name that similar weapons share. A score in one of them counts half for the others."""
     crit_range: Annotated[str, AfterValidator(checked(_crit_range))] = _by("damage", {"": ""}, "20")
+    """The d20 rolls that can be a critical hit, such as `19-20`."""
     crit_multiplier: Annotated[int, Field(ge=1, le=5)] = _by("damage", {"": 1}, 2)
+    """How many times its damage a critical hit deals."""
     range_ft: _Feet | None = _by("hands", {"ranged": 30}, None)
+    """Its range increment in feet. Left out: 30 for a ranged weapon, and none for any other."""
     damage_type: str = _by("damage", {"": ""}, "bludgeoning")
+    """Its type of damage. For two, write `piercing or slashing`, or `bludgeoning and piercing`."""
     properties: _AllOf = ()
+    """Weapon properties from the book, such as `Finesse`, `Reach` or `Thrown`. `/lookup` explains each."""
     price_gp: _Gold = 0
+    """Its price in gold pieces: `0.5` is 5 sp."""
     weight_lb: _Pounds = 0
+    """Its weight in pounds."""
     ammunition: str = ""
-    """The goods that it shoots."""
+    """The name of the goods that it shoots, such as `Arrows`."""
     modifiers: Modifiers = ()
-    """Those to attack and damage count for attacks with it, and the rest while it is worn."""
+    """Its bonuses. Those to attack and damage count for attacks with it, and the others while it is worn."""
     is_item: bool = True
     """False for what is not bought or carried: a fist, or a bash with the shield that is worn."""
 
@@ -138,24 +184,37 @@ class Weapon(Model):
 
 
 class Armor(Model):
+    """A suit of armor or a shield."""
+
     name: str
     category: Literal["light", "medium", "heavy", "shield"] = "light"
+    """It decides which proficiency is needed, and the figures that are left out."""
     ac_bonus: Annotated[int, Field(ge=0, le=30)] = _by("category", {"light": 2, "medium": 4, "heavy": 6}, 1)
+    """What it adds to AC. Left out: 2 if light, 4 if medium, 6 if heavy, and 1 for a shield."""
     max_dex: Annotated[int, Field(ge=0, le=30)] | None = _by("category", {"light": 6, "medium": 3, "heavy": 1}, None)
+    """The highest Dexterity modifier that counts for AC. Left out: 6 if light, 3 if medium, 1 if heavy, and no limit
+    for a shield."""
     check_penalty: Annotated[int, Field(ge=-30, le=0)] = _by("category", {"light": 0, "medium": -4, "heavy": -6}, -1)
+    """The penalty to skills that armor hinders. Left out: 0 if light, -4 if medium, -6 if heavy, and -1 for a
+    shield."""
     speed_30: _Feet | None = _by("category", {"medium": 20, "heavy": 20}, None)
+    """The speed of a wearer who usually moves 30 feet. Left out: 20 if medium or heavy."""
     speed_20: _Feet | None = _by("category", {"medium": 15, "heavy": 15}, None)
+    """The speed of a wearer who usually moves 20 feet. Left out: 15 if medium or heavy."""
     metal: bool = False
-    """It stops Wild Shape."""
+    """Whether it is made of metal, which stops Wild Shape."""
     weapon: str = ""
-    """For a shield: the weapon that it is when worn."""
+    """For a shield: the name of the weapon that it counts as while it is worn."""
     is_buckler: bool = False
     """For a shield: it leaves the hand free, though attacks with that hand take a penalty."""
     feat: str = ""
     """The feat that it needs, if that is not the usual one for its category."""
     price_gp: _Gold = 0
+    """Its price in gold pieces: `0.5` is 5 sp."""
     weight_lb: _Pounds = 0
+    """Its weight in pounds."""
     modifiers: Modifiers = ()
+    """Bonuses that count while it is worn."""
 
     @property
     def is_shield(self) -> bool:
@@ -168,6 +227,8 @@ class Armor(Model):
 
 
 class Goods(Model):
+    """Any item that is not a weapon or armor."""
+
     name: str
     category: Literal[
         "adventuring gear",
@@ -180,16 +241,20 @@ class Goods(Model):
         "transport",
         "magic",
     ] = "adventuring gear"
+    """The part of the shop in which it is listed."""
     price_gp: _Gold | None = None
-    """For one. Left out, no shop deals in it."""
+    """The price of one, in gold pieces. Left out, it cannot be bought or sold."""
     weight_lb: _Pounds = 0
+    """The weight of one, in pounds."""
     quarter_weight_if_small: bool = False
+    """Whether it weighs a quarter as much for a Small character, as clothes do."""
     bundle: int = Field(1, ge=1, le=1000)
-    """How many are bought at a time, unless the buyer says otherwise."""
+    """How many are bought at a time, unless the buyer gives a number."""
     modifiers: Modifiers = ()
-    """They count while it is worn."""
+    """Bonuses that count while it is worn."""
     tool: bool = False
-    """Its modifiers count for as long as it is carried."""
+    """Whether its modifiers count while it is only carried."""
     wand_of: _AllOf = ()
-    """It is a wand of a spell. With several, each of a stack holds the next."""
+    """Makes it a wand of this spell. If several are listed, the first wand of a stack has the first, and so on."""
     summary: str = ""
+    """A sentence or two, for `/lookup`."""

@@ -12,20 +12,31 @@ from rules.scores.cost_tables import StartingScore
 
 
 class Race(Model):
+    """A race that players can pick with `/race`."""
+
     name: str
     small: bool = False
+    """Whether it is Small: +1 AC, smaller weapon dice, and a lighter load."""
     speed: int = Field(30, ge=0, le=500)
+    """Its speed in feet."""
     slowed_by_armor: bool = True
+    """Whether armor and a heavy load slow it down."""
     bonus_xr: int = Field(0, ge=-1000, le=1000)
+    """Extra XR for building a character."""
     modifiers: dict[Attribute, Annotated[int, Field(ge=-10, le=10)]] = Field(default_factory=dict)
+    """Changes to ability scores, as in `{ str = 2, int = -2 }`."""
     skills: dict[EntryName, StartingScore] = Field(default_factory=dict)
+    """Scores that it starts with for free, as in `{ Athletics = 2 }`."""
     innate_spells: dict[EntryName, StartingScore] = Field(default_factory=dict)
-    """Starting scores that need Charisma 10."""
+    """Scores in spells that it starts with for free, if its Charisma is 10 or more."""
     bonuses: Modifiers = ()
-    """Beside `modifiers`, which are part of the build and move prices."""
+    """Bonuses that count in play, such as `+2 racial saves against poison`. They change no prices."""
     weapon_group: tuple[str, ...] = ()
+    """Weapons that it treats as one group: a score in one of them counts half for the others."""
     language: str = ""
+    """The language that it speaks besides Common."""
     traits: tuple[str, ...] = ()
+    """Lines of text for the sheet. The bot does not apply them."""
 
     @property
     def modifiers_text(self) -> str:

@@ -19,21 +19,38 @@ _FOR_ALL = BeforeValidator(lambda given: given if isinstance(given, dict) else {
 
 
 class _Mighty(Model):
+    """A limit on the Dexterity of very strong characters."""
+
     strength: int
+    """The limit applies from this Strength upwards."""
     max_dexterity: int
+    """The highest Dexterity that such a character may have."""
 
 
 class CostTable(Model):
+    """A point-buy table, which a GM picks with `/campaign set`."""
+
     name: str
     lowest: Annotated[dict[_Row, _Score], _FOR_ALL]
+    """The lowest score that can be bought, as in `{ all = 7 }`. An ability can have its own beside `all`."""
     highest: _Score
+    """The highest score that can be bought."""
     costs: Annotated[dict[_Row, _Costs], _FOR_ALL]
+    """The total cost of each score, from the lowest up, as in `{ all = [-1, 0, 1, 3] }`. The costs must rise, and
+    scores start at the one that costs 0. An ability can have its own list beside `all`."""
     usual_budgets: tuple[int, int] = (0, 1000)
+    """The lowest and the highest budget that suit it. A GM who sets another is warned."""
     race_moves_cap: bool = False
+    """Whether a race changes the highest score that can be bought, instead of changing the score itself."""
     shows_bonus_spells: bool = False
+    """Whether sheets list the bonus spells that high scores give."""
     max_str_con_gap: int | None = None
+    """The most by which Strength and Constitution may differ."""
     mighty: _Mighty | None = None
+    """A limit on the Dexterity of very strong characters."""
     defaults: dict[str, str | int | bool] = Field(default_factory=dict)
+    """Settings of `/campaign set` that come with the table until the GM gives others, as in `{ budget = "28" }`. They
+    can be `budget`, `rolling`, `min_total`, `rerolls`, `xr`, `seeds`, `racial_modifiers`, `array` and `in_order`."""
 
     @cached_property
     def prices(self) -> dict[Attribute, dict[int, int]]:
