@@ -1,24 +1,31 @@
 """/train: advancing a character in play."""
 
+import random
+
 from discord import app_commands
 from discord.ext import commands
 
 from cogs.building import completion
 from cogs.core import access
-from cogs.core.answering import Text, command
+from cogs.core.answering import Text, command, refusal_text
 from cogs.core.client import Interaction
-from cogs.core.replies import Reply
+from cogs.core.replies import Reply, paged
 from cogs.core.text import bold, escape, lines
 from cogs.sheets import content
 from db.roster import Roster
 from rules.character import career
 from rules.character.building import OWN_NUMBERS, casting_choice
 from rules.character.model import Step
+from rules.character.sheet import Sheet
 from rules.content.skills import HIT_DICE, Skill
 from rules.errors import RuleError
+from rules.names import split_names
 from rules.play.checks import held_form
 from rules.play.hero import Hero
 from rules.play.powers import what_it_does
+from rules.scores.attributes import Attribute
+
+_MOST_ROLLS = 20
 
 
 def _note(skill: Skill, score: int, step: Step) -> str:
@@ -31,39 +38,69 @@ def _note(skill: Skill, score: int, step: Step) -> str:
     return f"Trained {skill.name} for {skill.cost} XR: d20 ({step.d20}) against {score}, so it {result}{die}"
 
 
+def _asked(sheet: Sheet, text: str) -> list[tuple[Skill, int]]:
+    """`athletics 2, warhammer 4` as skills, each with its number of rolls."""
+    skills, asked = sheet.book.skills, []
+    for piece in split_names(text, lambda piece: bool(skills.get(skills.split_score(piece)[0]))) or [text]:
+        name, rolls = skills.split_score(piece)
+        skill = skills.find(name)
+        if not skill.spell and skill.scored:  # `craft` means the Craft (alchemy) that it has.
+            skill = held_form(sheet, name)
+        asked.append((skill, 1 if rolls is None else rolls))
+    if any(rolls < 1 for _, rolls in asked) or sum(rolls for _, rolls in asked) > _MOST_ROLLS:
+        raise RuleError(f"A number after a skill is how many times to roll: 1 or more, and {_MOST_ROLLS} in all.")
+    return asked
+
+
+def _roll(roster: Roster, skill: Skill, casting: Attribute | None, rng: random.Random) -> str:
+    entry = roster.find()
+    before = roster.sheet(entry.character)
+    character = career.train(before, skill, rng, casting)
+    note = _note(skill, before.score_of(skill), character.career[-1])
+    roster.save(entry, character, note)
+    return f"{escape(note)}."
+
+
+def _train(roster: Roster, text: str, ability: str | None, rng: random.Random) -> Reply:
+    """Once a die is rolled nothing is refused, since that would take a failed roll back."""
+
+    def now() -> Sheet:
+        return roster.sheet(roster.find().character)
+
+    before, said = now(), list[str]()
+    if before.scores_only:
+        raise RuleError(OWN_NUMBERS)
+    asked = _asked(before, text)
+    has_spell = any(skill.spell for skill, _ in asked)
+    casting = {skill.name: casting_choice(skill, ability) for skill, _ in asked if skill.spell or not has_spell}
+    for skill, rolls in asked:
+        start = now().score_of(skill)
+        for _ in range(rolls):
+            if start < rolls <= now().score_of(skill):  # The number may have been meant as the score to reach.
+                said.append(f"{escape(skill.name)} has reached {rolls}, the number that you gave, so its rolls stop.")
+                break
+            try:
+                said.append(_roll(roster, skill, casting.get(skill.name), rng))
+            except RuleError as why:
+                if not said:
+                    raise
+                said.append(f"⚠️ No more rolls for {escape(skill.name)}. {refusal_text(why)}")
+                break
+        hero, score = Hero(now()), now().score_of(skill)
+        does = f"{content.hit_points(hero)} HP" if skill.name == HIT_DICE else what_it_does(hero, skill, score)
+        said += [f"Now: {does}."] if does and score > start else []
+    advanced = any(now().score_of(skill) > before.score_of(skill) for skill, _ in asked)
+    meaning = " A number after a skill is how many times to roll." if any(rolls > 1 for _, rolls in asked) else ""
+    heading = f"{bold(before.name)} {'advances!' if advanced else 'does not advance.'}"
+    return paged(lines(heading, *said, f"-# {now().xr_left} XR left.{meaning}"))
+
+
 class Training(commands.Cog, description="Advance a character"):
     @app_commands.autocomplete(name=completion.skills_to_train, ability=completion.casting_abilities)
     @command(
         "In play: spend XR and roll to advance a skill.",
-        name="A skill, weapon, spell, feat, defence, Hit Dice or ability",
+        name="A skill, weapon, spell, feat or ability. For several rolls: athletics 2, warhammer 4",
         ability="A spell's casting ability. Left out: your best",
     )
     async def train(self, interaction: Interaction, name: Text, ability: Text | None = None) -> Reply:
-        def train(roster: Roster) -> Reply:
-            entry = roster.find()
-            before = roster.sheet(entry.character)
-            if before.scores_only:
-                raise RuleError(OWN_NUMBERS)
-            skill = before.book.skills.find(name)
-            if not skill.spell and skill.scored:  # `craft` means the Craft (alchemy) that it has.
-                skill = held_form(before, name)
-            character = career.train(before, skill, interaction.client.rng, casting_choice(skill, ability))
-            step, sheet = character.career[-1], roster.sheet(character)
-            note = _note(skill, before.score_of(skill), step)
-            roster.save(entry, character, note)
-            does = (
-                f"{content.hit_points(Hero(sheet))} HP"
-                if skill.name == HIT_DICE
-                else what_it_does(Hero(sheet), skill, sheet.score_of(skill))
-            )
-            heading = f"{bold(entry.name)} {'advances!' if step.amount else 'does not advance.'}"
-            return Reply(
-                lines(
-                    heading,
-                    f"{escape(note)}.",
-                    f"Now: {does}." if does and step.amount else "",
-                    f"-# {sheet.xr_left} XR left.",
-                )
-            )
-
-        return await access.edit(interaction, train)
+        return await access.edit(interaction, lambda roster: _train(roster, name, ability, interaction.client.rng))

@@ -20,7 +20,7 @@ from rules.character.model import Character, Item
 from rules.character.sheet import Sheet
 from rules.content.money import coins_text, is_coin, read_coins
 from rules.errors import RuleError
-from rules.names import any_number, words
+from rules.names import any_number, did_you_mean, words
 from rules.play.hero import Hero
 
 _HOW_MANY = "How many; 1 if left out"
@@ -46,20 +46,21 @@ def _added(
     name, number = gear.split_quantity(book, items, text, quantity)
     bans.require_item(book, sheet.today.rules, name)
     ware = book.ware(name)
-    if ware and quantity is None and name == text and not sheet.scores_only:
-        number = ware.bundle
+    if number is None and sheet.scores_only:
+        number = 1
     is_spelled_so = ware and any_number(" ".join(words(name))) == any_number(" ".join(words(ware.name)))
     new = gear.new_item(book, name, number, as_typed=sheet.scores_only or not is_spelled_so)
+    number = new.quantity
     new = new.but(owned=number if owned else 0, modifiers=book.modifiers(modifiers) if modifiers else ())
     items = gear.put(book, items, new)
-    now = gear.stack_for(book, items, new) or new
+    now = gear.carried(book, items, new.name) or new
     note = f"Added {now.name} ×{number:,}" + (f", making {now.quantity:,}" if now.quantity != number else "")
     hint = shopping.next_step(sheet, now)
     if (
         not hint
         and not sheet.scores_only
         and not gear.stated_worth(book, now)
-        and (near := gear.near_items(book, name))
+        and (near := "" if ware else did_you_mean(name, book.items.entries))
     ):
         hint = f"-# It is not in the rulebook, so it changes nothing on the sheet.{near}"
     return sheet.character.but(gear=items), note, hint
@@ -114,13 +115,11 @@ class Equipment(commands.GroupCog, name="gear", description="Equipment"):
     ) -> Reply:
         def remove(sheet: Sheet) -> tuple[Character, str, str]:
             book, items = sheet.book, sheet.character.gear
-            name, number = gear.split_quantity(book, items, item, quantity)
-            if not gear.carried(book, items, name) and (coins := read_coins(item)):
+            if not gear.carried(book, items, item) and (coins := read_coins(item)):
                 raise RuleError(f"Coins are in the purse. Take them out with /coins -{coins_text(abs(coins))}")
-            had = gear.find_item(book, items, name)
-            left = f", leaving {had.quantity - number:,}" if had.quantity > number else ""
-            character = sheet.character.but(gear=gear.remove(book, items, name, number))
-            return character, f"Removed {had.name} ×{number:,}{left}", ""
+            items, gone = gear.remove(book, items, item, quantity)
+            left = f", leaving {rest.quantity:,}" if (rest := gear.carried(book, items, gone.name)) else ""
+            return sheet.character.but(gear=items), f"Removed {gone.name} ×{gone.quantity:,}{left}", ""
 
         return await changed(interaction, remove, member)
 

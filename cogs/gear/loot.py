@@ -1,5 +1,6 @@
 """Treasure that a GM lays out. Its ticket holds what is left, and names nobody who took from it."""
 
+import asyncio
 import time
 
 from cogs.core import access, actions
@@ -10,6 +11,7 @@ from cogs.core.text import bold, escape, fit, lines
 from cogs.gear.money import hand_to, numbers_of, receiver
 from db.edit import Edit
 from db.loaded import TICKET_SECONDS
+from db.roster import Entry, Roster
 from rules.character import bans, gear, trade
 from rules.content.book import Book
 from rules.content.money import coins_text
@@ -95,13 +97,15 @@ def _take(edit: Edit, user_id: int, lot: trade.Lot) -> Reply:
     return Reply(lines(f"{access.public_name(roster, entry)} takes {bold(str(lot))}.", numbers_of(entry.name, numbers)))
 
 
+def _sharer(roster: Roster) -> Entry | None:
+    """A member's living character in the party, unless it is a draft with no scores yet."""
+    entry = roster.party_character
+    is_ready = entry and entry.is_readable and entry.character.build.scores and not entry.character.health.dead
+    return entry if is_ready else None
+
+
 def _split(interaction: Interaction, edit: Edit, lot: trade.Lot) -> Reply:
-    party = [
-        (roster, entry)
-        for _, roster in sorted(edit.rosters.items())
-        if (entry := roster.party_character) and entry.is_readable
-        if entry.character.build.scores and not entry.character.health.dead
-    ]
+    party = [(roster, entry) for _, roster in sorted(edit.rosters.items()) if (entry := _sharer(roster))]
     user_id = interaction.user.id
     if not party:
         raise RuleError("Nobody has a living character in /party to share that.")
@@ -120,9 +124,11 @@ async def _claim(interaction: Interaction, ticket: str, which: str) -> Reply:
     place, size, one_only = (*which.split("/"), "", "")[:3]
     members, number = {interaction.user.id}, 0 if which == _SPLIT else int(place)
     if which == _SPLIT:
-        members |= {seat.user_id for seat in await interaction.client.db.party(access.guild_id(interaction))}
-        if len(members) > _MOST_SHARES:
-            raise RuleError(f"Over {_MOST_SHARES} members have characters here. Take the coins, and use /give.")
+        party = await access.party_characters(interaction)
+        sharers = await asyncio.to_thread(lambda: {roster.user_id for roster, _ in party if _sharer(roster)})
+        if len(sharers) > _MOST_SHARES:
+            raise RuleError(f"Over {_MOST_SHARES} characters are in /party. Take the coins, and use /give.")
+        members |= sharers
 
     def claim(edit: Edit) -> Reply:
         if edit.ticket is None:

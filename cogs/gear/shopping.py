@@ -58,11 +58,10 @@ def _to_put_on(sheet: Sheet, items: list[Item]) -> str:
 
 def buying(text: str, quantity: int | None = None) -> Change:
     def buy(sheet: Sheet) -> tuple[Character, str, str]:
-        character, lots, price = trade.buy(sheet, text, quantity)
-        bought = [lot.item for lot in lots if lot.item]
-        now = [gear.stack_for(sheet.book, character.gear, item) or item for item in bought]
+        character, bought, price = trade.buy(sheet, text, quantity)
+        now = [gear.carried(sheet.book, character.gear, item.name) or item for item in bought]
         more = f", making {now[0].quantity:,}" if not now[1:] and now[0].quantity > bought[0].quantity else ""
-        what = fit(list(map(str, lots)), 300, " · ")
+        what = fit([str(trade.Lot(item=item)) for item in bought], 300, " · ")
         note = f"Bought {what} for {coins_text(price) if price else 'nothing'}{more}"
         return character, note, next_step(sheet, now[0]) if not now[1:] else _to_put_on(sheet, now)
 
@@ -71,11 +70,12 @@ def buying(text: str, quantity: int | None = None) -> Change:
 
 def selling(text: str, quantity: int | None = None) -> Change:
     def sell(sheet: Sheet) -> tuple[Character, str, str]:
-        character, lot, price = trade.sell(sheet, text, quantity)
-        assert lot.item
-        rate = "its full worth" if gear.stated_worth(sheet.book, lot.item) else "half price"
-        rest = gear.stack_for(sheet.book, character.gear, lot.item)
-        what, left = (f"{lot.item.name} ×{lot.item.quantity:,}", f", leaving {rest.quantity:,}") if rest else (lot, "")
+        character, [item], price = trade.sell(sheet, text, quantity)
+        rate = "its full worth" if gear.stated_worth(sheet.book, item) else "half price"
+        rest = gear.carried(sheet.book, character.gear, item.name)
+        what, left = (
+            (f"{item.name} ×{item.quantity:,}", f", leaving {rest.quantity:,}") if rest else (trade.Lot(item=item), "")
+        )
         return character, f"Sold {what} for {coins_text(price)}, at {rate}{left}", ""
 
     return sell
@@ -84,7 +84,7 @@ def selling(text: str, quantity: int | None = None) -> Change:
 def wearing(text: str) -> Change:
     def wear(sheet: Sheet) -> tuple[Character, str, str]:
         book, items = sheet.book, sheet.character.gear
-        piece = gear.find_item(book, items, text)
+        piece = gear.to_wear(book, items, text)
         verb = "Readied" if gear.is_dormant(book, piece) else "Took off" if piece.worn else "Put on"
         return sheet.character.but(gear=gear.wear(book, items, text)), f"{verb} {piece.name}", ""
 

@@ -7,14 +7,17 @@ from rules.character.model import MAX_ITEMS, MAX_QUANTITY, MAX_WANDS, Item, Wand
 from rules.content.book import Book
 from rules.content.entries import Armor
 from rules.content.modifiers import Modifier, modifiers_text
-from rules.content.money import read_valuable
-from rules.content.wares import CHARGES, Ware
+from rules.content.money import is_coin, read_coins, read_valuable
+from rules.content.wares import CHARGES, Ware, read_measure
 from rules.errors import RuleError
-from rules.names import any_number, clean_name, did_you_mean, fold, tidy, words
+from rules.names import any_number, called, clean_name, did_you_mean, fold, listing, tidy, words
 
 Gear = tuple[Item, ...]
-_MEASURES = ("ft", "feet", "foot", "yards", "m", "meters", "metres", "lb", "lbs", "pounds", "kg", "day", "days")
-_COINS = ("pp", "gp", "sp", "cp")
+_MEASURES = (
+    *("ft", "feet", "foot", "yards", "m", "meters", "metres"),
+    *("lb", "lbs", "pounds", "kg", "day", "days", "pp", "gp", "sp", "cp"),
+)
+"""A number before one of these is part of a name, as in `30 ft of wire` or `25 gp pearls`."""
 
 
 class Worn(NamedTuple):
@@ -82,56 +85,67 @@ def wands(book: Book, item: Item) -> tuple[Wand, ...]:
     return (*item.wands[:number], *fresh)
 
 
-def split_quantity(book: Book, gear: Gear, text: str, quantity: int | None) -> tuple[str, int]:
-    """`10 daggers`, `arrows ×20` or `all torches` as a name and a quantity. A measure, as in `50 ft rope`, stays."""
-    if quantity is None and not carried(book, gear, text) and not book.ware(text):
-        if found := re.fullmatch(r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,9}) ?[x×]? (.+)", tidy(text)):
-            first, *rest = words(found[2]) or [""]
-            plural = first not in (*_MEASURES, *_COINS) and any(word.endswith("s") for word in (first, *rest))
-            if plural or book.ware(found[2]) or read_valuable(found[2]) or carried(book, gear, found[2]):
-                return found[2], int(found[1].replace(",", ""))
-        found = re.fullmatch(r"(.+) (?:[x×] ?([0-9]{1,9})|\(([0-9]{1,9})\))", tidy(text))
-        if found and (book.ware(found[1]) or carried(book, gear, found[1])):
-            return found[1], int(found[2] or found[3])
-        found = re.fullmatch(r"(?i)all (?:of )?(?:my |the )?(.+)", tidy(text))
-        if found and (stack := carried(book, gear, found[1])):
-            return found[1], stack.quantity
-        found = re.fullmatch(r"(?i)(?:an?|one|my) (.+)", tidy(text))
-        if found and (book.ware(found[1]) or carried(book, gear, found[1])):
-            return found[1], 1
-    return text, 1 if quantity is None else quantity
-
-
-def near_items(book: Book, text: str) -> str:
-    """For free text that looks like a slip for something in the catalog."""
-    return "" if book.ware(text) else did_you_mean(text, book.items.entries)
-
-
-def _alike(book: Book, gear: Gear, text: str) -> list[Item]:
-    """The closest first: by the name as typed, then by what it means."""
+def carried(book: Book, gear: Gear, text: str) -> Item | None:
+    """The stack of that very thing: by the name as typed, or else by what the book takes the name to mean."""
     ware = book.ware(text)
     names = {any_number(text), any_number(ware.name if ware else text)}
     alike = [item for item in gear if any_number(item.name) in names or (ware and book.ware(item.name) == ware)]
-    return sorted(alike, key=lambda item: (fold(item.name) != fold(text), any_number(item.name) != any_number(text)))
+    alike.sort(key=lambda item: (fold(item.name) != fold(text), any_number(item.name) != any_number(text)))
+    return alike[0] if alike else None
 
 
-def _only_valuable(book: Book, gear: Gear, text: str) -> Item | None:
-    """`ruby` is `ruby (50 gp)`, unless there is another."""
-    typed = any_number(text)
-    found = [item for item in gear if (each := read_valuable(item.name)) and any_number(each.name) == typed]
-    return found[0] if len(found) == 1 and not book.ware(text) else None
+def _short_name(book: Book, item: Item) -> str:
+    """`Sting` for `Sting (+1 Dagger)`, `ruby` for `ruby (50 gp)`, and `shield` for a buckler."""
+    ware, valuable = book.ware(item.name), read_valuable(item.name)
+    if ware and ware.armor and not ware.title:
+        return "shield" if ware.armor.is_shield else "armor"
+    return ware.title if ware else valuable.name if valuable else ""
 
 
-def carried(book: Book, gear: Gear, text: str) -> Item | None:
-    titled = (item for item in gear if (ware := book.ware(item.name)) and ware.title and fold(ware.title) == fold(text))
-    return next(iter(_alike(book, gear, text)), None) or next(titled, None) or _only_valuable(book, gear, text)
+def items_called(book: Book, gear: Gear, text: str) -> list[Item]:
+    """What a player may mean by a name, or by part of one. `50 gp` never means `ruby (50 gp)`."""
+    if item := carried(book, gear, text):
+        return [item]
+    if not fold(text) or is_coin(text) or read_coins(text):
+        return []
+    names = called(text, [item.name for item in gear])
+    short = [item for item in gear if any_number(_short_name(book, item)) == any_number(text)]
+    return short or [item for item in gear if item.name in names]
 
 
 def find_item(book: Book, gear: Gear, text: str) -> Item:
-    if item := carried(book, gear, text):
-        return item
-    hint = did_you_mean(text, [item.name for item in gear]) or " /gear list shows what you have."
-    raise RuleError(f'You carry no "{book.item_name(text)}".{hint}')
+    found = items_called(book, gear, text)
+    if len(found) > 1:
+        raise RuleError(f"You carry several of those. Did you mean {listing([i.name for i in found[:8]], 'or')}?")
+    if not found:
+        hint = did_you_mean(text, [item.name for item in gear]) or " /gear list shows what you have."
+        raise RuleError(f'You carry no "{book.item_name(text)}".{hint}')
+    return found[0]
+
+
+def split_quantity(book: Book, gear: Gear, text: str, quantity: int | None = None) -> tuple[str, int | None]:
+    """`10 daggers`, `arrows ×20`, `all torches` or `2 days of rations` as a name, and a number if one is given."""
+
+    def is_known(name: str) -> bool:
+        return bool(book.ware(name) or items_called(book, gear, name))
+
+    if quantity is not None or carried(book, gear, text) or book.ware(text):
+        return text, quantity
+    if measured := read_measure(book, text):
+        return measured[0].name, measured[1]
+    typed = tidy(text)
+    if found := re.fullmatch(r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,9}) ?[x×]? (.+)", typed):
+        first, *rest = words(found[2]) or [""]
+        plural = any(word.endswith("s") for word in (first, *rest))
+        if first not in _MEASURES and (plural or is_known(found[2]) or read_valuable(found[2])):
+            return found[2], int(found[1].replace(",", ""))
+    if (found := re.fullmatch(r"(.+) (?:[x×] ?([0-9]{1,9})|\(([0-9]{1,9})\))", typed)) and is_known(found[1]):
+        return found[1], int(found[2] or found[3])
+    if (found := re.fullmatch(r"(?i)all (?:of )?(?:my |the )?(.+)", typed)) and items_called(book, gear, found[1]):
+        return found[1], find_item(book, gear, found[1]).quantity
+    if (found := re.fullmatch(r"(?i)(?:an?|one|my) (.+)", typed)) and is_known(found[1]):
+        return found[1], 1
+    return text, None
 
 
 def replaced(gear: Gear, old: Item, new: Item | None) -> Gear:
@@ -143,22 +157,23 @@ def check_quantity(quantity: int) -> None:
         raise RuleError(f"A quantity runs from 1 to {MAX_QUANTITY:,}, and that makes {quantity:,}.")
 
 
-def new_item(book: Book, text: str, quantity: int = 1, as_typed: bool = False) -> Item:
-    """`as_typed` keeps a player's own word for it. Weapons and armor always take the book's spelling."""
-    check_quantity(quantity)
+def new_item(book: Book, text: str, quantity: int | None = 1, as_typed: bool = False) -> Item:
+    """With no quantity, ammunition comes by the bundle.
+
+    `as_typed` keeps a player's own word for it. Weapons and armor always take the book's spelling.
+    """
     ware = book.ware(text)
+    if quantity is None:
+        quantity = ware.bundle if ware else 1
+    check_quantity(quantity)
     own = as_typed and not (ware and (ware.weapon or ware.armor))
     name = clean_name(tidy(text).strip(" ,"), "An item's name") if own else book.item_name(text)
     return Item(name=name, quantity=quantity, as_named=_counts_unworn(ware))
 
 
-def stack_for(book: Book, gear: Gear, new: Item) -> Item | None:
-    return next(iter(_alike(book, gear, new.name)), None)
-
-
 def put(book: Book, gear: Gear, new: Item) -> Gear:
     """Adds it, to a stack of the same thing if there is one."""
-    old = stack_for(book, gear, new)
+    old = carried(book, gear, new.name)
     if old is None and len(gear) >= MAX_ITEMS:
         raise RuleError(f"A character carries {MAX_ITEMS} items at most. Make room with /gear remove.")
     quantity = new.quantity + (old.quantity if old else 0)
@@ -197,8 +212,14 @@ def add(book: Book, gear: Gear, text: str, quantity: int) -> Gear:
     return put(book, gear, new_item(book, text, quantity))
 
 
-def remove(book: Book, gear: Gear, text: str, quantity: int) -> Gear:
-    return take(book, gear, find_item(book, gear, text), quantity)[0]
+def remove(book: Book, gear: Gear, text: str, quantity: int | None = None) -> tuple[Gear, Item]:
+    """As `take`, for a name as typed. `dagger` is not enough to part with a magic one."""
+    name, number = split_quantity(book, gear, text, quantity)
+    item = find_item(book, gear, name)
+    asked, ware = book.ware(name), book.ware(item.name)
+    if asked and ware and ware.masterwork and ware != asked:
+        raise RuleError(f'You carry no "{asked.name}". Did you mean {item.name}?')
+    return take(book, gear, item, 1 if number is None else number)
 
 
 def is_wearable(book: Book, item: Item) -> bool:
@@ -207,9 +228,15 @@ def is_wearable(book: Book, item: Item) -> bool:
     return bool(item.worn or item.modifiers or (ware and ware.armor) or (modifiers_of(book, item) and not is_tool))
 
 
+def to_wear(book: Book, gear: Gear, text: str) -> Item:
+    """Of several things that a name may mean, only those that can be worn count."""
+    wearable = tuple(item for item in items_called(book, gear, text) if is_wearable(book, item))
+    return find_item(book, wearable or gear, text)
+
+
 def wear(book: Book, gear: Gear, text: str) -> Gear:
     """Puts on or takes off. One suit of armor and one shield are worn at a time."""
-    item = find_item(book, gear, text)
+    item = to_wear(book, gear, text)
     if is_dormant(book, item):
         return replaced(gear, item, item.but(as_named=True))
     if not is_wearable(book, item):

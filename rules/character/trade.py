@@ -40,15 +40,11 @@ class Lot(Model):
         return self.item.name + (f" ×{self.item.quantity:,}" if self.item.quantity > 1 else "")
 
 
-class Purchase(NamedTuple):
-    character: Character
-    lots: list[Lot]
-    price: int
-
-
 class Deal(NamedTuple):
+    """A character after buying or selling, what changed hands, and for how much."""
+
     character: Character
-    lot: Lot
+    items: list[Item]
     price: int
 
 
@@ -94,8 +90,7 @@ def roll_wealth(character: Character, kind: str, rng: random.Random) -> tuple[Ch
     return with_coins(character, wealth.coins).but(wealth=wealth), outcome
 
 
-def _priced(sheet: Sheet, text: str, quantity: int | None) -> tuple[Lot, int]:
-    """With no number, ammunition comes by the bundle."""
+def _from_the_shop(sheet: Sheet, text: str, quantity: int | None) -> Item:
     book = sheet.book
     name, number = gear.split_quantity(book, (), text, quantity)
     if (ware := book.ware(name)) is None:
@@ -104,12 +99,11 @@ def _priced(sheet: Sheet, text: str, quantity: int | None) -> tuple[Lot, int]:
     bans.require_item(book, sheet.today.rules, name)
     if ware.price is None:
         raise RuleError(f"{ware.name} has no price, so the shop does not deal in it.")
-    if quantity is None and name == text:
-        number = ware.bundle
-    return Lot(item=gear.new_item(book, name, number).but(owned=number)), ware.price * number
+    item = gear.new_item(book, name, number)
+    return item.but(owned=item.quantity)
 
 
-def buy(sheet: Sheet, text: str, quantity: int | None = None) -> Purchase:
+def buy(sheet: Sheet, text: str, quantity: int | None = None) -> Deal:
     """One thing, or the whole of a list."""
     book, character = sheet.book, sheet.character
     _require_alive(character)
@@ -118,24 +112,18 @@ def buy(sheet: Sheet, text: str, quantity: int | None = None) -> Purchase:
         raise RuleError(f"Buy {MAX_LOTS} things at a time, at most.")
     if pieces[1:] and quantity is not None:
         raise RuleError("In a list, each thing has its own number, as in: rope, 3 torches. Leave the quantity out.")
-    priced = [_priced(sheet, piece, quantity) for piece in (pieces if pieces[1:] else [text])]
-    lots, price = [lot for lot, _ in priced], sum(price for _, price in priced)
+    items = [_from_the_shop(sheet, piece, quantity) for piece in (pieces if pieces[1:] else [text])]
+    price = sum(gear.price_of(book, item) * item.quantity for item in items)
     if price > character.coins:
         wealth = "" if character.wealth or sheet.scores_only else " Starting wealth is yet to be rolled, with /coins."
         raise RuleError(
-            f"{'All that' if lots[1:] else lots[0]} costs {coins_text(price)}, and {character.name} has "
+            f"{'All that' if items[1:] else Lot(item=items[0])} costs {coins_text(price)}, and {character.name} has "
             f"{coins_text(character.coins)}: {coins_text(price - character.coins)} short.{wealth}"
         )
     character = with_coins(character, -price)
-    for lot in lots:
-        character = receive(book, character, lot)
-    return Purchase(character, lots, price)
-
-
-def _part_with(book: Book, character: Character, text: str, quantity: int | None) -> tuple[Character, Item]:
-    name, number = gear.split_quantity(book, character.gear, text, quantity)
-    left, item = gear.take(book, character.gear, gear.find_item(book, character.gear, name), number)
-    return character.but(gear=left), item
+    for item in items:
+        character = receive(book, character, Lot(item=item))
+    return Deal(character, items, price)
 
 
 def offer_for(book: Book, item: Item) -> int:
@@ -146,12 +134,12 @@ def offer_for(book: Book, item: Item) -> int:
 def sell(sheet: Sheet, text: str, quantity: int | None = None) -> Deal:
     _require_in_play(sheet.character, "sell")
     _require_alive(sheet.character)
-    character, item = _part_with(sheet.book, sheet.character, text, quantity)
+    left, item = gear.remove(sheet.book, sheet.character.gear, text, quantity)
     if not gear.price_of(sheet.book, item):
         raise RuleError(f"{item.name} has no price, so the shop will not buy it. /give and /gear remove still work.")
     if not (price := offer_for(sheet.book, item)):
         raise RuleError(f"Half the price of one {item.name} is less than 1 cp. Sell two at a time, or keep it.")
-    return Deal(with_coins(character, price), Lot(item=item), price)
+    return Deal(with_coins(sheet.character, price).but(gear=left), [item], price)
 
 
 def coins_meant(text: str, quantity: int | None) -> int | None:
@@ -173,10 +161,10 @@ def hand_over(sheet: Sheet, text: str, quantity: int | None = None) -> tuple[Cha
     is_item = is_coin(text) and gear.carried(sheet.book, character.gear, text)
     if not is_item and (coins := coins_meant(text, quantity)):
         return with_coins(character, -coins), Lot(coins=coins)
-    if not gear.carried(sheet.book, character.gear, text) and _pieces(sheet.book, text)[1:]:
+    if not gear.items_called(sheet.book, character.gear, text) and _pieces(sheet.book, text)[1:]:
         raise RuleError("A gift is coins, or one kind of item. Give each by itself.")
-    character, item = _part_with(sheet.book, character, text, quantity)
-    return character, Lot(item=item)
+    left, item = gear.remove(sheet.book, character.gear, text, quantity)
+    return character.but(gear=left), Lot(item=item)
 
 
 def receive(book: Book, character: Character, lot: Lot) -> Character:
@@ -190,7 +178,7 @@ def _pieces(book: Book, text: str) -> list[str]:
         return re.sub(r"(?i)^(?:and )?(?:an? )?", "", piece)
 
     def is_known(piece: str) -> bool:
-        return bool(read_coins(bare(piece)) or book.ware(gear.split_quantity(book, (), bare(piece), None)[0]))
+        return bool(read_coins(bare(piece)) or book.ware(gear.split_quantity(book, (), bare(piece))[0]))
 
     found: list[str] = []
     for piece in split_names(re.sub(r"(?<=[0-9]),(?=[0-9]{3}(?![0-9]))", "", text).replace("\n", ";"), is_known):
@@ -209,13 +197,13 @@ def read_loot(book: Book, text: str, as_typed: bool = False) -> list[Lot]:
         if amount := coins_meant(piece, None):
             coins += amount
         else:
-            name, number = gear.split_quantity(book, (), piece, None)
-            number = ware.bundle if name == piece and not as_typed and (ware := book.ware(name)) else number
-            item = gear.new_item(book, name, number, as_typed).but(owned=number)
-            gear.put(book, (), item)
-            if number > 1 and gear.stated_worth(book, item) and re.search(r"worth (?!.*(?:each|apiece))", fold(name)):
+            name, number = gear.split_quantity(book, (), piece)
+            item = gear.new_item(book, name, 1 if as_typed and number is None else number, as_typed)
+            gear.put(book, (), item)  # Refuses a stack that nobody could take.
+            is_unclear = item.quantity > 1 and re.search(r"worth (?!.*(?:each|apiece))", fold(name))
+            if is_unclear and gear.stated_worth(book, item):
                 raise RuleError(f'Is "{piece[:MAX_NAME]}" the worth of each, or of all? Give it for one, and add: each')
-            lots.append(Lot(item=item))
+            lots.append(Lot(item=item.but(owned=item.quantity)))
     if coins > MAX_COINS:
         raise RuleError(f"A purse holds {coins_text(MAX_COINS)} at most.")
     lots = [Lot(coins=coins), *lots] if coins else lots

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from rules.content.entries import Armor, Goods, Spell, Weapon
 from rules.content.money import GP, in_copper
-from rules.names import MAX_NAME, fold, tidy
+from rules.names import MAX_NAME, any_number, fold, tidy, words
 
 if TYPE_CHECKING:
     from rules.content.book import Book
@@ -21,6 +21,10 @@ _FORMS = {form.lower(): form for form in FORM_PRICES}
 _MASTERWORK = re.compile(r"(?:^|,? )\(?(?:masterwork|mwk?)\b\)?")
 _PLUS = re.compile(r"(?:^|,? ?)\(?\+ ?([0-9]+)\b\)?")
 _TIER = re.compile(r"[ ,(]+(?:at )?tier:? ?([0-9])\b")
+_MEASURED = re.compile(r"(?:([0-9]{1,9}) ?-? ?|an? |one )?([a-z]+|['’])[.'’]? (?:worth )?(?:of )?(.+)")
+_UNITS = {**dict.fromkeys(("feet", "foot", "'", "’"), "ft"), "pound": "lb", "night": "day", "week": "day"}
+_HEALING = dict.fromkeys(("healing", "health"), "Cure Wounds")
+"""What other games call the spell in a potion."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,8 +113,11 @@ def _of_a_spell(book: "Book", text: str) -> Ware | None:
     text = text.replace(tier[0], " (") if tier else text
     name, _, choice = (part.strip(" ,()") for part in text.partition("("))
     found = re.fullmatch(r"(potion|scroll|wand)s? (?:of )?(.+)|(.+) (potion|scroll|wand)s?", name)
-    skill = found and (book.skills.get(f"{found[2] or found[3]} (spell)") or book.skills.get(found[2] or found[3]))
-    if not found or not skill or not (spell := skill.spell):
+    if not found:
+        return None
+    typed = found[2] or found[3]
+    skill = book.skills.get(f"{typed} (spell)") or book.skills.get(_HEALING.get(typed, typed))
+    if not skill or not (spell := skill.spell):
         return None
     level = int(tier[1]) if tier else spell.tier
     if not spell.tier <= level <= _TOP_TIER:
@@ -127,8 +134,27 @@ def _titled(book: "Book", text: str) -> Ware | None:
     return replace(ware, title=found[1]) if found and ware and (ware.weapon or ware.masterwork) else None
 
 
+def read_measure(book: "Book", text: str) -> tuple[Ware, int] | None:
+    """`100 ft of rope` is two of `Rope, hempen (50 ft.)`: the unit, and how much one holds, are in the book's name."""
+    if not (found := _MEASURED.fullmatch(fold(text))):
+        return None
+    typed, thing = any_number(found[2]) or found[2], found[3]
+    unit, amount = _UNITS.get(typed, typed), int(found[1] or 1) * (7 if typed == "week" else 1)
+    ware = _listed(book, thing) or _listed(book, f"{thing} {unit}")
+    name = any_number(" ".join(words(ware.name))) if ware else ""
+    sold_by = re.search(rf" (?:([1-9][0-9]*) )?{unit}\b", name)
+    number, rest = divmod(amount, int(sold_by[1] or 1)) if sold_by else (0, 0)
+    return (ware, number) if ware and number and not rest else None
+
+
+def _one_measure(book: "Book", text: str) -> Ware | None:
+    ware, number = read_measure(book, text) or (None, 0)
+    return ware if number == 1 else None
+
+
 def read_ware(book: "Book", text: str) -> Ware | None:
     """None for a name that means nothing to the book."""
     folded = fold(text)
-    ware = _listed(book, text) or _crafted(book, folded) or _of_a_spell(book, folded) or _titled(book, tidy(text))
+    ware = _listed(book, text) or _crafted(book, folded) or _of_a_spell(book, folded)
+    ware = ware or _titled(book, tidy(text)) or _one_measure(book, folded)
     return ware if ware and len(ware.name) <= MAX_NAME else None

@@ -41,7 +41,7 @@ def test_other_things_are_not(names):
 
 def test_two_stacks_from_before_can_each_be_reached():
     stacks = (Item(name="zorch"), Item(name="zorches"))
-    assert gear.remove(BUILT_IN, stacks, "zorches", 1) == stacks[:1]
+    assert gear.remove(BUILT_IN, stacks, "zorches", 1)[0] == stacks[:1]
 
 
 @pytest.mark.parametrize(

@@ -71,6 +71,7 @@ def test_the_fewest_coins_against_brute_force():
         ("potions of cure wounds", "Potion of Cure Wounds", 50, 0, 0),
         ("potion of cure wounds (tier 3)", "Potion of Cure Wounds (tier 3)", 250, 0, 0),
         ("resist energy potion (Fire)", "Potion of Resist Energy (fire)", 150, 0, 0),
+        ("potion of healing", "Potion of Cure Wounds", 50, 0, 0),
         ("scroll of acid splash", "Scroll of Acid Splash", 12.5, 0, 0),
         ("wand of fireball", "Wand of Fireball", 3750, 0, 0),
     ],
@@ -90,7 +91,7 @@ def test_names_prices_and_weights(typed, name, gold, pounds, if_small):
     "typed",
     [
         *("50 gp", "ring of protection", "+6 longsword", "+0 mace", "-1 dagger", "+1 torch", "Boots (leather)"),
-        *("potion of healing", "wand of fireball (tier 2)", "potion of fly (fire)", "scroll of stealth", "()"),
+        *("potion of luck", "wand of fireball (tier 2)", "potion of fly (fire)", "scroll of stealth", "()"),
     ],
 )
 def test_mere_text(typed):
