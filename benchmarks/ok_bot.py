@@ -1,6 +1,6 @@
 """The yardstick: a discord.py bot whose one command replies "ok".
 
-With `--tuned`, it also sends its reply and sets the garbage collector as Sheetsmith does.
+With `--tuned`, it also sets the garbage collector as Sheetsmith does.
 """
 
 import os
@@ -12,7 +12,6 @@ import yarl
 
 _TUNED = "--tuned" in sys.argv
 if _TUNED:
-    from cogs.core.responding import NEW, respond
     from sheetsmith.running import tune_collector
 
 discord.http.Route.BASE = os.environ["DISCORD_API_URL"]
@@ -23,7 +22,7 @@ tree = discord.app_commands.CommandTree(client)
 
 @tree.command()
 async def ok(interaction: discord.Interaction[Any]) -> None:
-    await (respond(interaction, NEW, {"content": "ok"}) if _TUNED else interaction.response.send_message("ok"))
+    await interaction.response.send_message("ok")
 
 
 @client.event

@@ -2,30 +2,20 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from db import postgres
-from db.engine import Engine, Row
+from db.engine import Row, opened
 from db.errors import StorageError
 from db.queries import Queries
-from db.sqlite import backups, schema
+from db.sqlite import backups, files, schema
 from db.sqlite.engine import SQLite
 from db.sqlite.schema import Tables
 
 _FILLED_BY_TRIGGER = ("ticket_users",)
 _ROWS_A_PAGE = 100
-_NO_FILES = Path("sheetsmith.db")
-
-
-@asynccontextmanager
-async def _opened(engine: Engine) -> AsyncIterator[None]:
-    await engine.open()
-    try:
-        yield
-    finally:
-        await engine.close()
 
 
 async def _pages(queries: Queries, table: str, columns: list[str]) -> AsyncIterator[list[Row]]:
@@ -53,32 +43,49 @@ async def _copy(source: Queries, target: Queries, listed: Tables) -> Counter[str
 
 
 @asynccontextmanager
-async def _reading(source: Path | str) -> AsyncIterator[Queries]:
+async def _reading(source: Path | str, database_path: Path) -> AsyncIterator[Queries]:
     if isinstance(source, str):
-        server = postgres.engine_for(source, _NO_FILES, guest=True)
+        server = postgres.engine_for(source, database_path, guest=True)
         # It waits while each table is read back from the target, however large.
-        async with _opened(server), server.snapshot(may_idle=True) as queries:
+        async with opened(server), server.snapshot(may_idle=True) as queries:
             yield queries
     else:
-        async with backups.scratch_copy(source) as scratch, _opened(file := SQLite(scratch)):
+        async with backups.scratch_copy(source) as scratch, opened(SQLite(scratch)) as file:
             yield file.reader
 
 
-@asynccontextmanager
-async def _filling(target: Path | str, listed: Tables) -> AsyncIterator[Queries]:
-    if isinstance(target, str):
-        server = postgres.engine_for(target, _NO_FILES)
-        async with _opened(server), server.filling() as queries:
-            if any([await queries.run(f"SELECT 1 FROM {table} LIMIT 1") for table in listed]):
+async def _to_file(source: Queries, target: Path, migrations: Sequence[Path]) -> Counter[str]:
+    async with (
+        backups.scratch_for(target) as scratch,
+        opened(SQLite(scratch, migrations)) as file,
+        file.transaction() as new,
+    ):
+        return await _copy(source, new, await schema.tables(migrations))
+
+
+async def save(source: Queries, target: Path, version: int) -> None:
+    """Copies a database that is about to be upgraded to a file of its own, older schema."""
+    with suppress(OSError):  # An earlier try may have left one. If it stays, the next line says so.
+        target.unlink()
+    await _to_file(source, target, schema.MIGRATIONS[:version])
+
+
+async def copy(source: Path | str, target: Path | str, database_path: Path = Path("sheetsmith.db")) -> Counter[str]:
+    """Each is a SQLite file or PostgreSQL's URL. Returns each table's number of rows.
+
+    The source is left as it is, but a file that goes to PostgreSQL is marked as moved, so that no bot serves it again.
+    """
+    async with _reading(source, database_path) as reader:
+        if isinstance(target, Path):
+            rows = await _to_file(reader, target, schema.MIGRATIONS)
+            files.beside(target.resolve(), "-moved").unlink(missing_ok=True)  # An earlier file's of that name.
+            return rows
+        server, listed = postgres.engine_for(target, database_path), await schema.tables()
+        async with opened(server), server.filling() as writer:
+            if any([await writer.run(f"SELECT 1 FROM {table} LIMIT 1") for table in listed]):
                 raise StorageError(f"{server.name} already holds data, so nothing was copied. Use an empty one.")
-            yield queries
-    else:
-        async with backups.scratch_for(target) as scratch, _opened(file := SQLite(scratch)), file.transaction() as new:
-            yield new
-
-
-async def copy(source: Path | str, target: Path | str) -> Counter[str]:
-    """Each is a SQLite file or PostgreSQL's URL. The source is left as it is. Returns each table's number of rows."""
-    listed = await schema.tables()
-    async with _reading(source) as reader, _filling(target, listed) as writer:
-        return await _copy(reader, writer, listed)
+            rows = await _copy(reader, writer, listed)
+        if isinstance(source, Path):
+            with suppress(OSError):  # No bot can serve a file from a read-only folder.
+                files.beside(source.resolve(), "-moved").touch()
+        return rows

@@ -7,6 +7,10 @@ class StorageError(Exception):
     """The database cannot be used. The message is one line for whoever hosts the bot."""
 
 
+class AlreadyRunning(StorageError):
+    """A bot has the SQLite file."""
+
+
 class StorageFault(StorageError):
     """One read or edit failed, and changed nothing."""
 

@@ -17,7 +17,7 @@ from db.books import Cold, warm
 from db.edit import Delivery, Edit, Scope, UndoStep
 from db.engine import Engine, Event, Key, Owned, Place, Reader, Row, Seat, Writes
 from db.entry import Entry
-from db.errors import AlreadyDone, StorageError, StorageFault
+from db.errors import AlreadyDone, StorageError
 from db.fights import erasing, load_fights, own_part
 from db.loaded import TICKET_SECONDS, Loaded
 from db.loading import last_undo, load
@@ -32,7 +32,6 @@ _PRUNE_EVERY_SECONDS = 10
 _MEMBERS_A_READ = 100
 _EDITS_A_BATCH = 32
 """They are worked out with no pause between, and a tap in a fight takes 2 ms."""
-_ERASED = "a member's data was erased meanwhile"
 
 
 class Erasure(Enum):
@@ -94,6 +93,9 @@ class Store:
         """Raises StorageFault unless an edit could begin."""
         async with self._engine.transaction():
             pass
+
+    async def served_shards(self, count: int, own: Iterable[int]) -> set[int]:
+        return await self._engine.served_shards(count, own)
 
     async def read(self, key: Key) -> Roster:
         """A member with nothing stored has an empty roster."""
@@ -259,8 +261,6 @@ class Store:
                     if first:
                         writes.interactions.append((first.interaction_id, now))
                     async with database.transaction() as transaction:
-                        if stored.keys() - await transaction.user_ids(guild_id):  # By a guest, which reserves nothing.
-                            raise StorageFault(_ERASED, _ERASED)
                         await write(transaction, writes)
         if first and changed:
             first.owns = True

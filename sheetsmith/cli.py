@@ -11,10 +11,11 @@ from pathlib import Path
 import discord
 from pydantic import SecretStr
 
-from db import copying
-from db.errors import StorageError
+from db import copying, erasures
+from db.engine import opened
+from db.errors import AlreadyRunning, StorageError
 from db.sqlite import backups
-from db.store import Erasure
+from db.store import Erasure, Store
 from rules.names import count
 from sheetsmith import __version__
 from sheetsmith.errors import CannotRun
@@ -22,6 +23,7 @@ from sheetsmith.running import serve
 from sheetsmith.settings import checked_url, read_settings, store_for
 
 _URL = re.compile(r"\s*[\w+]{2,}:/")
+_WAIT_FOR_BOT_SECONDS = 30
 
 
 async def _run(_: argparse.Namespace) -> None:
@@ -75,29 +77,48 @@ def _database(given: str) -> Path | str:
 
 async def _copy(arguments: argparse.Namespace) -> None:
     source, target = _database(arguments.source), _database(arguments.target)
-    rows = await copying.copy(source, target)
+    rows = await copying.copy(source, target, read_settings().database_path)
     copied = f"{count(rows['characters'], 'character')} in {rows.total():,} rows"
     where = f"the file {target}" if isinstance(target, Path) else "PostgreSQL"
     print(f"Copied {copied} to {where}, and read every row back.")
     if isinstance(source, str) and isinstance(target, Path):
-        # Clearing the setting alone would serve the file from before the move, with whoever was erased since.
         print(f"To go back to SQLite, clear DATABASE_URL and then run: sheetsmith restore {shlex.quote(str(target))}")
 
 
-async def _erase(arguments: argparse.Namespace) -> None:
-    store, user_id = store_for(read_settings(), guest=True), arguments.user_id
-    await store.open()
+def _confirm(question: str) -> None:
     try:
-        kept, owned = await store.mark(user_id), await store.owned(user_id)
-        outcome = await store.erase_user(user_id)
-    finally:
-        await store.close()
-    if kept:
-        print(f"Erased the data of user {user_id}, with {count(len(owned), 'character')}. Backups still hold it.")
-    else:
-        print(f"Nothing is kept about user {user_id}.")
-    if outcome is Erasure.TRACES_LEFT:
-        raise CannotRun("Another program is reading the database, so traces stay in its files. Run this again later.")
+        agreed = input(f"{question} [y/N] ").strip().lower() in ("y", "yes")
+    except EOFError:
+        raise CannotRun("Nothing was erased. To erase without being asked, add --yes.") from None
+    if not agreed:
+        raise CannotRun("Nothing was erased.")
+
+
+async def _wait_for_the_bot(guest: Store) -> None:
+    for _ in range(_WAIT_FOR_BOT_SECONDS * 10):
+        if not await guest.missing_erasures():
+            return
+        await asyncio.sleep(0.1)
+    raise CannotRun("The running bot has not erased it yet. It will as soon as it can, or at its next start.")
+
+
+async def _erase(arguments: argparse.Namespace) -> None:
+    """It lists the erasure, and leaves a running bot to make it: two programs must not write to one SQLite file."""
+    settings, user_id = read_settings(), arguments.user_id
+    async with opened(store_for(settings, guest=True)) as guest:
+        kept, characters = await guest.mark(user_id), count(len(await guest.owned(user_id)), "character")
+        if not arguments.yes:
+            _confirm(f"Erase the data of user {user_id}, with {characters}? This cannot be undone.")
+        guest.erasure_list.add(erasures.new_id(), user_id)  # Even if nothing is kept, as a backup may have them.
+        try:
+            async with opened(store_for(settings)) as store:
+                if Erasure.TRACES_LEFT in await store.catch_up_on_erasures():
+                    print("Another program is reading the database. Traces stay in its files until the bot starts.")
+        except AlreadyRunning:
+            await _wait_for_the_bot(guest)
+    print(
+        f"Erased the data of user {user_id}, with {characters}." if kept else f"Nothing is kept about user {user_id}."
+    )
 
 
 def _user_id(text: str) -> int:
@@ -144,6 +165,7 @@ def _parser() -> argparse.ArgumentParser:
 
     erase = commands.add_parser("erase", help="erase a user's data, as /privacy delete does; safe while the bot runs")
     erase.add_argument("user_id", type=_user_id, metavar="USER_ID", help="their Discord id")
+    erase.add_argument("--yes", action="store_true", help="do not ask first")
     erase.set_defaults(run=_erase)
     return parser
 

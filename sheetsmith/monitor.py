@@ -13,6 +13,7 @@ from cogs.core.client import Client, Interaction, Outcome
 from db.errors import StorageFault
 from sheetsmith.errors import CannotRun
 from sheetsmith.log import log
+from sheetsmith.upkeep import Upkeep
 
 _SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 3, 10)
 _TICK_SECONDS = 0.25
@@ -21,11 +22,8 @@ _FAULTS = ("storage_fault", "discord_fault", "bug")
 
 
 class Monitor:
-    def __init__(self, bot: Client) -> None:
-        self._bot = bot
-        self._connected: set[int] = set()
-        self._has_started = False
-        """The database is opened before the first shard connects."""
+    def __init__(self, bot: Client, upkeep: Upkeep) -> None:
+        self._bot, self._upkeep = bot, upkeep
         self._registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
         self._commands = Counter(
@@ -42,20 +40,12 @@ class Monitor:
         )
         shards = Gauge("sheetsmith_shards_down", "This process's shards that are not connected", registry=registry)
         shards.set_function(self._shards_down)
+        unserved = Gauge("sheetsmith_shards_unserved", "Other shards that no process serves", registry=registry)
+        unserved.set_function(lambda: len(upkeep.unserved))
         bot.on_answered = self._count
-        bot.add_listener(self._shard_up, "on_shard_connect")
-        bot.add_listener(self._shard_up, "on_shard_resumed")
-        bot.add_listener(self._shard_down, "on_shard_disconnect")
-
-    async def _shard_up(self, shard_id: int) -> None:
-        self._has_started = True
-        self._connected.add(shard_id)
-
-    async def _shard_down(self, shard_id: int) -> None:
-        self._connected.discard(shard_id)
 
     def _shards_down(self) -> int:
-        return len(set(self._bot.shard_ids or range(self._bot.shard_count)) - self._connected)
+        return len(set(self._bot.shard_ids or range(self._bot.shard_count)) - self._upkeep.connected())
 
     def _count(self, interaction: Interaction, outcome: Outcome, seconds: float) -> None:
         self._commands.labels(interaction.command.qualified_name if interaction.command else "control", outcome).inc()
@@ -79,11 +69,13 @@ class Monitor:
         return None
 
     async def _health(self, _: web.Request) -> web.Response:
-        if not self._has_started:
+        if not self._bot.shards:  # The database is opened before the first shard connects.
             return web.Response(text="starting\n", status=503)
         database = await self._database_trouble()
         gateway = f"{down} not connected" if (down := self._shards_down()) else None
         text = f"shards: {gateway or 'ok'}\ndatabase: {database or 'ok'}\n"
+        if unserved := self._upkeep.unserved:  # It is no 503, since restarting this process would not help.
+            text += f"no process serves shards: {', '.join(map(str, unserved))}\n"
         return web.Response(text=text, status=503 if gateway or database else 200)
 
     @asynccontextmanager

@@ -13,10 +13,11 @@ import discord
 from cogs.core.client import Client
 from rules.content.book import BUILT_IN
 from sheetsmith import __version__
-from sheetsmith.assembly import LOGIN_SECONDS, create_bot
+from sheetsmith.assembly import LOGIN_SECONDS, create_bot, wait_for_logins
 from sheetsmith.errors import CannotRun
 from sheetsmith.log import log, start_logging
 from sheetsmith.settings import Settings, read_token
+from sheetsmith.upkeep import Upkeep
 
 _GATEWAY_SECONDS = 20
 _FINISH_SECONDS = 30
@@ -47,28 +48,33 @@ async def _finish_commands(bot: Client) -> None:
         await asyncio.wait(under_way, timeout=_FINISH_SECONDS)
 
 
-async def _connect(bot: Client, token: str, ask_for_shards: bool) -> None:
+async def _connect(bot: Client, settings: Settings, token: str, upkeep: Upkeep) -> None:
     await bot.login(token)
-    if ask_for_shards:
+    if not (settings.shard_count or settings.discord_gateway_url):
         bot.shard_count, _, _ = await asyncio.wait_for(bot.http.get_bot_gateway(), LOGIN_SECONDS)
-    # discord.py retries a first connection for ever; a host is better served by an exit.
-    async with asyncio.timeout(_GATEWAY_SECONDS) as deadline:
+    keeping_up = asyncio.create_task(upkeep.run())
+    try:
+        await wait_for_logins(bot, settings, len(bot.shard_ids or range(bot.shard_count)))
+        # discord.py retries a first connection for ever; a host is better served by an exit.
+        async with asyncio.timeout(_GATEWAY_SECONDS) as deadline:
 
-        async def on_connect() -> None:
-            bot.remove_listener(on_connect)
-            deadline.reschedule(None)
-            log.info("Connected as %s", bot.user)
+            async def on_connect() -> None:
+                bot.remove_listener(on_connect)
+                deadline.reschedule(None)
+                log.info("Connected as %s", bot.user)
 
-        bot.add_listener(on_connect)
-        await bot.connect()
+            bot.add_listener(on_connect)
+            await bot.connect()
+    finally:
+        keeping_up.cancel()
 
 
-def _monitored(bot: Client, settings: Settings) -> AbstractAsyncContextManager[None]:
+def _monitored(bot: Client, settings: Settings, upkeep: Upkeep) -> AbstractAsyncContextManager[None]:
     if not settings.metrics_port:
         return nullcontext()
     from sheetsmith.monitor import Monitor  # A bot that opens no port need not load a web server.
 
-    return Monitor(bot).serving(settings.metrics_host, settings.metrics_port)
+    return Monitor(bot, upkeep).serving(settings.metrics_host, settings.metrics_port)
 
 
 def tune_collector() -> None:
@@ -85,12 +91,12 @@ async def serve(settings: Settings) -> None:
     if settings.shard_ids:
         log.info("Its shards are %s of %s", ", ".join(map(str, settings.shard_ids)), settings.shard_count)
     bot = create_bot(settings)
-    ask_for_shards = not (settings.shard_count or settings.discord_gateway_url)
+    upkeep = Upkeep(bot)
     BUILT_IN.warm()
     tune_collector()
     try:
-        async with bot, _monitored(bot, settings):
-            await until_signalled(_connect(bot, token, ask_for_shards), _finish_commands(bot))
+        async with bot, _monitored(bot, settings, upkeep):
+            await until_signalled(_connect(bot, settings, token, upkeep), _finish_commands(bot))
     except discord.LoginFailure:
         raise CannotRun(_BAD_TOKEN) from None
     except discord.ConnectionClosed as error:

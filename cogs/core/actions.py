@@ -1,4 +1,4 @@
-"""Every kind of control. Messages keep these names for good, so none is ever renamed."""
+"""Every kind of control. One in an old message whose name or arguments no longer fit says that it is out of date."""
 
 from cogs.core.controls import Action
 

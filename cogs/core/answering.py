@@ -9,14 +9,14 @@ from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from typing import Any
 
-import aiohttp
 import discord
 from discord import app_commands
 
+from cogs.core import lost_replies
 from cogs.core.client import Interaction, Outcome
 from cogs.core.dice_text import error_text
 from cogs.core.labels import value_of
-from cogs.core.replies import Reply, send, show_form, stall
+from cogs.core.replies import UNREACHABLE, Reply, is_saved, send, show_form, stall
 from cogs.core.text import escape_lines
 from db.errors import AlreadyDone, StorageFault, Unconfirmed
 from rules.dice import DiceError
@@ -28,7 +28,8 @@ Text = app_commands.Range[str, 1, 600]
 """A text option. The rules hold the real limits; this keeps out pages of text."""
 ANYWHERE = app_commands.allowed_contexts(guilds=True, dms=True)
 """For the commands that also work in a DM with the bot and, for a user who has installed it, everywhere."""
-_UNREACHABLE = (discord.HTTPException, aiohttp.ClientError)
+_STALL_AFTER_SECONDS = 2
+"""Of the 3 that Discord allows."""
 _EXPIRED = (10015, 10062, 50027)
 
 
@@ -63,27 +64,30 @@ async def answer(interaction: Interaction, work: Callable[[], Awaitable[Answer]]
     client.under_way.add(task)
     started = time.perf_counter()
     outcome: Outcome = "answered"
+    result = None
     try:
         if client.stopping:
             raise RuleError("The bot is restarting, and nothing was changed. Try again in a moment.")
-        client.deadlines.add(interaction, stall)
+        lost_replies.tell(interaction)
+        timer = asyncio.get_running_loop().call_later(_STALL_AFTER_SECONDS, stall, interaction)
         try:
             result = await work()
         finally:
-            client.deadlines.drop(interaction)
+            timer.cancel()
         await asyncio.sleep(0)  # Commands that came together are all worked out, then all sent: that takes less CPU.
         await (send(interaction, result) if isinstance(result, Reply) else show_form(interaction, result))
     except AlreadyDone:
         outcome = "repeated"
     except Exception as error:
         outcome = _outcome(error)
+        if outcome == "discord_fault" and is_saved(interaction):
+            lost_replies.keep(interaction, result.text if isinstance(result, Reply) else "")
         await report(interaction, error)
         if outcome == "bug":
             return error
         error.__traceback__ = None  # Its frames, and any file that they hold, would wait for the collector.
     finally:
         client.under_way.discard(task)
-        client.deadlines.rest()
         if client.on_answered:
             client.on_answered(interaction, outcome, time.perf_counter() - started)
     return None
@@ -94,10 +98,12 @@ def _outcome(error: Exception) -> Outcome:
         return "refused"
     if isinstance(error, StorageFault):
         return "storage_fault"
-    return "discord_fault" if isinstance(error, _UNREACHABLE) else "bug"
+    return "discord_fault" if isinstance(error, UNREACHABLE) else "bug"
 
 
-def _advice(error: Exception) -> str:
+def _advice(interaction: Interaction, error: Exception) -> str:
+    if isinstance(error, UNREACHABLE) and is_saved(interaction):
+        return "That was saved, but Discord did not take the reply. Do not do it again"
     if isinstance(error, Unconfirmed):
         return f"That may or may not have been saved: {error.cause}. Check `/sheet` before you try again"
     if isinstance(error, StorageFault):
@@ -120,12 +126,13 @@ async def report(interaction: Interaction, error: Exception) -> None:
     else:
         error_id = secrets.token_hex(4)
         name = interaction.command.qualified_name if interaction.command else "a button or form"
-        expected = isinstance(error, (StorageFault, *_UNREACHABLE))
+        expected = isinstance(error, (StorageFault, *UNREACHABLE))
         log.error("Error %s in %s: %r", error_id, name, error, exc_info=None if expected else error)
         if isinstance(error, discord.HTTPException) and error.code in _EXPIRED:
             return
-        text = f"{_advice(error)}, and if it keeps happening, give whoever hosts the bot the error id `{error_id}`."
-    with suppress(AlreadyDone, *_UNREACHABLE):
+        advice = _advice(interaction, error)
+        text = f"{advice}, and if it keeps happening, give whoever hosts the bot the error id `{error_id}`."
+    with suppress(AlreadyDone, *UNREACHABLE):
         await send(interaction, Reply(text, private=True))
 
 

@@ -2,23 +2,30 @@
 
 import asyncio
 import random
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.core.deadlines import Deadlines
 from cogs.core.labels import Tree
 from cogs.core.worker_queue import WorkerQueue
 from db.store import Store
 
 _REMEMBERED = 5000
-_STALL_AFTER_SECONDS = 2
-"""Of the 3 that Discord allows."""
+_MOST_LOST_REPLIES = 1000
 Outcome = Literal["answered", "refused", "repeated", "storage_fault", "discord_fault", "bug"]
+
+
+class LostReply(NamedTuple):
+    """The reply to a change that was saved, which Discord did not take."""
+
+    user_id: int
+    guild_id: int | None
+    request: object
+    text: str
 
 
 class Client(commands.AutoShardedBot):
@@ -40,7 +47,7 @@ class Client(commands.AutoShardedBot):
         self.workers = WorkerQueue()
         self.under_way: set[asyncio.Task[object] | None] = set()
         """The tasks that are answering an interaction."""
-        self.deadlines: Deadlines[Interaction] = Deadlines(_STALL_AFTER_SECONDS)
+        self.lost_replies: deque[LostReply] = deque(maxlen=_MOST_LOST_REPLIES)
         self.stopping = False
         self.on_answered: Callable[[Interaction, Outcome, float], None] | None = None
         """Told how each command, button or form ended, and its seconds."""

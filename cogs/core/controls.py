@@ -4,6 +4,8 @@ An id is `ss:<action>:<owner>:<arguments>`. One router serves all three kinds, b
 DynamicItem covers no forms and swallows errors.
 """
 
+import functools
+import inspect
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import Any
 
@@ -18,6 +20,7 @@ Style = discord.ButtonStyle
 Control = discord.ui.Button[discord.ui.View] | discord.ui.Select[discord.ui.View]
 _Handler = Callable[..., Awaitable[Answer]]
 _HANDLERS: dict[str, _Handler] = {}
+_signature = functools.cache(inspect.signature)
 _MENU_PAGE = 23
 TURN_PAGE = "page="
 
@@ -141,10 +144,11 @@ async def route(interaction: Interaction) -> None:
     """Answers a click, a pick or a form."""
 
     async def work() -> Answer:
-        parts: list[str] = _data(interaction)["custom_id"].split(":")
-        if len(parts) < 3 or parts[1] not in _HANDLERS:
-            raise RuleError("That control is out of date. Run its command again.")
-        _, name, owner, *arguments = parts
+        try:
+            _, name, owner, *arguments = _data(interaction)["custom_id"].split(":")
+            _signature(_HANDLERS[name]).bind(interaction, *arguments)
+        except (ValueError, KeyError, TypeError):
+            raise RuleError("That control is out of date. Run its command again.") from None
         if int(owner) not in (ANYONE, interaction.user.id):
             raise RuleError("That belongs to another member. /build opens a panel of your own.")
         return await _HANDLERS[name](interaction, *arguments)

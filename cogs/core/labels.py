@@ -4,7 +4,6 @@ So a label is its value, a separator and a gloss, and the gloss is taken off eve
 """
 
 import re
-from functools import cache
 from typing import Any
 
 import discord
@@ -18,21 +17,6 @@ SEPARATOR = "\u00a0· "
 _AFTER_VALUE = re.compile(r"$|:? (· )?")
 _RETYPED = re.compile(r" · .*")
 """The separator, with its first space made a plain one."""
-_SKILL = r"( \((now \d+|taken; [^)]*|a draft stops at \d+)\))( · .*)?$| · .*"
-_STATUS = r" \((draft|awaiting approval|in play|retired)\)$| · .*"
-_OLD_GLOSSES = {
-    ("attack", "weapon"): r"( ·)? [+-]\d+.*",
-    ("buy", "ability"): r" \((now|cost) -?\d+\)| · .*",
-    ("cast", "spell"): r" \d+$| · .*",
-    ("gear", "item"): r" ×\d+$| \((take off|put on)\)$| · .*",
-    ("gm", "what"): r" \((maximum hit points|unspent)\)$| · .*",
-    ("macro", "name"): r": [^:]*$| · .*",
-    ("roll", "dice"): r": [^:]*$| · .*",
-    ("seed", "archetype"): r"(:| ·) .*",
-    ("skill", "name"): _SKILL,
-    ("train", "name"): _SKILL,
-}
-"""Release 1's labels, which a client may still recall. A new command needs no entry."""
 
 
 def label(value: str, gloss: str) -> str:
@@ -42,12 +26,6 @@ def label(value: str, gloss: str) -> str:
     return f"{value}{SEPARATOR}{gloss}"[:100] if gloss and len(value + SEPARATOR) < 100 else value
 
 
-@cache
-def _old_gloss(command: str, option: str) -> re.Pattern[str] | None:
-    found = _STATUS if option == "character" else _OLD_GLOSSES.get((command, option))
-    return re.compile(found) if found else None
-
-
 async def value_of(interaction: discord.Interaction[Any], option: str, given: str) -> str:
     """What an option stands for. Text that only looks like a label, as a user's own name may, is left whole."""
     command = interaction.command
@@ -55,16 +33,14 @@ async def value_of(interaction: discord.Interaction[Any], option: str, given: st
     complete = command._params[option].autocomplete  # The public `Parameter` only says whether there is one.
     if not complete:
         return given
-    old, certain = _old_gloss((command.root_parent or command).name, option), SEPARATOR in given
-    bare = given.partition(SEPARATOR)[0] if certain else (old or _RETYPED).sub("", given)
+    certain = SEPARATOR in given
+    bare = given.partition(SEPARATOR)[0] if certain else _RETYPED.sub("", given)
     if bare == given:
         return given
-    offered = await complete(interaction, bare)
-    for choice in offered:
+    for choice in await complete(interaction, bare):
         if fold(given) in (fold(choice.name), fold(choice.value)):
             return str(choice.value)
-    glossed = {fold(choice.value) for choice in offered if choice.name != choice.value}
-    return bare if certain or (old and fold(bare) in glossed) else given
+    return bare if certain else given
 
 
 class Tree(app_commands.CommandTree[Any]):

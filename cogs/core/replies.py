@@ -7,19 +7,23 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
+import aiohttp
 import discord
 
 from cogs.core.client import Interaction
-from cogs.core.responding import IN_PLACE, NEW, respond
 from cogs.core.text import MESSAGE_LIMIT, clip, fit, lines
 from db.errors import AlreadyDone
 
 log = logging.getLogger("sheetsmith")
+T = TypeVar("T")
+UNREACHABLE = (discord.HTTPException, aiohttp.ClientError)
 COLOUR = 0x8C2F39
 _ALREADY_ACKNOWLEDGED = 40060
 _REPEAT_AFTER_SECONDS = 1
+_RETRY_AFTER_SECONDS = (0.1, 0.4, 1)
 _MOST_PAGES = 4
 _MOST_PINGS = 100
 """Discord refuses a message that allows more."""
@@ -97,19 +101,34 @@ def announce(interaction: Interaction, said: str | Reply) -> None:
     interaction.extras.setdefault("announcements", []).append(Reply(said) if isinstance(said, str) else said)
 
 
-async def _acknowledge(interaction: Interaction, response: Awaitable[object], at_work: bool = False) -> None:
-    """Makes the first response. discord.py repeats one that got a 5xx, though Discord may have taken it.
+def is_saved(interaction: Interaction) -> bool:
+    """Whether this interaction has changed anything."""
+    return bool((delivery := interaction.extras.get("delivery")) and delivery.owns)
 
-    One refused before any repeat was made by another process. That one answers, unless this one makes the change.
+
+async def _retried(interaction: Interaction, request: Callable[[], Awaitable[T]]) -> T:
+    """discord.py repeats a request after a 5xx, but not after a lost connection."""
+    for seconds in _RETRY_AFTER_SECONDS:
+        with suppress(aiohttp.ClientError):
+            return await request()
+        interaction.extras["retried"] = True
+        await asyncio.sleep(seconds)
+    return await request()
+
+
+async def _acknowledge(interaction: Interaction, respond: Callable[[], Awaitable[Any]], at_work: bool = False) -> None:
+    """Makes the first response. Discord refuses a repeat of one that it has taken after all, and that is no fault.
+
+    If it refuses the first try, another process has responded. That one answers, unless this one makes the change.
     """
     started = time.monotonic()
     try:
-        await response
+        await _retried(interaction, respond)
     except discord.HTTPException as error:
         if error.code != _ALREADY_ACKNOWLEDGED:
             raise
-        changed = (delivery := interaction.extras.get("delivery")) and delivery.owns
-        if time.monotonic() - started < _REPEAT_AFTER_SECONDS and not (changed or at_work):
+        repeated = "retried" in interaction.extras or time.monotonic() - started >= _REPEAT_AFTER_SECONDS
+        if not (repeated or at_work or is_saved(interaction)):
             raise AlreadyDone from None
     interaction.extras["acknowledged"] = True
 
@@ -123,7 +142,7 @@ async def _acknowledged(interaction: Interaction) -> bool:
 async def defer(interaction: Interaction, private: bool) -> None:
     if not await _acknowledged(interaction):
         interaction.extras["placeholder"] = private
-        await _acknowledge(interaction, interaction.response.defer(ephemeral=private, thinking=True))
+        await _acknowledge(interaction, lambda: interaction.response.defer(ephemeral=private, thinking=True))
 
 
 def stall(interaction: Interaction) -> None:
@@ -133,7 +152,7 @@ def stall(interaction: Interaction) -> None:
     if interaction.message is None:
         interaction.extras["placeholder"] = True
     thinking = interaction.message is None  # A control keeps its message, which the reply may replace.
-    deferring = interaction.response.defer(ephemeral=True, thinking=thinking)
+    deferring = partial(interaction.response.defer, ephemeral=True, thinking=thinking)
     interaction.extras["stall"] = asyncio.create_task(_acknowledge(interaction, deferring, at_work=True))
 
 
@@ -142,31 +161,40 @@ async def show_form(interaction: Interaction, form: discord.ui.Modal) -> None:
     if await _acknowledged(interaction):
         await send(interaction, Reply("The bot was too busy to open that form in time. Try again.", private=True))
     else:
-        await _acknowledge(interaction, interaction.response.send_modal(form))
+        await _acknowledge(interaction, lambda: interaction.response.send_modal(form))
+
+
+async def _show(interaction: Interaction, reply: Reply) -> discord.WebhookMessage | None:
+    """Returns the message if it is a follow-up, and None if it is the interaction's own."""
+    acknowledged = await _acknowledged(interaction)
+    placeholder, response = interaction.extras.get("placeholder"), interaction.response
+    if not acknowledged and reply.replaces:
+        await _acknowledge(interaction, lambda: response.edit_message(**reply.fields(editing=True)))
+    elif not acknowledged:
+        await _acknowledge(interaction, lambda: response.send_message(**reply.fields(), ephemeral=reply.private))
+    elif (reply.replaces and placeholder is None) or (placeholder == reply.private and not reply.pings):
+        await _retried(interaction, lambda: interaction.edit_original_response(**reply.fields(editing=True)))
+    else:
+        if interaction.extras.pop("placeholder", None) is not None:
+            # A defer fixes who sees its reply and notifies nobody, so it must go. Filled first, it is a plain message.
+            await _retried(interaction, lambda: interaction.edit_original_response(content="…"))
+            await _retried(interaction, interaction.delete_original_response)
+        followup = partial(interaction.followup.send, ephemeral=reply.private, wait=True)
+        return await _retried(interaction, lambda: followup(**reply.fields()))
+    interaction.extras.pop("placeholder", None)  # Only now: after a failure, the apology must deal with it.
+    return None
 
 
 async def send(interaction: Interaction, reply: Reply) -> None:
-    acknowledged = await _acknowledged(interaction)
-    placeholder = interaction.extras.pop("placeholder", None)
-    followup = None
-    if not acknowledged and reply.replaces:
-        await _acknowledge(interaction, respond(interaction, IN_PLACE, reply.fields(editing=True)))
-    elif not acknowledged:
-        await _acknowledge(interaction, respond(interaction, NEW, reply.fields(), reply.private))
-    elif reply.replaces and placeholder is None:
-        await interaction.edit_original_response(**reply.fields(editing=True))
-    elif placeholder == reply.private and not reply.pings:
-        interaction.extras["placeholder"] = placeholder  # If this fails, the apology must deal with it.
-        await interaction.edit_original_response(**reply.fields(editing=True))
-        del interaction.extras["placeholder"]
-    else:
-        if placeholder is not None:
-            # A defer fixes who sees its reply and notifies nobody, so it must go. Filled first, it is a plain message.
-            await interaction.edit_original_response(content="…")
-            await interaction.delete_original_response()
-        followup = await interaction.followup.send(**reply.fields(), ephemeral=reply.private, wait=True)
+    try:
+        followup = await _show(interaction, reply)
+    except UNREACHABLE:
+        for later in reply.then:  # Whoever is told in another channel still has to know.
+            if later.channel_id:
+                await _post(interaction, later, later.channel_id)
+        raise
     if reply.sent:
-        with suppress(discord.HTTPException):
+        with suppress(*UNREACHABLE):
             message = followup or await interaction.original_response()
             await reply.sent(message.channel.id, message.id)
     for later in (*interaction.extras.pop("announcements", ()), *reply.then):
@@ -175,12 +203,10 @@ async def send(interaction: Interaction, reply: Reply) -> None:
 
 async def _post(interaction: Interaction, reply: Reply, channel_id: int) -> None:
     channel = interaction.client.get_partial_messageable(channel_id)
+    post = channel.get_partial_message(reply.message_id).edit if reply.message_id else channel.send
     try:
-        if reply.message_id:
-            message = await channel.get_partial_message(reply.message_id).edit(**reply.fields(editing=True))
-        else:
-            message = await channel.send(**reply.fields())
-    except discord.HTTPException as error:
+        message = await _retried(interaction, lambda: post(**reply.fields(editing=bool(reply.message_id))))
+    except UNREACHABLE as error:
         log.warning("Cannot post in channel %s of server %s: %s", channel_id, interaction.guild_id, error)
         if reply.otherwise:
             await send(interaction, reply.otherwise)

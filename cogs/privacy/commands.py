@@ -2,7 +2,7 @@
 
 from discord.ext import commands
 
-from cogs.core import access, actions
+from cogs.core import access, actions, lost_replies
 from cogs.core.answering import ANYWHERE, command
 from cogs.core.client import Interaction
 from cogs.core.controls import Style, button, view
@@ -49,13 +49,13 @@ class Privacy(commands.GroupCog, name="privacy", description="Your data"):
 
 
 @actions.ERASE
-async def _erase(interaction: Interaction, mark: str = "unknown") -> Reply:
-    """Release 1's buttons have no mark."""
+async def _erase(interaction: Interaction, mark: str) -> Reply:
     store, user_id = interaction.client.db, interaction.user.id
     fights = await store.fights_of(user_id)
     outcome = await store.erase_user(user_id, mark)
     if outcome is Erasure.CHANGED:
         return await _ask(interaction, "Your data may have changed since you were asked, so nothing was erased.")
+    lost_replies.forget(interaction.client, user_id)
     for place in fights:
         access.fight_changed_at(interaction, place)
     text = "Your data is erased. A backup made before now keeps it until the host deletes that backup."

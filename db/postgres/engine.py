@@ -21,6 +21,8 @@ _LONG_JOBS = 4
 """So that exports and edits of everyone never take every connection."""
 _CONNECT_SECONDS = 5
 _STATEMENT_SECONDS = 10
+_SILENCE_SECONDS = 15
+"""A shard that no process has reported for this long is not served."""
 _SETTINGS = {
     "application_name": "sheetsmith",
     "synchronous_commit": "on",
@@ -41,6 +43,11 @@ WHERE version = {version:d}
 """
 _SNAPSHOT = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;"
 _MAY_IDLE = "SET LOCAL idle_in_transaction_session_timeout = 0"
+_SEEN = """
+INSERT INTO shards (shard_count, shard_id, seen) SELECT column1, column2, now() FROM ({}) AS given
+ON CONFLICT (shard_count, shard_id) DO UPDATE SET seen = excluded.seen
+"""
+_SERVED = "SELECT shard_id FROM shards WHERE shard_count = ? AND seen > now() - make_interval(secs => ?)"
 _NUMBERED = """
 SELECT table_name, column_name FROM information_schema.columns
 WHERE table_schema = current_schema() AND is_identity = 'YES'
@@ -78,7 +85,7 @@ class Postgres:
         except (ValueError, *ERRORS) as error:
             raise StorageError(f"Cannot use {self.name}: {why_not_connected(error, self._url)}") from None
         try:
-            await schema.prepare(connection, self.name, self._migrations, upgrade=not self._guest)
+            await schema.prepare(connection, self.name, self.path, self._migrations, upgrade=not self._guest)
             await connection.close()
         except ERRORS as error:
             raise StorageError(f"Cannot use {self.name}: {fault(error)}") from None
@@ -166,6 +173,10 @@ class Postgres:
             for table, column in await queries.run(_NUMBERED):
                 sql = f"SELECT setval(pg_get_serial_sequence(?, ?), max({column})) FROM {table}"
                 await queries.run(sql, table, column)
+
+    async def served_shards(self, count: int, own: Iterable[int]) -> set[int]:
+        await self.reader.run_for(_SEEN, [(count, shard_id) for shard_id in sorted(own)])
+        return {row[0] for row in await self.reader.run(_SERVED, count, _SILENCE_SECONDS)}
 
     async def scrub(self) -> bool:
         """The files are PostgreSQL's own, and its vacuum frees the rows' space."""

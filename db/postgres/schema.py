@@ -2,16 +2,21 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
 import asyncpg
 
+from db import copying
 from db.errors import StorageError
 from db.postgres.faults import fault
-from db.postgres.queries import Connection
+from db.postgres.queries import Connection, PostgresQueries
 
 log = logging.getLogger("sheetsmith.db")
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("[0-9][0-9][0-9]_*.sql"))
+_SQLITE_IS_AHEAD = 2
+"""Migration 1 here makes the tables of SQLite's 1 to 3. Since then, the two have kept in step."""
 _TURN = -1
 """An advisory lock's key, which is no server's id."""
 
@@ -26,7 +31,7 @@ async def _version(connection: Connection, name: str) -> int:
     return await connection.fetchval("SELECT version FROM sheetsmith") if tables else 0
 
 
-async def prepare(connection: Connection, name: str, migrations: Sequence[Path], upgrade: bool) -> None:
+async def prepare(connection: Connection, name: str, path: Path, migrations: Sequence[Path], upgrade: bool) -> None:
     """Brings the database to the newest schema, or refuses it untouched."""
     async with connection.transaction(isolation="read_committed"):
         await connection.execute(f"SELECT pg_advisory_xact_lock({_TURN})")
@@ -39,17 +44,20 @@ async def prepare(connection: Connection, name: str, migrations: Sequence[Path],
         if version < len(migrations):
             if not upgrade:
                 raise StorageError(f"{name} is empty, or from an older Sheetsmith. Start the bot on it once.")
-            await _migrate(connection, name, migrations, version)
+            await _migrate(connection, name, path, migrations, version)
     if version == len(migrations):
         log.info("Opened %s", name)
     else:
         log.info("Upgraded %s" if version else "Created the tables in %s", name)
 
 
-async def _migrate(connection: Connection, name: str, migrations: Sequence[Path], version: int) -> None:
+async def _migrate(connection: Connection, name: str, path: Path, migrations: Sequence[Path], version: int) -> None:
     try:
         if version:  # Every edit reads this table first, so none of an older process is under way, or will be made.
             await connection.execute("LOCK TABLE sheetsmith")
+            copy = Path(f"{path}.postgres-v{version}.bak")
+            await copying.save(PostgresQueries(partial(nullcontext, connection)), copy, version + _SQLITE_IS_AHEAD)
+            log.info("Backed up to %s before upgrading", copy)
         for migration in migrations[version:]:
             await connection.execute(migration.read_text(encoding="utf-8"))
         await connection.execute("UPDATE sheetsmith SET version = $1", len(migrations))

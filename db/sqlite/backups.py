@@ -67,7 +67,7 @@ async def scratch_for(target: Path) -> AsyncIterator[Path]:
     """Where to make a database that becomes `target`, a new file, if the block ends well."""
     _check_new(target)
     try:
-        scratch = tempfile.TemporaryDirectory(dir=target.parent, prefix=".copy-")
+        scratch = tempfile.TemporaryDirectory(dir=target.parent, prefix=files.SCRATCH)
     except OSError as error:
         raise StorageError(f"Cannot write {target}: {error.strerror}.") from error
     with scratch as folder:
@@ -83,7 +83,9 @@ async def restore(path: Path, saved: Path) -> Path | None:
     async with _source(saved, path) as (source, version), files.claimed(path):
         schema.check_known(saved, version)
         # A log left from the old file would be applied to the new one, and damage it.
-        old = [file for end in ("", "-wal", "-shm", "-journal") if (file := files.beside(path, end)).is_file()]
+        old = [
+            file for end in ("", "-wal", "-shm", "-journal", "-moved") if (file := files.beside(path, end)).is_file()
+        ]
         async with files.staged_copy(source, path.parent) as copy:
             aside = Path(tempfile.mkdtemp(prefix=time.strftime("replaced-%Y-%m-%d-"), dir=path.parent)) if old else None
             for file in old:

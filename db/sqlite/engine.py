@@ -26,7 +26,7 @@ class SQLite:
     _identity: object
 
     def __init__(self, path: Path, migrations: Sequence[Path] = schema.MIGRATIONS, guest: bool = False) -> None:
-        """A guest works beside a bot that may be running: it claims, creates and upgrades nothing."""
+        """A guest only reads, beside a bot that may be running."""
         self.path = path.resolve()
         self._migrations = migrations
         self._guest = guest
@@ -43,15 +43,20 @@ class SQLite:
 
     async def open(self) -> None:
         try:
+            files.check_not_moved(self.path)
             files.check_not_emptied(self.path)
             files.check_writable(self.path)
             async with AsyncExitStack() as opened:
                 if self._guest:
                     files.check_exists(self.path)
+                    self._writer = await opened.enter_async_context(self._connected("ro"))
+                    await schema.check_current(self._writer.connection, self.path)
                 else:
                     await opened.enter_async_context(files.claimed(self.path))
-                self._writer = await opened.enter_async_context(self._connected("rwc"))
-                await schema.prepare(self._writer.connection, self.path, self._migrations, upgrade=not self._guest)
+                    self._writer = await opened.enter_async_context(self._connected("rwc"))
+                    version = await schema.prepare(self._writer.connection, self.path, self._migrations)
+                    if not self.path.parent.name.startswith(files.SCRATCH):
+                        schema.log.info("Opened %s" if version else "Created a new, empty database at %s", self.path)
                 self.reader = await opened.enter_async_context(self._connected("ro"))
                 self._snapshots = await opened.enter_async_context(self._connected("ro"))
                 self._identity, self._open = files.identity(self.path), opened.pop_all()
@@ -59,7 +64,7 @@ class SQLite:
             raise StorageError(f"Cannot use {self.path}: {fault(error)}") from error
         except OSError as error:
             raise StorageError(f"Cannot use {self.path}: {error.strerror}. Check DATABASE_PATH.") from error
-        if not await self._checkpoint():  # The last run may have ended before it could.
+        if not self._guest and not await self._checkpoint():  # The last run may have ended before it could.
             self._keep_scrubbing()
 
     async def close(self) -> None:
@@ -75,13 +80,12 @@ class SQLite:
             writer = self._writer
             try:
                 try:
-                    writer.held.append(("BEGIN IMMEDIATE", ()))
+                    await writer.run("BEGIN IMMEDIATE")
                     yield writer
                     if files.identity(self.path) != self._identity:  # SQLite would write on, to a file with no name.
                         raise gone(self.path)
                     await writer.run("COMMIT")
                 except BaseException:
-                    writer.held.clear()
                     await writer.connection.rollback()
                     raise
             except sqlite3.Error as error:
@@ -109,6 +113,10 @@ class SQLite:
                     yield page
         except sqlite3.Error as error:
             raise fault(error) from error
+
+    async def served_shards(self, count: int, own: Iterable[int]) -> set[int]:
+        """There is no other process."""
+        return set(own)
 
     async def scrub(self) -> bool:
         """Until a checkpoint, both the file and its log hold what was deleted. Any reader holds a checkpoint off."""

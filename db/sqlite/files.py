@@ -9,8 +9,10 @@ from pathlib import Path
 
 import aiosqlite
 
-from db.errors import StorageError
+from db.errors import AlreadyRunning, StorageError
 
+SCRATCH = ".sheetsmith-copy-"
+"""Starts the name of a temporary folder that holds a copy in the making."""
 APPLICATION_ID = int.from_bytes(b"Shts")
 # A wait for a lock, and one more by a command queued behind it, must fit in Discord's 3 seconds.
 LOCK_WAIT_SECONDS = 1
@@ -48,6 +50,15 @@ def check_not_emptied(path: Path) -> None:
         )
 
 
+def check_not_moved(path: Path) -> None:
+    if (mark := beside(path, "-moved")).exists():
+        raise StorageError(
+            f"{path} is out of date: its data was moved to PostgreSQL. Set DATABASE_URL. To come back to SQLite, run "
+            "`sheetsmith copy DATABASE_URL new.db`, clear DATABASE_URL, and run `sheetsmith restore new.db`. "
+            f"To use the file as it is, delete {mark}."
+        )
+
+
 def check_writable(path: Path) -> None:
     """Before SQLite opens it, which would leave read-only files beside a read-only database."""
     for file in (beside(path, ending) for ending in ("", "-wal", "-shm", "-lock")):
@@ -74,7 +85,7 @@ async def claimed(path: Path) -> AsyncIterator[None]:
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                 raise
-            raise StorageError(f"Sheetsmith is already running on {path}. Stop it first.") from error
+            raise AlreadyRunning(f"Sheetsmith is already running on {path}. Stop it first.") from error
         yield
 
 
@@ -95,7 +106,7 @@ async def checked_version(connection: aiosqlite.Connection, path: Path) -> int:
 @asynccontextmanager
 async def staged_copy(source: aiosqlite.Connection, folder: Path) -> AsyncIterator[Path]:
     """A whole copy under a temporary name, for the block to rename."""
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".backup-") as scratch:
+    with tempfile.TemporaryDirectory(dir=folder, prefix=SCRATCH) as scratch:
         partial = Path(scratch) / "partial"
         async with connect(partial, "rwc") as written:
             await written.executescript(DURABLE)

@@ -14,12 +14,6 @@ from db.queries import Queries
 from db.sqlite.faults import fault
 
 _ROWS_A_STATEMENT = 100
-_Statement = tuple[str, Sequence[object]]
-
-
-def _run_all(connection: sqlite3.Connection, statements: Sequence[_Statement]) -> list[Any]:
-    """The last one's rows."""
-    return [connection.execute(sql, values).fetchall() for sql, values in statements][-1]
 
 
 @cache
@@ -31,14 +25,10 @@ def _from_json(sql: str, width: int) -> str:
 class SQLiteQueries(Queries):
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
-        self.held: list[_Statement] = []
-        """Statements that go with the next one whose result is wanted. A trip to the thread costs more than most."""
 
     async def run(self, sql: str, *values: object) -> list[Any]:
-        statements, self.held = [*self.held, (sql, values)], []
-        try:  # aiosqlite has no public way to run several, and stop at the first that fails.
-            connection: Any = self.connection
-            return cast(list[Any], await connection._execute(_run_all, connection._conn, statements))
+        try:
+            return cast(list[Any], await self.connection.execute_fetchall(sql, values))
         except sqlite3.Error as error:
             raise fault(error) from error
 
@@ -53,15 +43,10 @@ class SQLiteQueries(Queries):
         for start in range(0, len(rows), _ROWS_A_STATEMENT):
             some = rows[start : start + _ROWS_A_STATEMENT]
             marks = f"({','.join('?' for _ in some[0])})"
-            statement, values = sql.format(f"VALUES {','.join([marks] * len(some))}"), [*chain.from_iterable(some)]
-            if len(some) < _ROWS_A_STATEMENT:
-                self.held.append((statement, values))
-            else:
-                await self.run(statement, *values)
+            await self.run(sql.format(f"VALUES {','.join([marks] * len(some))}"), *chain.from_iterable(some))
 
     async def pages(self, size: int, sql: str, *values: object) -> AsyncIterator[list[dict[str, Any]]]:
         """Until they end, this connection sees no newer commit."""
-        await self.run("SELECT 1")  # For what is held.
         async with self.connection.execute(sql, values) as cursor:
             columns = [column[0] for column in cursor.description]
             while True:

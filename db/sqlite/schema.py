@@ -20,11 +20,11 @@ WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite_%' ORDER BY t.rowid, c.cid
 """
 
 
-async def tables() -> Tables:
+async def tables(migrations: Sequence[Path] = MIGRATIONS) -> Tables:
     """What the migrations make, so that a copy can leave none out."""
     found: Tables = {}
     async with aiosqlite.connect(":memory:") as connection:
-        for migration in MIGRATIONS:
+        for migration in migrations:
             await connection.executescript(migration.read_text(encoding="utf-8"))
         for table, column in await connection.execute_fetchall(_COLUMNS):
             found.setdefault(table, []).append(column)
@@ -39,12 +39,16 @@ def check_known(path: Path, version: int, migrations: Sequence[Path] = MIGRATION
         )
 
 
-async def prepare(connection: aiosqlite.Connection, path: Path, migrations: Sequence[Path], upgrade: bool) -> None:
-    """Brings the file to the newest schema, or refuses it untouched."""
+async def check_current(connection: aiosqlite.Connection, path: Path) -> None:
+    check_known(path, version := await files.checked_version(connection, path))
+    if version < len(MIGRATIONS):
+        raise StorageError(f"{path} comes from an older Sheetsmith. Start the bot once, which upgrades it.")
+
+
+async def prepare(connection: aiosqlite.Connection, path: Path, migrations: Sequence[Path]) -> int:
+    """Brings the file to the newest schema, or refuses it untouched. Returns the schema that it had."""
     version = await files.checked_version(connection, path)
     check_known(path, version, migrations)
-    if version < len(migrations) and not upgrade:
-        raise StorageError(f"{path} comes from an older Sheetsmith. Start the bot once, which upgrades it.")
     # `secure_delete` comes before the migrations: what they rewrite would stay on free pages, past any erasure.
     await connection.executescript(f"{files.DURABLE} PRAGMA secure_delete = ON; PRAGMA journal_mode = WAL;")
     if version < len(migrations):
@@ -67,4 +71,4 @@ async def prepare(connection: aiosqlite.Connection, path: Path, migrations: Sequ
     await connection.executescript("PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;")
     # A write, taken back, finds a read-only or locked file now, and not at the first command.
     await connection.executescript("BEGIN IMMEDIATE; PRAGMA user_version = 0; ROLLBACK;")
-    log.info("Opened %s" if version else "Created a new, empty database at %s", path)
+    return version

@@ -65,7 +65,7 @@ async def _host(env: simcord.Env, bot: Client, port: int | None, open_browser: b
     gm = guild.add_member(env.create_user("GM"), roles=[role])
     members = [Typist(env, guild, member.user) for member in (*players, gm)]
     for member in members:
-        member.seat(bot, [*players, gm, role, table])
+        member.seat(env, bot, [*players, gm, role, table])
     _show_direct_messages(bot, members)
     await env.settle()
     await bot.get_partial_messageable(table.id).send(

@@ -6,12 +6,13 @@ from typing import Any
 
 import simcord
 from discord import AppCommandOptionType as Kind
-from discord import app_commands
+from discord import MessageFlags, app_commands
 
 from cogs.core.client import Client
 from cogs.core.text import escape
 from cogs.help.commands import leaves
 
+_PRIVATE = MessageFlags(ephemeral=True).value
 _BOOLEANS = {"true": True, "false": False}
 _HANDLES: dict[Kind, type[Any]] = {
     Kind.user: simcord.MemberActor,
@@ -68,9 +69,9 @@ def _read(line: str, bot: Client, named: Sequence[Any]) -> tuple[str, dict[str, 
 class Typist(simcord.MemberActor):
     """A member whose chat is run as a command when it starts with a slash."""
 
-    def seat(self, bot: Client, named: Sequence[Any]) -> None:
+    def seat(self, env: simcord.Env, bot: Client, named: Sequence[Any]) -> None:
         """`named` holds the members, roles and channels that an option can name."""
-        self._bot, self._named = bot, named
+        self._backend, self._bot, self._named = env.backend, bot, named
 
     async def send(self, channel: simcord.ChannelHandle, content: str = "", **more: Any) -> Any:
         if not content.startswith("/"):
@@ -78,8 +79,17 @@ class Typist(simcord.MemberActor):
         try:
             return await self._run(channel, content)
         except _Unreadable as why:
-            await super().send(channel, content, **more)
-            return await self._bot.get_partial_messageable(channel.id).send(f"That line could not be run. {why}")
+            # Only its writer sees this, as the line may hold a secret.
+            text = f"That line could not be run. {why}\n-# {escape(content[:500])}"
+            reader = {"user": {"id": str(self.id)}}
+            return self._backend.create_message(
+                channel.id,
+                self._backend.bot_user.id,
+                text,
+                flags=_PRIVATE,
+                interaction_metadata=reader,
+                broadcast=False,
+            )
 
     async def _run(self, channel: simcord.ChannelHandle, line: str) -> Any:
         name, options = _read(line, self._bot, self._named)

@@ -80,6 +80,8 @@ async def test_every_table_goes_there_and_back(store, database, postgres_server,
         await fill(moved, 2)  # New rows are numbered after the old.
         assert [event.note for event in await moved.history(ANA, None, 9, 0)][-2:] == ["Shelved", "Started"]
         await moved.close()
+    with pytest.raises(StorageError, match="moved to PostgreSQL"):
+        await store.open()
     with pytest.raises(StorageError, match="already holds data"):
         await copying.copy(database, postgres_url)
     with pytest.raises(StorageError, match="already exists"):
@@ -92,6 +94,7 @@ async def test_a_released_database_is_copied_as_upgraded_and_left_as_it_is(relea
     await copying.copy(database, postgres_url)
     assert database.read_bytes() == released.read_bytes()
     await copying.copy(postgres_url, tmp_path / "back.db")
+    Path(f"{database}-moved").unlink()
     upgraded = Store.at(database)
     await upgraded.open()
     await upgraded.close()

@@ -14,7 +14,7 @@ from db.sqlite.engine import SQLite
 from db.sqlite.schema import MIGRATIONS
 from db.store import Erasure, Store
 from rules.character.model import Character
-from tests.db.support import ANA, BO, EVERYONE, create, names
+from tests.db.support import ANA, BO, create, names
 from tests.support.hosting import SERVER, dump
 
 RELEASE_1 = Path(__file__).parents[1] / "released" / "1" / "sheetsmith.db"
@@ -168,23 +168,3 @@ async def test_a_backup_from_a_newer_release_is_not_restored(path):
     with pytest.raises(StorageError, match=r"newer\.db comes from a newer Sheetsmith"):
         await backups.restore(path, newer)
     assert path.read_bytes() == before
-
-
-async def test_an_edit_of_everyone_does_not_write_back_a_user_whom_a_guest_erases(tmp_path):
-    store, guest = Store.at(tmp_path / "bot.db"), Store.at(tmp_path / "bot.db", guest=True)
-    loop = asyncio.get_running_loop()
-
-    def change(edit):
-        asyncio.run_coroutine_threadsafe(guest.erase_user(ANA[1]), loop).result()
-        create("Ash")(edit.rosters[ANA[1]])
-
-    await store.open()
-    await store.edit_member(ANA, create("Vex"))
-    await guest.open()
-    try:
-        with pytest.raises(StorageFault, match="erased meanwhile"):
-            await store.edit(EVERYONE, change)
-        assert await store.mark(ANA[1]) == ""
-    finally:
-        await guest.close()
-        await store.close()

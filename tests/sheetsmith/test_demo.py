@@ -38,6 +38,18 @@ def test_the_welcome_is_true():
         expect(demo.chat).not_to_contain_text("Your direct message")
 
 
+def test_a_mistyped_line_is_shown_to_its_writer_alone():
+    with open_demo() as demo:
+        demo.view_as("GM")
+        demo.enter("/fight add monsters:lacedon hidden:yes")
+        demo.shows("hidden takes one of: true, false")
+        demo.shows("monsters:lacedon")
+        demo.view_as("Player 1")
+        demo.enter("/roll 1d1")
+        demo.shows("1d1")
+        expect(demo.chat).not_to_contain_text("lacedon")
+
+
 def test_a_character_built_by_clicks_on_a_phone():
     with open_demo(width=390, height=844) as demo:
         demo.type("build")

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from tests.support import payloads
-from tests.support.hosting import ANA, BO, GM, KEEPER, SERVER, error_id, notes, summary
+from tests.support.hosting import ANA, BO, GM, KEEPER, SERVER, error_id, exported, notes, summary
 from tests.support.payloads import GM_CHANNEL, GM_ROLE, Member
 from tests.support.standin import Fault
 
@@ -28,6 +28,68 @@ async def test_a_response_that_was_taken_despite_a_502_loses_nothing(discord, pr
     assert len(secret.messages) == 1 and "Error" not in process.log
 
 
+@pytest.mark.parametrize("taken", [False, True], ids=["before Discord has it", "after"])
+async def test_a_reply_is_sent_again_after_a_lost_connection(discord, process, database, taken):
+    await discord.ask(GM, "campaign set", gm_channel=GM_CHANNEL)
+    discord.faults.append(Fault("callback", reset=True, done=taken))
+    assert "Strength 16" in (await discord.ask(ANA, "buy", ability="str 16")).text
+    discord.faults += [Fault("callback", reset=True, done=taken), Fault("POST .*/channels/", reset=True)]
+    secret = await discord.send(BO, "roll", dice="1d20", secret=True)
+    assert "Secret roll" in (await asyncio.wait_for(discord.posts.get(), 30))[1].text
+    assert len(secret.messages) == 1 and "Error" not in process.log
+
+
+async def lose_reply(discord, process, member, name, **options):
+    """Discord never takes the reply, and no apology can follow."""
+    errors = process.log.count("10062")
+    discord.faults.append(Fault("callback", 404, 10062))
+    await discord.send(member, name, **options)
+    async with asyncio.timeout(30):
+        while process.log.count("10062") == errors:
+            await asyncio.sleep(0.01)
+
+
+async def test_a_change_whose_reply_was_lost_is_told_once_and_to_its_player_alone(discord, process):
+    await discord.ask(ANA, "character new")
+    await lose_reply(discord, process, ANA, "gear add", item="Lantern")
+    others = [await discord.send(each, "roll", dice="1d6") for each in (BO, Member(SERVER + 1, ANA.user_id))]
+    await asyncio.gather(*others)
+    first = await discord.send(ANA, "roll", dice="1d6")
+    notice = await first.message(1)
+    assert notice.private and "`/gear add`" in notice.text and "went through" in notice.text and "antern" in notice.text
+    await discord.ask(BO, "sheet")
+    second = await discord.send(ANA, "roll", dice="1d6")
+    await second
+    await process.stop()
+    assert [len(each.messages) for each in (*others, second)] == [1, 1, 1]
+
+
+async def test_a_repeat_of_a_change_whose_reply_was_lost_is_held_back_once(discord, process):
+    async def acorns():
+        return [item["quantity"] for item in (await exported(discord, ANA))["character"]["gear"]]
+
+    await discord.ask(ANA, "character new")
+    await lose_reply(discord, process, ANA, "gear add", item="3 acorns")
+    again = await discord.send(ANA, "gear add", item="3 acorns")
+    assert "not done again" in (await again).text and "went through" in (await again.message(1)).text
+    assert await acorns() == [3]
+    await discord.ask(ANA, "gear add", item="3 acorns")
+    assert await acorns() == [6]
+
+
+async def test_a_lost_reply_that_changed_nothing_is_not_told(discord, process):
+    await lose_reply(discord, process, ANA, "roll", dice="1d6")
+    assert "1d6" in (await discord.ask(ANA, "roll", dice="1d6")).text
+
+
+async def test_the_gm_gets_a_request_whose_reply_was_lost(discord, process):
+    await discord.ask(GM, "campaign set", approval=True, gm_channel=GM_CHANNEL)
+    await discord.ask(ANA, "seed", archetype="rogue")
+    await lose_reply(discord, process, ANA, "character finish")
+    channel, request = await asyncio.wait_for(discord.posts.get(), 30)
+    assert channel == GM_CHANNEL and request.control("Approve")
+
+
 async def test_a_second_delivery_is_ignored(discord, process):
     await discord.ask(GM, "campaign set", gm_channel=GM_CHANNEL)
     await discord.ask(ANA, "roll", dice="1d20", secret=True)
@@ -40,7 +102,7 @@ async def test_a_second_delivery_is_ignored(discord, process):
 async def test_a_lasting_error_is_logged_and_holds_up_nobody(discord, process):
     discord.faults.append(Fault("callback", 429, times=5))
     stuck = await discord.send(ANA, "seed", archetype="rogue")
-    assert error_id(await stuck) in process.log
+    assert error_id(await stuck) in process.log and "That was saved" in (await stuck).text
     assert (await summary(discord, ANA))["name"] == "Rogue"
 
 

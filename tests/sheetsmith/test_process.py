@@ -143,16 +143,14 @@ async def test_discord_is_down_at_start(tmp_path):
         assert "Cannot reach Discord" in await refusal_to_start(down, tmp_path)
 
 
-@pytest.mark.parametrize("pattern", ["users/@me", "PUT"])
-async def test_discord_fails_during_the_start(discord, tmp_path, pattern):
-    discord.faults.append(Fault(pattern, 503))
+async def test_discord_fails_during_the_start(discord, tmp_path):
+    discord.faults.append(Fault("users/@me", 503))
     assert "Cannot reach Discord (503" in await refusal_to_start(discord, tmp_path)
 
 
-@pytest.mark.parametrize("pattern", ["users/@me", "PUT"])
-async def test_the_start_waits_a_limited_time_for_discord(discord, database, monkeypatch, pattern):
+async def test_the_start_waits_a_limited_time_for_discord(discord, database, monkeypatch):
     async with hurried_bot(discord, database, monkeypatch) as client:
-        discord.faults.append(Fault(pattern, delay=600))
+        discord.faults.append(Fault("users/@me", delay=600))
         with pytest.raises(TimeoutError):
             await client.login(TOKEN)
 
@@ -174,6 +172,26 @@ def hurried_bot(discord, database, monkeypatch):
     monkeypatch.setattr(assembly, "LOGIN_SECONDS", 1)
     monkeypatch.setattr("discord.http.Route.BASE", discord.api_url)
     return bot.create_bot(bot.Settings.model_construct(database_path=database))
+
+
+async def test_the_start_waits_when_the_days_logins_are_nearly_used(discord, tmp_path):
+    discord.session_start_limit |= {"remaining": 3, "reset_after": 200}
+    async with launched(discord, tmp_path, SHARD_COUNT="4") as process:
+        await process.logs("Only 3 of today's logins are left")
+        await asyncio.sleep(1.5)  # Past one more look.
+        assert discord.logins == 0
+        discord.session_start_limit["remaining"] = 1000
+        await process.logs("Connected")
+
+
+async def test_a_running_bot_does_not_use_up_the_logins_either(discord, process):
+    discord.session_start_limit |= {"remaining": 1, "reset_after": 200}
+    await discord.end_sessions()
+    await process.logs("Only 1 of today's logins")
+    assert discord.logins == 1
+    discord.session_start_limit["remaining"] = 1000
+    await asyncio.wait_for(discord.connected.wait(), 30)
+    assert "1d6" in (await discord.ask(ANA, "roll", dice="1d6")).text and discord.logins == 2
 
 
 async def test_a_gateway_that_never_opens_ends_the_start(discord, tmp_path):

@@ -5,7 +5,8 @@ import json
 import shlex
 import shutil
 import socket
-from contextlib import AsyncExitStack
+import sqlite3
+from contextlib import AsyncExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,8 +14,13 @@ import aiohttp
 import pytest
 
 from bot import Settings
+from db.engine import opened
 from db.errors import StorageError
+from db.postgres.engine import Postgres
+from db.postgres.schema import MIGRATIONS as POSTGRES_MIGRATIONS
+from db.sqlite.schema import MIGRATIONS, tables
 from db.store import Store
+from tests.support import postgres
 from tests.support.hosting import ANA, BO, GM, SERVER, exported, locked, refusal_to_start
 from tests.support.launch import SHEETSMITH, launched, running
 from tests.support.outages import KINDS, suffer_faults
@@ -133,6 +139,41 @@ async def test_health_follows_postgres(discord, tmp_path, monitor, postgres_serv
         assert (await get("healthz"))[0] == 200
 
 
+async def test_a_shard_with_no_process_is_noticed(discord, tmp_path, monitor, postgres_url):
+    setting, get = monitor
+    shared = {"DATABASE_URL": postgres_url, "SHARD_COUNT": "2"}
+    async with running(discord, tmp_path, SHARD_IDS="0", **shared, **setting) as first:
+        await first.logs("No process serves shards [1] of 2")
+        assert await get("healthz") == (200, "shards: ok\ndatabase: ok\nno process serves shards: 1\n")
+        assert "sheetsmith_shards_unserved 1.0" in (await get("metrics"))[1]
+        async with running(discord, tmp_path, SHARD_IDS="1", **shared):
+            await first.logs("Every shard has a process")
+            assert await get("healthz") == (200, "shards: ok\ndatabase: ok\n")
+        first.log = ""
+        postgres.sql(postgres_url, "UPDATE shards SET seen = seen - interval '15 s'")  # In place of waiting.
+        await first.logs("No process serves shards [1] of 2")
+
+
+async def test_postgres_is_copied_before_it_is_upgraded(discord, database, postgres_url):
+    released = Path(__file__).parents[1] / "released/2/sheetsmith.db"
+    with closing(sqlite3.connect(shutil.copy(released, database.with_name("released.db")))) as file:
+        before = {name: file.execute(f"SELECT * FROM {name}").fetchall() for name in await tables(MIGRATIONS[:4])}
+    async with opened(Postgres(postgres_url, database, POSTGRES_MIGRATIONS[:2])) as old, old.filling() as writer:
+        for name, rows in before.items():
+            if name != "ticket_users":
+                await writer.run_for(f"INSERT INTO {name} {{}}", rows)
+    async with running(discord, database.parent, DATABASE_URL=postgres_url) as process:
+        assert "9/12" in (await discord.ask(ANA, "sheet")).text
+    copy = database.with_name("sheetsmith.db.postgres-v2.bak")
+    assert f"Backed up to {copy}" in process.log and "empty" not in process.log
+    with closing(sqlite3.connect(copy)) as file:
+        assert file.execute("PRAGMA user_version").fetchall() == [(4,)], "release 2 can copy it back"
+        assert {name: set(file.execute(f"SELECT * FROM {name}")) for name in before} == {
+            name: set(rows) for name, rows in before.items()
+        }
+    assert len(MIGRATIONS) - len(POSTGRES_MIGRATIONS) == 2, "the copy relies on the two keeping in step"
+
+
 async def test_the_command_line_on_postgres(discord, database, postgres_url):
     async def run(*arguments, url=postgres_url):
         async with launched(discord, database.parent, (SHEETSMITH, *arguments), DATABASE_URL=url) as process:
@@ -143,7 +184,7 @@ async def test_the_command_line_on_postgres(discord, database, postgres_url):
         (("copy", "missing.db", "DATABASE_URL"), 1, "There is no database"),
         (("copy", database.name, "postgresql:/bot:hunter2@localhost"), 1, "URL is not valid"),
         (("copy", database.name, postgres_url), 0, "to PostgreSQL, and read every row back"),
-        (("erase", str(ANA.user_id)), 0, "Erased the data"),
+        (("erase", "--yes", str(ANA.user_id)), 0, "Erased the data"),
         (("copy", "DATABASE_URL", "nowhere/back.db"), 1, "Cannot write"),
         (("backup", "new.db"), 1, "pg_dump"),
         (("restore", "back.db"), 1, "pg_restore"),
@@ -154,6 +195,7 @@ async def test_the_command_line_on_postgres(discord, database, postgres_url):
     assert ended == 2 and "sheetsmith copy" in log and "hunter2" not in log
 
     # The file from before the move is still there, and still has the member who was erased.
+    assert "moved to PostgreSQL" in await refusal_to_start(discord, database.parent)
     ended, log = await run("copy", "DATABASE_URL", "way back.db")
     assert ended == 0 and "to the file way back.db, and read every row back" in log
     assert (await run(*shlex.split(log.partition("run: sheetsmith")[2]), url=""))[0] == 0

@@ -128,7 +128,7 @@ async def test_erased_data_is_gone_from_the_files_at_once(discord, process, data
     assert b"Unforgettable" not in on_disk() and b"Bystander" in on_disk()
 
     for says in ("Erased the data of user 3, with 1 character.", "Nothing is kept about user 3."):
-        async with launched(discord, database.parent, (SHEETSMITH, "erase", str(BO.user_id))) as erasing:
+        async with launched(discord, database.parent, (SHEETSMITH, "erase", "--yes", str(BO.user_id))) as erasing:
             assert await erasing.exit_status() == 0 and erasing.log.startswith(says)
     assert b"Bystander" not in on_disk() and "no character" in (await discord.ask(BO, "sheet")).text
     assert "Wizard" in (await discord.ask(BO, "seed", archetype="wizard")).text

@@ -17,7 +17,7 @@ from tests.support.exchange import DEADLINE_SECONDS, Exchange, Message
 from tests.support.payloads import Json, Member
 
 TOKEN = "stand-in.token.0123456789abcdef"
-_HEARTBEAT, _IDENTIFY, _RESUME, _HELLO, _HEARTBEAT_ACK = 1, 2, 6, 10, 11
+_HEARTBEAT, _IDENTIFY, _RESUME, _INVALID_SESSION, _HELLO, _HEARTBEAT_ACK = 1, 2, 6, 9, 10, 11
 _COMMAND, _CLICK, _AUTOCOMPLETE = 2, 3, 4
 _DEFERS = (5, 6)
 _LARGEST_REQUEST = 25 << 20
@@ -36,6 +36,8 @@ class Fault:
     retry_after: float = 0.2
     done: bool = False
     """The request takes effect, and only its answer is the error."""
+    reset: bool = False
+    """The connection is cut, with no answer."""
 
 
 def _json(body: object, status: int = 200) -> web.Response:
@@ -93,6 +95,8 @@ class StandIn:
         self._exchanges: dict[str, Exchange] = {}
         self._uploads: dict[str, bytes] = {}
         self.registrations = 0
+        self.logins = 0
+        self.session_start_limit = {"total": 1000, "remaining": 1000, "reset_after": 86_400_000, "max_concurrency": 1}
         self._gateways: dict[web.WebSocketResponse, list[int]] = {}
         """Each with its shard's id, and the number of shards."""
         self._sequence = count(1)
@@ -120,6 +124,12 @@ class StandIn:
         self.connected.clear()
         for gateway in list(self._gateways):
             await gateway.close(code=code)
+
+    async def end_sessions(self) -> None:
+        """Each shard has to log in afresh."""
+        self.connected.clear()
+        for gateway in list(self._gateways):
+            await gateway.send_json({"op": _INVALID_SESSION, "d": False})
 
     async def _interact(self, payload: Json) -> Exchange:
         exchange = self._exchanges[payload["token"]] = Exchange()
@@ -162,6 +172,9 @@ class StandIn:
                 await asyncio.sleep(fault.delay)
                 if fault.done:
                     await self._usual_answer(request)
+                if fault.reset and request.transport:
+                    request.transport.abort()
+                    return web.Response()
                 if fault.status:
                     return _error(fault.status, fault.code, fault.retry_after)
         return await self._usual_answer(request)
@@ -189,6 +202,8 @@ class StandIn:
                 return _error(401, 0)
             case ["users", "@me"]:
                 return _json(payloads.user(payloads.APPLICATION))
+            case ["gateway", "bot"]:
+                return _json({"url": self.gateway_url, "shards": 1, "session_start_limit": self.session_start_limit})
             case ["oauth2", "applications", "@me"]:
                 return _json(payloads.application())
             case ["applications", _, *scope, "commands"]:
@@ -254,6 +269,7 @@ class StandIn:
             elif operation == _IDENTIFY and self.close_code:
                 await gateway.close(code=self.close_code)
             elif operation == _IDENTIFY:
+                self.logins += 1
                 await self._ready(gateway, frame.json()["d"].get("shard", [0, 1]))
                 self.connected.set()
             elif operation == _RESUME:

@@ -42,29 +42,6 @@ async def test_every_label_of_every_command_stands_for_its_value(table, wizard, 
     assert glossed >= 15
 
 
-async def test_labels_as_release_1_wrote_them(wizard):
-    await wizard("/campaign set", xr="100", budget="30")
-    for line, saying in {
-        "/buy Strength (now 8)": "Score  Cost",
-        "/buy Strength 9 (cost -1), Charisma 9 (cost -1)": "Charisma 9 gives back",
-        "/skill Stealth 2 · 2 XR": "Stealth 2 costs",
-        "/skill Craft (alchemy) 1 · 1 XR": "Craft (alchemy) 1 costs",
-        "/skill Craft: pottery": "Craft (pottery) 1 costs",
-        "/cast Magic Missile 10": "Magic Missile",
-        "/character switch Ash (draft)": "Ash",
-        "/gear wear Leather (put on)": "Put on Leather",
-        "/gear remove acorns ×3": "leaving 2",
-        "/roll zap: 8d6": "8d6",
-        "/macro delete zap: 8d6": "Deleted",
-        "/attack Dagger +2, 1d4-1": "Dagger",
-        "/character finish": "enters play",
-        "/train Knowledge (arcana) (now 0) · 1 XR": "Trained Knowledge (arcana) for",
-        "/seed Rogue: A quick": "takes the Rogue seed",
-    }.items():
-        answer = await wizard(line)
-        assert saying in answer and "There is no" not in answer and "You have no" not in answer, (line, answer)
-
-
 @pytest.mark.parametrize("name", ["Ash · the Bold", "Ash (draft)", f"Ash{SEPARATOR}draft", "Ash · " + "a" * 74])
 async def test_a_name_that_looks_like_a_label_is_its_own(ana, name):
     await ana.does("/character new Ash", f"/character new {name}", "/character new Birch")

@@ -11,10 +11,10 @@ async def test_an_old_delete_button_asks_again_about_newer_data(table, ana):
     of_release_1 = question.controls["Delete everything"] | {"custom_id": f"ss:erase:{ana.id}"}
     await ana.does("/character new Birch")
     before = table.stored()
-    assert "nothing was erased" in await ana.click(question, "Delete everything")
-    again = await ana.replay(question, of_release_1)
+    again = await ana.click(question, "Delete everything")
     assert "nothing was erased" in again and "2 characters on 1 server" in again and table.stored() == before
     button = again.controls["Delete everything"]
+    assert "out of date" in await ana.replay(again, of_release_1) and table.stored() == before
     for _ in range(2):
         assert "Your data is erased" in await ana.replay(again, button)
     assert not any(table.stored().values())
