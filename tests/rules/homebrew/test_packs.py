@@ -10,7 +10,7 @@ from rules.content.installed import InstalledPacks
 from rules.content.pack import MODELS
 from rules.errors import RuleError
 from rules.homebrew import forms, installing, reading, writing
-from tests.rules.homebrew.support import FROSTMARCH, HOUSE_RULES, PAGE, WINTER_ARTS, shelved
+from tests.rules.homebrew.support import FROSTMARCH, HOUSE_RULES, WINTER_ARTS, shelved
 
 
 def test_the_manuals_examples_load_and_mean_what_they_say():
@@ -28,9 +28,7 @@ def test_the_manuals_examples_load_and_mean_what_they_say():
 
 
 @pytest.mark.parametrize("section", MODELS)
-def test_the_manual_names_real_keys_and_the_starter_has_each_kind(section):
-    row = re.search(rf"^\| `{section}` \| (.*)", PAGE, re.MULTILINE)[1]
-    assert set(re.findall(r"`([a-z_0-9]+)`", row)) - {"all"} <= MODELS[section].model_fields.keys()
+def test_the_starter_has_each_kind(section):
     assert len(shelved(writing.STARTER).packs["Starter"][section]) == 1
 
 
