@@ -4,7 +4,7 @@ import asyncio
 from functools import partial
 from pathlib import Path
 
-from cogs.building import drafting
+from cogs.building import drafts
 from db.roster import Roster
 from db.store import Store
 from rules.character import building
@@ -22,8 +22,8 @@ def guild_ids(servers: int) -> list[int]:
 
 def _make(roster: Roster, number: int) -> None:
     for n in range(number * _EACH, (number + 1) * _EACH):
-        drafting.new_draft(roster, f"Hero {n}")
-        draft, seed = drafting.open_draft(roster), _SEEDS[(number + n % _EACH) % len(_SEEDS)]
+        drafts.new_draft(roster, f"Hero {n}")
+        draft, seed = drafts.open_draft(roster), _SEEDS[(number + n % _EACH) % len(_SEEDS)]
         draft.save(building.plant(draft.sheet, seed), f"Took the {seed.name} seed")
 
 

@@ -141,6 +141,12 @@ class Roster:
             raise RuleError(f'{who} no character called "{tidy(name)[:MAX_NAME]}" on this server.{hint}')
         return by_name[found[0]]
 
+    def get(self, character_id: str) -> Entry:
+        """The character that a button or a form was made for."""
+        if character_id not in self.entries:
+            raise RuleError("That character has been deleted.")
+        return self.entries[character_id]
+
     def _taken(self, besides: Entry | None) -> set[str]:
         return {fold(entry.name) for entry in self.entries.values() if not besides or entry.id != besides.id}
 

@@ -3,20 +3,18 @@
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.building import buys, completion, drafting, panel
-from cogs.core import access, actions, choices
+from cogs.building import completion, drafts, panel, point_buy
+from cogs.building.panel_parts import Page
+from cogs.core import access, choices
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
-from cogs.core.controls import Style, button, view
 from cogs.core.replies import Reply
 from db.roster import Roster
 from rules.character import building
 from rules.character.model import ARRAY
-from rules.character.sheet import Sheet
 from rules.errors import RuleError
 from rules.names import Index
-from rules.scores.attributes import by_attribute, parse_order
-from rules.scores.suggest import suggest
+from rules.scores.attributes import parse_order
 
 _SOURCES = Index("source", {"roll": "roll", ARRAY: ARRAY}, {"rolled": "roll", "standard array": ARRAY})
 
@@ -24,7 +22,7 @@ _SOURCES = Index("source", {"roll": "roll", ARRAY: ARRAY}, {"rolled": "roll", "s
 class Building(commands.Cog, description="Make a character"):
     @command("Make a character by tapping buttons and menus.")
     async def build(self, interaction: Interaction) -> Reply:
-        return await panel.open_panel(interaction)
+        return await panel.open_panel(interaction, Page())
 
     @app_commands.autocomplete(archetype=completion.seeds)
     @command(
@@ -34,7 +32,7 @@ class Building(commands.Cog, description="Make a character"):
     )
     async def seed(self, interaction: Interaction, archetype: Text, name: Text | None = None) -> Reply:
         return await access.edit(
-            interaction, lambda roster: drafting.plant(roster, roster.book.seeds.find(archetype), name)
+            interaction, lambda roster: drafts.plant(roster, roster.book.seeds.find(archetype), name)
         )
 
     @app_commands.autocomplete(ability=completion.purchases)
@@ -47,8 +45,8 @@ class Building(commands.Cog, description="Make a character"):
         asked = building.parse_purchases(ability, score)
         wanted = {key: value for key, value in asked.items() if value is not None}
         if not wanted:
-            return Reply(buys.prices(drafting.sheet_to_price(await access.read(interaction)), *asked), private=True)
-        return await access.edit(interaction, lambda roster: drafting.buy(roster, wanted))
+            return Reply(point_buy.prices(drafts.sheet_to_price(await access.read(interaction)), *asked), private=True)
+        return await access.edit(interaction, lambda roster: drafts.buy(roster, wanted))
 
     @app_commands.autocomplete(source=choices.among(_SOURCES))
     @command(
@@ -58,29 +56,20 @@ class Building(commands.Cog, description="Make a character"):
     )
     async def assign(self, interaction: Interaction, order: Text, source: Text | None = None) -> Reply:
         chosen = _SOURCES.find(source) if source else None
-        return await access.edit(interaction, lambda roster: drafting.assign(roster, order, chosen))
+        return await access.edit(interaction, lambda roster: drafts.assign(roster, order, chosen))
 
     @command("See the best point buys for your priorities.", priorities="Best first, such as: str con dex")
     async def suggest(self, interaction: Interaction, priorities: Text) -> Reply:
         order = parse_order(priorities)
 
-        def ready(roster: Roster) -> tuple[Sheet, str]:
-            sheet = drafting.sheet_to_price(roster)
+        def ready(roster: Roster) -> Roster:
+            """An edit, since a budget may have to be rolled. The search is made after it, holding up nobody."""
+            sheet = drafts.sheet_to_price(roster)
             building.require_table(sheet)
             building.require_budget(sheet)
-            return sheet, roster.active.id if roster.active and roster.active.character.is_draft else ""
+            return roster
 
-        sheet, draft_id = await access.edit(interaction, ready)
-        found = suggest(building.require_table(sheet), building.require_budget(sheet), order, sheet.racial)
-        controls = [
-            button(
-                f"Apply {each.aim}",
-                actions.APPLY.id(interaction.user.id, draft_id, *each.scores),
-                Style.primary,
-            )
-            for each in found
-        ]
-        return Reply(private=True, embed=buys.suggestions(sheet, order, found), view=view(controls))
+        return point_buy.suggestions(await access.edit(interaction, ready), order)
 
     @app_commands.autocomplete(race=completion.races)
     @command(
@@ -89,7 +78,7 @@ class Building(commands.Cog, description="Make a character"):
         custom="Accept any name, as a race with no traits",
     )
     async def race(self, interaction: Interaction, race: Text, custom: bool = False) -> Reply:
-        return await access.edit(interaction, lambda roster: drafting.set_race(roster, race, custom))
+        return await access.edit(interaction, lambda roster: drafts.set_race(roster, race, custom))
 
     @app_commands.autocomplete(name=completion.skills_to_buy, ability=completion.casting_abilities)
     @command(
@@ -102,7 +91,7 @@ class Building(commands.Cog, description="Make a character"):
         self, interaction: Interaction, name: Text, score: int | None = None, ability: Text | None = None
     ) -> Reply:
         def buy(roster: Roster) -> Reply:
-            sheet = drafting.sheet_to_price(roster)
+            sheet = drafts.sheet_to_price(roster)
             typed, typed_score = sheet.book.skills.split_score(name)
             if None not in (score, typed_score) and score != typed_score:
                 raise RuleError("A score is given both after the name and in the score option. Use one of them.")
@@ -110,16 +99,6 @@ class Building(commands.Cog, description="Make a character"):
             if sheet.scores_only and final != 0:
                 raise RuleError(building.OWN_NUMBERS)
             skill = sheet.book.skills.find(typed)
-            return drafting.set_skill(roster, skill, final, building.casting_choice(skill, ability))
+            return drafts.set_skill(roster, skill, final, building.casting_choice(skill, ability))
 
         return await access.edit(interaction, buy)
-
-
-@actions.APPLY
-async def _apply(interaction: Interaction, draft_id: str, *scores: str) -> Reply:
-    def apply(roster: Roster) -> Reply:
-        if draft_id and (roster.active is None or roster.active.id != draft_id):
-            raise RuleError("Those were worked out for another character. Run /suggest again.")
-        return drafting.buy(roster, by_attribute([int(score) for score in scores]))
-
-    return await access.edit(interaction, apply)

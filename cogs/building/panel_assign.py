@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from cogs.building import drafting
+from cogs.building import drafts
 from cogs.building.panel_parts import Page, Panel
 from cogs.core.controls import Control, Style, button
 from cogs.core.replies import Reply
@@ -17,18 +17,16 @@ def source_of(page: Page) -> str:
 
 
 def _reroll(panel: Panel) -> Control:
-    record = panel.roster.record
-    left = record.rerolls_left(panel.sheet.rules)
+    roster, roll = panel.roster, panel.roster.record.roll
+    custom_id = panel.id("roll", roll.number if roll else "", to=Page("assign"))
     return button(
-        "Reroll" if left is None else f"Reroll ({left} left)",
-        panel.id("roll", record.roll.number if record.roll else "", to=Page("assign")),
-        enabled=left != 0 and record.roll is not None,
+        drafts.reroll_label(roster), custom_id, enabled=bool(roll) and roster.record.rerolls_left(roster.rules) != 0
     )
 
 
 def draw(panel: Panel) -> Reply:
     sheet, here = panel.sheet, panel.page.name
-    roll = drafting.roll_to_assign(panel.roster, source_of(panel.page))
+    roll = drafts.roll_to_assign(panel.roster, source_of(panel.page))
     scores = scores_block(sheet) if sheet.build.roll == roll else ""
     if sheet.rules.in_order and not roll.is_array:
         said = "In this campaign they stay in the order rolled."
@@ -56,7 +54,7 @@ def after_undo(roster: Roster, page: Page) -> Page:
     """It goes back to as many of its picks as the scores still show."""
     if page.name not in ("assign", ARRAY):
         return page
-    build, picks = drafting.sheet_to_price(roster).build, page.subject.split()[:-1]
+    build, picks = drafts.sheet_to_price(roster).build, page.subject.split()[:-1]
     if build.roll is None or build.scores is None:
         return Page()
     scores, totals = by_attribute(build.scores), sorted(build.scores, reverse=True)

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from cogs.building import drafting, panel_assign, panel_shop, panel_skills
-from cogs.building.panel_parts import NOTICE_ROOM, Page, Panel, seed_key, seed_of
+from cogs.building import drafts, panel_assign, panel_shop, panel_skills, point_buy
+from cogs.building.panel_parts import Page, Panel, seed_key, seed_of
 from cogs.core.answering import refusal_text
 from cogs.core.controls import Control, Style, button, menu, option
 from cogs.core.replies import Reply
-from cogs.core.text import block, bold, escape, lines
+from cogs.core.text import bold, escape, lines
 from cogs.sheets import content
 from cogs.sheets.advice import loose_ends, next_step, problem_list
 from cogs.sheets.embed import sheet_embed
@@ -20,7 +20,6 @@ from rules.character.problems import problems
 from rules.character.sheet import Sheet
 from rules.errors import RuleError
 from rules.names import count
-from rules.scores.attributes import ATTRIBUTES, Attribute, modifier
 
 
 def _seed_menu(panel: Panel) -> list[Control]:
@@ -50,15 +49,13 @@ def _prompt(sheet: Sheet) -> str:
         which = "it" if len(found) == 1 else f"the {len(found)} problems"
         return f"{problem_list(found[:1])}\n**Mend {which}**, and then you can finish."
     points = building.points_to_spend(sheet)
-    left = [
-        text
-        for amount, text in ((points, count(points, "point")), (sheet.xr_left, f"{sheet.xr_left} XR"))
-        if amount > 0
-    ]
+    unspent = {count(points, "point"): points, f"{sheet.xr_left} XR": sheet.xr_left}
+    left = [text for text, amount in unspent.items() if amount > 0]
+    to_spend = f"You have **{' and '.join(left)}** to spend." if left else ""
     if not (sheet.max_hp or sheet.scores_only):
-        return lines(f"You have **{' and '.join(left)}** to spend." if left else "", "Hit points are under Skills.")
-    if left:
-        return f"You have **{' and '.join(left)}** to spend. Finish when you like."
+        return lines(to_spend, "Hit points are under Skills.")
+    if to_spend:
+        return f"{to_spend} Finish when you like."
     shop = "" if sheet.scores_only or sheet.character.wealth else " Its starting money is in the Shop."
     return f"**Ready.** Give it a name or a race if you like, then tap Finish.{shop}"
 
@@ -73,12 +70,8 @@ def _home(panel: Panel) -> Reply:
     if sheet.build.roll and not sheet.build.roll.is_array and rules.rolling != OFF:
         ways.append(panel.link("My roll" if rules.in_order else "Assign scores", Page("assign")))
     elif rules.rolling != OFF:
-        ways.append(
-            button(
-                "Use my roll" if panel.roster.record.roll else "Roll scores",
-                panel.id("roll", to=Page("assign")),
-            )
-        )
+        label = "Use my roll" if panel.roster.record.roll else "Roll scores"
+        ways.append(button(label, panel.id("roll", to=Page("assign"))))
     if not sheet.scores_only or sheet.skills:
         ways.append(panel.link("Skills", Page("skills"), enabled=sheet.build.scores is not None))
     if not sheet.scores_only:
@@ -122,47 +115,6 @@ def _seed(panel: Panel) -> Reply:
     )
 
 
-def _stepper(panel: Panel, ability: Attribute, step: int) -> Control:
-    sheet = panel.sheet
-    now = building.buying_from(sheet)[ability]
-    target = building.step_from(sheet, ability, now, step)
-    try:
-        building.buy(sheet, {ability: target})
-    except RuleError:
-        allowed = False
-    else:
-        allowed = (target - now) * step > 0
-    label = f"{ability.title()} {'+' if step > 0 else '−'}"
-    style = Style.primary if step > 0 else Style.secondary
-    return button(label, panel.id("buy", f"{ability} {now} {step}"), style, allowed)
-
-
-def _buy(panel: Panel) -> Reply:
-    sheet = panel.sheet
-    table, scores = building.require_table(sheet), building.buying_from(sheet)
-    shown = sheet.after(sheet.character.but(build=sheet.build.but(scores=tuple(scores.values()), roll=None)))
-    rows = ["    Score    Cost  Next"]
-    for ability, score in scores.items():
-        cost, final = table.cost(ability, score), shown.scores[ability]
-        more = f"+{table.cost(ability, score + 1) - cost}" if score + 1 in table.span(ability, sheet.racial) else "max"
-        rows.append(f"{ability.upper()} {final:>2} ({modifier(final):+}) {cost:>5} {more:>5}")
-    embed = panel.embed(
-        "point buy",
-        f"**{content.points(shown, shown.points_spent or 0)}**",
-        block(rows),
-        *content.origin(shown)[1:],
-    )
-    pairs = zip(ATTRIBUTES[:3], ATTRIBUTES[3:], strict=True)
-    steppers = [[_stepper(panel, ability, step) for ability in pair for step in (-1, 1)] for pair in pairs]
-    rolled = "\nThe first tap replaces your present scores; Undo brings them back." if sheet.build.roll else ""
-    return panel.reply(
-        lines(problem_list(problems(shown), NOTICE_ROOM), f"**Next** is the price of one more.{rolled}"),
-        embed,
-        *steppers,
-        panel.footer(),
-    )
-
-
 def _finish(panel: Panel) -> Reply:
     sheet, entry = panel.sheet, panel.roster.find()
     then = (
@@ -176,7 +128,7 @@ def _finish(panel: Panel) -> Reply:
 _PAGES = {
     "finish": _finish,
     "seed": _seed,
-    "buy": _buy,
+    "buy": point_buy.draw,
     "assign": panel_assign.draw,
     ARRAY: panel_assign.draw,
     "skills": panel_skills.draw,
@@ -188,7 +140,7 @@ def draw(roster: Roster, page: Page, can_undo: bool) -> Reply:
     """The page asked for, or the first page if today's rules no longer have it."""
     if roster.active and not roster.active.character.is_draft:
         return _finished(Panel(roster, roster.sheet(roster.active.character), page, False))
-    panel = Panel(roster, drafting.sheet_to_price(roster), page, can_undo)
+    panel = Panel(roster, drafts.sheet_to_price(roster), page, can_undo)
     try:
         return _PAGES.get(page.name, _home)(panel)
     except RuleError as error:

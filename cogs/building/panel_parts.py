@@ -1,6 +1,7 @@
 """What the pages of the /build panel share."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import discord
@@ -44,6 +45,15 @@ def seed_of(book: Book, key: str) -> Seed:
         if seed_key(name) == key:
             return book.seeds.entries[name]
     raise RuleError("That seed is no longer in this server's homebrew. Pick another.")
+
+
+def allows(rule: Callable[..., object], *arguments: object) -> bool:
+    """Whether a rule would accept these arguments. A control is enabled only if so."""
+    try:
+        rule(*arguments)
+    except RuleError:
+        return False
+    return True
 
 
 def active_id(roster: Roster) -> str:

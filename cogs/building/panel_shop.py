@@ -1,11 +1,15 @@
 """The shop page of the /build panel. Its subject is a shelf, and the page of that shelf's menu."""
 
+from dataclasses import replace
+
 from cogs.building.panel_parts import Page, Panel
 from cogs.core.controls import Control, Style, button, menu, option
 from cogs.core.replies import Reply
-from cogs.core.text import escape, fit
-from cogs.gear.shopping import wealth_dice
+from cogs.core.text import bold, escape, fit, lines
+from cogs.gear import shopping
+from cogs.gear.changes import armor_warnings
 from cogs.sheets.gear_text import holdings, item_text, pounds, price_text
+from db.roster import Roster
 from rules.character import bans, gear
 from rules.character.sheet import Sheet
 from rules.content.entries import Spell
@@ -33,11 +37,23 @@ def _about(sheet: Sheet, ware: Ware) -> str:
 
 
 def _wealth(panel: Panel) -> list[Control]:
-    usual = panel.sheet.seed.wealth if panel.sheet.seed else "average"
+    usual = shopping.usual_wealth(panel.sheet)
     return [
         button(kind.title(), panel.id("wealth", kind), Style.primary if kind == usual else Style.secondary)
         for kind in STARTING_WEALTH
     ]
+
+
+def take_step(roster: Roster, step: str, page: Page, value: str) -> Page:
+    """Buys an item, or puts one on or takes it off."""
+    (version, name), entry = value.split(" ", 1), roster.find()
+    if not entry.character.is_draft or str(entry.version) != version:
+        raise RuleError("The character has changed since that menu was drawn, so that pick changed nothing.")
+    before = roster.sheet(entry.character)
+    character, note, _ = shopping.buy(before, name) if step == "purchase" else shopping.wear(before, name)
+    roster.save(entry, character, note)
+    warnings = armor_warnings(before, before.after(character))
+    return replace(page, notice=lines(f"{bold(entry.name)}: {escape(note)}.", *warnings))
 
 
 def draw(panel: Panel) -> Reply:
@@ -71,7 +87,7 @@ def draw(panel: Panel) -> Reply:
         f"You have **{coins_text(sheet.character.coins)}** left. {'A pick buys it.' if wares else 'Pick a category.'}"
     )
     if not sheet.character.wealth:
-        dice = "\n".join(f"{kind.title()}: {wealth_dice(kind)}" for kind in STARTING_WEALTH)
+        dice = "\n".join(f"{kind.title()}: {shopping.wealth_dice(kind)}" for kind in STARTING_WEALTH)
         prompt = (
             f"{prompt if sheet.character.coins else ''}\n**Roll your starting wealth**, once and in public.\n{dice}"
         )

@@ -1,24 +1,29 @@
 """The skills page of the /build panel: a kind, then a skill, then a score."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 
-from cogs.building.panel_parts import NOTICE_ROOM, Page, Panel, token
+from cogs.building import drafts
+from cogs.building.panel_parts import NOTICE_ROOM, Page, Panel, allows, token
 from cogs.core.controls import Control, Style, button, menu, option
 from cogs.core.replies import Reply
 from cogs.core.text import clip, escape, fit, lines
 from cogs.rulebook.entries import skill_text
 from cogs.sheets import content
 from cogs.sheets.advice import problem_list
+from db.roster import Roster
 from rules.character import bans, building
 from rules.character.problems import problems, unmet
 from rules.character.sheet import Sheet
 from rules.content.entries import UNARMED, UNARMED_COMBAT
-from rules.content.skills import Skill
+from rules.content.skills import MAX_SPECIALTY, Skill
 from rules.errors import RuleError
+from rules.names import clean_name
 from rules.play.hero import Hero
 from rules.play.powers import what_it_does
-from rules.scores.attributes import CASTING, Attribute
+from rules.scores.attributes import CASTING
 from rules.scores.cost_tables import TOP_SCORE
 
 _MOST_FORMS = 100
@@ -61,18 +66,21 @@ def _known(sheet: Sheet) -> dict[str, Skill]:
     return {token(skill.name): skill for skill in (*(held.skill for held in sheet.skills.values()), *rest)}
 
 
-def skill_of(sheet: Sheet, subject: str) -> Skill:
-    if skill := _known(sheet).get(subject):
-        return skill
-    raise RuleError("That skill is no longer on the sheet. Pick it again.")
-
-
-def _allowed(sheet: Sheet, skill: Skill, score: int, casting: Attribute | None = None) -> bool:
-    try:
-        building.set_skill(sheet, skill, score, casting)
-    except RuleError:
-        return False
-    return True
+def take_step(roster: Roster, step: str, page: Page, value: str) -> Page:
+    """Sets the score, the casting ability or the specialty of the page's skill."""
+    sheet = drafts.sheet_to_price(roster)
+    if (skill := _known(sheet).get(page.subject)) is None:
+        raise RuleError("That skill is no longer on the sheet. Pick it again.")
+    if step == "spec":
+        specialty = sheet.book.skills.find(f"{skill.base} ({clean_name(value, 'A specialty', MAX_SPECIALTY)})")
+        draft = drafts.open_draft(roster)
+        draft.save(building.specialise(draft.sheet, skill, specialty), f"Took {specialty.name}")
+        return replace(page, subject=token(specialty.name))
+    if step == "cast":
+        drafts.set_skill(roster, skill, sheet.score_of(skill) or 1, building.casting_choice(skill, value))
+    elif int(value) != sheet.score_of(skill):
+        drafts.set_skill(roster, skill, int(value))
+    return page
 
 
 def _skill_menu(panel: Panel, kind: str, shown: Skill | None) -> list[Control]:
@@ -93,32 +101,30 @@ def _skill_menu(panel: Panel, kind: str, shown: Skill | None) -> list[Control]:
 
 def _score_controls(panel: Panel, skill: Skill) -> list[list[Control]]:
     sheet = panel.sheet
-    now = sheet.score_of(skill)
-    lower = button(
-        "−" if skill.scored else "Remove", panel.id("score", now - 1), enabled=_allowed(sheet, skill, now - 1)
-    )
+    now, can_set = sheet.score_of(skill), partial(allows, building.set_skill, sheet)
+    lower = button("−" if skill.scored else "Remove", panel.id("score", now - 1), enabled=can_set(skill, now - 1))
     price = building.price_of(sheet, skill, now + 1)
     label = ("+" if skill.scored else "Take") + (f" ({price} XR)" if price is not None else "")
-    row = [lower, button(label, panel.id("score", now + 1), Style.primary, _allowed(sheet, skill, now + 1))]
+    row = [lower, button(label, panel.id("score", now + 1), Style.primary, can_set(skill, now + 1))]
     if skill.spell:
         casting = sheet.casting_ability(skill.name)
         row += [
             button(
                 f"✓ {a.title()}" if a == casting else a.title(),
                 panel.id("cast", a),
-                enabled=bool(now) and a != casting and _allowed(sheet, skill, now, a),
+                enabled=bool(now) and a != casting and can_set(skill, now, a),
             )
             for a in CASTING
         ]
     elif skill.row and skill.row.repeatable and not sheet.book.skills.specialties(skill.base):
         fresh = sheet.book.skills.find(f"{skill.base} (new)")
         paid_plain = skill.name in sheet.purchases and not skill.specialty
-        row.append(button("Specialty…", panel.id("ask", "spec"), enabled=paid_plain or _allowed(sheet, fresh, 1)))
+        row.append(button("Specialty…", panel.id("ask", "spec"), enabled=paid_plain or can_set(fresh, 1)))
     if not skill.scored:
         return [row]
     options = []
     for score in range(bool(skill.ability), TOP_SCORE + 1):
-        if score == now or _allowed(sheet, skill, score):
+        if score == now or can_set(skill, score):
             change = building.price_of(sheet, skill, score) or 0
             about = "now" if score == now else f"costs {change} XR" if change >= 0 else f"refunds {-change} XR"
             options.append(option(skill.at(score), score, about))

@@ -8,7 +8,6 @@ from cogs.core.text import bold
 from db.entry import Entry
 from db.roster import Roster
 from rules.character.model import Build, Character
-from rules.errors import RuleError
 
 
 def way_back(roster: Roster, left: Entry | None) -> list[Reply]:
@@ -30,9 +29,7 @@ def _only_the_recorded_roll(roster: Roster, draft: Entry) -> bool:
 @actions.BACK
 async def _back(interaction: Interaction, character_id: str, draft_id: str) -> Reply:
     def back(roster: Roster) -> Reply:
-        entry, draft = roster.entries.get(character_id), roster.entries.get(draft_id)
-        if entry is None:
-            raise RuleError("That character has been deleted.")
+        entry, draft = roster.get(character_id), roster.entries.get(draft_id)
         roster.activate(entry)
         rest = f" {bold(draft.name)} is kept, under `/character switch`." if draft else ""
         if draft and _only_the_recorded_roll(roster, draft):

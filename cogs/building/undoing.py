@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from cogs.building.drafting import WITHDRAWN
+from cogs.building.drafts import WITHDRAWN
 from cogs.core import access
 from cogs.core.client import Interaction
 from cogs.core.replies import File, Reply
@@ -27,9 +27,7 @@ async def undo(
 
     def take_back(edit: Edit) -> Reply:
         roster, step = edit.rosters[interaction.user.id], edit.undo
-        entry = roster.entries.get(meant_id)
-        if entry is None:
-            raise RuleError("That character has been deleted.")
+        entry = roster.get(meant_id)
         draft = for_building(entry.character)
         if meant and not (step and meant(entry, step)):
             raise RuleError(

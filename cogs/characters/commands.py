@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.building import approval, drafting, retiring
+from cogs.building import approval, drafts, retiring
 from cogs.building.undoing import undo
 from cogs.characters import numbers
 from cogs.characters.history import history_page
@@ -77,24 +77,13 @@ def _add_macros(roster: Roster, macros: dict[str, str], character: Character) ->
     return f"-# Macros left out, as you have one of that name or they cannot be saved: {names}." if names else ""
 
 
-def _still_there(roster: Roster, character_id: str) -> Entry:
-    if character_id not in roster.entries:
-        raise RuleError("That character has been deleted.")
-    return roster.entries[character_id]
-
-
 class Characters(commands.GroupCog, name="character", description="Keep your characters"):
     @command("Start another character.", name="Its name")
     async def new(self, interaction: Interaction, name: Text | None = None) -> Reply:
         def start(roster: Roster) -> Reply:
-            entry = drafting.new_draft(roster, name)
-            return Reply(
-                lines(
-                    f"Started {bold(entry.name)}, now your active character.",
-                    advice(roster.sheet(entry.character)),
-                ),
-                True,
-            )
+            entry = drafts.new_draft(roster, name)
+            said = f"Started {bold(entry.name)}, now your active character."
+            return Reply(lines(said, advice(roster.sheet(entry.character))), private=True)
 
         return await access.edit(interaction, start)
 
@@ -108,16 +97,14 @@ class Characters(commands.GroupCog, name="character", description="Keep your cha
         def switch(roster: Roster) -> Reply:
             entry = roster.find(character)
             roster.activate(entry)
-            return Reply(
-                lines(f"{bold(entry.name)} is now your active character.", advice(roster.sheet(entry.character))),
-                True,
-            )
+            said = f"{bold(entry.name)} is now your active character."
+            return Reply(lines(said, advice(roster.sheet(entry.character))), private=True)
 
         return await access.edit(interaction, switch)
 
     @command("Rename your active character.", name="The new name")
     async def rename(self, interaction: Interaction, name: Text) -> Reply:
-        return await access.edit(interaction, lambda roster: drafting.rename(roster, name))
+        return await access.edit(interaction, lambda roster: drafts.rename(roster, name))
 
     @app_commands.autocomplete(name=numbers.names)
     @command(
@@ -151,7 +138,7 @@ class Characters(commands.GroupCog, name="character", description="Keep your cha
     @command("Spend a reroll: a new ability roll replaces your recorded one.")
     async def reroll(self, interaction: Interaction) -> Reply:
         return await access.edit(
-            interaction, lambda roster: drafting.roll_scores(roster, interaction.client.rng, again=True)
+            interaction, lambda roster: drafts.roll_scores(roster, interaction.client.rng, again=True)
         )
 
     @command("Take back the last change to your draft.")
@@ -201,7 +188,7 @@ class Characters(commands.GroupCog, name="character", description="Keep your cha
 @actions.DELETE
 async def _delete(interaction: Interaction, character_id: str) -> Reply:
     def delete(roster: Roster) -> Reply:
-        entry = _still_there(roster, character_id)
+        entry = roster.get(character_id)
         file = _export(roster, entry)
         roster.delete(entry)
         active = f" Your active character is {bold(roster.active.name)}." if roster.active else ""
@@ -222,7 +209,7 @@ async def _describe(interaction: Interaction, character_id: str) -> Reply:
     texts = {name: tidy_prose(text) for name, text in typed(interaction).items()}
 
     def describe(roster: Roster) -> Reply:
-        entry = _still_there(roster, character_id)
+        entry = roster.get(character_id)
         description = entry.character.description.but(**texts)
         roster.save(entry, entry.character.but(description=description), "Changed the description")
         return Reply(

@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.building import drafting
+from cogs.building import drafts
 from cogs.core import access, actions
 from cogs.core.answering import ANYWHERE, Text, command
 from cogs.core.client import Interaction
@@ -31,7 +31,7 @@ async def _four_dice(interaction: Interaction, secret: bool) -> Reply:
     rng, reading = interaction.client.rng, await rolling.read(interaction, "4d6", secret)
     roster = reading.roster or await access.read(interaction)
     if not secret and _is_newcomer(roster):
-        first = await access.edit(interaction, lambda r: _is_newcomer(r) and drafting.roll_scores(r, rng, bare=True))
+        first = await access.edit(interaction, lambda r: _is_newcomer(r) and drafts.roll_scores(r, rng, bare=True))
         if first:
             return first
     if (not roster.active or roster.active.character.is_draft) and roster.rules.rolling != OFF:
@@ -48,7 +48,7 @@ class Dice(commands.Cog, description="Dice"):
         if typed == macros.STATS:
             if secret:
                 raise RuleError("Ability scores are rolled in public, so nothing was rolled. Leave out secret.")
-            return await access.edit(interaction, lambda roster: drafting.roll_scores(roster, interaction.client.rng))
+            return await access.edit(interaction, lambda roster: drafts.roll_scores(roster, interaction.client.rng))
         if typed == "4d6" and access.server_id(interaction):
             return await _four_dice(interaction, secret)
         return rolling.roll(interaction, await rolling.read(interaction, dice, secret), secret)
@@ -79,6 +79,6 @@ async def _reroll(interaction: Interaction, number: str) -> Reply:
             raise RuleError(
                 f"Roll #{number} has already been replaced. /roll stats puts your recorded roll on a draft."
             )
-        return drafting.roll_scores(roster, interaction.client.rng, again=True)
+        return drafts.roll_scores(roster, interaction.client.rng, again=True)
 
     return await access.edit(interaction, again)

@@ -11,16 +11,14 @@ from cogs.core.client import Interaction
 from cogs.core.replies import Reply, listed
 from cogs.core.text import bold, escape, lines
 from cogs.gear import completion, shopping, using
-from cogs.gear.keeping import changed
+from cogs.gear.changes import GearChange, changed
 from cogs.play.completion import targets
 from cogs.play.table import Table, at_table
 from cogs.sheets.gear_text import holdings, item_text, pounds, worth
-from rules.character import bans, gear, trade
-from rules.character.model import Character, Item
+from rules.character import gear, trade
+from rules.character.model import Item
 from rules.character.sheet import Sheet
 from rules.content.money import coins_text, is_coin, read_coins
-from rules.errors import RuleError
-from rules.names import any_number, did_you_mean, words
 from rules.play.hero import Hero
 
 _HOW_MANY = "How many; 1 if left out"
@@ -37,33 +35,6 @@ def _row(sheet: Sheet, item: Item) -> str:
     elif gear.is_dormant(sheet.book, item) and not sheet.scores_only:
         facts = ["mere text until `/gear wear` readies it"]
     return " · ".join(filter(None, [f"• {escape(item_text(sheet, item))}", *facts]))
-
-
-def _added(
-    sheet: Sheet, text: str, quantity: int | None, modifiers: str | None, owned: bool
-) -> tuple[Character, str, str]:
-    book, items = sheet.book, sheet.character.gear
-    name, number = gear.split_quantity(book, items, text, quantity)
-    bans.require_item(book, sheet.today.rules, name)
-    ware = book.ware(name)
-    if number is None and sheet.scores_only:
-        number = 1
-    is_spelled_so = ware and any_number(" ".join(words(name))) == any_number(" ".join(words(ware.name)))
-    new = gear.new_item(book, name, number, as_typed=sheet.scores_only or not is_spelled_so)
-    number = new.quantity
-    new = new.but(owned=number if owned else 0, modifiers=book.modifiers(modifiers) if modifiers else ())
-    items = gear.put(book, items, new)
-    now = gear.carried(book, items, new.name) or new
-    note = f"Added {now.name} ×{number:,}" + (f", making {now.quantity:,}" if now.quantity != number else "")
-    hint = shopping.next_step(sheet, now)
-    if (
-        not hint
-        and not sheet.scores_only
-        and not gear.stated_worth(book, now)
-        and (near := "" if ware else did_you_mean(name, book.items.entries))
-    ):
-        hint = f"-# It is not in the rulebook, so it changes nothing on the sheet.{near}"
-    return sheet.character.but(gear=items), note, hint
 
 
 def _inventory(sheet: Sheet) -> Reply:
@@ -96,15 +67,14 @@ class Equipment(commands.GroupCog, name="gear", description="Equipment"):
         modifiers: Text | None = None,
         member: access.User | None = None,
     ) -> Reply:
-        def add(sheet: Sheet) -> tuple[Character, str, str]:
+        def add(sheet: Sheet) -> GearChange:
             access.require_free_gear(interaction, sheet.today.rules)
-            is_a_stack = is_coin(item) and gear.carried(sheet.book, sheet.character.gear, item)
-            is_money = read_coins(item) is not None or (is_coin(item) and not is_a_stack)
-            if is_money and not modifiers and (coins := trade.coins_meant(item, quantity)):
-                character, note, _ = shopping.paying(interaction, coins)(sheet)
-                return character, note, "-# Coins go in the purse, not among the items. `/coins` shows it."
+            could_be_coins = not modifiers and (is_coin(item) or read_coins(item) is not None)
+            if could_be_coins and (coins := trade.coins_meant(sheet.book, sheet.character.gear, item, quantity)):
+                hint = "-# Coins go in the purse, not among the items. `/coins` shows it."
+                return shopping.pay(interaction, sheet, coins, hint)
             by_another = member is not None and member.id != interaction.user.id
-            return _added(sheet, item, quantity, modifiers, owned=by_another or not sheet.character.is_draft)
+            return shopping.add(sheet, item, quantity, modifiers, owned=by_another or not sheet.character.is_draft)
 
         return await changed(interaction, add, member)
 
@@ -113,20 +83,12 @@ class Equipment(commands.GroupCog, name="gear", description="Equipment"):
     async def remove(
         self, interaction: Interaction, item: Text, quantity: int | None = None, member: access.User | None = None
     ) -> Reply:
-        def remove(sheet: Sheet) -> tuple[Character, str, str]:
-            book, items = sheet.book, sheet.character.gear
-            if not gear.carried(book, items, item) and (coins := read_coins(item)):
-                raise RuleError(f"Coins are in the purse. Take them out with /coins -{coins_text(abs(coins))}")
-            items, gone = gear.remove(book, items, item, quantity)
-            left = f", leaving {rest.quantity:,}" if (rest := gear.carried(book, items, gone.name)) else ""
-            return sheet.character.but(gear=items), f"Removed {gone.name} ×{gone.quantity:,}{left}", ""
-
-        return await changed(interaction, remove, member)
+        return await changed(interaction, lambda sheet: shopping.remove(sheet, item, quantity), member)
 
     @app_commands.autocomplete(item=completion.wearable_items)
     @command("Put armor, a shield or a magic item on, or take it off.", item="What")
     async def wear(self, interaction: Interaction, item: Text) -> Reply:
-        return await changed(interaction, shopping.wearing(item), can_undo=False)
+        return await changed(interaction, lambda sheet: shopping.wear(sheet, item), can_undo=False)
 
     @app_commands.autocomplete(item=completion.for_sale)
     @command(
@@ -135,12 +97,12 @@ class Equipment(commands.GroupCog, name="gear", description="Equipment"):
         quantity="How many; 1, or a bundle of ammunition, if left out",
     )
     async def buy(self, interaction: Interaction, item: Text, quantity: int | None = None) -> Reply:
-        return await changed(interaction, shopping.buying(item, quantity))
+        return await changed(interaction, lambda sheet: shopping.buy(sheet, item, quantity))
 
     @app_commands.autocomplete(item=completion.saleable_items)
     @command("Sell to the shop, at half price.", item="What", quantity=_HOW_MANY)
     async def sell(self, interaction: Interaction, item: Text, quantity: int | None = None) -> Reply:
-        return await changed(interaction, shopping.selling(item, quantity))
+        return await changed(interaction, lambda sheet: shopping.sell(sheet, item, quantity))
 
     @app_commands.autocomplete(item=completion.usable_items, target=targets)
     @command(

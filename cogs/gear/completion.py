@@ -3,7 +3,7 @@
 from cogs.core import access
 from cogs.core.choices import Choices, active_sheet, narrowed, offer, plain
 from cogs.core.client import Interaction
-from cogs.gear.shopping import wealth_dice
+from cogs.gear.shopping import usual_wealth, wealth_dice
 from cogs.gear.using import usable
 from cogs.sheets.gear_text import price_text
 from rules.character import bans, gear, trade
@@ -92,7 +92,7 @@ def _amounts(text: str) -> Choices:
 
 async def coin_changes(interaction: Interaction, text: str) -> Choices:
     sheet = await _sheet(interaction)
-    usual, kinds = sheet.seed.wealth if sheet.seed else "average", {}
+    usual, kinds = usual_wealth(sheet), {}
     if not sheet.character.wealth and not sheet.scores_only:
         for kind in sorted(STARTING_WEALTH, key=lambda kind: kind != usual):
             seeds = f", as for the {sheet.seed.name}" if sheet.seed and kind == usual else ""

@@ -9,10 +9,11 @@ from cogs.core.client import Interaction
 from cogs.core.replies import Reply
 from cogs.core.text import bold, escape, lines
 from cogs.gear import completion, shopping
-from cogs.gear.keeping import changed, moved, whose
+from cogs.gear.changes import GearChange, changed, moved, whose
 from db.edit import Edit
 from db.roster import Entry, Roster
 from rules.character import trade
+from rules.character.sheet import Sheet
 from rules.content.money import STARTING_WEALTH, coins_text, parse_coins
 from rules.errors import RuleError
 from rules.names import fold
@@ -23,8 +24,7 @@ def _purse(interaction: Interaction, roster: Roster) -> Reply:
     entry = whose(interaction, roster) if access.sees_everything(interaction, roster) else roster.find(yours=False)
     sheet, hint = roster.sheet(entry.character), ""
     if own and entry.status != "retired" and not sheet.character.wealth and not sheet.scores_only:
-        kind = sheet.seed.wealth if sheet.seed else "average"
-        hint = f"-# Next: roll starting wealth with `/coins {kind}` (poor, average or rich)."
+        hint = f"-# Next: roll starting wealth with `/coins {shopping.usual_wealth(sheet)}` (poor, average or rich)."
     return Reply(lines(f"{bold(entry.name)} has **{coins_text(sheet.character.coins)}**.", hint), private=True)
 
 
@@ -66,7 +66,11 @@ class Money(commands.Cog):
                 interaction, lambda roster: shopping.roll_wealth(interaction, roster, typed), user_id
             )
         amount = 0 if typed.replace(" ", "") == "=0" else parse_coins(typed.removeprefix("=").strip())
-        return await changed(interaction, shopping.paying(interaction, amount, typed.startswith("=")), member)
+
+        def pay(sheet: Sheet) -> GearChange:
+            return shopping.pay(interaction, sheet, amount - sheet.character.coins if typed[0] == "=" else amount)
+
+        return await changed(interaction, pay, member)
 
     @app_commands.autocomplete(what=completion.gifts)
     @command(

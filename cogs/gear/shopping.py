@@ -1,22 +1,27 @@
-"""Starting wealth, buying and selling. Commands and the /build panel both go through these."""
+"""Each change to gear or coins, and its words. Commands and the /build panel both go through these."""
 
 from cogs.core import access
 from cogs.core.client import Interaction
 from cogs.core.dice_text import working
 from cogs.core.replies import Reply
 from cogs.core.text import escape, fit, lines
-from cogs.gear.keeping import Change, whose
+from cogs.gear.changes import GearChange, whose
 from db.roster import Roster
-from rules.character import gear, trade
-from rules.character.model import Character, Item
+from rules.character import bans, gear, trade
+from rules.character.model import Item
 from rules.character.sheet import Sheet
-from rules.content.money import STARTING_WEALTH, coins_text
+from rules.content.money import STARTING_WEALTH, coins_text, read_coins
 from rules.errors import RuleError
+from rules.names import any_number, did_you_mean, words
 
 
 def wealth_dice(kind: str) -> str:
     notation, gold = STARTING_WEALTH[kind]
     return f"{notation} × {gold} gp"
+
+
+def usual_wealth(sheet: Sheet) -> str:
+    return sheet.seed.wealth if sheet.seed else "average"
 
 
 def roll_wealth(interaction: Interaction, roster: Roster, kind: str) -> Reply:
@@ -42,63 +47,89 @@ def roll_wealth(interaction: Interaction, roster: Roster, kind: str) -> Reply:
     )
 
 
-def next_step(sheet: Sheet, item: Item) -> str:
+def _next_step(sheet: Sheet, item: Item) -> str:
     ware = gear.ware_of(sheet.book, item)
     if ware and ware.form and not sheet.scores_only:
         return "-# Next: `/gear use` uses it."
     if ware and ware.weapon and all(each.to in ("attack", "damage") for each in item.modifiers):
         return ""
-    return "-# Next: put it on with `/gear wear`." if gear.is_wearable(sheet.book, item) and not item.worn else ""
+    is_to_wear = gear.is_wearable(sheet.book, item) and not item.worn
+    return f"-# Next: put on {escape(item.name)} with `/gear wear`." if is_to_wear else ""
 
 
-def _to_put_on(sheet: Sheet, items: list[Item]) -> str:
-    armor = next((item for item in items if sheet.book.armor_of(item.name) and not item.worn), None)
-    return f"-# Next: put on {escape(armor.name)} with `/gear wear`." if armor else ""
+def _stack(sheet: Sheet, items: gear.Gear, item: Item) -> Item:
+    """The stack that a new item has joined."""
+    return gear.carried(sheet.book, items, item.name) or item
 
 
-def buying(text: str, quantity: int | None = None) -> Change:
-    def buy(sheet: Sheet) -> tuple[Character, str, str]:
-        character, bought, price = trade.buy(sheet, text, quantity)
-        now = [gear.carried(sheet.book, character.gear, item.name) or item for item in bought]
-        more = f", making {now[0].quantity:,}" if not now[1:] and now[0].quantity > bought[0].quantity else ""
-        what = fit([str(trade.Lot(item=item)) for item in bought], 300, " · ")
-        note = f"Bought {what} for {coins_text(price) if price else 'nothing'}{more}"
-        return character, note, next_step(sheet, now[0]) if not now[1:] else _to_put_on(sheet, now)
-
-    return buy
+def _making(stack: Item, new: Item) -> str:
+    return f", making {stack.quantity:,}" if stack.quantity > new.quantity else ""
 
 
-def selling(text: str, quantity: int | None = None) -> Change:
-    def sell(sheet: Sheet) -> tuple[Character, str, str]:
-        character, [item], price = trade.sell(sheet, text, quantity)
-        rate = "its full worth" if gear.stated_worth(sheet.book, item) else "half price"
-        rest = gear.carried(sheet.book, character.gear, item.name)
-        what, left = (
-            (f"{item.name} ×{item.quantity:,}", f", leaving {rest.quantity:,}") if rest else (trade.Lot(item=item), "")
-        )
-        return character, f"Sold {what} for {coins_text(price)}, at {rate}{left}", ""
-
-    return sell
+def _leaving(sheet: Sheet, items: gear.Gear, gone: Item) -> str:
+    return f", leaving {rest.quantity:,}" if (rest := gear.carried(sheet.book, items, gone.name)) else ""
 
 
-def wearing(text: str) -> Change:
-    def wear(sheet: Sheet) -> tuple[Character, str, str]:
-        book, items = sheet.book, sheet.character.gear
-        piece = gear.to_wear(book, items, text)
-        verb = "Readied" if gear.is_dormant(book, piece) else "Took off" if piece.worn else "Put on"
-        return sheet.character.but(gear=gear.wear(book, items, text)), f"{verb} {piece.name}", ""
+def add(sheet: Sheet, text: str, quantity: int | None, modifiers: str | None, owned: bool) -> GearChange:
+    """An item keeps the player's own word for it, such as `rope`. What is `owned` stays when the seed changes."""
+    book = sheet.book
+    name, number = gear.split_quantity(book, sheet.character.gear, text, quantity)
+    bans.require_item(book, sheet.today.rules, name)
+    ware = book.ware(name)
+    if number is None and sheet.scores_only:
+        number = 1
+    is_spelled_so = ware and any_number(" ".join(words(name))) == any_number(" ".join(words(ware.name)))
+    new = gear.new_item(book, name, number, as_typed=sheet.scores_only or not is_spelled_so)
+    new = new.but(owned=new.quantity if owned else 0, modifiers=book.modifiers(modifiers) if modifiers else ())
+    items = gear.put(book, sheet.character.gear, new)
+    stack = _stack(sheet, items, new)
+    hint = _next_step(sheet, stack)
+    is_unknown = not (hint or ware or sheet.scores_only or gear.stated_worth(book, stack))
+    if is_unknown and (near := did_you_mean(name, book.items.entries)):
+        hint = f"-# It is not in the rulebook, so it changes nothing on the sheet.{near}"
+    return GearChange(
+        sheet.character.but(gear=items), f"Added {stack.name} ×{new.quantity:,}{_making(stack, new)}", hint
+    )
 
-    return wear
+
+def remove(sheet: Sheet, text: str, quantity: int | None) -> GearChange:
+    if not gear.carried(sheet.book, sheet.character.gear, text) and (coins := read_coins(text)):
+        raise RuleError(f"Coins are in the purse. Take them out with /coins -{coins_text(abs(coins))}")
+    items, gone = gear.remove(sheet.book, sheet.character.gear, text, quantity)
+    note = f"Removed {gone.name} ×{gone.quantity:,}{_leaving(sheet, items, gone)}"
+    return GearChange(sheet.character.but(gear=items), note)
 
 
-def paying(interaction: Interaction, change: int, exactly: bool = False) -> Change:
-    def pay(sheet: Sheet) -> tuple[Character, str, str]:
-        amount = change - sheet.character.coins if exactly else change
-        if not amount:
-            raise RuleError(f"That changes nothing: the purse holds {coins_text(sheet.character.coins)}.")
-        if amount > 0:
-            access.require_free_gear(interaction, sheet.today.rules)
-        note = f"Put {coins_text(amount)} in the purse" if amount > 0 else f"Took {coins_text(-amount)} from the purse"
-        return trade.with_coins(sheet.character, amount), note, ""
+def buy(sheet: Sheet, text: str, quantity: int | None = None) -> GearChange:
+    character, bought, price = trade.buy(sheet, text, quantity)
+    stacks = [_stack(sheet, character.gear, item) for item in bought]
+    what = fit([str(trade.Lot(item=item)) for item in bought], 300, " · ")
+    more = "" if bought[1:] else _making(stacks[0], bought[0])
+    hinted = [stack for stack in stacks if not bought[1:] or sheet.book.armor_of(stack.name)]
+    hint = next(filter(None, (_next_step(sheet, stack) for stack in hinted)), "")
+    return GearChange(character, f"Bought {what} for {coins_text(price) if price else 'nothing'}{more}", hint)
 
-    return pay
+
+def sell(sheet: Sheet, text: str, quantity: int | None) -> GearChange:
+    character, [item], price = trade.sell(sheet, text, quantity)
+    rate = "its full worth" if gear.stated_worth(sheet.book, item) else "half price"
+    left = _leaving(sheet, character.gear, item)
+    what = f"{item.name} ×{item.quantity:,}" if left else trade.Lot(item=item)
+    return GearChange(character, f"Sold {what} for {coins_text(price)}, at {rate}{left}")
+
+
+def wear(sheet: Sheet, text: str) -> GearChange:
+    book, items = sheet.book, sheet.character.gear
+    piece = gear.to_wear(book, items, text)
+    verb = "Readied" if gear.is_dormant(book, piece) else "Took off" if piece.worn else "Put on"
+    return GearChange(sheet.character.but(gear=gear.wear(book, items, text)), f"{verb} {piece.name}")
+
+
+def pay(interaction: Interaction, sheet: Sheet, amount: int, hint: str = "") -> GearChange:
+    """Puts coins in the purse, or takes them out if the amount is negative."""
+    if not amount:
+        raise RuleError(f"That changes nothing: the purse holds {coins_text(sheet.character.coins)}.")
+    if amount > 0:
+        access.require_free_gear(interaction, sheet.today.rules)
+    note = f"Put {coins_text(amount)} in the purse" if amount > 0 else f"Took {coins_text(-amount)} from the purse"
+    return GearChange(trade.with_coins(sheet.character, amount), note, hint)

@@ -10,16 +10,7 @@ from rules.character.lifecycle import require_unretired
 from rules.character.model import Character, Item, Wealth
 from rules.character.sheet import Sheet
 from rules.content.book import Book
-from rules.content.money import (
-    GP,
-    MAX_COINS,
-    STARTING_WEALTH,
-    coins_text,
-    is_coin,
-    read_coins,
-    refuse_bare_number,
-    refuse_rolled_coins,
-)
+from rules.content.money import GP, MAX_COINS, STARTING_WEALTH, coins_text, is_coin, read_coins, refuse_unclear_amount
 from rules.content.shop import nearest
 from rules.errors import RuleError
 from rules.model import Model
@@ -142,10 +133,11 @@ def sell(sheet: Sheet, text: str, quantity: int | None = None) -> Deal:
     return Deal(with_coins(sheet.character, price).but(gear=left), [item], price)
 
 
-def coins_meant(text: str, quantity: int | None) -> int | None:
-    """`50 gp`, or `gp` with a quantity of 50. None for an item."""
-    refuse_bare_number(text)
-    refuse_rolled_coins(text)
+def coins_meant(book: Book, items: gear.Gear, text: str, quantity: int | None = None) -> int | None:
+    """`50 gp`, or `gp` with a quantity of 50. None for an item, even one that is called `gp`."""
+    if is_coin(text) and gear.carried(book, items, text):
+        return None
+    refuse_unclear_amount(text)
     coins = read_coins(f"1 {text}" if quantity is not None and is_coin(text) else text)
     if coins is None:
         return None
@@ -158,8 +150,7 @@ def hand_over(sheet: Sheet, text: str, quantity: int | None = None) -> tuple[Cha
     """The dead can, so that nothing is buried with them."""
     character = sheet.character
     _require_in_play(character, "give")
-    is_item = is_coin(text) and gear.carried(sheet.book, character.gear, text)
-    if not is_item and (coins := coins_meant(text, quantity)):
+    if coins := coins_meant(sheet.book, character.gear, text, quantity):
         return with_coins(character, -coins), Lot(coins=coins)
     if not gear.items_called(sheet.book, character.gear, text) and _pieces(sheet.book, text)[1:]:
         raise RuleError("A gift is coins, or one kind of item. Give each by itself.")
@@ -194,7 +185,7 @@ def read_loot(book: Book, text: str, as_typed: bool = False) -> list[Lot]:
     """`300 gp, +1 longsword, 2 potions of cure wounds`. All the coins make one lot, which comes first."""
     coins, lots = 0, []
     for piece in _pieces(book, text):
-        if amount := coins_meant(piece, None):
+        if amount := coins_meant(book, (), piece):
             coins += amount
         else:
             name, number = gear.split_quantity(book, (), piece)

@@ -64,19 +64,16 @@ def read_valuable(text: str) -> Valuable | None:
     return Valuable(name, worth) if worth else None
 
 
-def refuse_rolled_coins(text: str) -> None:
+def refuse_unclear_amount(text: str) -> None:
+    """Dice, as in `2d6 gp`, or a number with no coin."""
     if found := re.fullmatch(rf"\+?([0-9]*d[0-9]+[-+*x×0-9 ]*?) ?{_COIN}", fold(text)):
         raise RuleError(f"Roll that first, with /roll {found[1][:MAX_NAME]}, and then give the amount.")
-
-
-def refuse_bare_number(text: str) -> None:
     if re.fullmatch(r"[-−+=]? ?[0-9.,]*[0-9]", typed := tidy(text)[:MAX_NAME]):
         raise RuleError(f"{typed} of which coin? Add pp, gp, sp or cp, as in: {typed} gp")
 
 
 def parse_coins(text: str) -> int:
-    refuse_bare_number(text)
-    refuse_rolled_coins(text)
+    refuse_unclear_amount(text)
     if (amount := read_coins(text)) is None:
         raise RuleError(f'"{tidy(text)[:MAX_NAME]}" is not an amount of money. Try +12 gp, -3 sp 5 cp or 1,250 gp.')
     return amount

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import discord
 
-from cogs.building import drafting
+from cogs.building import drafts
 from cogs.core.client import Interaction
 from cogs.core.controls import ANYONE, Action, Style, button, view
 from cogs.core.replies import Reply
@@ -34,8 +34,8 @@ def _fit_to_fight(roster: Roster, seed: str) -> None:
     """A character that the player has made is used, if it can stand."""
     active = roster.active
     if not active or active.status == "retired" or not Hero(roster.sheet(active.character)).hp:
-        drafting.new_draft(roster, roster.free_name(_PARTY[seed]))
-        drafting.plant(roster, roster.book.seeds.find(seed))
+        drafts.new_draft(roster, roster.free_name(_PARTY[seed]))
+        drafts.plant(roster, roster.book.seeds.find(seed))
 
 
 @_READY

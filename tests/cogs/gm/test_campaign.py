@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from cogs.building import drafting
+from cogs.building import drafts
 from rules.content.book import BUILT_IN
 from tests.support.table import text_of
 
@@ -126,7 +126,7 @@ async def test_who_gets_an_award(table, gm, ana, bo):
 async def test_a_party_of_two_hundred(table, gm):
     players = [table.server.join(table.env.create_user(f"player{number}")) for number in range(200)]
     for number, player in enumerate(players):
-        seed = partial(drafting.plant, seed=BUILT_IN.seeds.find("rogue"), name=f"{number:03}{'_' * 77}")
+        seed = partial(drafts.plant, seed=BUILT_IN.seeds.find("rogue"), name=f"{number:03}{'_' * 77}")
         await table.bot.db.edit_member((table.server.guild.id, player.id), seed)
     page, seen = await gm("/party"), ""
     while page.enabled("Next"):

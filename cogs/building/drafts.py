@@ -11,7 +11,7 @@ from cogs.core.dice_text import working
 from cogs.core.replies import Reply
 from cogs.core.text import bold, escape, fit, lines, mention
 from cogs.sheets import content
-from cogs.sheets.advice import advice, next_step
+from cogs.sheets.advice import advice, next_step, problem_list
 from cogs.sheets.embed import scores_block, sheet_embed
 from db.entry import Entry
 from db.roster import Roster
@@ -32,7 +32,7 @@ WITHDRAWN = "That withdraws it from approval: `/character finish` sends it again
 
 
 @dataclass(slots=True)
-class Draft:
+class OpenDraft:
     """A draft being changed: `sheet` is as it stands, and after `save`, as it has become."""
 
     roster: Roster
@@ -72,12 +72,12 @@ def new_draft(roster: Roster, name: str | None = None) -> Entry:
     return roster.create(Character(name=given, default_name=name is None), "Started")
 
 
-def open_draft(roster: Roster, or_another: bool = False) -> Draft:
+def open_draft(roster: Roster, or_another: bool = False) -> OpenDraft:
     """The active draft, or a first one. `or_another` starts one beside a finished or dead character too."""
     entry = roster.active
     if entry is None or (or_another and (entry.character.health.dead or not entry.character.is_draft)):
         entry = new_draft(roster)
-    return Draft(roster, entry, roster.sheet(for_building(entry.character)))
+    return OpenDraft(roster, entry, roster.sheet(for_building(entry.character)))
 
 
 def sheet_to_price(roster: Roster) -> Sheet:
@@ -115,6 +115,11 @@ def assign(roster: Roster, order: str, source: str | None = None) -> Reply:
     return draft.reply(f"{bold(draft.sheet.name)} has {roll.label} arranged so:", scores_block(draft.sheet))
 
 
+def reroll_label(roster: Roster) -> str:
+    left = roster.record.rerolls_left(roster.rules)
+    return "Reroll" if left is None else f"Reroll ({left} left)"
+
+
 def roll_scores(roster: Roster, rng: random.Random, again: bool = False, bare: bool = False) -> Reply:
     """The ability roll, in public. `bare` is a newcomer's plain 4d6."""
     rolled = (ability_rolls.reroll if again else ability_rolls.roll_abilities)(roster.record, roster.rules, rng)
@@ -138,19 +143,16 @@ def roll_scores(roster: Roster, rng: random.Random, again: bool = False, bare: b
         said.append(f"Total {sum(roll.totals)}{drawn}.{as_plain}")
     else:
         said = [f"{who}'s recorded roll #{roll.number} stands: **{totals}**", scores_block(draft.sheet)]
-    left = roster.record.rerolls_left(roster.rules)
     onward, page = ("Keep building", "home") if in_order else ("Assign scores", "assign")
     controls = [button(onward, actions.OPEN_PANEL.id(roster.user_id, page), Style.primary), *draft.undo]
-    if left != 0:
-        label = "Reroll" if left is None else f"Reroll ({left} left)"
-        controls.append(button(label, actions.REROLL.id(roster.user_id, roll.number)))
+    if roster.record.rerolls_left(roster.rules) != 0:
+        controls.append(button(reroll_label(roster), actions.REROLL.id(roster.user_id, roll.number)))
+    found = problems(draft.sheet)
     hint = "-# Next: put the best totals where you want them, with the button or `/assign dex con wis`."
     if in_order:
-        hint = (
-            f"-# In this campaign they stay in the order rolled. Next: {next_step(draft.sheet, problems(draft.sheet))}"
-        )
-    found = [f"⚠️ {escape(problem)}" for problem in problems(draft.sheet)[:3]]
-    return Reply(lines(*said, draft.remark, *found, hint), view=view(controls), then=way_back(roster, was_active))
+        hint = f"-# In this campaign they stay in the order rolled. Next: {next_step(draft.sheet, found)}"
+    said += [draft.remark, problem_list(found[:3]), hint]
+    return Reply(lines(*said), view=view(controls), then=way_back(roster, was_active))
 
 
 def plant(roster: Roster, seed: Seed, name: str | None = None) -> Reply:
@@ -220,11 +222,6 @@ def set_skill(roster: Roster, skill: Skill, score: int | None, casting: Attribut
         if unnamed
         else "",
     )
-
-
-def specialise(roster: Roster, shown: Skill, specialty: Skill) -> None:
-    draft = open_draft(roster)
-    draft.save(building.specialise(draft.sheet, shown, specialty), f"Took {specialty.name}")
 
 
 def rename(roster: Roster, name: str) -> Reply:

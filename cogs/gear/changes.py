@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 from cogs.core import access, actions
 from cogs.core.client import Interaction
@@ -43,6 +44,10 @@ def _figures(hero: Hero) -> dict[str, str]:
     return scores | saves | {"HP": content.hit_points(hero)}
 
 
+def armor_warnings(before: Sheet, after: Sheet) -> list[str]:
+    return [f"⚠️ {warning}." for warning in content.armor_warnings(after)] if after.worn != before.worn else []
+
+
 def moved(before: Sheet, after: Sheet) -> list[str]:
     """Lines of markdown for the numbers that a change of gear or coins has moved."""
     was, now = Hero(before), Hero(after)
@@ -56,12 +61,14 @@ def moved(before: Sheet, after: Sheet) -> list[str]:
         fighting += [f"**Check penalty** {now.stats.of(HINDERED).total}"]
     old = _figures(was)
     fighting += [f"**{name}** {value}" for name, value in _figures(now).items() if value != old[name]]
-    warnings = [f"⚠️ {warning}." for warning in content.armor_warnings(after) if rearmed]
-    return [" · ".join(said), " · ".join(fighting), *warnings]
+    return [" · ".join(said), " · ".join(fighting), *armor_warnings(before, after)]
 
 
-Change = Callable[[Sheet], tuple[Character, str, str]]
-"""It gives the new character, what was done, and a hint."""
+class GearChange(NamedTuple):
+    character: Character
+    note: str
+    """What was done, for the reply and the history."""
+    hint: str = ""
 
 
 def whose(interaction: Interaction, roster: Roster) -> Entry:
@@ -72,7 +79,7 @@ def whose(interaction: Interaction, roster: Roster) -> Entry:
     return roster.party_character or roster.find(yours=False)
 
 
-def apply(interaction: Interaction, roster: Roster, change: Change) -> Reply:
+def apply(interaction: Interaction, roster: Roster, change: Callable[[Sheet], GearChange]) -> Reply:
     """Private, but for a GM's change to another's character, which its player is told of and cannot undo."""
     entry = whose(interaction, roster)
     require_unretired(entry.character)
@@ -87,7 +94,10 @@ def apply(interaction: Interaction, roster: Roster, change: Change) -> Reply:
 
 
 async def changed(
-    interaction: Interaction, change: Change, member: access.User | None = None, can_undo: bool = True
+    interaction: Interaction,
+    change: Callable[[Sheet], GearChange],
+    member: access.User | None = None,
+    can_undo: bool = True,
 ) -> Reply:
     """One's own character in play gets an Undo button, since /character undo is for drafts."""
     user_id = access.id_of(member) or interaction.user.id
