@@ -104,6 +104,10 @@ class Edit:
         self._writes.homebrew.append((guild_id, mark_of(data), data))
         self._writes.events.append((guild_id, NOBODY, None, None, actor_id, int(time.time()), note))
 
+    def add_note(self, note: str) -> None:
+        """A line of the campaign's history that is about nobody."""
+        self._writes.events.append((self.scope.guild_id, NOBODY, None, None, None, int(time.time()), note))
+
     def add_ticket(self, members: Iterable[int], actor_id: int, data: str) -> str:
         """Returns its id: 12 characters, none of them a colon."""
         json.loads(data)

@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass, replace
 
-from cogs.core import access, actions
+from cogs.core import access, actions, erased_rolls
 from cogs.core.answering import Answer
 from cogs.core.client import Interaction
 from cogs.core.controls import ANYONE, Style, button, form, typed, view
@@ -32,6 +32,13 @@ def _version_shown(roster: Roster, entry: Entry) -> str:
     return hashlib.sha256(f"{entry.version} {shown}{others or ''}{terms.table or ''}".encode()).hexdigest()[:12]
 
 
+def _with_erasure_warning(interaction: Interaction, roster: Roster, reply: Reply) -> Reply:
+    async def warn(reply: Reply) -> None:
+        reply.text = lines(reply.text, await erased_rolls.warning(interaction))
+
+    return replace(reply, before_sending=warn) if erased_rolls.has_limited_roll(roster) else reply
+
+
 def _request(roster: Roster, entry: Entry, preface: str = "") -> Reply:
     about = (roster.user_id, entry.id, _version_shown(roster, entry))
     controls = [
@@ -58,11 +65,12 @@ def _ask(interaction: Interaction, roster: Roster, entry: Entry) -> Reply:
 
     asked = Request(asked_in=interaction.channel_id)
     roster.set_request(entry, asked)
-    request = replace(_request(roster, entry), sent=note, channel_id=roster.rules.gm_channel)
+    card = _with_erasure_warning(interaction, roster, replace(_request(roster, entry), sent=note))
+    request = replace(card, channel_id=roster.rules.gm_channel)
     if request.channel_id is None:
         return request
     lost = "The GM's channel cannot be reached; a GM can set another with `/campaign set`."
-    request.otherwise = replace(_request(roster, entry, lost), sent=note)
+    request.otherwise = replace(card, text=lines(lost, card.text))
     return Reply(f"{bold(entry.name)} now waits for a GM's approval.", private=True, then=[request])
 
 
@@ -76,7 +84,8 @@ def finish(interaction: Interaction, roster: Roster) -> Reply:
     if character.status == "submitted":
         return _ask(interaction, roster, roster.save(entry, character, "Sent for approval"))
     roster.save(entry, character, "Entered play")
-    return Reply(lines(f"{access.public_name(roster, entry)} enters play.", advice(roster.sheet(character))))
+    reply = Reply(lines(f"{access.public_name(roster, entry)} enters play.", advice(roster.sheet(character))))
+    return _with_erasure_warning(interaction, roster, reply)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,13 +7,14 @@ from cogs.core.client import Interaction
 from cogs.core.controls import pager
 from cogs.core.replies import Reply
 from cogs.core.text import clip, escape, lines, mention
+from cogs.privacy.withholding import without_asked_rolls
 from db.engine import Event
 
 _PAGE_SIZE = 8
 
 
 def _note(event: Event) -> str:
-    text = escape(event.note)
+    text = escape(without_asked_rolls(event.note))
     if event.character_name:
         return text
     return re.sub(r"(?<=_channel )\d+", r"<#\g<0>>", re.sub(r"(?<=_role )\d+", r"<@&\g<0>>", text))
@@ -26,7 +27,9 @@ async def history_page(interaction: Interaction, user_id: int, page: int) -> Rep
     events = await interaction.client.db.history(key, only, _PAGE_SIZE + 1, max(page, 0) * _PAGE_SIZE)
     rows = []
     for event in events[:_PAGE_SIZE]:
-        by = "" if event.actor_id is None else f" (by {mention(event.actor_id) if event.actor_id else 'a GM'})"
+        by = (
+            "" if event.actor_id is None else f" (by {mention(event.actor_id) if event.actor_id else 'an erased user'})"
+        )
         name = f"**{clip(escape(event.character_name), 40)}** " if event.character_name else ""
         rows.append(f"<t:{event.at}:d> {name}{clip(_note(event), 220 - len(name) - len(by))}{by}")
     text = lines(f"**History** of {mention(user_id)}, newest first", *rows or ["Nothing yet."])

@@ -60,11 +60,11 @@ def is_gm(interaction: Interaction, rules: HouseRules) -> bool:
         return False
     # The public `roles` is empty until the server is cached; `_roles` comes with the interaction.
     roles = (interaction.guild_id, *interaction.user._roles)
-    return manages_server(interaction) or rules.gm_role in roles
+    return manages_server(interaction.permissions) or rules.gm_role in roles
 
 
-def manages_server(interaction: Interaction) -> bool:
-    return interaction.permissions.manage_guild or interaction.permissions.administrator
+def manages_server(permissions: discord.Permissions) -> bool:
+    return permissions.manage_guild or permissions.administrator
 
 
 def require_gm(interaction: Interaction, rules: HouseRules) -> None:

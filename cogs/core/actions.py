@@ -2,6 +2,7 @@
 
 from cogs.core.controls import Action
 
+ADMIT = Action("admit")
 ANSWER = Action("answer")
 APPLY = Action("apply")
 ASKED = Action("asked")
@@ -28,6 +29,7 @@ RELEASE = Action("release")
 REROLL = Action("reroll")
 ROLL_AGAIN = Action("again")
 RESULTS = Action("results")
+SHOW_SECRET = Action("secret")
 TAKE_BACK = Action("takeback")
 UNDO = Action("undo")
 UNDO_GEAR = Action("ungear")

@@ -55,6 +55,8 @@ class Reply:
     """What to say here when that channel cannot be reached."""
     pings: Sequence[int] = ()
     """The users who have to act next, whom `text` mentions. Nobody else is notified, and nobody by an edit."""
+    before_sending: Callable[["Reply"], Awaitable[None]] | None = None
+    """May change it, just before it is sent."""
     sent: Callable[[int, int], Awaitable[None]] | None = None
     """Is told the ids of its channel and its message."""
 
@@ -186,6 +188,8 @@ async def _show(interaction: Interaction, reply: Reply) -> discord.WebhookMessag
 
 
 async def send(interaction: Interaction, reply: Reply) -> None:
+    if reply.before_sending:
+        await reply.before_sending(reply)
     try:
         followup = await _show(interaction, reply)
     except UNREACHABLE:
@@ -202,6 +206,8 @@ async def send(interaction: Interaction, reply: Reply) -> None:
 
 
 async def _post(interaction: Interaction, reply: Reply, channel_id: int) -> None:
+    if reply.before_sending:
+        await reply.before_sending(reply)
     channel = interaction.client.get_partial_messageable(channel_id)
     post = channel.get_partial_message(reply.message_id).edit if reply.message_id else channel.send
     try:

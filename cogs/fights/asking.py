@@ -4,6 +4,7 @@ from cogs.core import access, actions
 from cogs.core.client import Interaction
 from cogs.core.controls import ANYONE, Style, button, view
 from cogs.core.replies import Reply, listed
+from cogs.core.secret import for_gm
 from cogs.core.text import bold, escape, lines, mention
 from cogs.play import tickets
 from cogs.play.narration import narrate
@@ -74,13 +75,14 @@ async def _roll(interaction: Interaction, ticket: str) -> Reply:
         first = played.events[0]
         assert isinstance(first, ev.Checked | ev.Defended)
         answered = dict(list(roster.record.answered.items())[1 - _REMEMBERED :]) | {ticket: first.check.total}
-        roster.set_record(roster.record.but(answered=answered))
+        succeeded = {key: it_did for key, it_did in roster.record.succeeded.items() if key in answered}
+        succeeded[ticket] = bool(first.check.lands if isinstance(first, ev.Defended) else first.check.success)
+        roster.set_record(roster.record.but(answered=answered, succeeded=succeeded))
         if not asked.secret:
             return conclude(table, played, undo="none")
         reply = conclude(table, played._replace(events=played.events[1:]), "Rolled. Only the GM sees it.", undo="none")
         reply.private = True
-        if table.rules.gm_channel:
-            reply.then.append(Reply(lines(*narrate(played.events))[:2000], channel_id=table.rules.gm_channel))
+        reply.then += for_gm(interaction, table.rules, lines(*narrate(played.events)))
         return reply
 
     return await at_table(interaction, roll, ticket)
@@ -94,7 +96,12 @@ async def _results(interaction: Interaction, ticket: str) -> Reply:
 
     hazard = (await access.edit_many(interaction, lambda edit: read(Table(interaction, edit)), ticket=ticket)).hazard
     rosters = await interaction.client.db.read_server(access.guild_id(interaction))
-    totals = {each.user_id: each.record.answered[ticket] for each in rosters if ticket in each.record.answered}
-    rows = [f"{mention(user_id)}: **{total}**" for user_id, total in sorted(totals.items(), key=lambda each: -each[1])]
+    rolled = [each for each in rosters if ticket in each.record.answered]
+    rows = []
+    for roster in sorted(rolled, key=lambda each: -each.record.answered[ticket]):
+        total, outcome = roster.record.answered[ticket], ""
+        if hazard.dc is not None:
+            outcome = ", success" if roster.record.succeeded.get(ticket, total >= hazard.dc) else ", failure"
+        rows.append(f"{mention(roster.user_id)}: **{total}**{outcome}")
     against = "" if hazard.dc is None else f" against {hazard.dc}"
     return listed(f"{bold(hazard.check)}{against}:", rows or ["Nobody has rolled yet."], private=True)

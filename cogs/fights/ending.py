@@ -66,8 +66,11 @@ def end(table: Table, xr: int | None) -> Reply:
     moved = turns.close(table.setting(), field)
     table.keep(moved.played)
     awarded = {}
-    for hero in field.creatures.values():
-        if xr and isinstance(hero, Hero) and not career.why_no_award(hero.character):
+    paid = set[int]()  # A player with two characters in the fight is paid for the first to join.
+    for key, user_id in field.fight.characters.items():
+        hero = field.heroes[key]
+        if xr and user_id not in paid and not career.why_no_award(hero.character):
+            paid.add(user_id)
             roster = table.roster_of(hero)
             entry = roster.entries[hero.id]
             character = career.award(roster.sheet(entry.character), xr)

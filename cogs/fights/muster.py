@@ -51,7 +51,7 @@ def start(table: Table, monsters: str | None, order: Order | None) -> Reply:
 def join(table: Table, user_id: int, initiative: int | None = None) -> Reply:
     table.require_field()
     hero = table.of_member(user_id)
-    table.enlist(hero, initiative)
+    table.enlist(hero, initiative, asked=True)
     text = lines(*table.remarks)
     if user_id == table.user_id:
         return Reply(text)

@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from cogs.core import access, actions
+from cogs.core import access, actions, admission
 from cogs.core.client import Interaction
 from cogs.core.controls import ANYONE, Style, button, view
 from cogs.core.replies import Reply, listed
@@ -90,9 +90,10 @@ async def waiting_items(interaction: Interaction) -> set[str]:
     return {lot.item.name for each in hoards for at, lot in enumerate(each.lots) if lot.item and at not in each.gone}
 
 
-def _take(edit: Edit, user_id: int, lot: trade.Lot) -> Reply:
-    roster = edit.rosters[user_id]
+def _take(interaction: Interaction, edit: Edit, lot: trade.Lot) -> Reply:
+    roster = edit.rosters[interaction.user.id]
     entry = receiver(roster, yours=True)
+    admission.require_admitted(interaction, roster, entry)
     numbers = hand_to(roster, entry, lot, f"Took {lot} from treasure")
     return Reply(lines(f"{access.public_name(roster, entry)} takes {bold(str(lot))}.", numbers_of(entry.name, numbers)))
 
@@ -107,8 +108,12 @@ def _sharer(roster: Roster) -> Entry | None:
 def _split(interaction: Interaction, edit: Edit, lot: trade.Lot) -> Reply:
     party = [(roster, entry) for _, roster in sorted(edit.rosters.items()) if (entry := _sharer(roster))]
     user_id = interaction.user.id
+    for roster, entry in party:
+        if roster.user_id == user_id:
+            admission.require_admitted(interaction, roster, entry)
+    party = [each for each in party if admission.is_admitted(*each)]
     if not party:
-        raise RuleError("Nobody has a living character in /party to share that.")
+        raise RuleError("Nobody has a living character in /party that may share that.")
     if all(roster.user_id != user_id for roster, _ in party) and not access.is_gm(interaction, edit.campaign.rules):
         raise RuleError("A GM, or someone with a living character in /party, splits the coins.")
     rows = []
@@ -143,7 +148,7 @@ async def _claim(interaction: Interaction, ticket: str, which: str) -> Reply:
         if lot.item and one_only:
             left, one = gear.take(edit.campaign.book, (lot.item,), lot.item, 1)
             lot = trade.Lot(item=one)
-        said = _split(interaction, edit, lot) if which == _SPLIT else _take(edit, interaction.user.id, lot)
+        said = _split(interaction, edit, lot) if which == _SPLIT else _take(interaction, edit, lot)
         if left:
             hoard = hoard.but(lots=(*hoard.lots[:number], trade.Lot(item=left[0]), *hoard.lots[number + 1 :]))
         else:

@@ -3,7 +3,7 @@
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.core import access
+from cogs.core import access, admission
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
 from cogs.core.replies import Reply
@@ -94,6 +94,7 @@ class Money(commands.Cog):
             before = mine.sheet(giver.character)
             character, lot = trade.hand_over(before, what, quantity)
             taker = receiver(theirs)
+            admission.require_admitted(interaction, theirs, taker)
             try:
                 gained = hand_to(theirs, taker, lot, f"Received {lot}", user_id)
             except RuleError as why:

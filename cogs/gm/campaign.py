@@ -13,7 +13,6 @@ from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
 from cogs.core.controls import ANYONE, button, view
 from cogs.core.replies import File, Reply
-from cogs.core.secret import gm_channel_fault, gm_channel_warning
 from cogs.core.text import escape, fit, lines, mention
 from cogs.gm.campaign_text import campaign_text, setting_text
 from cogs.gm.completion import bans, tables
@@ -27,6 +26,7 @@ from rules.character.sheet import Sheet
 from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.model import Model
+from rules.names import listing
 
 _ROLE_REFUSAL = "Only someone with Manage Server can change gm_role."
 _DAMAGED = (
@@ -57,6 +57,18 @@ class _Undo(Model):
     after: dict[str, Any]
     were_waiting: dict[str, int]
     """The versions, by id, of characters that it sent back to draft."""
+
+
+def _check_gm_channel(interaction: Interaction, channel_id: int | None) -> None:
+    channel = interaction.guild.get_channel(channel_id or 0) if interaction.guild else None
+    if channel is None or not channel.guild.me:
+        return
+    if channel.permissions_for(channel.guild.default_role).view_channel:
+        raise RuleError("Everyone can read that channel, and secret rolls go there. Make it private, or pick another.")
+    bot = channel.permissions_for(channel.guild.me)
+    needed = {"View Channel": bot.view_channel, "Send Messages": bot.send_messages, "Embed Links": bot.embed_links}
+    if lacking := [name for name, has in needed.items() if not has]:
+        raise RuleError(f"The bot lacks {listing(lacking)} in that channel. Allow it there, or pick another.")
 
 
 def _end_approval(roster: Roster, gm_id: int) -> list[Entry]:
@@ -128,7 +140,6 @@ async def _change(
         remark,
         "This replaces damaged settings, which are in the file." if damaged else "",
         campaign_text(edit.campaign),
-        gm_channel_warning(interaction, edit.campaign.rules),
         _about(sent_back, "Characters that were waiting for approval are drafts again, for `/character finish`: {}."),
         _about(troubled, "⚠️ Drafts that now have problems: {}. `/sheet` lists them."),
     )
@@ -145,8 +156,7 @@ class Campaigns(commands.GroupCog, name="campaign", description="The server's ru
     async def show(self, interaction: Interaction) -> Reply:
         roster = await access.read(interaction)
         damaged = _damaged(roster)
-        exposed = gm_channel_warning(interaction, roster.rules)
-        return Reply(lines(campaign_text(roster.campaign), exposed, _DAMAGED if damaged else ""), file=damaged)
+        return Reply(lines(campaign_text(roster.campaign), _DAMAGED if damaged else ""), file=damaged)
 
     @app_commands.autocomplete(
         table=tables,
@@ -216,12 +226,11 @@ class Campaigns(commands.GroupCog, name="campaign", description="The server's ru
         }
 
         def change(edit: Edit) -> Campaign:
-            if gm_role and not access.manages_server(interaction):
+            if gm_role and not access.manages_server(interaction.permissions):
                 raise RuleError(_ROLE_REFUSAL)
             if all(value is None for value in typed.values()):
                 raise RuleError("Add a setting to change, such as budget:20. /campaign show lists them.")
-            if fault := gm_channel_fault(interaction, gm_channel):
-                raise RuleError(f"{fault} Allow it in the channel's permissions, or pick another.")
+            _check_gm_channel(interaction, gm_channel)
             return edit.campaign.set(**typed)
 
         return await _change(interaction, change)
@@ -229,7 +238,7 @@ class Campaigns(commands.GroupCog, name="campaign", description="The server's ru
     @app_commands.autocomplete(setting=choices.among(SETTING_INDEX))
     @command("GM: put one setting, or all of them, back to the default.", setting="Which; all if left out")
     async def reset(self, interaction: Interaction, setting: Text | None = None) -> Reply:
-        may_change_role = access.manages_server(interaction)
+        may_change_role = access.manages_server(interaction.permissions)
 
         def change(edit: Edit) -> Campaign:
             if setting is None:
@@ -248,7 +257,9 @@ async def _undo_reset(interaction: Interaction, ticket: str) -> Reply:
         undo = _Undo.model_validate_json(edit.ticket.data) if edit.ticket else None
         if undo is None or undo.after != edit.campaign.given:
             raise RuleError("That Undo is out of date, so nothing was changed. /campaign set changes the rules.")
-        if undo.before.get("gm_role") != undo.after.get("gm_role") and not access.manages_server(interaction):
+        if undo.before.get("gm_role") != undo.after.get("gm_role") and not access.manages_server(
+            interaction.permissions
+        ):
             raise RuleError(_ROLE_REFUSAL)
         edit.remove_ticket()
         for roster in edit.rosters.values():

@@ -35,6 +35,7 @@ def setting_for(table: Table, hero: Hero, targets: Sequence[Creature], secret: b
     """For an action, which brings its maker into the fight if it is aimed at a foe there."""
     if table.field and hero.id not in table.field.creatures and not secret and any(each.veiled for each in targets):
         table.enlist(hero)
+    table.require_admitted(hero, targets)
     table.acts(hero)
     return table.setting(withhold=secret and any(target.id != hero.id for target in targets))
 

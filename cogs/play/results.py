@@ -208,6 +208,9 @@ def conclude(
     hints: bool = True,
 ) -> Reply:
     """`said` comes before the events, and `after` after them. Nothing public tells of a hidden foe."""
+    if undo == "by hand" and not table.is_gm:
+        others_touched = [event.who for event in played.events if table.owner(event.who) != table.user_id]
+        table.require_admitted(table.actor_if_any(), others_touched)
     before = [each for now in played.creatures if (each := table.by_id(now.id))]
     joined, table.remarks = table.remarks, []
     table.keep(played)

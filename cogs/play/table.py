@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from cogs.core import access
+from cogs.core import access, admission
 from cogs.core.client import Interaction
 from cogs.core.replies import Reply
 from cogs.core.text import bold
@@ -59,8 +59,19 @@ class Table(Company):
         self._heroes.clear()
         self._field, self.redraw, self._entries = self._field_of(fight), True, {}
 
-    def enlist(self, hero: Hero, initiative: int | None = None) -> None:
-        roster, before = self.roster_of(hero), self.require_field()
+    def require_admitted(self, creature: Creature | None, others: Sequence[Creature]) -> None:
+        """Before it acts on them."""
+        if creature and creature.id in self._places and any(each.id != creature.id for each in others):
+            admission.require_admitted(self.interaction, *self._places[creature.id])
+
+    def enlist(self, hero: Hero, initiative: int | None = None, asked: bool = False) -> None:
+        """`asked` is for a request to join, and not for an attack that draws it in."""
+        (roster, entry), before = self._places[hero.id], self.require_field()
+        admission.require_admitted(self.interaction, roster, entry)
+        if not asked:
+            admission.require_only_character(roster, entry, self.channel_id)
+        elif self.is_gm:
+            admission.admit(roster, entry, self.user_id)
         if roster.fighting.get(hero.id, self.channel_id) != self.channel_id:
             raise RuleError(f"{hero.name} is in a fight in another channel, and is in one at a time.")
         self.field = field = joining.join(before, hero, roster.user_id, self.rng, initiative)
@@ -73,6 +84,7 @@ class Table(Company):
     def acts(self, creature: Creature) -> None:
         """It takes an action, which counts as one of the fight's even if it changes nothing."""
         if self._field and creature.id in self._field.creatures:
+            self.require_admitted(creature, list(self._field.creatures.values()))
             self.acting = creature
 
     def setting(self, withhold: bool = False) -> Setting:

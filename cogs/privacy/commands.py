@@ -2,7 +2,7 @@
 
 from discord.ext import commands
 
-from cogs.core import access, actions, lost_replies
+from cogs.core import access, actions, erased_rolls, lost_replies
 from cogs.core.answering import ANYWHERE, command
 from cogs.core.client import Interaction
 from cogs.core.controls import Style, button, view
@@ -24,7 +24,7 @@ async def _ask(interaction: Interaction, remark: str = "") -> Reply:
         button("Keep", actions.DISMISS.id(user_id)),
     ]
     text = (
-        f"Erase your {whose}rolls, macros and history? Anything that you did as a GM stays on record, "
+        f"Erase your {whose}rolls, macros and history? What you did to others' characters stays on record, "
         "without your name. This cannot be undone. `/privacy export` gets you a copy first."
     )
     return Reply(lines(remark, text), private=True, view=view(controls), replaces=bool(remark))
@@ -52,10 +52,13 @@ class Privacy(commands.GroupCog, name="privacy", description="Your data"):
 async def _erase(interaction: Interaction, mark: str) -> Reply:
     store, user_id = interaction.client.db, interaction.user.id
     fights = await store.fights_of(user_id)
+    rosters = [await store.read((guild_id, user_id)) for guild_id in await store.servers_of(user_id)]
     outcome = await store.erase_user(user_id, mark)
     if outcome is Erasure.CHANGED:
         return await _ask(interaction, "Your data may have changed since you were asked, so nothing was erased.")
     lost_replies.forget(interaction.client, user_id)
+    for roster in filter(erased_rolls.has_limited_roll, rosters):
+        await erased_rolls.note_erasure(interaction, roster.guild_id)
     for place in fights:
         access.fight_changed_at(interaction, place)
     text = "Your data is erased. A backup made before now keeps it until the host deletes that backup."

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from cogs.core.replies import File
+from cogs.privacy.withholding import is_own_ticket, own_record, without_asked_rolls
 from db.entry import Entry
 from db.roster import Roster
 from db.store import Store
@@ -37,9 +38,9 @@ def _rows(rows: Iterable[str], first: bool = True) -> Iterator[str]:
 
 
 def _server(roster: Roster, first: bool) -> Iterator[str]:
-    about: dict[str, Any] = {"server": str(roster.guild_id), "record": roster.record.model_dump(mode="json")}
+    about: dict[str, Any] = {"server": str(roster.guild_id), "record": own_record(roster.record)}
     if roster.damaged_record is not None:
-        about["damaged_record"] = roster.damaged_record
+        about["damaged_record"] = without_asked_rolls(roster.damaged_record)
     yield from _rows([_json(about).removesuffix("}") + ', "characters": ['], first)
     yield from _rows(_character(roster, entry) for entry in roster.by_recency)
     yield "]}"
@@ -56,12 +57,17 @@ async def everything(store: Store, user_id: int) -> list[File]:
         stream.write(f'{{"user": "{user_id}",\n"servers": ['.encode())
         for number, guild_id in enumerate(await store.servers_of(user_id)):
             await write(_server(await store.read((guild_id, user_id)), not number))
-        section = ""
+        section, is_empty, own_ids = "", True, {each.id for each in await store.owned(user_id)}
         async for name, rows in store.user_log(user_id):
             if name != section:
                 stream.write(f'],\n"{name}": ['.encode())
-            await write(_rows(map(_json, rows), name != section))
-            section = name
+                section, is_empty = name, True
+            if name == "tickets":
+                rows = [row for row in rows if is_own_ticket(row["data"], own_ids)]
+            elif name == "history":
+                rows = [row | {"note": without_asked_rolls(row["note"])} for row in rows]
+            await write(_rows(map(_json, rows), is_empty))
+            is_empty = is_empty and not rows
         stream.write(b"]}\n")
         size = stream.tell()
     data = packed.getvalue()

@@ -105,7 +105,7 @@ def claims(sheet: Sheet) -> list[str]:
         found.append(f"{xr:,} XR awarded")
     if hp := sum(step.amount for step in steps if step.kind == "hp"):
         found.append(f"{hp:+} hit points by a GM")
-    for kind, how in (("adjustment", "by a GM"), ("training", "by training")):
+    for kind, how in (("adjustment", "by hand"), ("training", "by training")):
         amounts: dict[str | None, list[int]] = {}
         for step in steps:
             if step.kind == kind:

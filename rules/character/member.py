@@ -37,6 +37,10 @@ class MemberRecord(Model):
     """By character id."""
     answered: dict[str, int] = Field(default_factory=dict)
     """The totals of the last rolls that a GM asked for, by request."""
+    succeeded: dict[str, bool] = Field(default_factory=dict)
+    """Whether each of those succeeded, which a natural 1 or 20 can decide."""
+    admitted: dict[str, str] = Field(default_factory=dict)
+    """By id, the drafts that a GM has let play without approval, each with a digest of its build at the time."""
     macros: dict[str, str] = Field(default_factory=dict)
     requests: dict[str, Request] = Field(default_factory=dict)
     """By the id of a character that awaits approval."""

@@ -151,7 +151,7 @@ async def test_a_sheet_by_dm_and_with_dms_closed(table, ana, format):
 async def test_a_secret_roll_goes_to_the_gm_channel(table, gm, ana):
     await ana.does("/seed rogue")
     assert (await ana("/roll 1d20", secret=True)).private
-    screen = table.server.guild.create_text_channel("screen")
+    screen = table.server.private_channel()
     await gm("/campaign set", gm_channel=screen)
     for line in ("/roll 1d20", "/check stealth"):
         answer = await ana(line, secret=True)
@@ -193,4 +193,4 @@ async def test_privacy_export_and_delete(table, gm, ana, bo):
         await user.click(await user.refused("/privacy delete", "cannot be undone"), "Delete everything")
         assert str(user.id) not in str(table.stored())
     assert "Rogue" not in str(table.stored()) and (await bo.summary())["xr_total"] == 33
-    assert "Awarded 3 XR (by a GM)" in await bo("/character history")
+    assert "Awarded 3 XR (by an erased user)" in await bo("/character history")

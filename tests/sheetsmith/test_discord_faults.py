@@ -24,7 +24,7 @@ async def test_a_response_that_was_taken_despite_a_502_loses_nothing(discord, pr
     deferred = await discord.send(ANA, "privacy export")
     secret = await discord.send(BO, "roll", dice="1d20", secret=True)
     assert (await deferred).files and (await deferred).private
-    assert "Secret roll" in (await asyncio.wait_for(discord.posts.get(), 30))[1].text
+    assert "secret for the GM" in (await asyncio.wait_for(discord.posts.get(), 30))[1].text
     assert len(secret.messages) == 1 and "Error" not in process.log
 
 
@@ -156,7 +156,7 @@ async def test_a_lost_gm_channel_sends_things_where_they_were_asked(discord, pro
 
     await discord.ask(ANA, "roll", dice="1d20", secret=True)
     channel, copy = await asyncio.wait_for(discord.posts.get(), 30)
-    assert channel == GM_CHANNEL and "Secret roll" in copy.text
+    assert channel == GM_CHANNEL and "secret for the GM" in copy.text
 
 
 async def test_a_deleted_gm_role_leaves_the_managers_in_charge(discord, process):

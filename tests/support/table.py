@@ -190,6 +190,13 @@ class Server:
             self.join(user, *roles) for user, roles in zip(users, ([managers], [self.role], [], []), strict=True)
         )
 
+    def private_channel(self, *readers):
+        """Only the GM, the bot and these players can read it."""
+        seen, unseen = (discord.PermissionOverwrite(view_channel=allowed) for allowed in (True, False))
+        bots = self.table.bot.get_guild(self.guild.id).me.top_role
+        overwrites = {self.guild.default_role: unseen, self.gm.actor: seen, bots: seen}
+        return self.guild.create_text_channel("screen", overwrites=overwrites | {p.actor: seen for p in readers})
+
     def join(self, user, *roles):
         return Player(self.table, self.guild.add_member(user, roles=roles), self.channel)
 

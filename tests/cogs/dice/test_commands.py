@@ -130,7 +130,7 @@ async def test_roll_again_rolls_the_same_dice_after_a_restart(table, ana, bo, di
 
 
 async def test_roll_again_keeps_a_secret_and_its_character(table, gm, ana, bo):
-    screen = table.server.guild.create_text_channel("screen")
+    screen = table.server.private_channel()
     await gm("/campaign set", gm_channel=screen)
     four = await ana("/roll 4d6", secret=True)
     again = await ana.click(await ana.click(four, "Roll again"), "Roll again")

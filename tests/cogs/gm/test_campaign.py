@@ -15,7 +15,7 @@ async def status(player):
 
 
 async def test_approval_survives_a_restart_and_is_on_record(table, gm, ana):
-    screen = table.server.guild.create_text_channel("screen")
+    screen = table.server.private_channel()
     await gm("/campaign set", approval=True, gm_channel=screen)
     await ana.does("/seed rogue", "/character finish")
     await ana.refused("/train stealth", "/skill")

@@ -20,8 +20,8 @@ def pinged(table, message):
 
 
 @pytest.fixture
-async def screen(table, gm):
-    screen = table.server.guild.create_text_channel("screen")
+async def screen(table, gm, ana):
+    screen = table.server.private_channel(ana)
     await gm("/campaign set", approval=True, gm_channel=screen)
     return screen
 
@@ -150,16 +150,10 @@ async def test_retiring_can_be_undone_by_whoever_did_it(gm, ana):
     assert await ana.export() == before
 
 
-async def test_a_gm_channel_must_be_open_to_the_bot_and_should_be_shut_to_players(table, gm, ana, screen):
-    warning = "Everyone can read"
-    assert warning in await gm("/campaign show") and warning in await ana("/roll 1d20", secret=True)
+async def test_a_gm_channel_must_be_open_to_the_bot_and_shut_to_everyone(table, gm):
     guild = table.server.guild
+    await gm.refused("/campaign set", "Everyone can read", gm_channel=guild.create_text_channel("open"))
     seen, unseen = (discord.PermissionOverwrite(view_channel=allowed) for allowed in (True, False))
-    only_gm = {guild.default_role: unseen, gm.actor: seen}
-    await gm.refused(
-        "/campaign set", "lacks View Channel", gm_channel=guild.create_text_channel("a", overwrites=only_gm)
-    )
-    bots = table.bot.get_guild(guild.id).me.top_role
-    shut = guild.create_text_channel("b", overwrites=only_gm | {bots: seen})
-    answer = await gm("/campaign set", gm_channel=shut)
-    assert "changed gm_channel" in answer and warning not in answer
+    shut = guild.create_text_channel("shut", overwrites={guild.default_role: unseen, gm.actor: seen})
+    await gm.refused("/campaign set", "lacks View Channel", gm_channel=shut)
+    assert "changed gm_channel" in await gm("/campaign set", gm_channel=table.server.private_channel())

@@ -100,13 +100,13 @@ async def test_undo_of_hit_points(party, gm, ana, bo):
 
 
 async def test_a_secret_roll_at_a_target_waits_for_a_gm(party, gm, ana, bo):
-    den = party.server.guild.create_text_channel("den")
+    den = party.server.private_channel(bo)
     await gm("/campaign set", gm_channel=den)
     party.rolls(1)
     cast = await ana("/cast protection", target="Vex, the Quick", choice="evil", secret=True)
     assert cast.private and "until a GM presses Apply" in cast and not (await bo.summary())["effects"]
     copy = den.history()[-1]
-    assert "Only a GM" in await ana.click(copy, "Apply")
+    assert "Only a GM" in await bo.click(copy, "Apply")
     await gm.click(copy, "Apply")
     assert (await bo.summary())["effects"] == ["Protection (evil)"]
 
