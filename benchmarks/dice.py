@@ -7,9 +7,11 @@ constant that no earlier batch used, so neither parse cache can hold it.
 
 import json
 import os
+import random
 import subprocess
 import sys
 import time
+import timeit
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -17,7 +19,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from cogs.core.dice_text import roll_text
-from rules.dice import SystemDice, roll
+from rules.dice import SystemDice, parse, roll
 
 # Each expression, and the pattern for its unseen forms.
 CASES = {
@@ -55,7 +57,7 @@ def ours(texts: list[str]) -> float:
     rng = SystemDice()
     start = time.process_time()
     for text in texts:
-        roll_text(roll(text, rng))
+        roll_text(roll(parse(text), rng))  # As in /roll, where no earlier result is shared.
     return time.process_time() - start
 
 
@@ -65,6 +67,12 @@ def compare(name: str, batches: list[list[str]], theirs: Timer) -> None:
     mine, other = (median(side) / BATCH * 1e6 for side in zip(*times, strict=True))
     low, middle, high = quantiles(b / a for a, b in times)
     print(f"{name:24}{mine:9.1f}{other:9.1f}{middle:7.2f}x  (quartiles {low:.2f} to {high:.2f})")
+
+
+def forecast(text: str) -> float:
+    """Microseconds for one roll of `text` as a fight's forecast makes it: again and again, and with no wording."""
+    rng = random.Random(1)
+    return median(timeit.Timer(lambda: roll(text, rng), timer=time.process_time).repeat(ROUNDS, 2000)) / 2000 * 1e6
 
 
 def main() -> None:
@@ -77,6 +85,8 @@ def main() -> None:
         for text, pattern in CASES.items():
             batches = [[pattern.format(next(constants)) for _ in range(BATCH)] for _ in range(ROUNDS + 1)]
             compare(f"unseen {text}", batches, theirs)
+    for text in ("1d20", "1d8+3", "2d6[fire]+1d4"):
+        print(f"{'forecast ' + text:24}{forecast(text):9.1f}")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from cogs.core.text import MESSAGE_LIMIT, clip, escape, fit
-from rules.dice import Chain, DiceError, Die, Expression, Negative, Number, Outcome, Play, Pool, Result, Roll
+from rules.dice import BestOf, Chain, DiceError, Die, Expression, Negative, Number, Outcome, Play, Pool, Result, Roll
 
 _SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷", "<": "<", "<=": "≤", "=": "=", ">=": "≥", ">": ">"}
 # A code block wraps at about 36 characters on a phone, which would part the caret from its place.
@@ -116,15 +116,16 @@ def _result(result: Result, shown: int) -> str:
     elif type(node) is Number:
         text = f"{node.value}"
     elif type(node) is Chain:
-        parts, index = result.parts, 0
-        text = _result(parts[0], shown)
-        for step in node.steps:
-            operand, index = step.operand, index + 1
-            is_bare = type(operand) is Number and not operand.label
-            text = f"{text} {_SIGNS[step.sign]} {parts[index].total if is_bare else _result(parts[index], shown)}"
+        text = _result(result.parts[0], shown)
+        for index, step in enumerate(node.steps, 1):
+            part, is_bare = result.parts[index], type(step.operand) is Number and not step.operand.label
+            text = f"{text} {_SIGNS[step.sign]} {part.total if is_bare else _result(part, shown)}"
         return text
+    elif type(node) is BestOf:
+        rolls = (_listed(part, total, shown) for part, total in zip(result.parts, result.dice, strict=True))
+        text = f"{{{', '.join(rolls)}}}{node.keep.notation}"
     elif type(node) is Play:
-        text = f"{node.notation} ({_kinds(result, shown)})"
+        text = f"{node.notation} ({'; '.join(_kind(part, shown) for part in result.parts)})"
     elif type(node) is Negative:
         return f"−{_result(result.parts[0], shown)}"
     else:
@@ -132,8 +133,10 @@ def _result(result: Result, shown: int) -> str:
     return f"{text} [{escape(node.label)}]" if node.label else text
 
 
-def _kinds(play: Result, shown: int) -> str:
-    return "; ".join(_kind(part, shown) for part in play.parts)
+def _listed(roll: Result, total: Die, shown: int) -> str:
+    """One roll of a BestOf. Markdown cannot strike out a die inside a roll that is struck out."""
+    text = _result(roll, shown)
+    return text if total.kept else f"~~{text.replace('~~', '')}~~"
 
 
 def _kind(part: Result, shown: int) -> str:

@@ -1,12 +1,14 @@
 """A roll's exact odds, as words and as a chart. It runs in a worker process."""
 
 import math
+import re
 from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from cogs.core.dice_text import remarks
+from cogs.core.text import escape
 from cogs.core.typeset import typeset
 from rules import dice
 from rules.dice import Expression, Odds, Pool
@@ -14,6 +16,9 @@ from rules.dice import Expression, Odds, Pool
 _MOST_BARS = 90
 _TAIL = Fraction(1, 10_000)
 """The chart may leave out this much at each end, so that the bulk of a wide roll can be seen."""
+_TARGET_WORD = r"(?:dc|ac|tn|target)[\s:=]*|(?:vs|versus|against)[\s.:]*(?=-?[0-9]+\W*$)"
+"""A number after `vs` has to end the comment, since `vs 5 goblins` names no target."""
+_TARGET = re.compile(rf"\b(?:{_TARGET_WORD})(-?[0-9]{{1,9}})\b", re.IGNORECASE)
 
 
 class Chart(NamedTuple):
@@ -100,7 +105,11 @@ def summary(odds: Odds, expression: Expression, target: int | None) -> str:
         said.append(f"At least {target}: {percent(odds.at_least(target))}")
     if not (_is_count(expression) and odds.minimum >= 0 and odds.maximum <= 1):  # Its mean is the chance again.
         said.append(f"Mean **{_decimal(odds.mean)}** · Range **{odds.minimum}** to **{odds.maximum}**")
-    said += [f"- {name}: {percent(chance)}" for name, chance in odds.verdicts]
+    for name, chance in odds.verdicts:  # Beside "Success with a raise", a bare "Success" would be read as all of them.
+        whole = {"Success": odds.success, "Failure": 1 - (odds.success or 0)}.get(name, chance)
+        said.append(f"- {name if chance == whole else f'Plain {name.lower()}'}: {percent(chance)}")
+    if re.search("[0-9]", expression.comment) and target is None and not (expression.test or expression.doubt):
+        said.append(f'"{escape(expression.comment[:60])}" is a comment. For a total to reach, set `target`.')
     said += remarks(expression)
     if expression.repeats > 1:
         said.append("These are the odds of one repeat.")
@@ -110,7 +119,12 @@ def summary(odds: Odds, expression: Expression, target: int | None) -> str:
 
 
 def draw(text: str, target: int | None) -> Chart:
+    """With no other goal, a comment such as `vs 15` or `DC 15` gives one."""
     expression = dice.parse(text)
+    if target is None and not expression.test and (named := _TARGET.search(expression.comment)):
+        target = int(named[1])
+        if expression.play:  # A game judges its outcomes by the difficulty.
+            expression, target = dice.parse(f"{expression.notation}>={target}"), None
     odds = dice.odds(expression)
     said = summary(odds, expression, target)
     alt = f"Bar chart of the chance of each total. {said.replace('*', '').replace(chr(10), '. ')}"

@@ -3,7 +3,7 @@
 The names that are not in `__all__` are for the bot alone.
 """
 
-from rules.dice._command import Values, parse_all
+from rules.dice._command import Values, parse_all, roll, roll_all
 from rules.dice._errors import DiceError
 from rules.dice._games import GAMES as GAMES
 from rules.dice._macros import arguments as arguments
@@ -13,11 +13,11 @@ from rules.dice._odds import Odds, check_odds, odds
 from rules.dice._parser import is_plain as is_plain
 from rules.dice._parser import parse
 from rules.dice._results import Die, Outcome, Result, Roll
-from rules.dice._roller import roll, roll_all
-from rules.dice._syntax import Brackets, Chain, Expression, Negative, Number, Play, Pool
+from rules.dice._syntax import BestOf, Brackets, Chain, Expression, Negative, Number, Play, Pool
 from rules.dice._system import SystemDice
 
 __all__ = [
+    "BestOf",
     "Brackets",
     "Chain",
     "DiceError",

@@ -2,19 +2,22 @@
 
 import re
 from dataclasses import replace
+from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
 
 from rules.dice._errors import MAX_BRACKETS, DiceError, at
 from rules.dice._games import read_game
-from rules.dice._grammar import GRAMMAR, LABEL, PLAIN_SIGNS
-from rules.dice._groups import comparison_in, integer, read_group, squeeze
+from rules.dice._grammar import GRAMMAR, LABEL, PLAIN_SIGNS, SUM, DiceLexer
+from rules.dice._groups import comparison_in, integer, keep_in, read_group, squeeze
 from rules.dice._habits import refuse_ending, refuse_opening
-from rules.dice._lexer import DiceLexer
-from rules.dice._syntax import Brackets, Chain, Negative, Node, Number, Operation, Play, Pool
+from rules.dice._roller import Roller
+from rules.dice._syntax import BestOf, Brackets, Chain, Negative, Node, Number, Operation, Play, Pool
 
-_BRACKET_OR_LABEL = re.compile(rf"[()]|{LABEL}")
+_BRACKET_OR_LABEL = re.compile(rf"[(){{}}]|{LABEL}")
+_SUM = re.compile(SUM, re.IGNORECASE)
 _OPERATORS = {sign: sign.translate(PLAIN_SIGNS) for sign in "+-−–—*×/÷"} | {"x": "*", "X": "*"}
 _WORD = re.compile(r"\w+(?![\w(])")
 _COUNT_APART = re.compile(r"([0-9]+)\s+(d[0-9]+)", re.IGNORECASE)
@@ -28,7 +31,7 @@ def outline(text: str) -> tuple[Node, dict[str, Token]]:
         raise _syntax_error(error, text) from None
     root = parts.pop(1 if type(parts[0]) is Token else 0)
     tokens = {part.type: part for part in parts} if parts else {}
-    if text.count("(") > MAX_BRACKETS:
+    if text.count("(") + text.count("{") > MAX_BRACKETS:
         _check_brackets(text.removesuffix(tokens.get("COMMENT", "")))
     return root, tokens
 
@@ -78,12 +81,16 @@ class _Builder(Transformer[Token, Any]):
         return _term(parts[0], _label(parts[1]))
 
     def brackets(self, parts: list[Any]) -> Brackets:
-        inner, token = parts[1], parts[2]
-        if token.type == "COMPARISON":
-            if not isinstance(inner, Pool):
-                raise DiceError("A test of the total goes at the end, outside the brackets.", "", token.start_pos)
-            inner = counting(inner, token)
-        return Brackets(counted(inner) or inner, _label(parts[-1]))
+        return Brackets(_in_brackets(parts[1], parts[2]), _label(parts[-1]))
+
+    def best_of(self, parts: list[Any]) -> BestOf:
+        rolls = tuple(_in_brackets(part, then) for part, then in pairwise(parts) if not isinstance(part, Token))
+        token = parts[-2] if parts[-1].type == "LABEL" else parts[-1]
+        with at(token.start_pos):
+            keep = keep_in(token)
+            if not rolls[keep.ranks(len(rolls))]:
+                raise DiceError("That would drop every roll in the list.")
+        return BestOf(rolls, keep, _label(parts[-1]))
 
 
 _PARSER = Lark(GRAMMAR, parser="lalr", lexer=DiceLexer, transformer=_Builder(), maybe_placeholders=False)
@@ -96,6 +103,22 @@ def refuse_count_apart(text: str, pool: Pool) -> None:
         raise DiceError(f"Is that {count}+1{die}, or {count}{die}? Write the one that you mean.", "", found.end(1))
 
 
+def _in_brackets(inner: Node, then: Token) -> Node:
+    if then.type != "COMPARISON":
+        return counted(inner) or inner
+    if not isinstance(inner, Pool):
+        raise DiceError("A test of the total goes at the end, outside the brackets.", "", then.start_pos)
+    return counting(inner, then)
+
+
+def _worked_out(group: int, found: re.Match[str]) -> str:
+    """`(2+1)`, in the group that starts at `group`, as `00003`. Everything keeps its place, for errors to point at."""
+    arithmetic, _ = outline(" " * (group + found.start()) + found[0])
+    if (value := Roller(lambda sides: 0).evaluate(arithmetic).total) < 1:
+        raise DiceError(f"That comes to {value}, but dice and their sides take a whole number of 1 or more.", "", group)
+    return str(value).zfill(len(found[0]))
+
+
 def _term(part: Token | Node, label: str = "") -> Node:
     """A group that counts goes in brackets, which is how it is written inside arithmetic."""
     if not isinstance(part, Token):
@@ -103,7 +126,8 @@ def _term(part: Token | Node, label: str = "") -> Node:
     if part.type == "NUMBER":
         return Number(integer(part.value, part.start_pos), label)
     if part.type == "GROUP":
-        pool = read_group(part.value, part.start_pos or 0)
+        start = part.start_pos or 0
+        pool = read_group(_SUM.sub(partial(_worked_out, start), part) if "(" in part else part.value, start)
         pool = replace(pool, label=label) if label else pool
         return Brackets(pool) if pool.hits else pool
     written = squeeze(part)
@@ -124,7 +148,7 @@ def _label(last: Token) -> str:
 def _check_brackets(text: str) -> None:
     depth = 0
     for match in _BRACKET_OR_LABEL.finditer(text):
-        depth += (match[0] == "(") - (match[0] == ")")
+        depth += (match[0] in "({") - (match[0] in ")}")
         if depth > MAX_BRACKETS:
             raise DiceError(f"Brackets may go at most {MAX_BRACKETS} levels deep.", position=match.start())
 
@@ -133,12 +157,14 @@ def _syntax_error(error: UnexpectedInput, text: str) -> DiceError:
     if not text.strip():
         return DiceError("There is nothing to roll; try something like 1d20+5.", text)
     refuse_opening(text)
+    if isinstance(error, UnexpectedToken) and (error.expected == {"KEEP"} or (error.token == "}" and "," in text)):
+        return DiceError("Say which of the rolls to keep, as in {1d8+2, 1d6}kh1.", text, error.pos_in_stream)
     if isinstance(error, UnexpectedToken) and error.token.type == "$END":
         problem = "A number or some dice must come next." if "NUMBER" in error.expected else None
         return DiceError(problem or "A bracket is never closed.", text, len(text.rstrip()))
     position = error.pos_in_stream or 0
     before, culprit = text[:position].strip(), text[position]
-    expects_term = not before or before[-1].translate(PLAIN_SIGNS) in "+-*/(#"
+    expects_term = not before or before[-1].translate(PLAIN_SIGNS) in "+-*/({,#"
     word = _WORD.match(text, position) if expects_term else None
     if not word:
         refuse_ending(text, position)

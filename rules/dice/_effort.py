@@ -11,7 +11,7 @@ from rules.dice._errors import DiceError
 from rules.dice._game_odds import tally_size
 from rules.dice._modifiers import Clamp, Explode, Reroll, Unique
 from rules.dice._pool_odds import Run, Stage, is_window, split
-from rules.dice._syntax import Chain, Expression, Negative, Node, Number, Play, Pool
+from rules.dice._syntax import BestOf, Chain, Expression, Negative, Node, Number, Play, Pool
 
 _STEPS_PER_SECOND = 2_500_000
 _HUGE = 1e30
@@ -75,6 +75,8 @@ class _Estimate:
             _, steps, bits, die_bits = tally_size(node.throw, self._depth)
             self.spend(steps * 2, bits / 2, die_bits)
             return _Shape(0, 0, 1, bits)  # As in `_odds`, it counts as 0, which leaves the bonus.
+        if isinstance(node, BestOf):
+            return self._best_of(node)
         if isinstance(node, Chain):
             shape = self.node(node.first)
             for step in node.steps:
@@ -99,6 +101,18 @@ class _Estimate:
         shape = _shape(min(ends), max(ends), a.size * b.size, a.bits + b.bits)
         self.spend(a.size * b.size + shape.size, a.bits, b.bits)
         return shape
+
+    def _best_of(self, node: BestOf) -> _Shape:
+        rolls = [self.node(roll) for roll in node.rolls]
+        low, high = min(roll.low for roll in rolls), max(roll.high for roll in rolls)
+        values = min(high - low + 1, sum(roll.size for roll in rolls))
+        held, hands, bits = len(rolls) if node.keep.drop else min(len(rolls), node.keep.count), 1.0, 0.0
+        for roll in rolls:
+            self.spend((hands + 1) * roll.size * (3 + held / 10), bits, roll.bits)
+            hands, bits = min(hands * roll.size, _hand_count(values, held)), bits + roll.bits
+        self.spend(hands * 6, bits)
+        kept = len(rolls[node.keep.ranks(len(rolls))])
+        return _shape(low * kept, high * kept, hands, bits)
 
     def _pool(self, pool: Pool) -> _Shape:
         stages, tail = split(pool)

@@ -58,10 +58,12 @@ def read_group(text: str, position: int) -> Pool:
     try:
         pool = _dice(text[: typed[0].start() if typed else None], position)
         left = pool.count
-        for found in typed:
+        for index, found in enumerate(typed):
             at, word = position + found.end() - len(found[0].lstrip()), parts(found[0])[0]
             if found is typed[-1] and found[0] != "!" and found[0].strip() == "!" and _explodes(modifiers):
                 break  # It is Dice Maiden's mark for a comment.
+            if index and word == "d":
+                _refuse_dice_as_number(typed[index - 1][0], found[0])
             if word not in _COUNTING:
                 modifiers.append(_modifier(found[0], pool))
                 left = _check(pool, modifiers, left)
@@ -94,6 +96,22 @@ def _dice(text: str, position: int) -> Pool:
     return Pool(count, range(1, top + 1), position=position)
 
 
+def _refuse_dice_as_number(before: str, drop: str) -> None:
+    """The `d4` of `5d10>1d4` would drop four dice, where a roll of 1d4 was meant. That of `4d6r1d1` is no die."""
+    (word, sign, number), sides = parts(before), int(parts(drop)[2] or 0)
+    smallest_die = 2 if sign or word in _COUNTING else 4
+    if number and sides >= smallest_die and not (word and drop[0].isspace()):
+        raise DiceError(
+            f"A comparison or a modifier takes a whole number, so roll the d{sides} first. "
+            f"To drop the {sides} lowest dice, write dl{sides}."
+        )
+
+
+def keep_in(written: str) -> Keep:
+    word, _, number = parts(written)
+    return Keep(integer(number or "1"), highest=word[-1] == "h" or word == "k", drop=word[0] != "k")
+
+
 def _modifier(written: str, pool: Pool) -> Modifier:
     word, _, number = parts(written)
     if word == "u":
@@ -103,7 +121,7 @@ def _modifier(written: str, pool: Pool) -> Modifier:
     if "r" in word:
         return Reroll(comparison_in(written), once=word in ("ro", "rg"))
     if word[0] in "kdp":
-        return Keep(integer(number or "1"), highest=word[-1] == "h" or word == "k", drop=word[0] != "k")
+        return keep_in(written)
     is_top = not number or (word == "ie" and number == str(pool.faces[-1]))
     return Explode(word if word[0] == "!" else "!", None if is_top else comparison_in(written))
 

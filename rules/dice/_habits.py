@@ -40,7 +40,7 @@ _OTHER_GAME = f"That game's dice are not built in. {_GAMES}"
 _OPENINGS = _table(
     (r"(?:p\s|s#|/?(?:gm(?:roll)?|gr|secret)\s)", "For a roll that others do not see, set the secret option."),
     (r"(s|nr|ul)\s+[0-9d]", r"Leave out \1: every die is shown, in the order rolled."),
-    (rf"[(\[]{LETTER}[^()\[\]]*[)\]]\s*{ANY_DICE}", "A comment goes after the dice: 1d20+5 attack."),
+    (rf"[(\[]{LETTER}[^()\[\]]*[)\]](?!d[0-9])\s*{ANY_DICE}", "A comment goes after the dice: 1d20+5 attack."),
     (rf"\[{ANY_DICE}", "Leave out the square brackets, and put ; between rolls: 1d20+5; 1d8+3."),
     (r"(?:ore|fortune|group[a-z]*)#", "Matching dice are not grouped. Roll them plainly to see each: 10d10."),
     *(
@@ -108,8 +108,8 @@ _ENDINGS = _table(
     (r"(?:floor|ceil|round|abs)\(", "There are no functions. Division rounds down; to round up, write (1d6+1)/2."),
     (r"[?@%]\{", "Roll20's prompts and attributes do not work here. A macro takes numbers, as in {1}d6+{2}."),
     (r"\{\{?([a-z]{2}\w{0,30})\}", r"For a number from your sheet, write @\1."),
-    (r"\{(?![0-9]\})[-+(\s]*d?[0-9]", "Dice are kept within one group, as in 2d20kh1. ; parts two rolls."),
-    (r",\s*d?[0-9]", "Put ; between rolls: 1d20+5; 1d8+3. To keep the best, use one group: 2d20kh1."),
+    (r"\{(?![0-9]\})[-+(\s]*d?[0-9]", "Keep within one group, as in 2d20kh1, or among rolls: {1d8, 1d6}kh1."),
+    (r",\s*d?[0-9]", "Put ; between rolls: 1d20+5; 1d8+3. To keep the best, write {1d8+3, 1d6}kh1."),
     (rf"(?:cpr|fitd0?){_ALONE}", f"A game's roll stands in place of the dice, as in cpr+5 or fitd3. {_GAMES}"),
     (rf"fudge{_ALONE}", "Write Fate dice as 4dF."),
     (rf"(?:cpd|wit|gbs?|hs[nkh]|mnm|dh|aliens?|ww|sil|bnw|wng|tdh|ms[ad]?){_ALONE}", _OTHER_GAME),

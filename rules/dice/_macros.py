@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rules.dice._command import Values, parse_all
-from rules.dice._errors import MAX_CHARACTERS, TOO_LONG, DiceError
+from rules.dice._errors import MAX_CHARACTERS, MAX_REPEATS, TOO_LONG, DiceError
 from rules.dice._grammar import COMPARISON, EDGE, GROUP, LABEL
 from rules.dice._pasted import cleaned
 from rules.dice._several import NAME, find_name, scan, split
@@ -17,8 +17,6 @@ _ENDING = re.compile(rf"\s*({COMPARISON}|{EDGE}\b)", re.IGNORECASE)
 _ONE_TERM = re.compile(rf"(?:{GROUP}|\w+)\s*(?:{LABEL})?", re.IGNORECASE)
 _SEVERAL_DICE = re.compile(rf"(?!1?\s*[dwдк])(?:{GROUP})\s*(?:{LABEL})?", re.IGNORECASE)
 _WORD_GOES_ON = re.compile(r"[\w'’]")
-_SAMPLES = ("222222222", "987654321", "123456789")
-"""Arguments to try when a macro is saved. No one set suits `{1}d6dl{2}`, `1d{1}!` and `{1}d{2}u` alike."""
 
 
 class Expanded(NamedTuple):
@@ -59,16 +57,25 @@ def arguments(macro: str) -> int:
 
 
 def check_macro(macro: str, values: Values) -> None:
-    """Refuse text that could not be rolled as a macro."""
-    refusals = []
-    for sample in _SAMPLES:
+    """Refuse text that could not be rolled as a macro.
+
+    No one number suits `sw{1}`, `coc60b{1}` and `2d6dl{1}` alike, so each slot gets the one that reads furthest.
+    """
+    given = ["2"] * arguments(macro)
+    for slot in range(len(given)):
+        tries = ([*given[:slot], number, *given[slot + 1 :]] for number in "2819")
+        given = max(tries, key=lambda numbers: _first_fault(_with_arguments(macro, numbers), values))
+    parse_all(_with_arguments(macro, given) if given else macro, values)
+
+
+def _first_fault(text: str, values: Values) -> tuple[int, int]:
+    """Which roll of `text` is the first to be refused, and where in it."""
+    for index, roll in enumerate(split(cleaned(text))):
         try:
-            parse_all(_with_arguments(macro, list(sample)) if arguments(macro) else macro, values)
+            parse_all(roll, values)
         except DiceError as error:
-            refusals.append(error)
-        else:
-            return
-    raise refusals[0]
+            return index, error.position or 0
+    return MAX_REPEATS, 0
 
 
 def _with_arguments(macro: str, given: list[str]) -> str:
@@ -152,7 +159,7 @@ def _as_term(macro: _Pieces, before: str, after: str, is_tested: bool) -> tuple[
     comparisons = [ending for ending in macro.endings if not ending.isalpha()]
     if comparisons and _SEVERAL_DICE.fullmatch(macro.body) and (before or after or is_tested):
         return f"({macro.body}{comparisons[0]})", [ending for ending in macro.endings if ending.isalpha()]
-    is_loose = before[-1:] in ("", "+", "(") and after[:1] not in tuple("*xX×/÷[")
+    is_loose = before[-1:] in ("", "+", "(", "{", ",") and after[:1] not in tuple("*xX×/÷[")
     return macro.body if is_loose or _ONE_TERM.fullmatch(macro.body) else f"({macro.body})", macro.endings
 
 

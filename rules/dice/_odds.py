@@ -15,8 +15,8 @@ from rules.dice._game_odds import tallies
 from rules.dice._games import Judgement
 from rules.dice._modifiers import Comparison, Explode
 from rules.dice._parser import as_expression
-from rules.dice._pool_odds import pool_weights
-from rules.dice._syntax import ARITHMETIC, Chain, Expression, Negative, Node, Number, Play, Pool, pools
+from rules.dice._pool_odds import best_of, pool_weights
+from rules.dice._syntax import ARITHMETIC, BestOf, Chain, Expression, Negative, Node, Number, Play, Pool, pools
 from rules.dice._weights import Weights, combine, relabel
 
 # Explosions are followed until a run that long is this unlikely, but never past MAX_DEPTH.
@@ -28,9 +28,9 @@ MAX_DEPTH = 100
 class Odds:
     """A weight for each possible total, in order of total and in lowest terms.
 
-    `success` is the chance of passing a test on the total. If `explosion_depth` is set, each die
-    was allowed that many extra dice, the last of which does not explode. `verdicts` are the chances of a
-    game's outcomes by name, in order of their mean totals.
+    `success` is the chance of passing a test on the total, or of any of a game's successes. If
+    `explosion_depth` is set, each die was allowed that many extra dice, the last of which does not explode.
+    `verdicts` are the chances of a game's outcomes by name, in order of their mean totals.
     """
 
     weights: Mapping[int, int] = field(hash=False)
@@ -103,7 +103,8 @@ def _game_odds(play: Play, bonuses: Weights, test: Comparison | None, depth: int
     success = Fraction(sum(weight for verdict, weight in verdicts.items() if verdict.success), whole)
     by_total = sorted(verdicts, key=lambda verdict: Fraction(moments[verdict], verdicts[verdict]))
     named = tuple((verdict.name, Fraction(verdicts[verdict], whole)) for verdict in by_total)
-    return Odds(weights, success if test else None, depth or None, named)
+    is_judged = all(verdict.success is not None for verdict in verdicts)
+    return Odds(weights, success if is_judged else None, depth or None, named)
 
 
 def _explosion_depth(expression: Expression) -> int:
@@ -127,6 +128,8 @@ def _weights(node: Node, depth: int, text: str) -> Weights:
         return {node.value if isinstance(node, Number) else 0: 1}
     if isinstance(node, Pool):
         return pool_weights(node, depth)
+    if isinstance(node, BestOf):
+        return best_of([_weights(roll, depth, text) for roll in node.rolls], node.keep)
     if isinstance(node, Chain):
         weights = _weights(node.first, depth, text)
         for step in node.steps:

@@ -15,7 +15,20 @@ from rules.dice._habits import notes, refuse_comment, refuse_opening
 from rules.dice._modifiers import Comparison, Explode, Keep, Unique
 from rules.dice._pasted import cleaned, place_as_typed
 from rules.dice._several import split
-from rules.dice._syntax import Brackets, Chain, Expression, Negative, Node, Number, Operation, Play, Pool, leaves, write
+from rules.dice._syntax import (
+    BestOf,
+    Brackets,
+    Chain,
+    Expression,
+    Negative,
+    Node,
+    Number,
+    Operation,
+    Play,
+    Pool,
+    leaves,
+    write,
+)
 
 _D20 = range(1, 21)
 _PLAIN_TERM = r"(?:(?:[1-9][0-9]{0,2})?d[1-9][0-9]{0,2}(?:k[hl]?[1-9])?|[0-9]{1,9})"
@@ -138,6 +151,8 @@ def _swap(node: Node, old: Pool, new: Pool) -> Node:
     if isinstance(node, Chain):
         steps = tuple(replace(step, operand=_swap(step.operand, old, new)) for step in node.steps)
         return Chain(_swap(node.first, old, new), steps)
+    if isinstance(node, BestOf):
+        return replace(node, rolls=tuple(_swap(roll, old, new) for roll in node.rolls))
     if isinstance(node, Brackets | Negative):
         return replace(node, inner=_swap(node.inner, old, new))
     return new if node is old else node

@@ -198,6 +198,14 @@ def _hands(pool: Pool, stages: list[Stage], depth: int) -> dict[Hand, int]:
     return hands
 
 
+def best_of(rolls: list[Weights], keep: Keep) -> Weights:
+    """The total of those of the rolls that are kept."""
+    hands: dict[Hand, int] = {(): 1}
+    for roll in rolls:
+        hands = combine(hands, relabel(roll, lambda total: (total,)), partial(_merge, keep))
+    return relabel(hands, lambda hand: sum(_kept(keep, hand)))
+
+
 def _kept(keep: Keep, hand: Hand) -> Hand:
     return hand[keep.ranks(len(hand))]
 

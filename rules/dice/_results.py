@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rules.dice._syntax import Expression, Node
+from rules.dice._syntax import BestOf, Expression, Node
 
 
 class Die(NamedTuple):
@@ -19,7 +19,10 @@ class Die(NamedTuple):
 
 
 class Result(NamedTuple):
-    """What one node came to. A group of dice has `dice`; arithmetic has a part for each operand."""
+    """What one node came to. A group of dice has `dice`; arithmetic has a part for each operand.
+
+    A BestOf has a part for each roll, and in `dice` their totals, which say whether each was kept.
+    """
 
     node: Node
     total: int
@@ -51,4 +54,7 @@ class Roll(NamedTuple):
 
 
 def _all_dice(result: Result) -> tuple[Die, ...]:
+    if type(result.node) is BestOf:
+        rolls = zip(result.parts, result.dice, strict=True)
+        return tuple(die._replace(kept=die.kept and total.kept) for part, total in rolls for die in _all_dice(part))
     return result.dice or tuple(die for part in result.parts for die in _all_dice(part))

@@ -1,53 +1,28 @@
 """Rolling an Expression into a tree of results."""
 
-import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import lru_cache, reduce
-from math import prod
 from operator import add, gt, lt
 
 from rules.dice._errors import MAX_DICE, MAX_TOTAL, MAX_WORK, TOO_MANY_DICE, TOO_MANY_DIGITS, TOO_MUCH_WORK, DiceError
 from rules.dice._games import GameDice, Tally
 from rules.dice._modifiers import Clamp, Explode, Keep, Modifier, Reroll
-from rules.dice._parser import parse
 from rules.dice._results import Die, Outcome, Result, Roll
-from rules.dice._syntax import ARITHMETIC, Brackets, Chain, Expression, Negative, Node, Number, Play, Pool, pools
+from rules.dice._syntax import (
+    ARITHMETIC,
+    BestOf,
+    Brackets,
+    Chain,
+    Expression,
+    Negative,
+    Node,
+    Number,
+    Play,
+    Pool,
+)
 
 _new = tuple.__new__
 """Makes a named tuple from all its fields, in half the time that calling the class takes."""
-_FEW_WAYS = 2000
-
-
-def roll(dice: str | Expression, rng: random.Random) -> Roll:
-    """Roll every repeat. A group draws all its dice, then what each modifier needs in turn."""
-    if not isinstance(dice, str):
-        return _Roller(rng.randrange).roll(dice)
-    if sides := _few_dice(dice):
-        return _with_draws(dice, *map(rng.randrange, sides))
-    return _Roller(rng.randrange).roll(parse(dice))
-
-
-def roll_all(expressions: Iterable[Expression], rng: random.Random) -> tuple[Roll, ...]:
-    """Several rolls, which share the limits on dice and on work."""
-    return tuple(map(_Roller(rng.randrange).roll, expressions))
-
-
-@lru_cache(maxsize=1024)
-def _few_dice(text: str) -> tuple[int, ...]:
-    """The sides of each die, if the roll always draws the same dice and they can fall in only a few ways."""
-    expression = parse(text)
-    groups = pools(expression.root)
-    if expression.play or expression.repeats > 1 or expression.dice > 6 or any(pool.modifiers for pool in groups):
-        return ()
-    sides = tuple(len(pool.faces) for pool in groups for _ in range(pool.count))
-    return sides if prod(sides) <= _FEW_WAYS and len(text) <= 40 else ()
-
-
-@lru_cache(maxsize=8192)
-def _with_draws(text: str, *draws: int) -> Roll:
-    """A Roll is immutable, so the same dice falling the same way can share one. A forecast rolls thousands."""
-    remaining = iter(draws)
-    return _Roller(lambda _: next(remaining)).roll(parse(text))
 
 
 @lru_cache(maxsize=256)
@@ -75,15 +50,15 @@ def _clamp(dice: list[Die], clamp: Clamp) -> list[Die]:
     return [_new(Die, (bound, *die[1:])) if die.kept and beyond(die.value, bound) else die for die in dice]
 
 
-class _Roller:
+class Roller:
     """One command's rolls in progress, which counts the dice they use and the work they do."""
 
     __slots__ = ("_dice_left", "_randrange", "_tally", "_text", "_work_left")
-    _text: str
     _tally: Tally
 
     def __init__(self, randrange: Callable[[int], int]) -> None:
         self._randrange = randrange
+        self._text = ""
         self._dice_left = MAX_DICE
         self._work_left = MAX_WORK
 
@@ -92,7 +67,7 @@ class _Roller:
         outcomes: list[Outcome] = []
         test = expression.test
         while len(outcomes) < expression.repeats:
-            root = self._evaluate(expression.root)
+            root = self.evaluate(expression.root)
             total = root.total
             if abs(total) > MAX_TOTAL:
                 raise DiceError(TOO_MANY_DIGITS, self._text)
@@ -103,23 +78,26 @@ class _Roller:
                 outcomes.append(_new(Outcome, (root, total, test.matches(total) if test else None, "")))
         return _new(Roll, (expression, tuple(outcomes)))
 
-    def _evaluate(self, node: Node) -> Result:
+    def evaluate(self, node: Node) -> Result:
         if type(node) is Chain:
             return self._chain(node)
         if type(node) is Pool:
             return self._pool(node)
         if type(node) is Brackets or type(node) is Negative:
-            inner = self._chain(node.inner) if type(node.inner) is Chain else self._evaluate(node.inner)
+            inner = self.evaluate(node.inner)
             return _new(Result, (node, -inner.total if type(node) is Negative else inner.total, (inner,), ()))
+        if type(node) is BestOf:
+            parts = tuple(map(self.evaluate, node.rolls))
+            totals = _keep([Die(part.total, part.total) for part in parts], node.keep)
+            return Result(node, sum(total.value for total in totals if total.kept), parts, tuple(totals))
         return self._play(node) if type(node) is Play else _new(Result, (node, node.value, (), ()))
 
     def _chain(self, chain: Chain) -> Result:
-        first = chain.first
-        part = self._pool(first) if type(first) is Pool else self._evaluate(first)
+        part = self.evaluate(chain.first)
         parts, total = [part], part.total
         for step in chain.steps:
             node = step.operand
-            part = _new(Result, (node, node.value, (), ())) if type(node) is Number else self._evaluate(node)
+            part = _new(Result, (node, node.value, (), ())) if type(node) is Number else self.evaluate(node)
             try:
                 total = ARITHMETIC[step.sign](total, part.total)
             except ZeroDivisionError:

@@ -5,20 +5,37 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from rules.dice._errors import MAX_REPEATS, TOO_MANY_ROLLS, DiceError
-from rules.dice._grammar import ANY_DICE, COMMENT, COMPARISON, GAME, GROUP, LABEL, LETTER, MODIFIER, REPEAT, SIGN, TIMES
+from rules.dice._grammar import (
+    ANY_DICE,
+    BRACE,
+    COMMENT,
+    COMPARISON,
+    GAME,
+    GROUP,
+    KEEP,
+    LABEL,
+    LETTER,
+    MODIFIER,
+    REPEAT,
+    SIGN,
+    TIMES,
+)
 
 NAME = rf"@\{{[^{{}}]*\}}|@?{LETTER}[\w'’]*"
 _SEMICOLON = re.compile(rf"{LABEL}|;")
-_TERM_BEFORE = rf"(?:[0-9]+|{NAME})\s*(?:[-+−–—*×/÷#]\s*)|[-+−–—(]\s*|[0-9]+\s+"
+_TERM_BEFORE = rf"(?:[0-9]+|{NAME})\s*(?:[-+−–—*×/÷#]\s*)|[-+−–—({{]\s*|[0-9]+(?:\s+|\s*,\s*|\))|{NAME}\)"
 # With Dice Maiden's flags and labels, so that such a roll is refused rather than left in a comment.
 _OPENS_WITH_DICE = re.compile(rf"\s*(?:(?:p|s|nr|ul|\([^()]*\))\s+)?(?:{_TERM_BEFORE})*{ANY_DICE}", re.IGNORECASE)
 _OPENING = re.compile(rf"\s*(?:{REPEAT}|[0-9]+\s*#|[0-9]+\s+(?=(?!d[0-9%f]){LETTER}))?", re.IGNORECASE)
-_BEFORE_TERM = re.compile(rf"(?:{SIGN}|[\s(])*")
+_BEFORE_TERM = re.compile(rf"(?:{SIGN}|[\s(]|{BRACE})*")
 _TERM = re.compile(rf"{GAME}|{GROUP}|[0-9]+", re.IGNORECASE)
 _NAME = re.compile(NAME)
 _MODIFIERS = re.compile(rf"(?:{MODIFIER})*", re.IGNORECASE)
-_AFTER_TERM = re.compile(rf"(?:\s*(?:{LABEL}|(?:{COMPARISON}\s*)?\)))*")
+_CLOSE = rf"(?:{COMPARISON}\s*)?[)}}](?:\s*(?!{COMMENT}){KEEP}|{GROUP})?"
+"""A closing bracket, with the `kh1` of `{a, b}kh1` or the `d6` of `(str+1)d6`."""
+_AFTER_TERM = re.compile(rf"(?:\s*(?:{LABEL}|{_CLOSE}))*", re.IGNORECASE)
 _OPERATOR = re.compile(rf"\s*(?!{COMMENT})(?:{SIGN}|{TIMES})", re.IGNORECASE)
+_COMMA = re.compile(rf"\s*(?:{COMPARISON}\s*)?,")
 
 Finder = Callable[[str, int], int | None]
 """Where the name that starts at a place in a text ends, if one does."""
@@ -71,7 +88,9 @@ def scan(text: str, find: Finder) -> Scan:
         else:
             break
         position = _end(_AFTER_TERM, text, position)
-        if not (operator := _OPERATOR.match(text, position)):
+        passed = text[start:position]
+        is_listing = passed.count("(") + passed.count("{") > passed.count(")") + passed.count("}")
+        if not (operator := _OPERATOR.match(text, position) or (is_listing and _COMMA.match(text, position))):
             break
         position = operator.end()
     return Scan(names, slice(start, position))

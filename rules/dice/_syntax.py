@@ -7,7 +7,7 @@ from typing import final
 
 from rules.dice._comments import doubt
 from rules.dice._games import Throw
-from rules.dice._modifiers import Clamp, Comparison, Explode, Modifier
+from rules.dice._modifiers import Clamp, Comparison, Explode, Keep, Modifier
 
 FATE = range(-1, 2)
 
@@ -135,7 +135,21 @@ class Chain:
         return text
 
 
-Node = Number | Pool | Play | Brackets | Negative | Chain
+@final
+@dataclass(frozen=True, slots=True)
+class BestOf:
+    """Several rolls, of which `keep` picks those that count: `{1d8+2, 1d6}kh1`."""
+
+    rolls: tuple["Node", ...]
+    keep: Keep
+    label: str = ""
+
+    @property
+    def notation(self) -> str:
+        return f"{{{','.join(roll.notation for roll in self.rolls)}}}{self.keep.notation}"
+
+
+Node = Number | Pool | Play | Brackets | Negative | Chain | BestOf
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,6 +186,8 @@ def leaves(node: Node) -> list[Number | Pool | Play]:
         for step in node.steps:
             found += leaves(step.operand)
         return found
+    if type(node) is BestOf:
+        return [leaf for roll in node.rolls for leaf in leaves(roll)]
     return leaves(node.inner) if type(node) is Brackets or type(node) is Negative else [node]
 
 

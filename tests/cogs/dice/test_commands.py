@@ -30,6 +30,54 @@ async def test_several_rolls_and_notes(table, ana):
     assert len(re.findall(r"^\*\*[0-9]+\*\*", crowded.message.content, re.MULTILINE)) == 50
 
 
+async def test_dice_in_place_of_a_modifiers_number_are_refused(ana):
+    for dice in ["5d10>1d4", "5d10 >= 1 d4", "5d10t1d3", "5d10!>1d4", "9d10r1d6", "9d10mi1d4", "9d10k8d4", "1d20>1d20"]:
+        await ana.refused(f"/roll {dice}", "takes a whole number, so roll the d")
+    await ana.refused("/odds 5d10>1d4", "write dl4")
+
+
+async def test_worked_out_dice_and_the_better_of_two_rolls(table, ana):
+    for dice, faces, says in [
+        ("(2+1)d6", [1, 2, 4], "7 = 3d6 (1, 2, 4)"),
+        ("1d(4+2)", [6], "6 = 1d6 (6)"),
+        ("{1d8+2, 1d6}kh1", [3, 6], "6 = {~~1d8 (3) + 2~~, 1d6 (6)}kh1"),
+        ("(2d6, 2d6)kh1", [3, 4, 1, 5], "7 = {2d6 (3, 4), ~~2d6 (1, 5)~~}kh1"),
+        ("{2d6kh1, 1d4}kl1+1", [6, 1, 2], "3 = {~~2d6kh1 (6, 1)~~, 1d4 (2)}kl1 + 1"),
+    ]:
+        table.rolls(*faces)
+        assert (await ana(f"/roll {dice}")).text == says
+    assert "Mean 10.50" in await ana("/odds (2+1)d6")
+    assert "At least 12: 5.48%" in await ana("/odds (2d6, 2d6)kh1", target=12)  # 1 - (35/36)²
+    assert "At least 6: 68.75%" in await ana("/odds {1d8+2, 1d6}kh1", target=6)  # 1 - 3/8 × 5/6
+
+
+async def test_odds_of_a_game_give_the_chance_of_any_success(ana):
+    savage = await ana("/odds sw8")
+    assert "Any success: 81.25%" in savage and "Plain success: 56.60%" in savage  # 1 - 3/8 × 3/6
+    assert "Any success: 47.92%" in await ana("/odds sw8 vs 6")  # 1 - 5/8 × 5/6
+    assert "Any success: 87.50%" in await ana("/odds fitd3")
+    assert "Any success" not in await ana("/odds dheart")
+
+
+@pytest.mark.parametrize(
+    ("comment", "says"),
+    [
+        *((words, "At least 15: 55.00%") for words in ("vs 15", "VS. 15", "DC15 stealth", "to hit against AC 15")),
+        ("vs 5 goblins", '"vs 5 goblins" is a comment'),
+    ],
+)
+async def test_odds_take_their_target_from_the_comment(ana, comment, says):
+    assert says in await ana(f"/odds 1d20+5 {comment}")
+
+
+async def test_a_macro_may_leave_any_number_of_a_game_open(table, ana):
+    assert "its name and 1 number" in await ana("/macro save sav", dice="sw{1}")
+    table.rolls(5, 2)
+    assert "5 · Success: sw8 (5; wild 2)" in await ana("/roll sav 8")
+    await ana.refused("/roll sav 7", "4, 6, 8, 10 or 12")
+    await ana.refused("/macro save bad", "4, 6, 8, 10 or 12", dice="sw7+{1}")
+
+
 async def test_sheet_values(table, ana):
     await ana.refused("/roll 1d20+str", "no character")
     await ana.does("/seed rogue")  # Str 10, Dex 15, Stealth 5, Rapier 8, Sneak Attack 3, Dodge 3, leather

@@ -42,6 +42,9 @@ def read(text):
         ("fire 8 3", ["8d6+3"]),
         ("fire 2 -1 hot", ["2d6+(-1) hot"]),
         ("fire 2 @str+fire 1 1d4", ["2d6+(3)+1d6+(1d4)"]),
+        ("fire @str 2", ["3d6+2"]),
+        ("1d20; (str+1)d6+dex", ["1d20", "4d6+-1"]),
+        ("1d20; {smite, pool} kh1 + str", ["1d20", "{2d8+3,5d10>=8}kh1+3 radiant"]),
         ("old", ["1d20 attack {1}"]),
         ("sw6+1", ["1d4+1"]),
         ("1d20 (smite) fire/burn", ["1d20 (smite) fire/burn"]),
@@ -65,6 +68,7 @@ def test_a_value_is_labelled_and_the_macros_used_are_named():
         ("smite 5", "dice notation"),
         ("fire 8", "fire 8 3"),
         ("fire -8 3", "whole number"),
+        ("fire foo 3", "number or dice"),
         ("fire 8 3 1", "dice notation"),
         ("both+1", "several rolls"),
         ("1d4+hit", "start the roll"),
@@ -96,7 +100,21 @@ def test_limits_cover_the_whole_command(allowed, refused, limit):
         roll_all(read(refused), random.Random(1))
 
 
-@pytest.mark.parametrize("text", ["{1}d6+{2}", "1d{1}!", "{1}d6dl{2}", "{1}d{2}u", "{1}#vtm{2}h{3}", "1d20+str; 1d8"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{1}d6+{2}",
+        "1d{1}!",
+        "{1}d6dl{2}",
+        "{1}d{2}u",
+        "{1}#vtm{2}h{3}",
+        "1d20+str; 1d8",
+        "sw{1}",
+        "4cod{1}",
+        "sw{1}+2d6dl{2}; coc{3}b{4}",
+        "{{1}d6, {2}}kh1",
+    ],
+)
 def test_a_macro_is_checked_with_arguments_that_suit_it(text):
     check_macro(text, values)
     with pytest.raises(DiceError):

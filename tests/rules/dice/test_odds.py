@@ -1,12 +1,14 @@
 import pickle
 import random
+from collections import Counter
 from fractions import Fraction
 from functools import partial
+from itertools import product
 
 import pytest
 
-from rules.dice import DiceError, check_odds, odds
-from tests.rules.dice.support import enumerate_all, sample
+from rules.dice import DiceError, Odds, check_odds, odds, roll
+from tests.rules.dice.support import Script, enumerate_all, sample
 
 
 def test_two_dice():
@@ -44,6 +46,17 @@ def test_a_large_keep_mirrors_its_opposite():
 def test_equal_distributions_are_equal():
     assert odds("4d6r1kh3") == odds("4d5dl1+3")
     assert odds("(1d6+1)/2").weights == {1: 1, 2: 1, 3: 1}
+
+
+@pytest.mark.parametrize(
+    ("keep", "kept"),
+    [("kh1", slice(2, 3)), ("kl1", slice(1)), ("kh2", slice(1, 3)), ("dh1", slice(2)), ("kh5", slice(3))],
+)
+def test_the_best_of_several_rolls_matches_brute_force(keep, kept):
+    text, falls = f"{{1d4+2, 2d3, 5-1d6}}{keep}", list(product(range(1, 5), range(1, 4), range(1, 4), range(1, 7)))
+    totals = [sum(sorted([a + 2, b + c, 5 - d])[kept]) for a, b, c, d in falls]
+    assert [roll(text, Script(*faces)).total for faces in falls] == totals
+    assert odds(text) == Odds(Counter(totals))
 
 
 def test_the_chance_to_pass_a_test():
@@ -96,6 +109,8 @@ def test_campaign_dice_take_little_effort(text):
         "1d1000!>1",
         "300d900u",
         "9d999!!>2",
+        "{1d9999,1d9999}kh1",
+        "{1d100,1d100,1d100,1d100,1d100}dl1",
     ],
 )
 @pytest.mark.parametrize("function", [check_odds, odds])

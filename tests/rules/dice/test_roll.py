@@ -93,6 +93,11 @@ def test_every_die_is_reported():
     assert outcome.success is None
 
 
+def test_the_dice_of_a_roll_that_was_not_kept_are_not_kept():
+    [outcome] = roll("{2d6kh1, 2d4}kh1", Script(5, 2, 1, 3)).outcomes
+    assert [(die.value, die.kept) for die in outcome.dice] == [(5, True), (2, False), (1, False), (3, False)]
+
+
 def test_a_divisor_that_rolls_zero_is_refused():
     with pytest.raises(DiceError, match="zero") as caught:
         roll("6/(1d2-1)", Script(1))
