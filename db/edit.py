@@ -6,14 +6,12 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from pydantic import ValidationError
-
 from db.books import mark_of
+from db.drafts import DraftStep
 from db.engine import NOBODY, Row, Ticket, Writes
 from db.fights import StoredFight
 from db.roster import Roster
 from rules.character.campaign import Campaign
-from rules.character.model import Character
 from rules.content.installed import InstalledPacks
 from rules.errors import RuleError
 from rules.fight.model import MAX_FIGHTS, UNDO_DEPTH, Fight
@@ -52,21 +50,6 @@ class Delivery:
     owns: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class UndoStep:
-    version: int
-    note: str
-    data: str
-
-    @property
-    def before(self) -> Character | None:
-        """None if it is damaged."""
-        try:
-            return Character.model_validate_json(self.data)
-        except ValidationError:
-            return None
-
-
 @dataclass(slots=True)
 class Edit:
     scope: Scope
@@ -75,11 +58,20 @@ class Edit:
     """By user id."""
     ticket: Ticket | None = None
     """None if the scope's ticket is gone: used, too old, or erased."""
-    undo: UndoStep | None = None
+    undo: DraftStep | None = None
     arena: StoredFight | None = field(default=None, repr=False)
     _fights_on_server: int = field(default=0, repr=False)
     _step: Row | None = field(default=None, repr=False)
     _own: Writes | None = field(default=None, repr=False)
+    undo_offer: tuple[str, int, str] | None = None
+    """For an Undo button: its ticket's id, who acted, and a note. The ticket is written last, by db/undo.py."""
+    tickets_issued: tuple[str, ...] = ()
+    campaign_before: Campaign = field(init=False)
+    ticket_before: Ticket | None = field(init=False)
+    fight_before: Fight | None = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.campaign_before, self.ticket_before, self.fight_before = self.campaign, self.ticket, self.fight
 
     @property
     def _writes(self) -> Writes:
@@ -108,13 +100,28 @@ class Edit:
         """A line of the campaign's history that is about nobody."""
         self._writes.events.append((self.scope.guild_id, NOBODY, None, None, None, int(time.time()), note))
 
-    def add_ticket(self, members: Iterable[int], actor_id: int, data: str) -> str:
+    def _new_ticket_id(self) -> str:
+        self.tickets_issued += (secrets.token_urlsafe(9),)
+        return self.tickets_issued[-1]
+
+    def add_ticket(self, members: Iterable[int], actor_id: int, data: str, ticket_id: str | None = None) -> str:
         """Returns its id: 12 characters, none of them a colon."""
         json.loads(data)
-        about = tuple(dict.fromkeys(members))
-        ticket = Ticket(secrets.token_urlsafe(9), self.scope.guild_id, about, actor_id, int(time.time()), data)
-        self._writes.tickets.append(ticket)
-        return ticket.id
+        about, ticket_id = tuple(dict.fromkeys(members)), ticket_id or self._new_ticket_id()
+        self._writes.tickets.append(Ticket(ticket_id, self.scope.guild_id, about, actor_id, int(time.time()), data))
+        return ticket_id
+
+    def offer_undo(self, actor_id: int, note: str) -> str:
+        """The id of the ticket that will undo this edit."""
+        self.undo_offer = self.undo_offer or (self._new_ticket_id(), actor_id, note)
+        return self.undo_offer[0]
+
+    def restore_tickets(self, issued: Iterable[str], used: Ticket | None) -> None:
+        """For an undo: the tickets that an edit issued go, and the one that it used comes back."""
+        self._writes.used_tickets.extend((each,) for each in issued)
+        if used:
+            self._writes.used_tickets.append((used.id,))
+            self._writes.tickets.append(used)
 
     def remove_ticket(self) -> None:
         assert self.ticket, "There is no ticket to remove."

@@ -118,6 +118,9 @@ class Reader(Protocol):
     async def last_step(self, place: Place) -> Row | None:
         """Id, data."""
 
+    async def fight_steps(self, place: Place) -> list[str]:
+        """Oldest first."""
+
     async def user_ids(self, guild_id: int) -> list[int]: ...
 
     async def guild_ids(self, user_id: int) -> list[int]: ...
@@ -131,8 +134,8 @@ class Reader(Protocol):
 
     async def tickets_with(self, guild_id: int, key: str, since: int) -> list[str]: ...
 
-    async def ticket_servers(self, user_id: int) -> list[int]:
-        """Those with a ticket that is about a user, or by them."""
+    async def tickets_of(self, user_id: int) -> list[Ticket]:
+        """Those that are about a user, or by them."""
 
     async def last_undo(self, character_id: str) -> Row | None:
         """Version, note, data."""

@@ -97,11 +97,6 @@ async def load_fights(reader: Reader, places: Sequence[Place]) -> tuple[dict[Pla
     return arenas, counts
 
 
-def erasing(arena: StoredFight, user_id: int) -> StoredFight:
-    """Without a user, and without undo steps, which may name them. A damaged fight goes whole."""
-    return arena.ending().saving(arena.fight.without_user(user_id)) if arena.fight else arena.ending()
-
-
 def own_part(row: dict[str, Any], user_id: int) -> dict[str, Any]:
     """A fight's row, with only what a user may take away: their characters, and the allies in sight that they run."""
     theirs = []

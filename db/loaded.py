@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from db.edit import Edit, Scope, UndoStep
+from db.drafts import DraftStep
+from db.edit import Edit, Scope
 from db.engine import NOBODY, Key, Place, Reader, Row, Ticket
 from db.fights import StoredFight, load_fights
 from db.loading import last_undo, load
@@ -18,7 +19,7 @@ class Loaded:
     _fight_counts: dict[int, int]
     _rosters: dict[Key, Roster] = field(default_factory=dict)
     _ticket: Ticket | None = None
-    _undo: UndoStep | None = None
+    _undo: DraftStep | None = None
     _step: Row | None = None
 
     @classmethod

@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 from db.books import Held, held_book
-from db.edit import UndoStep
+from db.drafts import DraftStep
 from db.engine import Key, Reader
 from db.entry import stored_entry
 from db.roster import Roster
@@ -90,6 +90,6 @@ async def load(reader: Reader, keys: Sequence[Key], passing: bool = False) -> li
     return [rosters[index] for index in range(len(keys))]
 
 
-async def last_undo(reader: Reader, character_id: str) -> UndoStep | None:
+async def last_undo(reader: Reader, character_id: str) -> DraftStep | None:
     row = await reader.last_undo(character_id)
-    return UndoStep(*row) if row else None
+    return DraftStep(*row) if row else None

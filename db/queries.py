@@ -104,6 +104,8 @@ _USER_LOG = {
         ORDER BY number""",
     "fights": """SELECT CAST(guild_id AS TEXT) AS server, CAST(channel_id AS TEXT) AS channel, data
         FROM fight_users JOIN fights USING (guild_id, channel_id) WHERE user_id = ?""",
+    "fight_steps": """SELECT CAST(guild_id AS TEXT) AS server, CAST(channel_id AS TEXT) AS channel, data
+        FROM fight_users JOIN fight_steps USING (guild_id, channel_id) WHERE user_id = ? ORDER BY id""",
 }
 _VERSIONS = """
 SELECT guild_id, record FROM members WHERE user_id = ?1
@@ -172,6 +174,10 @@ class Queries(ABC):
         sql = "SELECT id, data FROM fight_steps WHERE guild_id = ? AND channel_id = ? ORDER BY id DESC LIMIT 1"
         return next(iter(await self.run(sql, *place)), None)
 
+    async def fight_steps(self, place: Place) -> list[str]:
+        sql = "SELECT data FROM fight_steps WHERE guild_id = ? AND channel_id = ? ORDER BY id"
+        return [row[0] for row in await self.run(sql, *place)]
+
     async def user_ids(self, guild_id: int) -> list[int]:
         sql = "SELECT user_id FROM members WHERE guild_id = ? ORDER BY user_id"
         return [row[0] for row in await self.run(sql, guild_id)]
@@ -186,19 +192,19 @@ class Queries(ABC):
     async def party(self, guild_id: int) -> list[Seat]:
         return [Seat(*row) for row in await self.run(_PARTY, guild_id)]
 
+    async def _tickets(self, where: str, *values: object) -> list[Ticket]:
+        rows = await self.run(f"SELECT id, guild_id, members, actor_id, at, data FROM tickets {where}", *values)
+        return [Ticket(key, guild_id, tuple(json.loads(members)), *rest) for key, guild_id, members, *rest in rows]
+
     async def ticket(self, guild_id: int, ticket_id: str) -> Ticket | None:
-        sql = "SELECT members, actor_id, at, data FROM tickets WHERE id = ? AND guild_id = ?"
-        for members, *rest in await self.run(sql, ticket_id, guild_id):
-            return Ticket(ticket_id, guild_id, tuple(json.loads(members)), *rest)
-        return None
+        return next(iter(await self._tickets("WHERE id = ? AND guild_id = ?", ticket_id, guild_id)), None)
 
     async def tickets_with(self, guild_id: int, key: str, since: int) -> list[str]:
         sql = "SELECT data FROM tickets WHERE guild_id = ? AND at >= ? AND data LIKE ?"
         return [row[0] for row in await self.run(sql, guild_id, since, f'{{"{key}":%')]
 
-    async def ticket_servers(self, user_id: int) -> list[int]:
-        sql = "SELECT DISTINCT guild_id FROM ticket_users JOIN tickets ON number = ticket WHERE user_id = ?"
-        return [row[0] for row in await self.run(sql, user_id)]
+    async def tickets_of(self, user_id: int) -> list[Ticket]:
+        return await self._tickets("JOIN ticket_users ON number = ticket WHERE user_id = ? ORDER BY number", user_id)
 
     async def last_undo(self, character_id: str) -> Row | None:
         sql = "SELECT version, note, data FROM undo WHERE character_id = ? ORDER BY version DESC LIMIT 1"

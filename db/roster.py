@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import count
 from typing import TypeVar, cast
 
+from db.drafts import DraftStep
 from db.engine import Writes
 from db.entry import Entry, difference, new_entry, valid_text
 from rules.character.campaign import Campaign, HouseRules
@@ -72,6 +73,9 @@ class Roster:
     """The record as it is to be written, if it has changed."""
     closed: list[tuple[Request, Entry]] = field(default_factory=list)
     """Requests for approval that these changes have ended, each with the character as it asked."""
+    entries_before: dict[str, Entry] = field(default_factory=dict)
+    """For an undo: the characters that these changes have saved, as they were."""
+    record_before: MemberRecord | None = None
 
     def copy(self) -> "Roster":
         """With no changes noted, and free to change without touching this one."""
@@ -163,6 +167,7 @@ class Roster:
         return next(name for name in names if fold(name) not in taken)
 
     def set_record(self, record: MemberRecord, note: str = "", actor_id: int | None = None) -> None:
+        self.record_before = self.record_before or self.record
         self.record_text, self.record = valid_text(record), record
         if self.damaged_record is not None:
             self.changes.append(Change(f"Replaced a damaged record: {self.damaged_record}", private=True))
@@ -202,10 +207,10 @@ class Roster:
         character: Character,
         note: str,
         actor_id: int | None = None,
-        undoable: bool = True,
+        undoable: bool | None = None,
         final: bool = False,
     ) -> Entry:
-        """Stores the next version. A change to a draft's build, gear or words can be undone.
+        """Stores the next version. A change to a draft's build, gear or words can be undone, unless told otherwise.
 
         Nothing before a `final` change can be: an undo would bring back what it used up, or drop what it gave.
         """
@@ -214,10 +219,13 @@ class Roster:
         if not changed:
             return old
         entry = new_entry(character, old, changed)
+        self.entries_before.setdefault(entry.id, old)
         self.entries[entry.id] = entry
         undo = None
-        if undoable and not final and changed.keys() & UNDOABLE and character.is_draft:
-            undo = before.model_dump_json(include=set(UNDOABLE)) if old.is_large else old.data
+        if undoable is None:
+            undoable = bool(changed.keys() & UNDOABLE)
+        if undoable and not final and character.is_draft:
+            undo = DraftStep.text_for(before, character, set(changed))
         self.changes.append(
             Change(note, actor_id, entry, undo, ends_undo=before.is_draft and (final or not character.is_draft))
         )

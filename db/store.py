@@ -14,13 +14,14 @@ from db import erasures, postgres
 from db.batch import Batch, Job, write
 from db.batcher import Batcher
 from db.books import Cold, warm
-from db.edit import Delivery, Edit, Scope, UndoStep
+from db.drafts import DraftStep
+from db.edit import Delivery, Edit, Scope
 from db.engine import Engine, Event, Key, Owned, Place, Reader, Row, Seat, Writes
 from db.entry import Entry
 from db.errors import AlreadyDone, StorageError
-from db.fights import erasing, load_fights, own_part
 from db.loaded import TICKET_SECONDS, Loaded
 from db.loading import last_undo, load
+from db.privacy import left_for_others, own_rows
 from db.roster import Roster
 from db.sqlite.engine import SQLite
 
@@ -56,7 +57,11 @@ async def _everyone(reader: Reader, guild_id: int) -> list[Roster]:
 
 async def _servers_naming(reader: Reader, user_id: int) -> set[int]:
     fighting = [guild_id for guild_id, _ in await reader.fights_of(user_id)]
-    return {*await reader.guild_ids(user_id), *fighting, *await reader.ticket_servers(user_id)}
+    return {
+        *await reader.guild_ids(user_id),
+        *fighting,
+        *(ticket.guild_id for ticket in await reader.tickets_of(user_id)),
+    }
 
 
 class Store:
@@ -138,7 +143,7 @@ class Store:
         """Each member's active character, retired or not. No character is loaded."""
         return await self._engine.reader.party(guild_id)
 
-    async def last_undo(self, entry: Entry) -> UndoStep | None:
+    async def last_undo(self, entry: Entry) -> DraftStep | None:
         return await last_undo(self._engine.reader, entry.id)
 
     async def history(self, key: Key, only: str | None, limit: int, offset: int) -> list[Event]:
@@ -151,7 +156,7 @@ class Store:
         Their actions as a GM do not name the other member.
         """
         async for kind, rows in self._engine.user_log(user_id):
-            yield kind, [own_part(row, user_id) for row in rows] if kind == "fights" else rows
+            yield kind, own_rows(kind, rows, user_id)
 
     async def mark(self, user_id: int) -> str:
         """It changes whenever a user's data does, and is empty when nothing is kept."""
@@ -201,11 +206,9 @@ class Store:
                     return None
                 if mark is not None and await _mark(transaction, user_id) not in (mark, ""):
                     return Erasure.CHANGED
+                writes = await left_for_others(transaction, user_id)
+                writes.erasures = ids
                 await transaction.erase_user(user_id)
-                arenas, _ = await load_fights(transaction, await transaction.fights_of(user_id))
-                writes = Writes(erasures=ids)
-                for arena in arenas.values():
-                    erasing(arena, user_id).add_to(writes)
                 await transaction.write(writes)
         return Erasure.DONE
 

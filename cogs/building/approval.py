@@ -50,6 +50,14 @@ def _request(roster: Roster, entry: Entry, preface: str = "") -> Reply:
     return Reply(text, embed=sheet_embed(roster.sheet(entry.character)), view=view(controls))
 
 
+def shown_again(roster: Roster, entry: Entry) -> Reply | None:
+    """For a request that an undo has opened again: what takes the place of its struck-out message."""
+    request = roster.record.requests.get(entry.id)
+    if not request or not request.message_id:
+        return None
+    return replace(_request(roster, entry), channel_id=request.channel_id, message_id=request.message_id)
+
+
 def _ask(interaction: Interaction, roster: Roster, entry: Entry) -> Reply:
     """Posts the request, and notes where it lands, so that it can be struck out when it ends."""
 

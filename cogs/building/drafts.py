@@ -50,7 +50,7 @@ class OpenDraft:
         if replaces_scores and before.build.scores:
             self.replaced = True
             self.remark = lines(f"This replaces the old scores ({scores_text(before.build.scores)}).", self.remark)
-        self.entry = self.roster.save(self.entry, character, note)
+        self.entry = self.roster.save(self.entry, character, note, undoable=True)
         self.sheet = self.sheet.after(character)
 
     @property

@@ -1,34 +1,48 @@
 """Taking a character out of play, and the Undo that puts it back."""
 
-import discord
+from collections.abc import Callable
 
-from cogs.core import access, actions
+from cogs.core import access
 from cogs.core.client import Interaction
-from cogs.core.controls import button, view
+from cogs.core.controls import view
 from cogs.core.replies import Reply
+from cogs.core.text import bold
+from cogs.core.undo import UndoButton
+from db.edit import Edit
 from db.entry import Entry
 from db.roster import Roster
+from db.undo import Restored, save_fight_with_step
 from rules.character import lifecycle
-from rules.errors import RuleError
 
 
-def retire(roster: Roster, entry: Entry, gm_id: int | None = None) -> tuple[Entry, discord.ui.View | None]:
-    """The retired character, and an Undo button for whoever retired it."""
-    entry = roster.save(entry, lifecycle.retire(entry.character), "Retired", gm_id)
-    custom_id = actions.UNDO_RETIRE.id(gm_id or roster.user_id, roster.user_id, entry.id, entry.version)
-    return entry, view([button("Undo", custom_id)])
+def _stays(_: Interaction, edit: Edit, note: str, restored: list[Restored]) -> Reply:
+    [(roster, _was, entry)] = restored
+    return Reply(f"{access.public_name(roster, entry)} stays in play.", replaces=True)
 
 
-@actions.UNDO_RETIRE
-async def _undo(interaction: Interaction, user_id: str, character_id: str, version: str) -> Reply:
-    def bring_back(roster: Roster) -> Reply:
-        gm_id = None if roster.user_id == interaction.user.id else interaction.user.id
-        if gm_id:
-            access.require_gm(interaction, roster.rules)
-        entry = roster.entries.get(character_id)
-        if entry is None or entry.version != int(version):
-            raise RuleError("The character has changed since, so nothing was undone. A GM can use /gm reopen.")
-        roster.save(entry, entry.character.but(status="playing"), "Undid: Retired", gm_id)
-        return Reply(f"{access.public_name(roster, entry)} stays in play.", replaces=True)
+_UNDO = UndoButton("retire", "actor", _stays)
 
-    return await access.edit(interaction, bring_back, int(user_id))
+
+async def retire(
+    interaction: Interaction, user_id: int, which: Callable[[Roster], Entry], said: Callable[[Roster, Entry], Reply]
+) -> Reply:
+    """It leaves its fight in the same edit, so that Undo puts it back there too."""
+    actor_id, seen = interaction.user.id, await access.read(interaction, user_id)
+    channel_id = seen.fighting.get(which(seen).id)
+
+    def change(edit: Edit) -> Reply:
+        roster = edit.rosters[user_id]
+        entry = which(roster)
+        entry = roster.save(
+            entry, lifecycle.retire(entry.character), "Retired", None if actor_id == user_id else actor_id
+        )
+        reply = said(roster, entry)
+        reply.view = view([_UNDO.offer(edit, actor_id, "Retired")])
+        if edit.fight and entry.id in edit.fight.characters:
+            save_fight_with_step(edit, edit.fight.without_character(entry.id), f"{bold(entry.name)}'s retirement.")
+        return reply
+
+    reply = await access.edit_many(interaction, change, [user_id], channel=channel_id)
+    if channel_id:
+        access.fight_changed(interaction, channel_id)
+    return reply

@@ -9,17 +9,17 @@ from cogs.core.replies import File, Reply
 from cogs.core.text import bold, escape, lines
 from cogs.sheets.advice import advice
 from cogs.sheets.embed import scores_block
-from db.edit import Edit, UndoStep
+from db.drafts import DraftStep
+from db.edit import Edit
 from db.entry import Entry
 from rules.character.lifecycle import for_building
-from rules.character.model import undone
 from rules.errors import RuleError
 
 
 async def undo(
     interaction: Interaction,
     character_id: str | None = None,
-    meant: Callable[[Entry, UndoStep], bool] | None = None,
+    meant: Callable[[Entry, DraftStep], bool] | None = None,
     brief: bool = False,
 ) -> Reply:
     """A button passes `meant`, so that it undoes only the change that it was made for. The panel is `brief`."""
@@ -36,10 +36,9 @@ async def undo(
         if step is None:
             raise RuleError(f"{entry.name} has no change left to undo.")
         edit.remove_undo()
-        if (before := step.before) is None:
+        if (character := step.undone(draft)) is None:
             text = f"The step before “{escape(step.note)}” is damaged, so it was dropped and nothing was undone."
             return Reply(f"{text} Here is its data.", True, file=File("damaged-step.json", step.data.encode()))
-        character = undone(draft, before)
         character = character.but(name=roster.free_name(character.name, entry))
         roster.save(entry, character, f"Undid: {step.note}", undoable=False)
         sheet = roster.sheet(character)

@@ -129,11 +129,10 @@ class Characters(commands.GroupCog, name="character", description="Keep your cha
 
     @command("Take your active character out of play.")
     async def retire(self, interaction: Interaction) -> Reply:
-        def retire(roster: Roster) -> Reply:
-            entry, undo_button = retiring.retire(roster, roster.find())
-            return Reply(lines(f"{bold(entry.name)} retires.", advice(roster.sheet(entry.character))), view=undo_button)
+        def said(roster: Roster, entry: Entry) -> Reply:
+            return Reply(lines(f"{bold(entry.name)} retires.", advice(roster.sheet(entry.character))))
 
-        return await access.edit(interaction, retire)
+        return await retiring.retire(interaction, interaction.user.id, Roster.find, said)
 
     @command("Spend a reroll: a new ability roll replaces your recorded one.")
     async def reroll(self, interaction: Interaction) -> Reply:

@@ -14,6 +14,7 @@ from db.edit import Delivery, Edit, Scope
 from db.engine import Key, Place, Seat
 from db.entry import Entry
 from db.roster import Roster
+from db.undo import fill_undo_ticket
 from rules import dice
 from rules.character.building import BudgetNotRolled
 from rules.character.campaign import HouseRules
@@ -153,6 +154,7 @@ async def _edit(interaction: Interaction, scope: Scope, change: Callable[[Edit],
     def noted(edit: Edit) -> tuple[T, dict[int, Roster], set[int]]:
         fights = {user_id: roster.fighting for user_id, roster in edit.rosters.items() if roster.fighting}
         result = change(edit)
+        fill_undo_ticket(edit)
         return result, edit.rosters, {c for u, own in fights.items() if edit.rosters[u].changes for c in own.values()}
 
     result, rosters, channels = await interaction.client.db.edit(scope, noted, delivery)

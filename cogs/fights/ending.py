@@ -9,29 +9,37 @@ from cogs.core.replies import COLOUR, File, Reply
 from cogs.core.text import bold, clip, fit, lines, mention
 from cogs.fights.board import health_words, short_name
 from cogs.fights.turns import call
-from cogs.play import steps
 from cogs.play.narration import narrate
 from cogs.play.results import prompt, waiting_key
 from cogs.play.table import Table
+from db.undo import UndoStep, restore
 from rules.character import career
 from rules.errors import RuleError
 from rules.fight import turns
 from rules.fight.field import Field
+from rules.fight.model import UNDO_DEPTH
 from rules.names import count
 from rules.play.hero import Hero
 
 
 def undo(table: Table) -> Reply:
     access.require_gm(table.interaction, table.rules)
-    now = table.require_field().fight
-    step, fight = steps.take_back(table.edit, table.user_id)
-    table.restore(fight)
+    edit, now = table.edit, table.require_field().fight
+    if edit.fight_step is None:
+        raise RuleError(f"There is nothing left to undo. A fight keeps its last {UNDO_DEPTH} actions.")
+    step = UndoStep.read(edit.fight_step)
+    edit.remove_fight_step()
+    if step is None:
+        return Reply("The last action's undo is damaged, so it was dropped and nothing was undone.", private=True)
+    _, fight = restore(edit, step, table.user_id, "Had the fight's last action undone")
+    assert fight
+    table.restore(fight.but(actions=now.actions + 1))
     fight = table.require_field().fight
     reply = Reply(f"↩️ Undone: {clip(step.note, 400)}", private=step.private)
-    if steps.turn_changed(now, fight):
+    if not fight.is_same_turn(now):
         reply.then.append(call(table))
     reply.then += [
-        prompt(waiting_key(fight, key), fight.waiting[key]) for key in fight.waiting.keys() - now.waiting.keys()
+        prompt(waiting_key(fight, key), each) for key, each in fight.waiting.items() if key not in now.waiting
     ]
     return reply
 

@@ -1,39 +1,25 @@
 """What the commands about gear and coins share: whose character is meant, storing, saying what moved, and Undo."""
 
-import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from cogs.core import access, actions
+from cogs.core import access
 from cogs.core.client import Interaction
-from cogs.core.controls import button, view
+from cogs.core.controls import view
 from cogs.core.replies import Reply
 from cogs.core.text import bold, escape, lines, mention
+from cogs.core.undo import UndoButton
 from cogs.sheets import content
 from cogs.sheets.gear_text import load_text
 from db.edit import Edit
 from db.roster import Entry, Roster
+from db.undo import Restored
 from rules.character.lifecycle import require_unretired
-from rules.character.model import Character, Item
+from rules.character.model import Character
 from rules.character.sheet import Sheet
 from rules.content.money import coins_text
-from rules.errors import RuleError
-from rules.model import Model
 from rules.play.hero import DEFENCES, Hero
 from rules.play.sources import HINDERED
-
-_UNDO_MINUTES = 10
-"""Long enough to see a slip, and too short to borrow a sword for an adventure."""
-
-
-class _Before(Model):
-    """What a character in play had before one change, and the version that the change made."""
-
-    character_id: str
-    version: int
-    coins: int
-    gear: tuple[Item, ...]
-    note: str
 
 
 def _figures(hero: Hero) -> dict[str, str]:
@@ -107,28 +93,17 @@ async def changed(
         old = whose(interaction, roster)
         reply, new = apply(interaction, roster, change), roster.entries[old.id]
         if can_undo and user_id == interaction.user.id and not old.character.is_draft and new is not old:
-            had, note = old.character, roster.changes[-1].note
-            before = _Before(character_id=new.id, version=new.version, coins=had.coins, gear=had.gear, note=note)
-            ticket = edit.add_ticket([user_id], user_id, before.model_dump_json(exclude_defaults=True))
-            reply.view = view([button("Undo", actions.UNDO_GEAR.id(user_id, ticket))])
+            reply.view = view([_UNDO.offer(edit, user_id, roster.changes[-1].note)])
         return reply
 
     return await access.edit_many(interaction, store, [user_id])
 
 
-@actions.UNDO_GEAR
-async def _undo(interaction: Interaction, ticket: str) -> Reply:
-    def restore(edit: Edit) -> Reply:
-        if edit.ticket is None or time.time() - edit.ticket.at > 60 * _UNDO_MINUTES:
-            raise RuleError(f"That Undo is out of date: it works once, within {_UNDO_MINUTES} minutes.")
-        before, roster = _Before.model_validate_json(edit.ticket.data), edit.rosters[interaction.user.id]
-        entry = roster.entries.get(before.character_id)
-        if entry is None or entry.version != before.version:
-            raise RuleError("The character has changed since, so nothing was undone.")
-        edit.remove_ticket()
-        character = entry.character.but(coins=before.coins, gear=before.gear)
-        roster.save(entry, character, f"Undid: {before.note}")
-        numbers = moved(roster.sheet(entry.character), roster.sheet(character))
-        return Reply(lines(f"Undone for {bold(entry.name)}: {escape(before.note)}.", *numbers), replaces=True)
+def _undone(_: Interaction, edit: Edit, note: str, restored: list[Restored]) -> Reply:
+    [(roster, was, now)] = restored
+    numbers = moved(roster.sheet(was.character), roster.sheet(now.character))
+    return Reply(lines(f"Undone for {bold(now.name)}: {escape(note)}.", *numbers), replaces=True)
 
-    return await access.edit_many(interaction, restore, [interaction.user.id], ticket)
+
+_UNDO = UndoButton("gear", "actor", _undone, minutes=10)
+"""Long enough to see a slip, and too short to borrow a sword for an adventure."""

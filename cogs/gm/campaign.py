@@ -2,30 +2,31 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Any
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.core import access, actions, choices
+from cogs.building import approval
+from cogs.core import access, choices
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
-from cogs.core.controls import ANYONE, button, view
+from cogs.core.controls import Control, view
 from cogs.core.replies import File, Reply
 from cogs.core.text import escape, fit, lines, mention
+from cogs.core.undo import UndoButton
 from cogs.gm.campaign_text import campaign_text, setting_text
 from cogs.gm.completion import bans, tables
 from db.edit import Edit
 from db.entry import Entry
 from db.roster import Roster
+from db.undo import Restored
 from rules.character import lifecycle
 from rules.character.campaign import OFF, SETTING_INDEX, SETTINGS, STANDARD_ARRAY, UNLIMITED, Campaign
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
 from rules.content.book import BUILT_IN
 from rules.errors import RuleError
-from rules.model import Model
 from rules.names import listing
 
 _ROLE_REFUSAL = "Only someone with Manage Server can change gm_role."
@@ -48,15 +49,6 @@ class _PostableChannel(app_commands.Transformer[discord.Client]):
 
     async def transform(self, interaction: discord.Interaction, value: app_commands.AppCommandChannel, /) -> int:
         return value.id
-
-
-class _Undo(Model):
-    """What a reset did, kept for its Undo button."""
-
-    before: dict[str, Any]
-    after: dict[str, Any]
-    were_waiting: dict[str, int]
-    """The versions, by id, of characters that it sent back to draft."""
 
 
 def _check_gm_channel(interaction: Interaction, channel_id: int | None) -> None:
@@ -96,22 +88,17 @@ def _damaged(roster: Roster) -> File | None:
     return File("damaged-settings.json", roster.damaged_settings.encode()) if roster.damaged_settings else None
 
 
-def _apply(edit: Edit, campaign: Campaign, gm_id: int, undoable: bool, damaged: bool) -> tuple[list[int], str]:
-    """Returns the members whose characters it sends back to draft, and a ticket for Undo, if any."""
+def _apply(edit: Edit, campaign: Campaign, gm_id: int, damaged: bool) -> list[int]:
+    """Returns the members whose characters it sends back to draft."""
     before = edit.campaign
     if not damaged and campaign.given == before.given:
-        return [], ""
+        return []
     note = ", ".join(
         f"{name} {setting_text(campaign.rules, name, mentions=False)}" for name in _changed(before, campaign)
     )
     edit.set_campaign(campaign, gm_id, f"Campaign: {note or 'same rules, restated'}")
     ending = edit.rosters.values() if before.rules.approval and not campaign.rules.approval else ()
-    sent_back = {roster.user_id: entries for roster in ending if (entries := _end_approval(roster, gm_id))}
-    if not undoable:
-        return list(sent_back), ""
-    versions = {entry.id: entry.version for entries in sent_back.values() for entry in entries}
-    undo = _Undo(before=before.given, after=campaign.given, were_waiting=versions)
-    return list(sent_back), edit.add_ticket(sent_back, gm_id, undo.model_dump_json())
+    return [roster.user_id for roster in ending if _end_approval(roster, gm_id)]
 
 
 def _changed(before: Campaign, after: Campaign) -> list[str]:
@@ -119,19 +106,18 @@ def _changed(before: Campaign, after: Campaign) -> list[str]:
 
 
 async def _change(
-    interaction: Interaction,
-    change: Callable[[Edit], Campaign],
-    remark: str = "",
-    undoable: bool = False,
-    ticket: str | None = None,
+    interaction: Interaction, change: Callable[[Edit], Campaign], remark: str = "", undoable: bool = False
 ) -> Reply:
     gm_id = interaction.user.id
     damaged = _damaged(await access.read(interaction))
 
-    def apply(edit: Edit) -> tuple[Campaign, Edit, list[int], str]:
-        return edit.campaign, edit, *_apply(edit, change(edit), gm_id, undoable, bool(damaged))
+    def apply(edit: Edit) -> tuple[Edit, list[int], list[Control]]:
+        sent_back = _apply(edit, change(edit), gm_id, bool(damaged))
+        can_undo = undoable and edit.campaign.given != edit.campaign_before.given
+        return edit, sent_back, [_UNDO.offer(edit, gm_id, "a reset of the campaign")] if can_undo else []
 
-    before, edit, sent_back, undo = await access.edit_everyone(interaction, apply, ticket)
+    edit, sent_back, controls = await access.edit_everyone(interaction, apply)
+    before = edit.campaign_before
     changed = _changed(before, edit.campaign)
     # After the edit, so that nobody waits for it.
     troubled = await asyncio.to_thread(_troubled, list(edit.rosters.values()), before) if changed else []
@@ -143,7 +129,6 @@ async def _change(
         _about(sent_back, "Characters that were waiting for approval are drafts again, for `/character finish`: {}."),
         _about(troubled, "⚠️ Drafts that now have problems: {}. `/sheet` lists them."),
     )
-    controls = [button("Undo", actions.UNDO_RESET.id(ANYONE, undo))] if undo else []
     return Reply(text, file=damaged, view=view(controls), pings=[*sent_back, *troubled])
 
 
@@ -251,24 +236,14 @@ class Campaigns(commands.GroupCog, name="campaign", description="The server's ru
         return await _change(interaction, change, remark, undoable=True)
 
 
-@actions.UNDO_RESET
-async def _undo_reset(interaction: Interaction, ticket: str) -> Reply:
-    def restore(edit: Edit) -> Campaign:
-        undo = _Undo.model_validate_json(edit.ticket.data) if edit.ticket else None
-        if undo is None or undo.after != edit.campaign.given:
-            raise RuleError("That Undo is out of date, so nothing was changed. /campaign set changes the rules.")
-        if undo.before.get("gm_role") != undo.after.get("gm_role") and not access.manages_server(
-            interaction.permissions
-        ):
-            raise RuleError(_ROLE_REFUSAL)
-        edit.remove_ticket()
-        for roster in edit.rosters.values():
-            for entry in roster.by_recency:
-                if undo.were_waiting.get(entry.id) == entry.version:
-                    waiting = entry.character.but(status="submitted")
-                    roster.save(entry, waiting, "Awaiting approval again", interaction.user.id)
-        return Campaign(edit.campaign.book, undo.before)
+def _reset_undone(interaction: Interaction, edit: Edit, note: str, restored: list[Restored]) -> Reply:
+    if edit.campaign.rules.gm_role != edit.campaign_before.rules.gm_role and not access.manages_server(
+        interaction.permissions
+    ):
+        raise RuleError(_ROLE_REFUSAL)
+    text = lines(f"{mention(interaction.user.id)} undoes the reset.", campaign_text(edit.campaign))
+    requests = [shown for roster, _, entry in restored if (shown := approval.shown_again(roster, entry))]
+    return Reply(text, replaces=True, then=requests)
 
-    reply = await _change(interaction, restore, "That undoes the reset.", ticket=ticket)
-    reply.replaces = True
-    return reply
+
+_UNDO = UndoButton("reset", "gm", _reset_undone)

@@ -14,6 +14,7 @@ from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
 from cogs.core.replies import Reply, listed
 from cogs.core.text import bold, escape, lines, mention
+from cogs.core.undo import undoable_by_gm
 from cogs.fights import asking
 from cogs.fights.completion import rolls_to_ask
 from cogs.gear import loot
@@ -63,12 +64,17 @@ async def _on_character(
     return await access.edit(interaction, change, member.id)
 
 
-async def _on_members(interaction: Interaction, member: User | None, act: Callable[[Roster], str | None]) -> list[str]:
-    """Acts on one member or on all, in one transaction. Returns a line for each who was affected."""
+async def _on_members(
+    interaction: Interaction,
+    member: User | None,
+    act: Callable[[Roster], str | None],
+    report: Callable[[Edit, list[str]], Reply],
+) -> Reply:
+    """Acts on one member or on all, in one transaction. `report` gets a line for each who was affected."""
 
-    def change(edit: Edit) -> list[str]:
+    def change(edit: Edit) -> Reply:
         access.require_gm(interaction, edit.campaign.rules)
-        return [line for roster in edit.rosters.values() if (line := act(roster))]
+        return report(edit, [line for roster in edit.rosters.values() if (line := act(roster))])
 
     if member:
         return await access.edit_many(interaction, change, [member.id])
@@ -109,15 +115,19 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
             unnamed.append(f"{mention(roster.user_id)}'s {bold(entry.name)}: {has}")
             return f"{name}, which is not the active one"
 
-        said = await _on_members(interaction, member, award)
-        if not said:
-            who = "That member has no" if member else "Nobody here has a"
-            raise RuleError(f"{who} character in /party to award.")
-        if all(line.startswith("⚠️") for line in said):
-            return listed("Nobody could be awarded XR:", said, private=True)
-        reply = listed(f"{mention(gm_id)} awards **{xr} XR**, to spend with `/train` (or `/skill` on a draft):", said)
-        reply.then = [listed("Not active, so named only to you:", unnamed, private=True)] if unnamed else []
-        return reply
+        def report(edit: Edit, said: list[str]) -> Reply:
+            if not said:
+                who = "That member has no" if member else "Nobody here has a"
+                raise RuleError(f"{who} character in /party to award.")
+            if all(line.startswith("⚠️") for line in said):
+                return listed("Nobody could be awarded XR:", said, private=True)
+            reply = listed(
+                f"{mention(gm_id)} awards **{xr} XR**, to spend with `/train` (or `/skill` on a draft):", said
+            )
+            reply.then = [listed("Not active, so named only to you:", unnamed, private=True)] if unnamed else []
+            return undoable_by_gm(interaction, edit, f"the award of {xr} XR", reply)
+
+        return await _on_members(interaction, member, award, report)
 
     @app_commands.autocomplete(character=choices.characters)
     @command(
@@ -147,13 +157,15 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
     @app_commands.autocomplete(character=choices.characters)
     @command("GM: take a character out of play.", **_WHOSE)
     async def retire(self, interaction: Interaction, member: User, character: Text | None = None) -> Reply:
-        def retire(roster: Roster, entry: Entry) -> Reply:
-            _, undo = retiring.retire(roster, entry, interaction.user.id)
-            return Reply(
-                f"{mention(interaction.user.id)} retires {mention(member.id)}'s {bold(entry.name)}.", view=undo
-            )
+        def which(roster: Roster) -> Entry:
+            access.require_gm(interaction, roster.rules)
+            return (None if character else roster.party_character) or roster.find(character, yours=False)
 
-        return await _on_character(interaction, member, character, retire)
+        def said(roster: Roster, entry: Entry) -> Reply:
+            text = f"{mention(interaction.user.id)} retires {mention(member.id)}'s {bold(entry.name)}."
+            return Reply(text, private=not roster.is_active(entry))
+
+        return await retiring.retire(interaction, member.id, which, said)
 
     @command("GM: take a member who has left out of the party. Nothing is deleted.", member="Who; a menu if left out")
     async def drop(self, interaction: Interaction, member: User | None = None) -> Reply:
@@ -203,12 +215,14 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
                 to_roll.append(roster.user_id)
             return mention(roster.user_id)
 
-        said = await _on_members(interaction, member, discard)
-        if not said:
-            raise RuleError(f"There is no recorded {noun} to discard.")
-        how = "`/roll stats`" if what == "scores" else "`/buy`"
-        heading = f"{mention(interaction.user.id)} discards the {noun} of these members. {how} makes a new one."
-        return replace(listed(heading, said), pings=to_roll)
+        def report(edit: Edit, said: list[str]) -> Reply:
+            if not said:
+                raise RuleError(f"There is no recorded {noun} to discard.")
+            how = "`/roll stats`" if what == "scores" else "`/buy`"
+            heading = f"{mention(interaction.user.id)} discards the {noun} of these members. {how} makes a new one."
+            return replace(listed(heading, said), pings=to_roll)
+
+        return await _on_members(interaction, member, discard, report)
 
     @command("GM: lay out treasure, to take or split.", what="Such as: 300 gp, +1 longsword, 2 potions of cure wounds")
     async def loot(self, interaction: Interaction, what: Text) -> Reply:

@@ -1,4 +1,4 @@
-"""The buttons that finish an action: Defend, Accept, Apply, Undo, and those that mend an attack's gear."""
+"""The buttons that finish an action: Defend, Accept, Apply, and those that mend an attack's gear."""
 
 from collections.abc import Callable
 
@@ -7,19 +7,16 @@ from cogs.core.client import Interaction
 from cogs.core.replies import Reply
 from cogs.core.text import bold, escape
 from cogs.play import tickets
-from cogs.play.narration import standing
 from cogs.play.results import conclude, prompt
 from cogs.play.table import Table, at_table
 from db.roster import Roster
 from rules.character import gear
 from rules.character.lifecycle import require_unretired
 from rules.errors import RuleError
-from rules.play import events as ev
 from rules.play import landing
 from rules.play.blows import Waiting
 from rules.play.hero import Hero
 from rules.play.rolls import Options
-from rules.play.scene import Played
 
 
 def _waiting(table: Table, key: str) -> tuple[Waiting, Callable[[], None]]:
@@ -75,30 +72,6 @@ async def _release(interaction: Interaction, ticket: str, channel_id: str) -> Re
         return reply
 
     return await at_table(interaction, release, ticket, channel=int(channel_id))
-
-
-@actions.TAKE_BACK
-async def _take_back(interaction: Interaction, ticket: str) -> Reply:
-    def take_back(table: Table) -> Reply:
-        undoable = tickets.read(table, tickets.Undoable)
-        assert table.edit.ticket
-        whole = table.is_gm or (undoable.actor_may and table.edit.ticket.actor_id == table.user_id)
-        steps = [(tickets.creature(table, step.creature), step) for step in undoable.steps]
-        steps = [(now, step) for now, step in steps if whole or table.owner(now) == table.user_id]
-        if not steps:
-            whoever = "whoever did that, " if undoable.actor_may else ""
-            raise RuleError(f"Only {whoever}the character's player or a GM can undo it.")
-        for now, step in steps:
-            if table.stamp(now) != step.stamp:
-                raise RuleError(f"{now.name} has changed since, so nothing was undone. Use /hp or /effect.")
-            if isinstance(now, Hero) and now.health.dead and not step.health.dead and not table.is_gm:
-                raise RuleError(f"{now.name} died of that, and only a GM undoes a death.")
-        undone = [ev.Undone(now.but(step.health, step.effects), now) for now, step in steps]
-        table.keep(Played(tuple(event.who for event in undone), tuple(undone)))
-        said = [f"Undone for {bold(e.who.name)}. {standing(e.before, e.who, [e])}".strip() for e in undone]
-        return Reply("\n".join(said), private=bool(interaction.message and interaction.message.flags.ephemeral))
-
-    return await at_table(interaction, take_back, ticket)
 
 
 @actions.MEND

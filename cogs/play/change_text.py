@@ -105,8 +105,6 @@ def _words(event: ev.Event) -> str:
             return _spent(event)
         case ev.Recharged(item=item, charges=charges):
             return f"regains {count(charges, 'charge')} for {item}"
-        case ev.Undone():
-            return "has a change undone"
         case ev.Woke(hours=hours):
             return f"wakes with 1 hit point after {count(hours, 'hour')}"
         case ev.StateChanged(who=Npc(state="dead"), before=Npc(state="dying")):

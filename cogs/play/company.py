@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cogs.core import access
 from cogs.core.client import Interaction
-from cogs.play import naming, steps
+from cogs.play import naming
 from cogs.play.fighting import fighters
 from db.edit import Edit
 from db.engine import Seat
@@ -110,13 +110,6 @@ class Company:
         if not self.is_gm and self.owner(creature) != self.user_id:
             whose = f"{creature.name}'s player, or a GM" if self.owner(creature) else "a GM"
             raise RuleError(f"Only {whose} can do that.")
-
-    def stamp(self, creature: Creature) -> str:
-        """Differs once anything about it has changed."""
-        if isinstance(creature, Hero):
-            return str(self._places[creature.id].entry.version)
-        now = self.require_field().creatures[creature.id]
-        return steps.digest(repr((now.health, [effect.model_dump() for effect in now.effects])))
 
     def roster_of(self, hero: Hero) -> Roster:
         return self._places[hero.id].roster

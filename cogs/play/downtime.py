@@ -4,6 +4,7 @@ from cogs.core import access
 from cogs.core.client import Interaction
 from cogs.core.replies import Reply, listed
 from cogs.core.text import bold, escape, mention
+from cogs.core.undo import undoable_by_gm
 from cogs.play.change_text import in_brief
 from cogs.play.table import Table
 from db.edit import Edit
@@ -63,7 +64,9 @@ async def rest_party(interaction: Interaction, kind: str, hit_dice: int | None) 
             f"{mention(table.user_id)} calls a **{resting.rest_name(length, other_game)}** "
             f"of {'an hour' if length == 'pause' else 'eight hours'}."
         )
-        return listed(heading, [*_rows(table, played), *left_out])
+        return undoable_by_gm(
+            interaction, edit, "the party's rest", listed(heading, [*_rows(table, played), *left_out])
+        )
 
     return await access.edit_everyone(interaction, rest)
 
@@ -80,6 +83,7 @@ async def pass_time(interaction: Interaction, time: str) -> Reply:
         rows = _rows(table, resting.pass_time(Setting(interaction.client.rng), heroes, rounds))
         fighting = ["-# For those in a fight, only its rounds pass."] if len(heroes) < len(everyone) else []
         heading = f"{mention(table.user_id)} lets **{durations.duration_text(rounds)}** pass."
-        return listed(heading, [*(rows or ["Nothing ends."]), *fighting])
+        reply = listed(heading, [*(rows or ["Nothing ends."]), *fighting])
+        return undoable_by_gm(interaction, edit, "the passing of time", reply)
 
     return await access.edit_everyone(interaction, elapse)

@@ -1,18 +1,24 @@
 """An action's outcome, stored and made into a reply, with a button for whatever is left for someone to do."""
 
+import secrets
 from collections.abc import Sequence
 from typing import Literal
 
 from cogs.core import actions
+from cogs.core.client import Interaction
 from cogs.core.controls import ANYONE, Control, Style, button, view
 from cogs.core.replies import Reply, paged
 from cogs.core.secret import rolled
 from cogs.core.text import bold, escape, lines, mention
+from cogs.core.undo import UndoButton
 from cogs.play import tickets
 from cogs.play.fighting import turn_controls
 from cogs.play.narration import narrate
 from cogs.play.table import Table
+from cogs.sheets import content
 from cogs.sheets.effect_text import effect_name, effect_words, modifier_words
+from db.edit import Edit
+from db.undo import Restored
 from rules.errors import RuleError
 from rules.fight.model import MAX_WAITING, Fight
 from rules.fight.npc import Npc
@@ -87,12 +93,13 @@ def _kept(table: Table, target: Hero, waiting: Waiting) -> str:
     field = table.field
     if field is None or target.id not in field.creatures:
         return tickets.issue(table, [target], waiting)
-    fight, number = field.fight, field.fight.serial + 1
+    # Not a counter, which would give the same number to another blow after a backup is restored.
+    fight, number = field.fight, secrets.randbits(40)
     if len(fight.waiting) >= MAX_WAITING:
         raise RuleError(
             f"{MAX_WAITING} defences are waiting in this fight. A GM can press Defend for those who are away."
         )
-    table.field = field.but(fight.but(serial=number, waiting=fight.waiting | {number: waiting}))
+    table.field = field.but(fight.but(waiting=fight.waiting | {number: waiting}))
     return waiting_key(fight, number)
 
 
@@ -112,15 +119,19 @@ def _prompts(table: Table, events: Sequence[ev.Event]) -> list[Reply]:
     return replies
 
 
-def _undo(table: Table, before: Sequence[Creature], by_hand: bool) -> list[Control]:
-    steps = [
-        tickets.Before(creature=each.id, health=each.health, effects=each.effects, stamp=table.stamp(each))
-        for each in before
-    ]
-    if not steps:
-        return []
-    ticket = tickets.issue(table, before, tickets.Undoable(steps=tuple(steps), actor_may=by_hand))
-    return [button("Undo", actions.TAKE_BACK.id(ANYONE, ticket))]
+def _undone(interaction: Interaction, edit: Edit, note: str, restored: list[Restored]) -> Reply:
+    heroes = [roster.hero(entry) for roster, _was, entry in restored if roster.is_active(entry)]
+    numbers = (f"{bold(hero.name)}: **HP** {content.hit_points(hero)}" for hero in heroes if hero.max_hp)
+    return paged(lines(f"↩️ {mention(interaction.user.id)} undoes {note}.", *numbers))
+
+
+_UNDO_BY_HAND = UndoButton("hand", "actor or players", _undone)
+_UNDO_GIFT = UndoButton("gift", "players", _undone)
+
+
+def _undo(table: Table, changed: Sequence[Creature], by_hand: bool) -> list[Control]:
+    kind, note = (_UNDO_BY_HAND, "a change by hand") if by_hand else (_UNDO_GIFT, "an action")
+    return [kind.offer(table.edit, table.user_id, note)] if changed else []
 
 
 def _mends(table: Table, events: Sequence[ev.Event]) -> list[Control]:
@@ -214,7 +225,6 @@ def conclude(
     before = [each for now in played.creatures if (each := table.by_id(now.id))]
     joined, table.remarks = table.remarks, []
     table.keep(played)
-    before = [each for each in before if table.by_id(each.id)]
     others = [each for each in before if isinstance(each, Hero) and table.owner(each) != table.user_id]
     undone = before if undo == "by hand" else others if undo == "gifts" else []
     note, next_moves = _fight_notes(table, played, undo == "by hand")

@@ -6,11 +6,11 @@ from cogs.core import access, admission
 from cogs.core.client import Interaction
 from cogs.core.replies import Reply
 from cogs.core.text import bold
-from cogs.play import steps
 from cogs.play.change_text import history_note
 from cogs.play.company import Company, NeedsMore, Place
 from db.edit import Edit
 from db.engine import Seat
+from db.undo import save_fight_with_step
 from rules.errors import RuleError
 from rules.fight import joining
 from rules.fight.field import Field
@@ -36,9 +36,6 @@ class Table(Company):
         """The board is out of date."""
         self.old_board: Reply | None = None
         """What takes its place, once the fight has ended."""
-        self._entries = (
-            {user_id: dict(roster.entries) for user_id, roster in edit.rosters.items()} if edit.fight else {}
-        )
         self._can_be_undone = False
 
     @property
@@ -57,7 +54,7 @@ class Table(Company):
     def restore(self, fight: Fight) -> None:
         """After an undo, which has put the characters back."""
         self._heroes.clear()
-        self._field, self.redraw, self._entries = self._field_of(fight), True, {}
+        self._field, self.redraw = self._field_of(fight), True
 
     def require_admitted(self, creature: Creature | None, others: Sequence[Creature]) -> None:
         """Before it acts on them."""
@@ -126,16 +123,14 @@ class Table(Company):
                 edit.end_fight()
             return
         fight = self._field.fight
-        if was and (self._can_be_undone or self.acting):
-            changed = [
-                (user_id, old, now)
-                for user_id, entries in self._entries.items()
-                for key, old in entries.items()
-                if (now := edit.rosters[user_id].entries.get(key, old)) is not old
-            ]
-            fight = fight.involving(*(user_id for user_id, _, _ in changed)).but(actions=was.actions + 1)
-            edit.save_fight(fight)
-            steps.record(edit, was, changed, reply, self.note)
+        answered = edit.ticket_before and (
+            edit.ticket is not edit.ticket_before or any(roster.changes for roster in edit.rosters.values())
+        )
+        if was and (self._can_be_undone or self.acting or answered):
+            # A step is known by the first line of what the channel was told, or else of what was said in private.
+            here = [each for each in (reply, *reply.then) if not each.channel_id]
+            told = next((each for each in here if not each.private), here[-1] if reply.replaces else reply)
+            save_fight_with_step(edit, fight, self.note or next(iter(told.text.splitlines()), ""), told.private)
         elif fight != was:
             edit.save_fight(fight)
 

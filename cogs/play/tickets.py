@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from cogs.play.table import Table
-from rules.character.effect import Effect
-from rules.character.model import Health
 from rules.errors import RuleError
 from rules.model import Model
 from rules.play.blows import Blow
@@ -20,20 +18,6 @@ class Held(Model):
     """Blows rolled in secret, each with its target's id."""
 
     blows: tuple[tuple[str, Blow], ...]
-
-
-class Before(Model):
-    creature: str
-    health: Health
-    effects: tuple[Effect, ...]
-    stamp: str
-    """Its stamp once the change was made."""
-
-
-class Undoable(Model):
-    steps: tuple[Before, ...]
-    actor_may: bool
-    """A caster may not take back a roll, but whoever typed a change may."""
 
 
 class Unfinished(Model):

@@ -173,7 +173,7 @@ class Character(Model):
 
 
 UNDOABLE = ("name", "default_name", "build", "gear", "coins", "wealth", "description")
-"""What an undo restores. Careers and wounds are never taken back."""
+"""What a draft's undo restores. Its career, and wounds that it has taken since, stay."""
 
 
 def undone(now: Character, before: Character) -> Character:

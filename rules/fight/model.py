@@ -78,7 +78,7 @@ class Fight(Model):
     """How many things have been done or undone."""
     combatants: tuple[Combatant, ...] = Field((), max_length=MAX_COMBATANTS)
     serial: int = 0
-    """The last number given to a monster or to a waiting blow."""
+    """The last number given to a monster."""
     numbered: dict[str, int] = Field(default_factory=dict)
     """By a monster's name, how many have been seen."""
     waiting: dict[int, Waiting] = Field(default_factory=dict, max_length=MAX_WAITING)
@@ -110,6 +110,22 @@ class Fight(Model):
             acted=(*self.acted, self.turn) if self.turn in ids else self.acted,
             waiting={key: each for key, each in self.waiting.items() if each.target not in ids},
         )
+
+    def without_character(self, character_id: str) -> Self:
+        """What it has summoned leaves with it."""
+        bound = (each.id for each in self.combatants if each.bound_to and each.bound_to[0] == character_id)
+        return self.without(character_id, *bound)
+
+    def with_counters_of(self, later: "Fight") -> Self:
+        """What an undo leaves as it is: counters only rise and panels stay, so that no used button is good again."""
+        choices = {each.id: each.choice for each in later.combatants}
+        return self.but(
+            combatants=tuple(each.but(choice=choices.get(each.id, each.choice)) for each in self.combatants),
+            **{name: getattr(later, name) for name in ("board", "members", "serial", "turns_begun", "actions")},
+        )
+
+    def is_same_turn(self, other: "Fight") -> bool:
+        return (self.turn, self.round) == (other.turn, other.round)
 
     def without_user(self, user_id: int) -> Self:
         """With nothing left of a user who has had their data erased. A GM runs their allies."""

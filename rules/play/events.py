@@ -1,4 +1,4 @@
-"""What an action did. Replies, the history and undo are all made from these."""
+"""What an action did. Replies and the history are both made from these."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -259,10 +259,5 @@ class Unaffected(Event):
     what: str = ""
 
 
-@dataclass(frozen=True)
-class Undone(Change):
-    pass
-
-
-HEALTH = (Hurt, Healed, Buffered, Saved, Rested, Woke, StateChanged, Undone)
+HEALTH = (Hurt, Healed, Buffered, Saved, Rested, Woke, StateChanged)
 """Those after which a reply gives the hit points."""

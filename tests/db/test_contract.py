@@ -173,11 +173,13 @@ async def test_tickets_are_kept_for_a_time_and_up_to_a_number(store, later, monk
 
 
 @pytest.mark.parametrize("user_id", [3, GM], ids=["a member", "the actor"])
-async def test_a_ticket_is_its_members_to_export_and_is_erased_with_anyone_on_it(store, user_id):
+async def test_a_ticket_is_its_members_to_export_and_an_erasure_leaves_it_to_the_others(store, user_id):
     ticket_id, other = await add_ticket(store), await store.edit(BOTH, lambda edit: edit.add_ticket([2], 2, "1"))
     assert [await tickets_about(store, user) for user in (2, 3, GM)] == [2, 1, 0]
     await store.erase_user(user_id)
-    assert await ticket(store, ticket_id) is None and await ticket(store, other)
+    assert await store.mark(user_id) == "" and bool(await ticket(store, other)) == (user_id != 2)
+    left = await ticket(store, ticket_id)
+    assert {*left.members, left.actor_id} - {0} == {2, 3, GM} - {user_id}
 
 
 async def test_the_party_is_each_members_active_character(store):
@@ -213,4 +215,4 @@ async def test_a_member_with_5_mb_adds_no_character_and_keeps_what_they_have(sto
             await store.edit_member(ANA, lambda roster: roster.create(large))
     entry = await store.edit_member(ANA, lambda roster: roster.save(roster.active, large.but(name="Bigger"), "Renamed"))
     step = await store.last_undo(entry)
-    assert step.before.name == "Big" and len(step.data) < 1000, "an undo step leaves out the career"
+    assert step.undone(entry.character).name == "Big" and len(step.data) < 1000, "an undo step leaves out the career"

@@ -187,7 +187,7 @@ async def test_a_user_exports_their_own_part_and_is_erased_from_the_fight(store,
     left = await store.read_fight(SERVER, HERE)
     assert [(c.id, c.user_id) for c in left.fight.combatants] == [(pike, 3), ("m1", None), ("m2", None), ("m3", None)]
     assert (left.fight.members, left.fight_version, fighting(left.rosters[3])) == ((3,), 4, [HERE])
-    assert (await store.mark(2), await at(store, pop, fight_step=True)) == ("", None)
+    assert (await store.mark(2), await at(store, pop, fight_step=True)) == ("", None), "a step that cannot be read goes"
 
     await damage(engine)
     assert await parts(store, 3) == [{"server": "1", "channel": "70", "combatants": []}]

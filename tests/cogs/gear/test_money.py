@@ -2,6 +2,7 @@ import json
 from unittest.mock import patch
 
 from cogs.fights.boards import Boards
+from cogs.gear import changes
 from rules.character.model import MAX_ITEMS
 from tests.support.fighting import choose, standing
 from tests.support.pdf import pdf_pages
@@ -70,7 +71,7 @@ async def test_the_purse_and_the_shop_by_command(gm, ana, bo):
     await ana.does("/gear remove dagger")
     assert "has changed since" in await ana.click(bought, "Undo")
     paid = await ana("/coins +2 gp")
-    with patch("cogs.gear.changes._UNDO_MINUTES", 0):
+    with patch.object(changes._UNDO, "minutes", 0):
         assert "out of date" in await ana.click(paid, "Undo")
     await ana.does("/gear sell masterwork rapier")
     assert "with Rapier (+10/+5)" in await ana("/attack")

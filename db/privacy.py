@@ -1,0 +1,38 @@
+"""A user's share of the rows that several users have in common: fights, their undo steps, and tickets."""
+
+from dataclasses import replace
+from typing import Any
+
+from db.engine import Reader, Writes
+from db.fights import load_fights, own_part
+from db.undo import UndoStep, ticket_without_user
+
+
+async def left_for_others(reader: Reader, user_id: int) -> Writes:
+    """Those rows without the user, to be written once the user is erased. A damaged fight or step goes whole."""
+    tickets = (ticket_without_user(ticket, user_id) for ticket in await reader.tickets_of(user_id))
+    writes = Writes(tickets=[ticket for ticket in tickets if ticket])
+    fights, _ = await load_fights(reader, await reader.fights_of(user_id))
+    for place, stored in fights.items():
+        left = stored.ending()
+        if stored.fight:
+            steps = filter(None, map(UndoStep.read, await reader.fight_steps(place)))
+            kept = tuple(step.without_user(user_id).text for step in steps)
+            left = replace(left.saving(stored.fight.without_user(user_id)), steps=kept)
+        left.add_to(writes)
+    return writes
+
+
+def own_rows(kind: str, rows: list[dict[str, Any]], user_id: int) -> list[dict[str, Any]]:
+    """Rows for a user's export, without what they hold of other members, foes or secret rolls."""
+    if kind == "fights":
+        return [own_part(row, user_id) for row in rows]
+    if kind not in ("tickets", "fight_steps"):
+        return rows
+    kept = []
+    for row in rows:
+        if step := UndoStep.read(row["data"]):
+            kept += [row | {"data": own}] if (own := step.own_part(user_id)) else []
+        elif kind == "tickets":
+            kept.append(row)
+    return kept
