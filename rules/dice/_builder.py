@@ -13,7 +13,7 @@ from rules.dice._games import read_game
 from rules.dice._grammar import GRAMMAR, LABEL, PLAIN_SIGNS, SUM, DiceLexer
 from rules.dice._groups import comparison_in, integer, keep_in, read_group, squeeze
 from rules.dice._habits import refuse_ending, refuse_opening
-from rules.dice._roller import Roller
+from rules.dice._roller import DiceRoller
 from rules.dice._syntax import BestOf, Brackets, Chain, Negative, Node, Number, Operation, Play, Pool
 
 _BRACKET_OR_LABEL = re.compile(rf"[(){{}}]|{LABEL}")
@@ -114,7 +114,7 @@ def _in_brackets(inner: Node, then: Token) -> Node:
 def _worked_out(group: int, found: re.Match[str]) -> str:
     """`(2+1)`, in the group that starts at `group`, as `00003`. Everything keeps its place, for errors to point at."""
     arithmetic, _ = outline(" " * (group + found.start()) + found[0])
-    if (value := Roller(lambda sides: 0).evaluate(arithmetic).total) < 1:
+    if (value := DiceRoller(lambda sides: 0).evaluate(arithmetic).total) < 1:
         raise DiceError(f"That comes to {value}, but dice and their sides take a whole number of 1 or more.", "", group)
     return str(value).zfill(len(found[0]))
 

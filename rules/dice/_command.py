@@ -11,7 +11,7 @@ from rules.dice._grammar import LABEL
 from rules.dice._parser import as_expression, is_plain, parse
 from rules.dice._pasted import cleaned
 from rules.dice._results import Roll
-from rules.dice._roller import Roller
+from rules.dice._roller import DiceRoller
 from rules.dice._several import find_name, scan, split
 from rules.dice._syntax import Expression, pools
 
@@ -65,12 +65,12 @@ def roll(dice: str | Expression, rng: random.Random) -> Roll:
     """Roll every repeat. A group draws all its dice, then what each modifier needs in turn."""
     if isinstance(dice, str) and (sides := _few_dice(dice)):
         return _with_draws(dice, *map(rng.randrange, sides))
-    return Roller(rng.randrange).roll(as_expression(dice))
+    return DiceRoller(rng.randrange).roll(as_expression(dice))
 
 
 def roll_all(expressions: Iterable[Expression], rng: random.Random) -> tuple[Roll, ...]:
     """Several rolls, which share the limits on dice and on work."""
-    return tuple(map(Roller(rng.randrange).roll, expressions))
+    return tuple(map(DiceRoller(rng.randrange).roll, expressions))
 
 
 @lru_cache(maxsize=1024)
@@ -88,4 +88,4 @@ def _few_dice(text: str) -> tuple[int, ...]:
 def _with_draws(text: str, *draws: int) -> Roll:
     """A Roll is immutable, so the same dice falling the same way can share one. A forecast rolls thousands."""
     remaining = iter(draws)
-    return Roller(lambda _: next(remaining)).roll(parse(text))
+    return DiceRoller(lambda _: next(remaining)).roll(parse(text))

@@ -50,7 +50,7 @@ def _clamp(dice: list[Die], clamp: Clamp) -> list[Die]:
     return [_new(Die, (bound, *die[1:])) if die.kept and beyond(die.value, bound) else die for die in dice]
 
 
-class Roller:
+class DiceRoller:
     """One command's rolls in progress, which counts the dice they use and the work they do."""
 
     __slots__ = ("_dice_left", "_randrange", "_tally", "_text", "_work_left")
