@@ -32,7 +32,8 @@ def own_rows(kind: str, rows: list[dict[str, Any]], user_id: int) -> list[dict[s
     kept = []
     for row in rows:
         if step := UndoStep.read(row["data"]):
-            kept += [row | {"data": own}] if (own := step.own_part(user_id)) else []
+            del row["data"]
+            kept += [row | {"characters": own}] if (own := step.own_part(user_id)) else []
         elif kind == "tickets":
             kept.append(row)
     return kept

@@ -63,7 +63,7 @@ async def everything(store: Store, user_id: int) -> list[File]:
                 stream.write(f'],\n"{name}": ['.encode())
                 section, is_empty = name, True
             if name == "tickets":
-                rows = [row for row in rows if is_own_ticket(row["data"], own_ids)]
+                rows = [row for row in rows if "data" not in row or is_own_ticket(row["data"], own_ids)]
             elif name == "history":
                 rows = [row | {"note": without_asked_rolls(row["note"])} for row in rows]
             await write(_rows(map(_json, rows), is_empty))

@@ -220,7 +220,7 @@ async def test_an_export_shows_of_undo_only_ones_own_characters(started, gm, ana
     await gm("/effect add Lurking", target="troll, Zed", modifiers="+1 ac")
     await gm("/hp -1", target="troll, Zed, Ilse")
     kept = json.loads(await (await ana("/privacy export")).file())
-    undo = [each for row in (*kept["tickets"], *kept["fight_steps"]) for each in row["data"]]
+    undo = [each for row in (*kept["tickets"], *kept["fight_steps"]) for each in row["characters"]]
     assert len({each["id"] for each in undo}) == 1 and undo[-1]["before"]["health"]["damage"] == 3
     assert not any(word in json.dumps(kept) for word in ("Troll", "Lurking", "Zed", str(bo.id)))
 
