@@ -11,6 +11,7 @@ from benchmarks import load
 from benchmarks.population import guild_ids, populate
 from db.edit import Edit, Scope
 from db.store import Store
+from rules.campaign import Campaign
 from rules.character import building, gear
 from rules.character.campaign import HouseRules
 from rules.character.model import MemberTerms
@@ -55,7 +56,7 @@ def _pack() -> str:
     """Checked and stored as /homebrew add does it."""
     entries = starters("abcdefghij")
     assert len(entries) == 100
-    return installing.with_pack(InstalledPacks(), reading.Draft("Marsh", entries)).model_dump_json()
+    return installing.with_pack(Campaign().book, reading.Draft("Marsh", entries)).model_dump_json()
 
 
 def _equip(edit: Edit, race: str, skill: str, weapon: str) -> None:

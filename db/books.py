@@ -11,10 +11,9 @@ from weakref import WeakKeyDictionary
 from pydantic import ValidationError
 
 from db.engine import Reader
-from rules.character.campaign import Campaign
-from rules.content.book import BUILT_IN, Book
-from rules.content.installed import InstalledPacks, keys_of
-from rules.content.other_games import for_other_games
+from rules.campaign import Campaign
+from rules.content.book import Book
+from rules.content.installed import NO_PACKS, InstalledPacks, keys_of
 
 log = logging.getLogger("sheetsmith.db")
 _ROOM = 100_000_000
@@ -35,10 +34,17 @@ class Cold(Exception):
 @dataclass(slots=True)
 class Held:
     mark: str
-    book: Book
+    packs: InstalledPacks
+    large: bool
     weight: int
     campaigns: dict[str | None, tuple[Campaign, str | None]] = field(default_factory=dict)
-    """By its stored settings, the last campaign that was made with this book."""
+    """By its stored settings, the last campaign that was made with these packs."""
+
+    def keep(self, settings: str | None, read: tuple[Campaign, str | None]) -> None:
+        book = read[0].book
+        if self.large and not any(old.book is book for old, _ in self.campaigns.values()):
+            _cold[book] = None
+        self.campaigns = {settings: read}
 
 
 class _Books:
@@ -70,14 +76,13 @@ async def held_book(reader: Reader, guild_id: int, mark: str) -> Held:
         return held
     mark, data = await reader.homebrew(guild_id)
     try:
-        book = InstalledPacks.model_validate_json(data).book
+        packs = InstalledPacks.model_validate_json(data)
     except ValidationError:
         log.warning("The homebrew of server %s is damaged, and is left out.", guild_id)
-        book = BUILT_IN
-    large = book.base and (len(data) > _LARGE_TEXT or len(keys_of(book.texts)) > _LARGE_ENTRIES)
-    if large:
-        _cold[book] = None
-    held = Held(mark, book, 20_000 + len(data) * (20 if large else 4))
+        packs = NO_PACKS
+    entries = sum(len(keys_of(texts)) for texts in (packs.withdrawn, *packs.packs.values()))
+    large = len(data) > _LARGE_TEXT or entries > _LARGE_ENTRIES
+    held = Held(mark, packs, large, 20_000 + len(data) * (20 if large else 4))
     books.keep(guild_id, held)
     return held
 
@@ -87,15 +92,10 @@ def require_warm(book: Book) -> None:
         raise Cold(book)
 
 
-def _parse(book: Book) -> None:
-    book.warm()
-    for_other_games(book).warm()
-
-
 async def warm(book: Book) -> None:
     """Only that server's commands wait."""
     if book.base and book in _cold:
-        task = _cold[book] = _cold[book] or asyncio.create_task(asyncio.to_thread(_parse, book))
+        task = _cold[book] = _cold[book] or asyncio.create_task(asyncio.to_thread(book.warm))
         try:
             await asyncio.shield(task)
         finally:

@@ -11,7 +11,7 @@ from db.drafts import DraftStep
 from db.engine import NOBODY, Row, Ticket, Writes
 from db.fights import StoredFight
 from db.roster import Roster
-from rules.character.campaign import Campaign
+from rules.campaign import Campaign
 from rules.content.installed import InstalledPacks
 from rules.errors import RuleError
 from rules.fight.model import MAX_FIGHTS, UNDO_DEPTH, Fight
@@ -81,7 +81,7 @@ class Edit:
     def set_campaign(self, campaign: Campaign, actor_id: int, note: str) -> None:
         assert self.scope.campaign, "The campaign is not in this edit's scope."
         settings, guild_id = json.dumps(campaign.given), self.scope.guild_id
-        self.campaign = Campaign(campaign.book, json.loads(settings))
+        self.campaign = Campaign(campaign.packs, json.loads(settings))
         for roster in self.rosters.values():
             roster.campaign = self.campaign
         self._writes.campaigns.append((guild_id, settings))
@@ -90,7 +90,7 @@ class Edit:
     def set_packs(self, shelf: InstalledPacks, actor_id: int, note: str) -> None:
         assert self.scope.everyone, "A change of packs concerns every character."
         data, guild_id = shelf.model_dump_json(), self.scope.guild_id
-        self.campaign = Campaign(shelf.book, self.campaign.given)
+        self.campaign = Campaign(shelf, self.campaign.given)
         for roster in self.rosters.values():
             roster.campaign = self.campaign
         self._writes.homebrew.append((guild_id, mark_of(data), data))

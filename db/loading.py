@@ -12,15 +12,16 @@ from db.drafts import DraftStep
 from db.engine import Key, Reader
 from db.entry import stored_entry
 from db.roster import Roster
-from rules.character.campaign import Campaign
+from rules.campaign import Campaign
 from rules.character.member import MemberRecord
-from rules.content.book import BUILT_IN, Book
+from rules.content.installed import NO_PACKS, InstalledPacks
+from rules.errors import RuleError
 
 T = TypeVar("T")
 log = logging.getLogger("sheetsmith.db")
 _NEW_MEMBER = MemberRecord()
 _record = lru_cache(maxsize=768)(MemberRecord.model_validate_json)
-_INVALID = (ValueError, TypeError, AttributeError)
+_INVALID = (ValueError, TypeError, AttributeError, RuleError)
 
 
 def _salvaged(text: str, build: Callable[[dict[str, Any]], T]) -> T:
@@ -33,22 +34,22 @@ def _salvaged(text: str, build: Callable[[dict[str, Any]], T]) -> T:
     return build(sound)
 
 
-def _read_campaign(book: Book, settings: str | None) -> tuple[Campaign, str | None]:
+def _read_campaign(packs: InstalledPacks, settings: str | None) -> tuple[Campaign, str | None]:
     """With its text, if that is damaged."""
     try:
-        return Campaign(book, json.loads(settings or "{}")), None
+        return Campaign(packs, json.loads(settings or "{}")), None
     except _INVALID:
-        return _salvaged(settings or "", partial(Campaign, book)), settings
+        return _salvaged(settings or "", partial(Campaign, packs)), settings
 
 
-_plain_campaign = lru_cache(maxsize=1024)(_read_campaign)
+_plain_campaign = lru_cache(maxsize=1024)(partial(_read_campaign, NO_PACKS))
 
 
 def _campaign(held: Held | None, settings: str | None) -> tuple[Campaign, str | None]:
     if held is None:
-        return _plain_campaign(BUILT_IN, settings)
+        return _plain_campaign(settings)
     if settings not in held.campaigns:
-        held.campaigns = {settings: _read_campaign(held.book, settings)}
+        held.keep(settings, _read_campaign(held.packs, settings))
     return held.campaigns[settings]
 
 

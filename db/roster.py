@@ -9,12 +9,14 @@ from typing import TypeVar, cast
 from db.drafts import DraftStep
 from db.engine import Writes
 from db.entry import Entry, difference, new_entry, valid_text
-from rules.character.campaign import Campaign, HouseRules
+from rules.campaign import Campaign
+from rules.character.campaign import HouseRules
 from rules.character.member import MemberRecord, Request
 from rules.character.model import UNDOABLE, Character, MemberTerms
 from rules.character.sheet import Sheet, ways_to_get_scores
 from rules.content.book import Book
 from rules.errors import RuleError
+from rules.games import sheet_of
 from rules.names import MAX_NAME, called, clean_name, did_you_mean, fold, tidy
 from rules.play.hero import Hero
 
@@ -30,12 +32,12 @@ MAX_TEXT = 5_000_000
 def _rendered(
     render: Callable[[Sheet, bool], object], book: Book, entry: Entry, terms: MemberTerms, notes: bool
 ) -> object:
-    return render(Sheet(book, entry.character, terms), notes)
+    return render(sheet_of(book, entry.character, terms), notes)
 
 
 @lru_cache(maxsize=512)
 def _hero(book: Book, entry: Entry, terms: MemberTerms) -> Hero:
-    return Hero(Sheet(book, entry.character, terms), entry.id)
+    return Hero(sheet_of(book, entry.character, terms), entry.id)
 
 
 def _is_alive(entry: Entry) -> bool:
@@ -113,12 +115,24 @@ class Roster:
         entries = [] if self.record.away else self.by_recency
         for status, among in (("playing", entries), ("submitted", entries), ("draft", entries[:1])):
             for entry in among:
-                if entry.status == status and (entry is entries[0] or _is_alive(entry)):
+                if (
+                    entry.status == status
+                    and (entry is entries[0] or _is_alive(entry))
+                    and not self.is_set_aside(entry)
+                ):
                     return entry
         return None
 
+    def is_set_aside(self, entry: Entry) -> bool:
+        """It is of a game that the campaign no longer plays."""
+        return entry.is_readable and entry.character.game != self.rules.game
+
+    def blank(self, name: str, default_name: bool = False) -> Character:
+        """A new character of the campaign's game, not yet stored."""
+        return Character(name=name, game=self.rules.game, default_name=default_name)
+
     def sheet(self, character: Character) -> Sheet:
-        return Sheet(self.book, character, self.record.terms(self.rules))
+        return sheet_of(self.book, character, self.record.terms(self.rules))
 
     def rendered(self, render: Callable[[Sheet, bool], T], entry: Entry, notes: bool) -> T:
         """The same version under the same rules gets the same object again, so it must not be changed."""
@@ -218,6 +232,8 @@ class Roster:
         changed = difference(character, before)
         if not changed:
             return old
+        if note and character.game != self.rules.game and changed.keys() - {"status"}:
+            self.sheet(before).require_this_game()
         entry = new_entry(character, old, changed)
         self.entries_before.setdefault(entry.id, old)
         self.entries[entry.id] = entry

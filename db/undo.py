@@ -14,7 +14,7 @@ from db.engine import NOBODY, Ticket
 from db.entry import Entry, difference
 from db.patches import ChangedSince, Patch, digest, digest_of, patch, reverted
 from db.roster import Roster
-from rules.character.campaign import Campaign
+from rules.campaign import Campaign
 from rules.character.model import Character
 from rules.fight.model import Fight
 from rules.model import Model
@@ -152,7 +152,7 @@ def restore(edit: Edit, step: UndoStep, actor_id: int, note: str) -> tuple[list[
     if step.settings:
         if digest_of(edit.campaign.given) != step.settings[1]:
             raise ChangedSince("the campaign")
-        edit.set_campaign(Campaign(edit.campaign.book, step.settings[0]), actor_id, note)
+        edit.set_campaign(Campaign(edit.campaign.packs, step.settings[0]), actor_id, note)
     restored = []
     for before in step.characters:
         roster = edit.rosters[before.user_id]

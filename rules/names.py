@@ -218,7 +218,8 @@ class Index(Generic[T]):
         """The entry, or a refusal with the nearest names. A guess is never applied."""
         entry = self.get(text)
         if entry is None:
-            names = self.offered()
+            if not (names := self.offered()):
+                raise RuleError(f"This game has no {self.kind} to pick. A GM can add one with /homebrew add.")
             hint = did_you_mean(text, names) or (
                 f" Choose from {listing(names, 'or')}." if len(names) <= 25 else " Pick one from the list as you type."
             )

@@ -3,29 +3,32 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from rules.character.campaign import parse_rolling
+from rules import upgrades
+from rules.character.campaign import DEFAULT_GAME, parse_rolling
 from rules.character.career import impossible
 from rules.character.gear import is_wearable
 from rules.character.macros import MAX_MACROS
 from rules.character.model import Character, Item, Purchase, Step
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
-from rules.content.book import BUILT_IN, Book
+from rules.content.book import Book
 from rules.content.installed import with_brought
 from rules.content.races import Race
 from rules.content.seeds import Seed
 from rules.content.skills import Skill
 from rules.errors import RuleError
 from rules.fields import Name, first_fault
+from rules.games import game_named
 from rules.homebrew.usage import brought_along, carried
 from rules.names import fold, tidy, tidy_prose, words
 from rules.play.hero import TOUCH, Hero
 
-FORMAT = 2
+FORMAT = 3
 MAX_IMPORT_BYTES = 8_000_000
 """Above the export of a character at every limit, and under the 10 MB that Discord lets anyone attach."""
 _MAX_VALUES = 100_000
@@ -40,6 +43,7 @@ def summary(sheet: Sheet) -> dict[str, Any]:
     hero = Hero(sheet)
     return {
         "name": sheet.name,
+        "game": sheet.character.game,
         "status": sheet.character.status,
         "race": sheet.race_name,
         "scores": hero.scores,
@@ -87,8 +91,7 @@ def check_size(size: int) -> None:
 
 def read_export(book: Book, data: bytes) -> tuple[Character, dict[str, str]]:
     """The file's character, and the macros that came with it."""
-    check_size(len(data))
-    document = _document(data)
+    document = _document(data, book.game)
     try:
         macros = _MACROS.validate_python(document.get("macros", {}))
     except ValidationError as error:
@@ -104,6 +107,11 @@ def _character(book: Book, document: dict[str, Any]) -> Character:
     """The file's character as a draft, with its roll and career marked as claimed."""
     try:
         character = Character.model_validate_json(json.dumps(document["character"]), strict=True)
+        if character.game != book.game:
+            raise RuleError(
+                f"{character.name} is a {game_named(character.game).title} character, and this campaign plays "
+                f"{game_named(book.game).title}. A GM changes that with /campaign set game:{character.game}"
+            )
         brought = brought_along(book, document.get("homebrew", {}), character.brought)
         book = with_brought(book, brought)
         character = _as_the_book_has_it(book, character.but(brought=brought))
@@ -123,7 +131,9 @@ def _character(book: Book, document: dict[str, Any]) -> Character:
 
 def summarize(export: bytes) -> dict[str, Any]:
     """The summary that an export file would have as a draft under the default rules."""
-    return summary(Sheet(BUILT_IN, import_character(BUILT_IN, export)))
+    character = _document(export, DEFAULT_GAME)["character"]
+    game = game_named(str(character.get("game", DEFAULT_GAME)) if isinstance(character, dict) else DEFAULT_GAME)
+    return summary(game.sheet(game.book, import_character(game.book, export)))
 
 
 def _as_the_book_has_it(book: Book, character: Character) -> Character:
@@ -146,7 +156,9 @@ def _as_the_book_has_it(book: Book, character: Character) -> Character:
     def listed(item: Item) -> Item:
         """Only plain weapons and armor. Two stacks of one thing, as `dagger` and `daggers`, keep their own names."""
         ware = book.ware(item.name)
-        if ware and ware.goods and ware.goods is not BUILT_IN.goods.get(ware.goods.name):  # A pack may have changed it.
+        if (
+            ware and ware.goods and ware.goods is not book.built_in.goods.get(ware.goods.name)
+        ):  # A pack may have changed it.
             item = item.but(worn=item.worn and is_wearable(book, item.but(worn=False)))
         is_plain = ware and (ware.armor or (ware.weapon and not ware.masterwork)) and not (ware.plus or ware.title)
         return item.but(name=name) if stacks[name := book.item_name(item.name)] == 1 and is_plain else item
@@ -172,7 +184,9 @@ def _bad_field(field: str, cause: str) -> RuleError:
     )
 
 
-def _document(data: bytes) -> dict[str, Any]:
+def _document(data: bytes, game: str) -> dict[str, Any]:
+    """In today's format. `game` is that of an old file which does not tell its own."""
+    check_size(len(data))
     if sum(map(data.count, b",[{")) > _MAX_VALUES:
         raise RuleError(f"That file holds more values than any character can. {_AGAIN}")
     try:
@@ -199,6 +213,9 @@ def _document(data: bytes) -> dict[str, Any]:
         )
     if "character" not in document:
         raise RuleError(f'That is not a Sheetsmith character export: it has no "character" field. {_AGAIN}')
+    if version < FORMAT:
+        with suppress(*upgrades.DAMAGED):  # The model then says what is wrong.
+            upgrades.export_to_format_3(document, game)
     return dict(document)
 
 

@@ -7,7 +7,6 @@ from cogs.core.choices import Choices, active_sheet, narrowed, offer, plain
 from cogs.core.client import Interaction
 from rules.character import bans
 from rules.character.building import buying_from, parse_purchases, price_of
-from rules.character.model import Character
 from rules.character.sheet import Sheet
 from rules.content.skills import Skill
 from rules.errors import RuleError
@@ -18,7 +17,7 @@ from rules.scores.cost_tables import TOP_SCORE
 
 async def seeds(interaction: Interaction, text: str) -> Choices:
     roster = await access.read(interaction)
-    index, hidden = roster.book.seeds, bans.hidden_seeds(roster.book, roster.rules)
+    index, hidden = roster.book.seeds, roster.rules.banned
     return offer({name: index.entries[name].description for name in index.suggest(text, hidden)})
 
 
@@ -95,7 +94,8 @@ async def skills_to_train(interaction: Interaction, text: str) -> Choices:
 async def adjustable(interaction: Interaction, text: str) -> Choices:
     extras = {"hp": "maximum hit points", "xr": "unspent"}
     own = {value: gloss for value, gloss in extras.items() if value.startswith(fold(text))}
-    anyone = (await access.read(interaction)).sheet(Character(name="Anyone"))
+    roster = await access.read(interaction)
+    anyone = roster.sheet(roster.blank("Anyone"))
     if anyone.scores_only:
         return plain(ATTRIBUTE_INDEX.suggest(text))
     return offer(own | {skill.name: "" for skill in _skills(text, anyone)})

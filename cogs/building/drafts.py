@@ -69,13 +69,17 @@ class OpenDraft:
 
 def new_draft(roster: Roster, name: str | None = None) -> Entry:
     given = roster.free_name(DEFAULT_NAME) if name is None else roster.checked_name(name)
-    return roster.create(Character(name=given, default_name=name is None), "Started")
+    return roster.create(roster.blank(given, default_name=name is None), "Started")
 
 
 def open_draft(roster: Roster, or_another: bool = False) -> OpenDraft:
-    """The active draft, or a first one. `or_another` starts one beside a finished or dead character too."""
+    """The active draft, or a first one in this game. `or_another` starts one beside a finished or dead one too."""
     entry = roster.active
-    if entry is None or (or_another and (entry.character.health.dead or not entry.character.is_draft)):
+    if (
+        entry is None
+        or roster.is_set_aside(entry)
+        or (or_another and (entry.character.health.dead or not entry.character.is_draft))
+    ):
         entry = new_draft(roster)
     return OpenDraft(roster, entry, roster.sheet(for_building(entry.character)))
 
@@ -83,8 +87,8 @@ def open_draft(roster: Roster, or_another: bool = False) -> OpenDraft:
 def sheet_to_price(roster: Roster) -> Sheet:
     """The active draft's, or a blank one: looking at prices starts no draft."""
     active = roster.active
-    drafted = active and active.character.is_draft and active.character
-    return roster.sheet(drafted or Character(name=DEFAULT_NAME, default_name=True))
+    drafted = active and active.character.is_draft and not roster.is_set_aside(active) and active.character
+    return roster.sheet(drafted or roster.blank(DEFAULT_NAME, default_name=True))
 
 
 def roll_to_assign(roster: Roster, source: str | None) -> AbilityRoll:

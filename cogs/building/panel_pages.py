@@ -12,19 +12,20 @@ from cogs.sheets import content
 from cogs.sheets.advice import loose_ends, next_step, problem_list
 from cogs.sheets.embed import sheet_embed
 from db.roster import Roster
-from rules.character import bans, building
+from rules.character import building
 from rules.character.campaign import OFF
 from rules.character.lifecycle import STATUS_TEXT, needs_approval
 from rules.character.model import ARRAY
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
 from rules.errors import RuleError
+from rules.games import sheet_of
 from rules.names import count
 
 
 def _seed_menu(panel: Panel) -> list[Control]:
     book, shown = panel.roster.book, panel.page.subject if panel.page.name == "seed" else ""
-    offered = book.seeds.offered(bans.hidden_seeds(book, panel.roster.rules)) if panel.roster.rules.seeds else {}
+    offered = book.seeds.offered(panel.roster.rules.banned) if panel.roster.rules.seeds else {}
     options = [option(n, seed_key(n), book.seeds.entries[n].description, seed_key(n) == shown) for n in offered]
     custom_id = panel.id("pick", panel.page.name, Page("seed"))
     return [menu("Pick a ready-made character", custom_id, options, panel.page.menu_page)] if options else []
@@ -98,7 +99,7 @@ def _seed(panel: Panel) -> Reply:
     sheet = panel.sheet
     # A budget still to be rolled is rolled when the seed is taken, not for a look at it.
     character = building.plant(
-        Sheet(sheet.book, sheet.character, sheet.terms.but(budget=sheet.terms.budget or 0)), seed
+        sheet_of(sheet.book, sheet.character, sheet.terms.but(budget=sheet.terms.budget or 0)), seed
     )
     preview = panel.roster.sheet(character.but(name=seed.name) if character.default_name else character)
     replaces = (

@@ -23,7 +23,9 @@ def way_back(roster: Roster, left: Entry | None) -> list[Reply]:
 def _only_the_recorded_roll(roster: Roster, draft: Entry) -> bool:
     roll = roster.record.roll
     build = roll and Build(scores=roll.totals, roll=roll)
-    return build is not None and draft.character == Character(name=draft.name, default_name=True, build=build)
+    return build is not None and draft.character == Character(
+        name=draft.name, game=draft.character.game, default_name=True, build=build
+    )
 
 
 @actions.BACK

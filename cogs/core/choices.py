@@ -10,7 +10,6 @@ from cogs.core.client import Interaction
 from cogs.core.labels import label
 from db.roster import Roster
 from rules.character.lifecycle import STATUS_TEXT
-from rules.character.model import Character
 from rules.character.sheet import Sheet
 from rules.content.book import Book
 from rules.names import Index, fold, matches, tidy
@@ -57,7 +56,7 @@ def examples(*values: str) -> Completer:
 
 
 def active_sheet(roster: Roster) -> Sheet:
-    return roster.sheet(roster.active.character if roster.active else Character(name="Anyone"))
+    return roster.sheet(roster.active.character if roster.active else roster.blank("Anyone"))
 
 
 def server_name(interaction: Interaction, guild_id: int) -> str:

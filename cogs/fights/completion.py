@@ -9,7 +9,6 @@ from cogs.core import access
 from cogs.core.choices import Choices, narrowed, offer, plain
 from cogs.core.client import Interaction
 from cogs.play.completion import fight_here, last_of_a_list
-from rules.content.other_games import for_other_games
 from rules.fight.field import Field
 from rules.fight.npc import Npc
 from rules.names import fold, tidy
@@ -27,7 +26,7 @@ async def monsters(interaction: Interaction, text: str) -> Choices:
     before, last = found.groups()
     if not access.is_gm(interaction, roster.rules):
         return []
-    index = (roster.book if roster.rules.xr else for_other_games(roster.book)).monsters
+    index = roster.book.monsters
     typed = {tidy(text): ""} if index.get(last) or index.get(last.removesuffix("s")) else {}
     listed = (index.entries[name] for name in index.suggest(last))
     return offer(typed | {before + each.short_name: f"CR {each.cr_text}" for each in listed})

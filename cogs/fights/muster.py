@@ -35,7 +35,7 @@ def quietly(ack: str, public: str = "") -> Reply:
 
 def new_field(table: Table, gm_id: int, order: Order | None = None) -> Field:
     usual: Order = "story" if table.rules.xr else "initiative"
-    fight = Fight(id=secrets.token_hex(4), order=order or usual, other_game=not table.rules.xr, gm=gm_id)
+    fight = Fight(id=secrets.token_hex(4), order=order or usual, game=table.rules.game, gm=gm_id)
     return Field(table.book, fight.involving(gm_id), {})
 
 

@@ -2,16 +2,17 @@
 
 import asyncio
 from collections.abc import Callable
+from typing import Any
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from cogs.building import approval
-from cogs.core import access, choices
+from cogs.core import access, actions, choices
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
-from cogs.core.controls import Control, view
+from cogs.core.controls import Control, button, view
 from cogs.core.replies import File, Reply
 from cogs.core.text import escape, fit, lines, mention
 from cogs.core.undo import UndoButton
@@ -21,14 +22,16 @@ from db.edit import Edit
 from db.entry import Entry
 from db.roster import Roster
 from db.undo import Restored
+from rules.campaign import Campaign
 from rules.character import lifecycle
-from rules.character.campaign import OFF, SETTING_INDEX, SETTINGS, STANDARD_ARRAY, UNLIMITED, Campaign
+from rules.character.campaign import OFF, SETTING_INDEX, SETTINGS, STANDARD_ARRAY, UNLIMITED
 from rules.character.problems import problems
-from rules.character.sheet import Sheet
-from rules.content.book import BUILT_IN
 from rules.errors import RuleError
-from rules.names import listing
+from rules.games import all_games, sheet_of
+from rules.model import Model
+from rules.names import count, listing
 
+_USUAL = Campaign().book
 _ROLE_REFUSAL = "Only someone with Manage Server can change gm_role."
 _DAMAGED = (
     "⚠️ The stored settings, in this file, are damaged. Those that cannot be read are at their defaults. "
@@ -72,11 +75,11 @@ def _end_approval(roster: Roster, gm_id: int) -> list[Entry]:
 
 
 def _has_new_problem(roster: Roster, entry: Entry, before: Campaign) -> bool:
-    if entry.status not in ("draft", "submitted") or not entry.is_readable:
+    if entry.status not in ("draft", "submitted") or not entry.is_readable or roster.is_set_aside(entry):
         return False
     draft = entry.character
     now = set(problems(roster.sheet(draft))) if draft.build.scores else None
-    return bool(now and now - set(problems(Sheet(before.book, draft, roster.record.terms(before.rules)))))
+    return bool(now and now - set(problems(sheet_of(before.book, draft, roster.record.terms(before.rules)))))
 
 
 def _troubled(rosters: list[Roster], before: Campaign) -> list[int]:
@@ -102,21 +105,58 @@ def _apply(edit: Edit, campaign: Campaign, gm_id: int, damaged: bool) -> list[in
 
 
 def _changed(before: Campaign, after: Campaign) -> list[str]:
-    return [name for name in SETTINGS if getattr(before.rules, name) != getattr(after.rules, name)]
+    shown = (name for name in SETTINGS if name not in after.game.fixed_settings)
+    return [name for name in shown if getattr(before.rules, name) != getattr(after.rules, name)]
+
+
+class _GameChange(Model):
+    """The settings as they are and as they are to be, kept until the GM confirms."""
+
+    before: dict[str, Any]
+    after: dict[str, Any]
+
+
+def _ask_first(edit: Edit, campaign: Campaign, gm_id: int) -> Reply | None:
+    """None if no character would be set aside."""
+    number = sum(not roster.is_set_aside(entry) for roster in edit.rosters.values() for entry in roster.by_recency)
+    if not number:
+        return None
+    old, new = edit.campaign.game.title, campaign.game.title
+    change = _GameChange(before=edit.campaign.given, after=campaign.given)
+    ticket = edit.add_ticket((), gm_id, change.model_dump_json())
+    text = (
+        f"Change the game from {old} to **{new}**? This campaign has {count(number, f'{old} character')}. They are "
+        "kept whole, and can be read and exported, but play again only if the game changes back."
+    )
+    return Reply(text, private=True, view=view([button(f"Play {new}", actions.CHANGE_GAME.id(gm_id, ticket))]))
 
 
 async def _change(
-    interaction: Interaction, change: Callable[[Edit], Campaign], remark: str = "", undoable: bool = False
+    interaction: Interaction,
+    change: Callable[[Edit], Campaign],
+    remark: str = "",
+    undoable: bool = False,
+    ticket: str | None = None,
 ) -> Reply:
+    """A change of game that sets characters aside asks first, unless it comes from a button, with its `ticket`."""
     gm_id = interaction.user.id
     damaged = _damaged(await access.read(interaction))
+    fighting = bool(await interaction.client.db.fights(access.guild_id(interaction)))
 
-    def apply(edit: Edit) -> tuple[Edit, list[int], list[Control]]:
-        sent_back = _apply(edit, change(edit), gm_id, bool(damaged))
+    def apply(edit: Edit) -> Reply | tuple[Edit, list[int], list[Control]]:
+        campaign = change(edit)
+        if campaign.game is not edit.campaign.game:
+            if fighting:
+                raise RuleError("The game cannot change during a fight. End it first, with /fight end.")
+            if not ticket and (question := _ask_first(edit, campaign, gm_id)):
+                return question
+        sent_back = _apply(edit, campaign, gm_id, bool(damaged))
         can_undo = undoable and edit.campaign.given != edit.campaign_before.given
         return edit, sent_back, [_UNDO.offer(edit, gm_id, "a reset of the campaign")] if can_undo else []
 
-    edit, sent_back, controls = await access.edit_everyone(interaction, apply)
+    if isinstance(done := await access.edit_everyone(interaction, apply, ticket), Reply):
+        return done
+    edit, sent_back, controls = done
     before = edit.campaign_before
     changed = _changed(before, edit.campaign)
     # After the edit, so that nobody waits for it.
@@ -145,21 +185,22 @@ class Campaigns(commands.GroupCog, name="campaign", description="The server's ru
 
     @app_commands.autocomplete(
         table=tables,
+        game=choices.examples(*all_games()),
         array=choices.examples("standard", STANDARD_ARRAY, OFF),
         banned=bans,
-        budget=choices.examples(*BUILT_IN.budgets, "65+1d6", "95+1d6"),
+        budget=choices.examples(*_USUAL.pack.budgets, "65+1d6", "95+1d6"),
         rolling=choices.examples("4d6kh3", "3d6", "2d6+6", "4d6r1kh3", OFF),
         rerolls=choices.examples("0", "1", UNLIMITED),
-        xr=choices.examples("0", *(f"level {level}" for level in BUILT_IN.xr_levels)),
+        xr=choices.examples("0", *(f"level {level}" for level in _USUAL.pack.xr_levels)),
     )
     @command(
         "GM: change this server's rules.",
-        table=f"The point-buy table: {', '.join(BUILT_IN.tables)}, one from a pack, or {OFF}",
+        table=f"The point-buy table: {', '.join(_USUAL.tables)}, one from a pack, or {OFF}",
         budget="Points to spend: a number; low, standard, high or epic; or dice such as 65+1d6",
         rolling="Dice for one ability score, such as 4d6kh3, or off",
         min_total="Roll the six scores again until they sum to this",
         rerolls="Further ability rolls for each member: a number, or unlimited",
-        xr="Starting Experience Rolls: a number, or level 1, 5, 10, 15 or 20. 0 is scores only",
+        xr="Starting Experience Rolls: a number, or level 1, 5, 10, 15 or 20. 0 plays freeform",
         seeds="Allow the ready-made characters",
         racial_modifiers="Races change ability scores",
         approval="A GM approves each character before it plays",
@@ -170,6 +211,7 @@ class Campaigns(commands.GroupCog, name="campaign", description="The server's ru
         banned="The whole list of races, seeds, skills, spells and items, with commas; or none",
         encumbrance="A heavy load slows and hinders",
         free_gear="Players may add items and coins from nothing",
+        game="The game. For 5e or Pathfinder, pick freeform",
     )
     async def set(
         self,
@@ -190,6 +232,7 @@ class Campaigns(commands.GroupCog, name="campaign", description="The server's ru
         banned: app_commands.Range[str, 1, 4000] | None = None,
         encumbrance: bool | None = None,
         free_gear: bool | None = None,
+        game: Text | None = None,
     ) -> Reply:
         typed = {
             "table": table,
@@ -208,6 +251,7 @@ class Campaigns(commands.GroupCog, name="campaign", description="The server's ru
             "banned": banned,
             "encumbrance": encumbrance,
             "free_gear": free_gear,
+            "game": game,
         }
 
         def change(edit: Edit) -> Campaign:
@@ -244,6 +288,18 @@ def _reset_undone(interaction: Interaction, edit: Edit, note: str, restored: lis
     text = lines(f"{mention(interaction.user.id)} undoes the reset.", campaign_text(edit.campaign))
     requests = [shown for roster, _, entry in restored if (shown := approval.shown_again(roster, entry))]
     return Reply(text, replaces=True, then=requests)
+
+
+@actions.CHANGE_GAME
+async def _change_game(interaction: Interaction, ticket: str) -> Reply:
+    def confirmed(edit: Edit) -> Campaign:
+        change = _GameChange.model_validate_json(edit.ticket.data) if edit.ticket else None
+        if change is None or change.before != edit.campaign.given:
+            raise RuleError("That button is out of date, so nothing was changed. /campaign set changes the rules.")
+        edit.remove_ticket()
+        return Campaign(edit.campaign.packs, change.after)
+
+    return await _change(interaction, confirmed, ticket=ticket)
 
 
 _UNDO = UndoButton("reset", "gm", _reset_undone)

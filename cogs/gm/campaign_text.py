@@ -1,7 +1,8 @@
 """A campaign's settings, all at once."""
 
 from cogs.core.text import escape, fit
-from rules.character.campaign import SETTINGS, UNLIMITED, Campaign, HouseRules
+from rules.campaign import Campaign
+from rules.character.campaign import SETTINGS, UNLIMITED, HouseRules
 
 
 def setting_text(rules: HouseRules, name: str, mentions: bool = True) -> str:
@@ -23,10 +24,9 @@ def campaign_text(campaign: Campaign) -> str:
     rules = campaign.rules
     glosses = {
         "budget": " points, rolled once by each member" if rules.fixed_budget is None else " points",
-        "xr": " (a game of scores only)" if rules.xr == 0 else "",
     }
     rows = ["**Campaign rules**"]
-    for name in SETTINGS:
+    for name in (name for name in SETTINGS if name not in campaign.game.fixed_settings):
         value = setting_text(rules, name)
         rows.append(f"`{name}` {f'**{value}**' if name in campaign.given else value}{glosses.get(name, '')}")
     rows.append("-# Bold: set by a GM with `/campaign set`. The rest follow the table's defaults.")

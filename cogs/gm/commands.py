@@ -108,8 +108,6 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
             awarded = career.award(before, xr)
             roster.save(entry, awarded, f"Awarded {xr} XR", gm_id)
             has = f"{roster.sheet(awarded).xr_left} XR to spend"
-            if before.scores_only:
-                has += ", and a full sheet until `/gm adjust` takes its `xr` back to 0"
             if roster.is_active(entry):
                 return f"{name}: {has}"
             unnamed.append(f"{mention(roster.user_id)}'s {bold(entry.name)}: {has}")

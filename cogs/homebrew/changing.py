@@ -14,7 +14,7 @@ from cogs.homebrew import text
 from db.books import mark_of
 from db.edit import Edit
 from rules.character.problems import problems
-from rules.content.installed import InstalledPacks, Key, Texts, installed_packs, label
+from rules.content.installed import InstalledPacks, Key, Texts, label
 from rules.errors import RuleError
 from rules.homebrew import changing, installing
 from rules.homebrew.reading import Draft
@@ -48,9 +48,13 @@ class _Outcome:
 
 
 def _apply(edit: Edit, draft: Draft, gm_id: int, fighting: bool, loot: set[str]) -> _Outcome:
-    old = installed_packs(edit.campaign.book)
+    old = edit.campaign.packs
     name = installing.pack_named(old, draft.name) or draft.name
-    new = installing.with_pack(old, draft) if draft.entries else installing.without_pack(old, name)
+    new = (
+        installing.with_pack(edit.campaign.book, draft)
+        if draft.entries
+        else installing.without_pack(edit.campaign.book, name)
+    )
     before, after = old.packs.get(name, {}), new.packs.get(draft.name, {})
     if new.packs == old.packs:
         return _Outcome(draft.name, before, after, [], [], [])
@@ -60,14 +64,18 @@ def _apply(edit: Edit, draft: Draft, gm_id: int, fighting: bool, loot: set[str])
     edit.set_packs(new, gm_id, f"Homebrew: {_verb(before, after)} the pack {draft.name}")
     troubled, moved, difference = {}, {}, changing.difference(before, after)
     for (roster, entry), was in zip(readable, sheets, strict=True):
-        character = changing.settled(was, roster.sheet(changing.with_race_kept(was, new.book, difference)))
+        character = changing.settled(was, roster.sheet(changing.with_race_kept(was, edit.campaign.book, difference)))
         now = roster.sheet(character)
         roster.save(entry, character, "", gm_id, undoable=False)
         if (now.scores, now.max_hp) != (was.scores, was.max_hp):
             moved[roster.user_id] = True
         if character.is_draft and set(problems(now)) - set(problems(was)):
             troubled[roster.user_id] = True
-    kept = [key for key in difference.removed if new.book.is_withdrawn(*key) and (fighting or key[0] != "monsters")]
+    kept = [
+        key
+        for key in difference.removed
+        if edit.campaign.book.is_withdrawn(*key) and (fighting or key[0] != "monsters")
+    ]
     return _Outcome(draft.name, before, after, kept, list(troubled), list(moved))
 
 
@@ -121,9 +129,7 @@ async def change_pack(interaction: Interaction, change: Change, ticket: str | No
     loot = await waiting_items(interaction)
 
     def apply(edit: Edit) -> Reply:
-        return _reply(
-            edit, _apply(edit, change(edit, installed_packs(edit.campaign.book)), gm_id, fighting, loot), gm_id
-        )
+        return _reply(edit, _apply(edit, change(edit, edit.campaign.packs), gm_id, fighting, loot), gm_id)
 
     return await access.edit_everyone(interaction, apply, ticket)
 

@@ -104,9 +104,7 @@ async def _submit(interaction: Interaction, kind: str) -> Reply:
     answers = typed(interaction)
     await _gms_shelf(interaction)
     try:
-        return await change_pack(
-            interaction, lambda edit, shelf: forms.answered(shelf, kind, answers, not edit.campaign.rules.xr)
-        )
+        return await change_pack(interaction, lambda edit, shelf: forms.answered(edit.campaign.book, kind, answers))
     except RuleError as error:
         said = (
             f"> {q.label}: {escape(answers[name])}" for name, q in forms.QUESTIONS[kind].items() if answers.get(name)

@@ -12,21 +12,11 @@ from cogs.rulebook.entries import lookup_embed
 from cogs.rulebook.monsters import monster_embed
 from cogs.rulebook.terms import TERMS
 from rules.content.book import Book
-from rules.content.other_games import for_other_games
 from rules.errors import RuleError
 from rules.names import MAX_NAME, did_you_mean, fold, matches, tidy
 
 _MONSTER = " (monster)"
 """Tells the monsters' Elf from the race."""
-
-
-async def _book(interaction: Interaction) -> Book:
-    book = await access.book(interaction)
-    return (
-        for_other_games(book)
-        if access.server_id(interaction) and not (await access.read(interaction)).rules.xr
-        else book
-    )
 
 
 def _names(book: Book) -> dict[str, str]:
@@ -40,7 +30,7 @@ def _names(book: Book) -> dict[str, str]:
 
 
 async def _complete(interaction: Interaction, text: str) -> choices.Choices:
-    book = await _book(interaction)
+    book = await access.book(interaction)
     names, exact = _names(book), book.contents.name_of(text) or book.monsters.name_of(text)
     exact = exact or TERMS.name_of(text)
     return choices.plain([*([exact] if exact and exact in names else []), *matches(text, names)])
@@ -51,7 +41,7 @@ class Rulebook(commands.Cog, description="The rulebook"):
     @app_commands.autocomplete(name=_complete)
     @command("Look up a skill, spell, condition, weapon, armor, item, race, seed or monster.", name="Its name")
     async def lookup(self, interaction: Interaction, name: Text) -> Reply:
-        book, bare = await _book(interaction), fold(name).removesuffix(_MONSTER)
+        book, bare = await access.book(interaction), fold(name).removesuffix(_MONSTER)
         if book.is_other_game and not (book.contents.name_of(name) in _names(book) or book.monsters.get(bare)):
             hint = did_you_mean(name, _names(book))
             raise RuleError(f"The bot has no rulebook for this game, only this server's /homebrew entries.{hint}")

@@ -13,6 +13,7 @@ from rules.character.model import Character, MemberTerms
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
 from rules.content.book import Book
+from rules.games import sheet_of
 from rules.play.hero import DEFENCES, TOUCH, Hero
 from rules.scores.attributes import NAMES, scores_text
 
@@ -112,7 +113,7 @@ def _alt(sheet: Sheet) -> str:
 
 def draw(book: Book, character: Character, terms: MemberTerms, format: str, notes: bool) -> tuple[bytes, str]:
     """The file and its alt text."""
-    sheet = Sheet(book, character, terms)
+    sheet = sheet_of(book, character, terms)
     picture = format == "png"
     return typeset(
         Path(__file__).with_name("sheet.typ"), _data(sheet, picture, notes), "png" if picture else "pdf"

@@ -12,6 +12,7 @@ from db import copying
 from db.errors import StorageError
 from db.postgres.faults import fault
 from db.postgres.queries import Connection, PostgresQueries
+from db.upgrades import convert_rows
 
 log = logging.getLogger("sheetsmith.db")
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("[0-9][0-9][0-9]_*.sql"))
@@ -60,6 +61,7 @@ async def _migrate(connection: Connection, name: str, path: Path, migrations: Se
             log.info("Backed up to %s before upgrading", copy)
         for migration in migrations[version:]:
             await connection.execute(migration.read_text(encoding="utf-8"))
+        await convert_rows(connection.fetch, migrations[version:])
         await connection.execute("UPDATE sheetsmith SET version = $1", len(migrations))
     except asyncpg.PostgresError as error:
         raise StorageError(f"Cannot set up the tables in {name}, which is as it was: {fault(error)}") from None

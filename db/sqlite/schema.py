@@ -9,6 +9,7 @@ import aiosqlite
 
 from db.errors import StorageError
 from db.sqlite import files
+from db.upgrades import convert_rows
 
 log = logging.getLogger("sheetsmith.db")
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("[0-9][0-9][0-9]_*.sql"))
@@ -60,8 +61,12 @@ async def prepare(connection: aiosqlite.Connection, path: Path, migrations: Sequ
         try:
             await connection.executescript(
                 f"BEGIN IMMEDIATE;\n{steps}\nPRAGMA user_version = {len(migrations)};"
-                f"PRAGMA application_id = {files.APPLICATION_ID}; COMMIT;"
+                f"PRAGMA application_id = {files.APPLICATION_ID};"
             )
+            await convert_rows(
+                lambda sql, *given: connection.execute_fetchall(sql.replace("$", "?"), given), migrations[version:]
+            )
+            await connection.commit()
         except sqlite3.Error as error:
             await connection.rollback()
             raise StorageError(

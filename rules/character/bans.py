@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rules.character.campaign import HouseRules
 from rules.character.sheet import Sheet
-from rules.content.book import BUILT_IN, Book
+from rules.content.book import Book
 from rules.content.installed import Key
 from rules.content.origins import item_entries, skill_entries
 from rules.content.skills import Skill
@@ -53,15 +53,6 @@ def why_not_skill(sheet: Sheet, skill: Skill) -> str:
 def require_skill(sheet: Sheet, skill: Skill) -> None:
     if why := why_not_skill(sheet, skill):
         raise RuleError(why)
-
-
-def hidden_seeds(book: Book, rules: HouseRules) -> set[str]:
-    """Those to leave out of a menu. A game of scores only is offered the book's just if it has no other way."""
-    is_other_game = not rules.xr and rules.has_own_scores
-    return {
-        *rules.banned,
-        *(name for name in BUILT_IN.seeds.entries if is_other_game and name not in book.texts.get("seeds", ())),
-    }
 
 
 def banned_held(sheet: Sheet) -> list[str]:

@@ -175,8 +175,9 @@ def plant(sheet: Sheet, seed: Seed) -> Character:
 
 
 def set_race(sheet: Sheet, text: str, custom: bool = False) -> Character:
+    """Where the book has no races, any is the player's own."""
     race = own = None
-    if custom:
+    if custom or not (sheet.book.races.entries or words(text) == ["none"]):
         own = clean_name(text, "A race's name")
         bans.require_offered(sheet.book, sheet.rules, [("", sheet.book.races.name_of(own) or own)])
     elif words(text) != ["none"]:

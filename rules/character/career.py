@@ -10,7 +10,7 @@ from rules.character.lifecycle import require_unretired
 from rules.character.model import MAX_CAREER, MAX_SCORE, Character, Step
 from rules.character.problems import unmet
 from rules.character.sheet import Sheet
-from rules.content.book import BUILT_IN, Book
+from rules.content.book import Book
 from rules.content.skills import HIT_DICE, Skill
 from rules.errors import RuleError
 from rules.names import words
@@ -22,6 +22,7 @@ _MAX_HP = 9999
 def _with(sheet: Sheet, **step: object) -> Character:
     character = sheet.character
     require_unretired(character)
+    sheet.require_this_game()
     if len(character.career) >= MAX_CAREER:
         raise RuleError(
             f"{sheet.name}'s career is full: it holds {MAX_CAREER:,} awards, training rolls and adjustments."
@@ -48,7 +49,7 @@ def _require_alive(sheet: Sheet, what: str) -> None:
 
 def award(sheet: Sheet, xr: int) -> Character:
     check_award(xr)
-    if sheet.scores_only and sheet.character.numbers:  # An award would put the book's figures in their place.
+    if sheet.scores_only:
         raise RuleError("This game has no awards. After a level, players raise their numbers with /character set.")
     _require_alive(sheet, "be awarded XR")
     return _with(sheet, kind="award", amount=xr)
@@ -135,7 +136,9 @@ def impossible(book: Book, step: Step) -> str:
         return f"a score is adjusted by {2 * MAX_SCORE} at most"
     if step.kind == "training" and step.skill:
         skill = book.skills.get(step.skill)
-        is_the_books = skill is not None and skill is BUILT_IN.skills.all.get(skill.name)  # A pack may change a die.
+        is_the_books = skill is not None and skill is book.built_in.skills.all.get(
+            skill.name
+        )  # A pack may change a die.
         most = dice.odds(skill.gain if skill and is_the_books else "1d6").maximum
         if not 0 <= step.amount <= most:
             return f"one training roll adds 0 to {most} to {step.skill}"

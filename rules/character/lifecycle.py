@@ -4,7 +4,6 @@ from rules.character.building import require_budget
 from rules.character.model import Character
 from rules.character.problems import brought, problems
 from rules.character.sheet import Sheet
-from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 
 STATUS_TEXT = {"draft": "draft", "submitted": "awaiting approval", "playing": "in play", "retired": "retired"}
@@ -47,7 +46,7 @@ def _require_no_problems(sheet: Sheet, way_out: str = "") -> None:
 
 
 def _in_play(sheet: Sheet, waived: bool) -> Character:
-    table = sheet.table if sheet.table is not BUILT_IN.tables.get(sheet.rules.table) else None
+    table = sheet.table if sheet.table is not sheet.book.built_in.tables.get(sheet.rules.table) else None
     rules = sheet.rules.but(gm_role=None, gm_channel=None, banned=())
     kept = sheet.terms.but(rules=rules, table=table and table.model_dump_json(exclude_unset=True))
     return sheet.character.but(status="playing", terms=kept, waived=waived)

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.character.campaign import MAX_XR, HouseRules
+from rules.character.campaign import DEFAULT_GAME, MAX_XR, HouseRules
 from rules.character.effect import MAX_EFFECTS, Effect
 from rules.character.numbers import MAX_NUMBERS, Numbers
 from rules.content.modifiers import Modifiers
@@ -147,6 +147,7 @@ class MemberTerms(Model):
 
 class Character(Model):
     name: Name
+    game: str = Field(DEFAULT_GAME, max_length=40)
     default_name: bool = False
     """The name was given by the bot, so a seed may replace it."""
     status: Status = "draft"

@@ -47,7 +47,7 @@ def brought(sheet: Sheet) -> list[str]:
     return [
         name
         for section, name, _ in sheet.character.brought
-        if (section, name) in sheet.entries_used and sheet.book.is_withdrawn(section, name)
+        if sheet.character.imported and (section, name) in sheet.entries_used and sheet.book.is_withdrawn(section, name)
     ]
 
 

@@ -3,11 +3,12 @@
 from contextlib import suppress
 from functools import lru_cache
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from propcache.api import cached_property
 from pydantic import ValidationError
 
+from rules.character.campaign import HouseRules
 from rules.character.gear import Worn, ware_of, worn
 from rules.character.model import MAX_AMOUNT, RACE_XR, Character, Item, MemberTerms, Purchase, Step
 from rules.character.numbers import AC, HP, worked_out
@@ -45,11 +46,11 @@ _table = lru_cache(maxsize=256)(CostTable.model_validate_json)
 _race = lru_cache(maxsize=256)(Race.model_validate_json)
 
 
-def _kept_table(terms: MemberTerms) -> CostTable | None:
+def _kept_table(book: Book, terms: MemberTerms) -> CostTable | None:
     with suppress(ValidationError):
         if terms.table:
             return _table(terms.table)
-    return BUILT_IN.tables.get(terms.rules.table)
+    return book.built_in.tables.get(terms.rules.table)
 
 
 def _race_of(book: Book, character: Character) -> Race:
@@ -60,16 +61,18 @@ def _race_of(book: Book, character: Character) -> Race:
 
 
 class Sheet:
+    scores_only = False
+
     def __init__(self, book: Book, character: Character, terms: MemberTerms | None = None) -> None:
         """`terms` are today's; a character in play goes by its own."""
         self.book = book = with_brought(book, character.brought) if character.brought else book
         self.character = character
         self.build = build = character.build
-        self.terms = character.terms or terms or MemberTerms()
+        self.terms = character.terms or terms or MemberTerms(rules=HouseRules(game=character.game))
         self.rules = self.terms.rules
         self.today = terms or self.terms
         """For the rules that bind everyone at once: `encumbrance`, `free_gear`, and `banned` for a fresh pick."""
-        self.table = _kept_table(character.terms) if character.terms else book.tables.get(self.rules.table)
+        self.table = _kept_table(book, character.terms) if character.terms else book.tables.get(self.rules.table)
         self.race = _race_of(book, character)
         self.seed = book.seeds.entries.get(build.seed or "")
         self.racial = self.race.modifiers if self.rules.racial_modifiers else {}
@@ -86,7 +89,6 @@ class Sheet:
                 self.hp_adjustment += step.amount
             else:
                 self.xr_awarded += step.amount
-        self.scores_only = not (self.rules.xr or self.xr_awarded or self.hp_adjustment or self._has_gained_skills())
 
         capped = self.table is not None and self.table.race_moves_cap and build.roll is None
         self.racial_added = {} if capped else self.racial
@@ -100,12 +102,9 @@ class Sheet:
         self.scores = _plus(self.beneath, added)
         self.modifiers = modifiers_for(self.scores)
 
-    def _has_gained_skills(self) -> bool:
-        return any(amount and name not in NAMES.values() for name, amount in self.gains.items())
-
-    def after(self, character: Character) -> "Sheet":
+    def after(self, character: Character) -> Self:
         """The sheet of a changed character, under the same book and terms."""
-        return Sheet(self.book, character, self.today if character.terms else self.terms)
+        return type(self)(self.book, character, self.today if character.terms else self.terms)
 
     @property
     def name(self) -> str:
@@ -114,6 +113,13 @@ class Sheet:
     @property
     def race_name(self) -> str | None:
         return self.build.race or self.build.custom_race
+
+    def require_this_game(self) -> None:
+        if self.character.game != self.today.rules.game:
+            raise RuleError(
+                f"{self.name} is a {self.character.game} character, and this campaign now plays "
+                f"{self.today.rules.game}. It is kept, to read and export. Start another with /character new."
+            )
 
     def require_scores(self) -> None:
         if self.build.scores is None:
@@ -145,6 +151,8 @@ class Sheet:
     @cached_property
     def skills(self) -> dict[str, Held]:
         """Every skill, spell, weapon and feat with a score."""
+        if self.scores_only:
+            return {}
         scores = {purchase.name: purchase.score for purchase in self.build.skills}
         for name in (*self.racial_skills, *self.gains):
             scores[name] = self.built_score(name) + self.gains.get(name, 0)
@@ -166,7 +174,7 @@ class Sheet:
         names = [build.race] if build.race and self.race is NO_RACE else []
         if build.seed and not self.seed and build.seed not in names:
             names.append(build.seed)
-        return names + [name for name in self.purchases | self.gains if not find(name)]
+        return names + [name for name in self.purchases | self.gains if not (find(name) or self.scores_only)]
 
     @cached_property
     def entries_used(self) -> set[Key]:
@@ -221,6 +229,8 @@ class Sheet:
     @cached_property
     def spending(self) -> dict[str, int]:
         """The XR in the build, by skill and ability."""
+        if self.scores_only:
+            return {}
         repriced = self.racial_skills or self.build.settled
         spent = {name: self.spent_on(each) if repriced else each.paid for name, each in self.purchases.items()}
         for ability, increase in self.increases.items():
@@ -237,7 +247,7 @@ class Sheet:
     @property
     def xr_total(self) -> int:
         bonus = self.race.bonus_xr + self.build.settled.get(RACE_XR, 0)
-        return self.rules.xr + (bonus if self.rules.xr else 0) + self.xr_awarded
+        return 0 if self.scores_only else self.rules.xr + bonus + self.xr_awarded
 
     @property
     def xr_left(self) -> int:

@@ -3,45 +3,46 @@
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property, lru_cache, partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from rules.content.abilities import EffectSpec
 from rules.content.entries import UNARMED, UNARMED_COMBAT, Armor, Goods, Spell, Weapon
 from rules.content.layered import layered
 from rules.content.modifiers import DAMAGE_TYPES, EXAMPLE, FIGURES, FORBIDDEN, ROLLS, Modifier, parse_modifiers
-from rules.content.monsters import Monster, monster_aliases
-from rules.content.pack import MODELS, Aliases, Sections, read_built_in, stored_entry
+from rules.content.monsters import MAX_FIGURE, ROLLS_LESS, Monster, monster_aliases
+from rules.content.pack import MODELS, Aliases, Pack, Sections, read_built_in, stored_entry
 from rules.content.races import Race
 from rules.content.seeds import Seed
 from rules.content.skills import INCREASE, Skill, Skills
 from rules.content.wares import Ware, read_ware
 from rules.errors import RuleError
 from rules.names import MAX_NAME, Index, clean_name, listing, tidy
+from rules.scores.attributes import NAMES
 from rules.scores.cost_tables import CostTable
 
 T = TypeVar("T")
-_FIRST_PACK = read_built_in()
 _NO_ALIASES = Aliases()
 
 
 class Book:
-    """The built-in pack, or another book and some entries over it. Nothing of that other book is copied.
+    """A game's built-in pack, or another book and some entries over it. Nothing of that other book is copied.
 
     A `withdrawn` entry, by section and name, works for those who have it and is offered to nobody.
     """
 
-    budgets, xr_levels, average_rolls = _FIRST_PACK.budgets, _FIRST_PACK.xr_levels, _FIRST_PACK.average_rolls
-    powers, properties = _FIRST_PACK.powers, _FIRST_PACK.properties
-    other_games = _FIRST_PACK.other_games
-    is_other_game = False
-    other_game: "Book | None" = None
-    """See `for_other_games`."""
+    game: str
+    """The name of the game that it is for."""
+    pack: Pack
+    """That game's own data."""
 
-    def __init__(
-        self, base: "Book | None" = None, texts: Sections | None = None, withdrawn: Collection[tuple[str, str]] = ()
-    ) -> None:
-        self.base, self.texts, self._withdrawn = base, texts or {}, withdrawn
-        self.aliases = _NO_ALIASES if base else _FIRST_PACK.aliases
+    def __init__(self, base: "Book | None", texts: Sections, withdrawn: Collection[tuple[str, str]] = ()) -> None:
+        self.base, self.texts, self._withdrawn = base, texts, withdrawn
+        if base:
+            self.game, self.pack = base.game, base.pack
+        self.built_in: Book = base.built_in if base else self
+        self.powers, self.properties = self.pack.powers, self.pack.properties
+        self.aliases = _NO_ALIASES if base else self.pack.aliases
         self.sections: dict[str, Mapping[str, Any]] = {section: self._section(section) for section in MODELS}
         self.tables: Mapping[str, CostTable] = self.sections["point_buy"]
         self.spells: Mapping[str, Spell] = self.sections["spells"]
@@ -50,13 +51,17 @@ class Book:
 
     def _section(self, section: str) -> Any:
         if self.base is None:
-            return getattr(_FIRST_PACK, section)
+            return getattr(self.pack, section)
         own = self.texts.get(section, {})
         return layered(self.base.sections[section], own, partial(stored_entry, section, own))
 
-    def __reduce__(self) -> str | tuple[Any, ...]:
-        """A worker process has the built-in pack already."""
-        return (Book, (self.base, self.texts, self._withdrawn)) if self.base else "BUILT_IN"
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Book, (self.base, self.texts, self._withdrawn)
+
+    @property
+    def is_other_game(self) -> bool:
+        """For rules/play and rules/fight alone, and it goes with them."""
+        return self.game == "freeform"
 
     def own(self, section: str) -> Collection[str]:
         """The names that this book adds to its base, or replaces."""
@@ -108,7 +113,8 @@ class Book:
     @cached_property
     def weapons(self) -> Index[Weapon]:
         bare_hands = dict.fromkeys(("Unarmed", UNARMED_COMBAT, "Punch", "Kick", "Fist"), UNARMED)
-        return self._index("weapon", "weapons", lambda book: book.weapons, bare_hands)
+        has_them = UNARMED in self.sections["weapons"]
+        return self._index("weapon", "weapons", lambda book: book.weapons, bare_hands if has_them else None)
 
     @cached_property
     def effects(self) -> Index[EffectSpec]:
@@ -118,7 +124,16 @@ class Book:
     @cached_property
     def monsters(self) -> Index[Monster]:
         aliases = monster_aliases(self.own("monsters"), self.own_with("monsters", "aliases", "short_name"))
-        return self._index("monster", "monsters", lambda book: book.monsters, aliases)
+        index = self._index("monster", "monsters", lambda book: book.monsters, aliases)
+        if self.is_other_game and self.own("monsters"):
+            index.entries = layered(index.entries, self.own("monsters"), self._with_attack_bonus)
+        return index
+
+    def _with_attack_bonus(self, name: str) -> Monster:
+        """For rules/fight alone. A pack's `attack` is a bonus here, and a fight keeps what a defence must reach."""
+        monster: Monster = self.sections["monsters"][name]
+        is_given = "attack" in monster.model_fields_set
+        return monster.but(attack=min(monster.attack + ROLLS_LESS, MAX_FIGURE)) if is_given else monster
 
     @cached_property
     def skills(self) -> Skills:
@@ -142,7 +157,7 @@ class Book:
         names = [name for section in listed for name in self.own(section)]
         names += [f"{name} (spell)" if name in self.sections["skills"] else name for name in self.own("spells")]
         if self.base is None:
-            names += [*(name for name, skill in self.skills.all.items() if skill.ability), INCREASE, *self.properties]
+            names += [*(NAMES.values() if INCREASE in names else ()), *self.properties]
         return self._names("entry in the rulebook", names, lambda book: book.contents, {})
 
     @cached_property
@@ -167,8 +182,6 @@ class Book:
         skill = self.skills.get(to)
         if how in ("add", "advantage", "disadvantage"):
             if to in ROLLS or (how == "add" and to in FIGURES):
-                return modifier
-            if self.is_other_game and to in map(str.lower, self.other_games.skills):
                 return modifier
             if skill and skill.kind == "ordinary":
                 return modifier._replace(to=skill.name.lower())
@@ -218,4 +231,22 @@ class Book:
                 getattr(self, index).learn()
 
 
-BUILT_IN = Book()
+class _BuiltInBook(Book):
+    def __init__(self, game: str, folder: Path) -> None:
+        self.game, self.pack, self._folder = game, read_built_in(folder), folder
+        super().__init__(None, {})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker process reads the files for itself, once."""
+        return built_in_book, (self.game, self._folder)
+
+
+_read: dict[str, Book] = {}
+
+
+def built_in_book(game: str, folder: Path) -> Book:
+    """Always the same object, even for two threads that ask at once."""
+    return _read.get(game) or _read.setdefault(game, _BuiltInBook(game, folder))
+
+
+BUILT_IN = built_in_book("swords-and-magic", Path(__file__).parents[1] / "games/swords_and_magic/data")

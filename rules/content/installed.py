@@ -4,7 +4,7 @@ from functools import cached_property, lru_cache
 
 from pydantic import Field
 
-from rules.content.book import BUILT_IN, Book
+from rules.content.book import Book
 from rules.content.pack import Sections
 from rules.model import Model
 
@@ -47,21 +47,35 @@ class InstalledPacks(Model):
     withdrawn: Texts = Field(default_factory=dict)
     """Entries that no pack has any more, and that are in use."""
 
+    games: dict[str, str] = Field(default_factory=dict)
+    """By pack, the game whose book it was checked against."""
+
+    def over(self, built_in: Book) -> Book:
+        """A game's book with these packs laid over it. It is the same object each time."""
+        if not (self.packs or self.withdrawn):
+            return built_in
+        if built_in not in self._books:
+            self._books[built_in] = _ServerBook(built_in, self)
+        return self._books[built_in]
+
     @cached_property
-    def book(self) -> Book:
-        return _ServerBook(self) if self.packs or self.withdrawn else BUILT_IN
+    def _books(self) -> dict[Book, Book]:
+        return {}
+
+
+NO_PACKS = InstalledPacks()
 
 
 class _ServerBook(Book):
-    def __init__(self, shelf: InstalledPacks) -> None:
-        texts = united(shelf.withdrawn, *shelf.packs.values(), shelf.replaced)
-        super().__init__(BUILT_IN, texts, set(keys_of(shelf.withdrawn)) or ())
-        self.shelf = shelf
+    def __init__(self, built_in: Book, packs: InstalledPacks) -> None:
+        texts = united(packs.withdrawn, *packs.packs.values(), packs.replaced)
+        super().__init__(built_in, texts, set(keys_of(packs.withdrawn)) or ())
+        self.packs = packs
 
 
 def installed_packs(book: Book) -> InstalledPacks:
     """For a campaign's book."""
-    return book.shelf if isinstance(book, _ServerBook) else InstalledPacks()
+    return book.packs if isinstance(book, _ServerBook) else NO_PACKS
 
 
 @lru_cache(maxsize=64)

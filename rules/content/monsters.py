@@ -17,7 +17,7 @@ from rules.fields import EntryName
 from rules.model import Model
 from rules.names import fold, words
 
-TABLES_FILE = Path(__file__).with_name("data") / "monster_tables.toml"
+TABLES_FILE = Path(__file__).parents[1] / "games/swords_and_magic/data/monster_tables.toml"
 _TABLES = tomllib.loads(TABLES_FILE.read_text(encoding="utf-8"))
 _ROWS = [dict(zip(_TABLES["columns"], row, strict=True)) for row in _TABLES["rows"]]
 FIGURES: tuple[str, ...] = tuple(_TABLES["columns"][1:])

@@ -1,4 +1,4 @@
-"""A pack: entries of every kind. The built-in data is read as the first one."""
+"""A pack: entries of every kind. A game's own data is read as its first one."""
 
 import csv
 import json
@@ -16,11 +16,11 @@ from rules.content.races import Race
 from rules.content.seeds import Seed
 from rules.errors import RuleError
 from rules.model import Model
-from rules.scores.attributes import Attribute
+from rules.scores import cost_tables
 from rules.scores.cost_tables import TOP_SCORE, CostTable
 
 T = TypeVar("T")
-_DATA = Path(__file__).with_name("data")
+_COST_TABLES = Path(cost_tables.__file__).with_suffix(".toml")
 _Named = Annotated[
     dict[str, T],
     BeforeValidator(lambda entries: {name: {"name": name, **fields} for name, fields in entries.items()}),
@@ -44,14 +44,7 @@ class Aliases(Model):
     items: dict[str, str] = Field(default_factory=dict)
 
 
-class OtherGames(Model):
-    conditions: tuple[str, ...] = ()
-    timed: tuple[str, ...] = ()
-    skills: dict[str, Attribute] = Field(default_factory=dict)
-
-
 class Pack(Model):
-    name: str
     point_buy: _Named[CostTable]
     races: _Named[Race]
     seeds: _Named[Seed]
@@ -66,7 +59,6 @@ class Pack(Model):
     """By the name of their skill."""
     properties: dict[str, str] = Field(default_factory=dict)
     aliases: Aliases = Aliases()
-    other_games: OtherGames = OtherGames()
     budgets: dict[str, int] = Field(default_factory=dict)
     xr_levels: dict[int, int] = Field(default_factory=dict)
     average_rolls: dict[str, Annotated[tuple[int, ...], Field(min_length=TOP_SCORE, max_length=TOP_SCORE)]] = Field(
@@ -90,7 +82,7 @@ def _read(path: Path) -> dict[str, Any]:
     return {row["name"]: {column: cell for column, cell in row.items() if cell} for row in rows}
 
 
-def read_built_in() -> Pack:
-    """Each file of data/ holds the key that it is named for, but tables.toml has several, and TABLES_FILE none."""
-    sections = {path.stem: _read(path) for path in _DATA.iterdir() if path != TABLES_FILE}
-    return Pack.model_validate({"name": "Swords & Magic", **sections.pop("tables"), **sections})
+def read_built_in(folder: Path) -> Pack:
+    """Each file holds the key that it is named for, but tables.toml has several. Every game has the cost tables."""
+    sections = {path.stem: _read(path) for path in folder.glob("*.*") if path != TABLES_FILE}
+    return Pack.model_validate({**_read(_COST_TABLES), **sections.pop("tables", {}), **sections})

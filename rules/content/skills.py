@@ -1,6 +1,7 @@
 """Everything that XR can buy, under one type: skills, feats, spells, weapons and ability increases."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -20,6 +21,8 @@ Kind = Literal["core", "ability", "weapon", "ordinary", "extraordinary", "supern
 HIT_DICE = "Hit Dice"
 INCREASE = "Ability Score Increase"
 MAX_SPECIALTY = 40
+_FREE = SkillRow(name=INCREASE, cost_xr=0)
+"""The six abilities are rolled like skills in every game, even where XR does not raise them."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -67,7 +70,7 @@ class Skills:
         base = book.base and book.base.skills
         spells, weapons = book.own("spells"), book.own("weapons")
         self._sources = {name: ("skills", name) for name in book.own("skills") if name != INCREASE}
-        if INCREASE in book.own("skills"):
+        if INCREASE in book.own("skills") or not base:
             self._sources |= dict.fromkeys(NAMES.values(), ("skills", INCREASE))
         self._sources |= {name: ("weapons", name) for name in weapons if name != UNARMED}
         aliases = dict(book.aliases.skills) | {str(key): name for key, name in NAMES.items()}
@@ -94,7 +97,8 @@ class Skills:
 
     def _make(self, name: str) -> Skill:
         section, key = self._sources[name]
-        entry, rolls = self._book.sections[section][key], self._book.average_rolls
+        entry = self.rows.get(key, _FREE) if key == INCREASE else self._book.sections[section][key]
+        rolls = defaultdict(tuple, self._book.pack.average_rolls)
         if section == "weapons":
             return Skill(name, "weapon", entry.cost_xr, entry.advance_die, rolls[entry.advance_die], weapon=entry)
         if section == "spells":

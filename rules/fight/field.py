@@ -7,7 +7,6 @@ from typing import NamedTuple
 from propcache.api import cached_property
 
 from rules.content.book import Book
-from rules.content.other_games import for_other_games
 from rules.fight.model import Combatant, Fight, Side
 from rules.fight.npc import Npc, monster_of
 from rules.names import MAX_NAME, fold, words
@@ -23,7 +22,7 @@ class Field:
     def __init__(self, book: Book, fight: Fight, heroes: Mapping[str, Hero]) -> None:
         gone = fight.characters.keys() - heroes.keys()
         gone |= {each.id for each in fight.combatants if each.bound_to and each.bound_to[0] in gone}
-        self.book, self.heroes = for_other_games(book) if fight.other_game else book, heroes
+        self.book, self.heroes = book, heroes
         self.fight = fight.without(*gone) if gone else fight
 
     def but(self, fight: Fight, joining: Iterable[Hero] = ()) -> "Field":

@@ -4,6 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field
 
+from rules.character.campaign import DEFAULT_GAME
 from rules.character.effect import MAX_EFFECTS, Effect
 from rules.character.model import Health
 from rules.content.monsters import Monster
@@ -61,8 +62,7 @@ class Fight(Model):
     id: str
     """Tells its buttons from those of an earlier fight in the channel."""
     order: Order = "story"
-    other_game: bool = False
-    """It began in a campaign with no XR."""
+    game: str = DEFAULT_GAME
     round: int = Field(1, ge=1)
     turn: str | None = None
     """A combatant's id; None between turns."""
@@ -88,6 +88,10 @@ class Fight(Model):
     """The id of the message that shows it."""
     members: tuple[int, ...] = ()
     """Every user who has had a hand in it, since an undo may bring one back."""
+
+    @property
+    def other_game(self) -> bool:
+        return self.game != DEFAULT_GAME
 
     @property
     def characters(self) -> dict[str, int]:

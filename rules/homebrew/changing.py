@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rules.character.campaign import Campaign
+from rules.campaign import Campaign
 from rules.character.model import RACE_XR, Character, Health
 from rules.character.sheet import Sheet
 from rules.content.book import Book
@@ -39,7 +39,7 @@ def keeping(
 
     A monster stays until a later change finds no fight, since a fight's undo can bring any of them back.
     """
-    old, live = campaign.book, new.book.sections
+    old, live = campaign.book, new.over(campaign.game.book).sections
     gone = [(s, name) for s, name in keys_of(old.texts) if not any(name in live[rival] for rival in rivals(s))]
     if not gone:
         return new
@@ -51,7 +51,7 @@ def keeping(
         by_book.setdefault(sheet.book, set()).update(sheet.entries_used)
     needed = {key for book, keys in by_book.items() for key in with_what_they_need(book, keys)}
     withdrawn = united(*({s: {name: old.texts[s][name]}} for s, name in gone if (s, name) in needed))
-    return InstalledPacks(packs=new.packs, replaced=new.replaced, withdrawn=withdrawn)
+    return InstalledPacks(packs=new.packs, replaced=new.replaced, games=new.games, withdrawn=withdrawn)
 
 
 def with_race_kept(before: Sheet, book: Book, change: Difference) -> Character:

@@ -9,10 +9,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from rules import dice
-from rules.character.campaign import Campaign
+from rules.campaign import Campaign
 from rules.content import durations
 from rules.content.abilities import EffectSpec
-from rules.content.book import BUILT_IN, Book
+from rules.content.book import Book
 from rules.content.entries import UNARMED, SkillRow, Spell, Weapon
 from rules.content.formulas import NAMED, filled, mean, plain_dice
 from rules.content.installed import Key
@@ -96,12 +96,13 @@ def _table_defaults(key: Key, given: dict[str, Any]) -> dict[str, Any]:
     for name, value in given.items():
         if (setting := key_of(name)) not in _TABLE_SETTINGS:
             raise unknown((*key, "defaults", name), "setting that a table can give", name, _TABLE_SETTINGS)
-        kind = type(getattr(Campaign(BUILT_IN).rules, setting))
+        kind = type(getattr(Campaign().rules, setting))
         if (kind is bool) != isinstance(value, bool) or (setting == "min_total" and not isinstance(value, int)):
             need = "true or false" if kind is bool else "a number, or text as /campaign set takes it"
             raise Mistake((*key, "defaults", name), f"it must be {need}")
         typed[setting] = value if kind is bool or setting == "min_total" else str(value)
-    parsed = Campaign(BUILT_IN).set(**typed).given
+    parsed = Campaign().parsed(typed)
+    Campaign(given=parsed).set()  # They must make sense together.
     return {name: value for name, value in parsed.items() if value is not None}
 
 
@@ -112,7 +113,7 @@ def _lasting(modifiers: Iterable[Modifier], allowed: str = "") -> Iterator[str]:
 
 
 def _skill(book: Book, row: SkillRow) -> Iterator[tuple[str, str]]:
-    if old := BUILT_IN.skills.rows.get(row.name):
+    if old := book.built_in.skills.rows.get(row.name):
         fixed = ("kind", "scored", "repeatable")
         yield from (
             (key, "the rules rely on it, so it stays") for key in fixed if getattr(row, key) != getattr(old, key)

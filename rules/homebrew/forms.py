@@ -4,12 +4,11 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from rules.content.book import BUILT_IN
+from rules.content.book import Book
 from rules.content.encounters import with_stats
-from rules.content.installed import InstalledPacks
+from rules.content.installed import installed_packs
 from rules.content.money import GP, read_coins
 from rules.content.monsters import ROLLS_LESS, Monster
-from rules.content.other_games import for_other_games
 from rules.errors import RuleError
 from rules.homebrew.installing import entries_of, pack_named
 from rules.homebrew.reading import Draft, draft_of
@@ -72,7 +71,7 @@ def _price(text: str) -> float:
     return copper / GP if copper % GP else copper // GP
 
 
-def _keys(kind: str, answers: Mapping[str, str], other_game: bool) -> dict[str, Any]:
+def _keys(kind: str, answers: Mapping[str, str], book: Book) -> dict[str, Any]:
     keys: dict[str, Any] = {"modifiers": answers["modifiers"]} if "modifiers" in answers else {}
     if "price" in answers:
         keys["price_gp"] = _price(answers["price"])
@@ -86,14 +85,14 @@ def _keys(kind: str, answers: Mapping[str, str], other_game: bool) -> dict[str, 
                 f'"{word[:40]}" is no kind of weapon. Give simple or martial, and light, one, two or ranged.'
             )
         keys |= dict([_KIND_WORDS[word]] if word in _KIND_WORDS else [])
-    if kind == "monster" and other_game:
-        made = with_stats(for_other_games(BUILT_IN), None, "New", answers.get("stats", ""))
+    if kind == "monster" and book.is_other_game:
+        made = with_stats(book.built_in, None, "New", answers.get("stats", ""))
         figures = made.model_dump(include={"hp", "ac", "damage", "damage_dice", "primary_dc"}, exclude_none=True)
         keys = ({"cr": fold(answers["cr"]).removeprefix("cr").strip()} if "cr" in answers else {}) | figures | keys
         keys["attack"] = made.attack - ROLLS_LESS
     elif kind == "monster":
         cr = f"cr {fold(answers['cr']).removeprefix('cr')}" if "cr" in answers else ""
-        made = with_stats(BUILT_IN, Monster(name="New"), "New", f"{cr} {answers.get('stats', '')}")
+        made = with_stats(book.built_in, Monster(name="New"), "New", f"{cr} {answers.get('stats', '')}")
         usual = Monster(name="New", cr=made.cr, role=made.role).model_dump(mode="json")
         figures = {key: value for key, value in made.model_dump(mode="json").items() if value != usual[key]}
         role = {"role": made.role} if made.role != "balanced" else {}
@@ -101,11 +100,12 @@ def _keys(kind: str, answers: Mapping[str, str], other_game: bool) -> dict[str, 
     return keys
 
 
-def answered(shelf: InstalledPacks, kind: str, answers: Mapping[str, str], other_game: bool = False) -> Draft:
+def answered(book: Book, kind: str, answers: Mapping[str, str]) -> Draft:
     """The pack of all that was made by forms, with this entry. One of the same name gives way to it."""
     given = {name: text for name, text in answers.items() if text.strip()}
-    entry = {given.get("name", ""): _keys(kind, given, other_game)}
+    entry = {given.get("name", ""): _keys(kind, given, book)}
     [(key, keys)] = draft_of({"name": PACK, _SECTIONS[kind]: entry}).entries.items()
+    shelf = installed_packs(book)
     pack = pack_named(shelf, PACK) or PACK
     old = entries_of(shelf.packs.get(pack, {}))
     kept = {

@@ -19,7 +19,6 @@ from rules.scores.attributes import ATTRIBUTE_INDEX
 
 _DAMAGE = Index("type of damage", {name: name for name in DAMAGE_TYPES})
 _CREATURES = Index("type of creature", {name: name for name in (*get_args(CreatureType), "living")})
-_PROPERTIES = Index("weapon property", {name: name for name in Book.properties})
 
 
 class Links:
@@ -41,7 +40,7 @@ class Links:
                 "requires": self._requirement,
                 "summons": self._monster,
             },
-            **{"properties": _property, "affects": _CREATURES.find},
+            **{"properties": self._property, "affects": _CREATURES.find},
         }
 
     def __call__(self, model: type[Model], key: str, value: Any) -> Any:
@@ -109,6 +108,16 @@ class Links:
             self._noted("monsters", name)
         return text
 
+    def _property(self, text: str) -> str:
+        """A game that has no properties takes any word."""
+        found, known = re.fullmatch(r"(.*?) ?(\([0-9]{1,2}\))?", text), self._book.properties
+        assert found
+        return (
+            Index("weapon property", {name: name for name in known}).find(found[1]) + (found[2] or "")
+            if known
+            else text
+        )
+
     def _modifier(self, modifier: Modifier) -> Modifier:
         """Beyond what a player may type, an entry can be immune to anything, and can pierce spell resistance."""
         if modifier.how == "immune" or modifier.to == "penetration":
@@ -123,12 +132,6 @@ def _damage_types(text: str) -> str:
     """`|` is either, and `;` both."""
     text = re.sub(r" and |, ?", ";", re.sub(" or |/", "|", text))
     return re.sub(r"[^|;]+", lambda each: _DAMAGE.find(spelled(each[0].strip())), text)
-
-
-def _property(text: str) -> str:
-    found = re.fullmatch(r"(.*?) ?(\([0-9]{1,2}\))?", text)
-    assert found
-    return _PROPERTIES.find(found[1]) + (found[2] or "")
 
 
 def with_what_they_need(book: Book, keys: Iterable[Key]) -> dict[Key, str]:

@@ -35,7 +35,7 @@ def brought_along(book: Book, given: object, brought: Brought) -> Brought:
         entries, names = {}, spellings(book)
         for key, keys in draft_of(document | {"name": "Imported"}).entries.items():
             if not offers(book, names, key):
-                check_free(key, {})
+                check_free(book.built_in, key, {})
                 entries[key] = {name: value for name, value in keys.items() if name != REPLACES}
                 validated(key, entries[key])
         unlinked = Book(book, texts_of(entries))

@@ -13,8 +13,8 @@ from rules.character.model import MAX_AMOUNT, Character, Health
 from rules.character.numbers import AC, HP, named_in, spelled, title, worked_out
 from rules.character.sheet import Sheet
 from rules.content.abilities import Defence
+from rules.content.book import BUILT_IN
 from rules.content.modifiers import ARMOR_KINDS, SAVES, Modifier
-from rules.content.other_games import for_other_games
 from rules.content.skills import HIT_DICE, Skill
 from rules.errors import RuleError
 from rules.names import Index, count
@@ -63,8 +63,7 @@ def _from_ability(ability: Attribute, amount: int) -> Modifier:
 class Hero(Creature):
     def __init__(self, sheet: Sheet, id: str = "hero") -> None:
         character = sheet.character
-        book = for_other_games(sheet.book) if sheet.scores_only else sheet.book
-        super().__init__(book, id, character.name, character.health, character.effects)
+        super().__init__(sheet.book, id, character.name, character.health, character.effects)
         self.sheet = sheet
         """For what lasts. Its character has the health and effects that this one began with."""
 
@@ -85,6 +84,7 @@ class Hero(Creature):
 
     def require_playable(self) -> None:
         require_unretired(self.sheet.character)
+        self.sheet.require_this_game()
         self.sheet.require_scores()
 
     def require_up(self, at_a_target: bool) -> None:
@@ -162,7 +162,7 @@ class Hero(Creature):
             targets = ["ac"]
         elif name in SAVES or last == "save":
             targets = [name, "saves"]
-        elif last in ("attack", "damage") or self.book.weapons.name_of(name):
+        elif last in ("attack", "damage") or self.is_weapon(name):
             targets = ["damage" if last == "damage" else "attack"]
         elif name in _NO_CHECKS or last == "dc" or name.startswith("passive"):
             targets = [name]
@@ -170,6 +170,9 @@ class Hero(Creature):
             targets = [name, "checks", *(f"{each} checks" for each in ATTRIBUTES if each in named_in(formula))]
         parts = worked_out(self.sheet.numbers, self.modifiers)[name]
         return self.stats.of(*dict.fromkeys(targets), base=parts, occasions=occasions)
+
+    def is_weapon(self, name: str) -> bool:
+        return bool(self.book.weapons.name_of(name) or BUILT_IN.weapons.name_of(name))
 
     def own_name(self, text: str) -> str | None:
         return name if self.sheet.numbers and (name := spelled(text)) in self.sheet.numbers else None
@@ -267,7 +270,7 @@ class Hero(Creature):
             every = self._armor_class
             return stack(every if name == "AC" else [each for each in every if each.kind not in ARMOR_KINDS], occasions)
         sheet = self.sheet
-        key = sheet.book.skills.rows[name].key_ability
+        key = BUILT_IN.skills.rows[name].key_ability
         assert key
         save = self.roll(key, Modifier("saves", sheet.score(name), name), name.lower(), "saves", occasions=occasions)
         return save.plus(Modifier("saves", max(0, self.modifiers["cha"]), "Grace")) if "Grace" in sheet.skills else save

@@ -10,6 +10,7 @@ from rules.character.numbers import AC, HP, number_name, spelled, title
 from rules.content.book import BUILT_IN, Book
 from rules.content.modifiers import SAVES, Modifier
 from rules.errors import RuleError
+from rules.games import game_named
 from rules.names import Index, did_you_mean
 from rules.play import effects, landing
 from rules.play.blows import Blow, Contest, Harm, Impact
@@ -22,7 +23,7 @@ from rules.play.stats import Stat
 from rules.play.tactics import typed_damage
 from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, NAMES
 
-SKILLS = Index("skill", BUILT_IN.other_games.skills)
+SKILLS = Index("skill", {name: row.key_ability for name, row in game_named("freeform").book.skills.rows.items()})
 SAVE_NAMES = tuple(title(f"{ability} save") for ability in ATTRIBUTES)
 _SAVED_BY = {"con save": "fortitude", "dex save": "reflexes", "wis save": "will"}
 _NOT_ROLLED = (HP, AC, "touch ac", "speed", "level")
@@ -107,13 +108,13 @@ def check(setting: Setting, hero: Hero, number: Number, options: Options) -> Pla
 
 def attack_names(hero: Hero) -> list[str]:
     """The player's numbers that are for hitting."""
-    return [title(name) for name in hero.sheet.numbers if name.endswith("attack") or hero.book.weapons.name_of(name)]
+    return [title(name) for name in hero.sheet.numbers if name.endswith("attack") or hero.is_weapon(name)]
 
 
 def _attack_with(hero: Hero, text: str | None) -> tuple[Number, str | None]:
     """With its damage, which only a pack's weapon has."""
     text = text or next(iter(attack_names(hero)), "")
-    weapon = hero.book.weapons.get(text)
+    weapon = hero.book.weapons.get(text) or BUILT_IN.weapons.get(text)
     key = ATTRIBUTE_INDEX.find("dex" if weapon and weapon.hands == "ranged" else "str")
     is_homebrew = weapon and weapon.name in hero.book.homebrew("weapons") and weapon.damage != "none"
     damage = f"{weapon.damage}{hero.modifiers[key]:+} {min(weapon.damage_types)}" if weapon and is_homebrew else None

@@ -7,7 +7,6 @@ from rules.character import gear
 from rules.character.load import load_of
 from rules.character.model import Item
 from rules.character.sheet import Sheet
-from rules.content.book import BUILT_IN
 from rules.content.formulas import NAMED, filled, mean
 from rules.content.modifiers import Modifier
 from rules.content.skills import Skill
@@ -38,10 +37,8 @@ def lasting(sheet: Sheet) -> list[Modifier]:
 
 def _of_another_game(sheet: Sheet) -> Iterator[Modifier]:
     """None of the book's: only what the table itself has given a race or an item."""
-    if sheet.race is not BUILT_IN.races.entries.get(sheet.race.name):
-        yield from (each._replace(source=sheet.race.name) for each in sheet.race.bonuses)
-    own = ((item, ware) for item, ware in sheet.wares if item.modifiers or not BUILT_IN.ware(item.name))
-    yield from _items(sheet, own)
+    yield from (each._replace(source=sheet.race.name) for each in sheet.race.bonuses)
+    yield from _items(sheet, sheet.wares)
 
 
 def _items(sheet: Sheet, wares: Iterable[tuple[Item, Ware | None]]) -> Iterator[Modifier]:

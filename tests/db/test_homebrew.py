@@ -21,7 +21,7 @@ async def test_a_book_is_kept_until_what_is_stored_differs_whoever_stored_it(sto
     assert (await store.read((SERVER + 1, 2))).book is BUILT_IN
 
     await shelve(store, "Selkie")  # A write touches no cache, so this is as another process's.
-    assert books._books().held[SERVER].book is first
+    assert books._books().held[SERVER].packs.over(BUILT_IN) is first
     second = await store.edit_member(ANA, lambda roster: roster.book)
     assert second.races.get("selkie") and not second.races.get("trollkin")
 
@@ -31,7 +31,7 @@ async def test_a_large_book_is_parsed_before_any_command_gets_it_and_the_edit_ru
     seen = []
 
     def change(roster):
-        seen.append(bool(roster.book.races._spelled and "monsters" in vars(roster.book.other_game)))
+        seen.append(bool(roster.book.races._spelled and "monsters" in vars(roster.book)))
         create("Vex")(roster)
 
     await asyncio.gather(store.edit_member(ANA, change), store.edit_member(BO, change))
@@ -42,6 +42,6 @@ async def test_books_past_the_room_are_let_go_and_read_again(store, monkeypatch)
     monkeypatch.setattr(books, "_ROOM", 1)
     await shelve(store, "Trollkin")
     first = (await store.read(ANA)).book
-    books._books().keep(SERVER + 1, books.Held("other", BUILT_IN, 1))
+    books._books().keep(SERVER + 1, books.Held("other", InstalledPacks(), False, 1))
     again = (await store.read(ANA)).book
     assert again is not first and again.races.get("trollkin")

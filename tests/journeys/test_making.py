@@ -25,6 +25,7 @@ async def test_the_four_commands_and_a_restart(table, ana):
     assert (await ana("/sheet")).text == sheet.text
     assert await ana.summary() == {
         "name": "Rogue",
+        "game": "swords-and-magic",
         "status": "draft",
         "race": None,
         "scores": {"str": 10, "dex": 15, "con": 10, "int": 14, "wis": 10, "cha": 13},
@@ -166,7 +167,8 @@ async def test_new_rules_judge_drafts_and_leave_characters_in_play_alone(gm, ana
 
 async def test_a_game_of_scores_only(gm, ana):
     await gm("/campaign set 5e")
-    await ana.does("/race human", "/seed rogue")
+    await ana.does("/race human", "/buy dex 15")
+    await ana.refused("/seed rogue", "has no seed")
     sheet = await ana("/sheet")
     assert "DEX 15" in sheet and not any(word in sheet for word in ("XR spent", "HP", "Defences", "Stealth"))
     await ana.refused("/skill stealth", "scores only")

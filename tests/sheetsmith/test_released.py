@@ -25,9 +25,11 @@ APPROVE = {"type": 2, "style": 3, "label": "Approve", "custom_id": "ss:decide:0:
 
 
 def cut_to(now, then):
-    """`now` without the keys that were added after `then`."""
+    """`now` without the keys that were added after `then`. What was `brought` is under `homebrew` in an export."""
+    if isinstance(then, str) and then.startswith("{") and then.endswith("}"):
+        now, then = json.loads(now), json.loads(then)
     if isinstance(then, dict):
-        return {key: cut_to(now[key], value) for key, value in then.items() if key != "format"}
+        return {key: cut_to(now[key], value) for key, value in then.items() if key not in ("format", "brought")}
     return [cut_to(*pair) for pair in zip(now, then, strict=True)] if isinstance(then, list) else now
 
 

@@ -2,27 +2,30 @@
 
 import json
 
+from rules.campaign import Campaign
 from rules.character import building, gear
-from rules.character.campaign import Campaign
 from rules.character.member import MemberRecord
 from rules.character.model import Build, Character
-from rules.character.sheet import Sheet
-from rules.content.book import BUILT_IN, Book
+from rules.content.book import BUILT_IN
+from rules.content.installed import InstalledPacks, installed_packs
 from rules.content.skills import split_score
+from rules.games import sheet_of
 from rules.scores.attributes import ATTRIBUTES
 
 
 def book_with(**sections):
     """The built-in book and these entries, which are not checked as a pack's are."""
-    return Book(BUILT_IN, {key: {n: json.dumps(each) for n, each in own.items()} for key, own in sections.items()})
+    texts = {key: {n: json.dumps(each) for n, each in own.items()} for key, own in sections.items()}
+    return InstalledPacks(packs={"Ours": texts}).over(BUILT_IN)
 
 
 def terms(book=BUILT_IN, **settings):
-    return MemberRecord().terms(Campaign(book).set(**settings).rules)
+    return MemberRecord().terms(Campaign(installed_packs(book)).set(**settings).rules)
 
 
 def blank(book=BUILT_IN, **settings):
-    return Sheet(book, Character(name="Vex"), terms(book, **settings))
+    today = terms(book, **settings)
+    return sheet_of(book, Character(name="Vex", game=today.rules.game), today)
 
 
 def after(sheet, rule, *arguments):
@@ -47,4 +50,4 @@ def hero(*skills, race=None, wearing=(), **scores):
     for name in wearing:
         items = gear.wear(BUILT_IN, gear.add(BUILT_IN, items, name, 1), name)
     character = Character(name="Vex", build=build, gear=items)
-    return learn(Sheet(BUILT_IN, character, terms(xr="5000", budget="200", racial_modifiers=False)), *skills)
+    return learn(sheet_of(BUILT_IN, character, terms(xr="5000", budget="200", racial_modifiers=False)), *skills)

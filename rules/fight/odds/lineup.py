@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rules.character.model import Character, MemberTerms
-from rules.character.sheet import Sheet
 from rules.content.book import Book
 from rules.content.monsters import Monster
 from rules.fight import joining
@@ -13,6 +12,7 @@ from rules.fight.model import Combatant, Fight
 from rules.fight.npc import Npc
 from rules.fight.odds.stances import Stance
 from rules.fight.odds.tables import UNROLLED
+from rules.games import sheet_of
 from rules.play.creature import WILD_SHAPE, Creature
 from rules.play.hero import Hero
 
@@ -38,7 +38,7 @@ class Matchup(NamedTuple):
         return cls(field.book, fight, characters, frozenset(unplaced))
 
     def field(self) -> Field:
-        heroes = {key: Hero(Sheet(self.book, *each), key) for key, each in self.characters.items()}
+        heroes = {key: Hero(sheet_of(self.book, *each), key) for key, each in self.characters.items()}
         return Field(self.book, self.fight, heroes)
 
 

@@ -104,9 +104,8 @@ async def test_a_sheet_of_scores_only_stays_one(gm, ana):
     await gm("/gm adjust", member=ana, what="str", value=16)
     await gm.refused("/gm adjust", "scores only", member=ana, what="hp", value=9)
     assert "STR 16" in await ana("/sheet") and "XR" not in await ana("/sheet")
-    assert "a full sheet" in await gm("/gm award", xr=2) and "XR" in await ana("/sheet")
-    await gm("/gm adjust", member=ana, what="xr", value=0)
-    assert "XR" not in await ana("/sheet")
+    await gm.refused("/gm award", "/character set", xr=1)
+    assert (await ana.summary())["game"] == "freeform" and "XR" not in await ana("/sheet")
 
 
 async def test_a_member_who_left_can_be_dropped_and_come_back(gm, ana, bo):

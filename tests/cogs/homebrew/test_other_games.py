@@ -102,7 +102,7 @@ async def test_a_5e_group_plays_by_its_own_numbers_and_hears_nothing_of_the_book
     manual = Manual(leaves(table.bot.tree), other_game=True)
     for leaf in manual.every:
         said += [manual.description(leaf), *manual.options(leaf).values()]
-        for option in (each.name for each in leaf.parameters if each.autocomplete and each.name != "xr"):
+        for option in (each.name for each in leaf.parameters if each.autocomplete and each.name not in ("xr", "game")):
             asker = gm if leaf.description.startswith("GM") else ana
             said += (await asker.completes(leaf.qualified_name, option)).values()
     await ana("/help fight strike")
@@ -113,7 +113,7 @@ async def test_a_5e_group_plays_by_its_own_numbers_and_hears_nothing_of_the_book
     assert "HP 24/24" in await gm("/gm rest long")
     assert bookish(said) == []
 
-    await gm("/campaign set", xr="30")
+    await gm.click(await gm("/campaign set", xr="30"), "Play Swords & Magic")
     assert (await ana.summary())["max_hp"] == 24
     await bo("/seed rogue")
     await bo.refused("/character set hp", "comes from the rulebook", value="99")

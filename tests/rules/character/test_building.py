@@ -1,7 +1,7 @@
 import pytest
 
+from rules.campaign import Campaign
 from rules.character import building, gear
-from rules.character.campaign import Campaign
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
 from rules.content.book import BUILT_IN
@@ -227,13 +227,13 @@ def test_five_hundred_items_at_most():
 )
 def test_settings_refused(settings, cause):
     with pytest.raises(RuleError, match=cause):
-        Campaign(BUILT_IN).set(**settings)
+        Campaign().set(**settings)
 
 
 def test_settings_follow_the_table_until_given():
-    fifth = Campaign(BUILT_IN).set(table="5E").rules
+    fifth = Campaign().set(table="5E").rules
     assert (fifth.budget, fifth.xr, fifth.racial_modifiers, fifth.rolling) == ("27", 0, False, "4d6kh3")
-    kept = Campaign(BUILT_IN).set(budget="15").set(table="weighted")
+    kept = Campaign().set(budget="15").set(table="weighted")
     assert (kept.rules.budget, kept.rules.rolling, len(kept.warnings())) == ("15", "off", 1)
     assert (kept.reset("budget").rules.budget, kept.reset("budget").warnings()) == ("95+1d6", [])
 

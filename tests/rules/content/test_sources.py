@@ -5,9 +5,9 @@ import pytest
 
 import rules
 from rules import dice
+from rules.campaign import Campaign
 from rules.character import building
 from rules.character.ability_rolls import roll_abilities
-from rules.character.campaign import Campaign
 from rules.character.member import MemberRecord
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
@@ -80,12 +80,12 @@ def test_weighted_restrictions_are_problems_and_not_refusals(strength, dexterity
     [("Low Fantasy", 10), ("standard", 15), ("HIGH  fantasy", 20), ("epic", 25), (" 22 ", 22), ("30 points", 30)],
 )
 def test_budgets(typed, points):
-    assert Campaign(BUILT_IN).set(budget=typed).rules.fixed_budget == points
+    assert Campaign().set(budget=typed).rules.fixed_budget == points
 
 
 @pytest.mark.parametrize(("level", "xr"), [(1, 30), (5, 100), (10, 200), (15, 325), (20, 750)])
 def test_xr_levels(level, xr):
-    assert Campaign(BUILT_IN).set(xr=f"Level {level}").rules.xr == xr
+    assert Campaign().set(xr=f"Level {level}").rules.xr == xr
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,7 @@ def test_4d6_by_enumeration():
     throws = list(product(range(1, 7), repeat=4))
     rng, totals = Loaded(*(face for throw in throws for face in throw)), Counter()
     for _ in range(len(throws) // 6):
-        totals.update(roll_abilities(MemberRecord(), Campaign(BUILT_IN).rules, rng).roll.totals)
+        totals.update(roll_abilities(MemberRecord(), Campaign().rules, rng).roll.totals)
     assert totals == dict(enumerate(ways, 3)) == dice.odds("4d6kh3").weights
 
 

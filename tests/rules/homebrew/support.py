@@ -1,6 +1,7 @@
 import re
 from pathlib import Path
 
+from rules.content.book import BUILT_IN
 from rules.content.installed import InstalledPacks
 from rules.homebrew import installing, reading
 
@@ -13,5 +14,7 @@ def shelved(*packs, on=None):
     shelf = on or InstalledPacks()
     for pack in packs:
         named = pack if isinstance(pack, bytes) or pack.startswith("name") else f'name = "Ours"\n{pack}'
-        shelf = installing.with_pack(shelf, reading.read_pack(named if isinstance(named, bytes) else named.encode()))
+        shelf = installing.with_pack(
+            shelf.over(BUILT_IN), reading.read_pack(named if isinstance(named, bytes) else named.encode())
+        )
     return shelf

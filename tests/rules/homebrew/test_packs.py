@@ -14,7 +14,7 @@ from tests.rules.homebrew.support import FROSTMARCH, HOUSE_RULES, WINTER_ARTS, s
 
 
 def test_the_manuals_examples_load_and_mean_what_they_say():
-    book = shelved(FROSTMARCH, WINTER_ARTS, HOUSE_RULES).book
+    book = shelved(FROSTMARCH, WINTER_ARTS, HOUSE_RULES).over(BUILT_IN)
     pick, wolf = book.weapons.find("ice picks"), book.monsters.find("frost wolves")
     assert (pick.damage_small, pick.crit_range, pick.crit_multiplier, pick.advance_die) == ("1d4", "20", 2, "1d2")
     assert (wolf.hp, wolf.ac, wolf.attack, wolf.damage) == (22, 15, 18, 10)
@@ -37,9 +37,9 @@ def test_the_built_in_book_passes_a_packs_checks_and_comes_back_from_its_export(
         section: {name: installing._keys_of_entry(each) | {"replaces": True} for name, each in entries.items()}
         for section, entries in BUILT_IN.sections.items()
     }
-    shelf = installing.with_pack(InstalledPacks(), reading.draft_of({"name": "Copy", **document}))
+    shelf = installing.with_pack(BUILT_IN, reading.draft_of({"name": "Copy", **document}))
     for section, entries in BUILT_IN.sections.items():
-        copies = shelf.book.sections[section]
+        copies = shelf.over(BUILT_IN).sections[section]
         assert all(copies[name].model_dump() == each.model_dump() for name, each in entries.items())
     written = reading.read_pack(writing.write_pack("Copy", shelf.packs["Copy"]))
     assert written.entries == installing.entries_of(shelf.packs["Copy"])
@@ -48,7 +48,7 @@ def test_the_built_in_book_passes_a_packs_checks_and_comes_back_from_its_export(
 def test_a_servers_book_shares_the_built_in_one_and_parses_only_what_is_used():
     book = InstalledPacks.model_validate_json(
         shelved(FROSTMARCH.replace("cost_xr = 1", 'kind = "ordinary"')).model_dump_json()
-    ).book
+    ).over(BUILT_IN)
     assert book.skills.find("rapier") is BUILT_IN.skills.find("rapier")
     assert book.effects is BUILT_IN.effects and book.spells is BUILT_IN.spells
     assert list(book.skills.index.learn().folded) == ["Sailing", "Ice Pick"] and not book.sections["weapons"]._made
@@ -57,19 +57,19 @@ def test_a_servers_book_shares_the_built_in_one_and_parses_only_what_is_used():
 
 
 def test_the_ordinary_skills_are_those_of_that_kind():
-    book = shelved(FROSTMARCH, WINTER_ARTS, HOUSE_RULES, '[skills.Knots]\nkind = "ordinary"').book
+    book = shelved(FROSTMARCH, WINTER_ARTS, HOUSE_RULES, '[skills.Knots]\nkind = "ordinary"').over(BUILT_IN)
     assert list(book.skills.ordinary) == [name for name, row in book.skills.rows.items() if row.kind == "ordinary"]
 
 
 def test_a_school_can_be_spelled_in_two_ways():
-    book = shelved('[spells.A]\nschool = "blood magic"\n[spells.B]\nschool = "blood-magic"').book
+    book = shelved('[spells.A]\nschool = "blood magic"\n[spells.B]\nschool = "blood-magic"').over(BUILT_IN)
     assert book.skills.find("spell focus blood magic").specialty == "blood magic"
 
 
 def test_awkward_text_comes_back_from_an_export():
     text = "a." * 20 + r"\ \" ''" + "' # [x] @everyone"
     shelf = shelved(f"# {text}\n[skills.{json.dumps(text[30:])}]\nsummary = {json.dumps(text)}")
-    assert shelf.book.skills.rows[text[30:]].summary == text
+    assert shelf.over(BUILT_IN).skills.rows[text[30:]].summary == text
     assert shelved(writing.write_pack("Ours", shelf.packs["Ours"])).packs == shelf.packs
 
 
@@ -193,14 +193,16 @@ def test_a_mistake_is_refused_with_its_cause(pack, saying):
 
 def test_packs_replace_and_rely_on_each_other():
     shelf = shelved(FROSTMARCH, '[monsters."frost wolf"]\nreplaces = true\ncr = 5')
-    wolf = shelf.book.monsters.find("Frost Wolf")
+    wolf = shelf.over(BUILT_IN).monsters.find("Frost Wolf")
     assert (wolf.name, wolf.cr, wolf.hp, wolf.damage) == ("Frost Wolf", 5, 22, 10)
-    assert shelved(FROSTMARCH.replace("hp = 22", "hp = 30"), on=shelf).book.monsters.find("Frost Wolf").hp == 30
+    assert (
+        shelved(FROSTMARCH.replace("hp = 22", "hp = 30"), on=shelf).over(BUILT_IN).monsters.find("Frost Wolf").hp == 30
+    )
     with pytest.raises(RuleError, match="The pack Ours relies on Frostmarch"):
-        installing.without_pack(shelf, "Frostmarch")
+        installing.without_pack(shelf.over(BUILT_IN), "Frostmarch")
     with pytest.raises(RuleError, match="the pack Frostmarch already has Trollkin"):
         shelved("[races.trollkin]", on=shelf)
-    assert installing.without_pack(shelf, "Ours").book.monsters.find("Frost Wolf").cr == 2
+    assert installing.without_pack(shelf.over(BUILT_IN), "Ours").over(BUILT_IN).monsters.find("Frost Wolf").cr == 2
 
 
 def test_a_server_has_25_packs_and_2000_entries():
@@ -226,8 +228,8 @@ def test_a_server_has_25_packs_and_2000_entries():
     ],
 )
 def test_a_form_makes_an_entry(kind, answers, keys):
-    draft = forms.answered(InstalledPacks(), kind, {"name": "Thing", **answers})
-    assert list(draft.entries.values()) == [keys] and installing.with_pack(InstalledPacks(), draft).packs
+    draft = forms.answered(BUILT_IN, kind, {"name": "Thing", **answers})
+    assert list(draft.entries.values()) == [keys] and installing.with_pack(BUILT_IN, draft).packs
 
 
 _PLAIN = st.sampled_from([0, -1, 3, 2.5, 10**9, True, "", "none", "1d6", "Prone", "str", "+1 ac", "2 rounds", "?", "3"])
@@ -241,9 +243,7 @@ def test_any_value_under_any_key_loads_or_is_refused(place, value):
     section, key = place
     needed = {"lowest": 8, "highest": 9, "costs": [0, 1]} if section == "point_buy" else {}
     try:
-        shelf = installing.with_pack(
-            InstalledPacks(), reading.draft_of({"name": "P", section: {"Odd": needed | {key: value}}})
-        )
+        shelf = installing.with_pack(BUILT_IN, reading.draft_of({"name": "P", section: {"Odd": needed | {key: value}}}))
     except RuleError as refusal:
         assert "Odd" in str(refusal) and "damaged" not in str(refusal)
     else:

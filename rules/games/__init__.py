@@ -1,0 +1,35 @@
+"""The games. Each folder here is one, and its game.py names it GAME."""
+
+from importlib import import_module
+from pkgutil import iter_modules
+
+from rules.character.model import Character, MemberTerms
+from rules.character.sheet import Sheet
+from rules.content.book import Book
+from rules.content.installed import installed_packs
+from rules.engine.game import Game
+from rules.errors import RuleError
+
+_games: dict[str, Game] = {}
+
+
+def all_games() -> dict[str, Game]:
+    """By name. A test adds one with `monkeypatch.setitem(all_games(), game.name, game)`."""
+    if not _games:
+        folders = (each.name for each in iter_modules(__path__) if each.ispkg)
+        found: list[Game] = [import_module(f"{__name__}.{folder}.game").GAME for folder in folders]
+        _games.update({game.name: game for game in found})
+    return _games
+
+
+def game_named(name: str) -> Game:
+    """By its name as it is stored."""
+    if name not in all_games():
+        raise RuleError(f'This bot has no game called "{name}". Ask whoever hosts it to upgrade it.')
+    return all_games()[name]
+
+
+def sheet_of(book: Book, character: Character, terms: MemberTerms | None = None) -> Sheet:
+    """In the character's own game, with the packs of `book`, whichever game that is of."""
+    game = game_named(character.game)
+    return game.sheet(book if book.game == game.name else installed_packs(book).over(game.book), character, terms)

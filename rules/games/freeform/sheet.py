@@ -1,0 +1,7 @@
+"""What follows from a freeform character: its scores, and its player's own numbers."""
+
+from rules.character.sheet import Sheet
+
+
+class FreeformSheet(Sheet):
+    scores_only = True

@@ -1,0 +1,1 @@
+"""Swords & Magic: skills bought and trained with Experience Rolls (XR)."""

@@ -1,0 +1,97 @@
+"""What older releases stored, converted to today's shape: by a migration, or as a file is imported.
+
+Each function changes parsed JSON in place. Given damaged JSON it may raise one of DAMAGED.
+"""
+
+import json
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from rules.games import game_named
+from rules.scores.attributes import NAMES
+
+Json = dict[str, Any]
+DAMAGED = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
+SWORDS, FREEFORM = "swords-and-magic", "freeform"
+_BROUGHT = {"race": ("races", {"modifiers", "speed", "small"}), "seed": ("seeds", {"scores"})}
+_SWORDS_KEYS = ("skills", "innate_spells", "weapon_group", "paid", "excused", "requires", "ammunition", "wand_of")
+"""A pack's keys that name entries of that game's book. They did nothing in freeform."""
+
+
+class Server(NamedTuple):
+    """The campaign that a row belongs to, as it is stored."""
+
+    settings: Json
+    packs: Json
+
+    @property
+    def game(self) -> str:
+        return str(self.settings.get("game", SWORDS))
+
+
+def _starting_xr(settings: Json, packs: Json) -> object:
+    """As release 2 worked it out: the GM's setting, or else the table's."""
+    table = settings.get("table")
+    with suppress(*DAMAGED):
+        for texts in (packs["replaced"], *packs["packs"].values(), packs["withdrawn"]):
+            if text := texts.get("point_buy", {}).get(table):
+                return settings.get("xr", json.loads(text).get("defaults", {}).get("xr"))
+    return settings.get("xr", 0 if table == "5e" else None)
+
+
+def campaign_game(settings: Json, server: Server) -> None:
+    """A campaign with no XR was freeform."""
+    settings["game"] = FREEFORM if _starting_xr(settings, server.packs) == 0 else SWORDS
+    if settings.get("xr") == 0:
+        del settings["xr"]
+
+
+def character_game(character: Json, server: Server) -> None:
+    """One that was made with no XR was freeform, unless it has since gained skills. An award alone does not count."""
+    rules = (character.get("terms") or {}).get("rules")
+    has_xr = rules.get("xr") != 0 if rules else server.game == SWORDS
+    trained = any(step.get("skill") not in (None, *NAMES.values()) for step in character.get("career", ()))
+    character["game"] = SWORDS if has_xr or trained else FREEFORM
+    if rules:
+        rules["game"] = character["game"]
+    if character["game"] == FREEFORM:
+        _keep_race_and_seed(character)
+
+
+def _keep_race_and_seed(character: Json) -> None:
+    """They came from the other game's book, so the character takes its own copy of what gave it its scores."""
+    for field, (section, keys) in _BROUGHT.items():
+        if entry := game_named(SWORDS).book.sections[section].get(character.get("build", {}).get(field)):
+            text = entry.model_dump_json(include=keys, exclude_unset=True)
+            character["brought"] = [*character.get("brought", ()), [section, entry.name, text]]
+
+
+def fight_game(fight: Json, server: Server) -> None:
+    fight["game"] = FREEFORM if fight.pop("other_game", False) else SWORDS
+
+
+def fight_step_game(step: Json, server: Server) -> None:
+    fight_game(step["fight"], server)
+
+
+def freeform_monsters(packs: Json, server: Server) -> None:
+    """To name a monster Goblin, a freeform pack had to replace the other game's. It keeps that one's figures alone."""
+    monsters = packs["replaced"].get("monsters", {}) if server.game == FREEFORM else {}
+    for name in monsters.keys() & game_named(SWORDS).book.sections["monsters"].keys():
+        whole = json.loads(monsters[name])
+        own = {key: whole[key] for key in ("cr", "hp", "ac", "damage", "primary_dc") if key in whole}
+        own["attack"] = max(0, whole["attack"] - 11)  # There it is a number to reach, and here a bonus.
+        for texts in packs["packs"].values():
+            own |= json.loads(texts.get("monsters", {}).get(name, "{}"))
+        monsters[name] = json.dumps({key: value for key, value in own.items() if key != "replaces"})
+
+
+def export_to_format_3(export: Json, game: str) -> None:
+    """A draft has no rules of its own, so its summary tells its game. Without one, it is of `game`."""
+    if "summary" in export:
+        game = FREEFORM if export["summary"].get("xr_total") == 0 else SWORDS
+    character_game(export["character"], Server({"game": game}, {}))
+    if export["character"]["game"] == FREEFORM:
+        for entries in export.get("homebrew", {}).values():
+            for name, keys in entries.items():
+                entries[name] = {key: value for key, value in keys.items() if key not in _SWORDS_KEYS}
