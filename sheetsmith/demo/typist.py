@@ -21,7 +21,7 @@ _HANDLES: dict[Kind, type[Any]] = {
 }
 
 
-class _Unreadable(Exception):
+class UnreadableLine(Exception):
     """Says what to type instead."""
 
 
@@ -29,7 +29,7 @@ def _one_of(known: Mapping[str, Any], option: str, text: str) -> Any:
     for name, value in known.items():
         if name.lower() == text.lstrip("@#").lower():
             return value
-    raise _Unreadable(f"`{option}` takes one of: {', '.join(known)}.")
+    raise UnreadableLine(f"`{option}` takes one of: {', '.join(known)}.")
 
 
 def _value(option: app_commands.Parameter, text: str, named: Sequence[Any]) -> Any:
@@ -42,24 +42,24 @@ def _value(option: app_commands.Parameter, text: str, named: Sequence[Any]) -> A
     if option.type is Kind.boolean:
         return _one_of(_BOOLEANS, name, text)
     if option.type is Kind.attachment:
-        raise _Unreadable("To attach a file, type the command alone and press Enter.")
+        raise UnreadableLine("To attach a file, type the command alone and press Enter.")
     if option.type is Kind.integer:
         if not re.fullmatch(r"[-+]?\d+", text):
-            raise _Unreadable(f"`{name}` takes a whole number.")
+            raise UnreadableLine(f"`{name}` takes a whole number.")
         return int(text)
     return text
 
 
-def _read(line: str, bot: Client, named: Sequence[Any]) -> tuple[str, dict[str, Any]]:
+def read_line(line: str, bot: Client, named: Sequence[Any]) -> tuple[str, dict[str, Any]]:
     """As Discord's own box reads a line: `name:value` sets an option, and loose text goes in the first."""
     typed = " ".join(line.removeprefix("/").split())
     leaf = next((each for each in leaves(bot.tree) if f"{typed} ".lower().startswith(f"{each.qualified_name} ")), None)
     if leaf is None:
-        raise _Unreadable("There is no such command. Type `/` to see them all.")
+        raise UnreadableLine("There is no such command. Type `/` to see them all.")
     options = {option.display_name: option for option in leaf.parameters}
     loose, *pairs = re.split(rf"(?i) ({'|'.join(options)}):", typed[len(leaf.qualified_name) :])
     if not options and (loose or pairs):
-        raise _Unreadable(f"`/{leaf.qualified_name}` takes no options.")
+        raise UnreadableLine(f"`/{leaf.qualified_name}` takes no options.")
     texts = dict(zip(map(str.lower, pairs[::2]), pairs[1::2], strict=True))
     if loose:
         texts[next(iter(options))] = loose
@@ -78,7 +78,7 @@ class Typist(simcord.MemberActor):
             return await super().send(channel, content, **more)
         try:
             return await self._run(channel, content)
-        except _Unreadable as why:
+        except UnreadableLine as why:
             # Only its writer sees this, as the line may hold a secret.
             text = f"That line could not be run. {why}\n-# {escape(content[:500])}"
             reader = {"user": {"id": str(self.id)}}
@@ -92,11 +92,11 @@ class Typist(simcord.MemberActor):
             )
 
     async def _run(self, channel: simcord.ChannelHandle, line: str) -> Any:
-        name, options = _read(line, self._bot, self._named)
+        name, options = read_line(line, self._bot, self._named)
         try:
             result = await self.slash(channel, name, **options)
         except simcord.SetupError as error:
-            raise _Unreadable(escape(str(error))) from None
+            raise UnreadableLine(escape(str(error))) from None
         if result.modal:
-            raise _Unreadable("To open its form, type the command alone and press Enter.")
+            raise UnreadableLine("To open its form, type the command alone and press Enter.")
         return result.followups[-1] if result.followups else result.response
