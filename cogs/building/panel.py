@@ -68,8 +68,8 @@ def _take_step(interaction: Interaction, roster: Roster, step: str, page: Page, 
 
 async def open_panel(interaction: Interaction, page: Page) -> Reply:
     roster = await access.read(interaction)
-    can_undo = roster.active is not None and await interaction.client.db.last_undo(roster.active)
-    return draw(roster, page, bool(can_undo))
+    step = await interaction.client.db.last_undo(roster.active) if roster.active else None
+    return draw(roster, page, step.version if step else 0)
 
 
 @actions.OPEN_PANEL
@@ -101,9 +101,7 @@ async def _tap(interaction: Interaction, drawn_for: str, step: str, name: str, s
 
     try:
         if step == "undo":
-            undone = await undo(
-                interaction, None, lambda e, _: (e.id, str(e.version)) == (drawn_for, value), brief=True
-            )
+            undone = await undo(interaction, drawn_for, value, brief=True)
             page = replace(after_undo(await access.read(interaction), page), notice=undone.text)
         else:
             page = await access.edit(interaction, apply)

@@ -137,11 +137,11 @@ _PAGES = {
 }
 
 
-def draw(roster: Roster, page: Page, can_undo: bool) -> Reply:
+def draw(roster: Roster, page: Page, undo_version: int) -> Reply:
     """The page asked for, or the first page if today's rules no longer have it."""
     if roster.active and not roster.active.character.is_draft:
-        return _finished(Panel(roster, roster.sheet(roster.active.character), page, False))
-    panel = Panel(roster, drafts.sheet_to_price(roster), page, can_undo)
+        return _finished(Panel(roster, roster.sheet(roster.active.character), page))
+    panel = Panel(roster, drafts.sheet_to_price(roster), page, undo_version)
     try:
         return _PAGES.get(page.name, _home)(panel)
     except RuleError as error:

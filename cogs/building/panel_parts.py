@@ -67,7 +67,8 @@ class Panel:
     roster: Roster
     sheet: Sheet
     page: Page
-    can_undo: bool
+    undo_version: int = 0
+    """The version that the last change made, if it can be undone."""
 
     def id(self, step: str, value: object = "", to: Page | None = None) -> str:
         """For a control that takes `step` and then shows `to`, or this page again."""
@@ -78,8 +79,7 @@ class Panel:
         return button(label, self.id("go", to=to), enabled=enabled)
 
     def undo(self) -> Control:
-        version = self.roster.active.version if self.roster.active else 0
-        return button("Undo", self.id("undo", version), enabled=self.can_undo)
+        return button("Undo", self.id("undo", self.undo_version), enabled=bool(self.undo_version))
 
     def finish(self) -> Control:
         ready = self.sheet.character.status == "draft" and not problems(self.sheet)

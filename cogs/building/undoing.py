@@ -1,35 +1,26 @@
 """Taking back the last change to a draft."""
 
-from collections.abc import Callable
-
 from cogs.building.drafts import WITHDRAWN
-from cogs.core import access
+from cogs.core import access, actions
 from cogs.core.client import Interaction
 from cogs.core.replies import File, Reply
 from cogs.core.text import bold, escape, lines
 from cogs.sheets.advice import advice
 from cogs.sheets.embed import scores_block
-from db.drafts import DraftStep
 from db.edit import Edit
-from db.entry import Entry
 from rules.character.lifecycle import for_building
 from rules.errors import RuleError
 
 
-async def undo(
-    interaction: Interaction,
-    character_id: str | None = None,
-    meant: Callable[[Entry, DraftStep], bool] | None = None,
-    brief: bool = False,
-) -> Reply:
-    """A button passes `meant`, so that it undoes only the change that it was made for. The panel is `brief`."""
+async def undo(interaction: Interaction, character_id: str = "", version: str = "", brief: bool = False) -> Reply:
+    """A button passes the version that its change made, so that it undoes no other. The panel is `brief`."""
     meant_id = character_id or (await access.read(interaction)).find().id
 
     def take_back(edit: Edit) -> Reply:
         roster, step = edit.rosters[interaction.user.id], edit.undo
         entry = roster.get(meant_id)
         draft = for_building(entry.character)
-        if meant and not (step and meant(entry, step)):
+        if version and not (step and str(step.version) == version):
             raise RuleError(
                 "The draft has changed since, so nothing was undone. /character undo takes back the latest change."
             )
@@ -51,3 +42,6 @@ async def undo(
         return Reply(lines(*said), private=True)
 
     return await access.edit_many(interaction, take_back, [interaction.user.id], undo=meant_id)
+
+
+actions.UNDO(undo)

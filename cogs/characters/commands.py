@@ -217,8 +217,3 @@ async def _describe(interaction: Interaction, character_id: str) -> Reply:
         )
 
     return await access.edit(interaction, describe)
-
-
-@actions.UNDO
-async def _undo(interaction: Interaction, character_id: str, version: str) -> Reply:
-    return await undo(interaction, character_id, lambda _, step: step.version == int(version))

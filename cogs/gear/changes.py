@@ -65,36 +65,32 @@ def whose(interaction: Interaction, roster: Roster) -> Entry:
     return roster.party_character or roster.find(yours=False)
 
 
-def apply(interaction: Interaction, roster: Roster, change: Callable[[Sheet], GearChange]) -> Reply:
-    """Private, but for a GM's change to another's character, which its player is told of and cannot undo."""
-    entry = whose(interaction, roster)
-    require_unretired(entry.character)
-    before, by_gm = roster.sheet(entry.character), roster.user_id != interaction.user.id
-    character, note, hint = change(before)
-    roster.save(entry, character, note, interaction.user.id if by_gm else None, final=by_gm)
-    numbers = moved(before, before.after(character))
-    if not by_gm:
-        return Reply(lines(f"{bold(entry.name)}: {escape(note)}.", *numbers, hint), private=True)
-    heading = f"{mention(interaction.user.id)} changes {access.public_name(roster, entry)}: {escape(note)}."
-    return Reply(lines(heading, *(numbers if roster.is_active(entry) else ())), pings=[roster.user_id])
-
-
 async def changed(
     interaction: Interaction,
     change: Callable[[Sheet], GearChange],
     member: access.User | None = None,
     can_undo: bool = True,
 ) -> Reply:
-    """One's own character in play gets an Undo button, since /character undo is for drafts."""
-    user_id = access.id_of(member) or interaction.user.id
+    """Stores a change. The reply is private, but a GM's change to another's character is told to its player.
+
+    One's own character in play gets an Undo button, since /character undo is for drafts.
+    """
+    actor_id = interaction.user.id
+    user_id = access.id_of(member) or actor_id
 
     def store(edit: Edit) -> Reply:
-        roster = edit.rosters[user_id]
-        old = whose(interaction, roster)
-        reply, new = apply(interaction, roster, change), roster.entries[old.id]
-        if can_undo and user_id == interaction.user.id and not old.character.is_draft and new is not old:
-            reply.view = view([_UNDO.offer(edit, user_id, roster.changes[-1].note)])
-        return reply
+        roster, by_gm = edit.rosters[user_id], user_id != actor_id
+        entry = whose(interaction, roster)
+        require_unretired(entry.character)
+        before = roster.sheet(entry.character)
+        character, note, hint = change(before)
+        roster.save(entry, character, note, actor_id if by_gm else None, final=by_gm)
+        numbers = moved(before, before.after(character))
+        if by_gm:
+            heading = f"{mention(actor_id)} changes {access.public_name(roster, entry)}: {escape(note)}."
+            return Reply(lines(heading, *(numbers if roster.is_active(entry) else ())), pings=[user_id])
+        undo = [_UNDO.offer(edit, user_id, note)] if can_undo and not character.is_draft else []
+        return Reply(lines(f"{bold(entry.name)}: {escape(note)}.", *numbers, hint), private=True, view=view(undo))
 
     return await access.edit_many(interaction, store, [user_id])
 

@@ -65,12 +65,8 @@ def worn(book: Book, gear: Gear) -> list[Worn]:
     ]
 
 
-def modifiers_of(book: Book, item: Item) -> tuple[Modifier, ...]:
-    """Its own, and those that the book gives its kind."""
-    return modifiers_as(ware_of(book, item), item)
-
-
 def modifiers_as(ware: Ware | None, item: Item) -> tuple[Modifier, ...]:
+    """Its own, and those that the book gives its kind."""
     entry = ware and (ware.weapon or ware.armor or ware.goods)
     return (*(entry.modifiers if entry else ()), *item.modifiers)
 
@@ -224,8 +220,10 @@ def remove(book: Book, gear: Gear, text: str, quantity: int | None = None) -> tu
 
 def is_wearable(book: Book, item: Item) -> bool:
     ware = book.ware(item.name)
+    if item.worn or item.modifiers or (ware and ware.armor):
+        return True
     is_tool = ware and ware.goods and ware.goods.tool
-    return bool(item.worn or item.modifiers or (ware and ware.armor) or (modifiers_of(book, item) and not is_tool))
+    return bool(modifiers_as(ware_of(book, item), item)) and not is_tool
 
 
 def to_wear(book: Book, gear: Gear, text: str) -> Item:

@@ -1,5 +1,7 @@
 """A server's packs as they are stored, and the book that they make."""
 
+import json
+from contextlib import suppress
 from functools import cached_property, lru_cache
 
 from pydantic import Field
@@ -66,9 +68,21 @@ class InstalledPacks(Model):
 NO_PACKS = InstalledPacks()
 
 
+def _completed(built_in: Book, replaced: Texts) -> Texts:
+    """A replacement is stored whole, so one from release 2.0 lacks the keys that weapons and armor have gained."""
+    found = united(replaced)
+    for section in ("weapons", "armor"):
+        for name, text in replaced.get(section, {}).items():
+            if entry := built_in.sections[section].get(name):
+                keys = entry.model_dump(mode="json", exclude_unset=True, exclude={"name"})
+                with suppress(ValueError, TypeError):  # A damaged entry is reported when it is used.
+                    found[section][name] = json.dumps(keys | json.loads(text), separators=(",", ":"))
+    return found
+
+
 class _ServerBook(Book):
     def __init__(self, built_in: Book, packs: InstalledPacks) -> None:
-        texts = united(packs.withdrawn, *packs.packs.values(), packs.replaced)
+        texts = united(packs.withdrawn, *packs.packs.values(), _completed(built_in, packs.replaced))
         super().__init__(built_in, texts, set(keys_of(packs.withdrawn)) or ())
         self.packs = packs
 

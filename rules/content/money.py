@@ -87,7 +87,3 @@ def coins_text(copper: int) -> str:
 
 def fewest_coins(copper: int) -> int:
     return copper // 1000 + sum(map(int, str(copper % 1000)))
-
-
-def in_copper(gold: float) -> int:
-    return round(gold * GP)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 from rules.content.entries import Armor, Goods, Spell, Weapon
-from rules.content.money import GP, in_copper
+from rules.content.money import GP
 from rules.names import MAX_NAME, any_number, fold, tidy, words
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ class Ware:
             return None
         craft, magic = (300, 2000) if self.weapon else (150, 1000)
         ends = 2 if self.weapon and "Double" in self.weapon.properties else 1
-        return in_copper(self.entry.price_gp) + ends * (self.masterwork * craft + self.plus**2 * magic) * GP
+        return round(self.entry.price_gp * GP) + ends * (self.masterwork * craft + self.plus**2 * magic) * GP
 
     def weight(self, small: bool = False) -> float:
         if isinstance(self.entry, Spell):

@@ -1,6 +1,7 @@
 import pytest
 
 from rules.content.book import BUILT_IN
+from rules.content.installed import InstalledPacks
 from rules.content.money import coins_text, fewest_coins, parse_coins
 from rules.content.shop import SHELVES, shelf, suggested
 from rules.errors import RuleError
@@ -116,3 +117,13 @@ def test_whatever_has_a_price_is_on_one_shelf_and_answers_to_its_name():
 )
 def test_suggestions(typed, name):
     assert name in [ware.name for ware in suggested(BUILT_IN, typed)]
+
+
+def test_shields_that_a_pack_of_release_2_replaced_are_still_what_they_were():
+    shield = '{"category":"shield","price_gp":1}'
+    texts = {"armor": {"Buckler": shield, "Shield, tower": shield}, "weapons": {"Shield, light": '{"damage":"1d6"}'}}
+    book = InstalledPacks(packs={"Ours": texts}, replaced=texts).over(BUILT_IN)
+    tower = book.armor["Shield, tower"]
+    assert book.armor["Buckler"].is_buckler and book.ware("buckler").price == 100
+    assert (tower.proficiency, str(*tower.modifiers)) == ("Tower Shield Proficiency", "-2 attack with weapons")
+    assert "Shield, light" not in book.items.entries
