@@ -6,8 +6,10 @@ x-bot: &bot
   depends_on:
     postgres:
       condition: service_healthy
-  # Discord resets the token after 1,000 gateway logins in a day, so a failing bot must not restart for ever.
-  restart: on-failure:10
+  restart: unless-stopped
+  # The list of erasures, and the copy that is made before an upgrade.
+  volumes:
+    - files:/data
   stop_grace_period: 45s
   healthcheck:
     test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:9100/healthz')"]
@@ -57,3 +59,4 @@ services:
 
 volumes:
   data:
+  files:
