@@ -7,11 +7,10 @@ from typing import Any
 
 from db.books import require_warm
 from db.edit import Delivery, Edit, Scope
-from db.engine import Transaction, Writes
 from db.errors import AlreadyDone
 from db.loaded import Loaded
-
-TICKETS_A_SERVER = 1000
+from db.queries import Queries
+from db.rows import Writes
 
 
 @dataclass(slots=True)
@@ -21,14 +20,8 @@ class Job:
     delivery: Delivery | None
 
 
-async def write(transaction: Transaction, writes: Writes) -> None:
-    await transaction.write(writes)
-    if writes.tickets:
-        await transaction.keep_newest_tickets({ticket.guild_id for ticket in writes.tickets}, TICKETS_A_SERVER)
-
-
 class Batch:
-    def __init__(self, transaction: Transaction, now: int) -> None:
+    def __init__(self, transaction: Queries, now: int) -> None:
         self._transaction = transaction
         self._seen: set[int] = set()
         self.now = now
@@ -63,9 +56,9 @@ class Batch:
                 outcomes.append(error)
             else:
                 loaded.keep(edit)
-        for arena in loaded.arenas.values():
-            arena.add_to(writes)
-        await write(self._transaction, writes)
+        for stored in loaded.fights.values():
+            stored.add_to(writes)
+        await self._transaction.write(writes)
         return outcomes
 
     def _apply(self, job: Job, edit: Edit, writes: Writes) -> object:
@@ -75,12 +68,12 @@ class Batch:
         if delivery and delivery.interaction_id in self._seen:
             raise AlreadyDone
         require_warm(edit.campaign.book)
-        arena = edit.arena
+        stored = edit.stored_fight
         result = job.change(edit)
-        if edit.add_to(writes, self.now) or edit.arena is not arena:
+        if edit.add_to(writes) or edit.stored_fight is not stored:
             self.changed = True
             if delivery:
-                writes.interactions.append((delivery.interaction_id, self.now))
+                writes.add("interactions", (delivery.interaction_id, self.now))
                 self._seen.add(delivery.interaction_id)
                 self.owners[delivery.interaction_id] = delivery
         return result

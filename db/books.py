@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 from pydantic import ValidationError
 
-from db.engine import Reader
+from db.queries import Queries
 from rules.campaign import Campaign
 from rules.content.book import Book
 from rules.content.installed import NO_PACKS, InstalledPacks, keys_of
@@ -32,7 +32,7 @@ class Cold(Exception):
 
 
 @dataclass(slots=True)
-class Held:
+class CachedPacks:
     mark: str
     packs: InstalledPacks
     large: bool
@@ -47,33 +47,33 @@ class Held:
         self.campaigns = {settings: read}
 
 
-class _Books:
+class _Cache:
     def __init__(self) -> None:
-        self.held: OrderedDict[int, Held] = OrderedDict()
+        self.cached: OrderedDict[int, CachedPacks] = OrderedDict()
         self._weight = 0
 
-    def keep(self, guild_id: int, held: Held) -> None:
-        old = self.held.pop(guild_id, None)
-        self.held[guild_id] = held
-        self._weight += held.weight - (old.weight if old else 0)
-        while self._weight > _ROOM and len(self.held) > 1:
-            self._weight -= self.held.popitem(last=False)[1].weight
+    def keep(self, guild_id: int, cached: CachedPacks) -> None:
+        old = self.cached.pop(guild_id, None)
+        self.cached[guild_id] = cached
+        self._weight += cached.weight - (old.weight if old else 0)
+        while self._weight > _ROOM and len(self.cached) > 1:
+            self._weight -= self.cached.popitem(last=False)[1].weight
 
 
 @cache
-def _books() -> _Books:
-    return _Books()
+def _books() -> _Cache:
+    return _Cache()
 
 
 def mark_of(data: str) -> str:
     return hashlib.sha256(data.encode()).hexdigest()[:24]
 
 
-async def held_book(reader: Reader, guild_id: int, mark: str) -> Held:
+async def cached_packs(reader: Queries, guild_id: int, mark: str) -> CachedPacks:
     books = _books()
-    if (held := books.held.get(guild_id)) and held.mark == mark:
-        books.held.move_to_end(guild_id)
-        return held
+    if (cached := books.cached.get(guild_id)) and cached.mark == mark:
+        books.cached.move_to_end(guild_id)
+        return cached
     mark, data = await reader.homebrew(guild_id)
     try:
         packs = InstalledPacks.model_validate_json(data)
@@ -82,9 +82,9 @@ async def held_book(reader: Reader, guild_id: int, mark: str) -> Held:
         packs = NO_PACKS
     entries = sum(len(keys_of(texts)) for texts in (packs.withdrawn, *packs.packs.values()))
     large = len(data) > _LARGE_TEXT or entries > _LARGE_ENTRIES
-    held = Held(mark, packs, large, 20_000 + len(data) * (20 if large else 4))
-    books.keep(guild_id, held)
-    return held
+    cached = CachedPacks(mark, packs, large, 20_000 + len(data) * (20 if large else 4))
+    books.keep(guild_id, cached)
+    return cached
 
 
 def require_warm(book: Book) -> None:

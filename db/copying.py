@@ -7,9 +7,10 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from db import postgres
-from db.engine import Row, opened
+from db.engine import opened
 from db.errors import StorageError
 from db.queries import Queries
+from db.rows import Row
 from db.sqlite import backups, files, schema
 from db.sqlite.engine import SQLite
 from db.sqlite.schema import Tables

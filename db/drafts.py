@@ -6,6 +6,7 @@ Unlike the steps of db/undo.py, these pass over what has happened to the draft i
 import json
 from typing import NamedTuple
 
+from db.entry import changed_fields
 from db.patches import Part, patch, reverted
 from rules.character.model import UNDOABLE, Character, undone
 
@@ -18,9 +19,9 @@ class DraftStep(NamedTuple):
     """JSON: the UNDOABLE fields as they were. `also` is a patch for any other that changed, as a seed heals wounds."""
 
     @staticmethod
-    def text_for(before: Character, after: Character, changed: set[str]) -> str:
+    def text_for(before: Character, after: Character) -> str:
         fields = before.model_dump(mode="json", include=set(UNDOABLE))
-        if others := changed - {*UNDOABLE, "status"}:
+        if others := changed_fields(before, after) - {*UNDOABLE, "status"}:
             fields["also"] = patch(before, after, others)
         return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 
 from db.books import mark_of
 from db.drafts import DraftStep
-from db.engine import NOBODY, Row, Ticket, Writes
 from db.fights import StoredFight
 from db.roster import Roster
+from db.rows import NOBODY, Row, Ticket, Writes
 from rules.campaign import Campaign
 from rules.content.installed import InstalledPacks
 from rules.errors import RuleError
@@ -24,9 +24,10 @@ class Scope:
     guild_id: int
     members: tuple[int, ...] = ()
     everyone: bool = False
-    """Every member with anything stored. The change runs in a thread, while this server's other edits wait."""
-    campaign: bool = False
-    """Any edit can read the campaign; this one may change it."""
+    """Every member with anything stored. It runs in a thread, while this server's other edits wait.
+
+    Only such an edit may change the campaign or its packs.
+    """
     ticket: str | None = None
     """A ticket's id. Its members are loaded too."""
     undo: str | None = None
@@ -39,7 +40,7 @@ class Scope:
     @property
     def is_plain(self) -> bool:
         """It can be loaded and written together with others."""
-        return not (self.everyone or self.campaign or self.ticket or self.undo or self.fight_step)
+        return not (self.everyone or self.ticket or self.undo or self.fight_step)
 
 
 @dataclass(slots=True)
@@ -59,10 +60,10 @@ class Edit:
     ticket: Ticket | None = None
     """None if the scope's ticket is gone: used, too old, or erased."""
     undo: DraftStep | None = None
-    arena: StoredFight | None = field(default=None, repr=False)
+    stored_fight: StoredFight | None = field(default=None, repr=False)
     _fights_on_server: int = field(default=0, repr=False)
     _step: Row | None = field(default=None, repr=False)
-    _own: Writes | None = field(default=None, repr=False)
+    _writes: Writes = field(default_factory=Writes, repr=False)
     undo_offer: tuple[str, int, str] | None = None
     """For an Undo button: its ticket's id, who acted, and a note. The ticket is written last, by db/undo.py."""
     tickets_issued: tuple[str, ...] = ()
@@ -73,32 +74,26 @@ class Edit:
     def __post_init__(self) -> None:
         self.campaign_before, self.ticket_before, self.fight_before = self.campaign, self.ticket, self.fight
 
-    @property
-    def _writes(self) -> Writes:
-        self._own = self._own or Writes()
-        return self._own
-
     def set_campaign(self, campaign: Campaign, actor_id: int, note: str) -> None:
-        assert self.scope.campaign, "The campaign is not in this edit's scope."
-        settings, guild_id = json.dumps(campaign.given), self.scope.guild_id
-        self.campaign = Campaign(campaign.packs, json.loads(settings))
-        for roster in self.rosters.values():
-            roster.campaign = self.campaign
-        self._writes.campaigns.append((guild_id, settings))
-        self._writes.events.append((guild_id, NOBODY, None, None, actor_id, int(time.time()), note))
+        settings = json.dumps(campaign.given)
+        self._change_campaign(Campaign(campaign.packs, json.loads(settings)), actor_id, note)
+        self._writes.add("campaigns", (self.scope.guild_id, settings))
 
-    def set_packs(self, shelf: InstalledPacks, actor_id: int, note: str) -> None:
-        assert self.scope.everyone, "A change of packs concerns every character."
-        data, guild_id = shelf.model_dump_json(), self.scope.guild_id
-        self.campaign = Campaign(shelf, self.campaign.given)
-        for roster in self.rosters.values():
-            roster.campaign = self.campaign
-        self._writes.homebrew.append((guild_id, mark_of(data), data))
-        self._writes.events.append((guild_id, NOBODY, None, None, actor_id, int(time.time()), note))
+    def set_packs(self, packs: InstalledPacks, actor_id: int, note: str) -> None:
+        data = packs.model_dump_json()
+        self._change_campaign(Campaign(packs, self.campaign.given), actor_id, note)
+        self._writes.add("homebrew", (self.scope.guild_id, mark_of(data), data))
 
-    def add_note(self, note: str) -> None:
-        """A line of the campaign's history that is about nobody."""
-        self._writes.events.append((self.scope.guild_id, NOBODY, None, None, None, int(time.time()), note))
+    def _change_campaign(self, campaign: Campaign, actor_id: int, note: str) -> None:
+        assert self.scope.everyone, "The campaign and its packs concern every member."
+        self.campaign = campaign
+        for roster in self.rosters.values():
+            roster.campaign = campaign
+        self.add_note(note, actor_id)
+
+    def add_note(self, note: str, actor_id: int | None = None) -> None:
+        """A line of the campaign's own history."""
+        self._writes.add("history", (self.scope.guild_id, NOBODY, None, None, actor_id, int(time.time()), note))
 
     def _new_ticket_id(self) -> str:
         self.tickets_issued += (secrets.token_urlsafe(9),)
@@ -108,7 +103,7 @@ class Edit:
         """Returns its id: 12 characters, none of them a colon."""
         json.loads(data)
         about, ticket_id = tuple(dict.fromkeys(members)), ticket_id or self._new_ticket_id()
-        self._writes.tickets.append(Ticket(ticket_id, self.scope.guild_id, about, actor_id, int(time.time()), data))
+        self._writes.add("tickets", Ticket(ticket_id, self.scope.guild_id, about, actor_id, int(time.time()), data))
         return ticket_id
 
     def offer_undo(self, actor_id: int, note: str) -> str:
@@ -118,42 +113,42 @@ class Edit:
 
     def restore_tickets(self, issued: Iterable[str], used: Ticket | None) -> None:
         """For an undo: the tickets that an edit issued go, and the one that it used comes back."""
-        self._writes.used_tickets.extend((each,) for each in issued)
+        self._writes.add("used_tickets", *((each,) for each in issued))
         if used:
-            self._writes.used_tickets.append((used.id,))
-            self._writes.tickets.append(used)
+            self._writes.add("used_tickets", (used.id,))
+            self._writes.add("tickets", used)
 
     def remove_ticket(self) -> None:
         assert self.ticket, "There is no ticket to remove."
-        self._writes.used_tickets.append((self.ticket.id,))
+        self._writes.add("used_tickets", (self.ticket.id,))
         self.ticket = None
 
     def renew_ticket(self, data: str) -> None:
         """It keeps its id, and its time starts again."""
         assert self.ticket, "There is no ticket to renew."
         json.loads(data)
-        self._writes.used_tickets.append((self.ticket.id,))
+        self._writes.add("used_tickets", (self.ticket.id,))
         self.ticket = self.ticket._replace(at=int(time.time()), data=data)
-        self._writes.tickets.append(self.ticket)
+        self._writes.add("tickets", self.ticket)
 
     def remove_undo(self) -> None:
         assert self.undo, "There is no undo step to remove."
-        self._writes.undone.append((self.scope.undo, self.undo.version))
+        self._writes.add("undone", (self.scope.undo, self.undo.version))
         self.undo = None
 
     @property
     def fight(self) -> Fight | None:
-        return self.arena.fight if self.arena else None
+        return self.stored_fight.fight if self.stored_fight else None
 
     @property
     def fight_version(self) -> int:
         """It rises with each save of a fight. The next fight in the channel may start again from 1."""
-        return self.arena.version if self.arena else 0
+        return self.stored_fight.version if self.stored_fight else 0
 
     @property
     def fight_damaged(self) -> bool:
         """The channel has a fight that cannot be read."""
-        return bool(self.arena and self.arena.damaged)
+        return bool(self.stored_fight and self.stored_fight.damaged)
 
     @property
     def fight_step(self) -> str | None:
@@ -161,10 +156,10 @@ class Edit:
 
     def save_fight(self, fight: Fight) -> None:
         """Creates or replaces the channel's. The players of its characters must be among this edit's members."""
-        assert self.arena, "There is no channel in this edit's scope."
-        if not self.arena.is_taken and self._fights_on_server >= MAX_FIGHTS:
+        assert self.stored_fight, "There is no channel in this edit's scope."
+        if not self.stored_fight.is_taken and self._fights_on_server >= MAX_FIGHTS:
             raise RuleError(f"A server can have {MAX_FIGHTS} fights at once. End one first, with /fight end.")
-        saved, characters = self.arena.saving(fight), fight.characters
+        saved, characters = self.stored_fight.saving(fight), fight.characters
         for character_id, user_id in characters.items():
             roster = self.rosters[user_id]
             if roster.fighting.get(character_id) not in (None, self.scope.channel):
@@ -173,36 +168,33 @@ class Edit:
 
     def end_fight(self) -> None:
         """Deletes the channel's fight, readable or not, with its undo steps."""
-        assert self.arena, "There is no channel in this edit's scope."
-        if self.arena.is_taken:
-            self._move_to(self.arena.ending(), {})
+        assert self.stored_fight, "There is no channel in this edit's scope."
+        if self.stored_fight.is_taken:
+            self._move_to(self.stored_fight.ending(), {})
             self._step = None
 
-    def _move_to(self, arena: StoredFight, characters: dict[str, int]) -> None:
-        assert self.arena
-        self._fights_on_server += arena.is_taken - self.arena.is_taken
-        self.arena, here = arena, arena.place[1]
+    def _move_to(self, stored: StoredFight, characters: dict[str, int]) -> None:
+        assert self.stored_fight
+        self._fights_on_server += stored.is_taken - self.stored_fight.is_taken
+        self.stored_fight, here = stored, stored.place[1]
         for roster in self.rosters.values():
             elsewhere = {key: channel for key, channel in roster.fighting.items() if channel != here}
             roster.fighting = elsewhere | {key: here for key in roster.entries if key in characters}
 
     def add_fight_step(self, text: str) -> None:
         """JSON, which means nothing to the store. The newest `UNDO_DEPTH` are kept."""
-        assert self.arena and self.fight, "There is no fight to keep a step for."
+        assert self.stored_fight and self.fight, "There is no fight to keep a step for."
         json.loads(text)
-        self.arena = replace(self.arena, steps=(*self.arena.steps, text)[-UNDO_DEPTH:])
+        self.stored_fight = replace(self.stored_fight, steps=(*self.stored_fight.steps, text)[-UNDO_DEPTH:])
 
     def remove_fight_step(self) -> None:
         assert self._step, "There is no step to remove."
-        self._writes.used_steps.append((self._step[0],))
+        self._writes.add("used_steps", (self._step[0],))
         self._step = None
 
-    def add_to(self, writes: Writes, now: int) -> bool:
-        """Adds the rows that this edit changes, but for its arena's. Returns whether there are any."""
-        changed = [roster for roster in self.rosters.values() if roster.changes]
-        if self._own:
-            for kind in Writes.__slots__:
-                getattr(writes, kind).extend(getattr(self._own, kind))
-        for roster in changed:
-            roster.add_to(writes, now)
-        return bool(changed or self._own)
+    def add_to(self, writes: Writes) -> bool:
+        """Adds the rows that this edit changes, but for its fight's. Returns whether there are any."""
+        own = [self._writes, *(roster.writes for roster in self.rosters.values())]
+        for each in own:
+            writes.merge(each)
+        return any(own)

@@ -2,10 +2,9 @@
 
 import secrets
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from db.errors import Unreadable
 from rules.character.model import Character, Status
@@ -67,37 +66,9 @@ def stored_entry(character_id: str, name: str, status: Status, version: int, dat
     return _kept_entry(character_id, name, status, version, data)
 
 
-def difference(model: Model, before: Model) -> dict[str, Any]:
-    """The fields that have changed: each True, or if it is a model, its own difference."""
-    was, parts = vars(before), {}
-    for name, now in vars(model).items():
-        if now is (old := was[name]):
-            continue
-        if part := difference(now, old) if type(now) is type(old) and isinstance(now, Model) else now != old:
-            parts[name] = part
-    return parts
-
-
-@cache
-def _adapter(kind: type[Model], name: str) -> TypeAdapter[Any] | None:
-    """None if the model has rules of its own, which may look across its fields."""
-    if kind.__pydantic_decorators__.model_validators or kind.__pydantic_decorators__.field_validators:
-        return None
-    return TypeAdapter(kind.model_fields[name].rebuild_annotation())
-
-
-def _reads_back(model: Model, changed: dict[str, Any]) -> bool:
-    """Whether each field that has changed is valid by itself."""
-    for name, part in changed.items():
-        value, adapter = getattr(model, name), _adapter(type(model), name)
-        if adapter is None or (part is not True and not _reads_back(value, part)):
-            return False
-        if part is True:
-            try:
-                adapter.validate_json(adapter.dump_json(value, warnings=False))
-            except ValidationError:
-                return False
-    return True
+def changed_fields(before: Model, after: Model) -> set[str]:
+    was = vars(before)
+    return {name for name, now in vars(after).items() if now is not was[name] and now != was[name]}
 
 
 def unstorable(error: ValidationError) -> RuleError:
@@ -107,21 +78,20 @@ def unstorable(error: ValidationError) -> RuleError:
     )
 
 
-def valid_text(model: Model, changed: dict[str, Any] | None = None) -> str:
-    """Nothing is written that has not been read back here. Given a `difference` from a valid one, only that is."""
+def valid_text(model: Model) -> str:
+    """Nothing is written that has not been read back here."""
     text = model.model_dump_json(warnings=False)
     try:
-        if not (changed and _reads_back(model, changed)):
-            model.model_validate_json(text)
+        model.model_validate_json(text)
     except ValidationError as error:
         raise unstorable(error) from None
     return text
 
 
-def new_entry(character: Character, old: Entry | None = None, changed: dict[str, Any] | None = None) -> Entry:
+def new_entry(character: Character, old: Entry | None = None) -> Entry:
     """A character's first version, or the one after `old`."""
     key, version, passing = (old.id, old.version + 1, old.passing) if old else (secrets.token_hex(8), 1, False)
-    entry = stored_entry(key, character.name, character.status, version, valid_text(character, changed), passing)
+    entry = stored_entry(key, character.name, character.status, version, valid_text(character), passing)
     if not entry.passing:
         entry.parsed = character
     return entry

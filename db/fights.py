@@ -9,17 +9,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from db.engine import Place, Reader, Writes
 from db.entry import unstorable
+from db.queries import Queries
+from db.rows import ChannelKey, Writes
 from rules.fight.model import UNDO_DEPTH, Fight
 
-_LARGE = 10_000
-_small = lru_cache(maxsize=256)(Fight.model_validate_json)
-_large = lru_cache(maxsize=16)(Fight.model_validate_json)
-
-
-def _parsed(text: str) -> Fight:
-    return (_large if len(text) > _LARGE else _small)(text)
+_parsed = lru_cache(maxsize=64)(Fight.model_validate_json)
 
 
 def _users(fight: Fight | None) -> tuple[int, ...]:
@@ -29,11 +24,11 @@ def _users(fight: Fight | None) -> tuple[int, ...]:
 
 @dataclass(slots=True)
 class StoredFight:
-    place: Place
+    place: ChannelKey
     fight: Fight | None = None
     version: int = 0
     damaged: bool = False
-    stored: Fight | None = None
+    loaded: Fight | None = None
     """The fight as it was loaded."""
     ended: bool = False
     text: str | None = None
@@ -57,44 +52,46 @@ class StoredFight:
         except ValidationError as error:
             raise unstorable(error) from None
         old = self.ending() if self.damaged or (self.fight and self.fight.id != fight.id) else self
-        return StoredFight(self.place, fight, self.version + 1, False, old.stored, old.ended, text, old.steps)
+        return StoredFight(self.place, fight, self.version + 1, False, old.loaded, old.ended, text, old.steps)
 
     def ending(self) -> "StoredFight":
         return StoredFight(self.place, version=self.version, ended=True)
 
     def add_to(self, writes: Writes) -> None:
-        place, fight, stored = self.place, self.fight, self.stored
+        place, fight, loaded = self.place, self.fight, self.loaded
         if self.ended:
-            writes.ended_fights.append(place)
+            writes.add("ended_fights", place)
         if fight and self.text:
-            writes.fights.append((*place, self.version, self.text))
+            writes.add("fights", (*place, self.version, self.text))
             characters, users = fight.characters, self.users
-            if not stored or (characters, users) != (stored.characters, _users(stored)):
-                writes.recast_fights.append(place)
-                writes.fight_users.extend((*place, user_id) for user_id in users)
-                writes.fighters.extend((character_id, *place) for character_id in characters)
+            if not loaded or (characters, users) != (loaded.characters, _users(loaded)):
+                writes.add("recast_fights", place)
+                writes.add("fight_users", *((*place, user_id) for user_id in users))
+                writes.add("fighters", *((character_id, *place) for character_id in characters))
         if self.steps:
-            writes.fight_steps.extend((*place, step) for step in self.steps)
-            writes.kept_steps.append((*place, UNDO_DEPTH))
+            writes.add("fight_steps", *((*place, step) for step in self.steps))
+            writes.add("kept_steps", (*place, UNDO_DEPTH))
 
 
-def _arena(place: Place, version: int | None, text: str | None) -> StoredFight:
+def _stored_fight(place: ChannelKey, version: int | None, text: str | None) -> StoredFight:
     if version is None or text is None:
         return StoredFight(place)
     try:
         fight = _parsed(text)
     except ValidationError:
         return StoredFight(place, version=version, damaged=True)
-    return StoredFight(place, fight, version, stored=fight)
+    return StoredFight(place, fight, version, loaded=fight)
 
 
-async def load_fights(reader: Reader, places: Sequence[Place]) -> tuple[dict[Place, StoredFight], dict[int, int]]:
+async def load_fights(
+    reader: Queries, places: Sequence[ChannelKey]
+) -> tuple[dict[ChannelKey, StoredFight], dict[int, int]]:
     """With how many fights each of their servers has."""
-    arenas, counts = {}, {}
+    fights, counts = {}, {}
     for index, count, version, text in await reader.fights(places) if places else ():
         place = places[index]
-        arenas[place], counts[place[0]] = _arena(place, version, text), count
-    return arenas, counts
+        fights[place], counts[place[0]] = _stored_fight(place, version, text), count
+    return fights, counts
 
 
 def own_part(row: dict[str, Any], user_id: int) -> dict[str, Any]:

@@ -5,25 +5,26 @@ from dataclasses import dataclass, field
 
 from db.drafts import DraftStep
 from db.edit import Edit, Scope
-from db.engine import NOBODY, Key, Place, Reader, Row, Ticket
 from db.fights import StoredFight, load_fights
 from db.loading import last_undo, load
+from db.queries import Queries
 from db.roster import Roster
+from db.rows import NOBODY, ChannelKey, MemberKey, Row, Ticket
 
 TICKET_SECONDS = 7 * 24 * 3600
 
 
 @dataclass(slots=True)
 class Loaded:
-    arenas: dict[Place, StoredFight]
+    fights: dict[ChannelKey, StoredFight]
     _fight_counts: dict[int, int]
-    _rosters: dict[Key, Roster] = field(default_factory=dict)
+    _rosters: dict[MemberKey, Roster] = field(default_factory=dict)
     _ticket: Ticket | None = None
     _undo: DraftStep | None = None
     _step: Row | None = None
 
     @classmethod
-    async def of(cls, reader: Reader, scopes: Sequence[Scope], now: int) -> "Loaded":
+    async def of(cls, reader: Queries, scopes: Sequence[Scope], now: int) -> "Loaded":
         """Of one scope, or of any number of plain ones."""
         self = cls(*await load_fights(reader, list({(s.guild_id, s.channel) for s in scopes if s.channel})))
         first = scopes[0]
@@ -40,8 +41,8 @@ class Loaded:
 
     def _users(self, scope: Scope) -> tuple[int, ...]:
         users = scope.members + self._ticket.members if self._ticket else scope.members
-        if scope.channel and (arena := self.arenas[scope.guild_id, scope.channel]).fight:
-            return users + arena.users
+        if scope.channel and (stored := self.fights[scope.guild_id, scope.channel]).fight:
+            return users + stored.users
         return users
 
     def edit(self, scope: Scope) -> Edit | None:
@@ -54,15 +55,15 @@ class Loaded:
             return None
         if not scope.channel:
             return Edit(scope, campaign, rosters, self._ticket, self._undo)
-        arena, count = self.arenas[guild_id, scope.channel], self._fight_counts[guild_id]
-        return Edit(scope, campaign, rosters, self._ticket, self._undo, arena, count, self._step)
+        stored, count = self.fights[guild_id, scope.channel], self._fight_counts[guild_id]
+        return Edit(scope, campaign, rosters, self._ticket, self._undo, stored, count, self._step)
 
     def keep(self, edit: Edit) -> None:
         guild_id = edit.scope.guild_id
         for user_id, roster in edit.rosters.items():
             self._rosters[guild_id, user_id] = roster
-        if (arena := edit.arena) and arena is not (old := self.arenas[arena.place]):
-            self.arenas[arena.place] = arena
-            self._fight_counts[guild_id] += arena.is_taken - old.is_taken
+        if (stored := edit.stored_fight) and stored is not (old := self.fights[stored.place]):
+            self.fights[stored.place] = stored
+            self._fight_counts[guild_id] += stored.is_taken - old.is_taken
             if old.damaged:  # Who was in it is not known, so any roster here may be out of date.
                 self._rosters.clear()

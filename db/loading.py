@@ -7,11 +7,12 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any, TypeVar
 
-from db.books import Held, held_book
+from db.books import CachedPacks, cached_packs
 from db.drafts import DraftStep
-from db.engine import Key, Reader
 from db.entry import stored_entry
+from db.queries import Queries
 from db.roster import Roster
+from db.rows import MemberKey
 from rules.campaign import Campaign
 from rules.character.member import MemberRecord
 from rules.content.installed import NO_PACKS, InstalledPacks
@@ -45,12 +46,12 @@ def _read_campaign(packs: InstalledPacks, settings: str | None) -> tuple[Campaig
 _plain_campaign = lru_cache(maxsize=1024)(partial(_read_campaign, NO_PACKS))
 
 
-def _campaign(held: Held | None, settings: str | None) -> tuple[Campaign, str | None]:
-    if held is None:
+def _campaign(cached: CachedPacks | None, settings: str | None) -> tuple[Campaign, str | None]:
+    if cached is None:
         return _plain_campaign(settings)
-    if settings not in held.campaigns:
-        held.keep(settings, _read_campaign(held.packs, settings))
-    return held.campaigns[settings]
+    if settings not in cached.campaigns:
+        cached.keep(settings, _read_campaign(cached.packs, settings))
+    return cached.campaigns[settings]
 
 
 @lru_cache(maxsize=1024)
@@ -58,8 +59,8 @@ def _log_once(what: str, *ids: int) -> None:
     log.warning(f"{what} is damaged. What can be read of it is used.", *ids)
 
 
-def _roster(key: Key, held: Held | None, settings: str | None, record: str | None) -> Roster:
-    campaign, damaged = _campaign(held, settings)
+def _roster(key: MemberKey, cached: CachedPacks | None, settings: str | None, record: str | None) -> Roster:
+    campaign, damaged = _campaign(cached, settings)
     roster = Roster(*key, campaign, _NEW_MEMBER, {}, damaged)
     if damaged:
         _log_once("The campaign of server %s", key[0])
@@ -72,14 +73,14 @@ def _roster(key: Key, held: Held | None, settings: str | None, record: str | Non
     return roster
 
 
-async def load(reader: Reader, keys: Sequence[Key], passing: bool = False) -> list[Roster]:
+async def load(reader: Queries, keys: Sequence[MemberKey], passing: bool = False) -> list[Roster]:
     """A roster for each key, all as of one moment."""
     rosters: dict[int, Roster] = {}
     rows = await reader.members(keys)
     for index, settings, mark, record, character_id, name, status, version, data, channel_id in rows:
         if index not in rosters:
-            held = await held_book(reader, keys[index][0], mark) if mark else None
-            rosters[index] = _roster(keys[index], held, settings, record)
+            cached = await cached_packs(reader, keys[index][0], mark) if mark else None
+            rosters[index] = _roster(keys[index], cached, settings, record)
         if character_id:
             rosters[index].entries[character_id] = stored_entry(character_id, name, status, version, data, passing)
         if channel_id:
@@ -91,6 +92,6 @@ async def load(reader: Reader, keys: Sequence[Key], passing: bool = False) -> li
     return [rosters[index] for index in range(len(keys))]
 
 
-async def last_undo(reader: Reader, character_id: str) -> DraftStep | None:
+async def last_undo(reader: Queries, character_id: str) -> DraftStep | None:
     row = await reader.last_undo(character_id)
     return DraftStep(*row) if row else None

@@ -3,15 +3,16 @@
 from dataclasses import replace
 from typing import Any
 
-from db.engine import Reader, Writes
 from db.fights import load_fights, own_part
+from db.queries import Queries
+from db.rows import Writes
 from db.undo import UndoStep, ticket_without_user
 
 
-async def left_for_others(reader: Reader, user_id: int) -> Writes:
+async def left_for_others(reader: Queries, user_id: int) -> Writes:
     """Those rows without the user, to be written once the user is erased. A damaged fight or step goes whole."""
     tickets = (ticket_without_user(ticket, user_id) for ticket in await reader.tickets_of(user_id))
-    writes = Writes(tickets=[ticket for ticket in tickets if ticket])
+    writes = Writes(tickets=list(filter(None, tickets)))
     fights, _ = await load_fights(reader, await reader.fights_of(user_id))
     for place, stored in fights.items():
         left = stored.ending()

@@ -9,8 +9,9 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Iterable, Sequence
 from typing import Any
 
-from db.engine import NOBODY, Event, Key, Owned, Place, Row, Seat, Ticket, Writes
+from db.rows import NOBODY, ActiveCharacter, ChannelKey, HistoryLine, MemberKey, OwnedCharacter, Row, Ticket, Writes
 
+TICKETS_A_SERVER = 1000
 _MEMBERS = """
 SELECT column1, campaigns.settings, homebrew.mark, members.record,
     c.id, c.name, c.status, c.version, c.data, fighters.channel_id
@@ -44,7 +45,7 @@ WHERE guild_id = ? AND user_id IN (?, ?) AND coalesce(character_id = ?, TRUE)
 ORDER BY id DESC LIMIT ? OFFSET ?
 """
 _AT_PLACES = "(guild_id, channel_id) IN (SELECT column1, column2 FROM ({}) AS given)"
-# The columns of an ON CONFLICT come first in its row.
+# They run in this order. The columns of an ON CONFLICT come first in its row.
 _WRITES = {
     "campaigns": """INSERT INTO campaigns (guild_id, settings) {}
         ON CONFLICT (guild_id) DO UPDATE SET settings = excluded.settings""",
@@ -56,10 +57,11 @@ _WRITES = {
         ON CONFLICT (id) DO UPDATE
         SET name = excluded.name, status = excluded.status, version = excluded.version, data = excluded.data""",
     "undo_steps": "INSERT INTO undo (character_id, version, note, data) {}",
+    # Given a character and a version: its steps from that version on.
     "undone": """DELETE FROM undo WHERE (character_id, version) IN (
         SELECT character_id, version FROM ({}) AS given JOIN undo ON character_id = column1 AND version >= column2)""",
     "deleted": "DELETE FROM characters WHERE id IN ({})",
-    "events": "INSERT INTO history (guild_id, user_id, character_id, character_name, actor_id, at, note) {}",
+    "history": "INSERT INTO history (guild_id, user_id, character_id, character_name, actor_id, at, note) {}",
     "ended_fights": f"DELETE FROM fights WHERE {_AT_PLACES}",
     "fights": """INSERT INTO fights (guild_id, channel_id, version, data) {}
         ON CONFLICT (guild_id, channel_id) DO UPDATE SET version = excluded.version, data = excluded.data""",
@@ -69,16 +71,17 @@ _WRITES = {
         SELECT column1, column2, column3 FROM ({}) AS given JOIN characters ON id = column1""",
     "used_steps": "DELETE FROM fight_steps WHERE id IN ({})",
     "fight_steps": "INSERT INTO fight_steps (guild_id, channel_id, data) {}",
+    # Given a server, a channel, and how many of its newest steps stay.
     "kept_steps": """DELETE FROM fight_steps WHERE id IN (
         SELECT id FROM (
             SELECT id, column3 AS most, row_number() OVER (PARTITION BY column1, column2 ORDER BY id DESC) AS age
             FROM ({}) AS given JOIN fight_steps ON guild_id = column1 AND channel_id = column2
         ) AS steps WHERE age > most)""",
     "used_tickets": "DELETE FROM tickets WHERE id IN ({})",
+    "tickets": "INSERT INTO tickets (id, guild_id, members, actor_id, at, data) {}",
     "interactions": "INSERT INTO interactions (id, at) {}",
     "erasures": "INSERT INTO erasures (id) {} ON CONFLICT DO NOTHING",
 }
-_ADD_TICKETS = "INSERT INTO tickets (id, guild_id, members, actor_id, at, data) {}"
 _CAP_TICKETS = """
 DELETE FROM tickets WHERE number IN (
     SELECT number FROM ({{}}) AS given JOIN tickets ON guild_id = column1
@@ -133,7 +136,7 @@ _KEY_WIDTHS = {
 
 
 class Queries(ABC):
-    """A `Reader`, and on a connection that has begun one, a `Transaction`."""
+    """Every read. On a connection that has begun a transaction, every write too."""
 
     _SKIP_LOCKED = ""
     """Ends a SELECT, so that it passes over rows that another process is changing."""
@@ -152,45 +155,56 @@ class Queries(ABC):
     def pages(self, size: int, sql: str, *values: object) -> AsyncIterator[list[dict[str, Any]]]:
         """The last page is short, or empty."""
 
-    async def members(self, keys: Sequence[Key]) -> Iterable[Row]:
+    async def _column(self, sql: str, *values: object) -> list[Any]:
+        return [row[0] for row in await self.run(sql, *values)]
+
+    async def members(self, keys: Sequence[MemberKey]) -> Iterable[Row]:
+        """As of one moment, a row for each character of each key, or one with no character.
+
+        A row begins with the key's index. What is not stored is None.
+        """
         return await self.select_for(_MEMBERS, [(index, *key) for index, key in enumerate(keys)])
 
     async def homebrew(self, guild_id: int) -> Row:
         [row] = await self.run("SELECT mark, data FROM homebrew WHERE guild_id = ?", guild_id)
         return tuple(row)
 
-    async def fights(self, places: Sequence[Place]) -> Iterable[Row]:
+    async def fights(self, places: Sequence[ChannelKey]) -> Iterable[Row]:
+        """For each: its index, how many fights its server has, and its fight's version and data, or None."""
         return await self.select_for(_FIGHTS, [(index, *place) for index, place in enumerate(places)])
 
     async def fight_channels(self, guild_id: int) -> list[int]:
         sql = "SELECT channel_id FROM fights WHERE guild_id = ? ORDER BY channel_id"
-        return [row[0] for row in await self.run(sql, guild_id)]
+        return await self._column(sql, guild_id)
 
-    async def fights_of(self, user_id: int) -> list[Place]:
+    async def fights_of(self, user_id: int) -> list[ChannelKey]:
+        """Those that name a user, on every server."""
         sql = "SELECT guild_id, channel_id FROM fight_users WHERE user_id = ?"
         return [(row[0], row[1]) for row in await self.run(sql, user_id)]
 
-    async def last_step(self, place: Place) -> Row | None:
+    async def last_step(self, place: ChannelKey) -> Row | None:
         sql = "SELECT id, data FROM fight_steps WHERE guild_id = ? AND channel_id = ? ORDER BY id DESC LIMIT 1"
         return next(iter(await self.run(sql, *place)), None)
 
-    async def fight_steps(self, place: Place) -> list[str]:
+    async def fight_steps(self, place: ChannelKey) -> list[str]:
         sql = "SELECT data FROM fight_steps WHERE guild_id = ? AND channel_id = ? ORDER BY id"
-        return [row[0] for row in await self.run(sql, *place)]
+        return await self._column(sql, *place)
 
     async def user_ids(self, guild_id: int) -> list[int]:
         sql = "SELECT user_id FROM members WHERE guild_id = ? ORDER BY user_id"
-        return [row[0] for row in await self.run(sql, guild_id)]
+        return await self._column(sql, guild_id)
 
     async def guild_ids(self, user_id: int) -> list[int]:
         sql = "SELECT guild_id FROM members WHERE user_id = ? ORDER BY guild_id"
-        return [row[0] for row in await self.run(sql, user_id)]
+        return await self._column(sql, user_id)
 
-    async def owned(self, user_id: int) -> list[Owned]:
-        return [Owned(*row) for row in await self.run(_OWNED, user_id)]
+    async def owned(self, user_id: int) -> list[OwnedCharacter]:
+        """A user's characters by server, each one's active character first. None is loaded."""
+        return [OwnedCharacter(*row) for row in await self.run(_OWNED, user_id)]
 
-    async def party(self, guild_id: int) -> list[Seat]:
-        return [Seat(*row) for row in await self.run(_PARTY, guild_id)]
+    async def party(self, guild_id: int) -> list[ActiveCharacter]:
+        """Each member's active character, retired or not. No character is loaded."""
+        return [ActiveCharacter(*row) for row in await self.run(_PARTY, guild_id)]
 
     async def _tickets(self, where: str, *values: object) -> list[Ticket]:
         rows = await self.run(f"SELECT id, guild_id, members, actor_id, at, data FROM tickets {where}", *values)
@@ -201,19 +215,22 @@ class Queries(ABC):
 
     async def tickets_with(self, guild_id: int, key: str, since: int) -> list[str]:
         sql = "SELECT data FROM tickets WHERE guild_id = ? AND at >= ? AND data LIKE ?"
-        return [row[0] for row in await self.run(sql, guild_id, since, f'{{"{key}":%')]
+        return await self._column(sql, guild_id, since, f'{{"{key}":%')
 
     async def tickets_of(self, user_id: int) -> list[Ticket]:
+        """Those that are about a user, or by them."""
         return await self._tickets("JOIN ticket_users ON number = ticket WHERE user_id = ? ORDER BY number", user_id)
 
     async def last_undo(self, character_id: str) -> Row | None:
         sql = "SELECT version, note, data FROM undo WHERE character_id = ? ORDER BY version DESC LIMIT 1"
         return next(iter(await self.run(sql, character_id)), None)
 
-    async def history(self, key: Key, only: str | None, limit: int, offset: int) -> list[Event]:
-        return [Event(*row) for row in await self.run(_HISTORY, *key, NOBODY, only, limit, offset)]
+    async def history(self, key: MemberKey, only: str | None, limit: int, offset: int) -> list[HistoryLine]:
+        """Newest first, campaign changes included. `only` leaves out every character but one."""
+        return [HistoryLine(*row) for row in await self.run(_HISTORY, *key, NOBODY, only, limit, offset)]
 
     async def versions(self, user_id: int) -> list[Row]:
+        """A few rows that differ after any change to a user's data; none if nothing is kept."""
         return [tuple(row) for row in await self.run(_VERSIONS, user_id)]
 
     async def user_log(self, user_id: int) -> AsyncIterator[tuple[str, list[dict[str, Any]]]]:
@@ -229,21 +246,19 @@ class Queries(ABC):
         return {row[0] for row in await self.run("SELECT id FROM erasures")}
 
     async def every_user(self) -> list[int]:
-        return [row[0] for row in await self.run(_EVERY_USER)]
+        return await self._column(_EVERY_USER)
 
     async def write(self, writes: Writes) -> None:
-        for kind, sql in _WRITES.items():
-            if rows := getattr(writes, kind):
-                if width := _KEY_WIDTHS.get(kind):  # PostgreSQL changes a row once in a statement.
-                    rows = list({row[:width]: row for row in rows}.values())
-                for statement in sql.split(";"):
-                    await self.run_for(statement, rows)
-        if writes.tickets:
-            rows = [(t.id, t.guild_id, json.dumps(t.members), t.actor_id, t.at, t.data) for t in writes.tickets]
-            await self.run_for(_ADD_TICKETS, rows)
-
-    async def keep_newest_tickets(self, guild_ids: Iterable[int], most: int) -> None:
-        await self.run_for(_CAP_TICKETS.format(most=most), [(guild_id,) for guild_id in guild_ids])
+        for kind in sorted(writes, key=list(_WRITES).index):
+            rows = writes[kind]
+            if width := _KEY_WIDTHS.get(kind):  # PostgreSQL changes a row once in a statement.
+                rows = list({row[:width]: row for row in rows}.values())
+            if kind == "tickets":
+                rows = [(*row[:2], json.dumps(row[2]), *row[3:]) for row in rows]
+            for statement in _WRITES[kind].split(";") if rows else ():
+                await self.run_for(statement, rows)
+        if guild_ids := {(row[1],) for row in writes.get("tickets", ())}:
+            await self.run_for(_CAP_TICKETS.format(most=TICKETS_A_SERVER), list(guild_ids))
 
     async def prune(self, interactions_before: int, tickets_before: int) -> None:
         await self.run(_PRUNE.format(table="interactions", key="id", free=self._SKIP_LOCKED), interactions_before)

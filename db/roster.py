@@ -1,5 +1,6 @@
 """One member's characters and record on one server, as a working copy that notes its changes."""
 
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -7,8 +8,8 @@ from itertools import count
 from typing import TypeVar, cast
 
 from db.drafts import DraftStep
-from db.engine import Writes
-from db.entry import Entry, difference, new_entry, valid_text
+from db.entry import Entry, changed_fields, new_entry, valid_text
+from db.rows import Writes
 from rules.campaign import Campaign
 from rules.character.campaign import HouseRules
 from rules.character.member import MemberRecord, Request
@@ -44,20 +45,6 @@ def _is_alive(entry: Entry) -> bool:
     return entry.is_readable and not entry.character.health.dead
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
-    note: str
-    """For the history; empty for a change that needs none."""
-    actor_id: int | None = None
-    entry: Entry | None = None
-    undo: str | None = None
-    """The character to go back to."""
-    deleted: bool = False
-    ends_undo: bool = False
-    private: bool = False
-    """About no character, and yet only for the member and the GM."""
-
-
 @dataclass(slots=True)
 class Roster:
     guild_id: int
@@ -70,11 +57,10 @@ class Roster:
     damaged_record: str | None = None
     fighting: Mapping[str, int] = field(default_factory=dict)
     """By id, the characters that are in a fight, each with its channel. It is replaced, never changed."""
-    changes: list[Change] = field(default_factory=list)
-    record_text: str | None = None
-    """The record as it is to be written, if it has changed."""
-    closed: list[tuple[Request, Entry]] = field(default_factory=list)
-    """Requests for approval that these changes have ended, each with the character as it asked."""
+    writes: Writes = field(default_factory=Writes)
+    """The rows for its changes so far."""
+    closed: list[tuple[Request, Entry, bool]] = field(default_factory=list)
+    """Requests for approval that have ended: each with the character as it asked, and whether a GM ended it."""
     entries_before: dict[str, Entry] = field(default_factory=dict)
     """For an undo: the characters that these changes have saved, as they were."""
     record_before: MemberRecord | None = None
@@ -180,13 +166,24 @@ class Roster:
         names = (f"{stem[: MAX_NAME - 4].rstrip()} {n}" if n > 1 else stem for n in count(1))
         return next(name for name in names if fold(name) not in taken)
 
+    def _add_history(self, note: str, actor_id: int | None, about: tuple[str | None, str | None]) -> None:
+        """`about` is a character's id and name. A change that needs no line of history has no note."""
+        if note:
+            self.writes.add("history", (self.guild_id, self.user_id, *about, actor_id, int(time.time()), note))
+
+    def _store(self, entry: Entry, note: str, actor_id: int | None = None) -> None:
+        self.entries[entry.id] = entry
+        row = entry.id, self.guild_id, self.user_id, entry.name, entry.status, entry.version, entry.data
+        self.writes.add("characters", row)
+        self._add_history(note, actor_id, (entry.id, entry.name))
+
     def set_record(self, record: MemberRecord, note: str = "", actor_id: int | None = None) -> None:
-        self.record_before = self.record_before or self.record
-        self.record_text, self.record = valid_text(record), record
-        if self.damaged_record is not None:
-            self.changes.append(Change(f"Replaced a damaged record: {self.damaged_record}", private=True))
+        self.writes.add("records", (self.guild_id, self.user_id, valid_text(record)))
+        self.record_before, self.record = self.record_before or self.record, record
+        if self.damaged_record is not None:  # A line with a character's id is only for the member and the GM.
+            self._add_history(f"Replaced a damaged record: {self.damaged_record}", None, ("private", None))
             self.damaged_record = None
-        self.changes.append(Change(note, actor_id))
+        self._add_history(note, actor_id, (None, None))
 
     def activate(self, entry: Entry) -> None:
         recent = (entry.id, *(key for key in self.record.recent if key != entry.id))
@@ -195,10 +192,10 @@ class Roster:
     def set_request(self, entry: Entry, request: Request) -> None:
         self.set_record(self.record.but(requests=self.record.requests | {entry.id: request}))
 
-    def _close_request(self, entry: Entry) -> None:
+    def _close_request(self, entry: Entry, by_gm: bool = False) -> None:
         requests = dict(self.record.requests)
         if request := requests.pop(entry.id, None):
-            self.closed.append((request, entry))
+            self.closed.append((request, entry, by_gm))
             self.set_record(self.record.but(requests=requests))
 
     def create(self, character: Character, note: str = "") -> Entry:
@@ -210,8 +207,7 @@ class Roster:
                 f"Your characters on this server fill their {MAX_TEXT // 10**6} MB. Make room with /character delete."
             )
         entry = new_entry(character)
-        self.entries[entry.id] = entry
-        self.changes.append(Change(note, entry=entry))
+        self._store(entry, note)
         self.activate(entry)
         return entry
 
@@ -229,50 +225,30 @@ class Roster:
         Nothing before a `final` change can be: an undo would bring back what it used up, or drop what it gave.
         """
         before = old.character
-        changed = difference(character, before)
+        changed = changed_fields(before, character)
         if not changed:
             return old
-        if note and character.game != self.rules.game and changed.keys() - {"status"}:
+        if note and character.game != self.rules.game and changed - {"status"}:
             self.sheet(before).require_this_game()
-        entry = new_entry(character, old, changed)
+        entry = new_entry(character, old)
         self.entries_before.setdefault(entry.id, old)
-        self.entries[entry.id] = entry
-        undo = None
+        self._store(entry, note, actor_id)
         if undoable is None:
-            undoable = bool(changed.keys() & UNDOABLE)
-        if undoable and not final and character.is_draft:
-            undo = DraftStep.text_for(before, character, set(changed))
-        self.changes.append(
-            Change(note, actor_id, entry, undo, ends_undo=before.is_draft and (final or not character.is_draft))
-        )
+            undoable = not changed.isdisjoint(UNDOABLE)
+        if before.is_draft and (final or not character.is_draft):
+            self.writes.add("undone", (entry.id, 0))
+        elif undoable and not final and character.is_draft:
+            self.writes.add("undo_steps", (entry.id, entry.version, note, DraftStep.text_for(before, character)))
         if old.status == "submitted" and entry.status != "submitted":
-            self._close_request(old)
+            self._close_request(old, by_gm=actor_id is not None)
             if entry.status == "draft" and actor_id is None:
-                self.changes.append(Change("Withdrawn from approval", entry=entry))
+                self._add_history("Withdrawn from approval", None, (entry.id, entry.name))
         return entry
 
     def delete(self, entry: Entry) -> None:
         self._close_request(entry)
         del self.entries[entry.id]
         self.fighting = {key: channel for key, channel in self.fighting.items() if key != entry.id}
-        self.changes.append(Change("Deleted", entry=entry, deleted=True))
+        self.writes.add("deleted", (entry.id,))
+        self._add_history("Deleted", None, (entry.id, entry.name))
         self.set_record(self.record.but(recent=tuple(k for k in self.record.recent if k != entry.id)))
-
-    def add_to(self, writes: Writes, now: int) -> None:
-        """Adds the rows for the changes that it has noted."""
-        member = (self.guild_id, self.user_id)
-        if self.record_text:
-            writes.records.append((*member, self.record_text))
-        for change in self.changes:
-            entry = change.entry
-            if change.note:
-                about = (entry.id, entry.name) if entry else ("private" if change.private else None, None)
-                writes.events.append((*member, *about, change.actor_id, now, change.note))
-            if entry and change.deleted:
-                writes.deleted.append((entry.id,))
-            elif entry:
-                writes.characters.append((entry.id, *member, entry.name, entry.status, entry.version, entry.data))
-                if change.undo:
-                    writes.undo_steps.append((entry.id, entry.version, change.note, change.undo))
-                if change.ends_undo:
-                    writes.undone.append((entry.id, 0))

@@ -11,18 +11,20 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from db import erasures, postgres
-from db.batch import Batch, Job, write
+from db.batch import Batch, Job
 from db.batcher import Batcher
 from db.books import Cold, warm
 from db.drafts import DraftStep
 from db.edit import Delivery, Edit, Scope
-from db.engine import Engine, Event, Key, Owned, Place, Reader, Row, Seat, Writes
+from db.engine import Engine
 from db.entry import Entry
 from db.errors import AlreadyDone, StorageError
 from db.loaded import TICKET_SECONDS, Loaded
 from db.loading import last_undo, load
 from db.privacy import left_for_others, own_rows
+from db.queries import Queries
 from db.roster import Roster
+from db.rows import MemberKey, Row, Writes
 from db.sqlite.engine import SQLite
 
 T = TypeVar("T")
@@ -43,19 +45,19 @@ class Erasure(Enum):
     """Nothing was erased, as the data is not what was agreed to."""
 
 
-async def _mark(reader: Reader, user_id: int) -> str:
+async def _mark(reader: Queries, user_id: int) -> str:
     versions = await reader.versions(user_id)
     return hashlib.sha256(repr(versions).encode()).hexdigest()[:16] if versions else ""
 
 
-async def _everyone(reader: Reader, guild_id: int) -> list[Roster]:
+async def _everyone(reader: Queries, guild_id: int) -> list[Roster]:
     """A few members at a time, so that other reads get their turn."""
     keys = [(guild_id, user_id) for user_id in await reader.user_ids(guild_id)]
     pages = (keys[start : start + _MEMBERS_A_READ] for start in range(0, len(keys), _MEMBERS_A_READ))
     return [roster for page in pages for roster in await load(reader, page, passing=True)]
 
 
-async def _servers_naming(reader: Reader, user_id: int) -> set[int]:
+async def _servers_naming(reader: Queries, user_id: int) -> set[int]:
     fighting = [guild_id for guild_id, _ in await reader.fights_of(user_id)]
     return {
         *await reader.guild_ids(user_id),
@@ -83,6 +85,11 @@ class Store:
     def on_postgres(cls, url: str, path: Path, guest: bool = False) -> "Store":
         return cls(postgres.engine_for(url, path, guest))
 
+    @property
+    def query(self) -> Queries:
+        """For reads whose rows need no parsing, such as `party` and `history`."""
+        return self._engine.reader
+
     async def open(self) -> None:
         await self.close()
         await self._engine.open()
@@ -102,14 +109,14 @@ class Store:
     async def served_shards(self, count: int, own: Iterable[int]) -> set[int]:
         return await self._engine.served_shards(count, own)
 
-    async def read(self, key: Key) -> Roster:
+    async def read(self, key: MemberKey) -> Roster:
         """A member with nothing stored has an empty roster."""
         roster = cast(Roster, await self._reads.submit(key))
         await warm(roster.book)
         return roster
 
     async def read_server(self, guild_id: int) -> list[Roster]:
-        return await _everyone(self._engine.reader, guild_id)
+        return await _everyone(self.query, guild_id)
 
     async def read_fight(self, guild_id: int, channel_id: int, members: Iterable[int] = ()) -> Edit:
         """What an edit of the channel would be handed, as of one moment. Nothing done to it is written."""
@@ -120,35 +127,12 @@ class Store:
         await warm(edit.campaign.book)
         return edit
 
-    async def fights(self, guild_id: int) -> list[int]:
-        """The channels that have one."""
-        return await self._engine.reader.fight_channels(guild_id)
-
     async def tickets_with(self, guild_id: int, key: str) -> list[str]:
         """The data of a server's open tickets whose JSON begins with this key."""
-        return await self._engine.reader.tickets_with(guild_id, key, int(time.time()) - TICKET_SECONDS)
-
-    async def fights_of(self, user_id: int) -> list[Place]:
-        """Those that name a user, on every server."""
-        return await self._engine.reader.fights_of(user_id)
-
-    async def servers_of(self, user_id: int) -> list[int]:
-        return await self._engine.reader.guild_ids(user_id)
-
-    async def owned(self, user_id: int) -> list[Owned]:
-        """A user's characters by server, each one's active character first. None is loaded."""
-        return await self._engine.reader.owned(user_id)
-
-    async def party(self, guild_id: int) -> list[Seat]:
-        """Each member's active character, retired or not. No character is loaded."""
-        return await self._engine.reader.party(guild_id)
+        return await self.query.tickets_with(guild_id, key, int(time.time()) - TICKET_SECONDS)
 
     async def last_undo(self, entry: Entry) -> DraftStep | None:
-        return await last_undo(self._engine.reader, entry.id)
-
-    async def history(self, key: Key, only: str | None, limit: int, offset: int) -> list[Event]:
-        """Newest first, campaign changes included. `only` leaves out every character but one."""
-        return await self._engine.reader.history(key, only, limit, offset)
+        return await last_undo(self.query, entry.id)
 
     async def user_log(self, user_id: int) -> AsyncIterator[tuple[str, list[dict[str, Any]]]]:
         """What is kept about a user beside their rosters: for each kind, one or more pages of rows.
@@ -160,7 +144,7 @@ class Store:
 
     async def mark(self, user_id: int) -> str:
         """It changes whenever a user's data does, and is empty when nothing is kept."""
-        return await _mark(self._engine.reader, user_id)
+        return await _mark(self.query, user_id)
 
     async def erase_user(self, user_id: int, mark: str | None = None) -> Erasure:
         """Given a mark, only the data that it was taken from."""
@@ -176,14 +160,14 @@ class Store:
     async def missing_erasures(self) -> list[erasures.ListedErasure]:
         """Those that are on the list, and that this database has not had."""
         listed = await asyncio.to_thread(self.erasure_list.read)
-        done = await self._engine.reader.erasures() if listed else set()
+        done = await self.query.erasures() if listed else set()
         return [each for each in listed if each.id not in done]
 
     async def catch_up_on_erasures(self) -> list[Erasure]:
         """Makes those that a restored backup has missed, or that `sheetsmith erase` has asked for."""
         if not (missing := await self.missing_erasures()):
             return []
-        user_ids = await asyncio.to_thread(erasures.listed_users, missing, await self._engine.reader.every_user())
+        user_ids = await asyncio.to_thread(erasures.listed_users, missing, await self.query.every_user())
         outcomes = [await self._erase(user_id, None, []) for user_id in user_ids]
         async with self._engine.transaction() as transaction:
             await transaction.write(Writes(erasures=[(each.id,) for each in missing]))
@@ -193,7 +177,7 @@ class Store:
     async def _erase(self, user_id: int, mark: str | None, ids: list[Row]) -> Erasure:
         outcome = None
         while not outcome:
-            outcome = await self._erase_on(await _servers_naming(self._engine.reader, user_id), user_id, mark, ids)
+            outcome = await self._erase_on(await _servers_naming(self.query, user_id), user_id, mark, ids)
         return Erasure.TRACES_LEFT if outcome is Erasure.DONE and not await self._engine.scrub() else outcome
 
     async def _erase_on(self, guild_ids: set[int], user_id: int, mark: str | None, ids: list[Row]) -> Erasure | None:
@@ -207,7 +191,7 @@ class Store:
                 if mark is not None and await _mark(transaction, user_id) not in (mark, ""):
                     return Erasure.CHANGED
                 writes = await left_for_others(transaction, user_id)
-                writes.erasures = ids
+                writes.add("erasures", *ids)
                 await transaction.erase_user(user_id)
                 await transaction.write(writes)
         return Erasure.DONE
@@ -232,7 +216,7 @@ class Store:
             except Cold as cold:
                 await warm(cold.book)
 
-    async def edit_member(self, key: Key, change: Callable[[Roster], T], delivery: Delivery | None = None) -> T:
+    async def edit_member(self, key: MemberKey, change: Callable[[Roster], T], delivery: Delivery | None = None) -> T:
         guild_id, user_id = key
         return await self.edit(Scope(guild_id, (user_id,)), lambda edit: change(edit.rosters[user_id]), delivery)
 
@@ -260,18 +244,18 @@ class Store:
                 edit.rosters = stored | edit.rosters
                 result = await asyncio.to_thread(change, edit)
                 writes, now = Writes(), int(time.time())
-                if changed := edit.add_to(writes, now):
+                if changed := edit.add_to(writes):
                     if first:
-                        writes.interactions.append((first.interaction_id, now))
+                        writes.add("interactions", (first.interaction_id, now))
                     async with database.transaction() as transaction:
-                        await write(transaction, writes)
+                        await transaction.write(writes)
         if first and changed:
             first.owns = True
         return result
 
-    async def _read_batch(self, keys: list[Key]) -> list[Roster]:
+    async def _read_batch(self, keys: list[MemberKey]) -> list[Roster]:
         distinct = list(set(keys))
-        found = dict(zip(distinct, await load(self._engine.reader, distinct), strict=True))
+        found = dict(zip(distinct, await load(self.query, distinct), strict=True))
         return [found[key] if len(distinct) == len(keys) else found[key].copy() for key in keys]
 
     async def _edit_batch(self, jobs: list[Job]) -> list[object]:

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, Self
 from pydantic import Field, ValidationError
 
 from db.edit import Edit
-from db.engine import NOBODY, Ticket
-from db.entry import Entry, difference
+from db.entry import Entry, changed_fields
 from db.patches import ChangedSince, Patch, digest, digest_of, patch, reverted
 from db.roster import Roster
+from db.rows import NOBODY, Ticket
 from rules.campaign import Campaign
 from rules.character.model import Character
 from rules.fight.model import Fight
@@ -88,6 +88,11 @@ class Restored(NamedTuple):
     now: Entry
 
 
+def fingerprint(character: Character) -> str:
+    """Defaults are left out, so that a release that adds a field puts no step out of date."""
+    return digest(character.model_dump_json(exclude_defaults=True, warnings=False))
+
+
 def _numbers_in(text: str) -> set[int]:
     return set(map(int, re.findall(r"\b\d{1,20}\b", text)))
 
@@ -105,8 +110,8 @@ def ticket_without_user(ticket: Ticket, user_id: int) -> Ticket | None:
 
 
 def _character_before(user_id: int, was: Entry, now: Entry) -> CharacterBefore:
-    fields = was.character.model_dump(mode="json", include=set(difference(now.character, was.character)))
-    return CharacterBefore(user_id=user_id, id=was.id, fields=fields, became=digest(now.data))
+    fields = was.character.model_dump(mode="json", include=changed_fields(was.character, now.character))
+    return CharacterBefore(user_id=user_id, id=was.id, fields=fields, became=fingerprint(now.character))
 
 
 def _step_of(edit: Edit, note: str, private: bool = False) -> UndoStep:
@@ -157,7 +162,7 @@ def restore(edit: Edit, step: UndoStep, actor_id: int, note: str) -> tuple[list[
     for before in step.characters:
         roster = edit.rosters[before.user_id]
         entry = roster.entries.get(before.id)
-        if entry is None or digest(entry.data) != before.became:
+        if entry is None or fingerprint(entry.character) != before.became:
             raise ChangedSince(entry.name if entry else "the party")
         character = Character.model_validate(entry.character.model_dump() | before.fields)
         by = None if actor_id == before.user_id else actor_id

@@ -7,7 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from db.books import mark_of
+from db.patches import digest
+from db.undo import fingerprint
 from rules import upgrades
+from rules.character.model import Character
 from rules.upgrades import DAMAGED, Json, Server
 
 Run = Callable[..., Awaitable[Iterable[Any]]]
@@ -60,7 +63,7 @@ async def _convert(run: Run, table: str, convert: Convert, guild_id: int, server
     for old, *key in await _rows(run, table, guild_id):
         try:
             convert(data := json.loads(old), server)
-            new = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+            new = _compact(data)
             mark = f", mark = '{mark_of(new)}'" if table == "homebrew" else ""
             new.encode()
         except DAMAGED:
@@ -69,10 +72,51 @@ async def _convert(run: Run, table: str, convert: Convert, guild_id: int, server
             await run(f"UPDATE {table} SET {_column(table)} = $1{mark} WHERE {where}", new, *key)
 
 
+def _compact(data: Json) -> str:
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+
+
+async def _steps_undone(run: Run, guild_id: int) -> list[tuple[int, Json, list[str]]]:
+    """Each fight's undo step, newest first: its id, its JSON, and its characters' text as the step left them."""
+    texts, found = {key: text for text, key in await _rows(run, "characters", guild_id)}, []
+    for text, step_id in sorted(await _rows(run, "fight_steps", guild_id), key=lambda row: -row[1]):
+        with suppress(*DAMAGED):
+            changed = (step := json.loads(text)).get("characters", ())
+            found.append((step_id, step, [texts[each["id"]] for each in changed]))
+            texts |= {each["id"]: _compact(json.loads(texts[each["id"]]) | each["fields"]) for each in changed}
+    return found
+
+
+async def _sound_steps(run: Run, guild_id: int) -> set[int]:
+    """The steps that could be undone, by release 2's digest of a character's text or by today's."""
+    sound = set()
+    for step_id, step, texts in await _steps_undone(run, guild_id):
+        with suppress(*DAMAGED):
+            pairs = zip(step["characters"], texts, strict=True)
+            if all(each["became"] == digest(text) or each["became"] == _fingerprint(text) for each, text in pairs):
+                sound.add(step_id)
+    return sound
+
+
+def _fingerprint(text: str) -> str:
+    return fingerprint(Character.model_validate_json(text))
+
+
+async def _renew_digests(run: Run, guild_id: int, step_ids: set[int]) -> None:
+    """Converting a character is no reason for /fight undo to say that it has changed since."""
+    for step_id, step, texts in await _steps_undone(run, guild_id) if step_ids else ():
+        with suppress(*DAMAGED):
+            if step_id in step_ids:
+                for each, text in zip(step["characters"], texts, strict=True):
+                    each["became"] = _fingerprint(text)
+                await run("UPDATE fight_steps SET data = $1 WHERE id = $2", _compact(step), step_id)
+
+
 async def convert_rows(run: Run, migrations: Sequence[Path]) -> None:
     """Makes the conversions of these migrations, a server at a time."""
     steps = [step for path in migrations for step in CONVERSIONS.get(path.stem.partition("_")[2], {}).items()]
     for (guild_id,) in await run(_SERVERS) if steps else ():
-        packs = await _only_row(run, "homebrew", guild_id)
+        packs, sound = await _only_row(run, "homebrew", guild_id), await _sound_steps(run, guild_id)
         for table, convert in steps:
             await _convert(run, table, convert, guild_id, Server(await _only_row(run, "campaigns", guild_id), packs))
+        await _renew_digests(run, guild_id, sound)

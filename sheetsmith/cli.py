@@ -106,7 +106,7 @@ async def _erase(arguments: argparse.Namespace) -> None:
     """It lists the erasure, and leaves a running bot to make it: two programs must not write to one SQLite file."""
     settings, user_id = read_settings(), arguments.user_id
     async with opened(store_for(settings, guest=True)) as guest:
-        kept, characters = await guest.mark(user_id), count(len(await guest.owned(user_id)), "character")
+        kept, characters = await guest.mark(user_id), count(len(await guest.query.owned(user_id)), "character")
         if not arguments.yes:
             _confirm(f"Erase the data of user {user_id}, with {characters}? This cannot be undone.")
         guest.erasure_list.add(erasures.new_id(), user_id)  # Even if nothing is kept, as a backup may have them.

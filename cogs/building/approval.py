@@ -67,7 +67,7 @@ def _ask(interaction: Interaction, roster: Roster, entry: Entry) -> Reply:
             if roster.record.requests.get(entry.id) == asked:
                 roster.set_request(entry, shown)
             else:
-                roster.closed.append((shown, entry))
+                roster.closed.append((shown, entry, False))
 
         await access.edit(interaction, place)
 

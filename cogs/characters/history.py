@@ -8,12 +8,12 @@ from cogs.core.controls import pager
 from cogs.core.replies import Reply
 from cogs.core.text import clip, escape, lines, mention
 from cogs.privacy.withholding import without_asked_rolls
-from db.engine import Event
+from db.rows import HistoryLine
 
 _PAGE_SIZE = 8
 
 
-def _note(event: Event) -> str:
+def _note(event: HistoryLine) -> str:
     text = escape(without_asked_rolls(event.note))
     if event.character_name:
         return text
@@ -24,7 +24,7 @@ async def history_page(interaction: Interaction, user_id: int, page: int) -> Rep
     roster = await access.read(interaction, user_id)
     only = None if access.sees_everything(interaction, roster) else roster.active.id if roster.active else ""
     key = access.key(interaction, user_id)
-    events = await interaction.client.db.history(key, only, _PAGE_SIZE + 1, max(page, 0) * _PAGE_SIZE)
+    events = await interaction.client.db.query.history(key, only, _PAGE_SIZE + 1, max(page, 0) * _PAGE_SIZE)
     rows = []
     for event in events[:_PAGE_SIZE]:
         by = (

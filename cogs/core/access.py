@@ -11,9 +11,9 @@ from cogs.core.dice_text import working
 from cogs.core.replies import Reply, announce
 from cogs.core.text import bold, mention
 from db.edit import Delivery, Edit, Scope
-from db.engine import Key, Place, Seat
 from db.entry import Entry
 from db.roster import Roster
+from db.rows import ActiveCharacter, ChannelKey, MemberKey
 from db.undo import fill_undo_ticket
 from rules import dice
 from rules.character.building import BudgetNotRolled
@@ -48,7 +48,7 @@ def guild_id(interaction: Interaction) -> int:
     raise RuleError("That works in a server, not in a direct message.")
 
 
-def key(interaction: Interaction, user_id: int | None = None) -> Key:
+def key(interaction: Interaction, user_id: int | None = None) -> MemberKey:
     return guild_id(interaction), user_id or interaction.user.id
 
 
@@ -94,9 +94,9 @@ async def book(interaction: Interaction) -> Book:
     return (await read(interaction)).book if server_id(interaction) else BUILT_IN
 
 
-async def party(interaction: Interaction) -> list[Seat]:
+async def party(interaction: Interaction) -> list[ActiveCharacter]:
     """Those who can be named as targets: each member's active character, unless it is retired. None is loaded."""
-    return [seat for seat in await interaction.client.db.party(guild_id(interaction)) if seat.status != "retired"]
+    return [seat for seat in await interaction.client.db.query.party(guild_id(interaction)) if seat.status != "retired"]
 
 
 async def party_characters(interaction: Interaction) -> list[tuple[Roster, Entry]]:
@@ -117,11 +117,11 @@ def public_name(roster: Roster, entry: Entry) -> str:
 
 def _closed_requests(interaction: Interaction, roster: Roster) -> Iterator[Reply]:
     """Strikes out each request for approval that has ended, but for one whose own button ended it."""
-    for request, asked in roster.closed:
+    for request, asked, by_gm in roster.closed:
         if request.message_id not in (None, interaction.message and interaction.message.id):
             now = roster.entries.get(asked.id)
             status = now.status if now else None
-            sent_back = status == "draft" and any(change.actor_id for change in roster.changes)
+            sent_back = status == "draft" and by_gm
             how = "Approved" if status == "playing" else "Sent back" if sent_back else "Withdrawn"
             text = f"{how}: {mention(roster.user_id)}'s request to approve {bold(asked.name)} is closed."
             yield Reply(text, channel_id=request.channel_id, message_id=request.message_id)
@@ -131,7 +131,7 @@ class FightChange(NamedTuple):
     interaction: Interaction
     answering: asyncio.Task[object]
     """It ends once the interaction has its reply."""
-    place: Place
+    place: ChannelKey
     old_board: Reply | None
     """What is to take the place of a message that is no longer the board."""
 
@@ -141,7 +141,7 @@ def fight_changed(interaction: Interaction, channel_id: int, old_board: Reply | 
     fight_changed_at(interaction, (guild_id(interaction), channel_id), old_board)
 
 
-def fight_changed_at(interaction: Interaction, place: Place, old_board: Reply | None = None) -> None:
+def fight_changed_at(interaction: Interaction, place: ChannelKey, old_board: Reply | None = None) -> None:
     """On any server, wherever the interaction came from."""
     answering = asyncio.current_task()
     assert answering
@@ -155,7 +155,7 @@ async def _edit(interaction: Interaction, scope: Scope, change: Callable[[Edit],
         fights = {user_id: roster.fighting for user_id, roster in edit.rosters.items() if roster.fighting}
         result = change(edit)
         fill_undo_ticket(edit)
-        return result, edit.rosters, {c for u, own in fights.items() if edit.rosters[u].changes for c in own.values()}
+        return result, edit.rosters, {c for u, own in fights.items() if edit.rosters[u].writes for c in own.values()}
 
     result, rosters, channels = await interaction.client.db.edit(scope, noted, delivery)
     for channel_id in channels - {scope.channel}:
@@ -190,7 +190,7 @@ async def edit_everyone(interaction: Interaction, change: Callable[[Edit], T], t
         return change(edit)
 
     require_gm(interaction, (await read(interaction)).rules)  # Before the server is made to wait.
-    scope = Scope(guild_id(interaction), everyone=True, campaign=True, ticket=ticket)
+    scope = Scope(guild_id(interaction), everyone=True, ticket=ticket)
     return await _edit(interaction, scope, as_gm)
 
 

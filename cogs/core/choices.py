@@ -66,7 +66,7 @@ def server_name(interaction: Interaction, guild_id: int) -> str:
 
 async def characters(interaction: Interaction, text: str) -> Choices:
     if not access.server_id(interaction):
-        owned = await interaction.client.db.owned(interaction.user.id)
+        owned = await interaction.client.db.query.owned(interaction.user.id)
         labels = {one.id: label(one.name, server_name(interaction, one.guild_id)) for one in owned}
         found = matches(text, {key: fold(name) for key, name in labels.items()})
         return [Choice(name=labels[key], value=key) for key in found]  # By id: a name may be used on two servers.

@@ -23,7 +23,7 @@ async def note_erasure(interaction: Interaction, guild_id: int) -> None:
 
 async def warning(interaction: Interaction) -> str:
     """Empty unless there has been such an erasure, and the user's own history begins after it."""
-    history = await interaction.client.db.history(access.key(interaction), None, _LINES_READ, 0)
+    history = await interaction.client.db.query.history(access.key(interaction), None, _LINES_READ, 0)
     before_theirs = history[max((n for n, event in enumerate(history) if event.character_name), default=0) :]
     erased = next((event for event in before_theirs if event.note == _NOTE), None)
     if erased is None:

@@ -26,7 +26,7 @@ _ORDERS: Index[Order] = Index("order", {"story": "story", "initiative": "initiat
 async def _fight_to_end(interaction: Interaction, channel: str | None) -> int | None:
     """This channel's; or else the one named, or the server's only one."""
     access.require_gm(interaction, (await access.read(interaction)).rules)
-    channels = await interaction.client.db.fights(access.guild_id(interaction))
+    channels = await interaction.client.db.query.fight_channels(access.guild_id(interaction))
     if channel:
         named = [each for each in channels if str(each) == channel.strip("<#> ")]
         if not named:

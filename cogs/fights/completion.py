@@ -70,7 +70,7 @@ async def channels(interaction: Interaction, text: str) -> Choices:
     if not access.is_gm(interaction, (await access.read(interaction)).rules):
         return []
     found = []
-    for channel_id in await interaction.client.db.fights(access.guild_id(interaction)):
+    for channel_id in await interaction.client.db.query.fight_channels(access.guild_id(interaction)):
         name = getattr(interaction.client.get_channel(channel_id), "name", str(channel_id))
         found.append(Choice(name=f"#{name}"[:100], value=str(channel_id)))
     return [each for each in found if fold(text) in fold(each.name)]

@@ -89,7 +89,9 @@ async def changed(
         if by_gm:
             heading = f"{mention(actor_id)} changes {access.public_name(roster, entry)}: {escape(note)}."
             return Reply(lines(heading, *(numbers if roster.is_active(entry) else ())), pings=[user_id])
-        undo = [_UNDO.offer(edit, user_id, note)] if can_undo and not character.is_draft else []
+        undo = (
+            [_UNDO.offer(edit, user_id, note)] if can_undo and roster.entries_before and not character.is_draft else []
+        )
         return Reply(lines(f"{bold(entry.name)}: {escape(note)}.", *numbers, hint), private=True, view=view(undo))
 
     return await access.edit_many(interaction, store, [user_id])

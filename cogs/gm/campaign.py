@@ -141,7 +141,7 @@ async def _change(
     """A change of game that sets characters aside asks first, unless it comes from a button, with its `ticket`."""
     gm_id = interaction.user.id
     damaged = _damaged(await access.read(interaction))
-    fighting = bool(await interaction.client.db.fights(access.guild_id(interaction)))
+    fighting = bool(await interaction.client.db.query.fight_channels(access.guild_id(interaction)))
 
     def apply(edit: Edit) -> Reply | tuple[Edit, list[int], list[Control]]:
         campaign = change(edit)

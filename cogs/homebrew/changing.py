@@ -125,7 +125,7 @@ def _reply(edit: Edit, outcome: _Outcome, gm_id: int) -> Reply:
 
 async def change_pack(interaction: Interaction, change: Change, ticket: str | None = None) -> Reply:
     gm_id = interaction.user.id
-    fighting = bool(await interaction.client.db.fights(access.guild_id(interaction)))
+    fighting = bool(await interaction.client.db.query.fight_channels(access.guild_id(interaction)))
     loot = await waiting_items(interaction)
 
     def apply(edit: Edit) -> Reply:

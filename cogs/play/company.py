@@ -8,9 +8,9 @@ from cogs.core.client import Interaction
 from cogs.play import naming
 from cogs.play.fighting import fighters
 from db.edit import Edit
-from db.engine import Seat
 from db.entry import Entry
 from db.roster import Roster
+from db.rows import ActiveCharacter
 from rules.errors import RuleError
 from rules.fight.field import Field
 from rules.fight.model import Fight
@@ -36,7 +36,7 @@ class NeedsMore(Exception):
 class Company:
     """It changes nothing. `Table` does that."""
 
-    def __init__(self, interaction: Interaction, edit: Edit, seats: Sequence[Seat] | None) -> None:
+    def __init__(self, interaction: Interaction, edit: Edit, seats: Sequence[ActiveCharacter] | None) -> None:
         self.interaction, self.edit, self._seats = interaction, edit, seats
         self.user_id, self.rules, self.book = interaction.user.id, edit.campaign.rules, edit.campaign.book
         self.channel_id = edit.scope.channel or 0
@@ -62,7 +62,7 @@ class Company:
         return self._field
 
     @property
-    def seats(self) -> Sequence[Seat]:
+    def seats(self) -> Sequence[ActiveCharacter]:
         if self._seats is None:
             raise NeedsMore
         return self._seats

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from db.engine import Seat
+from db.rows import ActiveCharacter
 from rules.errors import RuleError
 from rules.names import MAX_NAME, did_you_mean, fold, tidy, words
 
@@ -13,13 +13,13 @@ _SEVERAL = frozenset({"and", "all", "everyone", "everybody"})
 MENTION = re.compile(r"<@!?([0-9]{1,18}|[1-8][0-9]{18})>")
 
 
-def seats_called(seats: Sequence[Seat], text: str) -> list[Seat]:
+def seats_called(seats: Sequence[ActiveCharacter], text: str) -> list[ActiveCharacter]:
     exact = [seat for seat in seats if fold(seat.name) == fold(text)]
     typed = words(text)
     return exact or [seat for seat in seats if typed and words(seat.name) == typed]
 
 
-def member_called(seats: Sequence[Seat], text: str, asker: int, also: Sequence[str] = ()) -> int:
+def member_called(seats: Sequence[ActiveCharacter], text: str, asker: int, also: Sequence[str] = ()) -> int:
     """Of two characters of one name, the asker means the other. `also` are further names to suggest."""
     called = [seat.user_id for seat in seats_called(seats, text)]
     others = [user_id for user_id in called if user_id != asker] or called

@@ -9,7 +9,7 @@ from cogs.core.text import bold
 from cogs.play.change_text import history_note
 from cogs.play.company import Company, NeedsMore, Place
 from db.edit import Edit
-from db.engine import Seat
+from db.rows import ActiveCharacter
 from db.undo import save_fight_with_step
 from rules.errors import RuleError
 from rules.fight import joining
@@ -24,7 +24,7 @@ from rules.play.scene import Played, Setting
 class Table(Company):
     """What is done at it: to the fight, and to the creatures."""
 
-    def __init__(self, interaction: Interaction, edit: Edit, seats: Sequence[Seat] | None = None) -> None:
+    def __init__(self, interaction: Interaction, edit: Edit, seats: Sequence[ActiveCharacter] | None = None) -> None:
         super().__init__(interaction, edit, seats)
         self.rng = interaction.client.rng
         self.remarks: list[str] = []
@@ -124,7 +124,7 @@ class Table(Company):
             return
         fight = self._field.fight
         answered = edit.ticket_before and (
-            edit.ticket is not edit.ticket_before or any(roster.changes for roster in edit.rosters.values())
+            edit.ticket is not edit.ticket_before or any(roster.writes for roster in edit.rosters.values())
         )
         if was and (self._can_be_undone or self.acting or answered):
             # A step is known by the first line of what the channel was told, or else of what was said in private.
@@ -144,7 +144,7 @@ async def at_table(
 ) -> Reply:
     """Runs `act` in one edit, with the fight of this channel or another, widened to whomever it turns out to need."""
     members, channel = {interaction.user.id}, channel or interaction.channel_id
-    seats: list[Seat] | None = None
+    seats: list[ActiveCharacter] | None = None
 
     def change(edit: Edit) -> tuple[Reply, Table]:
         table = Table(interaction, edit, seats)

@@ -16,7 +16,7 @@ from rules.names import count
 async def _ask(interaction: Interaction, remark: str = "") -> Reply:
     """The button stands for the data as it is now."""
     store, user_id = interaction.client.db, interaction.user.id
-    mark, owned = await store.mark(user_id), await store.owned(user_id)
+    mark, owned = await store.mark(user_id), await store.query.owned(user_id)
     servers = count(len({one.guild_id for one in owned}), "server")
     whose = f"{count(len(owned), 'character')} on {servers}, and your " if owned else ""
     controls = [
@@ -51,8 +51,8 @@ class Privacy(commands.GroupCog, name="privacy", description="Your data"):
 @actions.ERASE
 async def _erase(interaction: Interaction, mark: str) -> Reply:
     store, user_id = interaction.client.db, interaction.user.id
-    fights = await store.fights_of(user_id)
-    rosters = [await store.read((guild_id, user_id)) for guild_id in await store.servers_of(user_id)]
+    fights = await store.query.fights_of(user_id)
+    rosters = [await store.read((guild_id, user_id)) for guild_id in await store.query.guild_ids(user_id)]
     outcome = await store.erase_user(user_id, mark)
     if outcome is Erasure.CHANGED:
         return await _ask(interaction, "Your data may have changed since you were asked, so nothing was erased.")

@@ -55,9 +55,9 @@ async def everything(store: Store, user_id: int) -> list[File]:
             await asyncio.to_thread(stream.writelines, map(str.encode, pieces))
 
         stream.write(f'{{"user": "{user_id}",\n"servers": ['.encode())
-        for number, guild_id in enumerate(await store.servers_of(user_id)):
+        for number, guild_id in enumerate(await store.query.guild_ids(user_id)):
             await write(_server(await store.read((guild_id, user_id)), not number))
-        section, is_empty, own_ids = "", True, {each.id for each in await store.owned(user_id)}
+        section, is_empty, own_ids = "", True, {each.id for each in await store.query.owned(user_id)}
         async for name, rows in store.user_log(user_id):
             if name != section:
                 stream.write(f'],\n"{name}": ['.encode())

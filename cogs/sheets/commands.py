@@ -17,9 +17,9 @@ from cogs.core.text import bold, file_name, mention
 from cogs.sheets import printed
 from cogs.sheets.embed import sheet_embed
 from cogs.sheets.party import party_page
-from db.engine import Owned
 from db.entry import Entry
 from db.roster import Roster
+from db.rows import OwnedCharacter
 from rules.errors import RuleError
 from rules.names import did_you_mean, fold, tidy
 
@@ -36,9 +36,9 @@ def _visible(interaction: Interaction, roster: Roster, name: str | None) -> Entr
     return roster.active
 
 
-async def _own_anywhere(interaction: Interaction, name: str | None) -> list[Owned]:
+async def _own_anywhere(interaction: Interaction, name: str | None) -> list[OwnedCharacter]:
     """Away from the bot's servers: the user's characters on every server that fit a name or an id."""
-    every = await interaction.client.db.owned(interaction.user.id)
+    every = await interaction.client.db.query.owned(interaction.user.id)
     if not every:
         raise RuleError("You have no character yet. Make one in a server, with /build.")
     found = [one for one in every if name is None or fold(name) in (one.id, fold(one.name))]
@@ -48,7 +48,7 @@ async def _own_anywhere(interaction: Interaction, name: str | None) -> list[Owne
     return found
 
 
-def _chooser(interaction: Interaction, found: list[Owned], format: str, private: bool, page: int = 0) -> Reply:
+def _chooser(interaction: Interaction, found: list[OwnedCharacter], format: str, private: bool, page: int = 0) -> Reply:
     """It names inactive characters and other servers, so nobody else sees it."""
     options = [option(one.name, one.id, choices.server_name(interaction, one.guild_id)) for one in found]
     picker = menu("Pick a character", actions.PICK_SHEET.id(interaction.user.id, format, int(private)), options, page)
@@ -85,7 +85,7 @@ async def _show(interaction: Interaction, roster: Roster, entry: Entry, format: 
     return reply
 
 
-async def _show_own(interaction: Interaction, owned: Owned, format: str, dm: bool, private: bool) -> Reply:
+async def _show_own(interaction: Interaction, owned: OwnedCharacter, format: str, dm: bool, private: bool) -> Reply:
     roster = await interaction.client.db.read((owned.guild_id, interaction.user.id))
     return await _show(interaction, roster, roster.find(owned.name), format, dm, private)
 

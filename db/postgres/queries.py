@@ -7,9 +7,9 @@ from functools import cache
 from itertools import count
 from typing import Any
 
-from db.engine import Row
 from db.postgres import storable
 from db.queries import Queries
+from db.rows import Row
 
 Connection = Any
 """A pool's stand-in for one has no type at run time."""

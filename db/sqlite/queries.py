@@ -9,8 +9,8 @@ from typing import Any, cast
 
 from aiosqlite import Connection
 
-from db.engine import Row
 from db.queries import Queries
+from db.rows import Row
 from db.sqlite.faults import fault
 
 _ROWS_A_STATEMENT = 100

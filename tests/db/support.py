@@ -6,7 +6,7 @@ from rules.character.model import Character
 SERVER = 1
 ANA, BO = (SERVER, 2), (SERVER, 3)
 GM = 9
-BOTH, EVERYONE = Scope(SERVER, (2, 3)), Scope(SERVER, everyone=True, campaign=True)
+BOTH, EVERYONE = Scope(SERVER, (2, 3)), Scope(SERVER, everyone=True)
 
 
 def create(name):

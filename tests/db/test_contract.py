@@ -6,11 +6,11 @@ import time
 
 import pytest
 
-from db import batch
+from db import queries
 from db.edit import Delivery, Scope
-from db.engine import Seat
 from db.errors import AlreadyDone
 from db.loaded import TICKET_SECONDS
+from db.rows import ActiveCharacter
 from db.store import INTERACTION_SECONDS, Erasure
 from rules.character.model import Character, Health, Item, Step
 from rules.errors import RuleError
@@ -56,7 +56,7 @@ async def test_edits_at_once_each_see_those_before_and_a_refused_one_leaves_no_t
         create("Ghost")(roster)
         raise RuleError("No.")
 
-    edits = [store.edit(scope, wound_all) for scope in (BOTH, EVERYONE, BOTH, Scope(SERVER, (2,), campaign=True))]
+    edits = [store.edit(scope, wound_all) for scope in (BOTH, EVERYONE, BOTH, Scope(SERVER, (2,), ticket="none"))]
     outcomes = await together(store.edit_member(ANA, refuse), store.edit_member(ANA, wound), *edits)
     assert isinstance(outcomes[0], RuleError) and await wounds(store) == [5, 3] and await names(store) == ["Vex"]
 
@@ -67,7 +67,7 @@ async def test_the_campaign_changes_only_in_its_scope(store):
 
     with pytest.raises(AssertionError):
         await store.edit(BOTH, change)
-    edits = store.edit(Scope(SERVER, campaign=True), change), store.edit_member(ANA, lambda r: r.rules.min_total)
+    edits = store.edit(EVERYONE, change), store.edit_member(ANA, lambda r: r.rules.min_total)
     assert await together(*edits) == [None, 70] and (await store.read((SERVER + 1, 2))).rules.min_total == 0
 
 
@@ -160,7 +160,7 @@ async def test_a_ticket_brings_its_members_and_two_taps_count_once(store):
 
 
 async def test_tickets_are_kept_for_a_time_and_up_to_a_number(store, later, monkeypatch):
-    monkeypatch.setattr(batch, "TICKETS_A_SERVER", 2)
+    monkeypatch.setattr(queries, "TICKETS_A_SERVER", 2)
     elsewhere = await add_ticket(store, [3], SERVER + 1)
     made = [await add_ticket(store, [2]) for _ in range(3)]
     later(TICKET_SECONDS - 20)
@@ -186,7 +186,7 @@ async def test_the_party_is_each_members_active_character(store):
     ash = await store.edit_member(ANA, lambda roster: roster.create(Character(name="Ash", status="playing")))
     await store.edit_member(BO, lambda roster: roster.delete(roster.active))
     await store.edit_member((SERVER + 1, 3), create("Far"))
-    assert await store.party(SERVER) == [Seat(2, ash.id, "Ash", "playing")]
+    assert await store.query.party(SERVER) == [ActiveCharacter(2, ash.id, "Ash", "playing")]
 
 
 @pytest.mark.parametrize(

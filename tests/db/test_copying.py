@@ -40,7 +40,6 @@ def rows(path):
 def one_of_everything(edit):
     ana = edit.rosters[2]
     ana.save(ana.active, ana.active.character.but(gear=(*ana.active.character.gear, Item(name="Épée 🗡"))), "Added")
-    edit.set_campaign(edit.campaign.set(min_total=70), 9, "Changed")
     edit.add_ticket([2, 3], 9, "{}")
     edit.save_fight(Fight(id="one", combatants=(Combatant(id=ana.active.id, side="party", user_id=2),)))
     edit.add_fight_step("[]")
@@ -49,7 +48,8 @@ def one_of_everything(edit):
 async def fill(store, interaction_id):
     await store.erase_user(404)
     await store.edit(Scope(SERVER, everyone=True), lambda edit: edit.set_packs(InstalledPacks(), 9, "Shelved"))
-    await store.edit(Scope(SERVER, (2,), campaign=True, channel=70), one_of_everything, Delivery(interaction_id))
+    await store.edit(Scope(SERVER, everyone=True), lambda e: e.set_campaign(e.campaign.set(min_total=70), 9, "Changed"))
+    await store.edit(Scope(SERVER, (2,), channel=70), one_of_everything, Delivery(interaction_id))
 
 
 async def test_both_engines_have_the_same_tables_and_columns(database, postgres_url):
@@ -78,7 +78,7 @@ async def test_every_table_goes_there_and_back(store, database, postgres_server,
     for moved in (Store.on_postgres(postgres_url, database), Store.at(tmp_path / "back.db")):
         await moved.open()
         await fill(moved, 2)  # New rows are numbered after the old.
-        assert [event.note for event in await moved.history(ANA, None, 9, 0)][-2:] == ["Shelved", "Started"]
+        assert [event.note for event in await moved.query.history(ANA, None, 9, 0)][-2:] == ["Shelved", "Started"]
         await moved.close()
     with pytest.raises(StorageError, match="moved to PostgreSQL"):
         await store.open()

@@ -6,8 +6,8 @@ import json
 import pytest
 
 from db.edit import Delivery, Scope
-from db.engine import Writes
 from db.errors import AlreadyDone, StorageFault
+from db.rows import Writes
 from db.store import Erasure
 from rules.content.book import BUILT_IN
 from rules.errors import RuleError
@@ -76,7 +76,7 @@ async def test_a_fight_brings_its_members_and_each_edit_sees_the_last(store, run
     assert (before, second, str(refused), third, seen) == ((None, {}), 2, "No.", 4, [2, 3, 4])
     read = await store.read_fight(SERVER, HERE)
     assert (read.fight.round, read.fight_version, read.rosters[3].active.name) == (3, 4, "Pike")
-    assert (await store.fights(SERVER), await store.fights(5)) == ([HERE], [])
+    assert (await store.query.fight_channels(SERVER), await store.query.fight_channels(5)) == ([HERE], [])
     assert (await store.read_fight(5, HERE)).fight is None
 
 
@@ -115,7 +115,7 @@ async def test_a_server_has_only_so_many_fights(store, run):
         *(at(store, begin, HERE + n) for n in range(MAX_FIGHTS + 1)), at(store, end), at(store, begin, 999)
     )
     assert (set(made), type(refused), again) == ({None}, RuleError, None)
-    assert len(await store.fights(SERVER)) == MAX_FIGHTS
+    assert len(await store.query.fight_channels(SERVER)) == MAX_FIGHTS
 
 
 @either_way
@@ -192,4 +192,4 @@ async def test_a_user_exports_their_own_part_and_is_erased_from_the_fight(store,
     await damage(engine)
     assert await parts(store, 3) == [{"server": "1", "channel": "70", "combatants": []}]
     await store.erase_user(3)
-    assert await store.fights(SERVER) == []
+    assert await store.query.fight_channels(SERVER) == []

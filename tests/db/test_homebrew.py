@@ -11,7 +11,7 @@ from tests.db.support import ANA, BO, SERVER, create
 
 def shelve(store, *names):
     shelf = InstalledPacks(packs={"Ours": {"races": dict.fromkeys(names, "{}")}})
-    return store.edit(Scope(SERVER, everyone=True, campaign=True), lambda edit: edit.set_packs(shelf, 9, "Added"))
+    return store.edit(Scope(SERVER, everyone=True), lambda edit: edit.set_packs(shelf, 9, "Added"))
 
 
 async def test_a_book_is_kept_until_what_is_stored_differs_whoever_stored_it(store):
@@ -21,7 +21,7 @@ async def test_a_book_is_kept_until_what_is_stored_differs_whoever_stored_it(sto
     assert (await store.read((SERVER + 1, 2))).book is BUILT_IN
 
     await shelve(store, "Selkie")  # A write touches no cache, so this is as another process's.
-    assert books._books().held[SERVER].packs.over(BUILT_IN) is first
+    assert books._books().cached[SERVER].packs.over(BUILT_IN) is first
     second = await store.edit_member(ANA, lambda roster: roster.book)
     assert second.races.get("selkie") and not second.races.get("trollkin")
 
@@ -42,6 +42,6 @@ async def test_books_past_the_room_are_let_go_and_read_again(store, monkeypatch)
     monkeypatch.setattr(books, "_ROOM", 1)
     await shelve(store, "Trollkin")
     first = (await store.read(ANA)).book
-    books._books().keep(SERVER + 1, books.Held("other", InstalledPacks(), False, 1))
+    books._books().keep(SERVER + 1, books.CachedPacks("other", InstalledPacks(), False, 1))
     again = (await store.read(ANA)).book
     assert again is not first and again.races.get("trollkin")

@@ -6,10 +6,10 @@ import threading
 import pytest
 
 from db.edit import Delivery, Scope
-from db.engine import Writes
 from db.errors import AlreadyDone, StorageError, StorageFault, Unconfirmed
 from db.postgres.engine import _SETTINGS, CONNECTIONS, Postgres
 from db.postgres.schema import MIGRATIONS
+from db.rows import Writes
 from db.store import Store
 from rules.content.installed import InstalledPacks
 from rules.fight.model import Fight
@@ -119,7 +119,7 @@ async def test_a_commit_with_no_answer_is_not_called_unmade(store, engine, postg
 
 async def test_a_nul_fails_no_edit(store):
     await together(store.edit_member(ANA, lambda r: r.set_record(r.record, "a\0b")), store.edit_member(BO, wound))
-    assert (await store.history(ANA, None, 1, 0))[0].note == "a\ufffdb" and await wounds(store) == [0, 1]
+    assert (await store.query.history(ANA, None, 1, 0))[0].note == "a\ufffdb" and await wounds(store) == [0, 1]
 
 
 async def test_one_of_several_migrates_and_an_older_one_then_refuses(store, database, postgres_url, tmp_path):

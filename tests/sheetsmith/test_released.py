@@ -45,6 +45,9 @@ async def the_fight_goes_on(discord, then):
     assert "Trollkin" in (await discord.ask(ulf, "sheet")).text
     await discord.ask(gm, "fight undo")
     assert {each["name"]: each["hp"] for each in (await fight())["combatants"]}["Frost Wolf"] == 22
+    for _ in range(3):  # The last of them changed a character.
+        undone = await discord.ask(gm, "fight undo")
+    assert "Undone: **Brakka** gains Rage" in undone.text and "Rage" not in str(await fight())
 
 
 async def test_the_database_opens_whole_and_can_be_changed(discord, database, released):
