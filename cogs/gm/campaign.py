@@ -33,6 +33,7 @@ from rules.names import count, listing
 
 _USUAL = Campaign().book
 _ROLE_REFUSAL = "Only someone with Manage Server can change gm_role."
+_FIGHT_REFUSAL = "The game cannot change during a fight. End it first, with /fight end."
 _DAMAGED = (
     "⚠️ The stored settings, in this file, are damaged. Those that cannot be read are at their defaults. "
     "`/campaign set` or `/campaign reset` replaces them."
@@ -147,7 +148,7 @@ async def _change(
         campaign = change(edit)
         if campaign.game is not edit.campaign.game:
             if fighting:
-                raise RuleError("The game cannot change during a fight. End it first, with /fight end.")
+                raise RuleError(_FIGHT_REFUSAL)
             if not ticket and (question := _ask_first(edit, campaign, gm_id)):
                 return question
         sent_back = _apply(edit, campaign, gm_id, bool(damaged))
@@ -281,10 +282,11 @@ class Campaigns(commands.GroupCog, name="campaign", description="The server's ru
 
 
 def _reset_undone(interaction: Interaction, edit: Edit, note: str, restored: list[Restored]) -> Reply:
-    if edit.campaign.rules.gm_role != edit.campaign_before.rules.gm_role and not access.manages_server(
-        interaction.permissions
-    ):
+    now, before = edit.campaign, edit.campaign_before
+    if now.rules.gm_role != before.rules.gm_role and not access.manages_server(interaction.permissions):
         raise RuleError(_ROLE_REFUSAL)
+    if now.game is not before.game and any(roster.fighting for roster in edit.rosters.values()):
+        raise RuleError(_FIGHT_REFUSAL)
     text = lines(f"{mention(interaction.user.id)} undoes the reset.", campaign_text(edit.campaign))
     requests = [shown for roster, _, entry in restored if (shown := approval.shown_again(roster, entry))]
     return Reply(text, replaces=True, then=requests)

@@ -177,6 +177,14 @@ async def test_undoing_a_reset_opens_the_requests_for_approval_again(table, gm, 
     assert "is in play" in await gm.click(request, "Approve")
 
 
+async def test_undoing_a_reset_does_not_change_the_game_during_a_fight(gm, ana):
+    await gm("/campaign set", game="freeform")
+    reset = await gm("/campaign reset game")
+    await ana("/seed rogue")
+    await ana.click(await gm("/fight start ogre"), "Join")
+    assert "cannot change during a fight" in await gm.click(reset, "Undo")
+
+
 @pytest.mark.parametrize(("line", "options"), [("/gm award", {"xr": 3}), ("/gm rest pause", {})])
 async def test_a_gm_undoes_what_was_done_to_the_whole_party(party, gm, ana, bo, line, options):
     before = [await ana.export(), await bo.export()]
