@@ -16,7 +16,7 @@ from rules.character import building, gear
 from rules.character.campaign import HouseRules
 from rules.character.model import MemberTerms
 from rules.character.sheet import Sheet
-from rules.content.installed import InstalledPacks
+from rules.content.installed import Entries, InstalledPacks
 from rules.homebrew import installing, reading, writing
 from tests.support.launch import peak_megabytes
 from tests.support.payloads import Member
@@ -39,10 +39,10 @@ _LOADS = {
 }
 
 
-def starters(copies: Iterable[str]) -> installing.Entries:
+def starters(copies: Iterable[str]) -> Entries:
     """The starter's ten kinds of entry, once for each ending of their names."""
     starter = reading.read_pack(writing.STARTER).entries
-    entries: installing.Entries = {}
+    entries: Entries = {}
     for copy in copies:
         text = writing.STARTER.decode()
         for _, name in starter:
@@ -56,7 +56,7 @@ def _pack() -> str:
     """Checked and stored as /homebrew add does it."""
     entries = starters("abcdefghij")
     assert len(entries) == 100
-    return installing.with_pack(Campaign().book, reading.Draft("Marsh", entries)).model_dump_json()
+    return installing.with_pack(Campaign().book, reading.ParsedPack("Marsh", entries)).model_dump_json()
 
 
 def _equip(edit: Edit, race: str, skill: str, weapon: str) -> None:

@@ -10,7 +10,8 @@ from benchmarks import load
 from benchmarks.homebrew import starters
 from benchmarks.population import populate
 from benchmarks.stalls import HEADING, WATCHED, Case, measure
-from rules.homebrew import installing, reading, writing
+from rules.content.installed import texts_of
+from rules.homebrew import reading, writing
 
 
 def _pack(word: str) -> bytes:
@@ -21,7 +22,7 @@ def _pack(word: str) -> bytes:
         if section in prose:
             text = f"{name} {word * 80}"[:376].strip()
             keys[prose[section]] = [text] * 7 if section == "races" else text
-    data = writing.write_pack("Marsh", installing.texts_of(entries))
+    data = writing.write_pack("Marsh", texts_of(entries))
     assert len(entries) == reading.MAX_ENTRIES and 0.95 < len(data) / reading.MAX_BYTES <= 1, len(data)
     return data
 

@@ -24,7 +24,7 @@ _cold: WeakKeyDictionary[Book, asyncio.Task[None] | None] = WeakKeyDictionary()
 """Large books that are not parsed yet, each with the task that is doing it."""
 
 
-class Cold(Exception):
+class BookNotReady(Exception):
     """An edit's book must be warmed first, outside the transaction that other servers share."""
 
     def __init__(self, book: Book) -> None:
@@ -37,6 +37,7 @@ class CachedPacks:
     packs: InstalledPacks
     large: bool
     weight: int
+    """Roughly the bytes of memory that it takes."""
     campaigns: dict[str | None, tuple[Campaign, str | None]] = field(default_factory=dict)
     """By its stored settings, the last campaign that was made with these packs."""
 
@@ -47,22 +48,10 @@ class CachedPacks:
         self.campaigns = {settings: read}
 
 
-class _Cache:
-    def __init__(self) -> None:
-        self.cached: OrderedDict[int, CachedPacks] = OrderedDict()
-        self._weight = 0
-
-    def keep(self, guild_id: int, cached: CachedPacks) -> None:
-        old = self.cached.pop(guild_id, None)
-        self.cached[guild_id] = cached
-        self._weight += cached.weight - (old.weight if old else 0)
-        while self._weight > _ROOM and len(self.cached) > 1:
-            self._weight -= self.cached.popitem(last=False)[1].weight
-
-
 @cache
-def _books() -> _Cache:
-    return _Cache()
+def _cached() -> OrderedDict[int, CachedPacks]:
+    """By server, the one that was used longest ago first."""
+    return OrderedDict()
 
 
 def mark_of(data: str) -> str:
@@ -70,9 +59,9 @@ def mark_of(data: str) -> str:
 
 
 async def cached_packs(reader: Queries, guild_id: int, mark: str) -> CachedPacks:
-    books = _books()
-    if (cached := books.cached.get(guild_id)) and cached.mark == mark:
-        books.cached.move_to_end(guild_id)
+    servers = _cached()
+    if (cached := servers.get(guild_id)) and cached.mark == mark:
+        servers.move_to_end(guild_id)
         return cached
     mark, data = await reader.homebrew(guild_id)
     try:
@@ -82,14 +71,17 @@ async def cached_packs(reader: Queries, guild_id: int, mark: str) -> CachedPacks
         packs = NO_PACKS
     entries = sum(len(keys_of(texts)) for texts in (packs.withdrawn, *packs.packs.values()))
     large = len(data) > _LARGE_TEXT or entries > _LARGE_ENTRIES
-    cached = CachedPacks(mark, packs, large, 20_000 + len(data) * (20 if large else 4))
-    books.keep(guild_id, cached)
+    servers[guild_id] = cached = CachedPacks(mark, packs, large, 20_000 + len(data) * (20 if large else 4))
+    servers.move_to_end(guild_id)
+    excess = sum(each.weight for each in servers.values()) - _ROOM
+    while excess > 0 and len(servers) > 1:
+        excess -= servers.popitem(last=False)[1].weight
     return cached
 
 
 def require_warm(book: Book) -> None:
     if book.base and book in _cold:
-        raise Cold(book)
+        raise BookNotReady(book)
 
 
 async def warm(book: Book) -> None:

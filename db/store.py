@@ -13,7 +13,7 @@ from typing import Any, TypeVar, cast
 from db import erasures, postgres
 from db.batch import Batch, Job
 from db.batcher import Batcher
-from db.books import Cold, warm
+from db.books import BookNotReady, warm
 from db.drafts import DraftStep
 from db.edit import Delivery, Edit, Scope
 from db.engine import Engine
@@ -213,8 +213,8 @@ class Store:
                 await held.wait()
             try:
                 return await self._edits.submit(job)
-            except Cold as cold:
-                await warm(cold.book)
+            except BookNotReady as error:
+                await warm(error.book)
 
     async def edit_member(self, key: MemberKey, change: Callable[[Roster], T], delivery: Delivery | None = None) -> T:
         guild_id, user_id = key

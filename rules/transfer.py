@@ -24,7 +24,7 @@ from rules.content.skills import Skill
 from rules.errors import RuleError
 from rules.fields import Name, first_fault
 from rules.games import game_named
-from rules.homebrew.usage import brought_along, carried
+from rules.homebrew.exports import brought_along, carried
 from rules.names import fold, tidy, tidy_prose, words
 from rules.play.hero import TOUCH, Hero
 

@@ -154,9 +154,25 @@ def _in_another_game(given: dict[str, str], is_new: bool) -> dict[str, str | Non
     return found
 
 
+def stats_example(book: Book) -> str:
+    return _OTHER_EXAMPLE if book.is_other_game else _STATS_EXAMPLE
+
+
+def stats_as_keys(book: Book, cr: str, text: str) -> dict[str, object]:
+    """Typed stats as the keys of a pack's monster, for /homebrew new."""
+    if book.is_other_game:
+        made = with_stats(book, None, "New", text)
+        figures = made.model_dump(include={"hp", "ac", "damage", "damage_dice", "primary_dc"}, exclude_none=True)
+        return ({"cr": cr} if cr else {}) | figures | {"attack": made.attack - ROLLS_LESS}
+    made = with_stats(book, Monster(name="New"), "New", f"cr {cr} {text}" if cr else text)
+    usual = Monster(name="New", cr=made.cr, role=made.role).model_dump(mode="json") | {"role": "balanced"}
+    figures = {key: value for key, value in made.model_dump(mode="json").items() if value != usual[key]}
+    return {"cr": int(made.cr) if made.cr.is_integer() else made.cr} | figures
+
+
 def with_stats(book: Book, monster: Monster | None, name: str, text: str) -> Monster:
     """A changed monster, or a new one of that name. A new CR or role sets every figure that the text leaves out."""
-    example = _OTHER_EXAMPLE if book.is_other_game else _STATS_EXAMPLE
+    example = stats_example(book)
     name, typed = clean_name(name, "A monster's name"), _typed_stats(text, example) if tidy(text) else {}
     monster = monster or offered_monster(book, name)
     given = _in_another_game(typed, monster is None) if book.is_other_game else {**typed}

@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from functools import cached_property, lru_cache
+from typing import Any
 
 from pydantic import Field
 
@@ -14,6 +15,8 @@ Texts = dict[str, dict[str, str]]
 """By section and name, each entry's keys as JSON."""
 Key = tuple[str, str]
 """An entry's section and name."""
+Entries = dict[Key, dict[str, Any]]
+"""Each entry's keys, parsed."""
 Brought = tuple[tuple[str, str, str], ...]
 """Entries that came with an imported character: section, name and keys."""
 
@@ -32,6 +35,18 @@ def keys_of(texts: Sections) -> list[Key]:
     return [(section, name) for section, entries in texts.items() for name in entries]
 
 
+def text_of(keys: dict[str, Any]) -> str:
+    return json.dumps(keys, ensure_ascii=False, separators=(",", ":"))
+
+
+def texts_of(entries: Entries) -> Texts:
+    return united(*({section: {name: text_of(keys)}} for (section, name), keys in entries.items()))
+
+
+def entries_of(texts: Texts) -> Entries:
+    return {(section, name): json.loads(texts[section][name]) for section, name in keys_of(texts)}
+
+
 def united(*several: Texts) -> Texts:
     """A later entry takes the place of an earlier one."""
     found: Texts = {}
@@ -48,7 +63,6 @@ class InstalledPacks(Model):
     """The entries that some pack replaces, with all their keys."""
     withdrawn: Texts = Field(default_factory=dict)
     """Entries that no pack has any more, and that are in use."""
-
     games: dict[str, str] = Field(default_factory=dict)
     """By pack, the game whose book it was checked against."""
 

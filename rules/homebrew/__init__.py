@@ -1,1 +1,1 @@
-"""A server's own packs: reading and checking one, changing the shelf, and writing one out."""
+"""A server's own packs: reading and checking one, changing the installed, and writing one out."""

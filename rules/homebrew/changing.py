@@ -1,6 +1,5 @@
 """What a change of packs means for those who play by them. Nobody loses anything, and nothing is priced again."""
 
-import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -8,11 +7,11 @@ from rules.campaign import Campaign
 from rules.character.model import RACE_XR, Character, Health
 from rules.character.sheet import Sheet
 from rules.content.book import Book
-from rules.content.installed import InstalledPacks, Key, Texts, keys_of, united
+from rules.content.installed import InstalledPacks, Key, Texts, entries_of, keys_of, united
 from rules.content.origins import item_entries
 from rules.errors import RuleError
 from rules.homebrew.installing import rivals
-from rules.homebrew.links import with_what_they_need
+from rules.homebrew.links import with_dependencies
 from rules.homebrew.reading import MAX_ENTRIES
 from rules.play.hero import Hero
 
@@ -24,15 +23,15 @@ class Difference(NamedTuple):
 
 
 def difference(old: Texts, new: Texts) -> Difference:
-    before, after = dict.fromkeys(keys_of(old)), dict.fromkeys(keys_of(new))
+    before, after = entries_of(old), entries_of(new)
     return Difference(
         [key for key in after if key not in before],
-        [(s, n) for s, n in after if (s, n) in before and json.loads(old[s][n]) != json.loads(new[s][n])],
+        [key for key in after if key in before and before[key] != after[key]],
         [key for key in before if key not in after],
     )
 
 
-def keeping(
+def keep_in_use(
     new: InstalledPacks, campaign: Campaign, sheets: Iterable[Sheet], fighting: bool, loot: Iterable[str]
 ) -> InstalledPacks:
     """With the entries that are gone and in use, as withdrawn ones.
@@ -49,7 +48,7 @@ def keeping(
     by_book: dict[Book, set[Key]] = {old: used}
     for sheet in sheets:
         by_book.setdefault(sheet.book, set()).update(sheet.entries_used)
-    needed = {key for book, keys in by_book.items() for key in with_what_they_need(book, keys)}
+    needed = {key for book, keys in by_book.items() for key in with_dependencies(book, keys)}
     withdrawn = united(*({s: {name: old.texts[s][name]}} for s, name in gone if (s, name) in needed))
     return InstalledPacks(packs=new.packs, replaced=new.replaced, games=new.games, withdrawn=withdrawn)
 

@@ -5,49 +5,47 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from rules.content.book import Book
-from rules.content.encounters import with_stats
-from rules.content.installed import installed_packs
+from rules.content.encounters import stats_as_keys
+from rules.content.installed import entries_of, installed_packs
 from rules.content.money import GP, read_coins
-from rules.content.monsters import ROLLS_LESS, Monster
 from rules.errors import RuleError
-from rules.homebrew.installing import entries_of, pack_named
-from rules.homebrew.reading import Draft, draft_of
+from rules.homebrew.installing import pack_named
+from rules.homebrew.reading import ParsedPack, read_entries
+from rules.homebrew.tidying import squashed
 from rules.names import Index, fold, words
 
 PACK = "Homemade"
 
 
-class Question(NamedTuple):
+class FormField(NamedTuple):
     label: str
-    example: str
+    example: str | None
+    """None is the game's own example of a monster's stats."""
 
 
-_PRICE, _WEIGHT = Question("Price", "4 gp"), Question("Weight in pounds", "2")
-QUESTIONS = {
+_PRICE, _WEIGHT = FormField("Price", "4 gp"), FormField("Weight in pounds", "2")
+FIELDS = {
     "monster": {
-        "name": Question("Name", "Frost Wolf"),
-        "cr": Question("Challenge rating", "2, or 1/2"),
-        "stats": Question("Figures that differ from its CR's", "hp 22 ac 15 attack 18 damage 9"),
-        "modifiers": Question("Resistances", "resist cold 5, vulnerable fire"),
+        "name": FormField("Name", "Frost Wolf"),
+        "cr": FormField("Challenge rating", "2, or 1/2"),
+        "stats": FormField("Its own figures", None),
+        "modifiers": FormField("Resistances", "resist cold 5, vulnerable fire"),
     },
     "weapon": {
-        "name": Question("Name", "Ice Pick"),
-        "damage": Question("Damage", "1d6 piercing"),
-        "kind": Question("Simple or martial, and hands", "simple light (or one, two, ranged)"),
+        "name": FormField("Name", "Ice Pick"),
+        "damage": FormField("Damage", "1d6 piercing"),
+        "kind": FormField("Simple or martial, and hands", "simple light (or one, two, ranged)"),
         "price": _PRICE,
         "weight": _WEIGHT,
     },
     "goods": {
-        "name": Question("Name", "Snowshoes"),
+        "name": FormField("Name", "Snowshoes"),
         "price": _PRICE,
         "weight": _WEIGHT,
-        "modifiers": Question("Modifiers while it is worn", "+2 survival"),
+        "modifiers": FormField("Modifiers while it is worn", "+2 survival"),
     },
 }
-OTHER_STATS = Question("Figures", "hp 7 ac 15 attack 4 damage 1d6+2")
-"""In a game with no XR."""
-KINDS = Index("form", {kind: kind for kind in QUESTIONS}, {"item": "goods", "gear": "goods", "creature": "monster"})
-_SECTIONS = {"monster": "monsters", "weapon": "weapons", "goods": "goods"}
+KINDS = Index("form", {kind: kind for kind in FIELDS}, {"item": "goods", "gear": "goods", "creature": "monster"})
 _KIND_WORDS = {
     **{word: ("category", word) for word in ("simple", "martial")},
     **{word: ("hands", word) for word in ("light", "one", "two", "ranged")},
@@ -85,32 +83,17 @@ def _keys(kind: str, answers: Mapping[str, str], book: Book) -> dict[str, Any]:
                 f'"{word[:40]}" is no kind of weapon. Give simple or martial, and light, one, two or ranged.'
             )
         keys |= dict([_KIND_WORDS[word]] if word in _KIND_WORDS else [])
-    if kind == "monster" and book.is_other_game:
-        made = with_stats(book.built_in, None, "New", answers.get("stats", ""))
-        figures = made.model_dump(include={"hp", "ac", "damage", "damage_dice", "primary_dc"}, exclude_none=True)
-        keys = ({"cr": fold(answers["cr"]).removeprefix("cr").strip()} if "cr" in answers else {}) | figures | keys
-        keys["attack"] = made.attack - ROLLS_LESS
-    elif kind == "monster":
-        cr = f"cr {fold(answers['cr']).removeprefix('cr')}" if "cr" in answers else ""
-        made = with_stats(book.built_in, Monster(name="New"), "New", f"{cr} {answers.get('stats', '')}")
-        usual = Monster(name="New", cr=made.cr, role=made.role).model_dump(mode="json")
-        figures = {key: value for key, value in made.model_dump(mode="json").items() if value != usual[key]}
-        role = {"role": made.role} if made.role != "balanced" else {}
-        keys = {"cr": int(made.cr) if made.cr.is_integer() else made.cr} | role | figures | keys
+    if kind == "monster":
+        keys |= stats_as_keys(book.built_in, fold(answers.get("cr", "")).removeprefix("cr"), answers.get("stats", ""))
     return keys
 
 
-def answered(book: Book, kind: str, answers: Mapping[str, str]) -> Draft:
+def answered(book: Book, kind: str, answers: Mapping[str, str]) -> ParsedPack:
     """The pack of all that was made by forms, with this entry. One of the same name gives way to it."""
     given = {name: text for name, text in answers.items() if text.strip()}
-    entry = {given.get("name", ""): _keys(kind, given, book)}
-    [(key, keys)] = draft_of({"name": PACK, _SECTIONS[kind]: entry}).entries.items()
-    shelf = installed_packs(book)
-    pack = pack_named(shelf, PACK) or PACK
-    old = entries_of(shelf.packs.get(pack, {}))
-    kept = {
-        (s, name): each
-        for (s, name), each in old.items()
-        if (s, "".join(words(name))) != (key[0], "".join(words(key[1])))
-    }
-    return Draft(pack, kept | {key: keys})
+    [(key, keys)] = read_entries({kind: {given.get("name", ""): _keys(kind, given, book)}}).items()
+    installed = installed_packs(book)
+    pack = pack_named(installed, PACK) or PACK
+    old = entries_of(installed.packs.get(pack, {}))
+    kept = {(s, name): each for (s, name), each in old.items() if (s, squashed(name)) != (key[0], squashed(key[1]))}
+    return ParsedPack(pack, kept | {key: keys})

@@ -1,24 +1,34 @@
-"""Packs put together on one shelf: whose each name is, what replaces what, and whether it all holds."""
+"""A server's packs put together: whose each name is, what replaces what, and whether it all holds."""
 
-import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from rules.character.campaign import DEFAULT_GAME
 from rules.content.book import Book
-from rules.content.installed import InstalledPacks, Key, Texts, installed_packs, keys_of, label, united
+from rules.content.installed import (
+    Entries,
+    InstalledPacks,
+    Key,
+    Texts,
+    entries_of,
+    installed_packs,
+    keys_of,
+    label,
+    texts_of,
+    united,
+)
 from rules.errors import RuleError
 from rules.games import all_games
-from rules.homebrew.checking import check_circles, check_entry, linked, text_of, validated
+from rules.homebrew.checking import checked, validated
 from rules.homebrew.mistakes import Mistake, unknown
-from rules.homebrew.reading import REPLACES, Draft, check_count
-from rules.homebrew.writing import fits_a_file
+from rules.homebrew.reading import ParsedPack, check_count
+from rules.homebrew.tidying import REPLACES, squashed, without_replaces
+from rules.homebrew.writing import check_export_size
 from rules.model import Model
-from rules.names import MAX_NAME, Index, did_you_mean, listing, tidy, words
+from rules.names import MAX_NAME, Index, did_you_mean, listing, tidy
 from rules.play.hero import DEFENCE_INDEX
 
 MAX_PACKS = 25
-Entries = dict[Key, dict[str, Any]]
 _SHARED = (("skills", "spells", "weapons"), ("weapons", "armor", "goods"))
 """The sections whose names are typed into one option, and so must differ."""
 _COMMAND_WORDS = {"point_buy": ("off",), "races": ("none",), "skills": ("hp", "xr", "hitpoints")}
@@ -26,16 +36,12 @@ _INDEXES = {"armor": "items", "goods": "items"}
 
 
 def rivals(section: str) -> list[str]:
-    """Itself first."""
+    """The sections that cannot share a name with this one, itself first."""
     return list(dict.fromkeys([section, *(each for group in _SHARED if section in group for each in group)]))
 
 
-def _squashed(name: str) -> str:
-    return "".join(words(name))
-
-
 def built_in_name(base: Book, section: str, text: str) -> str | None:
-    """The entry of that section that the text already means."""
+    """The built-in entry of that section that the text already means."""
     if section in ("skills", "spells"):
         skill = base.skills.index.get(f"{text} (spell)" if section == "spells" else text)
         name = skill.spell.name if skill and skill.spell else skill.name if skill else base.contents.name_of(text)
@@ -46,183 +52,126 @@ def built_in_name(base: Book, section: str, text: str) -> str | None:
 
 
 def spellings(book: Book) -> dict[Key, str]:
-    """A server's own names, by each section that they bar and their squashed form."""
-    return {(rival, _squashed(name)): name for section, name in keys_of(book.texts) for rival in rivals(section)}
-
-
-def offers(book: Book, own: Mapping[Key, str], key: Key) -> bool:
-    """Whether a name means something already. `own` are the book's `spellings`."""
-    section, text = key
-    if name := own.get((section, _squashed(text))):
-        return not any(book.is_withdrawn(rival, name) for rival in rivals(section))
-    return any(built_in_name(book.built_in, rival, text) for rival in rivals(section))
+    """A server's own names, by each of their rival sections and their squashed form."""
+    return {(rival, squashed(name)): name for section, name in keys_of(book.texts) for rival in rivals(section)}
 
 
 def check_free(base: Book, key: Key, defined: Mapping[Key, tuple[str, str]]) -> None:
-    """`defined` has the pack and the name, by section and squashed name."""
+    """Refuses a name that is taken. `defined` has a pack and its name for an entry, by section and squashed name."""
     section, name = key
     for rival in rivals(section):
-        holder, taken = defined.get((rival, _squashed(name))) or (None, built_in_name(base, rival, name))
+        holder, taken = defined.get((rival, squashed(name))) or (None, built_in_name(base, rival, name))
         if taken:
             whose = f"the pack {holder}" if holder else "the book"
             way_out = "To change that one, add replaces = true" if rival == section else "Pick another name"
             raise Mistake(key, f"{whose} already has {taken}, under {rival}. {way_out}")
     is_skill, skills = "skills" in rivals(section), base.skills
     means_more = is_skill and (skills.index.get(name) or DEFENCE_INDEX.get(name) or ("(" in name and skills.get(name)))
-    if means_more or _squashed(name) in _COMMAND_WORDS.get("skills" if is_skill else section, ()):
+    if means_more or squashed(name) in _COMMAND_WORDS.get("skills" if is_skill else section, ()):
         raise Mistake(key, "the bot's commands use that name already. Pick another")
 
 
-def _keys_of_entry(entry: Model) -> dict[str, Any]:
-    """With the figures that followed from others, so that a replacement changes only the keys that it gives."""
-    follow = {name for name, field in type(entry).model_fields.items() if field.default_factory}
-    keys = entry.model_dump(mode="json", include=follow) | entry.model_dump(mode="json", exclude_unset=True)
-    return {name: value for name, value in _without_nulls(keys).items() if name != "name"}
-
-
-def _without_nulls(keys: dict[str, Any]) -> dict[str, Any]:
-    return {k: _without_nulls(v) if isinstance(v, dict) else v for k, v in keys.items() if v is not None}
-
-
-def texts_of(entries: Entries) -> Texts:
-    return united(*({section: {name: text_of(keys)}} for (section, name), keys in entries.items()))
-
-
-def entries_of(texts: Texts) -> Entries:
-    return {(section, name): json.loads(texts[section][name]) for section, name in keys_of(texts)}
-
-
-def _named(packs: dict[str, Entries], last: str, before: Book, base: Book) -> dict[str, Entries]:
-    """With each name as it is spelled already, since characters hold it so. A clash is `last`'s mistake."""
-    spelling = spellings(before)
+def _respelled(base: Book, packs: dict[str, Entries], changed: str, spelling: dict[Key, str]) -> dict[str, Entries]:
+    """With each name as the server spells it already, since characters store it so. A clash is `changed`'s mistake."""
     defined: dict[Key, tuple[str, str]] = {}
-    for pack in sorted(packs, key=lambda pack: pack == last):
+    for pack in sorted(packs, key=lambda pack: pack == changed):
         for (section, name), keys in packs[pack].items():
             if REPLACES not in keys:
                 check_free(base, (section, name), defined)
-                defined[section, _squashed(name)] = (pack, spelling.get((section, _squashed(name)), name))
+                defined[section, squashed(name)] = (pack, spelling.get((section, squashed(name)), name))
 
-    def meant(pack: str, key: Key, keys: dict[str, Any]) -> Key:
-        section, typed = key
-        holder, name = defined.get((section, _squashed(typed))) or (None, built_in_name(base, section, typed))
-        if name is None or (REPLACES in keys and holder == pack):
-            known = [
-                *base.sections[section],
-                *(name for (each, _), (_, name) in defined.items() if each == section),
-            ]
-            raise _blamed(pack, last, unknown(key, "entry to replace", typed, known))
+    def meant(pack: str, section: str, typed: str) -> Key:
+        holder, name = defined.get((section, squashed(typed))) or (None, built_in_name(base, section, typed))
+        if name is None or (holder == pack and REPLACES in packs[pack][section, typed]):
+            others = (name for (each, _), (_, name) in defined.items() if each == section)
+            raise unknown((section, typed), "entry to replace", typed, [*base.sections[section], *others])
         return section, name
 
-    return {pack: {meant(pack, key, keys): keys for key, keys in entries.items()} for pack, entries in packs.items()}
+    return {pack: {meant(pack, *key): keys for key, keys in entries.items()} for pack, entries in packs.items()}
 
 
-def _blamed(pack: str, changed: str, mistake: Mistake) -> RuleError:
-    if pack == changed:
-        return mistake
-    return RuleError(f"The pack {pack} relies on {changed} as it is, so change or remove that one first. {mistake}")
+def all_keys(entry: Model) -> dict[str, Any]:
+    """With the figures that followed from others, so that a replacement changes only the keys that it gives."""
+    follow = {name for name, field in type(entry).model_fields.items() if field.default_factory}
+    keys = entry.model_dump(mode="json", include=follow, exclude_none=True)
+    return keys | entry.model_dump(mode="json", exclude={"name"}, exclude_unset=True, exclude_none=True)
 
 
-def _whole(base: Book, packs: dict[str, Entries]) -> Iterator[tuple[str, Key, dict[str, Any]]]:
-    """Each pack's entries, a replacement with the keys that it leaves alone."""
-    whole: Entries = {}
-    for replacing in (False, True):
-        for pack, entries in packs.items():
-            for key, keys in entries.items():
-                if (REPLACES in keys) == replacing:
-                    old = validated(key, whole[key]) if key in whole else base.sections[key[0]].get(key[1])
-                    inherited = _keys_of_entry(old) if replacing and old else {}
-                    whole[key] = inherited | {name: value for name, value in keys.items() if name != REPLACES}
-                    yield pack, key, whole[key]
+def _combined(base: Book, packs: dict[str, Entries]) -> tuple[dict[str, Texts], Texts]:
+    """The packs as they are stored, and the entries that they replace, once all have been checked together."""
+    every = [(key, keys) for entries in packs.values() for key, keys in entries.items()]
+    whole = {key: keys for key, keys in every if REPLACES not in keys}
+    replacements = [(key, keys) for key, keys in every if REPLACES in keys]
+    for key, keys in replacements:
+        old = validated(key, whole[key]) if key in whole else base.sections[key[0]][key[1]]
+        whole[key] = all_keys(old) | without_replaces(keys)
+    whole = checked(base, whole)
+    replaced = {key: whole.pop(key) for key in dict(replacements)}
+    stored = {pack: texts_of({key: whole.get(key, keys) for key, keys in own.items()}) for pack, own in packs.items()}
+    return stored, texts_of(replaced)
 
 
-def _shelved(packs: dict[str, Entries], changed: str, before: Book) -> InstalledPacks:
-    """A pack that was added under another game stays as it is, since it may name that game's entries."""
+def _is_another_games(book: Book, key: Key) -> bool:
+    """An entry that replaces one of these is a new entry in this game."""
+    others = (game.book for game in all_games().values())
+    return not built_in_name(book.built_in, *key) and any(built_in_name(other, *key) for other in others)
+
+
+def with_pack(book: Book, pack: ParsedPack) -> InstalledPacks:
+    """A campaign's packs with this one added or updated, or removed if it has no entries.
+
+    A pack that was added under another game is not checked again, since it may name that game's entries.
+    """
+    old = installed_packs(book)
+    old_name = pack_named(old, pack.name)
+    if old_name is None and len(old.packs) >= MAX_PACKS:
+        raise RuleError(f"A server can have {MAX_PACKS} packs at most. Join two, or use /homebrew remove.")
+    packs = {pack.name if name == old_name else name: entries_of(texts) for name, texts in old.packs.items()}
+    packs[pack.name] = {
+        key: without_replaces(keys) if REPLACES in keys and _is_another_games(book, key) else keys
+        for key, keys in pack.entries.items()
+    }
     check_count(sum(map(len, packs.values())))
-    old = installed_packs(before)
-    games = {name: before.game if name == changed else old.games.get(name, DEFAULT_GAME) for name in packs}
-    kept = {name: old.packs[name] for name in packs if games[name] != before.game}
-    held = {key for texts in kept.values() for key in keys_of(texts)}
-    kept_whole = texts_of({key: keys for key, keys in entries_of(old.replaced).items() if key in held})
-    base = InstalledPacks(packs=kept, replaced=kept_whole).over(before.built_in)
-    packs = _named({name: each for name, each in packs.items() if name not in kept}, changed, before, base)
-    pack = changed
+    games = {
+        name: book.game if name == pack.name else old.games.get(name, DEFAULT_GAME) for name in packs if packs[name]
+    }
+    foreign = {name: old.packs[name] for name, game in games.items() if game != book.game}
+    their_keys = {key for name in foreign for key, keys in packs[name].items() if REPLACES in keys}
+    their_replaced = texts_of({key: keys for key, keys in entries_of(old.replaced).items() if key in their_keys})
+    base = InstalledPacks(packs=foreign, replaced=their_replaced).over(book.built_in)
+    packs = {name: packs[name] for name in games if name not in foreign}
     try:
-        whole: Entries = {}
-        for pack, key, whole[key] in _whole(base, packs):  # noqa: B007 - a mistake names the pack.
-            validated(key, whole[key])
-        unlinked = Book(base, texts_of(whole))
-        for pack in sorted(packs, key=lambda pack: pack != changed):
-            for key, keys in packs[pack].items():
-                keys |= linked(unlinked, key, {name: value for name, value in keys.items() if name != REPLACES})
-        replaced = {key: keys for pack, key, keys in _whole(base, packs) if REPLACES in packs[pack][key]}
-        shelf = InstalledPacks(
-            packs={name: kept.get(name) or texts_of(packs[name]) for name in games},
-            replaced=united(kept_whole, texts_of(replaced)),
-            games=games,
-        )
-        for pack in sorted(packs, key=lambda pack: pack != changed):
-            for key in packs[pack]:
-                check_entry(shelf.over(before.built_in), key)
+        packs = _respelled(base, packs, pack.name, spellings(book))
+        stored, replaced = _combined(base, packs)
     except Mistake as mistake:
-        raise _blamed(pack, changed, mistake) from None
-    check_circles(shelf.over(before.built_in))
-    return shelf
+        holders = [name for name, entries in packs.items() if mistake.place[:2] in entries]
+        if pack.name in holders:
+            raise RuleError(mistake.located(pack.source)) from None
+        relies = f"The pack {holders[-1]} relies on {pack.name} as it is, so change or remove that one first."
+        raise RuleError(f"{relies} {mistake}") from None
+    check_export_size(pack.name, stored.get(pack.name, {}))
+    return InstalledPacks(packs=foreign | stored, replaced=united(their_replaced, replaced), games=games)
 
 
-def pack_named(shelf: InstalledPacks, text: str) -> str | None:
-    return next((name for name in shelf.packs if _squashed(name) == _squashed(text)), None)
+def pack_named(installed: InstalledPacks, text: str) -> str | None:
+    return next((name for name in installed.packs if squashed(name) == squashed(text)), None)
 
 
-def find_pack(shelf: InstalledPacks, text: str) -> str:
-    if name := pack_named(shelf, text):
-        return name
-    hint = did_you_mean(text, shelf.packs) or " /homebrew list shows this server's."
-    raise RuleError(f'There is no pack called "{tidy(text)[:MAX_NAME]}".{hint}')
-
-
-def without(shelf: InstalledPacks, text: str) -> Draft:
-    """What is left of a pack once the pack or the one entry that the text names is taken out."""
-    if pack := pack_named(shelf, text):
-        return Draft(pack, {})
-    holders = {key: pack for pack, texts in shelf.packs.items() for key in keys_of(texts)}
-    found = [key for key in holders if _squashed(text) in (_squashed(key[1]), _squashed(label(key)))]
+def without(installed: InstalledPacks, text: str) -> ParsedPack:
+    """What is left of a pack once the pack, or the one entry, that the text names is taken out."""
+    if pack := pack_named(installed, text):
+        return ParsedPack(pack, {})
+    holders = {key: pack for pack, texts in installed.packs.items() for key in keys_of(texts)}
+    found = [key for key in holders if squashed(text) in (squashed(key[1]), squashed(label(key)))]
     if len(found) > 1:
         raise RuleError(f"Which one? Give {listing(map(label, found), 'or')}.")
     if not found:
-        hint = did_you_mean(text, [*shelf.packs, *(name for _, name in holders)]) or " /homebrew list shows them."
-        raise RuleError(f'There is no pack or entry called "{tidy(text)[:MAX_NAME]}".{hint}')
-    entries = entries_of(shelf.packs[pack := holders[found[0]]])
+        raise not_found("pack or entry", text, [*installed.packs, *(name for _, name in holders)])
+    entries = entries_of(installed.packs[pack := holders[found[0]]])
     del entries[found[0]]
-    return Draft(pack, entries)
+    return ParsedPack(pack, entries)
 
 
-def _as_new(book: Book, key: Key, keys: dict[str, Any]) -> dict[str, Any]:
-    """What replaces an entry that only another game has is a new entry in this one."""
-    if (
-        REPLACES in keys
-        and not built_in_name(book.built_in, *key)
-        and any(built_in_name(game.book, *key) for game in all_games().values())
-    ):
-        return {name: value for name, value in keys.items() if name != REPLACES}
-    return keys
-
-
-def with_pack(book: Book, draft: Draft) -> InstalledPacks:
-    """The packs of a campaign's book, with all of this one or none. It keeps nothing withdrawn: see `keeping`."""
-    shelf, entries = installed_packs(book), {key: _as_new(book, key, keys) for key, keys in draft.entries.items()}
-    old = pack_named(shelf, draft.name)
-    if old is None and len(shelf.packs) >= MAX_PACKS:
-        raise RuleError(f"A server can have {MAX_PACKS} packs at most. Join two, or use /homebrew remove.")
-    packs = {draft.name if name == old else name: entries_of(texts) for name, texts in shelf.packs.items()}
-    try:
-        new = _shelved(packs | {draft.name: entries}, draft.name, book)
-    except Mistake as mistake:
-        raise RuleError(mistake.told(draft.source)) from None
-    if not fits_a_file(draft.name, new.packs[draft.name]):
-        raise RuleError("Written out in full, that pack is over 1 MB, so its export would not load. Split it in two.")
-    return new
-
-
-def without_pack(book: Book, pack: str) -> InstalledPacks:
-    shelf = installed_packs(book)
-    return _shelved({name: entries_of(texts) for name, texts in shelf.packs.items() if name != pack}, pack, book)
+def not_found(what: str, text: str, names: Iterable[str]) -> RuleError:
+    hint = did_you_mean(text, names) or " /homebrew list shows this server's."
+    return RuleError(f'There is no {what} called "{tidy(text)[:MAX_NAME]}".{hint}')

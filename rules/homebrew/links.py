@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, get_args
 
 from rules.content.abilities import CreatureType, DamageSpec
@@ -21,27 +22,12 @@ _DAMAGE = Index("type of damage", {name: name for name in DAMAGE_TYPES})
 _CREATURES = Index("type of creature", {name: name for name in (*get_args(CreatureType), "living")})
 
 
-class Links:
-    """A `Visit` that notes what it finds."""
+class Linker:
+    """A `Visit` that looks up each name in an entry, and keeps in `found` the entries that they mean."""
 
     def __init__(self, book: Book) -> None:
         self._book = book
         self.found: set[Key] = set()
-        self._by_key: dict[str, Callable[[str], str]] = {
-            **dict.fromkeys(("skills", "innate_spells", "paid", "excused", "feat"), self._skill),
-            **dict.fromkeys(("weapon", "weapon_group"), self._weapon),
-            **dict.fromkeys(("includes", "twice", "after_rest"), self._effect),
-            **dict.fromkeys(("name", "ends"), self._effect_or_own),
-            **dict.fromkeys(("damage_type", "stopped_by"), _damage_types),
-            **{
-                "wand_of": self._spell,
-                "gear": self._item,
-                "ammunition": self._goods,
-                "requires": self._requirement,
-                "summons": self._monster,
-            },
-            **{"properties": self._property, "affects": _CREATURES.find},
-        }
 
     def __call__(self, model: type[Model], key: str, value: Any) -> Any:
         if key in ("modifiers", "bonuses") and isinstance(value, str):
@@ -50,73 +36,62 @@ class Links:
             return value if known == typed else modifiers_text(known)
         if model is DamageSpec and key == "type":
             return value and _DAMAGE.find(spelled(value))
-        link = self._by_key.get(key)
-        if link is None or not value:
-            return value
         if isinstance(value, dict):
-            return {link(name): each for name, each in value.items()}
-        return list(dict.fromkeys(map(link, value))) if isinstance(value, list) else link(value)
+            return {self._name(key, name): each for name, each in value.items()}
+        if isinstance(value, list) and all(isinstance(each, str) for each in value):
+            return list(dict.fromkeys(self._name(key, each) for each in value))
+        return self._name(key, value) if value and isinstance(value, str) else value
 
-    def _noted(self, section: str, name: str) -> str:
-        self.found.add((section, name))
-        return name
-
-    def _skill(self, text: str) -> str:
-        skill = self._book.skills.find(text)
-        if skill.ability:
-            raise RuleError(f"{skill.name} is an ability, and only skills go here")
-        self.found.update(skill_entries(skill))
-        return skill.name
-
-    def _spell(self, text: str) -> str:
-        skill = self._book.skills.get(f"{text} (spell)") or self._book.skills.find(text)
-        if not skill.spell:
-            raise RuleError(f"{skill.name} is not a spell")
-        return self._noted("spells", skill.spell.name)
-
-    def _requirement(self, text: str) -> str:
-        skills = self._book.skills
-        name, least = skills.split_score(text.replace("≥", ">="))
-        if (known := ATTRIBUTE_INDEX.get(name)) is None:
-            skill = skills.index.get(name) or skills.find(name)
-            self.found.update(skill_entries(skill))
-        spelling = known or skill.name
-        return spelling if least is None else f"{spelling}>={least}"
-
-    def _weapon(self, text: str) -> str:
-        return self._noted("weapons", self._book.weapons.find(text).name)
-
-    def _item(self, text: str) -> str:
-        name = self._book.item_name(text)
-        self.found.update(item_entries(self._book, name))
-        return name
-
-    def _goods(self, text: str) -> str:
-        if (name := self._book.items.find(text)) not in self._book.goods:
-            raise RuleError(f"{name} is not among the goods")
-        return self._noted("goods", name)
-
-    def _effect(self, text: str) -> str:
-        return self._noted("effects", self._book.effects.find(text).name)
-
-    def _effect_or_own(self, text: str) -> str:
-        name = self._book.effects.name_of(text)
-        return self._noted("effects", name) if name else text
-
-    def _monster(self, text: str) -> str:
-        if name := self._book.monsters.name_of(text):
-            self._noted("monsters", name)
+    def _name(self, key: str, text: str) -> str:
+        """The book's spelling of a text, if it is under a key that holds names."""
+        book = self._book
+        match key:
+            case "skills" | "innate_spells" | "paid" | "excused" | "feat":
+                if (skill := book.skills.find(text)).ability:
+                    raise RuleError(f"{skill.name} is an ability, and only skills go here")
+                self.found.update(skill_entries(skill))
+                return skill.name
+            case "requires":
+                text, least = book.skills.split_score(text.replace("≥", ">="))
+                name: str = ATTRIBUTE_INDEX.get(text) or ""
+                if not name:
+                    skill = book.skills.index.get(text) or book.skills.find(text)
+                    self.found.update(skill_entries(skill))
+                    name = skill.name
+                return name if least is None else f"{name}>={least}"
+            case "wand_of":
+                skill = book.skills.get(f"{text} (spell)") or book.skills.find(text)
+                if not skill.spell:
+                    raise RuleError(f"{skill.name} is not a spell")
+                return self._note("spells", skill.spell.name)
+            case "gear":
+                self.found.update(item_entries(book, name := book.item_name(text)))
+                return name
+            case "ammunition":
+                if (name := book.items.find(text)) not in book.goods:
+                    raise RuleError(f"{name} is not among the goods")
+                return self._note("goods", name)
+            case "weapon" | "weapon_group":
+                return self._note("weapons", book.weapons.find(text).name)
+            case "includes" | "twice" | "after_rest":
+                return self._note("effects", book.effects.find(text).name)
+            case "name" | "ends" if effect := book.effects.name_of(text):
+                return self._note("effects", effect)
+            case "summons" if monster := book.monsters.name_of(text):
+                self._note("monsters", monster)
+            case "damage_type" | "stopped_by":  # In stored text, | is "or" and ; is "and".
+                text = re.sub(r" and |, ?", ";", re.sub(" or |/", "|", text))
+                return re.sub(r"[^|;]+", lambda each: _DAMAGE.find(spelled(each[0].strip())), text)
+            case "properties" if book.properties and (parts := re.fullmatch(r"(.*?) ?(\([0-9]{1,2}\))?", text)):
+                properties = Index("weapon property", {name: name for name in book.properties})
+                return properties.find(parts[1]) + (parts[2] or "")
+            case "affects":
+                return _CREATURES.find(text)
         return text
 
-    def _property(self, text: str) -> str:
-        """A game that has no properties takes any word."""
-        found, known = re.fullmatch(r"(.*?) ?(\([0-9]{1,2}\))?", text), self._book.properties
-        assert found
-        return (
-            Index("weapon property", {name: name for name in known}).find(found[1]) + (found[2] or "")
-            if known
-            else text
-        )
+    def _note(self, section: str, name: str) -> str:
+        self.found.add((section, name))
+        return name
 
     def _modifier(self, modifier: Modifier) -> Modifier:
         """Beyond what a player may type, an entry can be immune to anything, and can pierce spell resistance."""
@@ -128,24 +103,16 @@ class Links:
         return known
 
 
-def _damage_types(text: str) -> str:
-    """`|` is either, and `;` both."""
-    text = re.sub(r" and |, ?", ";", re.sub(" or |/", "|", text))
-    return re.sub(r"[^|;]+", lambda each: _DAMAGE.find(spelled(each[0].strip())), text)
-
-
-def with_what_they_need(book: Book, keys: Iterable[Key]) -> dict[Key, str]:
-    """Of these entries and of all that they name, those that are not built in, each with its text."""
+def with_dependencies(book: Book, keys: Iterable[Key]) -> dict[Key, str]:
+    """Of these entries and of all that they name, those that are homebrew, each with its stored text."""
     found: dict[Key, str] = {}
     waiting = sorted(keys)
     while waiting:
         section, name = key = waiting.pop()
         layers = (each for each in (book, book.base) if each and name in each.texts.get(section, ()))
         if key not in found and (layer := next(layers, None)):
-            found[key], links = layer.texts[section][name], Links(book)
-            try:
-                tidy_entry(MODELS[section], json.loads(found[key]), key, links)
-            except (RuleError, ValueError):
-                continue  # A damaged entry is kept as it is, and must not stop its pack from being mended.
-            waiting += sorted(links.found)
+            found[key], linker = layer.texts[section][name], Linker(book)
+            with suppress(RuleError, ValueError):  # A damaged entry must not stop its pack from being mended.
+                tidy_entry(MODELS[section], json.loads(found[key]), key, linker)
+            waiting += sorted(linker.found)
     return found

@@ -18,10 +18,10 @@ _LINE = re.compile(rf"\s*+(\[*+)\s*+({_KEY}(?:\s*+\.\s*+{_KEY})*+)")
 class Mistake(RuleError):
     def __init__(self, place: Place, cause: str) -> None:
         self.place, self.cause = place, cause.rstrip(".")
-        super().__init__(self.told())
+        super().__init__(self.located())
 
-    def told(self, source: str = "") -> str:
-        """With its line, if the file's text is given."""
+    def located(self, source: str = "") -> str:
+        """The message, with its line if the file's text is given."""
         shown = [tidy(part[:_READ])[:60] for part in self.place]
         where = [" → ".join(shown[:2])]
         where += [f"key {'.'.join(shown[2:])}"] if shown[2:] else []

@@ -7,6 +7,7 @@ from typing import Any
 import tomlkit
 
 from rules.content.installed import Texts
+from rules.errors import RuleError
 from rules.homebrew.reading import MAX_BYTES
 
 STARTER = Path(__file__).with_name("starter.toml").read_bytes()
@@ -34,6 +35,7 @@ def write_pack(name: str, texts: Texts) -> bytes:
     return "\n".join(parts).encode()
 
 
-def fits_a_file(name: str, texts: Texts) -> bool:
+def check_export_size(name: str, texts: Texts) -> None:
     """Writing is slow, and never doubles the size of the JSON, so only a large pack is written to see."""
-    return 2 * len(json.dumps(texts)) < MAX_BYTES or len(write_pack(name, texts)) <= MAX_BYTES
+    if 2 * len(json.dumps(texts)) >= MAX_BYTES and len(write_pack(name, texts)) > MAX_BYTES:
+        raise RuleError("Written out in full, that pack is over 1 MB, so its export would not load. Split it in two.")

@@ -90,3 +90,12 @@ async def test_a_freeform_export_carries_its_damage_macros(table, gm, ana):
     saved = await elsewhere.ana("/macro list")
     assert "1d8+dex" in saved and "1d6" in saved and "1d12" not in saved
     assert 'wrong at "macros"' in await elsewhere.ana.imports(export | {"macros": ["1d6"]})
+
+
+async def test_a_replacement_goes_with_its_pack_when_it_changed_a_pack_of_another_game(gm):
+    await add(gm, 'name = "First"\n[goods.Snowshoes]\nprice_gp = 4')
+    await gm("/campaign set", game="freeform")
+    await add(gm, 'name = "Second"\n[goods.Snowshoes]\nreplaces = true\nprice_gp = 9')
+    assert "9 gp" in await gm("/lookup snowshoes")
+    await gm("/homebrew remove second")
+    assert "4 gp" in await gm("/lookup snowshoes")

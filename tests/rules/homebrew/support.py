@@ -9,12 +9,12 @@ PAGE = (Path(__file__).parents[3] / "docs" / "homebrew.md").read_text(encoding="
 FROSTMARCH, WINTER_ARTS, HOUSE_RULES = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)
 
 
-def shelved(*packs, on=None):
+def install(*packs, on=None):
     """A text with no name is the pack Ours."""
-    shelf = on or InstalledPacks()
+    installed = on or InstalledPacks()
     for pack in packs:
         named = pack if isinstance(pack, bytes) or pack.startswith("name") else f'name = "Ours"\n{pack}'
-        shelf = installing.with_pack(
-            shelf.over(BUILT_IN), reading.read_pack(named if isinstance(named, bytes) else named.encode())
+        installed = installing.with_pack(
+            installed.over(BUILT_IN), reading.read_pack(named if isinstance(named, bytes) else named.encode())
         )
-    return shelf
+    return installed

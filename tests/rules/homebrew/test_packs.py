@@ -6,15 +6,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules.content.book import BUILT_IN
-from rules.content.installed import InstalledPacks
+from rules.content.installed import InstalledPacks, entries_of
 from rules.content.pack import MODELS
 from rules.errors import RuleError
 from rules.homebrew import forms, installing, reading, writing
-from tests.rules.homebrew.support import FROSTMARCH, HOUSE_RULES, WINTER_ARTS, shelved
+from tests.rules.homebrew.support import FROSTMARCH, HOUSE_RULES, WINTER_ARTS, install
 
 
 def test_the_manuals_examples_load_and_mean_what_they_say():
-    book = shelved(FROSTMARCH, WINTER_ARTS, HOUSE_RULES).over(BUILT_IN)
+    book = install(FROSTMARCH, WINTER_ARTS, HOUSE_RULES).over(BUILT_IN)
     pick, wolf = book.weapons.find("ice picks"), book.monsters.find("frost wolves")
     assert (pick.damage_small, pick.crit_range, pick.crit_multiplier, pick.advance_die) == ("1d4", "20", 2, "1d2")
     assert (wolf.hp, wolf.ac, wolf.attack, wolf.damage) == (22, 15, 18, 10)
@@ -29,25 +29,25 @@ def test_the_manuals_examples_load_and_mean_what_they_say():
 
 @pytest.mark.parametrize("section", MODELS)
 def test_the_starter_has_each_kind(section):
-    assert len(shelved(writing.STARTER).packs["Starter"][section]) == 1
+    assert len(install(writing.STARTER).packs["Starter"][section]) == 1
 
 
 def test_the_built_in_book_passes_a_packs_checks_and_comes_back_from_its_export():
     document = {
-        section: {name: installing._keys_of_entry(each) | {"replaces": True} for name, each in entries.items()}
+        section: {name: installing.all_keys(each) | {"replaces": True} for name, each in entries.items()}
         for section, entries in BUILT_IN.sections.items()
     }
-    shelf = installing.with_pack(BUILT_IN, reading.draft_of({"name": "Copy", **document}))
+    installed = installing.with_pack(BUILT_IN, reading.ParsedPack("Copy", reading.read_entries(document)))
     for section, entries in BUILT_IN.sections.items():
-        copies = shelf.over(BUILT_IN).sections[section]
+        copies = installed.over(BUILT_IN).sections[section]
         assert all(copies[name].model_dump() == each.model_dump() for name, each in entries.items())
-    written = reading.read_pack(writing.write_pack("Copy", shelf.packs["Copy"]))
-    assert written.entries == installing.entries_of(shelf.packs["Copy"])
+    written = reading.read_pack(writing.write_pack("Copy", installed.packs["Copy"]))
+    assert written.entries == entries_of(installed.packs["Copy"])
 
 
 def test_a_servers_book_shares_the_built_in_one_and_parses_only_what_is_used():
     book = InstalledPacks.model_validate_json(
-        shelved(FROSTMARCH.replace("cost_xr = 1", 'kind = "ordinary"')).model_dump_json()
+        install(FROSTMARCH.replace("cost_xr = 1", 'kind = "ordinary"')).model_dump_json()
     ).over(BUILT_IN)
     assert book.skills.find("rapier") is BUILT_IN.skills.find("rapier")
     assert book.effects is BUILT_IN.effects and book.spells is BUILT_IN.spells
@@ -57,27 +57,27 @@ def test_a_servers_book_shares_the_built_in_one_and_parses_only_what_is_used():
 
 
 def test_the_ordinary_skills_are_those_of_that_kind():
-    book = shelved(FROSTMARCH, WINTER_ARTS, HOUSE_RULES, '[skills.Knots]\nkind = "ordinary"').over(BUILT_IN)
+    book = install(FROSTMARCH, WINTER_ARTS, HOUSE_RULES, '[skills.Knots]\nkind = "ordinary"').over(BUILT_IN)
     assert list(book.skills.ordinary) == [name for name, row in book.skills.rows.items() if row.kind == "ordinary"]
 
 
 def test_a_school_can_be_spelled_in_two_ways():
-    book = shelved('[spells.A]\nschool = "blood magic"\n[spells.B]\nschool = "blood-magic"').over(BUILT_IN)
+    book = install('[spells.A]\nschool = "blood magic"\n[spells.B]\nschool = "blood-magic"').over(BUILT_IN)
     assert book.skills.find("spell focus blood magic").specialty == "blood magic"
 
 
 def test_awkward_text_comes_back_from_an_export():
     text = "a." * 20 + r"\ \" ''" + "' # [x] @everyone"
-    shelf = shelved(f"# {text}\n[skills.{json.dumps(text[30:])}]\nsummary = {json.dumps(text)}")
-    assert shelf.over(BUILT_IN).skills.rows[text[30:]].summary == text
-    assert shelved(writing.write_pack("Ours", shelf.packs["Ours"])).packs == shelf.packs
+    installed = install(f"# {text}\n[skills.{json.dumps(text[30:])}]\nsummary = {json.dumps(text)}")
+    assert installed.over(BUILT_IN).skills.rows[text[30:]].summary == text
+    assert install(writing.write_pack("Ours", installed.packs["Ours"])).packs == installed.packs
 
 
 def test_a_pack_whose_export_would_be_too_large_to_load_is_refused(monkeypatch):
     pack = 'name="P"\n[spells.A]\ndamage="2d6 fire"'
     monkeypatch.setattr(writing, "MAX_BYTES", len(pack))
     with pytest.raises(RuleError, match="its export would not load"):
-        shelved(pack)
+        install(pack)
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_a_pack_whose_export_would_be_too_large_to_load_is_refused(monkeypatch):
     ],
 )
 def test_a_file_as_people_save_it_gives_the_same_pack(saved):
-    assert shelved(saved if isinstance(saved, bytes) else saved.encode()).packs == shelved(FROSTMARCH).packs
+    assert install(saved if isinstance(saved, bytes) else saved.encode()).packs == install(FROSTMARCH).packs
 
 
 @pytest.mark.parametrize(
@@ -166,6 +166,8 @@ def test_a_file_as_people_save_it_gives_the_same_pack(saved):
         ('[effects.A]\nincludes = "Proen"', "Did you mean Prone?"),
         ('[effects.A]\ntimes = "999"', "more than 20"),
         ("[effects.A]\nlingers = 101", "runs from 0 to 100"),
+        ('[armor.A]\nfeat = "Shield Proficency"', "Did you mean Shield Proficiency"),
+        ('[races.Elf]\nreplaces = "yes"', "key replaces, line 3: it must be true or false"),
         ('[weapons.A]\ndamage = "101d6"', "up to 100 dice"),
         ('[weapons.A]\ndamage = "1d6+str"', "plain dice"),
         ('[weapons.A]\ncrit_range = "often"', "such as 19-20"),
@@ -188,29 +190,36 @@ def test_a_file_as_people_save_it_gives_the_same_pack(saved):
 )
 def test_a_mistake_is_refused_with_its_cause(pack, saying):
     with pytest.raises(RuleError, match=re.escape(saying)):
-        shelved(pack)
+        install(pack)
 
 
 def test_packs_replace_and_rely_on_each_other():
-    shelf = shelved(FROSTMARCH, '[monsters."frost wolf"]\nreplaces = true\ncr = 5')
-    wolf = shelf.over(BUILT_IN).monsters.find("Frost Wolf")
+    installed = install(FROSTMARCH, '[monsters."frost wolf"]\nreplaces = true\ncr = 5')
+    wolf = installed.over(BUILT_IN).monsters.find("Frost Wolf")
     assert (wolf.name, wolf.cr, wolf.hp, wolf.damage) == ("Frost Wolf", 5, 22, 10)
     assert (
-        shelved(FROSTMARCH.replace("hp = 22", "hp = 30"), on=shelf).over(BUILT_IN).monsters.find("Frost Wolf").hp == 30
+        install(FROSTMARCH.replace("hp = 22", "hp = 30"), on=installed).over(BUILT_IN).monsters.find("Frost Wolf").hp
+        == 30
     )
     with pytest.raises(RuleError, match="The pack Ours relies on Frostmarch"):
-        installing.without_pack(shelf.over(BUILT_IN), "Frostmarch")
+        installing.with_pack(installed.over(BUILT_IN), installing.without(installed, "Frostmarch"))
     with pytest.raises(RuleError, match="the pack Frostmarch already has Trollkin"):
-        shelved("[races.trollkin]", on=shelf)
-    assert installing.without_pack(shelf.over(BUILT_IN), "Ours").over(BUILT_IN).monsters.find("Frost Wolf").cr == 2
+        install("[races.trollkin]", on=installed)
+    assert (
+        installing.with_pack(installed.over(BUILT_IN), installing.without(installed, "Ours"))
+        .over(BUILT_IN)
+        .monsters.find("Frost Wolf")
+        .cr
+        == 2
+    )
 
 
 def test_a_server_has_25_packs_and_2000_entries():
     full = InstalledPacks(packs={f"P{n}": {"goods": {f"G{n}x{m}": "{}" for m in range(80)}} for n in range(25)})
     with pytest.raises(RuleError, match="25 packs at most"):
-        shelved("[goods.One]", on=full)
+        install("[goods.One]", on=full)
     with pytest.raises(RuleError, match="2,001 entries"):
-        shelved('name = "p0"\n' + "".join(f"[goods.New{n}]\n" for n in range(81)), on=full)
+        install('name = "p0"\n' + "".join(f"[goods.New{n}]\n" for n in range(81)), on=full)
 
 
 @pytest.mark.parametrize(
@@ -228,8 +237,8 @@ def test_a_server_has_25_packs_and_2000_entries():
     ],
 )
 def test_a_form_makes_an_entry(kind, answers, keys):
-    draft = forms.answered(BUILT_IN, kind, {"name": "Thing", **answers})
-    assert list(draft.entries.values()) == [keys] and installing.with_pack(BUILT_IN, draft).packs
+    pack = forms.answered(BUILT_IN, kind, {"name": "Thing", **answers})
+    assert list(pack.entries.values()) == [keys] and installing.with_pack(BUILT_IN, pack).packs
 
 
 _PLAIN = st.sampled_from([0, -1, 3, 2.5, 10**9, True, "", "none", "1d6", "Prone", "str", "+1 ac", "2 rounds", "?", "3"])
@@ -243,8 +252,10 @@ def test_any_value_under_any_key_loads_or_is_refused(place, value):
     section, key = place
     needed = {"lowest": 8, "highest": 9, "costs": [0, 1]} if section == "point_buy" else {}
     try:
-        shelf = installing.with_pack(BUILT_IN, reading.draft_of({"name": "P", section: {"Odd": needed | {key: value}}}))
+        installed = installing.with_pack(
+            BUILT_IN, reading.ParsedPack("P", reading.read_entries({section: {"Odd": needed | {key: value}}}))
+        )
     except RuleError as refusal:
         assert "Odd" in str(refusal) and "damaged" not in str(refusal)
     else:
-        assert shelved(writing.write_pack("P", shelf.packs["P"])).packs == shelf.packs
+        assert install(writing.write_pack("P", installed.packs["P"])).packs == installed.packs
