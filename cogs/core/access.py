@@ -136,13 +136,11 @@ class FightChange(NamedTuple):
     """What is to take the place of a message that is no longer the board."""
 
 
-def fight_changed(interaction: Interaction, channel_id: int, old_board: Reply | None = None) -> None:
-    """Has its board drawn again."""
-    fight_changed_at(interaction, (guild_id(interaction), channel_id), old_board)
-
-
-def fight_changed_at(interaction: Interaction, place: ChannelKey, old_board: Reply | None = None) -> None:
-    """On any server, wherever the interaction came from."""
+def fight_changed(
+    interaction: Interaction, channel_id: int, old_board: Reply | None = None, server: int | None = None
+) -> None:
+    """Has its board drawn again. `server` is for a fight that is not on the interaction's own."""
+    place = server or guild_id(interaction), channel_id
     answering = asyncio.current_task()
     assert answering
     interaction.client.dispatch("fight_changed", FightChange(interaction, answering, place, old_board))

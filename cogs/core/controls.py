@@ -6,7 +6,7 @@ DynamicItem covers no forms and swallows errors.
 
 import functools
 import inspect
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 import discord
@@ -130,14 +130,8 @@ def chosen(interaction: Interaction) -> str:
 
 def typed(interaction: Interaction) -> dict[str, str]:
     """What was typed in each box of a form."""
-
-    def boxes(component: dict[str, Any]) -> Iterator[tuple[str, str]]:
-        for child in component.get("components") or filter(None, [component.get("component")]):
-            yield from boxes(child)
-        if component.get("type") == discord.ComponentType.text_input.value:
-            yield component["custom_id"], component.get("value") or ""
-
-    return dict(boxes(_data(interaction)))
+    boxes = [label["component"] for label in _data(interaction).get("components", ())]
+    return {box["custom_id"]: box.get("value") or "" for box in boxes}
 
 
 async def route(interaction: Interaction) -> None:

@@ -1,8 +1,8 @@
 """/campaign: the server's rules."""
 
 import asyncio
+import json
 from collections.abc import Callable
-from typing import Any
 
 import discord
 from discord import app_commands
@@ -28,7 +28,6 @@ from rules.character.campaign import OFF, SETTING_INDEX, SETTINGS, STANDARD_ARRA
 from rules.character.problems import problems
 from rules.errors import RuleError
 from rules.games import all_games, sheet_of
-from rules.model import Model
 from rules.names import count, listing
 
 _USUAL = Campaign().book
@@ -53,6 +52,11 @@ class _PostableChannel(app_commands.Transformer[discord.Client]):
 
     async def transform(self, interaction: discord.Interaction, value: app_commands.AppCommandChannel, /) -> int:
         return value.id
+
+
+def _check_role_change(interaction: Interaction, changes_role: bool) -> None:
+    if changes_role and not access.manages_server(interaction.permissions):
+        raise RuleError(_ROLE_REFUSAL)
 
 
 def _check_gm_channel(interaction: Interaction, channel_id: int | None) -> None:
@@ -110,21 +114,13 @@ def _changed(before: Campaign, after: Campaign) -> list[str]:
     return [name for name in shown if getattr(before.rules, name) != getattr(after.rules, name)]
 
 
-class _GameChange(Model):
-    """The settings as they are and as they are to be, kept until the GM confirms."""
-
-    before: dict[str, Any]
-    after: dict[str, Any]
-
-
 def _ask_first(edit: Edit, campaign: Campaign, gm_id: int) -> Reply | None:
     """None if no character would be set aside."""
     number = sum(not roster.is_set_aside(entry) for roster in edit.rosters.values() for entry in roster.by_recency)
     if not number:
         return None
     old, new = edit.campaign.game.title, campaign.game.title
-    change = _GameChange(before=edit.campaign.given, after=campaign.given)
-    ticket = edit.add_ticket((), gm_id, change.model_dump_json())
+    ticket = edit.add_ticket((), gm_id, json.dumps({"before": edit.campaign.given, "after": campaign.given}))
     text = (
         f"Change the game from {old} to **{new}**? This campaign has {count(number, f'{old} character')}. They are "
         "kept whole, and can be read and exported, but play again only if the game changes back."
@@ -235,30 +231,12 @@ class Campaigns(commands.GroupCog, name="campaign", description="The server's ru
         free_gear: bool | None = None,
         game: Text | None = None,
     ) -> Reply:
-        typed = {
-            "table": table,
-            "budget": budget,
-            "rolling": rolling,
-            "min_total": min_total,
-            "rerolls": rerolls,
-            "xr": xr,
-            "seeds": seeds,
-            "racial_modifiers": racial_modifiers,
-            "approval": approval,
-            "gm_role": gm_role.id if gm_role else None,
-            "gm_channel": gm_channel,
-            "array": array,
-            "in_order": in_order,
-            "banned": banned,
-            "encumbrance": encumbrance,
-            "free_gear": free_gear,
-            "game": game,
-        }
+        typed = {name: value for name, value in locals().items() if name in (*SETTINGS, "game") and value is not None}
+        typed |= {"gm_role": gm_role.id} if gm_role else {}
 
         def change(edit: Edit) -> Campaign:
-            if gm_role and not access.manages_server(interaction.permissions):
-                raise RuleError(_ROLE_REFUSAL)
-            if all(value is None for value in typed.values()):
+            _check_role_change(interaction, gm_role is not None)
+            if not typed:
                 raise RuleError("Add a setting to change, such as budget:20. /campaign show lists them.")
             _check_gm_channel(interaction, gm_channel)
             return edit.campaign.set(**typed)
@@ -273,8 +251,7 @@ class Campaigns(commands.GroupCog, name="campaign", description="The server's ru
         def change(edit: Edit) -> Campaign:
             if setting is None:
                 return edit.campaign.reset(*(name for name in SETTINGS if may_change_role or name != "gm_role"))
-            if SETTING_INDEX.find(setting) == "gm_role" and not may_change_role:
-                raise RuleError(_ROLE_REFUSAL)
+            _check_role_change(interaction, SETTING_INDEX.find(setting) == "gm_role")
             return edit.campaign.reset(SETTING_INDEX.find(setting))
 
         remark = "" if setting or may_change_role else escape(_ROLE_REFUSAL)
@@ -283,8 +260,7 @@ class Campaigns(commands.GroupCog, name="campaign", description="The server's ru
 
 def _reset_undone(interaction: Interaction, edit: Edit, note: str, restored: list[Restored]) -> Reply:
     now, before = edit.campaign, edit.campaign_before
-    if now.rules.gm_role != before.rules.gm_role and not access.manages_server(interaction.permissions):
-        raise RuleError(_ROLE_REFUSAL)
+    _check_role_change(interaction, now.rules.gm_role != before.rules.gm_role)
     if now.game is not before.game and any(roster.fighting for roster in edit.rosters.values()):
         raise RuleError(_FIGHT_REFUSAL)
     text = lines(f"{mention(interaction.user.id)} undoes the reset.", campaign_text(edit.campaign))
@@ -295,11 +271,11 @@ def _reset_undone(interaction: Interaction, edit: Edit, note: str, restored: lis
 @actions.CHANGE_GAME
 async def _change_game(interaction: Interaction, ticket: str) -> Reply:
     def confirmed(edit: Edit) -> Campaign:
-        change = _GameChange.model_validate_json(edit.ticket.data) if edit.ticket else None
-        if change is None or change.before != edit.campaign.given:
+        change = json.loads(edit.ticket.data) if edit.ticket else None
+        if change is None or change["before"] != edit.campaign.given:
             raise RuleError("That button is out of date, so nothing was changed. /campaign set changes the rules.")
         edit.remove_ticket()
-        return Campaign(edit.campaign.packs, change.after)
+        return Campaign(edit.campaign.packs, change["after"])
 
     return await _change(interaction, confirmed, ticket=ticket)
 

@@ -13,18 +13,13 @@ def setting_text(rules: HouseRules, name: str, mentions: bool = True) -> str:
         return UNLIMITED if name == "rerolls" else "none"
     if isinstance(value, bool):
         return "on" if value else "off"
-    return (
-        {"gm_role": f"<@&{value}>", "gm_channel": f"<#{value}>"}.get(name, escape(str(value)))
-        if mentions
-        else str(value)
-    )
+    shown = {"gm_role": f"<@&{value}>", "gm_channel": f"<#{value}>"}.get(name, escape(str(value)))
+    return shown if mentions else str(value)
 
 
 def campaign_text(campaign: Campaign) -> str:
     rules = campaign.rules
-    glosses = {
-        "budget": " points, rolled once by each member" if rules.fixed_budget is None else " points",
-    }
+    glosses = {"budget": " points, rolled once by each member" if rules.fixed_budget is None else " points"}
     rows = ["**Campaign rules**"]
     for name in (name for name in SETTINGS if name not in campaign.game.fixed_settings):
         value = setting_text(rules, name)

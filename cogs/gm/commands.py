@@ -31,10 +31,6 @@ from rules.errors import RuleError
 _WHOSE = {"member": "Whose character", "character": "Which; the one in /party if left out"}
 
 
-def _in_party(roster: Roster) -> Entry | None:
-    return roster.party_character
-
-
 def _to_approve(roster: Roster) -> Entry | None:
     """One that is in play already cannot be meant."""
     return next((entry for entry in roster.by_recency if entry.status == "submitted"), None)
@@ -50,7 +46,7 @@ async def _on_character(
     member: User,
     name: str | None,
     act: Callable[[Roster, Entry], Reply],
-    meant: Callable[[Roster], Entry | None] = _in_party,
+    meant: Callable[[Roster], Entry | None] = lambda roster: roster.party_character,
 ) -> Reply:
     """Acts on the character named, else the one that is `meant`, else the active one."""
 

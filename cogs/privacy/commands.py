@@ -59,8 +59,8 @@ async def _erase(interaction: Interaction, mark: str) -> Reply:
     lost_replies.forget(interaction.client, user_id)
     for roster in filter(erased_rolls.has_limited_roll, rosters):
         await erased_rolls.note_erasure(interaction, roster.guild_id)
-    for place in fights:
-        access.fight_changed_at(interaction, place)
+    for guild_id, channel_id in fights:
+        access.fight_changed(interaction, channel_id, server=guild_id)
     text = "Your data is erased. A backup made before now keeps it until the host deletes that backup."
     if outcome is Erasure.TRACES_LEFT:
         text += " Something is still reading the database, and the last traces leave its files when that ends."

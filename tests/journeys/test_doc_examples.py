@@ -45,6 +45,7 @@ _NEEDS = {
     r"/attack (?:weapon:)?(\w*bow)": [r"/gear add \1", "/gear add 20 arrows"],
     r"/attack sting": ["/gear add Sting (+1 dagger)"],
     r"/gear (?:sell|use|wear|remove) (?:item:)?(?:all )?(.+?)(?: \w+:.*)?$": [r"/gear add \1"],
+    r"/gm (?:reopen|retire) member:@Ana": ["ana /character finish"],
     r"/gear wear shield": ["/gear remove shield", "/gear add heavy steel shield"],
     r"/gear sell all pearls": ["/gear remove pearls", "/gear add pearl (100 gp)"],
     r"/check medicine target:(\w+)": [r"/hp =0 target:\1"],

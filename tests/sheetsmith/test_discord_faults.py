@@ -35,7 +35,7 @@ async def test_a_reply_is_sent_again_after_a_lost_connection(discord, process, d
     assert "Strength 16" in (await discord.ask(ANA, "buy", ability="str 16")).text
     discord.faults += [Fault("callback", reset=True, done=taken), Fault("POST .*/channels/", reset=True)]
     secret = await discord.send(BO, "roll", dice="1d20", secret=True)
-    assert "Secret roll" in (await asyncio.wait_for(discord.posts.get(), 30))[1].text
+    assert "secret for the GM" in (await asyncio.wait_for(discord.posts.get(), 30))[1].text
     assert len(secret.messages) == 1 and "Error" not in process.log
 
 
