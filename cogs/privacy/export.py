@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from cogs.core.replies import File
@@ -12,6 +13,7 @@ from cogs.privacy.withholding import is_own_ticket, own_record, without_asked_ro
 from db.entry import Entry
 from db.roster import Roster
 from db.store import Store
+from rules.errors import RuleError
 from rules.transfer import portable
 
 _NAME = "sheetsmith-data.json"
@@ -26,7 +28,8 @@ def _json(value: object) -> str:
 
 def _character(roster: Roster, entry: Entry) -> str:
     if entry.is_readable:
-        return _json(portable(roster.sheet(entry.character), roster.record.macros))
+        with suppress(RuleError):  # Its homebrew may be damaged, and the user must still get the character.
+            return _json(portable(roster.sheet(entry.character), roster.record.macros))
     return _json({"name": entry.name, "damaged": entry.data})
 
 

@@ -1,5 +1,6 @@
 """What a change of packs means for those who play by them. Nobody loses anything, and nothing is priced again."""
 
+import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from rules.campaign import Campaign
 from rules.character.model import RACE_XR, Character, Health
 from rules.character.sheet import Sheet
 from rules.content.book import Book
-from rules.content.installed import InstalledPacks, Key, Texts, entries_of, keys_of, united
+from rules.content.installed import InstalledPacks, Key, Texts, keys_of, united
 from rules.content.origins import item_entries
 from rules.errors import RuleError
 from rules.homebrew.installing import rivals
@@ -23,10 +24,10 @@ class Difference(NamedTuple):
 
 
 def difference(old: Texts, new: Texts) -> Difference:
-    before, after = entries_of(old), entries_of(new)
+    before, after = dict.fromkeys(keys_of(old)), dict.fromkeys(keys_of(new))
     return Difference(
         [key for key in after if key not in before],
-        [key for key in after if key in before and before[key] != after[key]],
+        [(s, n) for s, n in after if (s, n) in before and json.loads(old[s][n]) != json.loads(new[s][n])],
         [key for key in before if key not in after],
     )
 

@@ -1,6 +1,7 @@
 """A server's packs put together: whose each name is, what replaces what, and whether it all holds."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from rules.character.campaign import DEFAULT_GAME
@@ -120,13 +121,26 @@ def _is_another_games(book: Book, key: Key) -> bool:
 def with_pack(book: Book, pack: ParsedPack) -> InstalledPacks:
     """A campaign's packs with this one added or updated, or removed if it has no entries.
 
-    A pack that was added under another game is not checked again, since it may name that game's entries.
+    A pack that was written for the default game, as the starter is, can be added in any game.
     """
+    try:
+        return _with_pack(book, pack)
+    except Mistake as mistake:
+        if book.game != DEFAULT_GAME:
+            with suppress(RuleError):
+                return _with_pack(installed_packs(book).over(all_games()[DEFAULT_GAME].book), pack)
+        raise RuleError(mistake.located(pack.source)) from None
+
+
+def _with_pack(book: Book, pack: ParsedPack) -> InstalledPacks:
+    """A pack that was added under another game is not checked again, since it may name that game's entries."""
     old = installed_packs(book)
     old_name = pack_named(old, pack.name)
     if old_name is None and len(old.packs) >= MAX_PACKS:
         raise RuleError(f"A server can have {MAX_PACKS} packs at most. Join two, or use /homebrew remove.")
-    packs = {pack.name if name == old_name else name: entries_of(texts) for name, texts in old.packs.items()}
+    # An update keeps its place, since the later of two replacements counts.
+    packs = dict.fromkeys([pack.name if name == old_name else name for name in old.packs], pack.entries)
+    packs |= {name: entries_of(texts) for name, texts in old.packs.items() if name != old_name}
     packs[pack.name] = {
         key: without_replaces(keys) if REPLACES in keys and _is_another_games(book, key) else keys
         for key, keys in pack.entries.items()
@@ -146,7 +160,7 @@ def with_pack(book: Book, pack: ParsedPack) -> InstalledPacks:
     except Mistake as mistake:
         holders = [name for name, entries in packs.items() if mistake.place[:2] in entries]
         if pack.name in holders:
-            raise RuleError(mistake.located(pack.source)) from None
+            raise
         relies = f"The pack {holders[-1]} relies on {pack.name} as it is, so change or remove that one first."
         raise RuleError(f"{relies} {mistake}") from None
     check_export_size(pack.name, stored.get(pack.name, {}))

@@ -47,7 +47,7 @@ def one_of_everything(edit):
 
 async def fill(store, interaction_id):
     await store.erase_user(404)
-    await store.edit(Scope(SERVER, everyone=True), lambda edit: edit.set_packs(InstalledPacks(), 9, "Shelved"))
+    await store.edit(Scope(SERVER, everyone=True), lambda edit: edit.set_packs(InstalledPacks(), 9, "Installed"))
     await store.edit(Scope(SERVER, everyone=True), lambda e: e.set_campaign(e.campaign.set(min_total=70), 9, "Changed"))
     await store.edit(Scope(SERVER, (2,), channel=70), one_of_everything, Delivery(interaction_id))
 
@@ -78,7 +78,7 @@ async def test_every_table_goes_there_and_back(store, database, postgres_server,
     for moved in (Store.on_postgres(postgres_url, database), Store.at(tmp_path / "back.db")):
         await moved.open()
         await fill(moved, 2)  # New rows are numbered after the old.
-        assert [event.note for event in await moved.query.history(ANA, None, 9, 0)][-2:] == ["Shelved", "Started"]
+        assert [event.note for event in await moved.query.history(ANA, None, 9, 0)][-2:] == ["Installed", "Started"]
         await moved.close()
     with pytest.raises(StorageError, match="moved to PostgreSQL"):
         await store.open()

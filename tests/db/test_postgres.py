@@ -58,8 +58,8 @@ async def test_no_setting_or_pack_is_stale(store, other):
         await store.edit(EVERYONE, lambda e, n=total: e.set_campaign(e.campaign.set(min_total=n), GM, "Changed"))
         assert (await other.read(ANA)).rules.min_total == total
     for race in ("Trollkin", "Selkie"):
-        shelf = InstalledPacks(packs={"Ours": {"races": {race: "{}"}}})
-        await store.edit(EVERYONE, lambda edit, shelf=shelf: edit.set_packs(shelf, GM, "Changed"))
+        packs = InstalledPacks(packs={"Ours": {"races": {race: "{}"}}})
+        await store.edit(EVERYONE, lambda edit, packs=packs: edit.set_packs(packs, GM, "Changed"))
         assert (await other.read(ANA)).book.races.get(race)
 
 

@@ -202,3 +202,16 @@ async def test_the_array_rolling_in_order_and_bans(table, gm, ana, bo):
     await bo.does("/train stealth")
     await gm("/campaign set", banned="none")
     await ana.does("/gear buy rapier")
+
+
+async def test_the_starter_and_the_manuals_pack_load_in_a_freeform_game(gm, ana):
+    await gm("/campaign set", game="freeform")
+    assert "added the pack Starter" in await add(gm, (await (await gm("/homebrew export")).file()).decode())
+    await gm.refused("/homebrew add", "key hp, line 28", file=("pack.toml", FROSTMARCH.replace("22", "0").encode()))
+    assert "added the pack Frostmarch" in await add(gm, FROSTMARCH)
+    assert "added the pack Ours" in await add(gm, 'name = "Ours"\n[monsters.Goblin]\nhp = 7')
+    await ana.does("/buy str 14", "/race marshfolk", "/gear add eel spear", "/effect add mired")
+    assert "Marshfolk" in await ana("/sheet") and "1d8" in await ana("/lookup eel spear")
+    await gm("/fight start frost wolf, bog lurker, goblin")
+    assert await standing(gm) == {"Frost Wolf": 22, "Bog Lurker": 24, "Goblin": 7}
+    await gm.does("/homebrew remove starter")

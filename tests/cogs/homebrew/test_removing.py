@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from db.edit import Scope
+from rules.content.installed import InstalledPacks
 from tests.cogs.homebrew.test_homebrew import add
 from tests.rules.homebrew.support import FROSTMARCH
 
@@ -99,3 +101,16 @@ async def test_a_replacement_goes_with_its_pack_when_it_changed_a_pack_of_anothe
     assert "9 gp" in await gm("/lookup snowshoes")
     await gm("/homebrew remove second")
     assert "4 gp" in await gm("/lookup snowshoes")
+
+
+async def test_a_damaged_entry_stops_neither_a_privacy_export_nor_the_removal_of_its_pack(table, gm, ana):
+    await add(gm, FROSTMARCH)
+    await ana.does("/seed rogue", "/race trollkin")
+    damaged = InstalledPacks(packs={"Frostmarch": {"races": {"Trollkin": "{"}}, "Odd": {"goods": {"Sledge2": "{"}}})
+    scope = Scope(table.server.guild.id, everyone=True)
+    await table.bot.db.edit(scope, lambda edit: edit.set_packs(damaged, 1, "Damaged"))
+    assert b"Trollkin" in await (await ana("/privacy export")).file()
+
+    mended = InstalledPacks(packs=damaged.packs | {"Frostmarch": {"races": {"Trollkin": "{}"}}})
+    await table.bot.db.edit(scope, lambda edit: edit.set_packs(mended, 1, "Mended"))
+    assert "Removed Sledge2" in await gm("/homebrew remove odd")
