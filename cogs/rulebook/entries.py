@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import discord
 
 from cogs.core.replies import COLOUR
-from cogs.core.text import clip, escape, lines
+from cogs.core.text import bold, clip, escape, lines
 from cogs.sheets.effect_text import bonus_traits, modifier_words, working_words
 from cogs.sheets.gear_text import pounds, price_text
 from rules.character.problems import requirement_text, requirements
@@ -77,7 +77,7 @@ def _weapon(book: Book, weapon: Weapon) -> str:
         range=weapon.range_ft and f"{weapon.range_ft} ft",
         price=weapon.is_item and _price(Ware(weapon)),
         ammunition=weapon.ammunition,
-    ) + "".join(f"\n**{name}** {book.properties[name.partition('(')[0]]}" for name in weapon.properties)
+    ) + "".join(f"\n{bold(name)} {book.properties.get(name.partition('(')[0], '')}" for name in weapon.properties)
 
 
 def _armor(armor: Armor) -> str:

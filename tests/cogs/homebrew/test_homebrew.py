@@ -212,6 +212,8 @@ async def test_the_starter_and_the_manuals_pack_load_in_a_freeform_game(gm, ana)
     assert "added the pack Ours" in await add(gm, 'name = "Ours"\n[monsters.Goblin]\nhp = 7')
     await ana.does("/buy str 14", "/race marshfolk", "/gear add eel spear", "/effect add mired")
     assert "Marshfolk" in await ana("/sheet") and "1d8" in await ana("/lookup eel spear")
+    for name in ("Marshfolk", "Foraging", "Reed Coat", "Lucky Frog", "Mired", "Bog Burst", "Bog Lurker"):
+        assert name in await gm(f"/lookup {name}")
     await gm("/fight start frost wolf, bog lurker, goblin")
     assert await standing(gm) == {"Frost Wolf": 22, "Bog Lurker": 24, "Goblin": 7}
     await gm.does("/homebrew remove starter")
