@@ -9,14 +9,14 @@ from cogs.core.worker import Worker
 from cogs.fights.odds import SECONDS, chance
 from rules.character import building
 from rules.character.model import Character
-from rules.character.sheet import Sheet
-from rules.content.book import BUILT_IN
 from rules.fight import joining
 from rules.fight.field import Field
 from rules.fight.model import Fight
 from rules.fight.odds.forecast import forecast
 from rules.fight.odds.lineup import Matchup
+from rules.games import sheet_of
 from rules.play.hero import Hero
+from tests.support.books import BUILT_IN
 
 _LIMIT_SECONDS = 3
 _FIRST = ("Barbarian", "Melee Fighter", "Rogue", "Sorcerer", "Cleric", "Martial Artist")
@@ -30,7 +30,7 @@ _FIGHTS = {
 
 def _matchup(characters: int, monsters: str) -> Matchup:
     field, rng = Field(BUILT_IN, Fight(id=""), {}), random.Random(1)
-    blank = Sheet(BUILT_IN, Character(name="Vex"))
+    blank = sheet_of(BUILT_IN, Character(name="Vex"))
     for number, name in enumerate(islice(cycle([*_FIRST, *BUILT_IN.seeds.entries]), characters), 1):
         sheet = blank.after(building.plant(blank, BUILT_IN.seeds.find(name)))
         field = joining.join(field, Hero(sheet, f"h{number}"), number, rng)

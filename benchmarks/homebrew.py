@@ -15,8 +15,9 @@ from rules.campaign import Campaign
 from rules.character import building, gear
 from rules.character.campaign import HouseRules
 from rules.character.model import MemberTerms
-from rules.character.sheet import Sheet
 from rules.content.installed import Entries, InstalledPacks
+from rules.games.swords_and_magic import building as skill_buying
+from rules.games.swords_and_magic.sheet import SwordsSheet
 from rules.homebrew import installing, reading, writing
 from tests.support.launch import peak_megabytes
 from tests.support.payloads import Member
@@ -65,8 +66,8 @@ def _equip(edit: Edit, race: str, skill: str, weapon: str) -> None:
         entry, book = roster.find(), roster.book
         character = building.set_race(roster.sheet(entry.character), race)
         character = character.but(gear=gear.add(book, character.gear, weapon, 1))
-        rich = Sheet(book, character, MemberTerms(rules=HouseRules(xr=1000)))
-        roster.save(entry, building.set_skill(rich, book.skills.find(skill), rich.score(skill) + 1), "Equipped")
+        rich = SwordsSheet(book, character, MemberTerms(rules=HouseRules(xr=1000)))
+        roster.save(entry, skill_buying.set_skill(rich, book.skills.find(skill), rich.score(skill) + 1), "Equipped")
 
 
 def _prepare(edit: Edit, pack: str | None, letters: str) -> None:

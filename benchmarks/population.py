@@ -8,7 +8,7 @@ from cogs.building import drafts
 from db.roster import Roster
 from db.store import Store
 from rules.character import building
-from rules.content.book import BUILT_IN
+from tests.support.books import BUILT_IN
 from tests.support.payloads import Member
 
 _SEEDS = list(BUILT_IN.seeds.entries.values())

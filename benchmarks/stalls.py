@@ -31,8 +31,8 @@ from rules.character.model import (
     Purchase,
     Step,
 )
-from rules.character.sheet import Sheet
-from rules.content.book import BUILT_IN
+from rules.games import sheet_of
+from tests.support.books import BUILT_IN
 from tests.support.launch import peak_megabytes
 from tests.support.payloads import Member
 
@@ -124,7 +124,7 @@ def _cases(site: load.Site, gm: Member, hoarder: Member, giant: Member, *others:
     yield Case(others[1], "attack", {}, "attacks", first)
     yield Case(others[2], "gear list", {}, "Thing", first)
     yield one("character export", {}, "ready for")
-    export = transfer.export_character(Sheet(BUILT_IN, _at_the_limits("Brought")))
+    export = transfer.export_character(sheet_of(BUILT_IN, _at_the_limits("Brought")))
     yield one("character import", {"file": site.discord.upload(export)}, "Imported")
     junk = b'{"format": 2, "character": [' + b"{}," * (transfer.MAX_IMPORT_BYTES // 3 - 20) + b"{}]}"
     yield Case(giant, "character import", {"file": site.discord.upload(junk)}, "file", "the largest file, of junk")

@@ -6,9 +6,9 @@ Run: python -m benchmarks.suggest
 import time
 from itertools import product
 
-from rules.content.book import BUILT_IN
 from rules.scores.attributes import Attribute
 from rules.scores.suggest import suggest
+from tests.support.books import BUILT_IN
 
 _LIMIT_MS = 50
 _BUDGETS = (0, 10, 15, 27, 45, 68, 101, 150, 1000)

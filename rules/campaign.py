@@ -44,7 +44,9 @@ class Campaign:
         gone = {"table": "standard"} if isinstance(name, str) and name != OFF and name not in book.tables else {}
         self.table = book.tables.get(gone.get("table", name))
         usual = _without_no_xr(self.table.defaults if self.table else {})
-        self.rules = HouseRules.model_validate({**usual, **self.given, **gone, **self.game.fixed_settings})
+        self.rules = HouseRules.model_validate(
+            {"seeds": bool(book.sections["seeds"]), **usual, **self.given, **gone, **self.game.fixed_settings}
+        )
 
     @property
     def table_names(self) -> list[str]:

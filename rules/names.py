@@ -114,6 +114,10 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def spent_and_left(spent: int, total: int, unit: str) -> str:
+    return f"{spent} of {total} {unit} spent, {abs(total - spent)} {'left' if spent <= total else 'over'}"
+
+
 def did_you_mean(text: str, names: Iterable[str]) -> str:
     """Names that are spelled nearly the same, or that hold every word typed."""
     names, typed = list(names), set(words(text))

@@ -13,19 +13,18 @@ from rules.character.campaign import DEFAULT_GAME, parse_rolling
 from rules.character.career import impossible
 from rules.character.gear import is_wearable
 from rules.character.macros import MAX_MACROS
-from rules.character.model import Character, Item, Purchase, Step
+from rules.character.model import Character, Item
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
 from rules.content.book import Book
 from rules.content.installed import with_brought
 from rules.content.races import Race
 from rules.content.seeds import Seed
-from rules.content.skills import Skill
 from rules.errors import RuleError
 from rules.fields import Name, first_fault
-from rules.games import game_named
+from rules.games import game_named, game_of, text_of
 from rules.homebrew.exports import brought_along, carried
-from rules.names import fold, tidy, tidy_prose, words
+from rules.names import fold, tidy, tidy_prose
 from rules.play.hero import TOUCH, Hero
 
 FORMAT = 3
@@ -39,7 +38,7 @@ _AGAIN = "Make a fresh file with /character export."
 
 
 def summary(sheet: Sheet) -> dict[str, Any]:
-    """The sheet's figures, for other programs."""
+    """The sheet's figures, for other programs. Each game fills in the keys that it has rules for."""
     hero = Hero(sheet)
     return {
         "name": sheet.name,
@@ -50,8 +49,8 @@ def summary(sheet: Sheet) -> dict[str, Any]:
         "modifiers": hero.modifiers,
         "points_spent": sheet.points_spent,
         "budget": sheet.budget,
-        "xr_spent": sheet.xr_spent,
-        "xr_total": sheet.xr_total,
+        "xr_spent": 0,
+        "xr_total": 0,
         "hp": hero.hp,
         "max_hp": hero.max_hp,
         "ac": hero.defence("AC").total,
@@ -61,16 +60,16 @@ def summary(sheet: Sheet) -> dict[str, Any]:
         "effects": [effect.name for effect in hero.effects],
         "coins_cp": sheet.character.coins,
         "gear": {item.name: item.quantity for item in hero.gear},
-        "weight_lb": float(hero.load.pounds),
-        "load": hero.load.level,
-        "skills": {name: held.score for name, held in sheet.skills.items()},
+        "weight_lb": 0.0,
+        "load": "light",
+        "skills": {},
         "problems": problems(sheet),
-    }
+    } | text_of(hero).summary()
 
 
 def portable(sheet: Sheet, macros: Mapping[str, str]) -> dict[str, Any]:
     """All that an import needs: the character, the homebrew that it uses and, of its owner's `macros`, its damage."""
-    damage = {name: text for name, text in macros.items() if sheet.scores_only and words(name)[-1:] == ["damage"]}
+    damage = game_of(sheet).macros_to_export(macros)
     needs = {"homebrew": carried(sheet), "macros": damage}
     return {
         "format": FORMAT,
@@ -114,7 +113,7 @@ def _character(book: Book, document: dict[str, Any]) -> Character:
             )
         brought = brought_along(book, document.get("homebrew", {}), character.brought)
         book = with_brought(book, brought)
-        character = _as_the_book_has_it(book, character.but(brought=brought))
+        character = game_named(book.game).imported(book, _as_the_book_has_it(book, character.but(brought=brought)))
         character = Character.model_validate(character.model_dump())  # Tidying may have emptied a name.
     except ValidationError as error:
         raise _bad_field(*first_fault(error)) from None
@@ -137,21 +136,11 @@ def summarize(export: bytes) -> dict[str, Any]:
 
 
 def _as_the_book_has_it(book: Book, character: Character) -> Character:
-    """Tidy text, names in the book's spelling, and skills at no less than their price. A name that it lacks stays."""
+    """Tidy text, and names in the book's spelling. A name that it lacks stays."""
 
-    def spelled(name: str | None, find: Callable[[str], Skill | Race | Seed | None]) -> str | None:
+    def spelled(name: str | None, find: Callable[[str], Race | Seed | None]) -> str | None:
         entry = find(name) if name else None
         return entry.name if entry else name and tidy(name)
-
-    def priced(step: Step) -> Step:
-        skill = book.skills.get(step.skill or "") if step.kind == "training" else None
-        cost = max(step.cost or 0, skill.cost) if skill else step.cost
-        return step.but(skill=spelled(step.skill, book.skills.get), cost=cost)
-
-    def bought(purchase: Purchase) -> Purchase:
-        skill = book.skills.get(purchase.name)
-        least = book.least_price(seed, skill, purchase.score) if skill else 0
-        return purchase.but(name=spelled(purchase.name, book.skills.get), paid=max(purchase.paid, least))
 
     def listed(item: Item) -> Item:
         """Only plain weapons and armor. Two stacks of one thing, as `dagger` and `daggers`, keep their own names."""
@@ -169,11 +158,8 @@ def _as_the_book_has_it(book: Book, character: Character) -> Character:
         build=build.but(
             race=spelled(build.race, book.races.get),
             seed=seed,
-            skills=tuple(map(bought, build.skills)),
-            settled={},
         ),
         description=character.description.but(**{name: tidy_prose(text) for name, text in character.description}),
-        career=tuple(map(priced, character.career)),
         gear=tuple(map(listed, character.gear)),
     )
 

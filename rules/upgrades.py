@@ -54,6 +54,10 @@ def character_game(character: Json, server: Server) -> None:
     character["game"] = SWORDS if has_xr or trained else FREEFORM
     if rules:
         rules["game"] = character["game"]
+    for step in character.get("career", ()):
+        if step["kind"] == "training" and step.get("cost") is None:  # Release 1 did not store it.
+            skill = game_named(SWORDS).book.skills.get(step.get("skill") or "")
+            step["cost"] = skill.cost if skill else 0
     if character["game"] == FREEFORM:
         _keep_race_and_seed(character)
 

@@ -1,7 +1,6 @@
 """Every cog that the bot loads."""
 
 from cogs.building.commands import Building
-from cogs.building.training import Training
 from cogs.characters.commands import Characters
 from cogs.dice.commands import Dice
 from cogs.dice.macro_commands import Macros
@@ -19,6 +18,7 @@ from cogs.play.hit_points import HitPoints
 from cogs.privacy.commands import Privacy
 from cogs.rulebook.commands import Rulebook
 from cogs.sheets.commands import Sheets
+from cogs.swords_and_magic.commands import SkillCommands
 
 COGS = (
     Building,
@@ -28,7 +28,7 @@ COGS = (
     Characters,
     Equipment,
     Money,
-    Training,
+    SkillCommands,
     Play,
     HitPoints,
     Effects,

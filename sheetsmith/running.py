@@ -11,7 +11,7 @@ import aiohttp
 import discord
 
 from cogs.core.client import Client
-from rules.content.book import BUILT_IN
+from rules.games import all_games
 from sheetsmith import __version__
 from sheetsmith.assembly import LOGIN_SECONDS, create_bot, wait_for_logins
 from sheetsmith.errors import CannotRun
@@ -92,7 +92,8 @@ async def serve(settings: Settings) -> None:
         log.info("Its shards are %s of %s", ", ".join(map(str, settings.shard_ids)), settings.shard_count)
     bot = create_bot(settings)
     upkeep = Upkeep(bot)
-    BUILT_IN.warm()
+    for game in all_games().values():
+        game.book.warm()
     tune_collector()
     try:
         async with bot, _monitored(bot, settings, upkeep):

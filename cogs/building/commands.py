@@ -1,4 +1,4 @@
-"""Making a character: /assign, /buy, /seed, /race, /skill, /suggest and /build."""
+"""Making a character: /assign, /buy, /seed, /race, /suggest and /build."""
 
 from discord import app_commands
 from discord.ext import commands
@@ -12,7 +12,6 @@ from cogs.core.replies import Reply
 from db.roster import Roster
 from rules.character import building
 from rules.character.model import ARRAY
-from rules.errors import RuleError
 from rules.names import Index
 from rules.scores.attributes import parse_order
 
@@ -79,26 +78,3 @@ class Building(commands.Cog, description="Make a character"):
     )
     async def race(self, interaction: Interaction, race: Text, custom: bool = False) -> Reply:
         return await access.edit(interaction, lambda roster: drafts.set_race(roster, race, custom))
-
-    @app_commands.autocomplete(name=completion.skills_to_buy, ability=completion.casting_abilities)
-    @command(
-        "Buy a skill, weapon, spell, feat, defence, Hit Dice or ability increase for your draft.",
-        name="Such as: rapier 8, Craft (alchemy), Fly (self)",
-        score="The final score; 0 removes it. Left out: one more than now",
-        ability="A spell's casting ability. Left out: your best",
-    )
-    async def skill(
-        self, interaction: Interaction, name: Text, score: int | None = None, ability: Text | None = None
-    ) -> Reply:
-        def buy(roster: Roster) -> Reply:
-            sheet = drafts.sheet_to_price(roster)
-            typed, typed_score = sheet.book.skills.split_score(name)
-            if None not in (score, typed_score) and score != typed_score:
-                raise RuleError("A score is given both after the name and in the score option. Use one of them.")
-            final = typed_score if score is None else score
-            if sheet.scores_only and final != 0:
-                raise RuleError(building.OWN_NUMBERS)
-            skill = sheet.book.skills.find(typed)
-            return drafts.set_skill(roster, skill, final, building.casting_choice(skill, ability))
-
-        return await access.edit(interaction, buy)

@@ -21,10 +21,7 @@ from rules.character.model import AbilityRoll, Character
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
 from rules.content.seeds import Seed
-from rules.content.skills import Skill
 from rules.names import count
-from rules.play.hero import Hero
-from rules.play.powers import what_it_does
 from rules.scores.attributes import NAMES, Attribute, scores_text
 
 DEFAULT_NAME = "Adventurer"
@@ -196,36 +193,10 @@ def set_race(roster: Roster, race: str, custom: bool = False) -> Reply:
     if sheet.racial:
         capped = "" if sheet.racial_added else " (on this table they move the highest score that you can buy)"
         said.append(f"Modifiers: {sheet.race.modifiers_text}{capped}")
-    if sheet.racial_skills:
-        said.append(
-            "Starts with: " + fit([escape(f"{n} {score}") for n, score in sheet.racial_skills.items()], 300, ", ")
-        )
-    traits = fit([*map(escape, content.traits(sheet))], 500, " · ")
+    starting = [escape(f"{name} {score}") for name, score in sheet.racial_skills.items()]
+    said += [f"Starts with: {fit(starting, 300, ', ')}"] if starting else []
+    traits = fit([*map(escape, content.traits(sheet, sheet.race))], 500, " · ")
     return draft.reply(*said, traits, scores_block(sheet) if sheet.build.scores else "")
-
-
-def set_skill(roster: Roster, skill: Skill, score: int | None, casting: Attribute | None = None) -> Reply:
-    draft = open_draft(roster)
-    before = draft.sheet
-    character = building.set_skill(before, skill, score, casting)
-    score = roster.sheet(character).score_of(skill)
-    draft.save(character, f"Set {skill.at(score)}" if score else f"Removed {skill.name}")
-    sheet = draft.sheet
-    price = sheet.xr_spent - before.xr_spent
-    more = "more " if before.score(skill.name) else ""
-    paid = f"costs {price} {more}XR" if price >= 0 else f"refunds {-price} XR"
-    does = what_it_does(Hero(sheet), skill, score)
-    if skill.spell and score:
-        does = f"cast with {NAMES[sheet.casting_ability(skill.name)]}"
-    what = f"{'Lowering to ' if price < 0 else ''}{bold(skill.at(score))}" if score else f"Removing {bold(skill.name)}"
-    unnamed = score and skill.row and skill.row.repeatable and not skill.specialty
-    return draft.reply(
-        f"{what} {paid}{f': {does}' if does else ''}.",
-        f"{bold(sheet.name)}: {content.experience(sheet)}.",
-        f"This has no specialty. Each is a skill of its own, named in brackets: {escape(skill.name)} (…)."
-        if unnamed
-        else "",
-    )
 
 
 def rename(roster: Roster, name: str) -> Reply:

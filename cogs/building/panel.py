@@ -6,17 +6,16 @@ result should be, not what to add, so a second tap changes nothing.
 
 from dataclasses import replace
 
-from cogs.building import approval, drafts, panel_shop, panel_skills, point_buy
+from cogs.building import approval, drafts, point_buy
 from cogs.building.panel_assign import after_undo, source_of
 from cogs.building.panel_pages import draw
-from cogs.building.panel_parts import Page, active_id, seed_of
+from cogs.building.panel_parts import GAME_PAGES, Page, active_id, seed_of
 from cogs.building.undoing import undo
 from cogs.core import access, actions
 from cogs.core.answering import Answer, refusal_text
 from cogs.core.client import Interaction
 from cogs.core.controls import TURN_PAGE, chosen, form, typed
 from cogs.core.replies import Reply
-from cogs.gear import shopping
 from cogs.sheets.advice import loose_ends
 from db.roster import Roster
 from rules.character import building
@@ -52,17 +51,13 @@ def _take_step(interaction: Interaction, roster: Roster, step: str, page: Page, 
             drafts.assign(roster, page.subject, source_of(page))
         case "buy":
             point_buy.take_step(roster, value)
-        case "score" | "cast" | "spec":
-            return panel_skills.take_step(roster, step, page, value)
-        case "wealth":
-            then.append(shopping.roll_wealth(interaction, roster, value))
-        case "purchase" | "wear":
-            return panel_shop.take_step(roster, step, page, value)
         case "finish" if (entry := roster.find()).status == "draft":
             # Finish anyway names the version that it was asked about.
             if loose_ends(roster.sheet(entry.character)) and value != str(entry.version):
                 return Page("finish")
             then.append(approval.finish(interaction, roster))
+        case _ if step not in ("go", "finish") and (own := GAME_PAGES[roster.rules.game].get(page.name)):
+            return own.take_step(interaction, roster, step, page, value, then)
     return page
 
 

@@ -44,8 +44,9 @@ def draw(panel: Panel) -> Reply:
     ]
     again = [panel.link("Start over", Page(here), enabled=bool(order)), *([] if roll.is_array else [_reroll(panel)])]
     shown = ", ".join(f"**{total}**" if n == len(order) and not done else str(total) for n, total in enumerate(totals))
-    rest = "a race" if sheet.scores_only else "skills and a race"
-    prompt = f"All six are placed. Go back for {rest}." if done else f"Which ability gets the **{totals[len(order)]}**?"
+    prompt = (
+        "All six are placed. Go back for the rest." if done else f"Which ability gets the **{totals[len(order)]}**?"
+    )
     embed = panel.embed(roll.label, f"Highest first: {shown}", scores)
     return panel.reply(prompt, embed, picks[:3], picks[3:], again, panel.footer())
 

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from cogs.building import drafts, panel_assign, panel_shop, panel_skills, point_buy
-from cogs.building.panel_parts import Page, Panel, seed_key, seed_of
+from cogs.building import drafts, panel_assign, point_buy
+from cogs.building.panel_parts import GAME_PAGES, Page, Panel, seed_of, token
 from cogs.core.answering import refusal_text
 from cogs.core.controls import Control, Style, button, menu, option
 from cogs.core.replies import Reply
 from cogs.core.text import bold, escape, lines
 from cogs.sheets import content
-from cogs.sheets.advice import loose_ends, next_step, problem_list
+from cogs.sheets.advice import loose_ends, next_step, problem_list, unspent
 from cogs.sheets.embed import sheet_embed
 from db.roster import Roster
 from rules.character import building
@@ -19,14 +19,15 @@ from rules.character.model import ARRAY
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
 from rules.errors import RuleError
-from rules.games import sheet_of
-from rules.names import count
+from rules.games import sheet_of, text_of
+from rules.names import listing
+from rules.play.hero import Hero
 
 
 def _seed_menu(panel: Panel) -> list[Control]:
     book, shown = panel.roster.book, panel.page.subject if panel.page.name == "seed" else ""
     offered = book.seeds.offered(panel.roster.rules.banned) if panel.roster.rules.seeds else {}
-    options = [option(n, seed_key(n), book.seeds.entries[n].description, seed_key(n) == shown) for n in offered]
+    options = [option(n, token(n), book.seeds.entries[n].description, token(n) == shown) for n in offered]
     custom_id = panel.id("pick", panel.page.name, Page("seed"))
     return [menu("Pick a ready-made character", custom_id, options, panel.page.menu_page)] if options else []
 
@@ -36,7 +37,7 @@ def _race_menu(panel: Panel) -> Control:
     options = [option("No race", "none")]
     for name in races.offered(sheet.rules.banned) | ({sheet.race.name: ""} if sheet.race.name else {}):
         race = races.entries[name]
-        about = [race.modifiers_text if sheet.rules.racial_modifiers else "", *content.traits_of(sheet, race)[:2]]
+        about = [race.modifiers_text if sheet.rules.racial_modifiers else "", *content.traits(sheet, race)[:2]]
         options.append(option(name, name, "; ".join(filter(None, about)), race is sheet.race))
     return menu("Pick a race (optional)", panel.id("race"), options, panel.page.menu_page)
 
@@ -49,15 +50,10 @@ def _prompt(sheet: Sheet) -> str:
     if found := problems(sheet):
         which = "it" if len(found) == 1 else f"the {len(found)} problems"
         return f"{problem_list(found[:1])}\n**Mend {which}**, and then you can finish."
-    points = building.points_to_spend(sheet)
-    unspent = {count(points, "point"): points, f"{sheet.xr_left} XR": sheet.xr_left}
-    left = [text for text, amount in unspent.items() if amount > 0]
-    to_spend = f"You have **{' and '.join(left)}** to spend." if left else ""
-    if not (sheet.max_hp or sheet.scores_only):
-        return lines(to_spend, "Hit points are under Skills.")
-    if to_spend:
-        return f"{to_spend} Finish when you like."
-    shop = "" if sheet.scores_only or sheet.character.wealth else " Its starting money is in the Shop."
+    left, missing = unspent(sheet), text_of(Hero(sheet)).missing()
+    if left or missing:
+        return lines(f"You have **{listing(left)}** to spend." if left else "", missing or "Finish when you like.")
+    shop = " Its starting money is in the Shop." if sheet.rolls_wealth and not sheet.character.wealth else ""
     return f"**Ready.** Give it a name or a race if you like, then tap Finish.{shop}"
 
 
@@ -73,16 +69,13 @@ def _home(panel: Panel) -> Reply:
     elif rules.rolling != OFF:
         label = "Use my roll" if panel.roster.record.roll else "Roll scores"
         ways.append(button(label, panel.id("roll", to=Page("assign"))))
-    if not sheet.scores_only or sheet.skills:
-        ways.append(panel.link("Skills", Page("skills"), enabled=sheet.build.scores is not None))
-    if not sheet.scores_only:
-        ways.append(panel.link("Shop", Page("shop"), enabled=sheet.build.scores is not None))
+    ways += [panel.link(name.title(), Page(name), sheet.build.scores is not None) for name in GAME_PAGES[rules.game]]
     return panel.reply(
         _prompt(sheet),
         sheet_embed(sheet) if sheet.build.scores else None,
         _seed_menu(panel),
         ways,
-        [_race_menu(panel)],
+        [_race_menu(panel)] if sheet.book.races.entries else [],
         [button("Name", panel.id("ask", "name")), panel.undo(), panel.finish()],
     )
 
@@ -107,7 +100,7 @@ def _seed(panel: Panel) -> Reply:
         if sheet.build.scores
         else ""
     )
-    take = button(f"Take the {seed.name}", panel.id("seed", seed_key(seed.name), to=Page()), Style.success)
+    take = button(f"Take the {seed.name}", panel.id("seed", token(seed.name), to=Page()), Style.success)
     return panel.reply(
         f"**Preview.** {escape(seed.description)}{replaces}",
         sheet_embed(preview),
@@ -132,17 +125,16 @@ _PAGES = {
     "buy": point_buy.draw,
     "assign": panel_assign.draw,
     ARRAY: panel_assign.draw,
-    "skills": panel_skills.draw,
-    "shop": panel_shop.draw,
 }
 
 
 def draw(roster: Roster, page: Page, undo_version: int) -> Reply:
     """The page asked for, or the first page if today's rules no longer have it."""
-    if roster.active and not roster.active.character.is_draft:
+    if roster.active and not (roster.active.character.is_draft or roster.is_set_aside(roster.active)):
         return _finished(Panel(roster, roster.sheet(roster.active.character), page))
     panel = Panel(roster, drafts.sheet_to_price(roster), page, undo_version)
     try:
-        return _PAGES.get(page.name, _home)(panel)
+        own = GAME_PAGES[roster.rules.game].get(page.name)
+        return own.draw(panel) if own else _PAGES.get(page.name, _home)(panel)
     except RuleError as error:
         return _home(replace(panel, page=Page(notice=page.notice or f"⚠️ {refusal_text(error)}")))

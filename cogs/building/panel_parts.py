@@ -1,12 +1,15 @@
 """What the pages of the /build panel share."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import discord
 
 from cogs.core import actions
+from cogs.core.client import Interaction
 from cogs.core.controls import Control, Style, button, view
 from cogs.core.replies import COLOUR, Reply
 from cogs.core.text import clip, escape, lines
@@ -14,7 +17,7 @@ from cogs.sheets.advice import loose_ends
 from db.roster import Roster
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
-from rules.content.book import BUILT_IN, Book
+from rules.content.book import Book
 from rules.content.seeds import Seed
 from rules.errors import RuleError
 
@@ -36,13 +39,9 @@ def token(name: str) -> str:
     return hashlib.sha256(name.encode()).hexdigest()[:10]
 
 
-def seed_key(name: str) -> str:
-    return name if name in BUILT_IN.seeds.entries else token(name)
-
-
 def seed_of(book: Book, key: str) -> Seed:
     for name in book.seeds.entries:
-        if seed_key(name) == key:
+        if key in (name, token(name)):
             return book.seeds.entries[name]
     raise RuleError("That seed is no longer in this server's homebrew. Pick another.")
 
@@ -101,3 +100,15 @@ class Panel:
         while len(embed) + len(said) >= _EMBED_LIMIT or len(embed.fields) >= _MOST_FIELDS:
             embed.remove_field(-1)
         return Reply(private=True, embed=embed.add_field(name="\u200b", value=said, inline=False), view=view(*rows))
+
+
+class GamePage(NamedTuple):
+    """A page that only one game has."""
+
+    draw: Callable[[Panel], Reply]
+    take_step: Callable[[Interaction, Roster, str, Page, str, list[Reply]], Page]
+    """Given a step, the page, the control's value and a list for further messages, it returns the page to draw."""
+
+
+GAME_PAGES: defaultdict[str, dict[str, GamePage]] = defaultdict(dict)
+"""By game and by name, which is also a button's label. A game's own cog adds its pages."""

@@ -55,7 +55,7 @@ def _list(roster: Roster) -> Reply:
 
 async def _imported(interaction: Interaction, data: bytes) -> tuple[Character, dict[str, str]]:
     """A large file is read in a worker: even in a thread, parsing it would hold up the bot."""
-    book, workers = await access.book(interaction), interaction.client.workers
+    book, workers = (await access.campaign(interaction)).book, interaction.client.workers
     if len(data) <= _SMALL_FILE_BYTES:
         return transfer.read_export(book, data)
     with workers.admit(interaction.user.id, interaction.created_at.timestamp()):
@@ -192,7 +192,7 @@ async def _delete(interaction: Interaction, character_id: str) -> Reply:
         roster.delete(entry)
         active = f" Your active character is {bold(roster.active.name)}." if roster.active else ""
         back = " Save this file: `/character import` brings it back." if entry.is_readable else ""
-        step = "" if roster.active else f"-# Next: {first_step(roster.rules)}"
+        step = "" if roster.active else f"-# Next: {first_step(choices.active_sheet(roster))}"
         return Reply(lines(f"Deleted {bold(entry.name)}.{back}{active}", step), file=file, replaces=True)
 
     return await access.edit(interaction, delete)

@@ -7,10 +7,10 @@ from cogs.core.replies import Reply
 from cogs.core.text import bold, escape, fit, lines
 from cogs.sheets import content
 from db.roster import Roster
-from rules.character.numbers import AC, HP, spelled, title
+from rules.character.numbers import AC, HP, spelled
 from rules.character.setting import set_number
+from rules.games import text_of
 from rules.names import tidy
-from rules.play import own_rolls
 from rules.play.hero import Hero
 from rules.scores.attributes import ATTRIBUTES
 
@@ -25,11 +25,8 @@ def _figures(hero: Hero) -> dict[str, str]:
 def _next(hero: Hero, name: str) -> str:
     if hero.state != "up":
         return "-# Its wounds stay when the maximum moves: `/hp` heals them."
-    if hero.sheet.scores_only and title(name) in own_rolls.attack_names(hero):
-        macro = own_rolls.damage_macro(hero, name)
-        return f"-# Roll it with `/attack {name}`. For its damage: `/macro save name:{macro} dice:1d8+str`."
-    if missing := [each for each in (HP, AC) if hero.sheet.scores_only and each not in hero.sheet.numbers]:
-        return f"-# Next: set `{missing[0]}`, which a fight needs."
+    if advice := text_of(hero).number_advice(name):
+        return f"-# {advice}"
     is_rolled = name in hero.sheet.numbers and name not in (*_USUAL, "level")
     return (
         f"-# Roll it with `/check {name}`, or in dice as `@{name if name.isalpha() else f'{{{name}}}'}`."
@@ -52,6 +49,7 @@ def keep(roster: Roster, name: str, value: str) -> Reply:
 
 async def names(interaction: Interaction, text: str) -> Choices:
     sheet = active_sheet(await access.read(interaction))
-    usual = _USUAL | {ability: f"now {sheet.scores[ability]}" for ability in ATTRIBUTES} if sheet.scores_only else {}
+    usual = _USUAL | {ability: f"now {sheet.scores[ability]}" for ability in ATTRIBUTES}
+    usual = {} if sheet.why_not_set(HP) else usual
     own = {name: f"now {formula}" for name, formula in sheet.character.numbers.items()}
     return offer({tidy(text): ""} | narrowed(text, own | usual | own))

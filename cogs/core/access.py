@@ -16,10 +16,11 @@ from db.roster import Roster
 from db.rows import ActiveCharacter, ChannelKey, MemberKey
 from db.undo import fill_undo_ticket
 from rules import dice
+from rules.campaign import Campaign
 from rules.character.building import BudgetNotRolled
 from rules.character.campaign import HouseRules
-from rules.content.book import BUILT_IN, Book
 from rules.errors import RuleError
+from rules.games import all_games, why_not_command
 from rules.names import fold
 
 T = TypeVar("T")
@@ -89,9 +90,17 @@ async def read(interaction: Interaction, user_id: int | None = None) -> Roster:
     return await interaction.client.db.read(key(interaction, user_id))
 
 
-async def book(interaction: Interaction) -> Book:
-    """The server's, or away from one, the built-in one."""
-    return (await read(interaction)).book if server_id(interaction) else BUILT_IN
+async def campaign(interaction: Interaction) -> Campaign:
+    """The server's, or away from one, a campaign with the default rules."""
+    return (await read(interaction)).campaign if server_id(interaction) else Campaign()
+
+
+async def require_command(interaction: Interaction) -> None:
+    """Refuses a command that this campaign's game lacks. One that every game has reads nothing."""
+    name = interaction.command.qualified_name if interaction.command else ""
+    is_in_doubt = any(why_not_command(game, name) for game in all_games().values())
+    if is_in_doubt and (why := why_not_command((await campaign(interaction)).game, name)):
+        raise RuleError(why)
 
 
 async def party(interaction: Interaction) -> list[ActiveCharacter]:

@@ -12,7 +12,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from cogs.core import lost_replies
+from cogs.core import access, lost_replies
 from cogs.core.client import Interaction, Outcome
 from cogs.core.dice_text import error_text
 from cogs.core.labels import value_of
@@ -42,6 +42,7 @@ def command(
         @functools.wraps(body)
         async def callback(cog: Any, interaction: Interaction, **given: Any) -> None:
             async def work() -> Answer:
+                await access.require_command(interaction)
                 for name, each in given.items():
                     if isinstance(each, str):
                         given[name] = await value_of(interaction, name, each)

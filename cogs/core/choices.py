@@ -41,7 +41,7 @@ def among(index: Index[Any]) -> Completer:
 
 def from_book(index: Callable[[Book], Index[Any]]) -> Completer:
     async def complete(interaction: Interaction, text: str) -> Choices:
-        return plain(index(await access.book(interaction)).suggest(text))
+        return plain(index((await access.campaign(interaction)).book).suggest(text))
 
     return complete
 

@@ -6,11 +6,12 @@ from db.roster import Roster
 from rules.character.macros import ability_named
 from rules.character.numbers import spelled, title
 from rules.errors import RuleError
+from rules.games import text_of
 from rules.play import own_rolls
 from rules.play.arms import find_weapon
-from rules.play.attacks import attack_with, attacks
+from rules.play.attacks import attack_with
 from rules.play.checks import held_form
-from rules.play.hero import DEFENCE_INDEX, DEFENCES, Hero
+from rules.play.hero import DEFENCE_INDEX, Hero
 from rules.play.powers import sneak_attack_dice
 from rules.play.stats import Stat
 from rules.scores.attributes import ATTRIBUTES
@@ -80,10 +81,4 @@ class SheetValues:
 
     def names(self) -> list[str]:
         """Those worth offering, the character's own skills first."""
-        sheet = self.hero.sheet
-        if sheet.scores_only:
-            return [*self.own, *ATTRIBUTES]
-        own = [name for name, held in sheet.skills.items() if held.skill.kind == "ordinary" or name == _SNEAK_ATTACK]
-        others = list(sheet.book.skills.ordinary)
-        weapons = [attack.weapon.skill for attack in attacks(self.hero)]
-        return list(dict.fromkeys([*self.own, *own, *weapons, *ATTRIBUTES, *DEFENCES, *others]))
+        return list(dict.fromkeys([*self.own, *text_of(self.hero).dice_names(), *ATTRIBUTES]))

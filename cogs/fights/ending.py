@@ -81,9 +81,9 @@ def end(table: Table, xr: int | None) -> Reply:
             paid.add(user_id)
             roster = table.roster_of(hero)
             entry = roster.entries[hero.id]
-            character = career.award(roster.sheet(entry.character), xr)
+            character = roster.campaign.game.award(roster.sheet(entry.character), xr)
             roster.save(entry, character, f"Awarded {xr} XR", table.user_id)
-            awarded[hero.id] = roster.sheet(character).xr_left
+            awarded[hero.id] = Hero(roster.sheet(character)).sheet.xr_left
     table.field = None
     summary = _summary(moved.field, awarded)
     award = (

@@ -8,10 +8,10 @@ from cogs.fights.board import health_words
 from cogs.fights.panel import panel_id
 from cogs.play.fighting import turn_token
 from cogs.play.table import Table
-from cogs.rulebook.monsters import monster_figures
 from rules.content.monsters import Monster
 from rules.fight import turns
 from rules.fight.npc import Npc
+from rules.games import game_named
 from rules.play.creature import Creature
 
 _AWARDS = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20)
@@ -83,7 +83,7 @@ def adding(table: Table, rating: str, place: str, turned: tuple[str, int] | None
     """A challenge rating, then one of its monsters by its place in that list."""
     ratings = by_rating(table)
     rating = rating if rating in ratings else next(iter(ratings), "")
-    listed, other_game = ratings.get(rating, []), table.require_field().fight.other_game
+    listed = ratings.get(rating, [])
     picked = listed[int(place)] if place and int(place) < len(listed) else None
 
     def picker(which: str, placeholder: str, options: list[tuple[str, object, str, bool]]) -> list[Control]:
@@ -101,7 +101,9 @@ def adding(table: Table, rating: str, place: str, turned: tuple[str, int] | None
         button(label, panel_id(table, "add", rating, place, side, fight.serial), Style.primary, picked is not None)
         for side, label in sides.items()
     ]
-    figures = f"{bold(picked.short_name)} · {monster_figures(picked, other_game)}" if picked else ""
+    figures = (
+        f"{bold(picked.short_name)} · {escape(game_named(table.rules.game).stat_block(picked)[0])}" if picked else ""
+    )
     if not ratings:
         figures = "Add one with `/fight add` and its `stats`, such as hp 7 ac 15 attack 4 damage 1d6+2."
     return Reply(

@@ -8,13 +8,13 @@ from cogs.core.replies import Reply
 from cogs.core.text import bold, escape, fit, lines, mention
 from cogs.fights.boards import fresh_board
 from cogs.play.table import Table
-from cogs.rulebook.monsters import monster_figures
 from rules.content.monsters import Monster
 from rules.errors import RuleError
 from rules.fight import joining
 from rules.fight.field import Field
 from rules.fight.model import Fight, Order
 from rules.fight.npc import Npc
+from rules.games import game_named
 from rules.names import listing
 from rules.play.creature import Creature
 
@@ -104,7 +104,9 @@ def add_typed(
     else:
         told = Reply(arrival(added, runner), pings=[runner] if runner else [])
         first = added[0]
-        figures = f": {monster_figures(first.monster, field.fight.other_game)}" if isinstance(first, Npc) else ""
+        figures = (
+            f": {escape(game_named(field.fight.game).stat_block(first.monster)[0])}" if isinstance(first, Npc) else ""
+        )
         reply = Reply(f"Added {names(added)}{figures}.", private=True, then=[told]) if stats else told
     reply.then += [joined] if joined else []
     return reply

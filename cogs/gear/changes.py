@@ -10,7 +10,7 @@ from cogs.core.replies import Reply
 from cogs.core.text import bold, escape, lines, mention
 from cogs.core.undo import UndoButton
 from cogs.sheets import content
-from cogs.sheets.gear_text import load_text
+from cogs.sheets.embed import figures_text
 from db.edit import Edit
 from db.roster import Entry, Roster
 from db.undo import Restored
@@ -18,36 +18,22 @@ from rules.character.lifecycle import require_unretired
 from rules.character.model import Character
 from rules.character.sheet import Sheet
 from rules.content.money import coins_text
-from rules.play.hero import DEFENCES, Hero
-from rules.play.sources import HINDERED
+from rules.engine.sheet_text import Line
+from rules.games import text_of
+from rules.play.hero import Hero
 
 
-def _figures(hero: Hero) -> dict[str, str]:
-    scores = {ability.title(): str(score) for ability, score in hero.scores.items()}
-    if hero.sheet.scores_only:
-        return scores
-    saves = {name: f"{hero.defence(name).total:+}" for name in DEFENCES[1:]}
-    return scores | saves | {"HP": content.hit_points(hero)}
-
-
-def armor_warnings(before: Sheet, after: Sheet) -> list[str]:
-    return [f"⚠️ {warning}." for warning in content.armor_warnings(after)] if after.worn != before.worn else []
+def _figures(hero: Hero) -> list[Line]:
+    scores = [Line(ability.title(), str(score)) for ability, score in hero.scores.items()]
+    return [Line("Purse", coins_text(hero.sheet.character.coins)), *scores, Line("HP", content.hit_points(hero))]
 
 
 def moved(before: Sheet, after: Sheet) -> list[str]:
-    """Lines of markdown for the numbers that a change of gear or coins has moved."""
+    """Lines of markdown: the numbers that a change of gear or coins has moved, and then any warnings."""
     was, now = Hero(before), Hero(after)
-    said = [f"**Purse** {coins_text(after.character.coins)}"] if after.character.coins != before.character.coins else []
-    if not after.scores_only and after.build.scores and now.load.level != was.load.level:
-        said.append(f"**Load** {load_text(now)}")
-    rearmed = after.worn != before.worn
-    fighting = []
-    if not after.scores_only and (rearmed or (was.speed, was.defence("AC")) != (now.speed, now.defence("AC"))):
-        fighting = [f"**AC** {now.defence('AC').total:+}", f"**Speed** {now.speed} ft"]
-        fighting += [f"**Check penalty** {now.stats.of(HINDERED).total}"]
-    old = _figures(was)
-    fighting += [f"**{name}** {value}" for name, value in _figures(now).items() if value != old[name]]
-    return [" · ".join(said), " · ".join(fighting), *armor_warnings(before, after)]
+    figures, warnings = text_of(now).moved_by_gear(text_of(was))
+    changed = [line for line, old in zip(_figures(now), _figures(was), strict=True) if line != old]
+    return [figures_text([*changed, *figures]), *(f"⚠️ {escape(warning)}." for warning in warnings)]
 
 
 class GearChange(NamedTuple):

@@ -14,40 +14,40 @@ from cogs.gear import completion, shopping, using
 from cogs.gear.changes import GearChange, changed
 from cogs.play.completion import targets
 from cogs.play.table import Table, at_table
-from cogs.sheets.gear_text import holdings, item_text, pounds, worth
+from cogs.sheets.embed import figures_text
+from cogs.sheets.gear_text import item_text, worth
 from rules.character import gear, trade
 from rules.character.model import Item
 from rules.character.sheet import Sheet
-from rules.content.money import coins_text, is_coin, read_coins
+from rules.content.money import coins_text, is_coin, pounds, read_coins
+from rules.engine.sheet_text import Line, SheetText
+from rules.games import text_of
 from rules.play.hero import Hero
 
 _HOW_MANY = "How many; 1 if left out"
 _WHOSE = "GM: whose character; yours if left out"
 
 
-def _row(sheet: Sheet, item: Item) -> str:
+def _row(text: SheetText, item: Item) -> str:
+    sheet = text.sheet
     ware, facts = gear.ware_of(sheet.book, item), []
-    if ware and not sheet.scores_only:
+    if ware:
         weight = ware.weight(sheet.race.small) * item.quantity
         facts = [pounds(weight) if weight else "", coins_text(ware.price * item.quantity) if ware.price else ""]
     elif value := gear.stated_worth(sheet.book, item):
         facts = [coins_text(value * item.quantity)] if item.quantity > 1 else []
-    elif gear.is_dormant(sheet.book, item) and not sheet.scores_only:
+    elif gear.is_dormant(sheet.book, item):
         facts = ["mere text until `/gear wear` readies it"]
-    return " · ".join(filter(None, [f"• {escape(item_text(sheet, item))}", *facts]))
+    return " · ".join(filter(None, [f"• {escape(item_text(text, item))}", *facts]))
 
 
 def _inventory(sheet: Sheet) -> Reply:
-    facts = {"Purse": coins_text(sheet.character.coins)} | holdings(Hero(sheet))
-    if not sheet.scores_only and (total := worth(sheet)):
-        facts["Gear worth"] = coins_text(total)
-    idle = "Load" in facts and Hero(sheet).load.level != "light" and not sheet.today.rules.encumbrance
-    heading = lines(
-        f"{bold(sheet.name)}'s gear",
-        " · ".join(f"**{name}** {value}" for name, value in facts.items()),
-        "-# The load costs nothing here: `encumbrance` is off." if idle else "",
-    )
-    return listed(heading, [_row(sheet, item) for item in sheet.character.gear] or ["No items."], private=True)
+    text = text_of(Hero(sheet))
+    facts = [Line("Purse", coins_text(sheet.character.coins)), *text.holdings()]
+    if total := worth(sheet):
+        facts.append(Line("Gear worth", coins_text(total)))
+    heading = lines(f"{bold(sheet.name)}'s gear", figures_text(facts), *(f"-# {f.about}" for f in facts if f.about))
+    return listed(heading, [_row(text, item) for item in sheet.character.gear] or ["No items."], private=True)
 
 
 class Equipment(commands.GroupCog, name="gear", description="Equipment"):

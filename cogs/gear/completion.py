@@ -8,7 +8,6 @@ from cogs.gear.using import usable
 from cogs.sheets.gear_text import price_text
 from rules.character import bans, gear, trade
 from rules.character.sheet import Sheet
-from rules.content.book import BUILT_IN
 from rules.content.money import STARTING_WEALTH, coins_text
 from rules.content.shop import suggested
 from rules.content.wares import Ware
@@ -20,18 +19,13 @@ async def _sheet(interaction: Interaction) -> Sheet:
     return active_sheet(await access.read(interaction))
 
 
-def _is_offered(sheet: Sheet, ware: Ware) -> bool:
-    """Another game's shop shows only what its GM has added."""
-    return not (sheet.scores_only and BUILT_IN.ware(ware.name))
-
-
 def _suggested(sheet: Sheet, text: str) -> list[Ware]:
     return [ware for ware in suggested(sheet.book, text) if bans.offers_item(sheet, ware.name)]
 
 
 async def new_items(interaction: Interaction, text: str) -> Choices:
     sheet = await _sheet(interaction)
-    wares = [ware for ware in _suggested(sheet, text) if _is_offered(sheet, ware)]
+    wares = _suggested(sheet, text)
     is_listed = any(ware == sheet.book.ware(text) for ware in wares)
     return plain([*([] if is_listed else [tidy(text)]), *(ware.name for ware in wares)])
 
@@ -40,7 +34,7 @@ async def for_sale(interaction: Interaction, text: str) -> Choices:
     sheet = await _sheet(interaction)
     coins, glosses = sheet.character.coins, {}
     for ware in _suggested(sheet, text):
-        if ware.price is not None and _is_offered(sheet, ware):
+        if ware.price is not None:
             short = ware.price * ware.bundle - coins
             glosses[ware.name] = price_text(ware) + (f", {coins_text(short)} short" if short > 0 else "")
     return offer(glosses)
@@ -65,8 +59,7 @@ async def saleable_items(interaction: Interaction, text: str) -> Choices:
     sheet = await _sheet(interaction)
     glosses = {}
     for item in sheet.character.gear:
-        ware, whole = gear.ware_of(sheet.book, item), trade.offer_for(sheet.book, item)
-        if whole and (not ware or _is_offered(sheet, ware)):
+        if whole := trade.offer_for(sheet.book, item):
             one = trade.offer_for(sheet.book, item.but(quantity=1))
             stack = f"all {item.quantity:,} for {coins_text(whole)}" if item.quantity > 1 else ""
             glosses[item.name] = ", ".join(filter(None, [f"sells for {coins_text(one)}" if one else "", stack]))
@@ -93,7 +86,7 @@ def _amounts(text: str) -> Choices:
 async def coin_changes(interaction: Interaction, text: str) -> Choices:
     sheet = await _sheet(interaction)
     usual, kinds = usual_wealth(sheet), {}
-    if not sheet.character.wealth and not sheet.scores_only:
+    if not sheet.character.wealth and sheet.rolls_wealth:
         for kind in sorted(STARTING_WEALTH, key=lambda kind: kind != usual):
             seeds = f", as for the {sheet.seed.name}" if sheet.seed and kind == usual else ""
             kinds[kind] = f"roll {wealth_dice(kind)} of starting wealth{seeds}"

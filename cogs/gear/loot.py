@@ -71,11 +71,11 @@ async def lay_out(interaction: Interaction, what: str) -> Reply:
     def lay(edit: Edit) -> Reply:
         rules, gm_id = edit.campaign.rules, interaction.user.id
         access.require_gm(interaction, rules)
-        hoard = _Hoard(lots=tuple(trade.read_loot(edit.campaign.book, what, as_typed=not rules.xr)))
+        hoard = _Hoard(lots=tuple(trade.read_loot(edit.campaign.book, what)))
         for item in filter(None, (lot.item for lot in hoard.lots)):
             bans.require_item(edit.campaign.book, rules, item.name)
         reply = _shown(edit.add_ticket([gm_id], gm_id, hoard.text()), hoard)
-        if rules.xr and (warning := _mere_text(edit.campaign.book, hoard)):
+        if edit.campaign.book.built_in.goods and (warning := _mere_text(edit.campaign.book, hoard)):
             reply.then = [Reply(warning, private=True)]
         return reply
 

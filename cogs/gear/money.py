@@ -23,7 +23,7 @@ def _purse(interaction: Interaction, roster: Roster) -> Reply:
     own = roster.user_id == interaction.user.id
     entry = whose(interaction, roster) if access.sees_everything(interaction, roster) else roster.find(yours=False)
     sheet, hint = roster.sheet(entry.character), ""
-    if own and entry.status != "retired" and not sheet.character.wealth and not sheet.scores_only:
+    if own and entry.status != "retired" and not sheet.character.wealth and sheet.rolls_wealth:
         hint = f"-# Next: roll starting wealth with `/coins {shopping.usual_wealth(sheet)}` (poor, average or rich)."
     return Reply(lines(f"{bold(entry.name)} has **{coins_text(sheet.character.coins)}**.", hint), private=True)
 

@@ -12,6 +12,7 @@ from rules.character.model import Item
 from rules.character.sheet import Sheet
 from rules.content.money import STARTING_WEALTH, coins_text, read_coins
 from rules.errors import RuleError
+from rules.games import game_of, why_not_command
 from rules.names import any_number, did_you_mean, words
 
 
@@ -28,7 +29,7 @@ def roll_wealth(interaction: Interaction, roster: Roster, kind: str) -> Reply:
     """In public, with how often this member has rolled here, since a new character rolls afresh."""
     entry = whose(interaction, roster)
     sheet, number = roster.sheet(entry.character), roster.record.wealth_rolls + 1
-    if sheet.scores_only:
+    if not sheet.rolls_wealth:
         access.require_free_gear(interaction, roster.rules)
     character, outcome = trade.roll_wealth(entry.character, kind, interaction.client.rng)
     assert character.wealth
@@ -42,14 +43,14 @@ def roll_wealth(interaction: Interaction, roster: Roster, kind: str) -> Reply:
         lines(
             f"{access.public_name(roster, entry)} rolls starting wealth ({kind}{again}): **{amount}**",
             f"{working(outcome)} × {STARTING_WEALTH[kind][1]} gp · **Purse** {coins_text(character.coins)}",
-            "" if sheet.scores_only else f"-# Next: spend it with {shop}.",
+            f"-# Next: spend it with {shop}." if sheet.rolls_wealth else "",
         )
     )
 
 
 def _next_step(sheet: Sheet, item: Item) -> str:
     ware = gear.ware_of(sheet.book, item)
-    if ware and ware.form and not sheet.scores_only:
+    if ware and ware.form and not why_not_command(game_of(sheet), "gear use"):
         return "-# Next: `/gear use` uses it."
     if ware and ware.weapon and all(each.to in ("attack", "damage") for each in item.modifiers):
         return ""
@@ -76,15 +77,13 @@ def add(sheet: Sheet, text: str, quantity: int | None, modifiers: str | None, ow
     name, number = gear.split_quantity(book, sheet.character.gear, text, quantity)
     bans.require_item(book, sheet.today.rules, name)
     ware = book.ware(name)
-    if number is None and sheet.scores_only:
-        number = 1
     is_spelled_so = ware and any_number(" ".join(words(name))) == any_number(" ".join(words(ware.name)))
-    new = gear.new_item(book, name, number, as_typed=sheet.scores_only or not is_spelled_so)
+    new = gear.new_item(book, name, number, as_typed=not is_spelled_so)
     new = new.but(owned=new.quantity if owned else 0, modifiers=book.modifiers(modifiers) if modifiers else ())
     items = gear.put(book, sheet.character.gear, new)
     stack = _stack(sheet, items, new)
     hint = _next_step(sheet, stack)
-    is_unknown = not (hint or ware or sheet.scores_only or gear.stated_worth(book, stack))
+    is_unknown = not (hint or ware or gear.stated_worth(book, stack))
     if is_unknown and (near := did_you_mean(name, book.items.entries)):
         hint = f"-# It is not in the rulebook, so it changes nothing on the sheet.{near}"
     return GearChange(

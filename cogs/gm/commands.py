@@ -27,6 +27,9 @@ from db.entry import Entry
 from db.roster import Roster
 from rules.character import ability_rolls, career
 from rules.errors import RuleError
+from rules.games import game_of, text_of
+from rules.names import listing
+from rules.play.hero import Hero
 
 _WHOSE = {"member": "Whose character", "character": "Which; the one in /party if left out"}
 
@@ -101,9 +104,9 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
             if not member and (why := career.why_no_award(entry.character) if entry.is_readable else "is damaged"):
                 return f"⚠️ {name} {why}, and was skipped"
             before = roster.sheet(entry.character)
-            awarded = career.award(before, xr)
+            awarded = game_of(before).award(before, xr)
             roster.save(entry, awarded, f"Awarded {xr} XR", gm_id)
-            has = f"{roster.sheet(awarded).xr_left} XR to spend"
+            has = f"{listing(text_of(Hero(roster.sheet(awarded))).unspent() or ['nothing'])} to spend"
             if roster.is_active(entry):
                 return f"{name}: {has}"
             unnamed.append(f"{mention(roster.user_id)}'s {bold(entry.name)}: {has}")
@@ -176,7 +179,8 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
         self, interaction: Interaction, member: User, what: Text, value: int, character: Text | None = None
     ) -> Reply:
         def adjust(roster: Roster, entry: Entry) -> Reply:
-            adjusted, label, old = career.adjust(roster.sheet(entry.character), what, value)
+            sheet = roster.sheet(entry.character)
+            adjusted, label, old = game_of(sheet).adjust(sheet, what, value)
             roster.save(entry, adjusted, f"Adjusted {label} from {old} to {value}", interaction.user.id)
             what_changed = f"{bold(entry.name)}'s {escape(label)}"
             said = f"{mention(interaction.user.id)} sets {what_changed} to **{value}** (it was {old})."

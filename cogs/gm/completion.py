@@ -21,6 +21,5 @@ async def bans(interaction: Interaction, text: str) -> Choices:
         return plain(["; ".join(roster.rules.banned), "none"])
     *before, last = split_names(text, lambda name: bool(book.contents.name_of(name))) or [""]
     indexes: list[Index[Any]] = [book.races, book.seeds, book.skills.index, book.items]
-    offered = book.contents if roster.rules.xr else book.races
-    found = [name for name in offered.suggest(last) if any(index.name_of(name) for index in indexes)]
+    found = [name for name in book.contents.suggest(last) if any(index.name_of(name) for index in indexes)]
     return plain([tidy(text), *("; ".join([*before, name]) for name in found)])

@@ -13,7 +13,7 @@ from cogs.core.client import Interaction
 from cogs.core.controls import ANYONE, chosen, menu, option, view
 from cogs.core.replies import COLOUR, Reply
 from cogs.core.text import lines
-from cogs.help.manual import TOPICS, Manual
+from cogs.help.manual import TOPICS, Manual, root_of
 from cogs.help.search import Leaf, search
 from cogs.sheets.advice import members_next_step
 from rules.dice import GAMES
@@ -39,8 +39,7 @@ def leaves(tree: app_commands.CommandTree[Any]) -> Iterator[Leaf]:
 
 
 async def _manual(interaction: Interaction) -> Manual:
-    other_game = bool(access.server_id(interaction)) and not (await access.read(interaction)).rules.xr
-    return Manual(leaves(interaction.client.tree), other_game)
+    return Manual(leaves(interaction.client.tree), await access.campaign(interaction))
 
 
 def _overview(listed: list[Leaf]) -> str:
@@ -52,24 +51,16 @@ def _overview(listed: list[Leaf]) -> str:
     )
 
 
-def _root(leaf: Leaf) -> str:
-    return (leaf.root_parent or leaf).name
-
-
-def _under(topic: str, every: list[Leaf]) -> list[Leaf]:
-    return [leaf for root in TOPICS[topic]["commands"] for leaf in every if _root(leaf) == root]
-
-
 def _asked_about(text: str, manual: Manual) -> tuple[str | None, list[Leaf]]:
     """A topic and its commands; or the commands that answer to some words, with their topic if it is plain which."""
     every = manual.every
     if topic := _TOPIC_INDEX.get(text):
         topic = topic if topic in manual.titles else "games"
-        return topic, _under(topic, every)
+        return topic, manual.under(topic)
     if found := search(every, text):
-        shown = found if len({_root(leaf) for leaf in found}) == 1 else found[:_MOST_FOUND]
+        shown = found if len({root_of(leaf) for leaf in found}) == 1 else found[:_MOST_FOUND]
         meant = [leaf for leaf in shown if words(leaf.qualified_name) == words(text)] or shown
-        return next((name for name in TOPICS if set(meant) <= set(_under(name, every))), None), meant
+        return next((name for name in TOPICS if set(meant) <= set(manual.under(name))), None), meant
     names = dict.fromkeys([*manual.titles, *(leaf.name for leaf in every)])
     hint = did_you_mean(text, names) or f" The topics are {listing(manual.titles)}."
     raise RuleError(f'There is no help on "{tidy(text)[:MAX_NAME]}".{hint}')
@@ -89,15 +80,15 @@ def _elsewhere(every: list[Leaf]) -> str:
     return f"{said} Macros and a sheet's values work in rolls only on their own server."
 
 
-async def _front_page(interaction: Interaction, every: list[Leaf]) -> discord.Embed:
+async def _front_page(interaction: Interaction, manual: Manual) -> discord.Embed:
     if access.server_id(interaction):
         step = members_next_step(await access.read(interaction))
     else:
         step = "Make a character in your server with `/build`. Here, `/sheet` shows yours, and `/roll` rolls dice."
-        every = list(filter(_works_anywhere, every))
+        manual.every = list(filter(_works_anywhere, manual.every))
     embed = discord.Embed(title="Your next step", description=step, colour=COLOUR)
     for name, about in TOPICS.items():
-        if listed := _under(name, every):
+        if listed := manual.under(name):
             embed.add_field(name=about["title"], value=_overview(listed), inline=False)
     return embed.set_footer(text="Ask about anything: /help undo, /help 5e, /help install")
 
@@ -114,7 +105,7 @@ def _page(text: str, manual: Manual) -> discord.Embed:
     if len(listed) == 1:
         rows = [f"`{name}` {means}" for name, means in manual.options(listed[0]).items()]
         found += [("\u200b" if at else "Options", lines(*rows[at : at + 7])) for at in range(0, len(rows), 7)]
-    if topic:
+    if topic and manual.text(topic):
         about.append((TOPICS[topic]["title"], manual.text(topic)))
     if topic in ("dice", "games"):
         about.append(("Other games' dice", _GAMES))
@@ -126,7 +117,7 @@ def _page(text: str, manual: Manual) -> discord.Embed:
 
 async def _help(interaction: Interaction, text: str | None) -> Reply:
     manual = await _manual(interaction)
-    embed = _page(text, manual) if text else await _front_page(interaction, manual.every)
+    embed = _page(text, manual) if text else await _front_page(interaction, manual)
     options = [option(title, name) for name, title in manual.titles.items()]
     return Reply(private=True, embed=embed, view=view([menu("Read about…", actions.HELP.id(ANYONE), options)]))
 

@@ -1,40 +1,46 @@
-"""The commands and topics that /help tells of, which are fewer in a game with no XR."""
+"""The commands and topics that /help tells of in a campaign's game."""
 
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from cogs.core.text import lines
 from cogs.help.search import Leaf
+from rules.campaign import Campaign
+from rules.games import why_not_command
 
-
-def _read(name: str) -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
-
-
-TOPICS: dict[str, dict[str, Any]] = _read("topics.toml")
-OTHER_GAMES = _read("other_games.toml")
+TOPICS: dict[str, dict[str, Any]] = tomllib.loads(Path(__file__).with_name("topics.toml").read_text(encoding="utf-8"))
 
 
 class Manual:
-    def __init__(self, every: Iterable[Leaf], other_game: bool = False) -> None:
-        changes: dict[str, Any] = OTHER_GAMES if other_game else {key: {} for key in OTHER_GAMES}
-        self._changes = changes
-        self.every = [leaf for leaf in every if leaf.qualified_name not in changes["without_commands"]]
-        self.titles = {name: about["title"] for name, about in TOPICS.items() if name not in changes["without_topics"]}
+    def __init__(self, every: Iterable[Leaf], campaign: Campaign) -> None:
+        self._help, unused = campaign.game.help, () if campaign.book.sections["seeds"] else ("seed",)
+        self.every = [
+            each for each in every if not (each.name in unused or why_not_command(campaign.game, each.qualified_name))
+        ]
+        self.titles = {name: about["title"] for name, about in TOPICS.items() if self.text(name) or self.under(name)}
+
+    def under(self, topic: str) -> list[Leaf]:
+        """A topic's commands."""
+        return [leaf for root in TOPICS[topic]["commands"] for leaf in self.every if root_of(leaf) == root]
 
     def text(self, topic: str) -> str:
-        return str(self._changes["texts"].get(topic, TOPICS[topic]["text"])).strip()
+        return lines(TOPICS[topic].get("text", "").strip(), self._help.topics.get(topic, "").strip())
 
     def description(self, leaf: Leaf) -> str:
-        return str(self._changes["descriptions"].get(leaf.qualified_name, leaf.description))
+        return self._help.descriptions.get(leaf.qualified_name, leaf.description)
 
     def options(self, leaf: Leaf) -> dict[str, str]:
-        name, descriptions = leaf.qualified_name, self._changes["descriptions"]
-        shown = (each for each in leaf.parameters if each.name not in self._changes["without_options"].get(name, ()))
-        return {each.name: descriptions.get(f"{name}:{each.name}", each.description) for each in shown}
+        name = leaf.qualified_name
+        shown = (each for each in leaf.parameters if each.name not in self._help.without_options.get(name, ()))
+        return {each.name: self._help.descriptions.get(f"{name}:{each.name}", each.description) for each in shown}
 
     def usage(self, leaf: Leaf) -> str:
         needed = [each.name for each in leaf.parameters if each.required]
         options = (name if name in needed else f"[{name}]" for name in self.options(leaf))
         return " ".join([f"/{leaf.qualified_name}", *options])
+
+
+def root_of(leaf: Leaf) -> str:
+    return (leaf.root_parent or leaf).name

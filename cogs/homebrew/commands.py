@@ -16,7 +16,7 @@ from cogs.homebrew import text
 from cogs.homebrew.changing import change_pack
 from rules.campaign import Campaign
 from rules.content.encounters import stats_example
-from rules.content.installed import installed_packs, keys_of, label
+from rules.content.installed import keys_of, label
 from rules.errors import RuleError
 from rules.homebrew import forms, installing, reading, writing
 
@@ -69,7 +69,7 @@ class Homebrew(commands.GroupCog, name="homebrew", description="This server's ow
 
     @command("List this server's packs.", "list")
     async def show(self, interaction: Interaction) -> Reply:
-        return text.pack_list(installed_packs(await access.book(interaction)))
+        return text.pack_list((await access.campaign(interaction)).packs)
 
     @app_commands.autocomplete(pack=_suggest_packs(with_entries=False))
     @command("GM: get a pack as a file, or a starter to fill in.", pack="Which; a starter if left out")

@@ -30,7 +30,7 @@ def standing(before: Creature, now: Creature, events: Sequence[ev.Event]) -> str
     said = []
     if now.max_hp and (any(isinstance(event, ev.HEALTH) for event in events) or now.max_hp != before.max_hp):
         said += [f"**HP** {content.hit_points(now)}"]
-        said += [f"**Hit Dice** {content.hit_dice(now)}"] if now.hit_dice else []
+        said += [f"**Hit Dice** {now.hit_dice_left}/{now.hit_dice}"] if now.hit_dice else []
     if now.effects != before.effects:
         was = _figures(before)
         said += [f"**{name}** {was[name]} → {value}" for name, value in _figures(now).items() if value != was[name]]

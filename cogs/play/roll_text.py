@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from cogs.core.dice_text import working
 from cogs.core.text import bold, escape, fit, lines
-from cogs.sheets import content
 from cogs.sheets.effect_text import effect_name, effect_words, modifier_words
-from rules.character.problems import unmet
 from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
+from rules.games.swords_and_magic.problems import unmet
 from rules.play import events as ev
+from rules.play.attacks import range_of
 from rules.play.casting import can_go_astray
 from rules.play.creature import Creature
 from rules.play.hero import DEFENCE_INDEX, Hero
@@ -142,9 +142,11 @@ def _attacked(event: ev.Attacked) -> str:
 def attack_footer(event: ev.Attacked) -> str:
     hero, attack = event.who, event.attack
     assert isinstance(hero, Hero)
-    about = content.attack_line(hero, attack)
+    weapon, feet = attack.weapon, range_of(hero, attack.weapon)
+    damage = f"{attack.damage} {weapon.damage_kind}, {attack.critical}" if attack.dice else "no damage"
+    about = ", ".join([*([f"{feet} ft"] if feet else []), *weapon.properties])
     return lines(
-        "" if event.target else f"-# {escape(' · '.join(filter(None, [about.detail, about.about])))}",
+        "" if event.target else f"-# {escape(' · '.join(filter(None, [damage, about])))}",
         asides(attack.bonus, attack.damage_bonus),
     )
 

@@ -6,18 +6,20 @@ import discord
 
 from cogs.core.replies import COLOUR
 from cogs.core.text import bold, clip, escape, lines
-from cogs.sheets.effect_text import bonus_traits, modifier_words, working_words
-from cogs.sheets.gear_text import pounds, price_text
-from rules.character.problems import requirement_text, requirements
+from cogs.sheets import content
+from cogs.sheets.effect_text import modifier_words, working_words
+from cogs.sheets.gear_text import price_text
+from rules.character.model import Character
 from rules.content.abilities import EffectSpec
 from rules.content.book import Book
 from rules.content.entries import UNARMED, Armor, Spell, Weapon
-from rules.content.money import STARTING_WEALTH, coins_text
+from rules.content.money import STARTING_WEALTH, coins_text, pounds
 from rules.content.races import Race
 from rules.content.seeds import Seed
-from rules.content.skills import INCREASE, Skill
+from rules.content.skills import INCREASE, Skill, requirement_text, requirements
 from rules.content.wares import CHARGES, FORM_PRICES, Ware
 from rules.errors import RuleError
+from rules.games import game_named
 from rules.names import listing
 from rules.scores.attributes import NAMES, scores_text
 
@@ -27,7 +29,7 @@ def _facts(**facts: object) -> str:
 
 
 def _scores(book: Book, scores: Iterable[tuple[str, int]]) -> str:
-    return ", ".join(book.skills.find(name).at(score) for name, score in scores)
+    return ", ".join(skill.at(score) for name, score in scores if (skill := book.skills.get(name)))
 
 
 def _spell(spell: Spell) -> str:
@@ -63,7 +65,7 @@ def _tiers(spell: Spell) -> str:
 def _condition(entry: EffectSpec) -> str:
     includes = [name.lower() for name in entry.includes]
     return lines(
-        escape(entry.summary),
+        escape(entry.summary) or ("" if entry.modifiers or includes else "A label, which changes no roll."),
         _facts(applied=modifier_words(entry.modifiers), also=includes and listing(includes), lasts=entry.lasts),
     )
 
@@ -123,6 +125,7 @@ def _spell_prices(spell: Spell) -> str:
 
 def skill_text(book: Book, skill: Skill) -> str:
     cost = f"{skill.cost} XR an attempt; a success adds {skill.gain}" if skill.scored else f"{skill.cost} XR, once"
+    cost = cost if skill.average_rolls else ""
     if skill.spell:
         return lines(_spell(skill.spell), _facts(cost=cost))
     if skill.weapon:
@@ -147,7 +150,9 @@ def _race(book: Book, race: Race) -> str:
         speed=f"{race.speed} ft",
         modifiers=race.modifiers_text,
         starts_with=_scores(book, race.skills.items()),
-        traits=" · ".join([*bonus_traits(race), *race.all_traits]),
+        traits=" · ".join(
+            content.traits(game_named(book.game).sheet(book, Character(name="Anyone", game=book.game)), race)
+        ),
     )
 
 
@@ -185,6 +190,8 @@ def lookup_embed(book: Book, text: str) -> discord.Embed | None:
             skill = book.skills.find(text)
         except RuleError:
             return None
+    if skill and skill.ability and INCREASE not in book.skills.rows:
+        return None
     for each in filter(None, [skill, skill and book.skills.all.get(f"{skill.name} (spell)")]):
         found[f"{each.name.removesuffix(' (spell)')} ({each.kind})"] = lines(
             skill_text(book, each),

@@ -3,32 +3,25 @@
 import discord
 
 from cogs.core.replies import COLOUR
-from cogs.core.text import clip, escape, fit, lines
+from cogs.core.text import bold, clip, escape, fit, lines
 from cogs.sheets.effect_text import ability_words, modifier_words
-from rules.content.monsters import ROLLS_LESS, Monster
+from rules.content.monsters import Monster
+from rules.engine.game import Game
 
 
-def monster_figures(monster: Monster, other_game: bool = False) -> str:
-    if other_game:
-        attack, damage = monster.attack - ROLLS_LESS, escape(str(monster.damage_dice or monster.damage))
-        return f"HP {monster.hp} · AC {monster.ac} · Attack {attack:+} · Damage {damage} · DC {monster.primary_dc}"
-    return f"HP {monster.hp} · AC {monster.ac} · Attack {monster.attack} · Damage {monster.damage}"
-
-
-def monster_embed(monster: Monster, for_gm: bool, other_game: bool = False) -> discord.Embed:
+def monster_embed(monster: Monster, for_gm: bool, game: Game) -> discord.Embed:
     subtypes = f" ({', '.join(monster.subtypes)})" if monster.subtypes else ""
     kind = escape(f"{monster.size.capitalize()} {monster.type}{subtypes}")
     embed = discord.Embed(title=escape(f"{monster.short_name} (monster)"), colour=COLOUR)
     if not for_gm:
         embed.description = lines(f"{kind}.", "-# Its figures are for the GM.")
         return embed
+    figures, *more = game.stat_block(monster)
     stopped = f", unless finished by {' or '.join(monster.stopped_by)}" if monster.stopped_by else ""
     embed.description = lines(
-        f"{kind} · CR {monster.cr_text}" + ("" if other_game else f" {monster.role}"),
-        f"**{monster_figures(monster, other_game)}**",
-        ""
-        if other_game
-        else f"{monster.good_defence.title()} {monster.good_save} · other saves and touch {monster.poor_save}",
+        kind,
+        bold(figures),
+        *map(escape, more),
         clip(escape(modifier_words(monster.all_modifiers)), 1000),
         escape(f"Regenerates {monster.regenerates} a round{stopped}") if monster.regenerates else "",
         f"Heals {monster.heals} a round" if monster.heals else "",

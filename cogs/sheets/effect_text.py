@@ -5,11 +5,9 @@ from itertools import groupby
 
 from rules.character.effect import Effect
 from rules.content.abilities import Ability
-from rules.content.book import BUILT_IN
 from rules.content.durations import duration_text
 from rules.content.modifiers import FIGURES, ROLLS, SAVES, Modifier
 from rules.content.monsters import Monster, MonsterAbility
-from rules.content.races import Race
 from rules.names import listing
 from rules.play.creature import Creature
 from rules.play.hero import DEFENCE_INDEX
@@ -124,10 +122,3 @@ def ability_words(monster: Monster, ability: MonsterAbility) -> str:
     numbers = working_words(Ability().but(damage=tuple(damage), effects=tuple(effects)))
     roll = f"{DEFENCE_INDEX.find(ability.against)} {monster.dc_of(ability)}" if ability.against else ""
     return " · ".join(filter(None, [ability.use, roll, numbers]))
-
-
-def bonus_traits(race: Race) -> list[str]:
-    """The bonuses that a pack gives a race. The book's are in the words of its traits."""
-    original = BUILT_IN.races.entries.get(race.name)
-    added = [each for each in race.bonuses if not original or each not in original.bonuses]
-    return [modifier_words(added)] if added else []

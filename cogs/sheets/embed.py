@@ -1,23 +1,19 @@
 """The sheet as an embed, within Discord's limits however full the character."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import starmap
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import discord
 
 from cogs.core.text import block, bold, clip, escape
 from cogs.sheets import content
-from cogs.sheets.content import Line
-from cogs.sheets.gear_text import holdings, item_text
-from rules.character.problems import problems
 from rules.character.sheet import Sheet
-from rules.play.attacks import Attack, attacks
-from rules.play.hero import DEFENCES, TOUCH, Hero
+from rules.engine.sheet_text import Line, Section
+from rules.play.hero import Hero
 from rules.scores.attributes import Attribute, modifier
 
-T = TypeVar("T")
 _DOT = " · "
 _STATUS_COLOURS = {"draft": 0xD9A441, "submitted": 0x4A90D9, "playing": 0x3BA55D, "retired": 0x80848E}
 _FIELD = 1024
@@ -26,7 +22,7 @@ _FOOTER_ROOM = 300
 _HEADING_ROOM = 80
 
 
-class _Section(NamedTuple):
+class _Field(NamedTuple):
     name: str
     entries: Sequence[str]
     separator: str = "\n"
@@ -48,80 +44,34 @@ def scores_block(whose: Sheet | Hero) -> str:
 
 
 @lru_cache(maxsize=1024)
-def line_text(line: Line) -> str:
-    return " ".join(filter(None, [bold(line.name), line.value, line.detail and f"· {line.detail}"]))
+def line_text(line: Line, separator: str = _DOT) -> str:
+    figure = " ".join(filter(None, [bold(line.name), escape(line.value)]))
+    return clip(separator.join(filter(None, [figure, escape(line.detail)])), _FIELD - 30)
 
 
-def _problem_text(problem: str) -> str:
-    return f"• {escape(problem)}"
+def figures_text(lines: Iterable[Line]) -> str:
+    """`**HP** 8/8 · **AC** +7`."""
+    return _DOT.join(line_text(line, " ") for line in lines)
 
 
-def _number_text(line: Line) -> str:
-    return f"{bold(line.name)} {line.value}"
+def _field(section: Section) -> _Field:
+    title, lines, style = section
+    match style:
+        case "tiles":  # Two rows at most, so that neither wraps on a phone.
+            half = len(lines) // 2 if len(lines) > 2 else 0
+            return _Field(title, list(filter(None, map(figures_text, (lines[:half], lines[half:])))))
+        case "list":
+            return _Field(title, [escape(line.name) for line in lines], _DOT)
+        case "warnings":
+            return _Field(f"⚠️ {title}", [f"• {escape(line.name)}" for line in lines])
+        case "prose":  # Each is short enough for a field even when every character needs escaping.
+            return _Field(
+                title, [escape(row.name[at : at + 500]) for row in lines for at in range(0, len(row.name), 500)]
+            )
+    return _Field(title, [*map(line_text, lines)])
 
 
-def _effect_text(line: Line) -> str:
-    return clip(" · ".join(filter(None, [bold(line.name), line.value, escape(line.detail)])), _FIELD - 30)
-
-
-def _attack_text(attack: Attack) -> str:
-    return " · ".join(
-        filter(None, [f"{bold(attack.weapon.name)} {attack.bonuses}", escape(attack.damage), attack.critical])
-    )
-
-
-def _prose(text: str) -> list[str]:
-    """Lines short enough for a field even when every character needs escaping."""
-    return [line[at : at + 500] for line in text.splitlines() if line.strip() for at in range(0, len(line), 500)]
-
-
-def _vitals(hero: Hero) -> list[str]:
-    dice = f" · **Hit Dice** {content.hit_dice(hero)}" if hero.sheet.max_hp else ""
-    return [
-        f"**HP** {content.hit_points(hero)}{dice}",
-        f"**Speed** {hero.speed} ft · **Passive Perception** {hero.passive_perception}",
-    ]
-
-
-def _defences(hero: Hero) -> list[str]:
-    ac, touch, *saves = [f"**{name}** {hero.defence(name).total:+}" for name in ("AC", TOUCH, *DEFENCES[1:])]
-    return [f"{ac} · {touch}", _DOT.join(saves), *map(escape, content.armor_warnings(hero.sheet))]
-
-
-def _sections(hero: Hero, notes: bool) -> list[_Section]:
-    sheet, sections = hero.sheet, []
-
-    def add(name: str, found: Sequence[T], text: Callable[[T], str], separator: str = "\n") -> None:
-        if found:
-            sections.append(_Section(name, [*map(text, found)], separator))
-
-    add("Problems (waived by a GM)" if sheet.character.waived else "⚠️ Problems", problems(sheet), _problem_text)
-    add("Claimed", content.claims(sheet), escape)
-    add("Effects", content.effect_lines(hero), _effect_text)
-    if sheet.build.scores and not sheet.scores_only:
-        sections += [_Section("Vitals", _vitals(hero)), _Section("Defences", _defences(hero))]
-        add("Attacks", attacks(hero), _attack_text)
-        add("Combat scores", content.combat_scores(sheet), escape, _DOT)
-    elif sheet.max_hp:
-        sections.append(_Section("Vitals", [f"**HP** {content.hit_points(hero)}"]))
-    add("Numbers", content.own_lines(hero), _number_text, _DOT)
-    if not sheet.scores_only:
-        add("Skills", content.skill_lines(hero), line_text)
-        add("Powers", content.power_lines(hero), line_text)
-        add("Spells (cast on d20 ≤ score)", content.spell_lines(hero), line_text)
-        add("Feats", content.feat_lines(sheet), lambda line: escape(line.name), _DOT)
-    if sheet.build.scores:
-        add("Bonus spells", content.bonus_spell_lines(sheet), line_text)
-    add("Racial traits", content.traits(sheet), escape, _DOT)
-    add("Equipment", sheet.character.gear, lambda item: escape(item_text(sheet, item)), _DOT)
-    if held := holdings(hero):
-        sections.append(_Section(" and ".join(held).capitalize(), [*held.values()], _DOT))
-    for line in content.description_lines(sheet, notes):
-        add(line.name, _prose(line.detail), escape)
-    return sections
-
-
-def _shares(sections: Sequence[_Section], room: int) -> dict[str, int]:
+def _shares(sections: Sequence[_Field], room: int) -> dict[str, int]:
     """Small sections stay whole, and the large ones split what is left evenly."""
     shares = {}
     for done, section in enumerate(sorted(sections, key=lambda section: section.size)):
@@ -130,7 +80,7 @@ def _shares(sections: Sequence[_Section], room: int) -> dict[str, int]:
     return shares
 
 
-def _add(embed: discord.Embed, section: _Section, share: int) -> int:
+def _add(embed: discord.Embed, section: _Field, share: int) -> int:
     """Adds as many fields as the share allows, and returns how many entries were left off."""
     if section.size <= min(share, _FIELD):
         embed.add_field(name=section.name, value=section.separator.join(section.entries), inline=False)
@@ -153,15 +103,13 @@ def _add(embed: discord.Embed, section: _Section, share: int) -> int:
 
 
 def sheet_embed(sheet: Sheet, notes: bool = False) -> discord.Embed:
-    hero, head = Hero(sheet), [escape(content.subtitle(sheet))]
-    if sheet.build.scores:
-        head += [scores_block(hero), *map(escape, content.origin(sheet))]
-    if not sheet.scores_only:
-        head += [content.experience(sheet)]
+    hero = Hero(sheet)
+    scores = [scores_block(hero)] if sheet.build.scores else []
+    head = [escape(content.subtitle(sheet)), *scores, *map(escape, content.under_scores(hero))]
     embed = discord.Embed(
         title=escape(sheet.name), description="\n".join(head), colour=_STATUS_COLOURS[sheet.character.status]
     )
-    sections = _sections(hero, notes)
+    sections = [*map(_field, content.sections(hero, notes))]
     values = [section.separator.join(section.entries) for section in sections]
     if sum(map(len, values)) <= _FIELD:  # As most sheets do.
         for section, value in zip(sections, values, strict=True):

@@ -8,12 +8,14 @@ from cogs.core.controls import ANYONE, pager
 from cogs.core.replies import Reply
 from cogs.core.text import MESSAGE_LIMIT, clip, escape, fit, mention
 from cogs.sheets import content
+from cogs.sheets.embed import figures_text
 from db.entry import Entry
 from db.roster import Roster
 from rules.character.lifecycle import STATUS_TEXT
-from rules.character.numbers import AC
 from rules.character.problems import problems
+from rules.engine.sheet_text import Line
 from rules.errors import RuleError
+from rules.games import text_of
 from rules.names import count
 from rules.play.hero import Hero
 from rules.scores.attributes import scores_text
@@ -32,17 +34,13 @@ def _summary(roster: Roster, entry: Entry) -> str:
     found = [f"{mention(roster.user_id)} · {status}"]
     if sheet.build.scores:
         found.append(f"`{scores_text(tuple(hero.scores.values())).replace(',', '')}`")
-        if not sheet.scores_only:
-            found.append(
-                f"**HP** {content.hit_points(hero)} · **AC** {hero.defence('AC').total:+} · "
-                f"**Passive Perception** {hero.passive_perception}"
-            )
-        else:
-            own = [f"**HP** {content.hit_points(hero)}"] if sheet.max_hp else []
-            found.append(" · ".join([*own, *([f"**AC** {hero.own(AC).total}"] if AC in sheet.numbers else [])]))
+        figures = text_of(hero).party_figures()
+        found.append(
+            figures_text([*([Line("HP", content.hit_points(hero))] if figures or hero.max_hp else []), *figures])
+        )
     if hero.effects:
         found.append(f"**Under** {fit([escape(each.name) for each in hero.effects], _EFFECTS_ROOM, ', ')}")
-    tail = [] if sheet.scores_only else [f"**XR** {sheet.xr_left} left of {sheet.xr_total}"]
+    tail = []
     if roster.record.rolls_made:
         tail.append(f"{count(roster.record.rolls_made, 'ability roll')} made")
     if wrong := problems(sheet):

@@ -6,8 +6,7 @@ from rules.character.campaign import HouseRules
 from rules.character.sheet import Sheet
 from rules.content.book import Book
 from rules.content.installed import Key
-from rules.content.origins import item_entries, skill_entries
-from rules.content.skills import Skill
+from rules.content.origins import item_entries
 from rules.errors import RuleError
 
 
@@ -38,32 +37,12 @@ def _item_keys(book: Book, name: str) -> list[Key]:
     return [("", book.item_name(name)), *item_entries(book, name)]
 
 
-def _skill_keys(skill: Skill) -> list[Key]:
-    return [("", skill.name), *skill_entries(skill)]
-
-
-def why_not_skill(sheet: Sheet, skill: Skill) -> str:
-    """One that the character has may go on rising, unless it is banned and the character is a draft."""
-    keys = _skill_keys(skill)
-    if sheet.score(skill.name):
-        keys = [("", name) for _, name in keys if sheet.character.is_draft]
-    return why_not(sheet.book, sheet.today.rules, keys)
-
-
-def require_skill(sheet: Sheet, skill: Skill) -> None:
-    if why := why_not_skill(sheet, skill):
-        raise RuleError(why)
-
-
 def banned_held(sheet: Sheet) -> list[str]:
-    """One problem for each banned thing that a draft has. What its race gives it does not count."""
+    """One problem for each banned race, seed or item that a draft has."""
     banned, build, book = sheet.rules.banned, sheet.build, sheet.book
     if not banned or not sheet.character.is_draft:
         return []
     ways = {build.race: "Pick another with /race", build.seed: "Take another with /seed, or use /character new"}
-    raised = [ability for ability, increase in sheet.increases.items() if increase]
-    for skill in filter(None, map(book.skills.get, (*sheet.purchases, *raised))):
-        ways |= {name: "Refund it with /skill, at a score of 0" for _, name in _skill_keys(skill)}
     for item in sheet.character.gear:
         for _, name in _item_keys(book, item.name):
             ways.setdefault(name, "Drop it with /gear remove")

@@ -5,24 +5,20 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from rules.character import bans, gear
-from rules.character.model import MAX_SKILLS, AbilityRoll, Character, Health, Purchase
-from rules.character.problems import unmet
+from rules.character.model import AbilityRoll, Character, Health
 from rules.character.sheet import Sheet, ways_to_get_scores
 from rules.content.seeds import Seed
-from rules.content.skills import Skill
 from rules.errors import RuleError
 from rules.names import clean_name, count, fold, listing, words
-from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, CASTING, NAMES, Attribute, by_attribute, parse_order
-from rules.scores.cost_tables import TOP_SCORE, CostTable
-
-OWN_NUMBERS = "This is a game of scores only. Keep your own numbers with /character set, as in: stealth dex+prof."
+from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, NAMES, Attribute, by_attribute, parse_order
+from rules.scores.cost_tables import CostTable
 
 
 class BudgetNotRolled(RuleError):
     """The member's budget is dice, and must be rolled and recorded before this change can be judged."""
 
 
-def _rebuilt(sheet: Sheet, **changes: object) -> Character:
+def rebuilt(sheet: Sheet, **changes: object) -> Character:
     return sheet.character.but(build=sheet.build.but(**changes))
 
 
@@ -111,19 +107,19 @@ def buy(sheet: Sheet, wanted: Mapping[Attribute, int]) -> Character:
             f"{NAMES[ability]} {wanted[ability]} costs {count(cost, 'point')} and you {have}. "
             f"Lower another score{instead}."
         )
-    return _rebuilt(sheet, scores=scores, roll=None)
+    return rebuilt(sheet, scores=scores, roll=None)
 
 
 def assign(sheet: Sheet, roll: AbilityRoll, order: Sequence[Attribute] = ()) -> Character:
     """The totals go highest first to the abilities in `order`; with no order, they land as rolled."""
     if not order:
-        return _rebuilt(sheet, scores=roll.totals, roll=roll)
+        return rebuilt(sheet, scores=roll.totals, roll=roll)
     if sheet.rules.in_order and not roll.is_array:
         instead = " To arrange the array instead, add source:array." if sheet.rules.array_scores else ""
         raise RuleError(f"In this campaign rolled totals stay in the order rolled, as /roll stats puts them.{instead}")
     ranked = [*order, *(ability for ability in ATTRIBUTES if ability not in order)]
     given = dict(zip(ranked, sorted(roll.totals, reverse=True), strict=True))
-    return _rebuilt(sheet, scores=tuple(given[ability] for ability in ATTRIBUTES), roll=roll)
+    return rebuilt(sheet, scores=tuple(given[ability] for ability in ATTRIBUTES), roll=roll)
 
 
 def order_for(roll: AbilityRoll, text: str) -> Sequence[Attribute]:
@@ -164,13 +160,14 @@ def plant(sheet: Sheet, seed: Seed) -> Character:
     bans.require_offered(sheet.book, sheet.rules, [("seeds", seed.name)])
     if sheet.table:
         require_budget(sheet)
-    skills = tuple(
-        Purchase(name=name, score=score, paid=seed.price(sheet.book.skills.find(name)))
-        for name, score in seed.skills.items()
-        if sheet.rules.xr
-    )
-    return _rebuilt(
-        sheet, scores=seed.scores, roll=None, seed=seed.name, skills=skills, increases=(0,) * 6, settled={}
+    return rebuilt(
+        sheet,
+        scores=seed.scores,
+        roll=None,
+        seed=seed.name,
+        skills=sheet.seed_skills(seed),
+        increases=(0,) * 6,
+        settled={},
     ).but(gear=_reseeded(sheet, seed), health=Health(), effects=())
 
 
@@ -186,112 +183,6 @@ def set_race(sheet: Sheet, text: str, custom: bool = False) -> Character:
         except RuleError as error:
             raise RuleError(f"{error} For a race of your own, with no traits, add custom:True.") from None
     if race == sheet.build.race:
-        return _rebuilt(sheet, custom_race=own)
+        return rebuilt(sheet, custom_race=own)
     bans.require_offered(sheet.book, sheet.rules, [("races", race or "")])
-    return _rebuilt(sheet, race=race, custom_race=own, settled={})
-
-
-def casting_choice(skill: Skill, text: str | None) -> Attribute | None:
-    if text is None:
-        return None
-    ability = ATTRIBUTE_INDEX.find(text)
-    if not skill.spell:
-        raise RuleError(f"{skill.name} is not a spell, so it has no casting ability. Leave the ability out.")
-    if ability not in CASTING:
-        raise RuleError("Spells are cast with Intelligence, Wisdom or Charisma. Pick one of those.")
-    return ability
-
-
-def set_skill(sheet: Sheet, skill: Skill, score: int | None = None, casting: Attribute | None = None) -> Character:
-    """Sets the final score at the table's price. None is one more than now, and 0 refunds."""
-    if sheet.scores_only and score != 0:
-        raise RuleError(OWN_NUMBERS)
-    now = sheet.score_of(skill)
-    if score is None or score > now:
-        bans.require_skill(sheet, skill)
-    if score is None:
-        if not skill.scored and now:
-            bought = " A score of 0 removes it." if skill.name in sheet.purchases else ""
-            raise RuleError(f"{sheet.name} already has {skill.name}.{bought}")
-        score = now + 1
-    character = _with_score(sheet, skill, score, casting)
-    after = sheet.after(character)
-    if (score > now or casting) and score and (missing := unmet(after, skill, score, casting)):
-        raise RuleError(f"{skill.name} needs {missing}. Get that first.")
-    price = after.xr_spent - sheet.xr_spent
-    if price > 0 and after.xr_left < 0:
-        affordable = [s for s in range(now + 1, score) if (price_of(sheet, skill, s) or 0) <= sheet.xr_left]
-        instead = f", or go up to {affordable[-1]}" if affordable else ""
-        gained = sheet.gains.get(skill.name, 0)
-        career = f"Its career adds {gained:+}, so that is priced as {score - gained}. " if gained else ""
-        raise RuleError(
-            f"{skill.at(score)} costs {price} {'more ' if now else ''}XR and you have {max(0, sheet.xr_left)}. "
-            f"{career}Lower another skill{instead}."
-        )
-    return character
-
-
-def specialise(sheet: Sheet, shown: Skill, specialty: Skill) -> Character:
-    """Takes a specialty. What was bought of the plain skill becomes that specialty."""
-    plain = sheet.purchases.get(shown.name)
-    if plain and not shown.specialty and not sheet.score_of(specialty):
-        return set_skill(sheet.after(set_skill(sheet, shown, 0)), specialty, plain.score)
-    return set_skill(sheet, specialty, sheet.score_of(specialty) or 1)
-
-
-def price_of(sheet: Sheet, skill: Skill, score: int) -> int | None:
-    """The XR that a score would cost or refund, whether or not it can be paid. None if it cannot be set."""
-    try:
-        if skill.ability:
-            return sheet.after(_with_score(sheet, skill, score, None)).xr_spent - sheet.xr_spent
-        return sheet.spent_on(_purchase(sheet, skill, score, None)) - sheet.spent_on(sheet.purchases.get(skill.name))
-    except RuleError:
-        return None
-
-
-def _with_score(sheet: Sheet, skill: Skill, score: int, casting: Attribute | None) -> Character:
-    refunded = {name: xr for name, xr in sheet.build.settled.items() if name != skill.name}
-    if skill.ability:
-        sheet.require_scores()
-        built, free = _built_and_free(sheet, skill, score)
-        increases = tuple((sheet.increases | {skill.ability: built - free}).values())
-        return _rebuilt(sheet, increases=increases, settled=sheet.build.settled if built > free else refunded)
-    purchases = sheet.purchases | {skill.name: _purchase(sheet, skill, score, casting)}
-    settled = sheet.build.settled if purchases[skill.name] else refunded
-    return _rebuilt(sheet, skills=tuple(filter(None, purchases.values())), settled=settled)
-
-
-def _built_and_free(sheet: Sheet, skill: Skill, score: int) -> tuple[int, int]:
-    """How much of a final score comes before the career, and how much of that costs no XR."""
-    gained = sheet.gains.get(skill.name, 0)
-    free = sheet.beneath[skill.ability] if skill.ability else sheet.racial_skills.get(skill.name, 0)
-    built = score - gained if score else free
-    if not skill.scored and score not in (0, 1):
-        raise RuleError(f"{skill.name} has no score: 1 takes it and 0 removes it.")
-    if score < 0 or built > max(TOP_SCORE, free) or (built > 1 and not skill.scored):
-        raise RuleError(f"On a draft, a score runs from 0 to {TOP_SCORE}. In play, /train goes higher.")
-    if built < free:
-        source = "from its career" if gained else "before increases" if skill.ability else "from its race"
-        way_out = "/buy changes the score itself" if skill.ability else "0 refunds what was bought"
-        raise RuleError(f"{sheet.name} has {skill.at(free + gained)} {source}, and cannot go lower. {way_out}.")
-    return built, free
-
-
-def _purchase(sheet: Sheet, skill: Skill, score: int, casting: Attribute | None) -> Purchase | None:
-    """None where the score needs nothing bought."""
-    built, free = _built_and_free(sheet, skill, score)
-    old = sheet.purchases.get(skill.name)
-    if built == 0 or score == 0 or (built == free and not casting):
-        if casting and score:
-            raise RuleError(f"{skill.name} was learned in play, so /train sets its casting ability.")
-        if not old and not sheet.score(skill.name):
-            raise RuleError(f"{sheet.name} has no {skill.name} to remove.")
-        return None
-    paid = skill.price(built)
-    if old:
-        was = old.paid
-        paid = was + paid - skill.price(old.score) if built >= old.score else min(was, paid)
-    elif len(sheet.purchases) >= MAX_SKILLS:
-        raise RuleError(f"A draft holds {MAX_SKILLS} skills at most. A score of 0 removes one.")
-    ability = casting or (old.ability if old else None)
-    return Purchase.model_validate({"name": skill.name, "score": built, "paid": paid, "ability": ability})
+    return rebuilt(sheet, race=race, custom_race=own, settled={})

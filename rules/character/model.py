@@ -82,7 +82,7 @@ class Step(Model):
     """XR awarded, or the change to a score."""
     skill: EntryName | None = None
     cost: _Amount | None = None
-    """The XR that training took. Export format 1 has none: that is the built-in book's cost."""
+    """For training: the XR that it took."""
     d20: int | None = Field(None, ge=1, le=20)
     hit_die: int | None = Field(None, ge=1, le=8)
     ability: CastingAbility | None = None

@@ -1,4 +1,4 @@
-"""/character set: a player keeps a number of their own, or in a game of scores only, changes a score."""
+"""/character set: a player keeps a number of their own, or changes a score if their game lets them."""
 
 import re
 from graphlib import CycleError, TopologicalSorter
@@ -20,11 +20,8 @@ def set_number(sheet: Sheet, text: str, value: str) -> tuple[Character, str]:
     name, removes = number_name(text), words(value) == ["none"]
     if removes and name in sheet.character.numbers:
         return _without(sheet, name), f"Removed {title(name)} (it was {sheet.character.numbers[name]})"
-    if sheet.book_has(name):
-        how = "/buy and /skill build" if sheet.character.is_draft else "/train and a GM's /gm adjust change"
-        raise RuleError(
-            f"In this game {title(name)} comes from the rulebook: {how} it. Set other names, as in: luck 3."
-        )
+    if why := sheet.why_not_set(name):
+        raise RuleError(why)
     if ability := ATTRIBUTE_INDEX.get(name):
         return _score(sheet, ability, None if removes else value)
     if removes:
@@ -52,7 +49,7 @@ def _check(sheet: Sheet, name: str, numbers: dict[str, str]) -> None:
     if len(numbers) > MAX_NUMBERS:
         raise RuleError(f"A character keeps {MAX_NUMBERS} numbers at most. A value of none removes one.")
     for part in named_in(numbers[name]):
-        if not ATTRIBUTE_INDEX.get(part) and (part not in numbers or sheet.book_has(part)):
+        if not ATTRIBUTE_INDEX.get(part) and (part not in numbers or sheet.why_not_set(part)):
             hint = did_you_mean(part, sheet.numbers) or f" Set it first, as in: /character set {part} 2"
             if part == numbers[name]:
                 hint = did_you_mean(part, sheet.numbers) or " Words, such as a class, go in /character describe."
@@ -71,5 +68,5 @@ def _score(sheet: Sheet, ability: Attribute, value: str | None) -> tuple[Charact
     if value is not None and not (typed.isdecimal() and 1 <= int(typed) <= MAX_BASE_SCORE):
         raise RuleError(f"Give the new score, from 1 to {MAX_BASE_SCORE}, as in: {ability} 18.")
     score = int(typed) if typed else sheet.beneath[ability] + sheet.increases[ability]
-    character, _, old = career.adjust(sheet, NAMES[ability], score)
+    character, _, old = career.adjust_score(sheet, ability, score)
     return character, f"Set {NAMES[ability]} to {score} (it was {old})"

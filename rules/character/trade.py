@@ -106,7 +106,9 @@ def buy(sheet: Sheet, text: str, quantity: int | None = None) -> Deal:
     items = [_from_the_shop(sheet, piece, quantity) for piece in (pieces if pieces[1:] else [text])]
     price = sum(gear.price_of(book, item) * item.quantity for item in items)
     if price > character.coins:
-        wealth = "" if character.wealth or sheet.scores_only else " Starting wealth is yet to be rolled, with /coins."
+        wealth = (
+            "" if character.wealth or not sheet.rolls_wealth else " Starting wealth is yet to be rolled, with /coins."
+        )
         raise RuleError(
             f"{'All that' if items[1:] else Lot(item=items[0])} costs {coins_text(price)}, and {character.name} has "
             f"{coins_text(character.coins)}: {coins_text(price - character.coins)} short.{wealth}"
@@ -181,7 +183,7 @@ def _pieces(book: Book, text: str) -> list[str]:
     return [bare(piece) for piece in found]
 
 
-def read_loot(book: Book, text: str, as_typed: bool = False) -> list[Lot]:
+def read_loot(book: Book, text: str) -> list[Lot]:
     """`300 gp, +1 longsword, 2 potions of cure wounds`. All the coins make one lot, which comes first."""
     coins, lots = 0, []
     for piece in _pieces(book, text):
@@ -189,7 +191,7 @@ def read_loot(book: Book, text: str, as_typed: bool = False) -> list[Lot]:
             coins += amount
         else:
             name, number = gear.split_quantity(book, (), piece)
-            item = gear.new_item(book, name, 1 if as_typed and number is None else number, as_typed)
+            item = gear.new_item(book, name, number)
             gear.put(book, (), item)  # Refuses a stack that nobody could take.
             is_unclear = item.quantity > 1 and re.search(r"worth (?!.*(?:each|apiece))", fold(name))
             if is_unclear and gear.stated_worth(book, item):

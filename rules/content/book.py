@@ -14,7 +14,7 @@ from rules.content.monsters import MAX_FIGURE, ROLLS_LESS, Monster, monster_alia
 from rules.content.pack import MODELS, Aliases, Pack, Sections, read_built_in, stored_entry
 from rules.content.races import Race
 from rules.content.seeds import Seed
-from rules.content.skills import INCREASE, Skill, Skills
+from rules.content.skills import INCREASE, Skills
 from rules.content.wares import Ware, read_ware
 from rules.errors import RuleError
 from rules.names import MAX_NAME, Index, clean_name, listing, tidy
@@ -211,11 +211,6 @@ class Book:
         ware = self.ware(item_name)
         return ware.armor if ware else None
 
-    def least_price(self, seed_name: str | None, skill: Skill, score: int) -> int:
-        """The least XR that a score can have cost on a draft, which may have begun as a seed."""
-        seed = self.seeds.entries.get(seed_name or "")
-        return seed.least_price(skill, score) if seed else skill.price(score)
-
     def warm(self) -> None:
         """Parses and indexes everything now, for a caller in a thread, so that no command has to."""
         for section, names in self.texts.items():
@@ -247,6 +242,3 @@ _read: dict[str, Book] = {}
 def built_in_book(game: str, folder: Path) -> Book:
     """Always the same object, even for two threads that ask at once."""
     return _read.get(game) or _read.setdefault(game, _BuiltInBook(game, folder))
-
-
-BUILT_IN = built_in_book("swords-and-magic", Path(__file__).parents[1] / "games/swords_and_magic/data")

@@ -87,3 +87,7 @@ def coins_text(copper: int) -> str:
 
 def fewest_coins(copper: int) -> int:
     return copper // 1000 + sum(map(int, str(copper % 1000)))
+
+
+def pounds(weight: float) -> str:
+    return f"{weight:,.2f}".rstrip("0").rstrip(".") + " lb"

@@ -42,10 +42,5 @@ class Race(Model):
     def modifiers_text(self) -> str:
         return ", ".join(f"{change:+} {ability.title()}" for ability, change in self.modifiers.items())
 
-    @property
-    def all_traits(self) -> list[str]:
-        size = ["Small (+1 AC)"] if self.small else []
-        return [*size, *self.traits, "Speaks Common" + (f" and {self.language}" if self.language else "")]
-
 
 NO_RACE = Race(name="")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal
 
-from rules.content.entries import UNARMED, SkillRow, Spell, Weapon
+from rules.content.entries import UNARMED, UNARMED_COMBAT, SkillRow, Spell, Weapon
 from rules.content.layered import layered
 from rules.errors import RuleError
 from rules.names import Index, clean_name, fold, tidy, words
@@ -21,6 +21,7 @@ Kind = Literal["core", "ability", "weapon", "ordinary", "extraordinary", "supern
 HIT_DICE = "Hit Dice"
 INCREASE = "Ability Score Increase"
 MAX_SPECIALTY = 40
+_CRITICAL_WEAPON_SCORE = 8
 _FREE = SkillRow(name=INCREASE, cost_xr=0)
 """The six abilities are rolled like skills in every game, even where XR does not raise them."""
 
@@ -188,3 +189,21 @@ def split_score(text: str) -> tuple[str, int | None]:
     """`rapier 8` and `Rapier +8` as a name and a score."""
     found = re.fullmatch(r"(.*?[^\d\s,:=+−-])[\s,:=+]*([-−]?\d{1,9})[\s,.]*", tidy(text))
     return (found[1], int(found[2].replace("−", "-"))) if found else (text, None)
+
+
+@lru_cache(maxsize=1024)
+def requirements(skill: Skill) -> Sequence[tuple[str, int]]:
+    """The abilities and skills that must be held, each with its least score."""
+    if skill.base == "Improved Critical" and skill.specialty:
+        return [(UNARMED_COMBAT if skill.specialty == UNARMED else skill.specialty, _CRITICAL_WEAPON_SCORE)]
+    if skill.base == "Spell Focus, Greater" and skill.specialty:
+        return [(f"Spell Focus ({skill.specialty})", 1)]
+    if skill.base == "Augment Summoning":
+        return [("Spell Focus (conjuration)", 1)]
+    parts = [requirement.split(">=") for requirement in (skill.row.requires if skill.row else ())]
+    return [(name, int(least[0]) if least else 1) for name, *least in parts]
+
+
+def requirement_text(name: str, least: int) -> str:
+    ability = ATTRIBUTE_INDEX.get(name)
+    return f"{NAMES[ability] if ability else name} {least}" if least > 1 else name

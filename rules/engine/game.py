@@ -1,20 +1,29 @@
 """What games differ in. Each is a folder of rules/games, whose game.py has a subclass of Game."""
 
 import inspect
+import tomllib
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
+from rules.character.career import adjust_score
 from rules.character.model import Character, MemberTerms
 from rules.character.sheet import Sheet
 from rules.content.book import Book, built_in_book
+from rules.content.monsters import Monster
+from rules.engine.game_help import GameHelp
+from rules.engine.sheet_text import SheetText
+from rules.errors import RuleError
+from rules.scores.attributes import ATTRIBUTE_INDEX
 
 
 class Game:
     name: ClassVar[str]
     """As it is stored, and typed in /campaign set."""
     title: ClassVar[str]
-    sheet_class: ClassVar[type[Sheet]]
+    sheet_class: ClassVar[type[Sheet]] = Sheet
+    text_class: ClassVar[type[SheetText]] = SheetText
     fixed_settings: ClassVar[Mapping[str, object]] = {}
     """Campaign settings that mean nothing in this game, each with the value that it keeps."""
 
@@ -28,6 +37,38 @@ class Game:
         """Its built-in entries, read when they are first needed."""
         return built_in_book(self.name, self.folder)
 
+    @cached_property
+    def help(self) -> GameHelp:
+        """From the help.toml beside its data folder."""
+        return GameHelp.model_validate(tomllib.loads(self.folder.with_name("help.toml").read_text(encoding="utf-8")))
+
     def sheet(self, book: Book, character: Character, terms: MemberTerms | None = None) -> Sheet:
         """`book` is this game's, with any packs over it."""
         return self.sheet_class(book, character, terms)
+
+    def award(self, sheet: Sheet, xr: int) -> Character:
+        raise RuleError("This game has no awards. After a level, players raise their numbers with /character set.")
+
+    def adjust(self, sheet: Sheet, what: str, value: int) -> tuple[Character, str, int]:
+        """A GM sets something at no cost. Returns the character, the thing's name and its old value."""
+        if ability := ATTRIBUTE_INDEX.get(what):
+            return adjust_score(sheet, ability, value)
+        raise RuleError(
+            f"{sheet.name} has scores only, so only an ability can be adjusted. Its player has /character set."
+        )
+
+    def adjustable(self, sheet: Sheet, text: str) -> dict[str, str]:
+        """What `adjust` takes that fits half-typed text, each with a gloss."""
+        return dict.fromkeys(ATTRIBUTE_INDEX.suggest(text), "")
+
+    def imported(self, book: Book, character: Character) -> Character:
+        """A character from a file, put right where its player could have edited it in their favour."""
+        return character
+
+    def macros_to_export(self, macros: Mapping[str, str]) -> dict[str, str]:
+        """Those of its player's that a character needs."""
+        return {}
+
+    def stat_block(self, monster: Monster) -> list[str]:
+        """Lines for a GM. The first has the figures that matter most."""
+        return [f"HP {monster.hp} · AC {monster.ac}"]

@@ -2,13 +2,18 @@
 
 from importlib import import_module
 from pkgutil import iter_modules
+from typing import TYPE_CHECKING
 
 from rules.character.model import Character, MemberTerms
 from rules.character.sheet import Sheet
 from rules.content.book import Book
 from rules.content.installed import installed_packs
 from rules.engine.game import Game
+from rules.engine.sheet_text import SheetText
 from rules.errors import RuleError
+
+if TYPE_CHECKING:
+    from rules.play.hero import Hero
 
 _games: dict[str, Game] = {}
 
@@ -33,3 +38,20 @@ def sheet_of(book: Book, character: Character, terms: MemberTerms | None = None)
     """In the character's own game, with the packs of `book`, whichever game that is of."""
     game = game_named(character.game)
     return game.sheet(book if book.game == game.name else installed_packs(book).over(game.book), character, terms)
+
+
+def game_of(sheet: Sheet) -> Game:
+    return game_named(sheet.character.game)
+
+
+def text_of(hero: "Hero") -> SheetText:
+    """What its game says about a character."""
+    return game_of(hero.sheet).text_class(hero)
+
+
+def why_not_command(game: Game, command: str) -> str:
+    """Empty if the game has the command. Otherwise a line on what to use instead."""
+    if command in game.help.without_commands or command in game.help.own_commands:
+        return game.help.without_commands.get(command, "")
+    is_anothers = any(command in other.help.own_commands for other in all_games().values())
+    return f"This campaign plays {game.title}, which has no /{command}. /help lists what it has." if is_anothers else ""

@@ -5,12 +5,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from rules.campaign import Campaign
-from rules.character.model import RACE_XR, Character, Health
+from rules.character.model import Character, Health
 from rules.character.sheet import Sheet
 from rules.content.book import Book
 from rules.content.installed import InstalledPacks, Key, Texts, keys_of, united
 from rules.content.origins import item_entries
-from rules.errors import RuleError
 from rules.homebrew.installing import rivals
 from rules.homebrew.links import with_dependencies
 from rules.homebrew.reading import MAX_ENTRIES
@@ -48,7 +47,7 @@ def keep_in_use(
     used |= {key for name in loot for key in item_entries(old, name)}
     by_book: dict[Book, set[Key]] = {old: used}
     for sheet in sheets:
-        by_book.setdefault(sheet.book, set()).update(sheet.entries_used)
+        by_book.setdefault(sheet.book, set()).update(sheet.entries_used())
     needed = {key for book, keys in by_book.items() for key in with_dependencies(book, keys)}
     withdrawn = united(*({s: {name: old.texts[s][name]}} for s, name in gone if (s, name) in needed))
     return InstalledPacks(packs=new.packs, replaced=new.replaced, games=new.games, withdrawn=withdrawn)
@@ -67,20 +66,9 @@ def with_race_kept(before: Sheet, book: Book, change: Difference) -> Character:
 
 
 def settled(before: Sheet, after: Sheet) -> Character:
-    """The character, with what it has paid held where it was. A change that would take a skill away is refused."""
-    for name in before.purchases | before.gains:
-        held, now = before.skills.get(name), after.skills.get(name)
-        if held and (now is None or now.skill.name != name or (held.score > 1 and not now.skill.scored)):
-            raise RuleError(
-                f"A character has {held.skill.at(held.score)}, and would lose it. Leave that entry the kind of skill "
-                "that it is, and give the new one another name."
-            )
-    afresh = after.after(after.character.but(build=after.build.but(settled={})))
-    moved = {name: xr - afresh.spending[name] for name, xr in before.spending.items()}
-    moved[RACE_XR] = before.xr_total - afresh.xr_total
-    build = after.build.but(settled={name: xr for name, xr in moved.items() if xr})
+    """The character after a change of packs, with what it has paid and whether it is up as they were."""
     health = _health(Hero(before), Hero(after)) if before.character.health.damage else after.character.health
-    return after.character.but(build=build, health=health)
+    return after.settled(before).but(health=health)
 
 
 def _health(before: Hero, after: Hero) -> Health:

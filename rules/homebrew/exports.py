@@ -18,7 +18,7 @@ from rules.homebrew.tidying import squashed, without_replaces
 def carried(sheet: Sheet) -> dict[str, dict[str, Any]]:
     """For an export: by section and name, each entry's keys as a pack gives them. A damaged one is left out."""
     found: dict[str, dict[str, Any]] = {}
-    for (section, name), text in sorted(with_dependencies(sheet.book, sheet.entries_used).items()):
+    for (section, name), text in sorted(with_dependencies(sheet.book, sheet.entries_used()).items()):
         with suppress(ValueError):
             found.setdefault(section, {})[name] = json.loads(text)
     return found

@@ -4,10 +4,10 @@ from functools import lru_cache
 
 from rules.character import gear
 from rules.character.model import Item
-from rules.character.sheet import Sheet
 from rules.content.entries import Weapon
 from rules.content.modifiers import Modifier
 from rules.content.wares import Ware
+from rules.games.swords_and_magic.sheet import SwordsSheet as Sheet
 from rules.names import fold
 from rules.play.sources import of_weapon
 

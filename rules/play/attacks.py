@@ -5,11 +5,11 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from rules.character.sheet import Sheet
 from rules.content import formulas
 from rules.content.entries import UNARMED, UNARMED_COMBAT, Weapon
 from rules.content.modifiers import Modifier
 from rules.errors import RuleError
+from rules.games.swords_and_magic.sheet import SwordsSheet as Sheet
 from rules.play.arms import at_hand, find_weapon
 from rules.play.hero import Hero
 from rules.play.powers import unarmed_damage

@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import lru_cache
 
 from rules import dice
-from rules.character.sheet import Sheet
 from rules.content.abilities import Ability
 from rules.content.entries import Spell
 from rules.content.modifiers import Modifier
 from rules.content.skills import Skill
 from rules.errors import RuleError
+from rules.games.swords_and_magic.sheet import SwordsSheet as Sheet
 from rules.model import Model
 from rules.names import Index, count, fold
 from rules.play import effects

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rules.character.sheet import Sheet
 from rules.content import formulas
 from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
 from rules.content.skills import Skill
 from rules.errors import RuleError
+from rules.games.swords_and_magic.sheet import SwordsSheet as Sheet
 from rules.names import MAX_NAME, did_you_mean, listing, tidy
 from rules.play import effects, landing
 from rules.play.aiming import carry_out

@@ -2,27 +2,31 @@
 
 from collections.abc import Collection, Iterable
 from functools import cache
+from pathlib import Path
+from typing import cast
 
 from propcache.api import cached_property
 
 from rules.character.effect import Effect
 from rules.character.gear import Gear
 from rules.character.lifecycle import require_unretired
-from rules.character.load import Load, is_encumbered, load_of
 from rules.character.model import MAX_AMOUNT, Character, Health
 from rules.character.numbers import AC, HP, named_in, spelled, title, worked_out
 from rules.character.sheet import Sheet
 from rules.content.abilities import Defence
-from rules.content.book import BUILT_IN
+from rules.content.book import built_in_book
 from rules.content.modifiers import ARMOR_KINDS, SAVES, Modifier
 from rules.content.skills import HIT_DICE, Skill
 from rules.errors import RuleError
+from rules.games.swords_and_magic.load import Load, is_encumbered, load_of
+from rules.games.swords_and_magic.sheet import SwordsSheet
 from rules.names import Index, count
 from rules.play.creature import ABILITY_LOSS, Creature
 from rules.play.sources import HINDERED, PHYSICAL, UNHINDERED, burden, lasting
 from rules.play.stats import Stat, Stats, stack
 from rules.scores.attributes import ATTRIBUTES, Attribute, modifiers_for
 
+BUILT_IN = built_in_book("swords-and-magic", Path(__file__).parents[1] / "games/swords_and_magic/data")
 DEFENCES = ("AC", "Fortitude", "Reflexes", "Will")
 DEATH_SAVES = 3
 """The successes that make a character stable, or the failures that kill it."""
@@ -64,7 +68,7 @@ class Hero(Creature):
     def __init__(self, sheet: Sheet, id: str = "hero") -> None:
         character = sheet.character
         super().__init__(sheet.book, id, character.name, character.health, character.effects)
-        self.sheet = sheet
+        self.sheet = cast(SwordsSheet, sheet)
         """For what lasts. Its character has the health and effects that this one began with."""
 
     @property

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rules.character.effect import Effect
-from rules.character.load import is_encumbered
 from rules.content.modifiers import Modifier
+from rules.games.swords_and_magic.load import is_encumbered
 from rules.play import effects, health
 from rules.play.blows import Blow, Contest, Harm, Impact
 from rules.play.creature import ABILITY_LOSS, ENERGY_DRAIN, WILD_SHAPE, Creature

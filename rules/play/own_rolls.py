@@ -3,16 +3,17 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from rules.character.model import MAX_AMOUNT
 from rules.character.numbers import AC, HP, number_name, spelled, title
-from rules.content.book import BUILT_IN, Book
+from rules.content.book import Book, built_in_book
 from rules.content.modifiers import SAVES, Modifier
 from rules.errors import RuleError
-from rules.games import game_named
 from rules.names import Index, did_you_mean
 from rules.play import effects, landing
+from rules.play import hero as heroes
 from rules.play.blows import Blow, Contest, Harm, Impact
 from rules.play.creature import Creature
 from rules.play.events import Checked, Clashed, Rolled, Threatened, Unaffected
@@ -23,7 +24,15 @@ from rules.play.stats import Stat
 from rules.play.tactics import typed_damage
 from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, NAMES
 
-SKILLS = Index("skill", {name: row.key_ability for name, row in game_named("freeform").book.skills.rows.items()})
+SKILLS = Index(
+    "skill",
+    {
+        name: row.key_ability
+        for name, row in built_in_book(
+            "freeform", Path(__file__).parents[1] / "games/freeform/data"
+        ).skills.rows.items()
+    },
+)
 SAVE_NAMES = tuple(title(f"{ability} save") for ability in ATTRIBUTES)
 _SAVED_BY = {"con save": "fortitude", "dex save": "reflexes", "wis save": "will"}
 _NOT_ROLLED = (HP, AC, "touch ac", "speed", "level")
@@ -114,7 +123,7 @@ def attack_names(hero: Hero) -> list[str]:
 def _attack_with(hero: Hero, text: str | None) -> tuple[Number, str | None]:
     """With its damage, which only a pack's weapon has."""
     text = text or next(iter(attack_names(hero)), "")
-    weapon = hero.book.weapons.get(text) or BUILT_IN.weapons.get(text)
+    weapon = hero.book.weapons.get(text) or heroes.BUILT_IN.weapons.get(text)
     key = ATTRIBUTE_INDEX.find("dex" if weapon and weapon.hands == "ranged" else "str")
     is_homebrew = weapon and weapon.name in hero.book.homebrew("weapons") and weapon.damage != "none"
     damage = f"{weapon.damage}{hero.modifiers[key]:+} {min(weapon.damage_types)}" if weapon and is_homebrew else None

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from rules.character import gear
-from rules.character.load import load_of
 from rules.character.model import Item
-from rules.character.sheet import Sheet
 from rules.content.formulas import NAMED, filled, mean
 from rules.content.modifiers import Modifier
 from rules.content.skills import Skill
 from rules.content.wares import Ware
+from rules.games.swords_and_magic.load import load_of
+from rules.games.swords_and_magic.sheet import SwordsSheet as Sheet
 
 # Only armor modifies these. A skill that takes the check penalty does not take it again for want of training.
 PHYSICAL = "str and dex rolls"

@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from rules.character.load import is_encumbered
 from rules.content.entries import UNARMED
 from rules.content.formulas import plain_dice
 from rules.content.modifiers import DAMAGE_TYPES, Modifier, spelled
 from rules.errors import RuleError
+from rules.games.swords_and_magic.load import is_encumbered
 from rules.model import Model
 from rules.names import MAX_NAME, fold
 from rules.play import items

@@ -9,10 +9,10 @@ from db.edit import Delivery, Scope
 from db.errors import AlreadyDone, StorageFault
 from db.rows import Writes
 from db.store import Erasure
-from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.fight.model import MAX_FIGHTS, UNDO_DEPTH, Combatant, Fight
 from tests.db.support import ANA, BO, SERVER
+from tests.support.books import BUILT_IN
 
 HERE, THERE = 70, 71
 OGRE = Combatant(id="m1", side="foes", kind="Ogre", hidden=True)

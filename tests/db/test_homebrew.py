@@ -4,9 +4,9 @@ import asyncio
 
 from db import books
 from db.edit import Scope
-from rules.content.book import BUILT_IN
 from rules.content.installed import InstalledPacks
 from tests.db.support import ANA, BO, SERVER, create
+from tests.support.books import BUILT_IN
 
 
 def install(store, *names, server=SERVER):

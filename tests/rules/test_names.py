@@ -5,9 +5,9 @@ import pytest
 from cogs.core.text import escape
 from rules.character import gear
 from rules.character.model import Character, Item
-from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.names import called, clean_name
+from tests.support.books import BUILT_IN
 
 
 @pytest.mark.parametrize(

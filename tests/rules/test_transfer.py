@@ -7,12 +7,12 @@ import pytest
 from rules.character import model
 from rules.character.effect import MAX_EFFECTS, Effect
 from rules.character.model import Build, Character, Description, Item, Purchase, Step
-from rules.character.sheet import Sheet
-from rules.content.book import BUILT_IN
 from rules.content.modifiers import MAX_MODIFIERS, MAX_WRITTEN
 from rules.content.money import MAX_COINS
 from rules.errors import RuleError
+from rules.games import sheet_of
 from rules.transfer import MAX_IMPORT_BYTES, export_character, import_character
+from tests.support.books import BUILT_IN
 
 
 def imported(**fields):
@@ -85,7 +85,7 @@ def test_a_character_at_every_limit_comes_back_with_room_to_spare():
         gear=tuple(item.but(owned=item.quantity, wands=wands) for item in gear),
         description=Description(**{part: "🐉" * limit for part, limit in model.DESCRIPTION_LIMITS.items()}),
     )
-    export = export_character(Sheet(BUILT_IN, character))
+    export = export_character(sheet_of(BUILT_IN, character))
     assert len(export) < MAX_IMPORT_BYTES * 0.85
     back = import_character(BUILT_IN, export)
     assert (back.gear, back.effects, back.coins) == (character.gear, character.effects, MAX_COINS)

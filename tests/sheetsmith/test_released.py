@@ -28,6 +28,8 @@ def cut_to(now, then):
     """`now` without the keys that were added after `then`. What was `brought` is under `homebrew` in an export."""
     if isinstance(then, str) and then.startswith("{") and then.endswith("}"):
         now, then = json.loads(now), json.loads(then)
+    if isinstance(then, dict) and then.get("kind") == "training" and then.get("cost", 0) is None:
+        then["cost"] = 1  # Release 1 did not store it. It is the book's, for Stealth.
     if isinstance(then, dict):
         return {key: cut_to(now[key], value) for key, value in then.items() if key not in ("format", "brought")}
     return [cut_to(*pair) for pair in zip(now, then, strict=True)] if isinstance(then, list) else now
@@ -86,6 +88,4 @@ async def test_the_export_imports_whole(gm, ana, released):
     then["summary"]["status"] = "draft"
     for step in then["character"]["career"]:
         step["claimed"] = True
-        if step["kind"] == "training" and step.get("cost") is None:
-            step["cost"] = 1  # Release 1 did not store it. It is the book's, for Stealth.
     assert cut_to(now, then) == cut_to(then, then)

@@ -6,11 +6,12 @@ from rules.campaign import Campaign
 from rules.character import building, gear
 from rules.character.member import MemberRecord
 from rules.character.model import Build, Character
-from rules.content.book import BUILT_IN
 from rules.content.installed import InstalledPacks, installed_packs
 from rules.content.skills import split_score
 from rules.games import sheet_of
+from rules.games.swords_and_magic import building as skill_buying
 from rules.scores.attributes import ATTRIBUTES
+from tests.support.books import BUILT_IN
 
 
 def book_with(**sections):
@@ -39,7 +40,7 @@ def seeded(name, **settings):
 def learn(sheet, *skills):
     for text in skills:
         name, score = split_score(text)
-        sheet = after(sheet, building.set_skill, sheet.book.skills.find(name), score)
+        sheet = after(sheet, skill_buying.set_skill, sheet.book.skills.find(name), score)
     return sheet
 
 

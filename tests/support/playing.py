@@ -1,6 +1,5 @@
 """Short ways to play by the rules alone, with no bot."""
 
-from rules.content.book import BUILT_IN
 from rules.content.encounters import with_stats
 from rules.fight.model import Combatant
 from rules.fight.npc import Npc
@@ -10,6 +9,7 @@ from rules.play.hero import Hero
 from rules.play.rolls import Options
 from rules.play.scene import Setting
 from rules.play.tactics import Tactics, parse_options
+from tests.support.books import BUILT_IN
 from tests.support.making import hero as sheet_of
 from tests.support.making import seeded
 from tests.support.table import Loaded

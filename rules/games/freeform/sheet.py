@@ -4,4 +4,6 @@ from rules.character.sheet import Sheet
 
 
 class FreeformSheet(Sheet):
-    scores_only = True
+    # For rules/play alone, which takes every sheet for a SwordsSheet. They go with it.
+    scores_only, hp_adjustment, worn, untrained, skills = True, 0, (), (), dict[str, object]()
+    score = best = hit_dice_hp = score_of = staticmethod(lambda _: 0)

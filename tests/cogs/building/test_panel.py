@@ -19,7 +19,7 @@ async def test_a_finished_seed_in_four_taps(ana):
 
 async def test_it_offers_only_what_the_campaign_allows(gm, ana):
     await gm("/campaign set 5e", seeds=False, rolling="off")
-    assert list((await ana("/build")).controls) == ["Buy scores", "Pick a race (optional)", "Name", "Undo", "Finish"]
+    assert list((await ana("/build")).controls) == ["Buy scores", "Name", "Undo", "Finish"]
 
 
 async def test_buying_disables_what_cannot_be_paid(gm, ana):

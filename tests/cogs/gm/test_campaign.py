@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from cogs.building import drafts
-from rules.content.book import BUILT_IN
+from tests.support.books import BUILT_IN
 from tests.support.table import text_of
 
 

@@ -5,10 +5,11 @@ from cogs.help.commands import leaves
 from cogs.help.manual import TOPICS, Manual
 from cogs.help.search import OTHER_WORDS, search
 from cogs.rulebook.entries import lookup_embed
-from rules.content.book import BUILT_IN
+from rules.campaign import Campaign
+from tests.support.books import BUILT_IN
 
 REFERENCE = Path(__file__).parents[3] / "docs" / "commands.md"
-usage = Manual([]).usage
+usage = Manual([], Campaign()).usage
 
 
 def reference(tree):

@@ -3,7 +3,9 @@
 import re
 
 from cogs.help.commands import leaves
-from cogs.help.manual import OTHER_GAMES, TOPICS, Manual
+from cogs.help.manual import TOPICS, Manual
+from rules.campaign import Campaign
+from rules.games import all_games
 from tests.support import table as tables
 from tests.support.fighting import exported, standing, tap
 
@@ -99,7 +101,7 @@ async def test_a_5e_group_plays_by_its_own_numbers_and_hears_nothing_of_the_book
     table.rolls(11)
     assert "HP 9/24" in await ana.click(asked, "Roll Dex save")
 
-    manual = Manual(leaves(table.bot.tree), other_game=True)
+    manual = Manual(leaves(table.bot.tree), Campaign().set(game="freeform"))
     for leaf in manual.every:
         said += [manual.description(leaf), *manual.options(leaf).values()]
         for option in (each.name for each in leaf.parameters if each.autocomplete and each.name not in ("xr", "game")):
@@ -139,7 +141,8 @@ async def test_a_packs_monster_has_an_attack_bonus_and_help_names_real_commands(
     table.rolls(1, 20)
     assert "Bandit 1 and Bandit 2 join" in await gm("/fight add 2 bandits")
     real = {leaf.qualified_name: [each.name for each in leaf.parameters] for leaf in leaves(table.bot.tree)}
-    named = [*OTHER_GAMES["without_commands"], *OTHER_GAMES["descriptions"]]
-    named += [f"{name}:{option}" for name, options in OTHER_GAMES["without_options"].items() for option in options]
-    assert set(named) <= {*real, *(f"{name}:{option}" for name in real for option in real[name])}
-    assert {*OTHER_GAMES["texts"], *OTHER_GAMES["without_topics"]} <= TOPICS.keys()
+    for game in all_games().values():
+        named = [*game.help.own_commands, *game.help.without_commands, *game.help.descriptions]
+        named += [f"{name}:{option}" for name, options in game.help.without_options.items() for option in options]
+        assert set(named) <= {*real, *(f"{name}:{option}" for name in real for option in real[name])}
+        assert game.help.topics.keys() <= TOPICS.keys()

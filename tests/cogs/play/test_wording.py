@@ -3,9 +3,9 @@
 import pytest
 
 from cogs.sheets.effect_text import modifier_words
-from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.play.casting import find_spell
+from tests.support.books import BUILT_IN
 from tests.support.making import seeded
 
 

@@ -5,7 +5,7 @@ import io
 import pytest
 from PIL import Image
 
-from rules.content.book import BUILT_IN
+from tests.support.books import BUILT_IN
 from tests.support.pdf import pdf_pages
 
 

@@ -1,12 +1,12 @@
 import pytest
 
+from rules import games
 from rules.character import ability_rolls, building
 from rules.character.member import MemberRecord
 from rules.character.model import Character
 from rules.character.problems import problems
-from rules.character.sheet import Sheet
-from rules.content.book import BUILT_IN
 from rules.errors import RuleError
+from tests.support.books import BUILT_IN
 from tests.support.making import terms
 from tests.support.table import Loaded
 
@@ -23,7 +23,7 @@ def first():
 
 
 def sheet_of(record, character=None, **settings):
-    return Sheet(BUILT_IN, character or Character(name="Vex"), record.terms(rules(**settings)))
+    return games.sheet_of(BUILT_IN, character or Character(name="Vex"), record.terms(rules(**settings)))
 
 
 def test_a_roll_is_made_once_and_drawn_again_only_below_the_least_total():

@@ -3,11 +3,12 @@ import pytest
 from rules.campaign import Campaign
 from rules.character import building, gear
 from rules.character.problems import problems
-from rules.character.sheet import Sheet
-from rules.content.book import BUILT_IN
 from rules.errors import RuleError
+from rules.games import sheet_of
+from rules.games.swords_and_magic import building as skill_buying
 from rules.play.hero import Hero
 from rules.play.powers import what_it_does
+from tests.support.books import BUILT_IN
 from tests.support.making import after, blank, hero, learn, seeded, terms
 
 
@@ -47,7 +48,7 @@ def test_purchases_that_are_unclear(text, score, cause):
 
 
 def test_over_budget_lowering_works_and_raising_does_not():
-    sheet = Sheet(BUILT_IN, seeded("rogue").character, terms(budget="5"))
+    sheet = sheet_of(BUILT_IN, seeded("rogue").character, terms(budget="5"))
     assert after(sheet, building.buy, {"dex": 14}).points_spent == 13
     with pytest.raises(RuleError, match="Strength 11"):
         building.buy(sheet, {"str": 11})
@@ -55,7 +56,7 @@ def test_over_budget_lowering_works_and_raising_does_not():
 
 def test_a_score_left_outside_the_table_can_be_brought_in_with_no_points():
     spent = after(blank(table="weighted", budget="95"), building.buy, {"dex": 18})
-    sheet = Sheet(BUILT_IN, spent.character, terms(budget="0"))
+    sheet = sheet_of(BUILT_IN, spent.character, terms(budget="0"))
     assert any("Strength 5 is outside" in problem for problem in problems(sheet))
     assert after(sheet, building.buy, {"str": 8}).scores["str"] == 8
 
@@ -240,11 +241,11 @@ def test_settings_follow_the_table_until_given():
 
 def test_a_spell_keeps_its_casting_ability_as_it_rises():
     sleep = BUILT_IN.skills.find("sleep")
-    chosen = after(hero(int=16, wis=11), building.set_skill, sleep, 2, building.casting_choice(sleep, "Wisdom"))
+    chosen = after(hero(int=16, wis=11), skill_buying.set_skill, sleep, 2, skill_buying.casting_choice(sleep, "Wisdom"))
     assert learn(chosen, "sleep 5").casting_ability("Sleep") == "wis"
     for name, ability, cause in (("sleep", "str", "Pick one of those"), ("stealth", "int", "not a spell")):
         with pytest.raises(RuleError, match=cause):
-            building.casting_choice(BUILT_IN.skills.find(name), ability)
+            skill_buying.casting_choice(BUILT_IN.skills.find(name), ability)
 
 
 @pytest.mark.parametrize(("budget", "left"), [("4", 0), ("5", 1), ("9", 5)])
@@ -263,12 +264,12 @@ def test_a_refusal_names_the_most_that_can_be_paid():
 
 def test_a_price_is_what_it_would_cost_or_refund():
     sheet, find = hero("hd 2"), BUILT_IN.skills.find
-    assert [building.price_of(sheet, find("hd"), score) for score in (0, 2, 3, 21)] == [-4, 0, 2, None]
+    assert [skill_buying.price_of(sheet, find("hd"), score) for score in (0, 2, 3, 21)] == [-4, 0, 2, None]
 
 
 def test_a_plain_skill_becomes_its_first_specialty():
     plain, lute, drum = (BUILT_IN.skills.find(f"perform{each}") for each in ("", " (lute)", " (drum)"))
-    sheet = after(after(hero("perform 4"), building.specialise, plain, lute), building.specialise, plain, drum)
+    sheet = after(after(hero("perform 4"), skill_buying.specialise, plain, lute), skill_buying.specialise, plain, drum)
     assert [sheet.score_of(each) for each in (plain, lute, drum)] == [0, 4, 1]
 
 

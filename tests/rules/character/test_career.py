@@ -2,9 +2,10 @@ import pytest
 
 from rules.character import career, lifecycle
 from rules.character.model import Health, Step
-from rules.content.book import BUILT_IN
 from rules.errors import RuleError
-from tests.support.making import after, hero, seeded
+from rules.games.swords_and_magic import career as advancing
+from tests.support.books import BUILT_IN
+from tests.support.making import after, hero
 from tests.support.table import Loaded
 
 SKILL = BUILT_IN.skills.find
@@ -16,13 +17,13 @@ def playing(*skills, **more):
 
 def trained(sheet, name, *faces, casting=None):
     dice = Loaded(*faces)
-    sheet = after(sheet, career.train, SKILL(name), dice, casting)
+    sheet = after(sheet, advancing.train, SKILL(name), dice, casting)
     assert not dice.faces
     return sheet
 
 
 def adjusted(sheet, what, value):
-    return sheet.after(career.adjust(sheet, what, value)[0])
+    return sheet.after(advancing.adjust(sheet, what, value)[0])
 
 
 @pytest.mark.parametrize(
@@ -58,7 +59,7 @@ def test_training_an_ability_and_choosing_how_to_cast():
 
 def test_the_last_xr_can_be_spent():
     last = adjusted(playing(), "xr", 1)
-    assert trained(last, "stealth", 5).xr_left == 0 and after(last, career.award, 10_000).xr_left == 10_001
+    assert trained(last, "stealth", 5).xr_left == 0 and after(last, advancing.award, 10_000).xr_left == 10_001
 
 
 @pytest.mark.parametrize(
@@ -71,14 +72,13 @@ def test_the_last_xr_can_be_spent():
         (lambda: trained(adjusted(playing(), "xr", 1), "hd"), "costs 2 XR and Vex has 1"),
         (lambda: trained(playing().after(lifecycle.retire(playing().character)), "stealth"), "is retired"),
         (lambda: trained(playing().after(playing().character.but(health=Health(dead=True))), "stealth"), "is dead"),
-        (lambda: career.award(playing(), 0), "from 1 to 10,000"),
-        (lambda: career.award(playing(), 10_001), "from 1 to 10,000"),
+        (lambda: advancing.award(playing(), 0), "from 1 to 10,000"),
+        (lambda: advancing.award(playing(), 10_001), "from 1 to 10,000"),
         (lambda: adjusted(playing(), "hp", 0), "from 1 to 9,999"),
         (lambda: adjusted(playing(), "xr", -1), "from 0 to"),
         (lambda: adjusted(playing(), "str", 0), "from 1 to"),
         (lambda: adjusted(playing(), "grace", 2), "from 0 to 1"),
         (lambda: adjusted(playing(), "str", 10), "already has"),
-        (lambda: adjusted(seeded("rogue", table="5e"), "stealth", 3), "scores only"),
     ],
 )
 def test_refusals(does, cause):
@@ -98,7 +98,7 @@ def test_refusals(does, cause):
 def test_an_adjustment_sets_a_figure_at_no_cost(what, old, read):
     sheet = start = playing("hd 2", "stealth 7", "constitution 14", con=13)
     for value in (20, 1, 9):
-        character, _, was = career.adjust(sheet, what, value)
+        character, _, was = advancing.adjust(sheet, what, value)
         sheet = sheet.after(character)
         assert (was, read(sheet), sheet.xr_left) == (old, value, start.xr_left)
         old = value

@@ -2,14 +2,14 @@ import pytest
 
 from rules.character import lifecycle
 from rules.character.problems import problems
-from rules.character.sheet import Sheet
-from rules.content.book import BUILT_IN
 from rules.errors import RuleError
+from rules.games import sheet_of
+from tests.support.books import BUILT_IN
 from tests.support.making import after, blank, seeded, terms
 
 
 def rogue(status="draft", **settings):
-    return Sheet(BUILT_IN, seeded("rogue").character.but(status=status), terms(**settings))
+    return sheet_of(BUILT_IN, seeded("rogue").character.but(status=status), terms(**settings))
 
 
 def test_finishing_needs_a_gm_under_approval_or_after_an_import():
@@ -21,10 +21,12 @@ def test_finishing_needs_a_gm_under_approval_or_after_an_import():
 
 def test_a_character_in_play_keeps_its_rules_until_it_is_reopened():
     character, stricter = lifecycle.finish(rogue(gm_role=5, gm_channel=6)), terms(budget="10")
-    assert not problems(Sheet(BUILT_IN, character, stricter)) and not character.waived
+    assert not problems(sheet_of(BUILT_IN, character, stricter)) and not character.waived
     assert (character.terms.rules.gm_role, character.terms.rules.gm_channel) == (None, None)
     reopened = lifecycle.reopen(lifecycle.retire(character))
-    assert reopened.status == "draft" and "5 over the budget of 10" in problems(Sheet(BUILT_IN, reopened, stricter))[0]
+    assert (
+        reopened.status == "draft" and "5 over the budget of 10" in problems(sheet_of(BUILT_IN, reopened, stricter))[0]
+    )
 
 
 def test_a_waiver_is_noted_only_where_it_was_needed():

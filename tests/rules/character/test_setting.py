@@ -1,16 +1,17 @@
-"""A player's own numbers. The rogue has Dex 15, which is +2."""
+"""A player's own numbers. The character has Dex 15, which is +2."""
 
 import pytest
 
+from rules.character.building import buy
 from rules.character.setting import set_number
 from rules.errors import RuleError
 from rules.play.hero import Hero
-from tests.support.making import seeded
+from tests.support.making import after, blank
 from tests.support.playing import under
 
 
 def keeping(*numbers, table="5e"):
-    sheet = seeded("rogue", table=table)
+    sheet = after(blank(table=table), buy, {"str": 10, "dex": 15, "con": 10, "int": 14, "wis": 10, "cha": 13})
     for each in numbers:
         sheet = sheet.after(set_number(sheet, *each.split("="))[0])
     return Hero(sheet)

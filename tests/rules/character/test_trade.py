@@ -1,8 +1,8 @@
 import pytest
 
 from rules.character import lifecycle, trade
-from rules.content.book import BUILT_IN
 from rules.errors import RuleError
+from tests.support.books import BUILT_IN
 from tests.support.making import after, hero
 from tests.support.table import Loaded
 

@@ -4,12 +4,13 @@ import pickle
 import pytest
 
 from rules import transfer
-from rules.character import building, career, lifecycle
+from rules.character import building, lifecycle
 from rules.character.problems import problems
-from rules.character.sheet import Sheet
-from rules.content.book import BUILT_IN
 from rules.errors import RuleError
+from rules.games import sheet_of
+from rules.games.swords_and_magic import career as advancing
 from rules.play.hero import Hero
+from tests.support.books import BUILT_IN
 from tests.support.making import after, blank, book_with, learn
 from tests.support.table import Loaded
 
@@ -36,24 +37,25 @@ def test_two_books_in_one_process_keep_their_own_entries_and_prices():
 
 def test_a_name_that_the_book_lacks_is_a_problem_and_is_kept():
     imported = transfer.import_character(BUILT_IN, transfer.export_character(sailor()))
-    abroad = Sheet(BUILT_IN, imported)
+    abroad = sheet_of(BUILT_IN, imported)
     assert problems(abroad) == [f"This server's rulebook has no {name}." for name in ("Trollkin", "Sailing")]
     assert (abroad.scores["str"], abroad.score("Sailing"), abroad.xr_spent) == (14, 4, 4)
-    bare = Sheet(BUILT_IN, imported.but(brought=()))
+    bare = sheet_of(BUILT_IN, imported.but(brought=()))
     assert (problems(bare), bare.scores["str"], bare.xr_spent) == (problems(abroad), 12, 4)
-    assert Sheet(NORTH, imported).score("Sailing") == 4
+    assert sheet_of(NORTH, imported).score("Sailing") == 4
 
 
 def test_training_keeps_the_cost_that_it_was_paid():
     playing = after(scored(BUILT_IN), lifecycle.finish)
-    trained = career.train(playing, BUILT_IN.skills.find("stealth"), Loaded(10))
-    of_release_1 = trained.but(career=(trained.career[0].but(cost=None),))
-    assert [Sheet(NORTH, character).xr_spent for character in (trained, of_release_1)] == [1, 1]
+    trained = advancing.train(playing, BUILT_IN.skills.find("stealth"), Loaded(10))
+    assert sheet_of(NORTH, trained).xr_spent == 1
 
 
 def test_a_file_cannot_name_its_own_cost_of_training():
     playing = after(scored(BUILT_IN), lifecycle.finish)
-    export = json.loads(transfer.export_character(after(playing, career.train, BUILT_IN.skills.find("hd"), Loaded(9))))
+    export = json.loads(
+        transfer.export_character(after(playing, advancing.train, BUILT_IN.skills.find("hd"), Loaded(9)))
+    )
     export["character"]["career"][0]["cost"] = 0
     assert transfer.summarize(json.dumps(export).encode())["xr_spent"] == 2
 

@@ -6,12 +6,12 @@ import tomllib
 import pytest
 from pydantic import ValidationError
 
-from rules.content.book import BUILT_IN
 from rules.content.encounters import parse_monsters, summoned, with_stats
 from rules.content.modifiers import DAMAGE_TYPES, ROLLS, modifiers_text
 from rules.content.monsters import Monster
 from rules.content.pack import Pack
 from rules.errors import RuleError
+from tests.support.books import BUILT_IN
 from tests.support.making import book_with
 
 MONSTERS = BUILT_IN.monsters.entries

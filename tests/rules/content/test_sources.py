@@ -10,11 +10,11 @@ from rules.character import building
 from rules.character.ability_rolls import roll_abilities
 from rules.character.member import MemberRecord
 from rules.character.problems import problems
-from rules.character.sheet import Sheet
-from rules.content.book import BUILT_IN
+from rules.games import sheet_of
 from rules.play.hero import Hero
 from rules.scores.attributes import ATTRIBUTES
 from tests.support import printed
+from tests.support.books import BUILT_IN
 from tests.support.making import after, blank, hero
 from tests.support.table import Loaded
 
@@ -147,7 +147,7 @@ def test_races(race, scores, speed, skills):
     assert (list(sheet.scores.values()), Hero(sheet).speed) == (scores, speed)
     assert {name: held.score for name, held in sheet.skills.items()} == skills
     assert (sheet.xr_spent, sheet.xr_total, problems(sheet)) == (0, 50 if race == "Human" else 30, [])
-    assert set(Sheet(BUILT_IN, sheet.character, blank(racial_modifiers=False).terms).scores.values()) == {10}
+    assert set(sheet_of(BUILT_IN, sheet.character, blank(racial_modifiers=False).terms).scores.values()) == {10}
 
 
 def test_the_whole_catalog_is_there_and_answers_to_its_names():

@@ -6,9 +6,9 @@ import tomllib
 import pytest
 
 from rules.content import durations, formulas
-from rules.content.book import BUILT_IN
 from rules.content.modifiers import DAMAGE_TYPES, FIGURES, FORBIDDEN, ROLLS
 from rules.content.pack import Pack
+from tests.support.books import BUILT_IN
 
 SPELLS = BUILT_IN.spells
 CONDITIONS = BUILT_IN.effects.entries
@@ -99,7 +99,6 @@ def test_what_is_shown_as_lasting_lasts():
 
 def test_a_short_entry_takes_defaults():
     text = """
-        name = "Ours"
         [spells]
         Fireball = { tier = 3, against = "reflexes", damage = { dice = "5d6", type = "fire", on_miss = "half" } }
         Spark = { tier = 0 }

@@ -1,10 +1,10 @@
 import pytest
 
-from rules.content.book import BUILT_IN
 from rules.content.installed import InstalledPacks
 from rules.content.money import coins_text, fewest_coins, parse_coins
 from rules.content.shop import SHELVES, shelf, suggested
 from rules.errors import RuleError
+from tests.support.books import BUILT_IN
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
-from rules.content.book import BUILT_IN
 from rules.fight import joining
 from rules.fight.field import Field
 from rules.fight.model import Fight
+from tests.support.books import BUILT_IN
 from tests.support.table import Loaded
 
 

@@ -1,11 +1,11 @@
 import pytest
 
-from rules.content.book import BUILT_IN
 from rules.fight import joining, turns
 from rules.fight.field import Field
 from rules.play.blows import Waiting
 from rules.play.scene import Setting
 from tests.rules.fight.support import field_of, named
+from tests.support.books import BUILT_IN
 from tests.support.playing import attack, changed, hero, monster, names, under
 from tests.support.table import Loaded
 

@@ -10,7 +10,6 @@ from itertools import product
 import pytest
 
 from rules.character.model import Item
-from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.fight import joining, striking, turns
 from rules.fight.field import Field
@@ -26,6 +25,7 @@ from rules.play.rolls import PLAIN
 from rules.play.scene import Setting
 from rules.play.tactics import Tactics
 from tests.support import playing
+from tests.support.books import BUILT_IN
 from tests.support.playing import changed, seed, under
 
 

@@ -1,11 +1,11 @@
 import pytest
 
 from rules.character.setting import set_number
-from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.fight import joining
 from rules.play.hero import Hero
 from tests.rules.fight.support import field_of, named
+from tests.support.books import BUILT_IN
 from tests.support.making import seeded
 from tests.support.playing import cast, changed, check, hero, names, seed, without
 from tests.support.table import Loaded

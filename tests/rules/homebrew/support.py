@@ -1,9 +1,9 @@
 import re
 from pathlib import Path
 
-from rules.content.book import BUILT_IN
 from rules.content.installed import InstalledPacks
 from rules.homebrew import installing, reading
+from tests.support.books import BUILT_IN
 
 PAGE = (Path(__file__).parents[3] / "docs" / "homebrew.md").read_text(encoding="utf-8")
 FROSTMARCH, WINTER_ARTS, HOUSE_RULES = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)

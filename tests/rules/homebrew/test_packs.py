@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.content.book import BUILT_IN
 from rules.content.installed import InstalledPacks, entries_of
 from rules.content.pack import MODELS
 from rules.errors import RuleError
 from rules.homebrew import forms, installing, reading, writing
 from tests.rules.homebrew.support import FROSTMARCH, HOUSE_RULES, WINTER_ARTS, install
+from tests.support.books import BUILT_IN
 
 
 def test_the_manuals_examples_load_and_mean_what_they_say():

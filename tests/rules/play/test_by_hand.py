@@ -1,10 +1,10 @@
 import pytest
 
 from rules.character.building import plant
-from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.play import by_hand
 from rules.play.scene import Setting
+from tests.support.books import BUILT_IN
 from tests.support.making import after
 from tests.support.playing import changed, hero, names, seed, under, without
 from tests.support.table import Loaded

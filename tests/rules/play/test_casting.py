@@ -4,13 +4,13 @@ import pytest
 
 from rules.character.effect import Effect
 from rules.character.model import Character
-from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.play import casting, landing
 from rules.play import events as ev
 from rules.play.hero import Hero
 from rules.play.rolls import Options
 from rules.play.spellwork import ChoiceNeeded
+from tests.support.books import BUILT_IN
 from tests.support.playing import act, attack, cast, changed, check, dummy, hero, monster, names, seed, under
 
 SPELLS = BUILT_IN.spells

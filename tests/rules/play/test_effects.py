@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 from rules import transfer
 from rules.character.problems import problems
 from rules.content import durations
-from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.play import by_hand, landing, resting
 from rules.play import events as ev
 from rules.play.attacks import attacks
 from rules.play.hero import DEFENCE_INDEX, Hero
+from tests.support.books import BUILT_IN
 from tests.support.playing import act, attack, cast, changed, check, dummy, hero, names, seed, under, without
 
 CONDITIONS = """Ability Damaged, Ability Drained, Blinded, Blown Away, Checked, Confused, Cowering, Dazed, Dazzled,

@@ -3,11 +3,10 @@ from contextlib import nullcontext
 import pytest
 
 from rules.character import gear, trade
-from rules.character.load import load_of
 from rules.character.model import Item
-from rules.character.sheet import Sheet
-from rules.content.book import BUILT_IN
 from rules.errors import RuleError
+from rules.games import sheet_of
+from rules.games.swords_and_magic.load import load_of
 from rules.play import effects, items, landing
 from rules.play import events as ev
 from rules.play.arms import find_weapon
@@ -19,6 +18,7 @@ from rules.play.rolls import PLAIN
 from rules.play.scene import Setting
 from rules.play.strikes import attack
 from rules.play.tactics import Tactics, parse_options
+from tests.support.books import BUILT_IN
 from tests.support.making import book_with, hero, seeded, terms
 from tests.support.table import Loaded
 
@@ -26,7 +26,7 @@ from tests.support.table import Loaded
 def carrying(sheet, *things, coins=0, **rules):
     for lot in trade.read_loot(BUILT_IN, ";".join(things)) if things else ():
         sheet = sheet.after(trade.receive(BUILT_IN, sheet.character, lot))
-    return Hero(Sheet(BUILT_IN, sheet.character.but(coins=coins), terms(**rules)))
+    return Hero(sheet_of(BUILT_IN, sheet.character.but(coins=coins), terms(**rules)))
 
 
 def under(who, name, modifiers):
@@ -143,7 +143,7 @@ def test_load(pounds, wearing, race, level, ac, penalty, speed):
 def test_armor_slows_a_race_of_any_speed(base, slowed):
     book, speeds = book_with(races={"Strider": {"speed": base}}), []
     for armor in ("chain shirt", "chainmail"):
-        speeds.append(Hero(Sheet(book, hero(race="Strider", wearing=[armor]).character, terms(book))).speed)
+        speeds.append(Hero(sheet_of(book, hero(race="Strider", wearing=[armor]).character, terms(book))).speed)
     assert speeds == [base, slowed]
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.fight.striking import typed_harm
 from rules.play import hazards
+from tests.support.books import BUILT_IN
 from tests.support.playing import act, hero
 from tests.support.table import Loaded
 

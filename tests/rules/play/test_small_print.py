@@ -5,8 +5,6 @@ import random
 import pytest
 
 from rules.character.model import Item
-from rules.character.sheet import Sheet
-from rules.content.book import BUILT_IN
 from rules.errors import RuleError
 from rules.fight import joining, turns
 from rules.fight.field import Field
@@ -14,11 +12,13 @@ from rules.fight.model import Fight
 from rules.fight.odds.bodies import Bodies
 from rules.fight.odds.lineup import Lineup
 from rules.fight.striking import Strike, strike
+from rules.games import sheet_of
 from rules.play import events as ev
 from rules.play import landing, resting
 from rules.play.attacks import attack_with
 from rules.play.hero import Hero
 from rules.play.rolls import Options
+from tests.support.books import BUILT_IN
 from tests.support.playing import act, attack, cast, check, dummy, hero, monster, names, seed, under, without
 
 
@@ -87,7 +87,7 @@ def test_bonuses_that_the_book_does_not_name_stack():
 def test_unarmored_needs_a_light_load():
     monk = seed("martial artist").carrying((Item(name="Full plate"),))
     terms = monk.sheet.terms.but(rules=monk.sheet.rules.but(encumbrance=True))
-    laden = Hero(Sheet(BUILT_IN, monk.character, terms))
+    laden = Hero(sheet_of(BUILT_IN, monk.character, terms))
     assert (monk.defence("AC").total, laden.defence("AC").total) == (2 + 2 + 2, 2 + 2)
 
 

@@ -1,10 +1,10 @@
 import pytest
 
-from rules.content.book import BUILT_IN
 from rules.content.modifiers import Modifier, modifiers_text, parse_modifiers
 from rules.errors import RuleError
 from rules.play.attacks import attack_with, attacks, best_weapon, range_of
 from rules.play.stats import stack
+from tests.support.books import BUILT_IN
 from tests.support.playing import hero, seed, under
 
 SKILL, WEAPON = BUILT_IN.skills.find, BUILT_IN.weapons.find

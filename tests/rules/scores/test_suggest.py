@@ -6,10 +6,10 @@ from operator import add, itemgetter
 
 import pytest
 
-from rules.content.book import BUILT_IN
 from rules.scores.attributes import ATTRIBUTES
 from rules.scores.suggest import suggest
 from tests.support import printed
+from tests.support.books import BUILT_IN
 
 RACIAL = [{}, {"con": 2, "cha": -2}, {"dex": 2, "con": -2}, {"str": 2, "int": -2, "cha": -2}]
 

@@ -7,19 +7,23 @@ from itertools import islice
 
 from cogs.building import drafts
 from cogs.building.panel_parts import NOTICE_ROOM, Page, Panel, allows, token
+from cogs.core.client import Interaction
 from cogs.core.controls import Control, Style, button, menu, option
 from cogs.core.replies import Reply
 from cogs.core.text import clip, escape, fit, lines
 from cogs.rulebook.entries import skill_text
 from cogs.sheets import content
 from cogs.sheets.advice import problem_list
+from cogs.swords_and_magic.buying import set_skill
 from db.roster import Roster
-from rules.character import bans, building
-from rules.character.problems import problems, unmet
-from rules.character.sheet import Sheet
+from rules.character.problems import problems
 from rules.content.entries import UNARMED, UNARMED_COMBAT
 from rules.content.skills import MAX_SPECIALTY, Skill
 from rules.errors import RuleError
+from rules.games.swords_and_magic import building
+from rules.games.swords_and_magic.problems import unmet, why_not_skill
+from rules.games.swords_and_magic.sheet import SwordsSheet, swords_sheet
+from rules.games.swords_and_magic.sheet_text import SwordsText
 from rules.names import clean_name
 from rules.play.hero import Hero
 from rules.play.powers import what_it_does
@@ -48,7 +52,7 @@ def _place(skill: Skill) -> str:
     return "" if skill.kind in ("core", "ability") else skill.name
 
 
-def _forms(sheet: Sheet, skill: Skill) -> list[Skill]:
+def _forms(sheet: SwordsSheet, skill: Skill) -> list[Skill]:
     """Improved Critical has one for every weapon, and only those for the character's own are offered."""
     skills = sheet.book.skills
     specialties = skills.specialties(skill.name)
@@ -60,36 +64,34 @@ def _forms(sheet: Sheet, skill: Skill) -> list[Skill]:
     return [skills.find(f"{skill.name} ({each})") for each in islice(names, _MOST_FORMS)]
 
 
-def _known(sheet: Sheet) -> dict[str, Skill]:
+def _known(sheet: SwordsSheet) -> dict[str, Skill]:
     """By token: the character's own first, then the rest."""
     rest = (form for skill in sorted(sheet.book.skills.all.values(), key=_place) for form in _forms(sheet, skill))
     return {token(skill.name): skill for skill in (*(held.skill for held in sheet.skills.values()), *rest)}
 
 
-def take_step(roster: Roster, step: str, page: Page, value: str) -> Page:
+def take_step(_: Interaction, roster: Roster, step: str, page: Page, value: str, then: list[Reply]) -> Page:
     """Sets the score, the casting ability or the specialty of the page's skill."""
-    sheet = drafts.sheet_to_price(roster)
+    sheet = swords_sheet(drafts.sheet_to_price(roster))
     if (skill := _known(sheet).get(page.subject)) is None:
         raise RuleError("That skill is no longer on the sheet. Pick it again.")
     if step == "spec":
         specialty = sheet.book.skills.find(f"{skill.base} ({clean_name(value, 'A specialty', MAX_SPECIALTY)})")
         draft = drafts.open_draft(roster)
-        draft.save(building.specialise(draft.sheet, skill, specialty), f"Took {specialty.name}")
+        draft.save(building.specialise(swords_sheet(draft.sheet), skill, specialty), f"Took {specialty.name}")
         return replace(page, subject=token(specialty.name))
     if step == "cast":
-        drafts.set_skill(roster, skill, sheet.score_of(skill) or 1, building.casting_choice(skill, value))
+        set_skill(roster, skill, sheet.score_of(skill) or 1, building.casting_choice(skill, value))
     elif int(value) != sheet.score_of(skill):
-        drafts.set_skill(roster, skill, int(value))
+        set_skill(roster, skill, int(value))
     return page
 
 
 def _skill_menu(panel: Panel, kind: str, shown: Skill | None) -> list[Control]:
-    options, picked = [], shown and token(shown.name)
-    for key, skill in _known(panel.sheet).items():
-        if _kind(skill) == kind and (
-            key == picked or panel.sheet.score(skill.name) or not bans.why_not_skill(panel.sheet, skill)
-        ):
-            score, row = panel.sheet.score_of(skill), skill.row or skill.spell
+    sheet, options, picked = swords_sheet(panel.sheet), [], shown and token(shown.name)
+    for key, skill in _known(sheet).items():
+        if _kind(skill) == kind and (key == picked or sheet.score(skill.name) or not why_not_skill(sheet, skill)):
+            score, row = sheet.score_of(skill), skill.row or skill.spell
             about = row.summary if row else f"{skill.weapon.damage} {skill.weapon.damage_kind}" if skill.weapon else ""
             label = f"✓ {skill.at(score)}" if score and not skill.ability else skill.name
             options.append(
@@ -100,7 +102,7 @@ def _skill_menu(panel: Panel, kind: str, shown: Skill | None) -> list[Control]:
 
 
 def _score_controls(panel: Panel, skill: Skill) -> list[list[Control]]:
-    sheet = panel.sheet
+    sheet = swords_sheet(panel.sheet)
     now, can_set = sheet.score_of(skill), partial(allows, building.set_skill, sheet)
     lower = button("−" if skill.scored else "Remove", panel.id("score", now - 1), enabled=can_set(skill, now - 1))
     price = building.price_of(sheet, skill, now + 1)
@@ -133,13 +135,13 @@ def _score_controls(panel: Panel, skill: Skill) -> list[list[Control]]:
 
 
 def draw(panel: Panel) -> Reply:
-    sheet, subject = panel.sheet, panel.page.subject
+    sheet, subject = swords_sheet(panel.sheet), panel.page.subject
     skill = _known(sheet).get(subject)
     kind = _kind(skill) if skill else subject if subject in _KINDS else "core"
     held = [escape(each.skill.at(each.score)) for each in sheet.skills.values()]
     embed = panel.embed(
         "skills",
-        f"**{content.experience(sheet)}**",
+        f"**{SwordsText(Hero(sheet)).progress()}**",
         f"**HP** {content.hit_points(Hero(sheet))}",
         fit(held, 1200, " · "),
     )

@@ -2,23 +2,17 @@
 
 import random
 
-from discord import app_commands
-from discord.ext import commands
-
-from cogs.building import completion
-from cogs.core import access
-from cogs.core.answering import Text, command, refusal_text
-from cogs.core.client import Interaction
+from cogs.core.answering import refusal_text
 from cogs.core.replies import Reply, paged
 from cogs.core.text import bold, escape, lines
 from cogs.sheets import content
 from db.roster import Roster
-from rules.character import career
-from rules.character.building import OWN_NUMBERS, casting_choice
 from rules.character.model import Step
-from rules.character.sheet import Sheet
 from rules.content.skills import HIT_DICE, Skill
 from rules.errors import RuleError
+from rules.games.swords_and_magic import career
+from rules.games.swords_and_magic.building import casting_choice
+from rules.games.swords_and_magic.sheet import SwordsSheet, swords_sheet
 from rules.names import split_names
 from rules.play.checks import held_form
 from rules.play.hero import Hero
@@ -38,7 +32,7 @@ def _note(skill: Skill, score: int, step: Step) -> str:
     return f"Trained {skill.name} for {skill.cost} XR: d20 ({step.d20}) against {score}, so it {result}{die}"
 
 
-def _asked(sheet: Sheet, text: str) -> list[tuple[Skill, int]]:
+def _asked(sheet: SwordsSheet, text: str) -> list[tuple[Skill, int]]:
     """`athletics 2, warhammer 4` as skills, each with its number of rolls."""
     skills, asked = sheet.book.skills, []
     for piece in split_names(text, lambda piece: bool(skills.get(skills.split_score(piece)[0]))) or [text]:
@@ -54,22 +48,20 @@ def _asked(sheet: Sheet, text: str) -> list[tuple[Skill, int]]:
 
 def _roll(roster: Roster, skill: Skill, casting: Attribute | None, rng: random.Random) -> str:
     entry = roster.find()
-    before = roster.sheet(entry.character)
+    before = swords_sheet(roster.sheet(entry.character))
     character = career.train(before, skill, rng, casting)
     note = _note(skill, before.score_of(skill), character.career[-1])
     roster.save(entry, character, note)
     return f"{escape(note)}."
 
 
-def _train(roster: Roster, text: str, ability: str | None, rng: random.Random) -> Reply:
+def train(roster: Roster, text: str, ability: str | None, rng: random.Random) -> Reply:
     """Once a die is rolled nothing is refused, since that would take a failed roll back."""
 
-    def now() -> Sheet:
-        return roster.sheet(roster.find().character)
+    def now() -> SwordsSheet:
+        return swords_sheet(roster.sheet(roster.find().character))
 
     before, said = now(), list[str]()
-    if before.scores_only:
-        raise RuleError(OWN_NUMBERS)
     asked = _asked(before, text)
     has_spell = any(skill.spell for skill, _ in asked)
     casting = {skill.name: casting_choice(skill, ability) for skill, _ in asked if skill.spell or not has_spell}
@@ -93,14 +85,3 @@ def _train(roster: Roster, text: str, ability: str | None, rng: random.Random) -
     meaning = " A number after a skill is how many times to roll." if any(rolls > 1 for _, rolls in asked) else ""
     heading = f"{bold(before.name)} {'advances!' if advanced else 'does not advance.'}"
     return paged(lines(heading, *said, f"-# {now().xr_left} XR left.{meaning}"))
-
-
-class Training(commands.Cog, description="Advance a character"):
-    @app_commands.autocomplete(name=completion.skills_to_train, ability=completion.casting_abilities)
-    @command(
-        "In play: spend XR and roll to advance a skill.",
-        name="A skill, weapon, spell, feat or ability. For several rolls: athletics 2, warhammer 4",
-        ability="A spell's casting ability. Left out: your best",
-    )
-    async def train(self, interaction: Interaction, name: Text, ability: Text | None = None) -> Reply:
-        return await access.edit(interaction, lambda roster: _train(roster, name, ability, interaction.client.rng))

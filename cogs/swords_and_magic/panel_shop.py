@@ -3,25 +3,27 @@
 from dataclasses import replace
 
 from cogs.building.panel_parts import Page, Panel
+from cogs.core.client import Interaction
 from cogs.core.controls import Control, Style, button, menu, option
 from cogs.core.replies import Reply
 from cogs.core.text import bold, escape, fit, lines
 from cogs.gear import shopping
-from cogs.gear.changes import armor_warnings
-from cogs.sheets.gear_text import holdings, item_text, pounds, price_text
+from cogs.gear.changes import moved
+from cogs.sheets.gear_text import item_text, price_text
 from db.roster import Roster
 from rules.character import bans, gear
-from rules.character.sheet import Sheet
 from rules.content.entries import Spell
 from rules.content.modifiers import modifiers_text
-from rules.content.money import STARTING_WEALTH, coins_text
+from rules.content.money import STARTING_WEALTH, coins_text, pounds
 from rules.content.shop import SHELVES, shelf
 from rules.content.wares import Ware
 from rules.errors import RuleError
+from rules.games.swords_and_magic.sheet import SwordsSheet, swords_sheet
+from rules.games.swords_and_magic.sheet_text import SwordsText
 from rules.play.hero import Hero
 
 
-def _about(sheet: Sheet, ware: Ware) -> str:
+def _about(sheet: SwordsSheet, ware: Ware) -> str:
     entry, small = ware.entry, sheet.race.small
     if isinstance(entry, Spell):
         does = entry.summary
@@ -44,24 +46,25 @@ def _wealth(panel: Panel) -> list[Control]:
     ]
 
 
-def take_step(roster: Roster, step: str, page: Page, value: str) -> Page:
-    """Buys an item, or puts one on or takes it off."""
+def take_step(interaction: Interaction, roster: Roster, step: str, page: Page, value: str, then: list[Reply]) -> Page:
+    """Rolls starting wealth, buys an item, or puts one on or takes it off."""
+    if step == "wealth":
+        then.append(shopping.roll_wealth(interaction, roster, value))
+        return page
     (version, name), entry = value.split(" ", 1), roster.find()
     if not entry.character.is_draft or str(entry.version) != version:
         raise RuleError("The character has changed since that menu was drawn, so that pick changed nothing.")
     before = roster.sheet(entry.character)
     character, note, _ = shopping.buy(before, name) if step == "purchase" else shopping.wear(before, name)
     roster.save(entry, character, note)
-    warnings = armor_warnings(before, before.after(character))
+    warnings = moved(before, before.after(character))[1:]
     return replace(page, notice=lines(f"{bold(entry.name)}: {escape(note)}.", *warnings))
 
 
 def draw(panel: Panel) -> Reply:
     """A pick names the version that it was offered to, so that a second tap buys nothing."""
-    sheet = panel.sheet
+    sheet = swords_sheet(panel.sheet)
     sheet.require_scores()
-    if sheet.scores_only:
-        raise RuleError("This is a game of scores only, with no shop here. /gear add and /coins keep your things.")
     name, _, turned = panel.page.subject.partition("/")
     number = int(turned or 0) if panel.page.menu_page is None else panel.page.menu_page
     items, version = sheet.character.gear, panel.roster.find().version
@@ -77,11 +80,11 @@ def draw(panel: Panel) -> Reply:
         for item in items
         if gear.is_wearable(sheet.book, item)
     ]
-    hero, here = Hero(sheet), Page("shop", f"{name}/{number}")
+    text, here = SwordsText(Hero(sheet)), Page("shop", f"{name}/{number}")
     embed = panel.embed(
         "shop",
-        fit([escape(item_text(sheet, item)) for item in items], 1500, " · ") or "No items yet.",
-        f"**AC** {hero.defence('AC').total:+} · **Load** {holdings(hero)['Load']}",
+        fit([escape(item_text(text, item)) for item in items], 1500, " · ") or "No items yet.",
+        f"**AC** {text.hero.defence('AC').total:+} · **Load** {text.holdings()[0].value}",
     )
     prompt = (
         f"You have **{coins_text(sheet.character.coins)}** left. {'A pick buys it.' if wares else 'Pick a category.'}"

@@ -1,0 +1,90 @@
+"""What a game says about a character, as plain text. The chat sheet, PNG, PDF, /party and advice are made from it."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
+
+from rules.character.model import Item
+from rules.content.races import Race
+
+if TYPE_CHECKING:
+    from rules.play.hero import Hero
+
+
+class Line(NamedTuple):
+    name: str
+    value: str = ""
+    detail: str = ""
+    about: str = ""
+    """More, which only the PDF has room for."""
+
+
+class Section(NamedTuple):
+    title: str
+    lines: Sequence[Line]
+    style: Literal["tiles", "rows", "columns", "list", "warnings", "prose"] = "rows"
+    """`tiles` are a few large figures, `columns` many short rows, and a `list` is names alone, run together."""
+
+
+class SheetText:
+    """Every sheet shows scores, hit points, effects, a player's own numbers and gear. A subclass adds its game's."""
+
+    no_hit_points = "not set"
+    gains_come_from = "levels"
+
+    def __init__(self, hero: "Hero") -> None:
+        self.hero, self.sheet = hero, hero.sheet
+
+    def progress(self) -> str:
+        """A line under the scores, such as the experience spent."""
+        return ""
+
+    def vitals(self) -> list[Line]:
+        """The figures beside hit points."""
+        return []
+
+    def sections(self, in_full: bool) -> list[Section]:
+        """Empty ones are left off. `in_full` is for the PDF."""
+        return []
+
+    def party_figures(self) -> list[Line]:
+        """The few that /party shows beside hit points."""
+        return []
+
+    def traits(self, race: Race) -> list[str]:
+        return list(race.traits)
+
+    def item_notes(self, item: Item) -> list[str]:
+        return []
+
+    def holdings(self) -> list[Line]:
+        """What is shown beside the purse."""
+        return []
+
+    def moved_by_gear(self, before: Self) -> tuple[list[Line], list[str]]:
+        """The figures that a change of gear has moved, and warnings about it."""
+        return [], []
+
+    def summary(self) -> dict[str, Any]:
+        """Its keys of an export's summary."""
+        return {}
+
+    def dice_names(self) -> list[str]:
+        """What to offer after @ in a roll, beside the six abilities and the player's own numbers."""
+        return []
+
+    # Advice is markdown, and holds no user's text.
+
+    def unspent(self) -> dict[str, str]:
+        """What a draft has left beside points, such as `3 XR`, each with how to spend it."""
+        return {}
+
+    def missing(self) -> str:
+        """What a draft may be finished without, though that is likely a slip."""
+        return ""
+
+    def play_advice(self) -> str:
+        return "Play with `/check`, `/roll` and `/hp`."
+
+    def number_advice(self, name: str) -> str:
+        """After /character set."""
+        return ""
