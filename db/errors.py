@@ -7,6 +7,16 @@ class StorageError(Exception):
     """The database cannot be used. The message is one line for whoever hosts the bot."""
 
 
+def check_schema(database: object, version: int, known: int, may_be_older: bool = True) -> None:
+    if version > known:
+        raise StorageError(
+            f"{database} comes from a newer Sheetsmith (schema {version}; this one knows {known}). "
+            "Upgrade Sheetsmith, or restore an older backup."
+        )
+    if version < known and not may_be_older:
+        raise StorageError(f"{database} is empty, or from an older Sheetsmith. Start the bot on it once.")
+
+
 class AlreadyRunning(StorageError):
     """A bot has the SQLite file."""
 

@@ -11,7 +11,6 @@ from cogs.core.labels import label
 from db.roster import Roster
 from rules.character.lifecycle import STATUS_TEXT
 from rules.character.sheet import Sheet
-from rules.content.book import Book
 from rules.names import Index, fold, matches, tidy
 
 Choices = list[Choice[str]]
@@ -35,13 +34,6 @@ def narrowed(text: str, glosses: Mapping[str, str]) -> dict[str, str]:
 def among(index: Index[Any]) -> Completer:
     async def complete(interaction: Interaction, text: str) -> Choices:
         return plain(index.suggest(text))
-
-    return complete
-
-
-def from_book(index: Callable[[Book], Index[Any]]) -> Completer:
-    async def complete(interaction: Interaction, text: str) -> Choices:
-        return plain(index((await access.campaign(interaction)).book).suggest(text))
 
     return complete
 

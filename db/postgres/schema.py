@@ -9,7 +9,7 @@ from pathlib import Path
 import asyncpg
 
 from db import copying
-from db.errors import StorageError
+from db.errors import StorageError, check_schema
 from db.postgres.faults import fault
 from db.postgres.queries import Connection, PostgresQueries
 from db.upgrades import convert_rows
@@ -37,14 +37,8 @@ async def prepare(connection: Connection, name: str, path: Path, migrations: Seq
     async with connection.transaction(isolation="read_committed"):
         await connection.execute(f"SELECT pg_advisory_xact_lock({_TURN})")
         version = await _version(connection, name)
-        if version > len(migrations):
-            raise StorageError(
-                f"{name} comes from a newer Sheetsmith (schema {version}; this one knows {len(migrations)}). "
-                "Upgrade Sheetsmith, or restore an older backup."
-            )
+        check_schema(name, version, len(migrations), may_be_older=upgrade)
         if version < len(migrations):
-            if not upgrade:
-                raise StorageError(f"{name} is empty, or from an older Sheetsmith. Start the bot on it once.")
             await _migrate(connection, name, path, migrations, version)
     if version == len(migrations):
         log.info("Opened %s", name)

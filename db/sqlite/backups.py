@@ -9,7 +9,7 @@ from pathlib import Path
 
 from aiosqlite import Connection
 
-from db.errors import StorageError
+from db.errors import StorageError, check_schema
 from db.sqlite import files, schema
 from db.sqlite.faults import fault
 
@@ -55,7 +55,7 @@ async def scratch_copy(path: Path) -> AsyncIterator[Path]:
     async with AsyncExitStack() as held:
         folder = Path(held.enter_context(tempfile.TemporaryDirectory()))
         async with _source(path, folder) as (source, version):
-            schema.check_known(path, version)
+            check_schema(path, version, len(schema.MIGRATIONS))
             if files.beside(path, "-lock").exists():
                 await held.enter_async_context(files.claimed(path))
             await files.copy(source, folder / path.name)
@@ -81,7 +81,7 @@ async def restore(path: Path, saved: Path) -> Path | None:
     if not saved.is_file():
         raise StorageError(f"There is no backup at {saved.resolve()}. Nothing was changed.")
     async with _source(saved, path) as (source, version), files.claimed(path):
-        schema.check_known(saved, version)
+        check_schema(saved, version, len(schema.MIGRATIONS))
         # A log left from the old file would be applied to the new one, and damage it.
         old = [
             file for end in ("", "-wal", "-shm", "-journal", "-moved") if (file := files.beside(path, end)).is_file()

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-from db.errors import StorageError, StorageFault
+from db.errors import StorageError, StorageFault, check_schema
 from db.sqlite import files, schema
 from db.sqlite.faults import fault, gone
 from db.sqlite.queries import SQLiteQueries
@@ -50,7 +50,8 @@ class SQLite:
                 if self._guest:
                     files.check_exists(self.path)
                     self._writer = await opened.enter_async_context(self._connected("ro"))
-                    await schema.check_current(self._writer.connection, self.path)
+                    version = await files.checked_version(self._writer.connection, self.path)
+                    check_schema(self.path, version, len(self._migrations), may_be_older=False)
                 else:
                     await opened.enter_async_context(files.claimed(self.path))
                     self._writer = await opened.enter_async_context(self._connected("rwc"))
@@ -64,8 +65,8 @@ class SQLite:
             raise StorageError(f"Cannot use {self.path}: {fault(error)}") from error
         except OSError as error:
             raise StorageError(f"Cannot use {self.path}: {error.strerror}. Check DATABASE_PATH.") from error
-        if not self._guest and not await self._checkpoint():  # The last run may have ended before it could.
-            self._keep_scrubbing()
+        if not self._guest:  # The last run may have ended before it could.
+            await self.scrub()
 
     async def close(self) -> None:
         async with self._lock, self._snapshot_lock:
@@ -124,16 +125,13 @@ class SQLite:
             if await self._checkpoint():
                 return True
             await asyncio.sleep(0.02)
-        self._keep_scrubbing()
+        if self._scrubbing is None or self._scrubbing.done():
+            self._scrubbing = asyncio.create_task(self._keep_scrubbing())
         return False
 
-    def _keep_scrubbing(self) -> None:
-        async def until_done() -> None:
-            while not await self._checkpoint():
-                await asyncio.sleep(_SCRUB_AGAIN_SECONDS)
-
-        if self._scrubbing is None or self._scrubbing.done():
-            self._scrubbing = asyncio.create_task(until_done())
+    async def _keep_scrubbing(self) -> None:
+        while not await self._checkpoint():
+            await asyncio.sleep(_SCRUB_AGAIN_SECONDS)
 
     async def _checkpoint(self) -> bool:
         """It waits for readers only a moment, since every edit waits for it."""

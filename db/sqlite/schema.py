@@ -7,7 +7,7 @@ from pathlib import Path
 
 import aiosqlite
 
-from db.errors import StorageError
+from db.errors import StorageError, check_schema
 from db.sqlite import files
 from db.upgrades import convert_rows
 
@@ -32,24 +32,10 @@ async def tables(migrations: Sequence[Path] = MIGRATIONS) -> Tables:
     return found
 
 
-def check_known(path: Path, version: int, migrations: Sequence[Path] = MIGRATIONS) -> None:
-    if version > len(migrations):
-        raise StorageError(
-            f"{path} comes from a newer Sheetsmith (schema {version}; this one knows {len(migrations)}). "
-            "Upgrade Sheetsmith, or restore an older backup."
-        )
-
-
-async def check_current(connection: aiosqlite.Connection, path: Path) -> None:
-    check_known(path, version := await files.checked_version(connection, path))
-    if version < len(MIGRATIONS):
-        raise StorageError(f"{path} comes from an older Sheetsmith. Start the bot once, which upgrades it.")
-
-
 async def prepare(connection: aiosqlite.Connection, path: Path, migrations: Sequence[Path]) -> int:
     """Brings the file to the newest schema, or refuses it untouched. Returns the schema that it had."""
     version = await files.checked_version(connection, path)
-    check_known(path, version, migrations)
+    check_schema(path, version, len(migrations))
     # `secure_delete` comes before the migrations: what they rewrite would stay on free pages, past any erasure.
     await connection.executescript(f"{files.DURABLE} PRAGMA secure_delete = ON; PRAGMA journal_mode = WAL;")
     if version < len(migrations):

@@ -77,6 +77,13 @@ async def test_a_repeat_of_a_change_whose_reply_was_lost_is_held_back_once(disco
     assert await acorns() == [6]
 
 
+async def test_an_erasure_takes_lost_replies_too(discord, process):
+    elsewhere = Member(SERVER + 1, ANA.user_id)
+    await lose_reply(discord, process, ANA, "seed", archetype="rogue")
+    await discord.click(elsewhere, await discord.ask(elsewhere, "privacy delete"), "Delete everything")
+    assert "Rogue" in (await discord.ask(ANA, "seed", archetype="rogue")).text
+
+
 async def test_a_lost_reply_that_changed_nothing_is_not_told(discord, process):
     await lose_reply(discord, process, ANA, "roll", dice="1d6")
     assert "1d6" in (await discord.ask(ANA, "roll", dice="1d6")).text
