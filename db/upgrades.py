@@ -21,10 +21,11 @@ CONVERSIONS: Mapping[str, Mapping[str, Convert]] = {
     "games": {
         "campaigns": upgrades.campaign_game,
         "homebrew": upgrades.freeform_monsters,
-        "characters": upgrades.character_game,
-        "undo": upgrades.character_game,
+        "characters": upgrades.character_to_format_3,
+        "undo": upgrades.character_to_format_3,
         "fights": upgrades.fight_game,
         "fight_steps": upgrades.fight_step_game,
+        "tickets": upgrades.drop_as_named,
     },
 }
 """By a migration's name without its number, and by table. They run in this order."""

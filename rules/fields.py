@@ -7,7 +7,7 @@ from typing import Annotated, TypeVar
 from pydantic import AfterValidator, Field, ValidationError
 
 from rules.errors import RuleError
-from rules.names import clean_name, is_blank, tidy
+from rules.names import clean_name
 
 T = TypeVar("T")
 _FAULTS = {
@@ -48,13 +48,7 @@ def checked(rule: Callable[[str], T]) -> Callable[[str], T]:
     return validate
 
 
-def _stored_name(text: str) -> str:
-    """Release 1 took invisible names. Such a one is spelled out, so that it can be seen and changed."""
-    name = tidy(text)
-    return f"Unnamed {name.encode().hex()[:24]}" if name and is_blank(name) else clean_name(name)
-
-
-Name = Annotated[str, AfterValidator(checked(_stored_name))]
+Name = Annotated[str, AfterValidator(checked(clean_name))]
 EntryName = Annotated[str, Field(min_length=1, max_length=120)]
 """The name of something in a book. Whether a given book has it is the sheet's question."""
 

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Annotated, Any
 
@@ -18,13 +18,11 @@ from rules.character.problems import problems
 from rules.character.sheet import Sheet
 from rules.content.book import Book
 from rules.content.installed import with_brought
-from rules.content.races import Race
-from rules.content.seeds import Seed
 from rules.errors import RuleError
 from rules.fields import Name, first_fault
 from rules.games import game_named, game_of, text_of
 from rules.homebrew.exports import brought_along, carried
-from rules.names import fold, tidy, tidy_prose
+from rules.names import Index, fold, tidy, tidy_prose
 from rules.play.hero import TOUCH, Hero
 
 FORMAT = 3
@@ -68,14 +66,12 @@ def summary(sheet: Sheet) -> dict[str, Any]:
 
 
 def portable(sheet: Sheet, macros: Mapping[str, str]) -> dict[str, Any]:
-    """All that an import needs: the character, the homebrew that it uses and, of its owner's `macros`, its damage."""
-    damage = game_of(sheet).macros_to_export(macros)
-    needs = {"homebrew": carried(sheet), "macros": damage}
-    return {
-        "format": FORMAT,
-        "character": sheet.character.model_dump(mode="json", exclude={"brought"}),
-        **{key: value for key, value in needs.items() if value},
-    }
+    """All that an import needs: the character, the homebrew that it uses and those of its owner's `macros`."""
+    character = sheet.character.model_dump(mode="json", exclude={"brought"})
+    for item in character["gear"]:
+        item["as_named"] = upgrades.has_bonus_unworn(sheet.book, item["name"])
+    needs = {"homebrew": carried(sheet), "macros": game_of(sheet).macros_to_export(macros)}
+    return {"format": FORMAT, "character": character} | {key: value for key, value in needs.items() if value}
 
 
 def export_character(sheet: Sheet, macros: Mapping[str, str] | None = None) -> bytes:
@@ -138,27 +134,21 @@ def summarize(export: bytes) -> dict[str, Any]:
 def _as_the_book_has_it(book: Book, character: Character) -> Character:
     """Tidy text, and names in the book's spelling. A name that it lacks stays."""
 
-    def spelled(name: str | None, find: Callable[[str], Race | Seed | None]) -> str | None:
-        entry = find(name) if name else None
-        return entry.name if entry else name and tidy(name)
+    def spelled(name: str | None, index: Index[Any]) -> str | None:
+        return name and (index.name_of(name) or tidy(name))
 
     def listed(item: Item) -> Item:
         """Only plain weapons and armor. Two stacks of one thing, as `dagger` and `daggers`, keep their own names."""
         ware = book.ware(item.name)
-        if (
-            ware and ware.goods and ware.goods is not book.built_in.goods.get(ware.goods.name)
-        ):  # A pack may have changed it.
+        # A pack may have changed whether it can be worn.
+        if ware and ware.goods and ware.goods is not book.built_in.goods.get(ware.goods.name):
             item = item.but(worn=item.worn and is_wearable(book, item.but(worn=False)))
         is_plain = ware and (ware.armor or (ware.weapon and not ware.masterwork)) and not (ware.plus or ware.title)
         return item.but(name=name) if stacks[name := book.item_name(item.name)] == 1 and is_plain else item
 
-    seed = spelled(character.build.seed, book.seeds.get)
     build, stacks = character.build, Counter(book.item_name(item.name) for item in character.gear)
     return character.but(
-        build=build.but(
-            race=spelled(build.race, book.races.get),
-            seed=seed,
-        ),
+        build=build.but(race=spelled(build.race, book.races), seed=spelled(build.seed, book.seeds)),
         description=character.description.but(**{name: tidy_prose(text) for name, text in character.description}),
         gear=tuple(map(listed, character.gear)),
     )
@@ -199,9 +189,10 @@ def _document(data: bytes, game: str) -> dict[str, Any]:
         )
     if "character" not in document:
         raise RuleError(f'That is not a Sheetsmith character export: it has no "character" field. {_AGAIN}')
-    if version < FORMAT:
-        with suppress(*upgrades.DAMAGED):  # The model then says what is wrong.
+    with suppress(*upgrades.DAMAGED):  # The model then says what is wrong.
+        if version < FORMAT:
             upgrades.export_to_format_3(document, game)
+        upgrades.drop_as_named(document["character"])
     return dict(document)
 
 

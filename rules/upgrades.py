@@ -7,12 +7,15 @@ import json
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from rules.content.book import Book
 from rules.games import game_named
+from rules.names import MAX_NAME, is_blank, tidy
 from rules.scores.attributes import NAMES
 
 Json = dict[str, Any]
 DAMAGED = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
 SWORDS, FREEFORM = "swords-and-magic", "freeform"
+_MERE_TEXT = " (no bonus)"
 _BROUGHT = {"race": ("races", {"modifiers", "speed", "small"}), "seed": ("seeds", {"scores"})}
 _SWORDS_KEYS = ("skills", "innate_spells", "weapon_group", "paid", "excused", "requires", "ammunition", "wand_of")
 """A pack's keys that name entries of that game's book. They did nothing in freeform."""
@@ -46,20 +49,49 @@ def campaign_game(settings: Json, server: Server) -> None:
         del settings["xr"]
 
 
-def character_game(character: Json, server: Server) -> None:
+def character_to_format_3(character: Json, server: Server) -> None:
     """One that was made with no XR was freeform, unless it has since gained skills. An award alone does not count."""
-    rules = (character.get("terms") or {}).get("rules")
+    rules, career = (character.get("terms") or {}).get("rules"), character.get("career", ())
     has_xr = rules.get("xr") != 0 if rules else server.game == SWORDS
-    trained = any(step.get("skill") not in (None, *NAMES.values()) for step in character.get("career", ()))
+    trained = any(step.get("skill") not in (None, *NAMES.values()) for step in career)
     character["game"] = SWORDS if has_xr or trained else FREEFORM
     if rules:
         rules["game"] = character["game"]
-    for step in character.get("career", ()):
+    if character["game"] == FREEFORM:
+        _keep_race_and_seed(character)
+    for step in career:
         if step["kind"] == "training" and step.get("cost") is None:  # Release 1 did not store it.
             skill = game_named(SWORDS).book.skills.get(step.get("skill") or "")
             step["cost"] = skill.cost if skill else 0
-    if character["game"] == FREEFORM:
-        _keep_race_and_seed(character)
+    _spell_out(character, "name")
+    _spell_out(character.get("build", {}), "custom_race")
+    for item in character.get("gear", ()):
+        _spell_out(item, "name")
+        is_text = not item.pop("as_named", False) and item["name"] not in game_named(SWORDS).book.goods
+        if is_text and character["game"] == SWORDS and has_bonus_unworn(game_named(SWORDS).book, item["name"]):
+            item["name"] = item["name"][: MAX_NAME - len(_MERE_TEXT)] + _MERE_TEXT
+
+
+def _spell_out(holder: Json, key: str) -> None:
+    """Release 1 took invisible names."""
+    if (name := tidy(holder.get(key) or "")) and is_blank(name):
+        holder[key] = f"Unnamed {name.encode().hex()[:24]}"
+
+
+def has_bonus_unworn(book: Book, name: str) -> bool:
+    """A fine weapon, or a tool that always helps. In release 1 such a name was mere text, and it gains nothing now."""
+    ware = book.ware(name)
+    if ware and (goods := ware.goods):
+        return goods.tool and not all(each.when for each in goods.modifiers)
+    return bool(ware and (ware.masterwork or ware.title) and ware.weapon)
+
+
+def drop_as_named(data: object, server: Server | None = None) -> None:
+    """From every item, however deep. It is a key of the export alone."""
+    if isinstance(data, dict) and isinstance(data.get("as_named"), bool):
+        del data["as_named"]
+    for each in data.values() if isinstance(data, dict) else data if isinstance(data, list) else ():
+        drop_as_named(each)
 
 
 def _keep_race_and_seed(character: Json) -> None:
@@ -76,6 +108,7 @@ def fight_game(fight: Json, server: Server) -> None:
 
 def fight_step_game(step: Json, server: Server) -> None:
     fight_game(step["fight"], server)
+    drop_as_named(step)
 
 
 def freeform_monsters(packs: Json, server: Server) -> None:
@@ -94,7 +127,7 @@ def export_to_format_3(export: Json, game: str) -> None:
     """A draft has no rules of its own, so its summary tells its game. Without one, it is of `game`."""
     if "summary" in export:
         game = FREEFORM if export["summary"].get("xr_total") == 0 else SWORDS
-    character_game(export["character"], Server({"game": game}, {}))
+    character_to_format_3(export["character"], Server({"game": game}, {}))
     if export["character"]["game"] == FREEFORM:
         for entries in export.get("homebrew", {}).values():
             for name, keys in entries.items():

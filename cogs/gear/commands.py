@@ -30,14 +30,12 @@ _WHOSE = "GM: whose character; yours if left out"
 
 def _row(text: SheetText, item: Item) -> str:
     sheet = text.sheet
-    ware, facts = gear.ware_of(sheet.book, item), []
+    ware, facts = sheet.book.ware(item.name), []
     if ware:
         weight = ware.weight(sheet.race.small) * item.quantity
         facts = [pounds(weight) if weight else "", coins_text(ware.price * item.quantity) if ware.price else ""]
     elif value := gear.stated_worth(sheet.book, item):
         facts = [coins_text(value * item.quantity)] if item.quantity > 1 else []
-    elif gear.is_dormant(sheet.book, item):
-        facts = ["mere text until `/gear wear` readies it"]
     return " · ".join(filter(None, [f"• {escape(item_text(text, item))}", *facts]))
 
 

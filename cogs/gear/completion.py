@@ -70,7 +70,7 @@ async def wearable_items(interaction: Interaction, text: str) -> Choices:
     sheet = await _sheet(interaction)
     book, items = sheet.book, sheet.character.gear
     glosses = {item.name: "take off" if item.worn else "put on" for item in items if gear.is_wearable(book, item)}
-    return offer(narrowed(text, glosses | {item.name: "ready" for item in items if gear.is_dormant(book, item)}))
+    return offer(narrowed(text, glosses))
 
 
 async def usable_items(interaction: Interaction, text: str) -> Choices:

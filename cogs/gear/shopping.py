@@ -49,7 +49,7 @@ def roll_wealth(interaction: Interaction, roster: Roster, kind: str) -> Reply:
 
 
 def _next_step(sheet: Sheet, item: Item) -> str:
-    ware = gear.ware_of(sheet.book, item)
+    ware = sheet.book.ware(item.name)
     if ware and ware.form and not why_not_command(game_of(sheet), "gear use"):
         return "-# Next: `/gear use` uses it."
     if ware and ware.weapon and all(each.to in ("attack", "damage") for each in item.modifiers):
@@ -120,7 +120,7 @@ def sell(sheet: Sheet, text: str, quantity: int | None) -> GearChange:
 def wear(sheet: Sheet, text: str) -> GearChange:
     book, items = sheet.book, sheet.character.gear
     piece = gear.to_wear(book, items, text)
-    verb = "Readied" if gear.is_dormant(book, piece) else "Took off" if piece.worn else "Put on"
+    verb = "Took off" if piece.worn else "Put on"
     return GearChange(sheet.character.but(gear=gear.wear(book, items, text)), f"{verb} {piece.name}")
 
 

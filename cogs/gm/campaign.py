@@ -17,7 +17,7 @@ from cogs.core.replies import File, Reply
 from cogs.core.text import escape, fit, lines, mention
 from cogs.core.undo import UndoButton
 from cogs.gm.campaign_text import campaign_text, setting_text
-from cogs.gm.completion import bans, tables
+from cogs.gm.completion import bans, games, tables
 from db.edit import Edit
 from db.entry import Entry
 from db.roster import Roster
@@ -27,7 +27,7 @@ from rules.character import lifecycle
 from rules.character.campaign import OFF, SETTING_INDEX, SETTINGS, STANDARD_ARRAY, UNLIMITED
 from rules.character.problems import problems
 from rules.errors import RuleError
-from rules.games import all_games, sheet_of
+from rules.games import sheet_of
 from rules.names import count, listing
 
 _USUAL = Campaign().book
@@ -182,7 +182,7 @@ class Campaigns(commands.GroupCog, name="campaign", description="The server's ru
 
     @app_commands.autocomplete(
         table=tables,
-        game=choices.examples(*all_games()),
+        game=games,
         array=choices.examples("standard", STANDARD_ARRAY, OFF),
         banned=bans,
         budget=choices.examples(*_USUAL.pack.budgets, "65+1d6", "95+1d6"),

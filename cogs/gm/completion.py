@@ -5,7 +5,12 @@ from typing import Any
 from cogs.core import access
 from cogs.core.choices import Choices, plain
 from cogs.core.client import Interaction
+from rules.games import all_games
 from rules.names import Index, fold, split_names, tidy
+
+
+async def games(interaction: Interaction, text: str) -> Choices:
+    return plain([*(name for name in all_games() if fold(text) in name), tidy(text)])
 
 
 async def tables(interaction: Interaction, text: str) -> Choices:

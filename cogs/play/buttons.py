@@ -88,10 +88,7 @@ async def _mend(interaction: Interaction, character_id: str, flaw: str, *name: s
         if flaw == "not carried":
             access.require_free_gear(interaction, roster.rules)
             had = gear.carried(book, items, weapon)
-            wanted = None if had and not gear.is_dormant(book, had) else weapon
             changed, note = (gear.add(book, items, weapon, 1), f"Added {weapon} ×1") if not had else (items, "")
-            if had and wanted:
-                changed, note = gear.wear(book, items, had.name), f"Readied {had.name}"
         else:
             fitting = [i for i, armor in shields if (i.worn if flaw == "shield" else armor.weapon == weapon)]
             if not fitting and flaw == "not worn":

@@ -130,7 +130,7 @@ def sections(hero: Hero, notes: bool, in_full: bool = False) -> list[Section]:
     vitals = text.vitals() if sheet.build.scores else []
     if vitals or hero.max_hp:
         vitals.insert(0, Line("HP", *hit_points(hero).split(" ", 1)))
-    held = holdings(text)
+    own, held = text.sections(in_full), holdings(text)
     prose = {"Looks": about.looks, "Background": about.background, "Notes": about.notes if notes else ""}
     found = [
         Section(
@@ -140,10 +140,10 @@ def sections(hero: Hero, notes: bool, in_full: bool = False) -> list[Section]:
         ),
         Section("Claimed", [*map(Line, _claims(sheet))], "warnings"),
         Section("Vitals", vitals, "tiles"),
-        *(own := text.sections(in_full))[:1],
+        *(each for each in own if each.style == "tiles"),
         Section("Effects", [Line(each.name, time_left(each), effect_words(each)) for each in hero.effects]),
-        *own[1:],
-        Section("Numbers", own_lines(hero), "columns"),
+        *(each for each in own if each.style != "tiles"),
+        Section("Numbers", [line for line in own_lines(hero) if line.name not in {v.name for v in vitals}], "columns"),
         Section("Bonus spells", _bonus_spell_lines(sheet)),
         Section("Racial traits", [*map(Line, traits(sheet, sheet.race))], "list"),
         Section("Equipment", [Line(item_text(text, item)) for item in sheet.character.gear], "list"),

@@ -10,11 +10,11 @@
 #let tint = if picture { rgb("#f1e9db") } else { rgb("#f7f3ec") }
 
 #set document(title: d.name)
-#set text(font: "Libertinus Serif", size: if picture { 12.5pt } else { 10pt }, fill: ink, hyphenate: false, ligatures: false)
+#set text(font: "Libertinus Serif", size: if picture { 12.5pt } else { 9.5pt }, fill: ink, hyphenate: false, ligatures: false)
 #set par(leading: 0.45em, spacing: 0.55em)
 // As wide as A4 and as tall as US Letter, so that it prints whole on both.
 #set page(
-  width: 210mm, height: 11in, margin: (x: 14mm, top: 13mm, bottom: 17mm),
+  width: 210mm, height: 11in, margin: (x: 14mm, top: 12mm, bottom: 16mm),
   footer: context text(8pt, quiet, grid(
     columns: (1fr, auto), column-gutter: 1em, d.name, [Sheetsmith · #counter(page).display("1 of 1", both: true)],
   )),
@@ -67,6 +67,8 @@
   if a.value == "" { v(1.6em) } else { [#large(a.detail)~#value(a)] },
 )))
 #par(label(d.origin.map(signed).map(box).join[ · ]))
+#let (figures, rest) = (true, false).map(wanted => d.sections.filter(section => (section.style == "tiles") == wanted))
+#for section in figures { (styles.tiles)(section.lines) }
 #if not picture {
   tiles((
     tile(fill: white, label[Hit points now], block(height: 20pt)),
@@ -74,9 +76,12 @@
     tile(fill: white, label[Death saves], grid(columns: 2, gutter: 4pt, align: left + horizon, label[made], boxes, label[failed], boxes)),
   ))
 }
-#for section in d.sections {
-  if section.style != "tiles" { heading(level: 2, section.title) }
-  styles.at(section.style)(section.lines)
+#for section in rest {
+  let body = styles.at(section.style)(section.lines)
+  // On paper, a short list stands beside its title, to keep the sheet to one page.
+  if not picture and section.style == "list" and section.lines.len() < 12 and section.lines.all(row => row.about == "") {
+    block(above: 0.8em, grid(columns: (26mm, 1fr), strong(text(0.9em, accent, smallcaps(section.title))), body))
+  } else { heading(level: 2, section.title); body }
 }
 // Room for notes fills the last page, and never starts one.
 #if not picture and not d.sections.any(section => section.title == "Notes") {

@@ -26,19 +26,6 @@ class Worn(NamedTuple):
     plus: int = 0
 
 
-def _counts_unworn(ware: Ware | None) -> bool:
-    """A fine weapon, or a tool that always helps."""
-    if ware and (goods := ware.goods):
-        return goods.tool and not all(each.when for each in goods.modifiers)
-    return bool(ware and (ware.masterwork or ware.title) and ware.weapon)
-
-
-def ware_of(book: Book, item: Item) -> Ware | None:
-    """None for mere text."""
-    ware = book.ware(item.name)
-    return ware if item.as_named or item.name in book.goods or not _counts_unworn(ware) else None
-
-
 def stated_worth(book: Book, item: Item) -> int:
     """Of one, for a gem or the like whose name says it. A weapon, armor or spell has only the book's price."""
     valuable = None if book.ware(item.name) else read_valuable(item.name)
@@ -48,13 +35,8 @@ def stated_worth(book: Book, item: Item) -> int:
 
 def price_of(book: Book, item: Item) -> int:
     """Of one. 0 for what has none."""
-    ware = ware_of(book, item)
+    ware = book.ware(item.name)
     return (ware.price or 0) if ware else stated_worth(book, item)
-
-
-def is_dormant(book: Book, item: Item) -> bool:
-    """Text that names a fine weapon or tool, which `wear` would make of it."""
-    return ware_of(book, item) is None and book.ware(item.name) is not None
 
 
 def worn(book: Book, gear: Gear) -> list[Worn]:
@@ -164,7 +146,7 @@ def new_item(book: Book, text: str, quantity: int | None = 1, as_typed: bool = F
     check_quantity(quantity)
     own = as_typed and not (ware and (ware.weapon or ware.armor))
     name = clean_name(tidy(text).strip(" ,"), "An item's name") if own else book.item_name(text)
-    return Item(name=name, quantity=quantity, as_named=_counts_unworn(ware))
+    return Item(name=name, quantity=quantity)
 
 
 def put(book: Book, gear: Gear, new: Item) -> Gear:
@@ -187,7 +169,6 @@ def put(book: Book, gear: Gear, new: Item) -> Gear:
     merged = old.but(
         quantity=quantity,
         owned=old.owned + new.owned,
-        as_named=old.as_named or new.as_named,
         wands=(*wands(book, old), *wands(book, new)) if old.wands or new.wands else (),
     )
     return replaced(gear, old, merged)
@@ -223,7 +204,7 @@ def is_wearable(book: Book, item: Item) -> bool:
     if item.worn or item.modifiers or (ware and ware.armor):
         return True
     is_tool = ware and ware.goods and ware.goods.tool
-    return bool(modifiers_as(ware_of(book, item), item)) and not is_tool
+    return bool(modifiers_as(book.ware(item.name), item)) and not is_tool
 
 
 def to_wear(book: Book, gear: Gear, text: str) -> Item:
@@ -235,8 +216,6 @@ def to_wear(book: Book, gear: Gear, text: str) -> Item:
 def wear(book: Book, gear: Gear, text: str) -> Gear:
     """Puts on or takes off. One suit of armor and one shield are worn at a time."""
     item = to_wear(book, gear, text)
-    if is_dormant(book, item):
-        return replaced(gear, item, item.but(as_named=True))
     if not is_wearable(book, item):
         hint = did_you_mean(text, book.armor)
         raise RuleError(

@@ -101,8 +101,6 @@ class Item(Model):
     modifiers: Modifiers = ()
     owned: int = Field(0, ge=0, le=MAX_QUANTITY)
     """How many were paid for or received. A new seed keeps those."""
-    as_named: bool = False
-    """For a masterwork, magic or named weapon. Release 1 stored those as mere text, which stays so."""
     wands: tuple[Wand, ...] = Field((), max_length=MAX_WANDS)
     """For a stack of wands. Those that are left out are full."""
 

@@ -8,7 +8,6 @@ from propcache.api import cached_property
 from pydantic import ValidationError
 
 from rules.character.campaign import HouseRules
-from rules.character.gear import ware_of
 from rules.character.model import MAX_AMOUNT, Character, Item, MemberTerms, Purchase
 from rules.character.numbers import HP, worked_out
 from rules.content.book import Book
@@ -167,7 +166,7 @@ class Sheet:
     @cached_property
     def wares(self) -> list[tuple[Item, Ware | None]]:
         """Its gear, each with what it is."""
-        return [(item, ware_of(self.book, item)) for item in self.character.gear]
+        return [(item, self.book.ware(item.name)) for item in self.character.gear]
 
 
 def ways_to_get_scores(terms: MemberTerms) -> str:

@@ -48,7 +48,7 @@ class SheetText:
 
     def party_figures(self) -> list[Line]:
         """The few that /party shows beside hit points."""
-        return []
+        return self.vitals()
 
     def traits(self, race: Race) -> list[str]:
         return list(race.traits)

@@ -64,6 +64,13 @@ def _from_ability(ability: Attribute, amount: int) -> Modifier:
     return Modifier(ability, amount, ability.title())
 
 
+# This package takes every sheet for a SwordsSheet, so other games' get empty answers.
+for _name, _empty in {"scores_only": True, "hp_adjustment": 0, "worn": (), "untrained": (), "skills": {}}.items():
+    setattr(Sheet, _name, _empty)
+for _name in ("score", "best", "hit_dice_hp", "score_of"):
+    setattr(Sheet, _name, lambda *_: 0)
+
+
 class Hero(Creature):
     def __init__(self, sheet: Sheet, id: str = "hero") -> None:
         character = sheet.character

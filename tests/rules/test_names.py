@@ -4,7 +4,7 @@ import pytest
 
 from cogs.core.text import escape
 from rules.character import gear
-from rules.character.model import Character, Item
+from rules.character.model import Item
 from rules.errors import RuleError
 from rules.names import called, clean_name
 from tests.support.books import BUILT_IN
@@ -74,10 +74,9 @@ def test_the_books_names_are_found_in_either_number():
 @pytest.mark.parametrize(
     "name", ["\u3164", "\u2800 \u2800", "\u200d\u200c", "\ufe0f", "\u00ad", "\U000e0041", "\u034f"]
 )
-def test_an_invisible_name_is_refused_but_a_stored_one_opens(name):
+def test_an_invisible_name_is_refused(name):
     with pytest.raises(RuleError, match="invisible"):
         clean_name(name)
-    assert Character(name=name).name.startswith("Unnamed ")
 
 
 @pytest.mark.parametrize("name", ["👩\u200d🚀", "می\u200cخواهم", "?", "e\u0323\u0302"])

@@ -6,7 +6,7 @@ from rules.play import own_rolls
 
 
 class FreeformText(SheetText):
-    def party_figures(self) -> list[Line]:
+    def vitals(self) -> list[Line]:
         return [Line("AC", str(self.hero.own(AC).total))] if AC in self.sheet.numbers else []
 
     def play_advice(self) -> str:

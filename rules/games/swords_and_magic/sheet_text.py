@@ -112,7 +112,7 @@ class SwordsText(SheetText):
         return [*size, *race.traits, "Speaks Common" + (f" and {race.language}" if race.language else "")]
 
     def item_notes(self, item: Item) -> list[str]:
-        ware, wands = gear.ware_of(self.sheet.book, item), gear.wands(self.sheet.book, item)
+        ware, wands = self.sheet.book.ware(item.name), gear.wands(self.sheet.book, item)
         if ware and wands:
             *others, last = (f"{f'{each.spell} ' if ware.goods else ''}{each.charges}" for each in wands)
             return [*others, last + (" charge" if wands[-1].charges == 1 else " charges")]

@@ -93,3 +93,12 @@ async def test_line_breaks_do_not_make_a_picture_tall(ana, line, pages):
     await ana.submit(await ana("/character describe"), **texts)
     assert Image.open(io.BytesIO(await (await ana("/sheet", format="png", private=True)).file())).height < 6000
     assert len(pdf_pages(await (await ana("/sheet", format="pdf", private=True)).file())) <= pages + 1
+
+
+async def test_a_spell_shows_the_number_to_roll_under_however_many_there_are(table, gm, ana):
+    """Two other spells of its school above 5, such as Burning Hands and Lightning Bolt, add 1 to Fireball's 9."""
+    await gm("/campaign set", xr="200")
+    spells = ("fireball 9", "burning hands 9", "lightning bolt 8", "shield 3", "mage hand 2")
+    await ana.does("/seed wizard", *(f"/skill {each}" for each in spells))
+    assert "Fireball 10 ·" in await ana("/sheet")
+    assert "Fireball 10" in (await ana("/sheet", format="png")).message.attachments[0].description

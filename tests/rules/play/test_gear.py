@@ -87,26 +87,6 @@ def test_an_items_modifiers_count_while_worn_and_a_weapons_for_itself():
     assert (ringed.defence("AC").total, ringed.defence("Touch AC").total) == (7, 1)
 
 
-def test_what_release_1_kept_as_text_changes_nothing_until_it_is_worn():
-    texts = (
-        "+1 chainmail",
-        "+1 Longsword",
-        "masterwork thieves tools",
-        "ring of protection",
-        "50 gp",
-        "rope",
-        "Hemp rope",
-    )
-    bare, lockpicking = Hero(hero()), BUILT_IN.skills.all["Lockpicking"]
-    old = bare.carrying(tuple(Item(name=name) for name in texts))
-    assert (old.defence("AC").total, old.speed, old.check(lockpicking).total, attacks(old)) == (0, 30, 0, attacks(bare))
-    more = gear.add(BUILT_IN, old.gear, "hemp rope", 1)
-    assert [(item.name, item.quantity) for item in more][:5] == [(name, 1) for name in texts[:5]] and len(more) == 7
-    for name in texts[:3]:
-        old = old.carrying(gear.wear(BUILT_IN, old.gear, name))
-    assert (old.defence("AC").total, old.check(lockpicking).total, attacks(old)[0].damage) == (6, 2, "1d8+1")
-
-
 @pytest.mark.parametrize(
     ("strength", "race", "limits"),
     [

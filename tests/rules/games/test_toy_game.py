@@ -1,0 +1,68 @@
+"""A third game is added here, whole, and no other file knows of it."""
+
+import pytest
+
+from rules.character.sheet import Sheet
+from rules.engine.game import Game
+from rules.engine.sheet_text import Line, Section, SheetText
+from rules.games import all_games
+
+FILES = {
+    "data/races.toml": '[Mouse]\nmodifiers = { dex = 2 }\ntraits = ["Tiny"]',
+    "data/effects.toml": '[Soaked]\nsummary = "Wet through."',
+    "help.toml": """
+        without_commands = { cast = "Mice cast no spells. Try /check." }
+        topics = { play = "Scurry." }
+        terms.Cheese = { text = "What it is all for." }
+    """,
+}
+
+
+class MouseSheet(Sheet):
+    @property
+    def max_hp(self):
+        return self.scores["con"] // 2
+
+    def game_problems(self):
+        return ["No mouse is that strong."] if self.scores["str"] > 12 else []
+
+
+class MouseText(SheetText):
+    def vitals(self):
+        return [Line("Whiskers", str(self.sheet.scores["wis"] + 1))]
+
+    def sections(self, in_full):
+        return [Section("Tricks", [Line("Hide", f"{self.sheet.modifiers['dex']:+}")])]
+
+
+@pytest.fixture
+def mice(tmp_path, monkeypatch):
+    class Mice(Game):
+        name, title, sheet_class, text_class, folder = "mice", "Mice", MouseSheet, MouseText, tmp_path / "data"
+
+    (tmp_path / "data").mkdir()
+    for name, text in FILES.items():
+        (tmp_path / name).write_text(text)
+    monkeypatch.setitem(all_games(), "mice", Mice())
+
+
+async def test_a_third_game_is_built_shown_and_exported(mice, gm, ana):
+    assert "mice" in await gm.completes("campaign set", "game")
+    await gm("/campaign set", game="Mice")
+    assert list(await ana.completes("race", "race")) == ["Mouse", "none"]
+    await ana.does("/buy dex 14 str 13", "/race mouse")
+    await ana.refused("/character finish", "No mouse is that strong")
+    await ana.does("/buy str 10", "/character finish")
+
+    sheet = await ana("/sheet")
+    assert all(each in sheet for each in ("HP 5/5 · Whiskers 11", "Tricks", "Hide +3", "Tiny")) and "XR" not in sheet
+    assert "HP 5/5 · Whiskers 11" in await ana("/party")
+    summary = await ana.summary()
+    assert (summary["game"], summary["max_hp"], summary["scores"]["dex"]) == ("mice", 5, 16)
+
+    assert "Wet through" in await ana("/lookup soaked") and "all for" in await ana("/lookup cheese")
+    await ana.refused("/lookup fireball", "no entry")
+    await ana.refused("/cast fireball", "Mice cast no spells")
+    await ana.refused("/train stealth", "plays Mice, which has no /train")
+    page = await ana("/help play")
+    assert "Scurry" in page and "/cast" not in page
