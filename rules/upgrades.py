@@ -116,7 +116,11 @@ def freeform_monsters(packs: Json, server: Server) -> None:
     monsters = packs["replaced"].get("monsters", {}) if server.game == FREEFORM else {}
     for name in monsters.keys() & game_named(SWORDS).book.sections["monsters"].keys():
         whole = json.loads(monsters[name])
-        own = {key: whole[key] for key in ("cr", "hp", "ac", "damage", "primary_dc") if key in whole}
+        own = {
+            key: whole[key]
+            for key in ("short_name", "aliases", "cr", "hp", "ac", "damage", "primary_dc")
+            if key in whole
+        }
         own["attack"] = max(0, whole["attack"] - 11)  # There it is a number to reach, and here a bonus.
         for texts in packs["packs"].values():
             own |= json.loads(texts.get("monsters", {}).get(name, "{}"))

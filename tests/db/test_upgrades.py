@@ -18,8 +18,8 @@ NO_XR = {"rules": {"xr": 0}}
 DWARF = {"scores": [10, 15, 10, 14, 10, 13], "race": "Dwarf", "seed": "Rogue"}
 OWN_KEYS = {"replaces": True, "hp": 7}
 PACKS = {
-    "packs": {"Ours": {"monsters": {"Skeleton": json.dumps(OWN_KEYS)}}},
-    "replaced": {"monsters": {"Skeleton": json.dumps({"hp": 7, "ac": 13, "attack": 15, "modifiers": "resist cold 5"})}},
+    "packs": {"Ours": {"monsters": {"Goblin": json.dumps(OWN_KEYS)}}},
+    "replaced": {"monsters": {"Goblin": json.dumps({"hp": 7, "ac": 13, "attack": 15, "modifiers": "resist cold 5"})}},
     "withdrawn": {},
 }
 CHARACTERS = {
@@ -77,8 +77,8 @@ async def test_every_row_gets_its_game_and_keeps_its_figures(upgraded):
         assert (sheet.character.game, problems(sheet), sheet.race.speed) == ("freeform", [], 20)
         assert tuple(sheet.scores.values()) == (10, 15, 12, 14, 10, 11)
     assert (sheets["trained"].character.game, sheets["trained"].xr_spent) == ("swords-and-magic", 2)
-    skeleton = rosters[0].book.sections["monsters"]["Skeleton"]
-    assert (skeleton.hp, skeleton.ac, skeleton.attack, skeleton.modifiers) == (7, 13, 4, ())
+    goblin = rosters[0].book.sections["monsters"]["Goblin"]
+    assert (goblin.hp, goblin.ac, goblin.attack, goblin.modifiers) == (7, 13, 4, ())
 
     older = rosters[1].entries["older"].character
     assert older.name.startswith("Unnamed ")

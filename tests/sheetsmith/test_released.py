@@ -6,6 +6,7 @@ a new format adds a folder.
 """
 
 import json
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -27,7 +28,7 @@ APPROVE = {"type": 2, "style": 3, "label": "Approve", "custom_id": "ss:decide:0:
 def cut_to(now, then):
     """`now` without the keys that were added after `then`. What was `brought` is under `homebrew` in an export."""
     if isinstance(then, str) and then.startswith("{") and then.endswith("}"):
-        now, then = json.loads(now), json.loads(then)
+        now, then = json.loads(now), json.loads(re.sub(r',"as_named":\w+', "", then))  # As stored, not as exported.
     if isinstance(then, dict) and then.get("kind") == "training" and then.get("cost", 0) is None:
         then["cost"] = 1  # Release 1 did not store it. It is the book's, for Stealth.
     if isinstance(then, dict):
