@@ -78,7 +78,7 @@ def open_draft(roster: Roster, or_another: bool = False) -> OpenDraft:
         or (or_another and (entry.character.health.dead or not entry.character.is_draft))
     ):
         entry = new_draft(roster)
-    return OpenDraft(roster, entry, roster.sheet(for_building(entry.character)))
+    return OpenDraft(roster, entry, roster.sheet(for_building(roster.sheet(entry.character))))
 
 
 def sheet_to_price(roster: Roster) -> Sheet:

@@ -19,7 +19,7 @@ async def undo(interaction: Interaction, character_id: str = "", version: str = 
     def take_back(edit: Edit) -> Reply:
         roster, step = edit.rosters[interaction.user.id], edit.undo
         entry = roster.get(meant_id)
-        draft = for_building(entry.character)
+        draft = for_building(roster.sheet(entry.character))
         if version and not (step and str(step.version) == version):
             raise RuleError(
                 "The draft has changed since, so nothing was undone. /character undo takes back the latest change."

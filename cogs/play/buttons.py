@@ -96,7 +96,7 @@ async def _mend(interaction: Interaction, character_id: str, flaw: str, *name: s
             wanted = next((i.name for i in fitting if i.worn == (flaw == "shield")), None)
             verb = "Took off" if flaw == "shield" else "Put on"
             changed, note = (gear.wear(book, items, wanted), f"{verb} {wanted}") if wanted else (items, "")
-        if not wanted:
+        if not note:
             raise RuleError("That is mended already. Nothing was changed.")
         hero = Hero(roster.sheet(roster.save(entry, entry.character.but(gear=changed), note).character))
         return Reply(f"{bold(entry.name)}: {escape(note)}. **AC** {hero.defence('AC').total:+}", private=True)

@@ -47,9 +47,9 @@ def loose_ends(sheet: Sheet) -> list[str]:
 
 
 def unspent(sheet: Sheet) -> dict[str, str]:
-    """What a draft has left, such as `3 points`, each with how to spend it."""
-    points = points_to_spend(sheet)
-    return ({count(points, "point"): "`/buy`"} if points else {}) | text_of(Hero(sheet)).unspent()
+    """What a draft has left, such as `3 points`, each with a sentence on how to spend it."""
+    left = count(points := points_to_spend(sheet), "point")
+    return ({left: f"Spend your other {left} with `/buy`."} if points else {}) | text_of(Hero(sheet)).unspent()
 
 
 def _in_play(sheet: Sheet) -> str:
@@ -61,7 +61,7 @@ def _in_play(sheet: Sheet) -> str:
 
 
 def _on_a_draft(sheet: Sheet) -> str:
-    said = [f"Spend your {what} with {how}." for what, how in unspent(sheet).items()]
+    said = unspent(sheet).values()
     then = "Then `/character finish`." if said else "Read it with `/sheet`, then `/character finish`."
     return " ".join([*said, text_of(Hero(sheet)).missing() or then])
 

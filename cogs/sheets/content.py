@@ -141,7 +141,13 @@ def sections(hero: Hero, notes: bool, in_full: bool = False) -> list[Section]:
         Section("Claimed", [*map(Line, _claims(sheet))], "warnings"),
         Section("Vitals", vitals, "tiles"),
         *(each for each in own if each.style == "tiles"),
-        Section("Effects", [Line(each.name, time_left(each), effect_words(each)) for each in hero.effects]),
+        Section(
+            "Effects",
+            [
+                Line(each.name, detail=" · ".join(filter(None, [time_left(each), effect_words(each)])))
+                for each in hero.effects
+            ],
+        ),
         *(each for each in own if each.style != "tiles"),
         Section("Numbers", [line for line in own_lines(hero) if line.name not in {v.name for v in vitals}], "columns"),
         Section("Bonus spells", _bonus_spell_lines(sheet)),

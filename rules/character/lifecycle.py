@@ -9,16 +9,17 @@ from rules.errors import RuleError
 STATUS_TEXT = {"draft": "draft", "submitted": "awaiting approval", "playing": "in play", "retired": "retired"}
 
 
-def for_building(character: Character) -> Character:
+def for_building(sheet: Sheet) -> Character:
     """The draft to change. Building withdraws a submission."""
+    character = sheet.character
     if character.status == "playing":
         raise RuleError(
-            f"{character.name} is in play, so its build is fixed. Advance it with /train, or start another "
-            "with /character new."
+            f"{character.name} is in play, so its build is fixed. Advance it with {sheet.advances_with}, or start "
+            "another with /character new."
         )
     if character.status == "retired":
         raise RuleError(
-            f"{character.name} is retired, and can neither be rebuilt nor /train. Start another with "
+            f"{character.name} is retired, and cannot be changed. Start another with "
             "/character new, or ask a GM for /gm reopen."
         )
     return character.but(status="draft") if character.status == "submitted" else character

@@ -47,6 +47,7 @@ def _race_of(book: Book, character: Character) -> Race:
 class Sheet:
     """What every game's has. A game's subclass adds its own rules."""
 
+    advances_with = "/character set"
     rolls_wealth = False
     """Starting wealth is part of making a character, and not a gift."""
 

@@ -75,7 +75,7 @@ class SheetText:
     # Advice is markdown, and holds no user's text.
 
     def unspent(self) -> dict[str, str]:
-        """What a draft has left beside points, such as `3 XR`, each with how to spend it."""
+        """What a draft has left beside points, such as `3 XR`, each with a sentence on how to spend it."""
         return {}
 
     def missing(self) -> str:

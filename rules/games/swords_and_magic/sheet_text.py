@@ -150,7 +150,8 @@ class SwordsText(SheetText):
         return [*own, *weapons, *DEFENCES, *self.sheet.book.skills.ordinary]
 
     def unspent(self) -> dict[str, str]:
-        return {f"{self.sheet.xr_left} XR": "`/skill`, or browse in `/build`"} if self.sheet.xr_left > 0 else {}
+        left = f"{self.sheet.xr_left} XR"
+        return {left: f"Spend your {left} with `/skill`, or browse in `/build`."} if self.sheet.xr_left > 0 else {}
 
     @property
     def _affords_hit_die(self) -> bool:

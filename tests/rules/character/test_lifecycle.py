@@ -16,7 +16,7 @@ def test_finishing_needs_a_gm_under_approval_or_after_an_import():
     imported = rogue().after(rogue().character.but(imported=True))
     sheets = (rogue(), rogue(approval=True), imported)
     assert [lifecycle.finish(sheet).status for sheet in sheets] == ["playing", "submitted", "submitted"]
-    assert lifecycle.for_building(rogue("submitted").character) == rogue().character
+    assert lifecycle.for_building(rogue("submitted")) == rogue().character
 
 
 def test_a_character_in_play_keeps_its_rules_until_it_is_reopened():
@@ -44,8 +44,8 @@ def test_a_waiver_is_noted_only_where_it_was_needed():
         (lambda: lifecycle.finish(rogue("retired")), "is retired"),
         (lambda: lifecycle.approve(rogue(budget="14")), "waive:True"),
         (lambda: lifecycle.approve(blank(), waive=True), "no ability scores"),
-        (lambda: lifecycle.for_building(rogue("playing").character), "build is fixed"),
-        (lambda: lifecycle.for_building(rogue("retired").character), "is retired"),
+        (lambda: lifecycle.for_building(rogue("playing")), "build is fixed"),
+        (lambda: lifecycle.for_building(rogue("retired")), "is retired"),
         (lambda: lifecycle.reopen(rogue().character), "already a draft"),
         (lambda: lifecycle.retire(rogue().character), "not in play"),
     ],

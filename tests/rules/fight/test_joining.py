@@ -1,12 +1,13 @@
 import pytest
 
+from rules.character.building import buy
 from rules.character.setting import set_number
 from rules.errors import RuleError
 from rules.fight import joining
 from rules.play.hero import Hero
 from tests.rules.fight.support import field_of, named
 from tests.support.books import BUILT_IN
-from tests.support.making import seeded
+from tests.support.making import after, blank
 from tests.support.playing import cast, changed, check, hero, names, seed, without
 from tests.support.table import Loaded
 
@@ -28,7 +29,7 @@ def test_initiative_is_d20_and_dex_and_a_monsters_is_the_bare_die():
 
 
 def test_a_sheet_of_another_game_rolls_its_own_initiative():
-    sheet = seeded("rogue", table="5e")
+    sheet = after(blank(table="5e"), buy, {"dex": 15})
     assert initiative(Hero(sheet.after(set_number(sheet, "init", "dex+5")[0])), 9) == 9 + 2 + 5
 
 
