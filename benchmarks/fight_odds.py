@@ -1,4 +1,4 @@
-"""/fight odds from the command to its answer, the worker's start included: `python -m benchmarks.fight_odds`."""
+"""What one fight of a forecast costs, and how soon /fight odds answers: `python -m benchmarks.fight_odds`."""
 
 import asyncio
 import random
@@ -6,47 +6,59 @@ import time
 from itertools import cycle, islice
 
 from cogs.core.worker import Worker
-from cogs.fights.odds import SECONDS, chance
+from cogs.fights.odds import FIRST_SECONDS, chance
 from rules.character import building
 from rules.character.model import Character
-from rules.fight import joining
-from rules.fight.field import Field
-from rules.fight.model import Fight
-from rules.fight.odds.forecast import forecast
-from rules.fight.odds.lineup import Matchup
-from rules.games import sheet_of
-from rules.play.hero import Hero
+from rules.content.encounters import typed_monsters
+from rules.engine import joining
+from rules.engine.fight import Fight
+from rules.engine.scene import Scene
+from rules.forecast.trials import Matchup, forecast
+from rules.games import game_named, hero_of, sheet_of
 from tests.support.books import BUILT_IN
 
-_LIMIT_SECONDS = 3
-_FIRST = ("Barbarian", "Melee Fighter", "Rogue", "Sorcerer", "Cleric", "Martial Artist")
+_TARGET_MS, _LIMIT_SECONDS, _TRIALS = 4, 3, 400
+_FIRST = ("Barbarian", "Rogue", "Sorcerer", "Cleric", "Melee Fighter", "Martial Artist")
 _TEN_KINDS = "goblin, orc, kobold, skeleton, zombie, gnoll, hobgoblin, bugbear, troll, ogre"
-_FIGHTS = {
-    "6 against 10 of three kinds": (6, "6 goblins, 3 bugbears, ogre"),
+FIGHTS = {
+    "4 against 6, easy": (4, "6 goblins"),
+    "4 against 6, close": (4, "4 goblins, 2 orcs"),
     "6 against 10 of ten kinds": (6, _TEN_KINDS),
     "20 against 30": (20, ", ".join([_TEN_KINDS] * 3)),
 }
 
 
-def _matchup(characters: int, monsters: str) -> Matchup:
-    field, rng = Field(BUILT_IN, Fight(id=""), {}), random.Random(1)
+def matchup(characters: int, monsters: str) -> Matchup:
+    scene = Scene(game_named(BUILT_IN.game), BUILT_IN, random.Random(1), fight=Fight(id=""))
     blank = sheet_of(BUILT_IN, Character(name="Vex"))
     for number, name in enumerate(islice(cycle([*_FIRST, *BUILT_IN.seeds.entries]), characters), 1):
         sheet = blank.after(building.plant(blank, BUILT_IN.seeds.find(name)))
-        field = joining.join(field, Hero(sheet, f"h{number}"), number, rng)
-    return Matchup.of(field, joining.typed_monsters(BUILT_IN, monsters))
+        joining.join(scene, hero_of(sheet, f"h{number}", number))
+    return Matchup.of(scene, typed_monsters(BUILT_IN, monsters))
+
+
+def _milliseconds(fight: Matchup) -> float:
+    """Of the processor's time, for each trial, with its share of choosing the tactics."""
+    start = time.process_time()
+    forecast(fight, 1, trials=_TRIALS)
+    return 1000 * (time.process_time() - start) / _TRIALS
 
 
 async def main() -> None:
-    print("| Fight | Worker | Trials | Wins | Seconds | ÷ 3 s |\n|---|---|---|---|---|---|")
-    for name, sides in _FIGHTS.items():
-        worker, matchup = Worker(seconds=15), _matchup(*sides)
-        for state in ("new", "running"):
-            start = time.time()
-            won = (await worker.run(forecast, matchup, 1, start + SECONDS)).won
-            took = time.time() - start
-            print(f"| {name} | {state} | {won.of:,} | {chance(won)} | {took:.1f} | {took / _LIMIT_SECONDS:.2f} |")
+    print(
+        "| Fight | ms a fight | ÷ 4 ms | First answer, with a new worker | Seconds | ÷ 3 s |",
+        "|---" * 6 + "|",
+        sep="\n",
+    )
+    for name, sides in FIGHTS.items():
+        worker, fight, start = Worker(seconds=15), matchup(*sides), time.time()
+        won = (await worker.run(forecast, fight, 1, start + FIRST_SECONDS)).share("won")
+        took = time.time() - start
         worker.stop()
+        each, answer = _milliseconds(fight), f"{chance(won)} from {won.of:,}"
+        print(
+            f"| {name} | {each:.1f} | {each / _TARGET_MS:.2f} | {answer} | {took:.1f} | {took / _LIMIT_SECONDS:.2f} |"
+        )
 
 
 if __name__ == "__main__":

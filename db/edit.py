@@ -13,8 +13,8 @@ from db.roster import Roster
 from db.rows import NOBODY, Row, Ticket, Writes
 from rules.campaign import Campaign
 from rules.content.installed import InstalledPacks
+from rules.engine.fight import MAX_FIGHTS, UNDO_DEPTH, Fight
 from rules.errors import RuleError
-from rules.fight.model import MAX_FIGHTS, UNDO_DEPTH, Fight
 
 
 @dataclass(slots=True)

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from db.entry import unstorable
 from db.queries import Queries
 from db.rows import ChannelKey, Writes
-from rules.fight.model import UNDO_DEPTH, Fight
+from rules.engine.fight import UNDO_DEPTH, Fight
 
 _parsed = lru_cache(maxsize=64)(Fight.model_validate_json)
 

@@ -16,10 +16,10 @@ from rules.character.member import MemberRecord, Request
 from rules.character.model import UNDOABLE, Character, MemberTerms
 from rules.character.sheet import Sheet, ways_to_get_scores
 from rules.content.book import Book
+from rules.engine.character import Hero
 from rules.errors import RuleError
-from rules.games import sheet_of
+from rules.games import hero_of, sheet_of
 from rules.names import MAX_NAME, called, clean_name, did_you_mean, fold, tidy
-from rules.play.hero import Hero
 
 __all__ = ["MAX_CHARACTERS", "Entry", "Roster"]
 
@@ -37,8 +37,8 @@ def _rendered(
 
 
 @lru_cache(maxsize=512)
-def _hero(book: Book, entry: Entry, terms: MemberTerms) -> Hero:
-    return Hero(sheet_of(book, entry.character, terms), entry.id)
+def _hero(book: Book, entry: Entry, terms: MemberTerms, player: int) -> Hero:
+    return hero_of(sheet_of(book, entry.character, terms), entry.id, player)
 
 
 def _is_alive(entry: Entry) -> bool:
@@ -128,7 +128,9 @@ class Roster:
 
     def hero(self, entry: Entry) -> Hero:
         """The same version under the same rules keeps its numbers worked out: each tap in a fight needs everyone's."""
-        return (_hero.__wrapped__ if entry.passing else _hero)(self.book, entry, self.record.terms(self.rules))
+        return (_hero.__wrapped__ if entry.passing else _hero)(
+            self.book, entry, self.record.terms(self.rules), self.user_id
+        )
 
     def find(self, name: str | None = None, yours: bool = True) -> Entry:
         """A character by name, or the active one."""

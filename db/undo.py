@@ -16,7 +16,7 @@ from db.roster import Roster
 from db.rows import NOBODY, Ticket
 from rules.campaign import Campaign
 from rules.character.model import Character
-from rules.fight.model import Fight
+from rules.engine.fight import Fight
 from rules.model import Model
 
 _AFTER_ERASURE = "an action from before a member erased their data"

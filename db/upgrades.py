@@ -25,7 +25,7 @@ CONVERSIONS: Mapping[str, Mapping[str, Convert]] = {
         "undo": upgrades.character_to_format_3,
         "fights": upgrades.fight_game,
         "fight_steps": upgrades.fight_step_game,
-        "tickets": upgrades.drop_as_named,
+        "tickets": upgrades.ticket_to_format_3,
     },
 }
 """By a migration's name without its number, and by table. They run in this order."""

@@ -20,10 +20,9 @@ from rules.content.book import Book
 from rules.content.installed import with_brought
 from rules.errors import RuleError
 from rules.fields import Name, first_fault
-from rules.games import game_named, game_of, text_of
+from rules.games import game_named, game_of, hero_of, text_of
 from rules.homebrew.exports import brought_along, carried
 from rules.names import Index, fold, tidy, tidy_prose
-from rules.play.hero import TOUCH, Hero
 
 FORMAT = 3
 MAX_IMPORT_BYTES = 8_000_000
@@ -37,24 +36,24 @@ _AGAIN = "Make a fresh file with /character export."
 
 def summary(sheet: Sheet) -> dict[str, Any]:
     """The sheet's figures, for other programs. Each game fills in the keys that it has rules for."""
-    hero = Hero(sheet)
+    hero = hero_of(sheet)
     return {
         "name": sheet.name,
         "game": sheet.character.game,
         "status": sheet.character.status,
         "race": sheet.race_name,
-        "scores": hero.scores,
-        "modifiers": hero.modifiers,
+        "scores": hero.profile.scores,
+        "modifiers": hero.profile.modifiers,
         "points_spent": sheet.points_spent,
         "budget": sheet.budget,
         "xr_spent": 0,
         "xr_total": 0,
         "hp": hero.hp,
         "max_hp": hero.max_hp,
-        "ac": hero.defence("AC").total,
+        "ac": hero.profile.defence("ac").total,
         "temp_hp": hero.health.temporary,
-        "touch_ac": hero.defence(TOUCH).total,
-        "speed": hero.speed,
+        "touch_ac": hero.profile.defence(sheet.book.vocabulary.defence("touch")).total,
+        "speed": hero.profile.speed,
         "effects": [effect.name for effect in hero.effects],
         "coins_cp": sheet.character.coins,
         "gear": {item.name: item.quantity for item in hero.gear},

@@ -102,8 +102,34 @@ def _keep_race_and_seed(character: Json) -> None:
             character["brought"] = [*character.get("brought", ()), [section, entry.name, text]]
 
 
+def _rename(data: Json, **names: str) -> None:
+    for old, new in names.items():
+        if old in data:
+            data[new] = data.pop(old)
+
+
+def _waiting_hits(waiting: Json, game: str) -> None:
+    """For hits that wait for a player, or that wait for a GM's Apply, each beside its target's id."""
+    _rename(waiting, blows="hits")
+    for each in waiting["hits"]:
+        _rename(hit := each if isinstance(each, dict) else each[1], contests="defences", veiled="stats_hidden")
+        for due in hit.get("defences", ()):
+            due["against"] = game_named(game).book.vocabulary.defence_named(due["against"])
+
+
+def ticket_to_format_3(ticket: Json, server: Server) -> None:
+    drop_as_named(ticket, server)
+    if "blows" in ticket:
+        _waiting_hits(ticket, server.game)
+    if "hazard" in ticket:
+        _rename(ticket, hazard="roll")
+        _rename(ticket["roll"], harm="damage")
+
+
 def fight_game(fight: Json, server: Server) -> None:
     fight["game"] = FREEFORM if fight.pop("other_game", False) else SWORDS
+    for waiting in fight.get("waiting", {}).values():
+        _waiting_hits(waiting, fight["game"])
 
 
 def fight_step_game(step: Json, server: Server) -> None:

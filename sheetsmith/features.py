@@ -4,7 +4,7 @@ from cogs.building.commands import Building
 from cogs.characters.commands import Characters
 from cogs.dice.commands import Dice
 from cogs.dice.macro_commands import Macros
-from cogs.fights.boards import Boards
+from cogs.fights.board_updates import Boards
 from cogs.fights.commands import Fights
 from cogs.gear.commands import Equipment
 from cogs.gear.money import Money
@@ -12,7 +12,7 @@ from cogs.gm.campaign import Campaigns
 from cogs.gm.commands import GameMaster
 from cogs.help.commands import Help
 from cogs.homebrew.commands import Homebrew
-from cogs.play.commands import Play
+from cogs.play.commands import Rolls
 from cogs.play.effects import Effects
 from cogs.play.hit_points import HitPoints
 from cogs.privacy.commands import Privacy
@@ -29,7 +29,7 @@ COGS = (
     Equipment,
     Money,
     SkillCommands,
-    Play,
+    Rolls,
     HitPoints,
     Effects,
     Fights,

@@ -39,7 +39,7 @@ async def retire(
         reply = said(roster, entry)
         reply.view = view([_UNDO.offer(edit, actor_id, "Retired")])
         if edit.fight and entry.id in edit.fight.characters:
-            save_fight_with_step(edit, edit.fight.without_character(entry.id), f"{bold(entry.name)}'s retirement.")
+            save_fight_with_step(edit, edit.fight.without(entry.id), f"{bold(entry.name)}'s retirement.")
         return reply
 
     reply = await access.edit_many(interaction, change, [user_id], channel=channel_id)

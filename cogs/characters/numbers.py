@@ -9,16 +9,16 @@ from cogs.sheets import content
 from db.roster import Roster
 from rules.character.numbers import AC, HP, spelled
 from rules.character.setting import set_number
-from rules.games import text_of
+from rules.engine.character import Hero
+from rules.games import hero_of, text_of
 from rules.names import tidy
-from rules.play.hero import Hero
 from rules.scores.attributes import ATTRIBUTES
 
 _USUAL = {HP: "maximum hit points", AC: "armor class", "prof": "proficiency bonus", "initiative": "", "speed": ""}
 
 
 def _figures(hero: Hero) -> dict[str, str]:
-    scores = {a.title(): f"{hero.scores[a]} ({hero.modifiers[a]:+})" for a in ATTRIBUTES}
+    scores = {a.title(): f"{hero.profile.scores[a]} ({hero.profile.modifiers[a]:+})" for a in ATTRIBUTES}
     return scores | {"HP": content.hit_points(hero)} | {line.name: line.value for line in content.own_lines(hero)}
 
 
@@ -27,7 +27,7 @@ def _next(hero: Hero, name: str) -> str:
         return "-# Its wounds stay when the maximum moves: `/hp` heals them."
     if advice := text_of(hero).number_advice(name):
         return f"-# {advice}"
-    is_rolled = name in hero.sheet.numbers and name not in (*_USUAL, "level")
+    is_rolled = name in hero.profile.sheet.numbers and name not in (*_USUAL, "level")
     return (
         f"-# Roll it with `/check {name}`, or in dice as `@{name if name.isalpha() else f'{{{name}}}'}`."
         if is_rolled
@@ -40,7 +40,7 @@ def keep(roster: Roster, name: str, value: str) -> Reply:
     before = roster.sheet(entry.character)
     character, note = set_number(before, name, value)
     roster.save(entry, character, note)
-    hero, was = Hero(before.after(character)), _figures(Hero(before))
+    hero, was = hero_of(before.after(character)), _figures(hero_of(before))
     moved = [f"{bold(label)} {now}" for label, now in _figures(hero).items() if now != was.get(label)]
     return Reply(
         lines(f"{bold(entry.name)}: {escape(note)}.", fit(moved, 900, " · "), _next(hero, spelled(name))), True

@@ -5,24 +5,19 @@ from functools import cached_property
 from db.roster import Roster
 from rules.character.macros import ability_named
 from rules.character.numbers import spelled, title
+from rules.engine.character import CharacterProfile
+from rules.engine.stats import Stat
 from rules.errors import RuleError
-from rules.games import text_of
-from rules.play import own_rolls
-from rules.play.arms import find_weapon
-from rules.play.attacks import attack_with
-from rules.play.checks import held_form
-from rules.play.hero import DEFENCE_INDEX, Hero
-from rules.play.powers import sneak_attack_dice
-from rules.play.stats import Stat
 from rules.scores.attributes import ATTRIBUTES
 
 Terms = list[tuple[str, int | str]]
-_SNEAK_ATTACK = "Sneak Attack"
 
 
 def _terms(label: str, stat: Stat) -> Terms:
     """The sign of a modifier's dice covers all of them."""
-    dice = [(part.source, f"{part.dice[0]}({part.dice[1:]})".lstrip("+")) for part in stat.parts if part.dice]
+    dice: Terms = [(part.source, f"{part.dice[0]}({part.dice[1:]})".lstrip("+")) for part in stat.parts if part.dice]
+    if [part.source for part in stat.parts if part.dice] == [label] and not stat.total:  # It is dice alone.
+        return [(label, stat.parts[0].dice.lstrip("+"))]
     return [(label, stat.total), *dice]
 
 
@@ -37,11 +32,11 @@ class SheetValues:
         """What a number cannot carry, such as `disadvantage on Stealth`."""
 
     @cached_property
-    def hero(self) -> Hero:
+    def hero(self) -> CharacterProfile:
         if self._roster is None:
             raise RuleError("A sheet's values work only in the server that has the character. Type the number here.")
         entry = self._roster.find()
-        hero = Hero(self._roster.sheet(entry.character))
+        hero = self._roster.hero(entry).profile
         hero.require_playable()
         self.character_id = entry.id
         return hero
@@ -59,20 +54,7 @@ class SheetValues:
             return [(ability.title(), self.hero.modifiers[ability])]
         if (own := spelled(name)) in self.own:
             return self._bonus(title(own), self.hero.own(own))
-        if not marked:
-            return []
-        hero = self.hero
-        if number := own_rolls.number_of(hero, name):
-            return self._bonus(*number)
-        if defence := DEFENCE_INDEX.get(name):
-            return self._bonus(defence, hero.defence(defence))
-        skill = held_form(hero.sheet, name)
-        score = hero.sheet.score(skill.name)
-        if skill.weapon:
-            return self._bonus(skill.weapon.name, attack_with(hero, find_weapon(hero.sheet, skill.weapon.name)).bonus)
-        if skill.kind == "ordinary":
-            return self._bonus(skill.name, hero.check(skill))
-        return [(skill.name, sneak_attack_dice(score) if score and skill.name == _SNEAK_ATTACK else score)]
+        return self._bonus(*self.hero.in_dice(name)[:2]) if marked else []
 
     def _bonus(self, label: str, stat: Stat) -> Terms:
         if stat.has("advantage") != stat.has("disadvantage"):
@@ -81,4 +63,4 @@ class SheetValues:
 
     def names(self) -> list[str]:
         """Those worth offering, the character's own skills first."""
-        return list(dict.fromkeys([*self.own, *text_of(self.hero).dice_names(), *ATTRIBUTES]))
+        return list(dict.fromkeys([*self.own, *self.hero.suggestions("dice"), *ATTRIBUTES]))

@@ -10,38 +10,29 @@ from cogs.play import tickets
 from cogs.play.narration import narrate
 from cogs.play.results import conclude
 from cogs.play.table import Table, at_table
+from rules.engine.character import Hero
+from rules.engine.group_rolls import GroupRoll, ask_for, undergo
 from rules.errors import RuleError
-from rules.fight.striking import check_dc, typed_harm
 from rules.model import Model
-from rules.play import events as ev
-from rules.play.hazards import Hazard, ask_for, rolled_hazard, undergo
-from rules.play.hero import Hero
 
 _REMEMBERED = 20
 """The requests that a member is known to have answered."""
 
 
 class Asked(Model):
-    hazard: Hazard
+    roll: GroupRoll
     secret: bool
 
 
 async def ask(interaction: Interaction, check: str, dc: int | None, secret: bool, damage: str | None) -> Reply:
     def post(table: Table) -> Reply:
-        access.require_gm(interaction, table.rules)
-        check_dc(dc)
-        name = ask_for(table.book, check, not table.rules.xr)
-        if damage and dc is None:
-            raise RuleError("Damage goes to those who fail, so give a dc too, as in dc:15")
-        against = "reflexes" if name == "Dex save" else name.lower()
-        hazard = rolled_hazard(name, dc, typed_harm(damage, against) if damage else None, table.rng)
-        ticket = tickets.issue(table, [], Asked(hazard=hazard, secret=secret))
+        table.require_gm()
+        roll = ask_for(table.scene, check, dc, damage)
+        name, ticket = roll.check, tickets.issue(table, [], Asked(roll=roll, secret=secret))
         stakes = "" if secret or dc is None else f" against **{dc}**"
-        if hazard.harm and not secret:
-            half = ", or half on a success" if hazard.halves else ""
-            stakes += f". A failure takes {hazard.harm.amount} {escape(hazard.harm.type)} damage{half}".replace(
-                "  ", " "
-            )
+        if roll.damage and not secret:
+            taken = " ".join(filter(None, [str(roll.damage.amount), escape(roll.damage.type), "damage"]))
+            stakes += f". A failure takes {taken}{', or half on a success' if roll.halves else ''}"
         text = f"{mention(table.user_id)} asks everyone for {bold(name)}{', in secret' if secret else ''}{stakes}."
         request = Reply(text, view=view([button(f"Roll {name}", actions.ASKED.id(ANYONE, ticket), Style.primary)]))
         if not secret:
@@ -55,8 +46,8 @@ async def ask(interaction: Interaction, check: str, dc: int | None, secret: bool
 
 def _whose(table: Table) -> Hero:
     """The character that the member has in the fight, or else the active one."""
-    fighting = table.field.creatures.values() if table.field else ()
-    own = [each for each in fighting if isinstance(each, Hero) and table.owner(each) == table.user_id]
+    roster = table.edit.rosters[table.user_id]
+    own = [table.hero(roster, entry) for key, entry in roster.entries.items() if key in table.scene.places]
     if table.is_gm and not own and not table.actor_if_any():
         raise RuleError(
             "That button rolls for the character of whoever taps it, and you have none. Leave it to the players."
@@ -68,21 +59,19 @@ def _whose(table: Table) -> Hero:
 async def _roll(interaction: Interaction, ticket: str) -> Reply:
     def roll(table: Table) -> Reply:
         asked, hero = tickets.read(table, Asked), _whose(table)
-        roster = table.roster_of(hero)
+        roster = table.place_of(hero)[0]
         if ticket in roster.record.answered:
             raise RuleError("You have rolled for that already.")
-        played = undergo(table.setting(), hero, asked.hazard)
-        first = played.events[0]
-        assert isinstance(first, ev.Checked | ev.Defended)
-        answered = dict(list(roster.record.answered.items())[1 - _REMEMBERED :]) | {ticket: first.check.total}
+        total, success = undergo(table.scene, hero, asked.roll)
+        answered = dict(list(roster.record.answered.items())[1 - _REMEMBERED :]) | {ticket: total}
         succeeded = {key: it_did for key, it_did in roster.record.succeeded.items() if key in answered}
-        succeeded[ticket] = bool(first.check.lands if isinstance(first, ev.Defended) else first.check.success)
+        succeeded[ticket] = bool(success)
         roster.set_record(roster.record.but(answered=answered, succeeded=succeeded))
         if not asked.secret:
-            return conclude(table, played, undo="none")
-        reply = conclude(table, played._replace(events=played.events[1:]), "Rolled. Only the GM sees it.", undo="none")
+            return conclude(table)
+        reply = conclude(table, "Rolled. Only the GM sees it.", skip=1)
         reply.private = True
-        reply.then += for_gm(interaction, table.rules, lines(*narrate(played.events)))
+        reply.then += for_gm(interaction, table.rules, lines(*narrate(table.scene.events)))
         return reply
 
     return await at_table(interaction, roll, ticket)
@@ -94,14 +83,14 @@ async def _results(interaction: Interaction, ticket: str) -> Reply:
         access.require_gm(interaction, table.rules)
         return tickets.read(table, Asked)
 
-    hazard = (await access.edit_many(interaction, lambda edit: read(Table(interaction, edit)), ticket=ticket)).hazard
+    roll = (await access.edit_many(interaction, lambda edit: read(Table(interaction, edit)), ticket=ticket)).roll
     rosters = await interaction.client.db.read_server(access.guild_id(interaction))
     rolled = [each for each in rosters if ticket in each.record.answered]
     rows = []
-    for roster in sorted(rolled, key=lambda each: -each.record.answered[ticket]):
+    for roster in sorted(rolled, key=lambda each: -(each.record.answered[ticket] or 0)):
         total, outcome = roster.record.answered[ticket], ""
-        if hazard.dc is not None:
-            outcome = ", success" if roster.record.succeeded.get(ticket, total >= hazard.dc) else ", failure"
-        rows.append(f"{mention(roster.user_id)}: **{total}**{outcome}")
-    against = "" if hazard.dc is None else f" against {hazard.dc}"
-    return listed(f"{bold(hazard.check)}{against}:", rows or ["Nobody has rolled yet."], private=True)
+        if roll.dc is not None:
+            outcome = ", success" if roster.record.succeeded.get(ticket, (total or 0) >= roll.dc) else ", failure"
+        rows.append(f"{mention(roster.user_id)}: **{'cannot' if total is None else total}**{outcome}")
+    against = "" if roll.dc is None else f" against {roll.dc}"
+    return listed(f"{bold(roll.check)}{against}:", rows or ["Nobody has rolled yet."], private=True)

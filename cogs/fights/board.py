@@ -2,18 +2,16 @@
 
 import discord
 
-from cogs.core import actions
-from cogs.core.controls import ANYONE, Style, button, view
+from cogs.core.controls import Style, view
 from cogs.core.replies import COLOUR, Reply
 from cogs.core.text import clip, escape
-from cogs.play.fighting import defend_controls, must_answer, turn_token
+from cogs.play.turn_buttons import defend_controls, fight_button, must_answer, turn_token
 from rules.character.effect import Effect
 from rules.content.durations import MINUTE, duration_text
-from rules.fight import turns
-from rules.fight.field import Field
-from rules.fight.model import Side
-from rules.fight.npc import Npc
-from rules.play.creature import Creature
+from rules.engine import turns
+from rules.engine.creature import Creature
+from rules.engine.fight import Side
+from rules.engine.scene import Scene
 
 _ROOM = 5400
 """For the rows, of an embed's 6,000."""
@@ -25,10 +23,10 @@ _SIDES: dict[Side, str] = {"party": "Party", "foes": "Foes"}
 
 def health_words(creature: Creature, for_gm: bool = False) -> str:
     """In plain text, and for a foe, in words unless a GM alone reads it."""
-    if isinstance(creature, Npc) and creature.veiled:
+    if creature.is_foe:
         return f"{creature.hp}/{creature.max_hp}" if for_gm else creature.look
     if creature.state != "up":
-        return "down" if isinstance(creature, Npc) else creature.state
+        return "down" if not creature.is_character else creature.state
     temporary = f" +{creature.health.temporary}" if creature.health.temporary else ""
     return f"{creature.hp}/{creature.max_hp}{temporary}" if creature.max_hp else "no hit points"
 
@@ -36,21 +34,21 @@ def health_words(creature: Creature, for_gm: bool = False) -> str:
 def _light(creature: Creature) -> str:
     """It tells no more of a foe than the word beside it."""
     if creature.state != "up":
-        return "⚫" if isinstance(creature, Npc) else _FALLEN[creature.state]
+        return "⚫" if not creature.is_character else _FALLEN[creature.state]
     return "🟢" if creature.hp == creature.max_hp else "🔴" if 2 * creature.hp <= creature.max_hp else "🟡"
 
 
 def _health(creature: Creature, with_bar: bool) -> str:
-    if creature.state == "dying" and not isinstance(creature, Npc):
+    if creature.state == "dying" and creature.is_character:
         return f"dying {'✅' * creature.health.successes}{'❌' * creature.health.failures}".strip()
-    if creature.veiled or creature.state != "up" or not creature.max_hp or not with_bar:
+    if creature.is_foe or creature.state != "up" or not creature.max_hp or not with_bar:
         return health_words(creature)
     full = max(1, _BAR * creature.hp // creature.max_hp)
     return f"{'▰' * full}{'▱' * (_BAR - full)} {health_words(creature)}"
 
 
 def _effect(bearer: Creature, effect: Effect) -> str:
-    if bearer.stats.source("immune", effect.name.lower()):
+    if bearer.profile.stats.source("immune", effect.name.lower()):
         return f"{effect.name} (immune)"
     if effect.rounds is None or effect.rounds > 10 * MINUTE:
         return effect.name
@@ -64,10 +62,9 @@ def short_name(name: str, limit: int) -> str:
     return whole if len(whole) <= limit else clip(escape(name[:-4]), limit - 8) + escape(f"_{name[-4:]}")[2:]
 
 
-def _row(field: Field, creature: Creature, room: int) -> str:
+def _row(scene: Scene, creature: Creature, room: int) -> str:
     """Bold for those who are still to act in this round."""
-    fight, combatant, dead = field.fight, field.fight.get(creature.id), creature.state == "dead"
-    assert combatant
+    fight, combatant, dead = scene.require_fight(), scene.places[creature.id], creature.state == "dead"
     mark = "▶️" if creature.id == fight.turn and not dead else _light(creature)
     order = "" if combatant.initiative is None else f" `{combatant.initiative:>2}`"
     acted = creature.id in fight.acted and not dead
@@ -80,25 +77,25 @@ def _row(field: Field, creature: Creature, room: int) -> str:
     return row
 
 
-def _up_next(field: Field) -> str:
-    if not field.fight.turns_begun:
+def _up_next(scene: Scene) -> str:
+    if not scene.require_fight().turns_begun:
         return "When all have joined, the GM taps Next turn."
-    waiting = turns.yet_to_act(field)
-    return f"Up next: {waiting[0].name}" if waiting else f"Up next: round {field.fight.round + 1}"
+    waiting = turns.yet_to_act(scene)
+    return f"Up next: {waiting[0].name}" if waiting else f"Up next: round {scene.require_fight().round + 1}"
 
 
-def board(field: Field) -> Reply:
-    fight, seen = field.fight, field.seen()
-    acting = field.creatures.get(fight.turn or "")
+def board(scene: Scene) -> Reply:
+    fight, seen = scene.require_fight(), scene.combatants()
+    acting = scene.creatures.get(fight.turn or "")
     title = f"Round {fight.round}" + (f" · {short_name(acting.name, 170)}'s turn" if acting else "")
-    embed = discord.Embed(title=f"⚔️ {title}", colour=COLOUR).set_footer(text=_up_next(field))
+    embed = discord.Embed(title=f"⚔️ {title}", colour=COLOUR).set_footer(text=_up_next(scene))
     if fight.order == "story":
-        groups = {name: field.seen(side=side) for side, name in _SIDES.items()}
+        groups = {name: scene.combatants(side) for side, name in _SIDES.items()}
     else:
         groups = {"Initiative": seen}
     for name, creatures in groups.items():
         values = [""]
-        for row in (_row(field, each, _ROOM // len(seen) - 1) for each in creatures):
+        for row in (_row(scene, each, _ROOM // len(seen) - 1) for each in creatures):
             if len(values[-1]) + len(row) >= _FIELD:
                 values.append("")
             values[-1] += f"\n{row}"
@@ -106,9 +103,9 @@ def board(field: Field) -> Reply:
             empty = "None in sight." if name == "Foes" else "Nobody yet: tap **Join**."
             embed.add_field(name="\u200b" if number else name, value=value.strip() or empty, inline=False)
     controls = [
-        button("Act", actions.FIGHT.id(ANYONE, fight.id, "act"), Style.primary),
-        button("Join", actions.FIGHT.id(ANYONE, fight.id, "join"), Style.success),
-        button("Next turn", actions.FIGHT.id(ANYONE, fight.id, "next", turn_token(fight))),
-        button("GM", actions.FIGHT.id(ANYONE, fight.id, "gm")),
+        fight_button(fight, "Act", "act", style=Style.primary),
+        fight_button(fight, "Join", "join", style=Style.success),
+        fight_button(fight, "Next turn", "next", turn_token(fight)),
+        fight_button(fight, "GM", "gm"),
     ]
     return Reply(embed=embed, view=view([*controls, *defend_controls(fight)]))

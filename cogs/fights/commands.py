@@ -8,16 +8,16 @@ from cogs.core.access import User
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
 from cogs.core.replies import Reply
-from cogs.fights import completion, ending, muster, odds, taps, turns  # noqa: F401 - importing taps registers them.
-from cogs.fights.boards import fresh_board
-from cogs.play.completion import targets
+from cogs.fights import buttons, completion, ending, joining, odds, turns  # noqa: F401 - importing buttons registers them.
+from cogs.fights.board_updates import fresh_board
+from cogs.play import targets
+from cogs.play.completion import targets as complete_targets
+from cogs.play.perform import perform
 from cogs.play.table import Table, at_table
-from rules.content.abilities import Defence
+from rules.engine.actions import Action
+from rules.engine.fight import Order
 from rules.errors import RuleError
-from rules.fight.model import Order
-from rules.fight.striking import Strike
 from rules.names import Index
-from rules.play.hero import defence_key
 
 _MONSTERS = "Such as: 3 goblins, ogre"
 _ORDERS: Index[Order] = Index("order", {"story": "story", "initiative": "initiative"}, {"init": "initiative"})
@@ -41,21 +41,12 @@ async def _fight_to_end(interaction: Interaction, channel: str | None) -> int | 
     return channels[0]
 
 
-def _defence(table: Table, text: str) -> Defence:
-    try:
-        return defence_key(text)
-    except RuleError:
-        if table.rules.xr:
-            raise
-        raise RuleError("A strike is against AC, or a dex, con or wis save. For another, use /gm ask.") from None
-
-
 class Fights(commands.GroupCog, name="fight", description="Run a fight in this channel"):
     @app_commands.autocomplete(monsters=completion.monsters, order=choices.among(_ORDERS))
     @command("GM: start a fight, and post its board.", monsters=_MONSTERS, order="story (the book's) or initiative")
     async def start(self, interaction: Interaction, monsters: Text | None = None, order: Text | None = None) -> Reply:
         return await at_table(
-            interaction, lambda table: muster.start(table, monsters, _ORDERS.find(order) if order else None)
+            interaction, lambda table: joining.start(table, monsters, _ORDERS.find(order) if order else None)
         )
 
     @app_commands.autocomplete(monsters=completion.monsters)
@@ -77,12 +68,14 @@ class Fights(commands.GroupCog, name="fight", description="Run a fight in this c
         ally: bool = False,
     ) -> Reply:
         return await at_table(
-            interaction, lambda table: muster.add_typed(table, monsters, access.id_of(member), stats, hidden, ally)
+            interaction, lambda table: joining.add_typed(table, monsters, access.id_of(member), stats, hidden, ally)
         )
 
-    @command("Bring your character into the fight.", initiative="Your own number, in place of the roll")
+    @command(
+        "Bring your character into the fight.", initiative="Your own number, in place of the roll or to correct it"
+    )
     async def join(self, interaction: Interaction, initiative: int | None = None) -> Reply:
-        return await at_table(interaction, lambda table: muster.join(table, table.user_id, initiative))
+        return await at_table(interaction, lambda table: joining.join(table, table.user_id, initiative))
 
     @app_commands.autocomplete(target=completion.combatants)
     @command("GM: take someone out of the fight.", target="Whom. Separate several with commas")
@@ -92,12 +85,14 @@ class Fights(commands.GroupCog, name="fight", description="Run a fight in this c
     @app_commands.autocomplete(target=completion.hidden)
     @command("GM: show the players a hidden foe.", target="Which")
     async def reveal(self, interaction: Interaction, target: Text) -> Reply:
-        return await at_table(interaction, lambda table: muster.reveal_typed(table, target))
+        return await at_table(interaction, lambda table: joining.reveal_typed(table, target))
 
     @app_commands.autocomplete(who=completion.combatants)
     @command("End the turn under way, and begin the next.", who="Whose turn begins. Left out: whoever is next")
     async def next(self, interaction: Interaction, who: Text | None = None) -> Reply:
-        return await at_table(interaction, lambda table: turns.next_turn(table, table.combatant(who) if who else None))
+        return await at_table(
+            interaction, lambda table: turns.next_turn(table, targets.combatant(table, who) if who else None)
+        )
 
     @command("GM: take back the last action of the fight.")
     async def undo(self, interaction: Interaction) -> Reply:
@@ -129,7 +124,7 @@ class Fights(commands.GroupCog, name="fight", description="Run a fight in this c
 
     @app_commands.autocomplete(
         attacker=completion.attackers,
-        target=targets,
+        target=complete_targets,
         ability=completion.abilities,
         against=completion.defences,
     )
@@ -155,10 +150,20 @@ class Fights(commands.GroupCog, name="fight", description="Run a fight in this c
         effect: Text | None = None,
     ) -> Reply:
         def strike(table: Table) -> Reply:
-            asked = Strike(ability, _defence(table, against) if against else None, dc, damage, effect)
-            monster = table.combatant(attacker)
-            reply = turns.strike(table, monster, table.targets(target), asked)
-            tells_too_much = monster.hidden or (monster.veiled and (dc is not None or damage))
+            monster, overrides = (
+                targets.combatant(table, attacker),
+                {"against": against, "damage": damage, "effect": effect},
+            )
+            if monster.is_character:
+                raise RuleError(f"{monster.name} is a character, and attacks with /attack or /cast. Name a monster.")
+            table.require_control(monster)
+            if not table.is_gm and (dc is not None or any(overrides.values())):
+                raise RuleError("Only a GM sets a strike's against, dc, damage or effect. Leave those out.")
+            action = Action(kind="strike", name=ability or "", dc=dc).but(
+                **{key: text or "" for key, text in overrides.items()}
+            )
+            reply = perform(table, monster, action, targets.find(table, target))
+            tells_too_much = monster.hidden or (monster.is_foe and (dc is not None or damage))
             return Reply("Struck.", private=True, then=[reply]) if tells_too_much and not reply.private else reply
 
         return await at_table(interaction, strike)

@@ -6,16 +6,13 @@ from collections.abc import Callable
 from discord.app_commands import Choice
 
 from cogs.core import access
-from cogs.core.choices import Choices, narrowed, offer, plain
+from cogs.core.choices import Choices, Completer, narrowed, offer
 from cogs.core.client import Interaction
 from cogs.play.completion import fight_here, last_of_a_list
-from rules.fight.field import Field
-from rules.fight.npc import Npc
+from rules.engine.creature import Creature
+from rules.engine.targets import named
+from rules.games import game_named
 from rules.names import fold, tidy
-from rules.play.creature import Creature
-from rules.play.hero import DEFENCE_INDEX, DEFENCES
-from rules.play.own_rolls import usual_checks
-from rules.scores.attributes import NAMES
 
 
 async def monsters(interaction: Interaction, text: str) -> Choices:
@@ -32,37 +29,27 @@ async def monsters(interaction: Interaction, text: str) -> Choices:
     return offer(typed | {before + each.short_name: f"CR {each.cr_text}" for each in listed})
 
 
-async def _those(interaction: Interaction, text: str, fits: Callable[[Field, Creature, bool], object]) -> Choices:
-    field, is_gm = await fight_here(interaction)
-    if field is None:
-        return []
-    return last_of_a_list(text, {each.name: "" for each in field.seen(is_gm) if fits(field, each, is_gm)})
+def _those(fits: Callable[[Creature, bool], object]) -> Completer:
+    """`fits` is told whether the user runs each one."""
+
+    async def complete(interaction: Interaction, text: str) -> Choices:
+        scene, is_gm = await fight_here(interaction)
+        seen = scene.combatants(hidden_too=is_gm)
+        return last_of_a_list(text, {c.name: "" for c in seen if fits(c, is_gm or c.controller == interaction.user.id)})
+
+    return complete
 
 
-async def combatants(interaction: Interaction, text: str) -> Choices:
-    return await _those(interaction, text, lambda *_: True)
-
-
-async def hidden(interaction: Interaction, text: str) -> Choices:
-    return await _those(interaction, text, lambda _, each, __: each.hidden)
-
-
-def _runs(interaction: Interaction, field: Field, creature: Creature, is_gm: bool) -> bool:
-    combatant = field.fight.get(creature.id)
-    return isinstance(creature, Npc) and (is_gm or bool(combatant and combatant.user_id == interaction.user.id))
-
-
-async def attackers(interaction: Interaction, text: str) -> Choices:
-    return await _those(
-        interaction, text, lambda field, each, is_gm: each.hp and _runs(interaction, field, each, is_gm)
-    )
+combatants = _those(lambda *_: True)
+hidden = _those(lambda each, _: each.hidden)
+attackers = _those(lambda each, runs: runs and each.hp and not each.is_character)
 
 
 async def abilities(interaction: Interaction, text: str) -> Choices:
-    field, is_gm = await fight_here(interaction)
-    for each in field.called(interaction.namespace.attacker or "", is_gm)[:1] if field else ():
-        if field and isinstance(each, Npc) and _runs(interaction, field, each, is_gm):
-            return offer(narrowed(text, {name: ability.use for name, ability in each.monster.abilities.items()}))
+    scene, is_gm = await fight_here(interaction)
+    for each in named(scene, interaction.namespace.attacker or "", is_gm)[:1]:
+        if (monster := each.profile.monster) and (is_gm or each.controller == interaction.user.id):
+            return offer(narrowed(text, {name: ability.use for name, ability in monster.abilities.items()}))
     return []
 
 
@@ -77,14 +64,9 @@ async def channels(interaction: Interaction, text: str) -> Choices:
 
 
 async def defences(interaction: Interaction, text: str) -> Choices:
-    if (await access.read(interaction)).rules.xr:
-        return plain(DEFENCE_INDEX.suggest(text))
-    return offer(narrowed(text, dict.fromkeys(("AC", "Dex save", "Con save", "Wis save"), "")))
+    return offer(narrowed(text, dict.fromkeys((await access.read(interaction)).book.vocabulary.defences.values(), "")))
 
 
 async def rolls_to_ask(interaction: Interaction, text: str) -> Choices:
-    roster = await access.read(interaction)
-    if not roster.rules.xr:
-        return offer(narrowed(text, dict.fromkeys(["Perception", *usual_checks(roster.book)], "")))
-    names = ["Perception", *DEFENCES, *NAMES.values(), *roster.book.skills.ordinary]
-    return offer(narrowed(text, dict.fromkeys(names, "")))
+    book = (await access.read(interaction)).book
+    return offer(narrowed(text, dict.fromkeys(game_named(book.game).character.usual_rolls(book), "")))

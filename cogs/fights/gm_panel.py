@@ -5,29 +5,28 @@ from cogs.core.replies import Reply
 from cogs.core.text import bold, escape, fit, lines
 from cogs.fights import panel
 from cogs.fights.board import health_words
-from cogs.fights.panel import panel_id
-from cogs.play.fighting import turn_token
+from cogs.fights.panel import Turned, page_of, panel_id
 from cogs.play.table import Table
+from cogs.play.turn_buttons import turn_token
 from rules.content.monsters import Monster
-from rules.fight import turns
-from rules.fight.npc import Npc
+from rules.engine import turns
+from rules.engine.creature import Creature
 from rules.games import game_named
-from rules.play.creature import Creature
 
 _AWARDS = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20)
 
 
-def _monsters(table: Table) -> list[Npc]:
-    return [each for each in table.require_field().creatures.values() if isinstance(each, Npc) and each.state == "up"]
+def _monsters(table: Table) -> list[Creature]:
+    return [each for each in table.scene.combatants(hidden_too=True) if not each.is_character and each.state == "up"]
 
 
 def likeliest(table: Table) -> Creature | None:
     """The monster whose turn it is, or else the next to have one. The hidden come last: a slip would reveal one."""
-    field, monsters = table.require_field(), _monsters(table)
-    order = [field.fight.turn, *(each.id for each in turns.yet_to_act(field)), *(each.id for each in monsters)]
+    monsters = _monsters(table)
+    order = [table.fight.turn, *(each.id for each in turns.yet_to_act(table.scene)), *(each.id for each in monsters)]
 
-    def rank(each: Npc) -> tuple[int, ...]:
-        return each.id != field.fight.turn, each.hidden, not each.veiled, order.index(each.id)
+    def rank(each: Creature) -> tuple[int, ...]:
+        return each.id != table.fight.turn, each.hidden, not each.is_foe, order.index(each.id)
 
     return min(monsters, key=rank, default=None)
 
@@ -37,27 +36,32 @@ def _brief(foe: Creature) -> str:
     return f"{escape(foe.name)}: {state}"
 
 
-def draw(table: Table, monster: Creature | None, turned: tuple[str, int] | None = None) -> Reply:
-    field = table.require_field()
-    fight, key = field.fight, monster.id if monster else ""
-
-    def page(which: str) -> int | None:
-        return turned[1] if turned and turned[0] == which else None
+def draw(table: Table, monster: Creature | None, turned: Turned = None) -> Reply:
+    fight, key = table.fight, monster.id if monster else ""
 
     others = [
         option(each.name, each.id, health_words(each, True) + (", hidden" if each.hidden else ""), each.id == key)
         for each in _monsters(table)
     ]
     rows: list[list[Control]] = [
-        [menu("Which monster", panel_id(table, "run", key), others, page("run"))] if others[1:] else []
+        [menu("Which monster", panel_id(table, "run", key), others, page_of(turned, "run"))] if others[1:] else []
     ]
     text, strike = "No monster is standing.", []
     if monster:
         text, menus, go = panel.rows(table, monster, turned)
         rows, strike = [*rows, *menus], [go]
-    waiting = [option(each.name, each.id, health_words(each, True)) for each in turns.yet_to_act(field)]
+    waiting = [option(each.name, each.id, health_words(each, True)) for each in turns.yet_to_act(table.scene)]
     if waiting and fight.order == "story":
-        rows.append([menu("Give the turn to…", panel_id(table, "give", key, turn_token(fight)), waiting, page("give"))])
+        rows.append(
+            [
+                menu(
+                    "Give the turn to…",
+                    panel_id(table, "give", key, turn_token(fight)),
+                    waiting,
+                    page_of(turned, "give"),
+                )
+            ]
+        )
     controls = [
         *strike,
         button("Reveal", panel_id(table, "show", key), Style.success)
@@ -67,19 +71,23 @@ def draw(table: Table, monster: Creature | None, turned: tuple[str, int] | None 
         button("Undo", panel_id(table, "undo", fight.actions)),
         button("End fight", panel_id(table, "ending", 0), Style.danger),
     ]
-    foes = [_brief(each) for each in field.seen(True, "foes") if each.state != "dead" and each.id != key]
+    foes = [
+        _brief(each)
+        for each in table.scene.combatants("foes", hidden_too=True)
+        if each.state != "dead" and each.id != key
+    ]
     return Reply(lines(text, f"-# {fit(foes, 900, ' · ')}" if foes else ""), private=True, view=view(*rows, controls))
 
 
 def by_rating(table: Table) -> dict[str, list[Monster]]:
     found: dict[str, list[Monster]] = {}
-    index = table.require_field().book.monsters
+    index = table.scene.book.monsters
     for monster in sorted(map(index.entries.__getitem__, index.offered()), key=lambda each: (each.cr, each.short_name)):
         found.setdefault(monster.cr_text, []).append(monster)
     return found
 
 
-def adding(table: Table, rating: str, place: str, turned: tuple[str, int] | None = None, said: str = "") -> Reply:
+def adding(table: Table, rating: str, place: str, turned: Turned = None, said: str = "") -> Reply:
     """A challenge rating, then one of its monsters by its place in that list."""
     ratings = by_rating(table)
     rating = rating if rating in ratings else next(iter(ratings), "")
@@ -87,16 +95,16 @@ def adding(table: Table, rating: str, place: str, turned: tuple[str, int] | None
     picked = listed[int(place)] if place and int(place) < len(listed) else None
 
     def picker(which: str, placeholder: str, options: list[tuple[str, object, str, bool]]) -> list[Control]:
-        page = turned[1] if turned and turned[0] == which else None
+        page = page_of(turned, which)
         return (
             [menu(placeholder, panel_id(table, which, rating), [option(*each) for each in options], page)]
             if options
             else []
         )
 
-    hidden = [each for each in table.require_field().creatures.values() if each.hidden]
+    hidden = [each for each in table.scene.combatants(hidden_too=True) if each.hidden]
     sides = {"foe": "Add foe", "hidden": "Add hidden", "ally": "Add ally"}
-    fight = table.require_field().fight
+    fight = table.fight
     controls = [
         button(label, panel_id(table, "add", rating, place, side, fight.serial), Style.primary, picked is not None)
         for side, label in sides.items()
@@ -105,7 +113,7 @@ def adding(table: Table, rating: str, place: str, turned: tuple[str, int] | None
         f"{bold(picked.short_name)} · {escape(game_named(table.rules.game).stat_block(picked)[0])}" if picked else ""
     )
     if not ratings:
-        figures = "Add one with `/fight add` and its `stats`, such as hp 7 ac 15 attack 4 damage 1d6+2."
+        figures = f"Add one with `/fight add` and its `stats`, such as {table.scene.book.vocabulary.stats_example}."
     return Reply(
         lines(said, figures or "Pick a challenge rating, then a monster."),
         private=True,
@@ -129,10 +137,9 @@ def ending(table: Table, xr: int) -> Reply:
         button("◂ Back", panel_id(table, "back")),
     ]
     award = [menu("Award", panel_id(table, "award"), awards)] if table.rules.xr else []
-    field = table.require_field()
-    rising = [each for each in field.seen(True, "foes") if each.state == "dying"]
-    hidden = [each for each in field.seen(True, "foes") if each.hidden and each.state == "up"]
-    due = {each.target: field.creatures[each.target] for each in field.fight.waiting.values()}
+    rising = [each for each in table.scene.combatants("foes", hidden_too=True) if each.state == "dying"]
+    hidden = [each for each in table.scene.combatants("foes", hidden_too=True) if each.hidden and each.state == "up"]
+    due = {each.target: table.scene.creatures[each.target] for each in table.fight.waiting.values()}
     loose_ends = {"Regenerating": rising, "Still hidden": hidden, "Yet to defend": list(due.values())}
     warnings = [f"⚠️ {what}: {fit([bold(e.name) for e in who], 500, ', ')}" for what, who in loose_ends.items() if who]
     return Reply(lines("End the fight? That cannot be undone.", *warnings), private=True, view=view(award, controls))

@@ -4,29 +4,30 @@ import asyncio
 import math
 import random
 import time
+from contextlib import suppress
+
+import discord
 
 from cogs.core import access
 from cogs.core.client import Interaction
-from cogs.core.replies import Reply, defer
+from cogs.core.replies import Reply, defer, send
 from cogs.core.text import MESSAGE_LIMIT, clip, escape, fit, lines
-from cogs.play.fighting import field_of
+from cogs.play.table import scene_of
 from db.entry import Entry
 from db.roster import Roster
-from rules.content.book import Book
+from rules.content.encounters import typed_monsters
+from rules.engine import joining
+from rules.engine.fight import MAX_COMBATANTS, Fight
+from rules.engine.scene import Scene
 from rules.errors import RuleError
-from rules.fight import joining
-from rules.fight.field import Field
-from rules.fight.model import MAX_COMBATANTS, Fight
-from rules.fight.npc import Npc
-from rules.fight.odds.forecast import Forecast, Share, forecast, require_two_sides
-from rules.fight.odds.lineup import Matchup
-from rules.fight.odds.spells import AREA_CATCHES
-from rules.fight.odds.trial import MAX_ROUNDS
+from rules.forecast.tactics import AREA_CATCHES
+from rules.forecast.trials import ENOUGH, MAX_ROUNDS, Forecast, Matchup, Share, forecast
 from rules.names import count
-from rules.play.hero import Hero
 
-SECONDS = 2.5
-"""From the command's arrival to the last trial."""
+FIRST_SECONDS, LAST_SECONDS = 2.3, 18
+"""From the command's arrival to the last trial of its first answer, and of its refined one."""
+_SLICE_SECONDS = 2
+"""The worker is given up this often, so that other members' odds get their turn."""
 _TACTICS = (
     "**Tactics:** characters heal whoever is down if they can, or else use their best weapon or damage spell on the "
     f"weakest foe (an area catches {AREA_CATCHES}). They rage and sneak attack. Foes make their plain attack on "
@@ -35,83 +36,74 @@ _TACTICS = (
 
 
 async def odds(interaction: Interaction, monsters: str | None) -> Reply:
-    until, client = time.time() + SECONDS, interaction.client
+    """If the first answer has too few trials, it is sent from here, and what is returned takes its place."""
+    began, client = time.time(), interaction.client
     edit = await client.db.read_fight(access.guild_id(interaction), interaction.channel_id or 0)
     access.require_gm(interaction, edit.campaign.rules)
-    book, fight = edit.campaign.book, field_of(edit)
-    if not edit.campaign.rules.xr or (fight and fight.fight.other_game):
-        raise RuleError("The bot does not know this game's attacks and spells, so it cannot work out a fight's odds.")
-    if not fight and not monsters:
+    scene = scene_of(edit, random.Random(interaction.id), edit.fight or Fight(id="", game=edit.campaign.rules.game))
+    if refusal := scene.book.vocabulary.refusals.get("odds"):
+        raise RuleError(refusal)
+    if not edit.fight and not monsters:
         raise RuleError(
             "There is no fight here. Name monsters to try the party against, as in monsters:3 goblins, ogre"
         )
-    added = joining.typed_monsters(book, monsters) if monsters else []
-    field = fight or await asyncio.to_thread(_party, book, await access.party_characters(interaction), interaction.id)
-    if len(field.fight.combatants) + len(added) > MAX_COMBATANTS:
+    added = typed_monsters(scene.book, monsters) if monsters else []
+    if not edit.fight:
+        await asyncio.to_thread(_seat, scene, await access.party_characters(interaction))
+    if len(scene.places) + len(added) > MAX_COMBATANTS:
         raise RuleError(f"A fight holds {MAX_COMBATANTS} at most, and that makes more. Name fewer monsters.")
-    matchup = Matchup.of(field, added)
-    field = field.but(matchup.fight)
-    require_two_sides(field)
+    matchup = Matchup.of(scene, added)
     with client.workers.admit(interaction.user.id, interaction.created_at.timestamp()):
         await defer(interaction, private=True)
-        found = await client.workers.odds.run(forecast, matchup, interaction.id, until)
-    return Reply(odds_text(found, field, under_way=fight is not None), private=True)
+        found = await client.workers.odds.run(forecast, matchup, interaction.id, began + FIRST_SECONDS)
+        if len(found.rounds) >= ENOUGH:
+            return Reply(odds_text(found, matchup), private=True)
+        with suppress(discord.HTTPException):
+            await send(interaction, Reply(odds_text(found, matchup, " Still playing…"), private=True))
+        while len(found.rounds) < ENOUGH and time.time() < began + LAST_SECONDS and not client.stopping:
+            until = min(time.time() + _SLICE_SECONDS, began + LAST_SECONDS)
+            found = await client.workers.odds.run(forecast, matchup, interaction.id + len(found.rounds), until, found)
+    return Reply(odds_text(found, matchup), private=True, replaces=True)
 
 
-def _party(book: Book, seated: list[tuple[Roster, Entry]], seed: int) -> Field:
+def _seat(scene: Scene, seated: list[tuple[Roster, Entry]]) -> None:
     if len(seated) >= MAX_COMBATANTS:
         raise RuleError("This server has too many characters for one fight. Use /fight start, and add those you mean.")
-    field, rng = Field(book, Fight(id=""), {}), random.Random(seed)
     for roster, entry in seated:
         if entry.is_readable and entry.character.build.scores and not entry.character.health.dead:
-            field = joining.join(field, Hero(roster.sheet(entry.character), entry.id), roster.user_id, rng)
-    return field
+            joining.join(scene, roster.hero(entry))
 
 
 def chance(share: Share) -> str:
     """What is shown always covers the whole interval, and is never 0% or 100%."""
     low, high = (100 * bound for bound in share.interval)
     shown = round(100 * share.times / share.of)
-    if shown == 100:
-        return f"**over {math.floor(low)}%**"
-    if shown == 0:
-        return f"**under {math.ceil(high)}%**"
+    if shown in (0, 100):
+        return f"**over {math.floor(low)}%**" if shown else f"**under {math.ceil(high)}%**"
     return f"**{shown}%** ±{math.ceil(max(shown - low, high - shown))}"
 
 
-def _what_was_played(found: Forecast, field: Field, under_way: bool) -> str:
-    fight, standing = field.fight, [each for each in field.creatures.values() if each.max_hp and each.state != "dead"]
-    foes = [each for each in standing if each.veiled]
-    sides = f"{len(standing) - len(foes)} against {len(foes)}"
-    if hidden := sum(each.hidden for each in standing):
-        sides += f" ({hidden} hidden)"
-    start = f"from round {fight.round} as it stands" if under_way else "with the party first"
-    return f"{count(found.won.of, 'fight')} of {sides}, {start}. Margins are in points, 19 times in 20."
-
-
-def odds_text(found: Forecast, field: Field, under_way: bool) -> str:
-    mean, margin = found.mean_rounds
-    short, long = (found.rounds[len(found.rounds) * twentieth // 20] for twentieth in (1, 19))
-    usual = f"{short} to {long}" if short < long else short
-    rising = any(
-        isinstance(each, Npc) and each.veiled and each.monster.regenerates for each in field.creatures.values()
-    )
+def odds_text(found: Forecast, matchup: Matchup, status: str = "") -> str:
+    (mean, margin), rounds, fight = found.mean_rounds, sorted(found.rounds), matchup.fight
+    short, long = (rounds[len(rounds) * twentieth // 20] for twentieth in (1, 19))
+    hidden = sum(each.hidden and not each.health.dead for each in fight.combatants)
+    sides = " against ".join(map(str, found.sides)) + f" ({hidden} hidden)" * bool(hidden)
+    start = f"from round {fight.round} as it stands" if fight.id else "with the party first"
+    undecided = f"Undecided after {MAX_ROUNDS} rounds, and not counted as won: {chance(found.share('undecided'))}"
     said = lines(
-        f"The party wins: {chance(found.won)}",
-        f"A character drops: {chance(found.dropped)}",
-        f"A character dies: {chance(found.died)}",
-        f"Rounds: **{mean:.1f}** ±{math.ceil(10 * (margin + abs(mean - round(mean, 1)))) / 10 or 0.1}, mostly {usual}",
-        f"Undecided after {MAX_ROUNDS} rounds, and not counted as won: {chance(found.undecided)}"
-        if found.undecided.times
-        else None,
-        "A win is all foes down at once: one that regenerates must still be finished." if rising else None,
-        f"-# {_what_was_played(found, field, under_way)}",
+        f"The party wins: {chance(found.share('won'))}",
+        f"A character drops: {chance(found.share('dropped'))}",
+        f"A character dies: {chance(found.share('died'))}",
+        f"Rounds: **{mean:.1f}** ±{math.ceil(10 * (margin + abs(mean - round(mean, 1)))) / 10 or 0.1}, "
+        f"mostly {f'{short} to {long}' if short < long else short}",
+        undecided if found.counts["undecided"] else None,
+        "A win is all foes down at once: one that regenerates must still be finished." if found.regenerating else None,
+        f"-# {count(len(rounds), 'fight')} of {sides}, {start}. Margins are in points, 19 times in 20.{status}",
         f"-# {_TACTICS}",
     )
     omitted = [
-        clip(f"{escape(name)}: {escape(', '.join(what)) or 'has no hit points'}", 200) for name, what in found.left_out
+        clip(f"{escape(name)}: {escape(', '.join(what)) or 'has no hit points'}", 200)
+        for name, what in found.left_out.items()
     ]
-    if field.fight.waiting:
-        omitted.insert(0, "attacks that wait for Defend")
     heading = "-# **Left out:** "
     return lines(said, heading + fit(omitted, MESSAGE_LIMIT - len(said) - len(heading) - 1, " · ") if omitted else None)

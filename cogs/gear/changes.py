@@ -18,19 +18,23 @@ from rules.character.lifecycle import require_unretired
 from rules.character.model import Character
 from rules.character.sheet import Sheet
 from rules.content.money import coins_text
+from rules.engine.character import Hero
 from rules.engine.sheet_text import Line
-from rules.games import text_of
-from rules.play.hero import Hero
+from rules.games import hero_of, text_of
 
 
 def _figures(hero: Hero) -> list[Line]:
-    scores = [Line(ability.title(), str(score)) for ability, score in hero.scores.items()]
-    return [Line("Purse", coins_text(hero.sheet.character.coins)), *scores, Line("HP", content.hit_points(hero))]
+    scores = [Line(ability.title(), str(score)) for ability, score in hero.profile.scores.items()]
+    return [
+        Line("Purse", coins_text(hero.profile.sheet.character.coins)),
+        *scores,
+        Line("HP", content.hit_points(hero)),
+    ]
 
 
 def moved(before: Sheet, after: Sheet) -> list[str]:
     """Lines of markdown: the numbers that a change of gear or coins has moved, and then any warnings."""
-    was, now = Hero(before), Hero(after)
+    was, now = hero_of(before), hero_of(after)
     figures, warnings = text_of(now).moved_by_gear(text_of(was))
     changed = [line for line, old in zip(_figures(now), _figures(was), strict=True) if line != old]
     return [figures_text([*changed, *figures]), *(f"⚠️ {escape(warning)}." for warning in warnings)]

@@ -10,10 +10,10 @@ from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
 from cogs.core.replies import Reply, listed
 from cogs.core.text import bold, escape, lines
-from cogs.gear import completion, shopping, using
+from cogs.gear import completion, shopping
 from cogs.gear.changes import GearChange, changed
-from cogs.play.completion import targets
-from cogs.play.table import Table, at_table
+from cogs.play.commands import act
+from cogs.play.completion import from_sheet, targets
 from cogs.sheets.embed import figures_text
 from cogs.sheets.gear_text import item_text, worth
 from rules.character import gear, trade
@@ -21,8 +21,7 @@ from rules.character.model import Item
 from rules.character.sheet import Sheet
 from rules.content.money import coins_text, is_coin, pounds, read_coins
 from rules.engine.sheet_text import Line, SheetText
-from rules.games import text_of
-from rules.play.hero import Hero
+from rules.games import hero_of, text_of
 
 _HOW_MANY = "How many; 1 if left out"
 _WHOSE = "GM: whose character; yours if left out"
@@ -40,7 +39,7 @@ def _row(text: SheetText, item: Item) -> str:
 
 
 def _inventory(sheet: Sheet) -> Reply:
-    text = text_of(Hero(sheet))
+    text = text_of(hero_of(sheet))
     facts = [Line("Purse", coins_text(sheet.character.coins)), *text.holdings()]
     if total := worth(sheet):
         facts.append(Line("Gear worth", coins_text(total)))
@@ -102,7 +101,7 @@ class Equipment(commands.GroupCog, name="gear", description="Equipment"):
     async def sell(self, interaction: Interaction, item: Text, quantity: int | None = None) -> Reply:
         return await changed(interaction, lambda sheet: shopping.sell(sheet, item, quantity))
 
-    @app_commands.autocomplete(item=completion.usable_items, target=targets)
+    @app_commands.autocomplete(item=from_sheet("item"), target=targets)
     @command(
         "Use a potion, a scroll or a wand.",
         item="What. With Wand Expertise, two wands with a comma between",
@@ -118,10 +117,7 @@ class Equipment(commands.GroupCog, name="gear", description="Equipment"):
         choice: Text | None = None,
         secret: bool = False,
     ) -> Reply:
-        def use(table: Table) -> Reply:
-            return using.use(table, table.actor(), item, table.targets(target), secret, [choice] if choice else [])
-
-        return await at_table(interaction, use)
+        return await act(interaction, target, secret, kind="item", name=item, choices=choice and [choice])
 
     @command("See what you carry, with its weight and worth.", "list", member="Whose; yours if left out")
     async def show(self, interaction: Interaction, member: access.User | None = None) -> Reply:

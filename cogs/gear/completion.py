@@ -4,7 +4,6 @@ from cogs.core import access
 from cogs.core.choices import Choices, active_sheet, narrowed, offer, plain
 from cogs.core.client import Interaction
 from cogs.gear.shopping import usual_wealth, wealth_dice
-from cogs.gear.using import usable
 from cogs.sheets.gear_text import price_text
 from rules.character import bans, gear, trade
 from rules.character.sheet import Sheet
@@ -12,7 +11,6 @@ from rules.content.money import STARTING_WEALTH, coins_text
 from rules.content.shop import suggested
 from rules.content.wares import Ware
 from rules.names import fold, tidy
-from rules.play.hero import Hero
 
 
 async def _sheet(interaction: Interaction) -> Sheet:
@@ -71,10 +69,6 @@ async def wearable_items(interaction: Interaction, text: str) -> Choices:
     book, items = sheet.book, sheet.character.gear
     glosses = {item.name: "take off" if item.worn else "put on" for item in items if gear.is_wearable(book, item)}
     return offer(narrowed(text, glosses))
-
-
-async def usable_items(interaction: Interaction, text: str) -> Choices:
-    return offer(narrowed(text, usable(Hero(await _sheet(interaction)))))
 
 
 def _amounts(text: str) -> Choices:

@@ -27,9 +27,8 @@ from db.entry import Entry
 from db.roster import Roster
 from rules.character import ability_rolls, career
 from rules.errors import RuleError
-from rules.games import game_of, text_of
+from rules.games import game_of, hero_of, text_of
 from rules.names import listing
-from rules.play.hero import Hero
 
 _WHOSE = {"member": "Whose character", "character": "Which; the one in /party if left out"}
 
@@ -106,7 +105,7 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
             before = roster.sheet(entry.character)
             awarded = game_of(before).award(before, xr)
             roster.save(entry, awarded, f"Awarded {xr} XR", gm_id)
-            has = f"{listing(text_of(Hero(roster.sheet(awarded))).unspent() or ['nothing'])} to spend"
+            has = f"{listing(text_of(hero_of(roster.sheet(awarded))).unspent() or ['nothing'])} to spend"
             if roster.is_active(entry):
                 return f"{name}: {has}"
             unnamed.append(f"{mention(roster.user_id)}'s {bold(entry.name)}: {has}")

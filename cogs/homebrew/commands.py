@@ -15,7 +15,6 @@ from cogs.core.text import bold, escape, file_name, lines
 from cogs.homebrew import text
 from cogs.homebrew.changing import change_pack
 from rules.campaign import Campaign
-from rules.content.encounters import stats_example
 from rules.content.installed import keys_of, label
 from rules.errors import RuleError
 from rules.homebrew import forms, installing, reading, writing
@@ -65,7 +64,7 @@ class Homebrew(commands.GroupCog, name="homebrew", description="This server's ow
     @command("GM: make one monster, weapon or piece of goods, with a form.", kind="monster, weapon or goods")
     async def new(self, interaction: Interaction, kind: Text) -> discord.ui.Modal:
         campaign = await _gms_campaign(interaction)
-        return _form(interaction.user.id, forms.KINDS.find(kind), stats_example(campaign.book))
+        return _form(interaction.user.id, forms.KINDS.find(kind), campaign.book.vocabulary.stats_example)
 
     @command("List this server's packs.", "list")
     async def show(self, interaction: Interaction) -> Reply:

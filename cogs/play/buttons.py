@@ -1,72 +1,68 @@
 """The buttons that finish an action: Defend, Accept, Apply, and those that mend an attack's gear."""
 
-from collections.abc import Callable
-
 from cogs.core import access, actions
 from cogs.core.client import Interaction
 from cogs.core.replies import Reply
 from cogs.core.text import bold, escape
 from cogs.play import tickets
-from cogs.play.results import conclude, prompt
+from cogs.play.prompts import prompt
+from cogs.play.results import SecretHits, conclude
 from cogs.play.table import Table, at_table
 from db.roster import Roster
 from rules.character import gear
 from rules.character.lifecycle import require_unretired
+from rules.engine import hits
+from rules.engine.outcomes import Waiting
+from rules.engine.rolls import RollOptions
 from rules.errors import RuleError
-from rules.play import landing
-from rules.play.blows import Waiting
-from rules.play.hero import Hero
-from rules.play.rolls import Options
 
 
-def _waiting(table: Table, key: str) -> tuple[Waiting, Callable[[], None]]:
-    """With the way to take it off its list, once it has been answered."""
-    fight_id, in_a_fight, number = key.partition(".")
+def _waiting(table: Table, key: str, take: bool) -> Waiting:
+    """With `take`, it is taken off its list."""
+    fight, (fight_id, in_a_fight, number) = table.scene.fight, key.partition(".")
     if not in_a_fight:
-        return tickets.read(table, Waiting), table.edit.remove_ticket
-    if not table.field or table.field.fight.id != fight_id or int(number) not in table.field.fight.waiting:
-        raise RuleError("That button has been used, or is out of date. Nothing was changed.")
-
-    def remove() -> None:
-        field = table.require_field()
-        left = {other: each for other, each in field.fight.waiting.items() if other != int(number)}
-        table.field = field.but(field.fight.but(waiting=left))
-
-    return table.field.fight.waiting[int(number)], remove
+        waiting = tickets.read(table, Waiting)
+        if take:
+            table.edit.remove_ticket()
+        return waiting
+    if not fight or fight.id != fight_id or int(number) not in fight.waiting:
+        raise RuleError(tickets.OUT_OF_DATE)
+    if take:
+        table.scene.fight = fight.but(waiting={n: each for n, each in fight.waiting.items() if n != int(number)})
+    return fight.waiting[int(number)]
 
 
 @actions.ANSWER
-async def _answer(interaction: Interaction, ticket: str, verdict: str, toggled: str) -> Reply:
+async def _answer(interaction: Interaction, key: str, verdict: str, toggled: str) -> Reply:
     def answer(table: Table) -> Reply:
-        waiting, settled = _waiting(table, ticket)
+        waiting = _waiting(table, key, take=verdict != "toggle")
         hero = tickets.creature(table, waiting.target)
-        assert isinstance(hero, Hero)
         table.require_control(hero)
         if verdict == "toggle":
-            reply = prompt(ticket, waiting, int(toggled))
+            reply = prompt(key, waiting, int(toggled))
         elif verdict == "no":
-            settled()
-            reply = Reply(f"{bold(hero.name)} declines {escape(waiting.blows[0].name)}. Nothing was changed.")
+            reply = Reply(f"{bold(hero.name)} declines {escape(waiting.hits[0].name)}. Nothing was changed.")
         else:
+            require_unretired(table.place_of(hero)[1].character)
             occasions = frozenset(name for n, (name, _) in enumerate(waiting.toggles) if int(toggled) >> n & 1)
-            played = landing.answer(table.setting(), hero, waiting.blows, Options(occasions=occasions))
-            settled()
-            reply = conclude(table, played, "" if played.events else f"{bold(hero.name)} is unchanged.", undo="none")
+            hits.answer(table.scene, hero, waiting.hits, RollOptions(occasions=occasions))
+            reply = conclude(table, "" if table.scene.events else f"{bold(hero.name)} is unchanged.")
         reply.replaces = True
         return reply
 
-    return await at_table(interaction, answer, None if "." in ticket else ticket)
+    return await at_table(interaction, answer, None if "." in key else key)
 
 
 @actions.RELEASE
 async def _release(interaction: Interaction, ticket: str, channel_id: str) -> Reply:
     def release(table: Table) -> Reply:
-        access.require_gm(interaction, table.rules)
-        blows = [(tickets.creature(table, key), blow) for key, blow in tickets.read(table, tickets.Held).blows]
-        played = landing.settle(table.setting(), blows)
-        table.discreet = any(target.hidden for target, _ in blows)
+        table.require_gm()
+        for key, pending in tickets.read(table, SecretHits).hits:
+            target = tickets.creature(table, key)
+            table.discreet |= target.hidden
+            hits.deliver(table.scene, target, pending)
         table.edit.remove_ticket()
-        reply = conclude(table, played, "Applied.", undo="by hand")
+        reply = conclude(table, "Applied.", undo="by hand")
         for each in (reply, *reply.then):
             each.private |= not each.pings and bool(interaction.message and interaction.message.flags.ephemeral)
         return reply
@@ -75,30 +71,30 @@ async def _release(interaction: Interaction, ticket: str, channel_id: str) -> Re
 
 
 @actions.MEND
-async def _mend(interaction: Interaction, character_id: str, flaw: str, *name: str) -> Reply:
-    weapon = ":".join(name)
+async def _mend(interaction: Interaction, character_id: str, how: str, *parts: str) -> Reply:
+    """`how` is `add` for a weapon, or `on` or `off` for a shield."""
+    name = ":".join(parts)
 
     def mend(roster: Roster) -> Reply:
         entry, book = roster.entries.get(character_id), roster.book
-        if entry is None:
-            raise RuleError("That character has been deleted.")
+        if entry is None or how not in ("add", "on", "off"):
+            raise RuleError(tickets.OUT_OF_DATE)
         require_unretired(entry.character)
         items = entry.character.gear
-        shields = [(item, armor) for item in items if (armor := book.armor_of(item.name)) and armor.is_shield]
-        if flaw == "not carried":
+        shields = [item for item in items if (armor := book.armor_of(item.name)) and name in (armor.name, armor.weapon)]
+        if how == "add" and not gear.carried(book, items, name):
             access.require_free_gear(interaction, roster.rules)
-            had = gear.carried(book, items, weapon)
-            changed, note = (gear.add(book, items, weapon, 1), f"Added {weapon} ×1") if not had else (items, "")
+            changed, note = gear.add(book, items, name, 1), f"Added {name} ×1"
+        elif how == "on" and not shields:
+            raise RuleError(f"{entry.name} carries no such shield. Add one with /gear add.")
+        elif how != "add" and (shield := next((each for each in shields if each.worn == (how == "off")), None)):
+            changed, note = (
+                gear.wear(book, items, shield.name),
+                f"{'Took off' if shield.worn else 'Put on'} {shield.name}",
+            )
         else:
-            fitting = [i for i, armor in shields if (i.worn if flaw == "shield" else armor.weapon == weapon)]
-            if not fitting and flaw == "not worn":
-                raise RuleError(f"{entry.name} carries no such shield. Add one with /gear add.")
-            wanted = next((i.name for i in fitting if i.worn == (flaw == "shield")), None)
-            verb = "Took off" if flaw == "shield" else "Put on"
-            changed, note = (gear.wear(book, items, wanted), f"{verb} {wanted}") if wanted else (items, "")
-        if not note:
             raise RuleError("That is mended already. Nothing was changed.")
-        hero = Hero(roster.sheet(roster.save(entry, entry.character.but(gear=changed), note).character))
-        return Reply(f"{bold(entry.name)}: {escape(note)}. **AC** {hero.defence('AC').total:+}", private=True)
+        hero = roster.hero(roster.save(entry, entry.character.but(gear=changed), note))
+        return Reply(f"{bold(entry.name)}: {escape(note)}. **AC** {hero.profile.defence('ac').total:+}", private=True)
 
     return await access.edit(interaction, mend)

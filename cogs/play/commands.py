@@ -8,15 +8,13 @@ from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
 from cogs.core.replies import Reply
 from cogs.core.secret import SECRET
-from cogs.play import acting, buttons, completion, tickets  # noqa: F401 - importing buttons registers them.
-from cogs.play.explaining import explain
-from cogs.play.table import Table, at_table
-from rules.errors import RuleError
-from rules.play import casting, checks, own_rolls
-from rules.play.attacks import Grip
-from rules.play.hero import DEFENCE_INDEX, Hero
-from rules.play.rolls import Mode
-from rules.play.tactics import Tactics, parse_options
+from cogs.play import buttons, completion, targets  # noqa: F401 - importing buttons registers them.
+from cogs.play.completion import from_sheet
+from cogs.play.perform import perform
+from cogs.play.table import at_table
+from cogs.play.why import explain
+from rules.engine.actions import Action, Grip
+from rules.engine.rolls import Mode
 from rules.scores.attributes import ATTRIBUTE_INDEX
 
 _OPTIONS = {
@@ -28,13 +26,17 @@ _OPTIONS = {
 TARGET = "Whom: a name, or me. Separate several with commas"
 
 
-def _filled(hero: Hero, text: str | None) -> str | None:
-    return text and own_rolls.with_numbers(hero, text)
+async def act(interaction: Interaction, target: str | None, secret: bool, **typed: object) -> Reply:
+    """The user's character does the Action that these options make."""
+    action = Action.model_validate({name: value for name, value in typed.items() if value is not None})
+    return await at_table(
+        interaction, lambda table: perform(table, table.actor(), action, targets.find(table, target), secret)
+    )
 
 
-class Play(commands.Cog, description="Play from the sheet"):
+class Rolls(commands.Cog, description="Play from the sheet"):
     @app_commands.autocomplete(
-        name=completion.checks, ability=choices.among(ATTRIBUTE_INDEX), target=completion.targets
+        name=from_sheet("check"), ability=choices.among(ATTRIBUTE_INDEX), target=completion.targets
     )
     @command(
         "Roll a skill or an ability, give first aid, or use a power such as Rage.",
@@ -54,22 +56,11 @@ class Play(commands.Cog, description="Play from the sheet"):
         ability: Text | None = None,
         target: Text | None = None,
     ) -> Reply:
-        def roll(table: Table) -> Reply:
-            hero = table.actor()
-            options = acting.options_of(mode, _filled(hero, bonus), dc)
-            number = own_rolls.number_of(hero, name, ability)
-            if number and not target:
-                return acting.rolled_by(table, hero, own_rolls.check(table.setting(), hero, number, options), secret)
-            if number and number.name != "Medicine":
-                raise RuleError("That check takes no target. Leave it out, or use /attack.")
-            if defence := DEFENCE_INDEX.get(name):
-                return acting.rolled_by(table, hero, checks.defend(table.setting(), hero, defence, options), secret)
-            skill = checks.held_form(hero.sheet, name)
-            return acting.check(table, hero, skill, table.targets(target), options, secret, ability)
+        return await act(
+            interaction, target, secret, kind="check", name=name, mode=mode, bonus=bonus, dc=dc, attribute=ability
+        )
 
-        return await at_table(interaction, roll)
-
-    @app_commands.autocomplete(against=completion.defences)
+    @app_commands.autocomplete(against=from_sheet("defend"))
     @command("Roll a defence.", against="AC, touch, Fortitude, Reflexes or Will", **_OPTIONS)
     async def defend(
         self,
@@ -80,19 +71,11 @@ class Play(commands.Cog, description="Play from the sheet"):
         dc: int | None = None,
         secret: bool = False,
     ) -> Reply:
-        def roll(table: Table) -> Reply:
-            hero = table.actor()
-            options = acting.options_of(mode, _filled(hero, bonus), dc)
-            save = f"{against} save" if ATTRIBUTE_INDEX.get(against) else against
-            if hero.sheet.scores_only and (number := own_rolls.number_of(hero, save)):
-                played = own_rolls.check(table.setting(), hero, number, options)
-            else:
-                played = checks.defend(table.setting(), hero, DEFENCE_INDEX.find(against), options)
-            return acting.rolled_by(table, hero, played, secret)
+        return await act(interaction, None, secret, kind="defend", name=against, mode=mode, bonus=bonus, dc=dc)
 
-        return await at_table(interaction, roll)
-
-    @app_commands.autocomplete(weapon=completion.weapons, target=completion.targets, options=completion.tactics)
+    @app_commands.autocomplete(
+        weapon=from_sheet("weapon"), target=completion.targets, options=from_sheet("options", True)
+    )
     @command(
         "Roll a round of attacks, with damage.",
         weapon="Such as longsword or unarmed. Left out: the last one used, or your best",
@@ -115,27 +98,15 @@ class Play(commands.Cog, description="Play from the sheet"):
         options: Text | None = None,
         damage: Text | None = None,
     ) -> Reply:
-        def roll(table: Table) -> Reply:
-            hero = table.actor()
-            how = acting.options_of(mode, _filled(hero, bonus), dc)
-            if hero.sheet.scores_only:
-                if grip or options:
-                    raise RuleError("In this game an attack has no grip or options. Use bonus and damage.")
-                return acting.own_attack(table, hero, weapon, damage, table.targets(target), how, secret)
-            tactics = Tactics(
-                weapon=acting.weapon_for(table, hero, weapon), grip=grip, damage=_filled(hero, damage) or ""
-            )
-            tactics = parse_options(hero, tactics, options or "")
-            return acting.attack(table, hero, tactics, table.targets(target), how, secret)
-
-        return await at_table(interaction, roll)
+        how = {"mode": mode, "bonus": bonus, "dc": dc, "grip": grip, "options": options, "damage": damage}
+        return await act(interaction, target, secret, kind="attack", name=weapon, **how)
 
     @app_commands.autocomplete(tier=completion.tiers)
     @app_commands.autocomplete(
-        spell=completion.spells,
+        spell=from_sheet("spell"),
         target=completion.targets,
-        metamagic=completion.metamagic,
-        choice=completion.spell_choices,
+        metamagic=from_sheet("metamagic", True),
+        choice=from_sheet("choice"),
     )
     @command(
         "Cast a spell: the casting roll, then what it does.",
@@ -159,26 +130,10 @@ class Play(commands.Cog, description="Play from the sheet"):
         metamagic: Text | None = None,
         choice: Text | None = None,
     ) -> Reply:
-        def roll(table: Table) -> Reply:
-            hero = table.actor()
-            options = acting.options_of(mode, _filled(hero, bonus), dc)
-            if hero.sheet.scores_only:
-                raise RuleError("In this game the bot keeps no spells. Use /roll or a /macro, then /hp or /effect add.")
-            skill, targets = casting.find_spell(hero.sheet, spell), table.targets(target)
-            if not skill.spell:
-                if tier is not None or metamagic or choice:
-                    raise RuleError(f"{skill.name} is not a spell, so it has no tier, metamagic or choice.")
-                return acting.check(table, hero, skill, targets, options, secret)
-            changes = casting.parse_metamagic(metamagic or "")
-            intent = casting.Intent(spell=skill.name, tier=tier, metamagic=changes, choice=choice or "")
-            asked = tickets.Unfinished(
-                caster=hero.id, intent=intent, mode=mode, bonus=_filled(hero, bonus), dc=dc, secret=secret
-            )
-            return acting.cast(table, hero, asked, targets, options)
+        how = {"mode": mode, "bonus": bonus, "dc": dc, "tier": tier, "metamagic": metamagic}
+        return await act(interaction, target, secret, kind="cast", name=spell, choices=choice and [choice], **how)
 
-        return await at_table(interaction, roll)
-
-    @app_commands.autocomplete(number=completion.numbers)
+    @app_commands.autocomplete(number=from_sheet("why"))
     @command(
         "See why a number on the sheet is what it is.",
         number="Such as: ac, hp, speed, stealth, rapier, str",
@@ -187,4 +142,4 @@ class Play(commands.Cog, description="Play from the sheet"):
     async def why(self, interaction: Interaction, number: Text, member: access.User | None = None) -> Reply:
         roster = await access.read(interaction, access.id_of(member))
         entry = roster.find(yours=roster.user_id == interaction.user.id)
-        return Reply(explain(Hero(roster.sheet(entry.character)), number), private=True)
+        return Reply(explain(roster.hero(entry), number), private=True)

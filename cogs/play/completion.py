@@ -1,4 +1,4 @@
-"""Autocomplete for play."""
+"""Autocomplete for play. What a character can do comes from its game."""
 
 import re
 from collections.abc import Mapping
@@ -6,26 +6,16 @@ from collections.abc import Mapping
 from discord.app_commands import Choice
 
 from cogs.core import access
-from cogs.core.choices import Choices, active_sheet, narrowed, offer, plain
+from cogs.core.choices import Choices, Completer, active_sheet, narrowed, offer
 from cogs.core.client import Interaction
-from cogs.play.explaining import VITALS
-from cogs.play.fighting import field_of
+from cogs.play.table import scene_of
+from cogs.play.targets import ME
 from cogs.sheets.effect_text import time_left
-from rules.character.numbers import title
-from rules.content.skills import Skill
-from rules.errors import RuleError
-from rules.fight.field import Field
-from rules.names import count, fold, matches, tidy
-from rules.play import by_hand, casting, items, own_rolls, resting
-from rules.play.arms import at_hand
-from rules.play.attacks import attacks
-from rules.play.hero import DEFENCE_INDEX, DEFENCES, Hero
-from rules.play.tactics import FEATS
-from rules.scores.attributes import NAMES
-
-
-async def _hero(interaction: Interaction) -> Hero:
-    return Hero(active_sheet(await access.read(interaction)))
+from rules.engine.actions import Action
+from rules.engine.scene import Scene
+from rules.engine.targets import named
+from rules.games import game_named, hero_of
+from rules.names import fold, tidy
 
 
 def last_of_a_list(text: str, glosses: Mapping[str, str]) -> Choices:
@@ -36,151 +26,66 @@ def last_of_a_list(text: str, glosses: Mapping[str, str]) -> Choices:
     if any(fold(name).startswith(fold(text)) for name in glosses):
         before, last = "", text
     before = before and f"{before.rstrip()} "
-    named = {fold(each) for each in re.split("[,;]", before)}
-    return offer({before + name: gloss for name, gloss in narrowed(last, glosses).items() if fold(name) not in named})
+    given = {fold(each) for each in re.split("[,;]", before)}
+    return offer({before + name: gloss for name, gloss in narrowed(last, glosses).items() if fold(name) not in given})
 
 
-async def fight_here(interaction: Interaction) -> tuple[Field | None, bool]:
-    """With whether the user may see all of it."""
-    edit = await interaction.client.db.read_fight(access.guild_id(interaction), interaction.channel_id or 0)
-    return field_of(edit), access.is_gm(interaction, edit.campaign.rules)
+async def _suggestions(interaction: Interaction, option: str) -> dict[str, str]:
+    typed = interaction.namespace
+    spell = Action(kind="cast", name=typed.spell or "", tier=typed.tier if isinstance(typed.tier, int) else None)
+    return hero_of(active_sheet(await access.read(interaction))).profile.suggestions(option, spell)
 
 
-async def targets(interaction: Interaction, text: str) -> Choices:
-    field, is_gm = await fight_here(interaction)
-    fighting = (
-        sorted((each for each in field.seen(is_gm) if each.state != "dead"), key=lambda each: not each.veiled)
-        if field
-        else []
-    )
-    others = [seat.name for seat in await access.party(interaction) if seat.user_id != interaction.user.id]
-    return last_of_a_list(text, dict.fromkeys([*(each.name for each in fighting), "me", *others], ""))
+def from_sheet(option: str, is_a_list: bool = False) -> Completer:
+    async def complete(interaction: Interaction, text: str) -> Choices:
+        glosses = await _suggestions(interaction, option)
+        if is_a_list and glosses and re.search(r"[0-9]\s*$", text):  # An amount is the player's to choose.
+            return offer({tidy(text): ""})
+        return last_of_a_list(text, glosses) if is_a_list else offer(narrowed(text, glosses))
 
-
-def _usable(hero: Hero, skill: Skill) -> bool:
-    return skill.activated or skill.name in hero.book.powers
-
-
-async def checks(interaction: Interaction, text: str) -> Choices:
-    hero = await _hero(interaction)
-    if hero.sheet.scores_only:
-        return offer(narrowed(text, dict.fromkeys(own_rolls.check_names(hero), "")))
-    own = own_rolls.check_names(hero) + [
-        name for name, held in hero.sheet.skills.items() if held.skill.kind == "ordinary" or _usable(hero, held.skill)
-    ]
-    ordinary, banned = hero.book.skills.ordinary, hero.sheet.today.rules.banned
-    if banned:
-        ordinary = {name: folded for name, folded in ordinary.items() if name not in banned}
-    return plain(matches(text, {name: fold(name) for name in (*own, *NAMES.values())} | ordinary))
-
-
-async def defences(interaction: Interaction, text: str) -> Choices:
-    hero = await _hero(interaction)
-    own = [name for name in DEFENCES[1:] if hero.own_name(name)]
-    names = [*own, *own_rolls.SAVE_NAMES] if hero.sheet.scores_only else DEFENCE_INDEX.suggest(text)
-    return offer(narrowed(text if hero.sheet.scores_only else "", dict.fromkeys(names, "")))
-
-
-async def rests(interaction: Interaction, text: str) -> Choices:
-    if (await access.read(interaction)).rules.xr:
-        return plain(resting.REST_INDEX.suggest(text))
-    return offer(narrowed(text, dict.fromkeys(resting.OTHER_NAMES.values(), "")))
-
-
-async def weapons(interaction: Interaction, text: str) -> Choices:
-    hero = await _hero(interaction)
-    if hero.sheet.scores_only:
-        return offer(narrowed(text, dict.fromkeys([*own_rolls.attack_names(hero), *hero.book.homebrew("weapons")], "")))
-    own = {a.weapon.name: f"{a.bonuses}, {a.damage or 'no damage'}" for a in attacks(hero)}
-    return offer(
-        narrowed(text, own | dict.fromkeys(hero.book.weapons.offered([*own, *hero.sheet.today.rules.banned]), ""))
-    )
-
-
-async def tactics(interaction: Interaction, text: str) -> Choices:
-    hero = await _hero(interaction)
-    sheet = hero.sheet
-    if sheet.scores_only:
-        return []
-    amounts = {"power": " 1", "expertise": " 1"}
-    own = {name + amounts.get(name, ""): feat for name, feat in FEATS.items() if sheet.score(feat)}
-    light = [weapon.name for weapon in at_hand(sheet) if weapon.hands == "light"]
-    light += [each.name for each in items.devices(hero) if each.form == "Wand" and sheet.score(items.EXPERTISE)]
-    own |= {f"offhand {name.lower()}": "" for name in light} | {"knockout": "leave it stable at 0"}
-    typed = offer({tidy(text): ""}) if re.search(r"[0-9]\s*$", text) else []
-    return typed or last_of_a_list(text, own)
-
-
-async def spells(interaction: Interaction, text: str) -> Choices:
-    hero = await _hero(interaction)
-    castable = [held for held in hero.sheet.skills.values() if held.skill.spell or _usable(hero, held.skill)]
-    return offer(narrowed(text, {h.skill.name: f"score {h.score}" if h.skill.scored else "" for h in castable}))
-
-
-async def _spell(interaction: Interaction) -> tuple[Hero, Skill | None]:
-    hero = await _hero(interaction)
-    try:
-        skill = casting.find_spell(hero.sheet, interaction.namespace.spell or "")
-    except RuleError:
-        return hero, None
-    return hero, skill if skill.spell else None
+    return complete
 
 
 async def tiers(interaction: Interaction, text: str) -> list[Choice[int]]:
-    hero, skill = await _spell(interaction)
-    if not skill or not skill.spell:
-        return []
-    found = []
-    for tier in range(skill.spell.tier, casting.top_tier(hero.sheet, skill) + 1):
-        needs = casting.casting_skill(hero.sheet, skill, tier - skill.spell.tier).total
-        found.append(Choice(name=f"{tier} · works on {needs} or less", value=tier))
-    return found
+    glosses = await _suggestions(interaction, "tier")
+    return [Choice(name=f"{tier} · {gloss}", value=int(tier)) for tier, gloss in glosses.items()]
 
 
-async def metamagic(interaction: Interaction, text: str) -> Choices:
-    if (await _hero(interaction)).sheet.scores_only:
-        return []
-    return last_of_a_list(text, {name.lower(): f"+{count(n, 'tier')}" for name, n in casting.METAMAGIC.items()})
+async def fight_here(interaction: Interaction) -> tuple[Scene, bool]:
+    """With whether the user may see all of it."""
+    edit = await interaction.client.db.read_fight(access.guild_id(interaction), interaction.channel_id or 0)
+    return scene_of(edit, interaction.client.rng, edit.fight), access.is_gm(interaction, edit.campaign.rules)
 
 
-async def spell_choices(interaction: Interaction, text: str) -> Choices:
-    _, skill = await _spell(interaction)
-    if not skill or not skill.spell:
-        return []
-    tier = interaction.namespace.tier
-    working = skill.spell.at(tier if isinstance(tier, int) else skill.spell.tier, skill.spell.tier)
-    return offer(narrowed(text, {name: each.note for name, each in working.choices.items()}))
+async def targets(interaction: Interaction, text: str) -> Choices:
+    scene, is_gm = await fight_here(interaction)
+    fighting = sorted((c for c in scene.combatants(hidden_too=is_gm) if c.state != "dead"), key=lambda c: not c.is_foe)
+    others = [seat.name for seat in await access.party(interaction) if seat.user_id != interaction.user.id]
+    names = [each.name for each in fighting]
+    me = next((each for each in ME if each not in map(fold, (*names, *others))), "")
+    quoted = {name: f'"{name}"' for name in (*names, *others) if fold(name) in ME}
+    return last_of_a_list(text, {quoted.get(name, name): "" for name in (*names, me, *others)})
+
+
+async def rests(interaction: Interaction, text: str) -> Choices:
+    names = (await access.read(interaction)).book.vocabulary.rests.values()
+    return offer(narrowed(text, {name.removesuffix(" rest"): "" for name in names}))
 
 
 async def effects_to_add(interaction: Interaction, text: str) -> Choices:
     """The character's own first. What was typed is offered too, as a table's own."""
-    hero = await _hero(interaction)
-    book = hero.book
-    lasting = [*book.powers, *(name for name, spell in book.spells.items() if spell.lasts and not spell.choices)]
-    lasting = [name for name in lasting if not (book.is_other_game or book.is_withdrawn("spells", name))]
-    offered = (name for name in book.effects.offered() if name not in by_hand.BY_HIT_POINTS)
-    conditions = {name: book.effects.entries[name].summary for name in offered}
-    names = dict.fromkeys(filter(hero.sheet.score, lasting), "") | conditions | dict.fromkeys(lasting, "")
+    book, own = (await access.read(interaction)).book, await _suggestions(interaction, "effect")
+    lasting, entries = game_named(book.game).lasting_names(book), book.effects.entries
+    conditions = {name: entries[name].summary for name in book.effects.offered() if not entries[name].follows_from}
+    names = {name: "" for name in lasting if name in own} | conditions | dict.fromkeys(lasting, "")
     found = dict(list(narrowed(text, names).items())[:24])
     return offer(found if fold(text) in map(fold, found) else found | {tidy(text): "an effect of your own"})
 
 
 async def effects_in_force(interaction: Interaction, text: str) -> Choices:
-    named = fold(interaction.namespace.target or "")
-    field, is_gm = await fight_here(interaction)
-    if fighting := field.called(named, is_gm) if field and named else []:
-        return offer(narrowed(text, {effect.name: time_left(effect) for each in fighting for effect in each.effects}))
-    seats = [seat for seat in await access.party(interaction) if fold(seat.name) == named] if named else []
-    effects = active_sheet(await access.read(interaction, seats[0].user_id if seats else None)).character.effects
+    whose, (scene, is_gm) = fold(interaction.namespace.target or ""), await fight_here(interaction)
+    effects = [effect for each in named(scene, whose, is_gm) for effect in each.effects] if whose else []
+    if not (whose and named(scene, whose, is_gm)):
+        seats = [seat for seat in await access.party(interaction) if fold(seat.name) == whose] if whose else []
+        effects += active_sheet(await access.read(interaction, seats[0].user_id if seats else None)).character.effects
     return offer(narrowed(text, {effect.name: time_left(effect) for effect in effects}))
-
-
-async def numbers(interaction: Interaction, text: str) -> Choices:
-    hero = await _hero(interaction)
-    kept = [*map(title, hero.sheet.numbers), *own_rolls.check_names(hero)]
-    if hero.sheet.scores_only:
-        return offer(narrowed(text, dict.fromkeys(kept, "")))
-    own = [*kept, *(a.weapon.name for a in attacks(hero)), *(n for n, h in hero.sheet.skills.items() if h.skill.spell)]
-    ordinary = list(hero.book.skills.ordinary)
-    names = [*DEFENCE_INDEX.entries, *VITALS.entries, *own, *NAMES.values(), *ordinary]
-    return offer(narrowed(text, dict.fromkeys(names, "")))

@@ -7,31 +7,27 @@ from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
 from cogs.core.replies import Reply, paged
 from cogs.core.text import bold, escape, lines
-from cogs.play import completion
+from cogs.play import completion, targets
 from cogs.play.commands import TARGET
 from cogs.play.results import conclude, discreetly
-from cogs.play.roll_text import roll_words
 from cogs.play.table import Table, at_table
 from cogs.sheets.effect_text import effect_name, effect_words
-from rules.play import by_hand, landing
-from rules.play.creature import Creature
-from rules.play.events import Began
+from rules.engine import manual
+from rules.engine.creature import Creature
 
 _TARGET = f"{TARGET}. Left out: you"
 
 
 def _whom(table: Table, target: str | None) -> list[Creature]:
-    if found := table.targets(target):
-        return found
-    actor = table.actor()
-    actor.require_playable()
-    return [actor]
+    if target is None:
+        table.actor().profile.require_playable()
+    return targets.find(table, target) or [table.actor()]
 
 
 def _listed(creature: Creature) -> str:
     rows = []
     for effect in creature.effects:
-        entry = creature.book.effects.entries.get(effect.name)
+        entry = creature.profile.book.effects.entries.get(effect.name)
         does = effect_words(effect, creature) or (entry and entry.summary) or "a reminder"
         rows.append(f"• {bold(effect_name(effect))}: {escape(does)}")
     return lines(f"{bold(creature.name)} {'is under:' if rows else 'has no effects.'}", *rows)
@@ -43,7 +39,7 @@ class Effects(commands.GroupCog, name="effect", description="Conditions, powers,
         "Put a condition, a power, a spell or an effect of your own on someone, with no roll.",
         name="Such as prone, rage or mage armor, or any name of your own",
         target=_TARGET,
-        duration="Such as 3 rounds or 1 hour. Left out: the book's, or until removed",
+        duration="Such as 3 rounds, 1 hour, or until the end of my next turn. Left out: the book's",
         modifiers="Such as: +1d4 attack, +1 morale saves, resist fire 5",
     )
     async def add(
@@ -55,13 +51,10 @@ class Effects(commands.GroupCog, name="effect", description="Conditions, powers,
         modifiers: Text | None = None,
     ) -> Reply:
         def add(table: Table) -> Reply:
-            targets, maker, setting = _whom(table, target), table.actor_if_any(), table.setting()
-            blows, rolled = by_hand.effect_blows(setting, maker, targets, name, duration, modifiers)
-            played = landing.settle(setting, blows)
-            began = any(isinstance(event, Began) for event in played.events)
-            remark = by_hand.remark_on(targets[0].book, name) if began and not modifiers else ""
-            hint = remark and f"-# {escape(remark)}"
-            return conclude(table, played, *map(roll_words, rolled), after=hint, undo="by hand")
+            manual.add_effect(
+                table.scene, table.actor_if_any(), _whom(table, target), name, duration or "", modifiers or ""
+            )
+            return conclude(table, undo="by hand")
 
         return await at_table(interaction, add)
 
@@ -69,9 +62,8 @@ class Effects(commands.GroupCog, name="effect", description="Conditions, powers,
     @command("End an effect.", name="Which", target=_TARGET)
     async def remove(self, interaction: Interaction, name: Text, target: Text | None = None) -> Reply:
         def remove(table: Table) -> Reply:
-            targets, maker = _whom(table, target), table.actor_if_any()
-            blows = [(each, by_hand.ending_blow(maker, each, name)) for each in targets]
-            return conclude(table, landing.settle(table.setting(), blows), undo="by hand")
+            manual.remove_effect(table.scene, table.actor_if_any(), _whom(table, target), name)
+            return conclude(table, undo="by hand")
 
         return await at_table(interaction, remove)
 

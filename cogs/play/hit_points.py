@@ -3,20 +3,20 @@
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.core import access
 from cogs.core.access import User
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
 from cogs.core.dice_text import working
 from cogs.core.replies import Reply
-from cogs.play import completion
+from cogs.play import completion, targets
 from cogs.play.commands import TARGET
 from cogs.play.downtime import require_at_peace
 from cogs.play.results import conclude
 from cogs.play.table import Table, at_table
+from rules.engine import health, manual, rest
+from rules.engine.character import Hero, names_a_number
 from rules.errors import RuleError
-from rules.play import by_hand, health, landing, own_rolls, resting
-from rules.play.hero import Hero
+from rules.names import count
 
 _MEMBER = "GM: another member's active character"
 
@@ -24,7 +24,7 @@ _MEMBER = "GM: another member's active character"
 def _whose(table: Table, member: User | None) -> Hero:
     if member is None or member.id == table.user_id:
         return table.actor()
-    access.require_gm(table.interaction, table.rules)
+    table.require_gm()
     return table.of_member(member.id)
 
 
@@ -48,13 +48,14 @@ class HitPoints(commands.Cog, description="Hit points"):
         def apply(table: Table) -> Reply:
             if member and target:
                 raise RuleError("Both a member and a target are given. Use one of them.")
-            targets, setting = table.targets(target) or [_whose(table, member)], table.setting()
-            named = own_rolls.names_a_number(change)
-            typed = own_rolls.with_numbers(_whose(table, member), change) if named else change
-            impact, outcome = by_hand.hit_point_change(typed, temporary, setting.rng)
-            blows = [(each, by_hand.hit_point_blow(each, impact, table.is_gm)) for each in targets]
-            dice = f"Rolled **{outcome.total}**: {working(outcome)}" if outcome and outcome.dice else ""
-            return conclude(table, landing.settle(setting, blows), dice, undo="by hand")
+            whom = targets.find(table, target) or [_whose(table, member)]
+            if not target:
+                _whose(table, member).profile.require_playable()
+            typed = _whose(table, member).profile.with_numbers(change) if names_a_number(change) else change
+            rolled = manual.change_hit_points(table.scene, whom, typed, temporary, table.is_gm)
+            return conclude(
+                table, f"Rolled **{rolled.total}**: {working(rolled)}" if rolled.dice else "", undo="by hand"
+            )
 
         return await at_table(interaction, apply)
 
@@ -62,7 +63,9 @@ class HitPoints(commands.Cog, description="Hit points"):
     async def deathsave(self, interaction: Interaction, member: User | None = None) -> Reply:
         def roll(table: Table) -> Reply:
             hero = _whose(table, member)
-            return conclude(table, health.death_save(table.setting(), hero), undo="none")
+            hero.profile.require_playable()
+            health.death_save(table.scene, hero)
+            return conclude(table)
 
         return await at_table(interaction, roll)
 
@@ -76,15 +79,15 @@ class HitPoints(commands.Cog, description="Hit points"):
     async def rest(
         self, interaction: Interaction, kind: Text, hit_dice: int | None = None, member: User | None = None
     ) -> Reply:
-        def rest(table: Table) -> Reply:
+        def take(table: Table) -> Reply:
             hero = _whose(table, member)
-            length = resting.find_rest(kind, hero.sheet.scores_only)
-            require_at_peace(table.roster_of(hero), hero)
-            resting.check_rest(hero, length, hit_dice)
-            played = resting.rest(table.setting(), [hero], length, hit_dice)
-            hint = "-# To heal, spend Hit Dice in a pause." if length == "respite" and hero.hp < hero.max_hp else ""
-            if hero.sheet.scores_only:
-                hint = "-# Heal with `/hp`, as in +1d8+2." if length == "pause" and hero.hp < hero.max_hp else ""
-            return conclude(table, played, after=hint, undo="none")
+            length = hero.profile.words.rest(kind)
+            require_at_peace(table, hero)
+            rest.check_rest(hero, length, hit_dice)
+            if hit_dice and hit_dice > hero.hit_dice_left:
+                left = count(hero.hit_dice_left, "Hit Die", "Hit Dice")
+                raise RuleError(f"{hero.name} has {left} left to spend. A respite brings some back.")
+            rest.rest(table.scene, [hero], length, hit_dice)
+            return conclude(table)
 
-        return await at_table(interaction, rest)
+        return await at_table(interaction, take)

@@ -1,70 +1,66 @@
-"""An action's events as the text of a reply: the rolls, what they did, and how everyone then stands."""
+"""A scene's events as the text of a reply: the rolls, what they did, and how everyone then stands."""
 
 from collections.abc import Iterator, Sequence
 
 from cogs.core.text import bold, escape
-from cogs.play.change_text import is_repeat, worded
-from cogs.play.roll_text import attack_footer, cast_footer, roll_words
-from cogs.sheets import content
+from cogs.play.change_text import hit_points, is_repeat, worded
+from cogs.play.roll_text import asides, roll_words
 from cogs.sheets.effect_text import effect_words
-from rules.fight.npc import Npc
-from rules.play import events as ev
-from rules.play.creature import Creature
-from rules.play.hero import DEFENCES, Hero
+from rules.engine import events as ev
+from rules.engine.character import CharacterProfile
+from rules.engine.creature import Creature
 
 
-def _figures(hero: Hero) -> dict[str, str]:
-    scores = {ability.title(): str(score) for ability, score in hero.scores.items()}
-    if hero.sheet.scores_only:
-        return scores | {line.name: line.value for line in content.own_lines(hero)}
-    defences = {name: f"{hero.defence(name).total:+}" for name in DEFENCES}
-    return scores | defences | {"Speed": f"{hero.speed} ft"}
+def _figures(hero: Creature) -> dict[str, str]:
+    scores = hero.profile.scores if isinstance(hero.profile, CharacterProfile) else {}
+    return {key.title(): str(score) for key, score in scores.items()} | hero.profile.figures()
 
 
-def standing(before: Creature, now: Creature, events: Sequence[ev.Event]) -> str:
-    """The numbers that an action moved."""
-    if isinstance(now, Npc) and now.state == "up" and any(isinstance(event, ev.HEALTH) for event in events):
-        return now.look.capitalize() + "." if now.veiled else f"**HP** {now.hp}/{now.max_hp}"
-    if not isinstance(now, Hero) or not isinstance(before, Hero):
-        return ""
-    said = []
-    if now.max_hp and (any(isinstance(event, ev.HEALTH) for event in events) or now.max_hp != before.max_hp):
-        said += [f"**HP** {content.hit_points(now)}"]
-        said += [f"**Hit Dice** {now.hit_dice_left}/{now.hit_dice}"] if now.hit_dice else []
-    if now.effects != before.effects:
-        was = _figures(before)
+def _standing(changes: Sequence[ev.Changed]) -> str:
+    """The numbers that one creature's changes have moved."""
+    before, now = changes[0].before, changes[-1].who
+    health_changed, said = any(isinstance(event, ev.HealthChanged) for event in changes), []
+    if not now.is_character:
+        look = now.look.capitalize() + "." if now.is_foe else f"**HP** {now.hp}/{now.max_hp}"
+        return look if health_changed and now.state == "up" else ""
+    if now.max_hp and (health_changed or now.max_hp != before.max_hp):
+        said += [f"**HP** {hit_points(now)}"]
+        said += [f"**Hit Dice** {now.hit_dice_left}/{now.profile.hit_dice}"] if now.profile.hit_dice else []
+    if now.profile is not before.profile:
+        was, armor = _figures(before), now.profile.defence("ac")
         said += [f"**{name}** {was[name]} → {value}" for name, value in _figures(now).items() if value != was[name]]
-        began = {event.effect.name for event in events if isinstance(event, ev.Began)}
-        armor = now.defence("AC")
+        began = {event.effect.name for event in changes if isinstance(event, ev.EffectChanged) and event.how == "began"}
         outdone = {each.kind for each in armor.outdone}
-        if was.get("AC") in (f"{armor.total:+}", str(armor.total)) and (
-            lost := [m for m in (*armor.parts, *armor.outdone) if m.source in began and m.kind in outdone]
-        ):
-            said.append(f"**AC** stays {armor.total:+}: only the best {lost[0].kind} bonus counts")
+        lost = [each for each in (*armor.parts, *armor.outdone) if each.source in began and each.kind in outdone]
+        if lost and armor.total == before.profile.defence("ac").total:
+            said.append(f"**AC** stays {was.get('AC', armor.total)}: only the best {lost[0].kind} bonus counts")
     return " · ".join(said)
 
 
 def _change_line(event: ev.Event, words: str, explained: set[tuple[str, str]]) -> str:
     """What an effect does is said for the first to get it."""
-    if isinstance(event, ev.Began) and event.who.stats.source("immune", event.effect.name.lower()):
-        words += ", to no effect"
-    elif isinstance(event, ev.Began | ev.Eased) and (does := effect_words(event.effect, event.who)):
-        words += "" if (event.effect.name, does) in explained else f": {does}"
-        explained.add((event.effect.name, does))
-    return words and f"{bold(event.who.name)} {escape(words)}."
+    if isinstance(event, ev.EffectChanged) and event.how != "ended":
+        if event.who.profile.stats.source("immune", event.effect.name.lower()):
+            words += ", to no effect"
+        elif (does := effect_words(event.effect, event.who)) and (event.effect.name, does) not in explained:
+            words += f": {does}"
+            explained.add((event.effect.name, does))
+    return words and f"{bold(event.who.name)} {escape(words)}{'' if words.endswith('!') else '.'}"
 
 
 def _footer(event: ev.Event) -> str:
     match event:
-        case ev.Attacked():
-            return attack_footer(event)
-        case ev.Cast():
-            return cast_footer(event)
-        case ev.Began() if is_repeat(event):
+        case ev.Noted(text=text):
+            return text and f"-# {escape(text)}"
+        case ev.AttackRolled(who=who, check=check, kind="attack", against=against) if not who.is_foe:
+            return asides(check.bonus, "the option" if against is None else "")
+        case ev.Rolled(bonus=bonus):
+            return asides(bonus, "the option")
+        case ev.EffectChanged() if is_repeat(event):
             return "-# The same effect twice is one: the stronger, with the later end."
-        case ev.Began(effect=effect) if effect.sustained and isinstance(event.who, Hero):
+        case ev.EffectChanged(how="began", effect=effect) if effect.sustained and event.who.is_character:
             return f"-# To stop, use `/effect remove` on {escape(effect.name)}."
-        case ev.Hurt(who=Hero(state="dead") as who, before=before) if before.state == "up":
+        case ev.Hurt(who=who, before=before) if who.is_character and (before.state, who.state) == ("up", "dead"):
             return f"-# Damage that goes {who.max_hp} or more past 0, the maximum hit points, kills outright."
     return ""
 
@@ -73,13 +69,12 @@ def narrate(events: Sequence[ev.Event]) -> Iterator[str]:
     explained: set[tuple[str, str]] = set()
     for event, words in worded(events):
         yield roll_words(event) or _change_line(event, words, explained)
-    changes: dict[str, list[ev.Change]] = {}
+    changes: dict[str, list[ev.Changed]] = {}
     for event in events:
-        if isinstance(event, ev.Change):
+        if isinstance(event, ev.Changed):
             changes.setdefault(event.who.id, []).append(event)
     alone = len({event.who.id for event in events}) == 1
     for own in changes.values():
-        now = own[-1].who
-        if numbers := standing(own[0].before, now, own):
-            yield numbers if alone else f"{bold(now.name)}: {numbers}"
+        if numbers := _standing(own):
+            yield numbers if alone else f"{bold(own[-1].who.name)}: {numbers}"
     yield from dict.fromkeys(line for event in events for line in _footer(event).splitlines())

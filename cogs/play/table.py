@@ -1,138 +1,191 @@
-"""One edit at the table: what play does to the fight and the creatures, and storing it."""
+"""One edit at the table: the scene that the rules act on, made from what is stored, and stored again afterwards."""
 
-from collections.abc import Callable, Sequence
+import random
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from cogs.core import access, admission
 from cogs.core.client import Interaction
 from cogs.core.replies import Reply
-from cogs.core.text import bold
 from cogs.play.change_text import history_note
-from cogs.play.company import Company, NeedsMore, Place
 from db.edit import Edit
+from db.entry import Entry
+from db.roster import Roster
 from db.rows import ActiveCharacter
 from db.undo import save_fight_with_step
+from rules.engine.character import Hero
+from rules.engine.creature import Creature
+from rules.engine.events import Joined
+from rules.engine.fight import Fight
+from rules.engine.scene import Scene
 from rules.errors import RuleError
-from rules.fight import joining
-from rules.fight.field import Field
-from rules.fight.model import Choice, Fight
-from rules.names import listing
-from rules.play.creature import Creature
-from rules.play.hero import Hero
-from rules.play.scene import Played, Setting
+from rules.games import game_named
 
 
-class Table(Company):
-    """What is done at it: to the fight, and to the creatures."""
+class NeedsMore(Exception):
+    """Asks to start again with more members in scope, or with none given, with the party's names."""
 
+    def __init__(self, members: Iterable[int] = ()) -> None:
+        self.members = set(members)
+
+
+def scene_of(edit: Edit, rng: random.Random, fight: Fight | None) -> Scene:
+    """With the fight's characters, but for those deleted or retired since they joined."""
+    heroes = []
+    for character_id, user_id in fight.characters.items() if fight else ():
+        entry = edit.rosters[user_id].entries.get(character_id)
+        if entry and entry.status != "retired" and entry.is_readable:
+            heroes.append(edit.rosters[user_id].hero(entry))
+    return Scene(game_named(edit.campaign.rules.game), edit.campaign.book, rng, heroes, fight)
+
+
+class Table:
     def __init__(self, interaction: Interaction, edit: Edit, seats: Sequence[ActiveCharacter] | None = None) -> None:
-        super().__init__(interaction, edit, seats)
-        self.rng = interaction.client.rng
-        self.remarks: list[str] = []
-        """Who has come into the fight or left it, for the reply."""
-        self.acting: Creature | None = None
+        self.interaction, self.edit, self._seats = interaction, edit, seats
+        self.user_id, self.rules, self.channel_id = interaction.user.id, edit.campaign.rules, edit.scope.channel or 0
+        self.is_gm = access.is_gm(interaction, self.rules)
+        self.discreet = False
+        """A hidden foe has been named, so the reply is the GM's alone."""
         self.note = ""
         """What an undo calls this action, if its reply's first line will not do."""
         self.redraw = False
         """The board is out of date."""
         self.old_board: Reply | None = None
-        """What takes its place, once the fight has ended."""
-        self._can_be_undone = False
+        """What takes the board's place, once the fight has ended."""
+        self.open(edit.fight)
+
+    def open(self, fight: Fight | None) -> None:
+        """Makes the scene afresh from the edit. What happens from here on is what an undo would take back."""
+        self.scene = scene = scene_of(self.edit, self.interaction.client.rng, fight)
+        self._opened_with, self._touched_the_fight = scene.fight, False
+        self._as_stored = dict(scene.creatures)
+        scene.consenting = {key for key, each in scene.creatures.items() if self.controls(each)}
 
     @property
-    def field(self) -> Field | None:
-        return self._field
+    def fight(self) -> Fight:
+        if self.edit.fight_damaged:
+            raise RuleError("This channel's fight cannot be read. A GM clears it away with /fight end.")
+        return self.scene.require_fight()
 
-    @field.setter
-    def field(self, field: Field | None) -> None:
-        """A change that the board shows and that a GM can undo. None ends the fight."""
-        self._field, self.redraw, self._can_be_undone = field, field is not None, True
+    @property
+    def seats(self) -> Sequence[ActiveCharacter]:
+        self.load_party()
+        return self._seats or ()
 
-    def set_choice(self, creature: Creature, choice: Choice) -> None:
-        field = self.require_field()
-        self._field = field.but(field.fight.changing(creature.id, choice=choice))
+    def load_party(self) -> None:
+        if self._seats is None:
+            raise NeedsMore
 
-    def restore(self, fight: Fight) -> None:
-        """After an undo, which has put the characters back."""
-        self._heroes.clear()
-        self._field, self.redraw = self._field_of(fight), True
+    def load(self, user_ids: Iterable[int]) -> None:
+        if missing := set(user_ids) - self.edit.rosters.keys():
+            raise NeedsMore(missing)
 
-    def require_admitted(self, creature: Creature | None, others: Sequence[Creature]) -> None:
-        """Before it acts on them."""
-        if creature and creature.id in self._places and any(each.id != creature.id for each in others):
-            admission.require_admitted(self.interaction, *self._places[creature.id])
-
-    def enlist(self, hero: Hero, initiative: int | None = None, asked: bool = False) -> None:
-        """`asked` is for a request to join, and not for an attack that draws it in."""
-        (roster, entry), before = self._places[hero.id], self.require_field()
-        admission.require_admitted(self.interaction, roster, entry)
-        if not asked:
-            admission.require_only_character(roster, entry, self.channel_id)
-        elif self.is_gm:
-            admission.admit(roster, entry, self.user_id)
-        if roster.fighting.get(hero.id, self.channel_id) != self.channel_id:
-            raise RuleError(f"{hero.name} is in a fight in another channel, and is in one at a time.")
-        self.field = field = joining.join(before, hero, roster.user_id, self.rng, initiative)
-        joined = field.fight.get(hero.id)
-        rolled = f", with initiative **{joined.initiative}**" if joined and joined.initiative is not None else ""
-        brought = [bold(name) for key, name in field.names.items() if key not in (*before.names, hero.id)]
-        beside = f" {listing(brought)} {'come' if brought[1:] else 'comes'} too." if brought else ""
-        self.remarks.append(f"{bold(field.names[hero.id])} joins the fight{rolled}.{beside}")
-
-    def acts(self, creature: Creature) -> None:
-        """It takes an action, which counts as one of the fight's even if it changes nothing."""
-        if self._field and creature.id in self._field.creatures:
-            self.require_admitted(creature, list(self._field.creatures.values()))
-            self.acting = creature
-
-    def setting(self, withhold: bool = False) -> Setting:
-        """For those who have been looked up so far, and for whoever shares a song or a spell that they keep up."""
-        shared = {key for hero in self._heroes.values() for effect in hero.effects for key in effect.shared_with}
-        fighting = self._field.creatures if self._field else {}
-        if absent := [key for key in shared if key not in fighting and not self.by_id(key)]:
+    def hero(self, roster: Roster, entry: Entry) -> Hero:
+        """Brings a character into the scene, with whoever shares a song or a spell that it keeps up."""
+        scene, hero = self.scene, roster.hero(entry)
+        if entry.id not in scene.creatures:
+            scene.creatures[hero.id] = self._as_stored[hero.id] = hero
+            scene.consenting |= {hero.id} if self.controls(hero) else set()
+            scene.fighting |= hero.id in roster.fighting
+        shared = [] if self.edit.scope.everyone else [key for effect in hero.effects for key in effect.shared_with]
+        if absent := [key for key in shared if key not in scene.creatures and not self.by_id(key)]:
             self.load(seat.user_id for seat in self.seats if seat.character_id in absent)
-        own = [key for key, place in self._places.items() if self.is_gm or place.roster.user_id == self.user_id]
-        in_a_fight = any(key in place.roster.fighting for key, place in self._places.items()) or bool(fighting)
-        return Setting(self.rng, list((self._heroes | fighting).values()), own, in_a_fight, withhold)
+        return scene.now(hero)
 
-    def keep(self, played: Played) -> None:
-        """Stores the creatures that changed, each character with a line for its history."""
-        events = played.by_creature()
-        for creature in played.creatures:
-            if isinstance(creature, Hero):
-                roster, entry = self._places[creature.id]
-                actor_id = None if roster.user_id == self.user_id else self.user_id
-                character = entry.character.but(health=creature.health, effects=creature.effects, gear=creature.gear)
-                note = history_note(creature, events.get(creature.id, ()))
-                saved = roster.save(entry, character, note, actor_id, final=creature.gear != entry.character.gear)
-                self._heroes[creature.id], self._places[creature.id] = creature, Place(roster, saved)
-        before = self._field
-        if before and any(each.id in before.creatures for each in played.creatures):
-            self.field = field = joining.follow(
-                before.after(played, self.acting.id if self.acting else None), played, self.rng
-            )
-            self.remarks += [
-                f"{bold(name)} joins the party." for key, name in field.names.items() if key not in before.names
-            ]
-            self.remarks += [f"{bold(name)} is gone." for key, name in before.names.items() if key not in field.names]
+    def of_member(self, user_id: int) -> Hero:
+        self.load([user_id])
+        roster = self.edit.rosters[user_id]
+        return self.hero(roster, roster.find(yours=user_id == self.user_id))
+
+    def actor(self) -> Hero:
+        return self.of_member(self.user_id)
+
+    def actor_if_any(self) -> Hero | None:
+        active = self.edit.rosters[self.user_id].active
+        return self.actor() if active and active.status != "retired" else None
+
+    def by_id(self, creature_id: str) -> Creature | None:
+        """For a button, whose ticket has brought the right members into scope."""
+        for roster in self.edit.rosters.values():
+            if entry := roster.entries.get(creature_id):
+                return self.hero(roster, entry)
+        return self.scene.creatures[creature_id] if creature_id in self.scene.places else None
+
+    def place_of(self, character: Creature) -> tuple[Roster, Entry]:
+        roster = self.edit.rosters[character.controller or 0]
+        return roster, roster.entries[character.id]
+
+    def controls(self, creature: Creature) -> bool:
+        return self.is_gm or creature.controller == self.user_id
+
+    def require_control(self, creature: Creature) -> None:
+        if not self.controls(creature):
+            whose = f"{creature.name}'s player, or a GM" if creature.controller else "a GM"
+            raise RuleError(f"Only {whose} can do that.")
+
+    def require_gm(self) -> None:
+        access.require_gm(self.interaction, self.rules)
+
+    def require_admitted(self, character: Creature | None, others: Iterable[Creature]) -> None:
+        """Before it acts on them."""
+        if character and character.is_character and any(each.id != character.id for each in others):
+            admission.require_admitted(self.interaction, *self.place_of(character))
+
+    def check_joiners(self, asked: bool = False) -> None:
+        """`asked` is for a request to join, and not for an attack that draws a character in."""
+        for event in self.scene.events:
+            if isinstance(event, Joined):
+                roster, entry = self.place_of(event.who)
+                admission.require_admitted(self.interaction, roster, entry)
+                if not asked:
+                    admission.require_only_character(roster, entry, self.channel_id)
+                elif self.is_gm:
+                    admission.admit(roster, entry, self.user_id)
+                if roster.fighting.get(entry.id, self.channel_id) != self.channel_id:
+                    raise RuleError(f"{event.who.name} is in a fight in another channel, and is in one at a time.")
+
+    def store(self) -> list[Creature]:
+        """Saves the characters that have changed, each with a line for its history. Returns all who have changed."""
+        scene, changed = self.scene, []
+        for now in list(scene.creatures.values()):
+            was = self._as_stored.get(now.id, now)
+            if now is not was and now.stored != was.stored:
+                changed.append(now)
+                if now.is_character:
+                    roster, entry = self.place_of(now)
+                    note = history_note(now, [event for event in scene.events if event.who.id == now.id])
+                    actor_id = None if roster.user_id == self.user_id else self.user_id
+                    saved = roster.save(
+                        entry, entry.character.but(**now.stored), note, actor_id, final=now.gear != was.gear
+                    )
+                    if now.gear != was.gear:
+                        scene.put(now := replace(roster.hero(saved), name=now.name))
+            self._as_stored[now.id] = now
+        self._touched_the_fight |= any(each.id in scene.places for each in changed)
+        return changed
 
     def close(self, reply: Reply) -> None:
         """Stores the fight, with a step to undo if anything happened in it."""
-        edit, was = self.edit, self.edit.fight
-        if self._field is None:
-            if was:
-                edit.end_fight()
-            return
-        fight = self._field.fight
+        edit, opened_with = self.edit, self._opened_with
+        self.store()
+        if self.scene.fight is None:
+            return edit.end_fight() if edit.fight else None
+        fight = self.scene.stored_fight()
+        moved = opened_with and (
+            fight.turns_begun != opened_with.turns_begun or fight.with_counters_of(opened_with) != opened_with
+        )
+        self.redraw |= bool(moved or self._touched_the_fight) and not reply.sent
         answered = edit.ticket_before and (
             edit.ticket is not edit.ticket_before or any(roster.writes for roster in edit.rosters.values())
         )
-        if was and (self._can_be_undone or self.acting or answered):
+        if edit.fight and (moved or self._touched_the_fight or self.scene.actor or answered):
             # A step is known by the first line of what the channel was told, or else of what was said in private.
             here = [each for each in (reply, *reply.then) if not each.channel_id]
             told = next((each for each in here if not each.private), here[-1] if reply.replaces else reply)
             save_fight_with_step(edit, fight, self.note or next(iter(told.text.splitlines()), ""), told.private)
-        elif fight != was:
+        elif fight != edit.fight:
             edit.save_fight(fight)
+        return None
 
 
 async def at_table(

@@ -1,51 +1,33 @@
-"""What the buttons of play need to know, stored so that they outlive a restart."""
+"""A button's id holds only 100 characters, so the rest of what it needs is stored as a ticket."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TypeVar
 
+from pydantic import ValidationError
+
 from cogs.play.table import Table
+from rules.engine.creature import Creature
 from rules.errors import RuleError
 from rules.model import Model
-from rules.play.blows import Blow
-from rules.play.casting import Intent
-from rules.play.creature import Creature
-from rules.play.rolls import Mode
 
 M = TypeVar("M", bound=Model)
-
-
-class Held(Model):
-    """Blows rolled in secret, each with its target's id."""
-
-    blows: tuple[tuple[str, Blow], ...]
-
-
-class Unfinished(Model):
-    """A spell that needs its choice, or that has misfired."""
-
-    caster: str
-    intent: Intent
-    targets: tuple[str, ...] = ()
-    """Their ids."""
-    mode: Mode | None = None
-    bonus: str | None = None
-    dc: int | None = None
-    secret: bool = False
+OUT_OF_DATE = "That button has been used, or is out of date. Nothing was changed."
 
 
 def issue(table: Table, about: Iterable[Creature], content: Model) -> str:
-    owners = [owner for creature in about if (owner := table.owner(creature))]
-    return table.edit.add_ticket(owners, table.user_id, content.model_dump_json(exclude_defaults=True))
+    players = [each.controller for each in about if each.controller]
+    return table.edit.add_ticket(players, table.user_id, content.model_dump_json(exclude_defaults=True))
 
 
 def read(table: Table, kind: type[M]) -> M:
-    if table.edit.ticket is None:
-        raise RuleError("That button has been used, or is out of date. Nothing was changed.")
-    return kind.model_validate_json(table.edit.ticket.data)
+    with suppress(ValidationError):
+        if table.edit.ticket:
+            return kind.model_validate_json(table.edit.ticket.data)
+    raise RuleError(OUT_OF_DATE)
 
 
 def creature(table: Table, creature_id: str) -> Creature:
-    found = table.by_id(creature_id)
-    if found is None:
-        raise RuleError("Whom that was meant for is no longer here. Nothing was changed.")
-    return found
+    if found := table.by_id(creature_id):
+        return found
+    raise RuleError("Whom that was meant for is no longer here. Nothing was changed.")

@@ -12,7 +12,7 @@ from cogs.sheets.gear_text import price_text
 from rules.character.model import Character
 from rules.content.abilities import EffectSpec
 from rules.content.book import Book
-from rules.content.entries import UNARMED, Armor, Spell, Weapon
+from rules.content.entries import UNARMED, Armor, Spell, Weapon, WeaponProperty
 from rules.content.money import STARTING_WEALTH, coins_text, pounds
 from rules.content.races import Race
 from rules.content.seeds import Seed
@@ -79,7 +79,10 @@ def _weapon(book: Book, weapon: Weapon) -> str:
         range=weapon.range_ft and f"{weapon.range_ft} ft",
         price=weapon.is_item and _price(Ware(weapon)),
         ammunition=weapon.ammunition,
-    ) + "".join(f"\n{bold(name)} {book.properties.get(name.partition('(')[0], '')}" for name in weapon.properties)
+    ) + "".join(
+        f"\n{bold(name)} {book.properties.get(plain, WeaponProperty()).summary}"
+        for name, plain in zip(weapon.properties, weapon.property_names, strict=True)
+    )
 
 
 def _armor(armor: Armor) -> str:
@@ -182,7 +185,7 @@ def lookup_embed(book: Book, text: str) -> discord.Embed | None:
     if book.contents.get(text) == INCREASE:
         found[INCREASE] = skill_text(book, book.skills.all[NAMES["str"]])
     if (name := book.contents.get(text)) in book.properties:
-        found[f"{name} (weapon property)"] = book.properties[name]
+        found[f"{name} (weapon property)"] = book.properties[name].summary
     if condition := book.effects.get(text):
         found[f"{condition.name} (effect)"] = _condition(condition)
     if not found and not skill:

@@ -25,11 +25,13 @@ def monster_embed(monster: Monster, for_gm: bool, game: Game) -> discord.Embed:
         clip(escape(modifier_words(monster.all_modifiers)), 1000),
         escape(f"Regenerates {monster.regenerates} a round{stopped}") if monster.regenerates else "",
         f"Heals {monster.heals} a round" if monster.heals else "",
-        fit([_ability(monster, name) for name in monster.abilities], 2500),
+        fit([_ability(game, monster, name) for name in monster.abilities], 2500),
     )
     return embed
 
 
-def _ability(monster: Monster, name: str) -> str:
-    said = filter(None, [ability_words(monster, monster.abilities[name]), monster.abilities[name].summary])
+def _ability(game: Game, monster: Monster, name: str) -> str:
+    said = filter(
+        None, [ability_words(game.book.vocabulary, monster, monster.abilities[name]), monster.abilities[name].summary]
+    )
     return f"**{escape(name)}** {escape(' · '.join(said))}"

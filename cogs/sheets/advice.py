@@ -6,9 +6,8 @@ from rules.character.building import points_to_spend
 from rules.character.campaign import OFF
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
-from rules.games import text_of
+from rules.games import hero_of, text_of
 from rules.names import count, listing
-from rules.play.hero import Hero
 
 _WOUNDED = "It is wounded to 0 hit points: `/hp` heals it."
 
@@ -32,7 +31,7 @@ def first_step(sheet: Sheet) -> str:
 def _is_down(sheet: Sheet) -> bool:
     """Wounds stay when the maximum is lowered, so building or adjusting can bring this about."""
     health = sheet.character.health
-    return bool(health.damage and sheet.max_hp and not health.dead and not Hero(sheet).hp)
+    return bool(health.damage and sheet.max_hp and not health.dead and not hero_of(sheet).hp)
 
 
 def at_zero(sheet: Sheet) -> str:
@@ -43,17 +42,17 @@ def loose_ends(sheet: Sheet) -> list[str]:
     """What breaks no rule, but is likely a slip in a draft about to be finished. XR carry into play."""
     points = points_to_spend(sheet)
     left = f"It has {count(points, 'point')} to spend on scores." if points else ""
-    return list(filter(None, [text_of(Hero(sheet)).missing(), _WOUNDED if _is_down(sheet) else "", left]))
+    return list(filter(None, [text_of(hero_of(sheet)).missing(), _WOUNDED if _is_down(sheet) else "", left]))
 
 
 def unspent(sheet: Sheet) -> dict[str, str]:
     """What a draft has left, such as `3 points`, each with a sentence on how to spend it."""
     left = count(points := points_to_spend(sheet), "point")
-    return ({left: f"Spend your other {left} with `/buy`."} if points else {}) | text_of(Hero(sheet)).unspent()
+    return ({left: f"Spend your other {left} with `/buy`."} if points else {}) | text_of(hero_of(sheet)).unspent()
 
 
 def _in_play(sheet: Sheet) -> str:
-    hero = Hero(sheet)
+    hero = hero_of(sheet)
     if hero.max_hp and not hero.hp:
         how = "`/rest`" if hero.health.stable else "`/deathsave`"
         return f"It is at 0 hit points: use {how}, or `/hp` when it is healed."
@@ -63,7 +62,7 @@ def _in_play(sheet: Sheet) -> str:
 def _on_a_draft(sheet: Sheet) -> str:
     said = unspent(sheet).values()
     then = "Then `/character finish`." if said else "Read it with `/sheet`, then `/character finish`."
-    return " ".join([*said, text_of(Hero(sheet)).missing() or then])
+    return " ".join([*said, text_of(hero_of(sheet)).missing() or then])
 
 
 def next_step(sheet: Sheet, found: list[str]) -> str:

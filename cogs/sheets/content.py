@@ -8,10 +8,10 @@ from rules.character.problems import problems
 from rules.character.sheet import Sheet
 from rules.content.money import coins_text
 from rules.content.races import Race
+from rules.engine.character import Hero
 from rules.engine.sheet_text import Line, Section
-from rules.games import game_of, text_of
+from rules.games import game_of, hero_of, text_of
 from rules.names import count, spent_and_left
-from rules.play.hero import Hero
 from rules.scores.attributes import CASTING, NAMES, bonus_spells
 
 
@@ -52,7 +52,11 @@ def origin(sheet: Sheet) -> list[str]:
 
 
 def under_scores(hero: Hero) -> list[str]:
-    return list(filter(None, [*(origin(hero.sheet) if hero.sheet.build.scores else ()), text_of(hero).progress()]))
+    return list(
+        filter(
+            None, [*(origin(hero.profile.sheet) if hero.profile.sheet.build.scores else ()), text_of(hero).progress()]
+        )
+    )
 
 
 def state(hero: Hero) -> str:
@@ -109,16 +113,16 @@ def traits(sheet: Sheet, race: Race) -> list[str]:
     """The bonuses that a pack gives a race come first. The book's own are in the words of its traits."""
     original = sheet.book.built_in.races.entries.get(race.name)
     added = [each for each in race.bonuses if not original or each not in original.bonuses]
-    return list(filter(None, [modifier_words(added), *text_of(Hero(sheet)).traits(race)])) if race.name else []
+    return list(filter(None, [modifier_words(added), *text_of(hero_of(sheet)).traits(race)])) if race.name else []
 
 
 def own_lines(hero: Hero) -> list[Line]:
     """A player's own numbers, but for hit points. One that adds to a roll has a sign."""
     found = []
-    for name, formula in hero.sheet.numbers.items():
+    for name, formula in hero.profile.sheet.numbers.items():
         if name == HP:
             continue
-        total = hero.own(name).total
+        total = hero.profile.own(name).total
         value = str(total) if formula[0].isdigit() or name == AC else f"{total:+}"
         found.append(Line(title(name), value, formula if named_in(formula) else ""))
     return found
@@ -126,7 +130,7 @@ def own_lines(hero: Hero) -> list[Line]:
 
 def sections(hero: Hero, notes: bool, in_full: bool = False) -> list[Section]:
     """All of the sheet below the scores. `in_full` is for the PDF."""
-    sheet, text, about = hero.sheet, text_of(hero), hero.sheet.character.description
+    sheet, text, about = hero.profile.sheet, text_of(hero), hero.profile.sheet.character.description
     vitals = text.vitals() if sheet.build.scores else []
     if vitals or hero.max_hp:
         vitals.insert(0, Line("HP", *hit_points(hero).split(" ", 1)))

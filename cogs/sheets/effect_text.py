@@ -6,11 +6,11 @@ from itertools import groupby
 from rules.character.effect import Effect
 from rules.content.abilities import Ability
 from rules.content.durations import duration_text
-from rules.content.modifiers import FIGURES, ROLLS, SAVES, Modifier
+from rules.content.modifiers import Modifier
 from rules.content.monsters import Monster, MonsterAbility
+from rules.content.vocabulary import Vocabulary
+from rules.engine.creature import Creature
 from rules.names import listing
-from rules.play.creature import Creature
-from rules.play.hero import DEFENCE_INDEX
 from rules.scores.attributes import ATTRIBUTES
 
 _NAMES = {"ac": "AC", "max hp": "max HP", "dex bonus": "Dex bonus", "careful skills": "Dex, Int or Cha skills"}
@@ -22,6 +22,9 @@ _OCCASIONS = {
     "with drawn or thrown": "with drawn or thrown weapons",
     "unless natural spell": "without Natural Spell",
 }
+_PLAIN = ("attack", "damage", "saves", "checks", "initiative", "magic attack", "casting", "extra attacks", "speed")
+"""Whatever else is added to is a skill or a save, and has a capital."""
+_SAVES = ("fortitude", "reflexes", "will")
 _WITH_UNITS = ("speed", "extra attacks")
 
 
@@ -33,8 +36,8 @@ def _target(modifier: Modifier) -> str:
         return "ft speed" if modifier.how == "add" and not modifier.kind else "speed" if modifier.kind else "movement"
     if to == "extra attacks" and modifier.amount == 1:
         return "extra attack"
-    is_skill = modifier.how == "add" and to not in (*ROLLS, *FIGURES)
-    return to.capitalize() if is_skill or to in SAVES or to.split()[0] in ATTRIBUTES else to
+    is_a_name = to not in _PLAIN and (modifier.how == "add" or to in _SAVES)
+    return to.capitalize() if is_a_name or to.split()[0] in ATTRIBUTES else to
 
 
 def _phrase(alike: list[Modifier]) -> str:
@@ -80,9 +83,9 @@ def effect_words(effect: Effect, bearer: Creature | None = None) -> str:
     if bearer is None:
         said += [name.lower() for name in effect.includes]
     else:
-        for name in bearer.included(effect):
-            does = modifier_words(bearer.book.effects.entries[name].modifiers)
-            said.append(f"{name.lower()} ({does})" if does else name.lower())
+        for entry in bearer.profile.included(effect):
+            does = modifier_words(entry.modifiers)
+            said.append(f"{entry.name.lower()} ({does})" if does else entry.name.lower())
     if effect.bleeds:
         said.append(f"{effect.bleeds} damage each round")
     if effect.soaks:
@@ -116,9 +119,7 @@ def working_words(working: Ability) -> str:
     return ", ".join(filter(None, said))
 
 
-def ability_words(monster: Monster, ability: MonsterAbility) -> str:
+def ability_words(words: Vocabulary, monster: Monster, ability: MonsterAbility) -> str:
     """When a monster can use it, what a defence must reach, and its numbers."""
-    damage, effects = filter(None, [ability.damage]), filter(None, [ability.effect])
-    numbers = working_words(Ability().but(damage=tuple(damage), effects=tuple(effects)))
-    roll = f"{DEFENCE_INDEX.find(ability.against)} {monster.dc_of(ability)}" if ability.against else ""
-    return " · ".join(filter(None, [ability.use, roll, numbers]))
+    roll = f"{words.defences[words.defence(ability.against)]} {monster.dc_of(ability)}" if ability.against else ""
+    return " · ".join(filter(None, [ability.use, roll, working_words(ability)]))

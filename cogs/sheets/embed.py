@@ -10,8 +10,9 @@ import discord
 from cogs.core.text import block, bold, clip, escape
 from cogs.sheets import content
 from rules.character.sheet import Sheet
+from rules.engine.character import CharacterProfile
 from rules.engine.sheet_text import Line, Section
-from rules.play.hero import Hero
+from rules.games import hero_of
 from rules.scores.attributes import Attribute, modifier
 
 _DOT = " · "
@@ -37,7 +38,7 @@ def _cell(ability: Attribute, score: int) -> str:
     return f"{ability.upper()} {score:>2} ({modifier(score):+})"
 
 
-def scores_block(whose: Sheet | Hero) -> str:
+def scores_block(whose: Sheet | CharacterProfile) -> str:
     """A sheet's lasting scores, or a hero's of the moment. Two columns, so that it does not wrap on a phone."""
     strength, dex, con, intelligence, wis, cha = starmap(_cell, whose.scores.items())
     return block((f"{strength:14}{intelligence}", f"{dex:14}{wis}", f"{con:14}{cha}"))
@@ -103,8 +104,8 @@ def _add(embed: discord.Embed, section: _Field, share: int) -> int:
 
 
 def sheet_embed(sheet: Sheet, notes: bool = False) -> discord.Embed:
-    hero = Hero(sheet)
-    scores = [scores_block(hero)] if sheet.build.scores else []
+    hero = hero_of(sheet)
+    scores = [scores_block(hero.profile)] if sheet.build.scores else []
     head = [escape(content.subtitle(sheet)), *scores, *map(escape, content.under_scores(hero))]
     embed = discord.Embed(
         title=escape(sheet.name), description="\n".join(head), colour=_STATUS_COLOURS[sheet.character.status]

@@ -15,9 +15,8 @@ from rules.character.lifecycle import STATUS_TEXT
 from rules.character.problems import problems
 from rules.engine.sheet_text import Line
 from rules.errors import RuleError
-from rules.games import text_of
+from rules.games import hero_of, text_of
 from rules.names import count
-from rules.play.hero import Hero
 from rules.scores.attributes import scores_text
 
 _PAGE_SIZE = 6
@@ -29,11 +28,11 @@ def _summary(roster: Roster, entry: Entry) -> str:
     if not entry.is_readable:
         return f"{mention(roster.user_id)} · ⚠️ damaged, and cannot be read"
     sheet = roster.sheet(entry.character)
-    hero = Hero(sheet)
+    hero = hero_of(sheet)
     status = STATUS_TEXT[entry.character.status] + (", imported" if entry.character.imported else "")
     found = [f"{mention(roster.user_id)} · {status}"]
     if sheet.build.scores:
-        found.append(f"`{scores_text(tuple(hero.scores.values())).replace(',', '')}`")
+        found.append(f"`{scores_text(tuple(hero.profile.scores.values())).replace(',', '')}`")
         figures = text_of(hero).party_figures()
         found.append(
             figures_text([*([Line("HP", content.hit_points(hero))] if figures or hero.max_hp else []), *figures])

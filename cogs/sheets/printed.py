@@ -8,9 +8,9 @@ from cogs.core.typeset import typeset
 from cogs.sheets import content
 from rules.character.model import Character, MemberTerms
 from rules.content.book import Book
+from rules.engine.character import Hero
 from rules.engine.sheet_text import Line, Section
-from rules.games import sheet_of
-from rules.play.hero import Hero
+from rules.games import hero_of, sheet_of
 from rules.scores.attributes import NAMES, scores_text
 
 _PICTURE_ROWS = 49
@@ -27,9 +27,9 @@ def _section(section: Section, picture: bool) -> dict[str, Any]:
 
 
 def _alt(hero: Hero, sections: list[Section]) -> str:
-    said = [f"Character sheet of {hero.name}, {content.subtitle(hero.sheet)}"]
-    if hero.sheet.build.scores:
-        said.append(scores_text(tuple(hero.scores.values())))
+    said = [f"Character sheet of {hero.name}, {content.subtitle(hero.profile.sheet)}"]
+    if hero.profile.sheet.build.scores:
+        said.append(scores_text(tuple(hero.profile.scores.values())))
     figures = (each for each in sections if each.style in ("tiles", "rows", "columns"))
     said += [", ".join(f"{line.name} {line.value}".strip() for line in each.lines) for each in figures]
     return clip(". ".join(said) + ".", _ALT_LIMIT)
@@ -37,16 +37,18 @@ def _alt(hero: Hero, sections: list[Section]) -> str:
 
 def draw(book: Book, character: Character, terms: MemberTerms, format: str, notes: bool) -> tuple[bytes, str]:
     """The file and its alt text."""
-    hero, picture = Hero(sheet_of(book, character, terms)), format == "png"
+    hero, picture = hero_of(sheet_of(book, character, terms)), format == "png"
     sections = content.sections(hero, notes, in_full=not picture)
     abilities = [
-        Line(name, f"{hero.modifiers[key]:+}", str(hero.scores[key])) if character.build.scores else Line(name)
+        Line(name, f"{hero.profile.modifiers[key]:+}", str(hero.profile.scores[key]))
+        if character.build.scores
+        else Line(name)
         for key, name in NAMES.items()
     ]
     data = {
         "picture": picture,
         "name": character.name,
-        "subtitle": content.subtitle(hero.sheet),
+        "subtitle": content.subtitle(hero.profile.sheet),
         "abilities": [line._asdict() for line in abilities],
         "origin": content.under_scores(hero),
         "sections": [_section(each, picture) for each in sections],

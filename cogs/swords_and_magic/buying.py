@@ -5,11 +5,12 @@ from cogs.core.replies import Reply
 from cogs.core.text import bold, escape
 from db.roster import Roster
 from rules.content.skills import Skill
+from rules.games import hero_of
 from rules.games.swords_and_magic import building
+from rules.games.swords_and_magic.numbers import SwordsNumbers
 from rules.games.swords_and_magic.sheet import swords_sheet
 from rules.games.swords_and_magic.sheet_text import SwordsText
-from rules.play.hero import Hero
-from rules.play.powers import what_it_does
+from rules.games.swords_and_magic.skill_text import what_it_does
 from rules.scores.attributes import NAMES, Attribute
 
 
@@ -23,14 +24,14 @@ def set_skill(roster: Roster, skill: Skill, score: int | None, casting: Attribut
     price = sheet.xr_spent - before.xr_spent
     more = "more " if before.score(skill.name) else ""
     paid = f"costs {price} {more}XR" if price >= 0 else f"refunds {-price} XR"
-    does = what_it_does(Hero(sheet), skill, score)
+    does = what_it_does(SwordsNumbers(sheet), skill, score)
     if skill.spell and score:
         does = f"cast with {NAMES[sheet.casting_ability(skill.name)]}"
     what = f"{'Lowering to ' if price < 0 else ''}{bold(skill.at(score))}" if score else f"Removing {bold(skill.name)}"
     unnamed = score and skill.row and skill.row.repeatable and not skill.specialty
     return draft.reply(
         f"{what} {paid}{f': {does}' if does else ''}.",
-        f"{bold(sheet.name)}: {SwordsText(Hero(sheet)).progress()}.",
+        f"{bold(sheet.name)}: {SwordsText(hero_of(sheet)).progress()}.",
         f"This has no specialty. Each is a skill of its own, named in brackets: {escape(skill.name)} (…)."
         if unnamed
         else "",

@@ -18,9 +18,9 @@ from rules.content.money import STARTING_WEALTH, coins_text, pounds
 from rules.content.shop import SHELVES, shelf
 from rules.content.wares import Ware
 from rules.errors import RuleError
+from rules.games import hero_of
 from rules.games.swords_and_magic.sheet import SwordsSheet, swords_sheet
 from rules.games.swords_and_magic.sheet_text import SwordsText
-from rules.play.hero import Hero
 
 
 def _about(sheet: SwordsSheet, ware: Ware) -> str:
@@ -80,11 +80,11 @@ def draw(panel: Panel) -> Reply:
         for item in items
         if gear.is_wearable(sheet.book, item)
     ]
-    text, here = SwordsText(Hero(sheet)), Page("shop", f"{name}/{number}")
+    text, here = SwordsText(hero_of(sheet)), Page("shop", f"{name}/{number}")
     embed = panel.embed(
         "shop",
         fit([escape(item_text(text, item)) for item in items], 1500, " · ") or "No items yet.",
-        f"**AC** {text.hero.defence('AC').total:+} · **Load** {text.holdings()[0].value}",
+        f"**AC** {text.profile.defence('ac').total:+} · **Load** {text.holdings()[0].value}",
     )
     prompt = (
         f"You have **{coins_text(sheet.character.coins)}** left. {'A pick buys it.' if wares else 'Pick a category.'}"

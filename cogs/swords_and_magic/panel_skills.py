@@ -20,13 +20,14 @@ from rules.character.problems import problems
 from rules.content.entries import UNARMED, UNARMED_COMBAT
 from rules.content.skills import MAX_SPECIALTY, Skill
 from rules.errors import RuleError
+from rules.games import hero_of
 from rules.games.swords_and_magic import building
+from rules.games.swords_and_magic.numbers import SwordsNumbers
 from rules.games.swords_and_magic.problems import unmet, why_not_skill
 from rules.games.swords_and_magic.sheet import SwordsSheet, swords_sheet
 from rules.games.swords_and_magic.sheet_text import SwordsText
+from rules.games.swords_and_magic.skill_text import what_it_does
 from rules.names import clean_name
-from rules.play.hero import Hero
-from rules.play.powers import what_it_does
 from rules.scores.attributes import CASTING
 from rules.scores.cost_tables import TOP_SCORE
 
@@ -141,13 +142,13 @@ def draw(panel: Panel) -> Reply:
     held = [escape(each.skill.at(each.score)) for each in sheet.skills.values()]
     embed = panel.embed(
         "skills",
-        f"**{SwordsText(Hero(sheet)).progress()}**",
-        f"**HP** {content.hit_points(Hero(sheet))}",
+        f"**{SwordsText(hero_of(sheet)).progress()}**",
+        f"**HP** {content.hit_points(hero_of(sheet))}",
         fit(held, 1200, " · "),
     )
     if skill:
         now = sheet.score_of(skill)
-        does, missing = what_it_does(Hero(sheet), skill, now), unmet(sheet, skill, now + 1)
+        does, missing = what_it_does(SwordsNumbers(sheet), skill, now), unmet(sheet, skill, now + 1)
         state = clip(lines(does and f"**Now** {does}", missing and f"🔒 It needs {escape(missing)}."), 400)
         about = lines(clip(skill_text(sheet.book, skill), 1023 - len(state)), state)
         embed.add_field(name=escape(skill.at(now)), value=about)

@@ -12,11 +12,10 @@ from rules.content.skills import HIT_DICE, Skill
 from rules.errors import RuleError
 from rules.games.swords_and_magic import career
 from rules.games.swords_and_magic.building import casting_choice
+from rules.games.swords_and_magic.numbers import SwordsNumbers, held_form
 from rules.games.swords_and_magic.sheet import SwordsSheet, swords_sheet
+from rules.games.swords_and_magic.skill_text import what_it_does
 from rules.names import split_names
-from rules.play.checks import held_form
-from rules.play.hero import Hero
-from rules.play.powers import what_it_does
 from rules.scores.attributes import Attribute
 
 _MOST_ROLLS = 20
@@ -78,8 +77,10 @@ def train(roster: Roster, text: str, ability: str | None, rng: random.Random) ->
                     raise
                 said.append(f"⚠️ No more rolls for {escape(skill.name)}. {refusal_text(why)}")
                 break
-        hero, score = Hero(now()), now().score_of(skill)
-        does = f"{content.hit_points(hero)} HP" if skill.name == HIT_DICE else what_it_does(hero, skill, score)
+        hero, score = SwordsNumbers(now()), now().score_of(skill)
+        does = (
+            f"{content.hit_points(hero.creature())} HP" if skill.name == HIT_DICE else what_it_does(hero, skill, score)
+        )
         said += [f"Now: {does}."] if does and score > start else []
     advanced = any(now().score_of(skill) > before.score_of(skill) for skill, _ in asked)
     meaning = " A number after a skill is how many times to roll." if any(rolls > 1 for _, rolls in asked) else ""

@@ -1,6 +1,6 @@
 """An effect in force, as it is stored with a character or a monster."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -17,12 +17,16 @@ MAX_EFFECTS = 50
 class Effect(Model):
     name: Name
     source: str = Field("", max_length=32)
-    """The id of the creature that made it, whose turn it ends on."""
+    """The id of the creature that made it."""
     modifiers: Modifiers = ()
     includes: tuple[EntryName, ...] = Field((), max_length=10)
     """Conditions of the book that hold for as long as it does."""
     rounds: int | None = Field(None, ge=0, le=MAX_ROUNDS)
     """None lasts until it is removed, and 0 ends in this round."""
+    timers: tuple[Annotated[str, Field(max_length=32)], ...] = Field((), max_length=2)
+    """Its last round ends as the first of these creatures begins a turn. With none, that is its source."""
+    at_turn_end: bool = False
+    """It lasts until the end of that turn."""
     ends_on: tuple[Trigger, ...] = Field((), max_length=4)
     tier: int | None = Field(None, ge=0, le=99)
     """A spell's, for dispelling it."""
@@ -34,3 +38,14 @@ class Effect(Model):
     sustained: Literal["concentration", "song"] | None = None
     """On whoever keeps it up. When that stops, so do the copies that `shared_with` have."""
     shared_with: tuple[str, ...] = Field((), max_length=100)
+    wounds: tuple[Annotated[int, Field(ge=0, le=100_000)], ...] = Field((), max_length=50)
+    """Between fights, the damage of each living creature that it has brought."""
+
+    @property
+    def stem(self) -> str:
+        """An effect of a spell that had a choice is named `Spell (choice)`."""
+        return self.name.partition(" (")[0]
+
+    @property
+    def choice(self) -> str:
+        return self.name.partition(" (")[2].removesuffix(")")

@@ -35,7 +35,7 @@ class MemberRecord(Model):
     """Totals, by the dice that were rolled for them."""
     last_weapons: dict[str, str] = Field(default_factory=dict)
     """By character id."""
-    answered: dict[str, int] = Field(default_factory=dict)
+    answered: dict[str, int | None] = Field(default_factory=dict)
     """The totals of the last rolls that a GM asked for, by request."""
     succeeded: dict[str, bool] = Field(default_factory=dict)
     """Whether each of those succeeded, which a natural 1 or 20 can decide."""

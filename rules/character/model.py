@@ -152,6 +152,8 @@ class Character(Model):
     build: Build = Build()
     career: tuple[Step, ...] = Field((), max_length=MAX_CAREER)
     gear: tuple[Item, ...] = Field((), max_length=MAX_ITEMS)
+    ammunition: tuple[EntryName, ...] = Field((), max_length=MAX_ITEMS)
+    """The kinds that it has shot from its gear, and so can run out of."""
     coins: int = Field(0, ge=0, le=MAX_COINS)
     """In copper."""
     wealth: Wealth | None = None

@@ -1,4 +1,4 @@
-"""What a spell, a power or a condition does, as data."""
+"""What a spell, a power, a monster's ability or a condition does, as data. The docstrings become the pack reference."""
 
 from typing import Annotated, Any, Literal
 
@@ -9,7 +9,7 @@ from rules.content.formulas import Formula
 from rules.content.modifiers import Modifiers
 from rules.model import Model
 
-Defence = Literal["ac", "touch", "fortitude", "reflexes", "will"]
+Defence = Annotated[str, Field(max_length=30)]
 CreatureType = Literal[
     "aberration",
     "animal",
@@ -28,124 +28,181 @@ CreatureType = Literal[
     "vermin",
 ]
 Trigger = Literal["attack", "check", "damage", "healing", "round"]
-"""Making an attack or a check, or taking damage or healing, or the end of a fight's round."""
-_OneOrMore = BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
+OneOrMore = BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
 
 
 class EffectSpec(Model):
-    """An effect before its dice are rolled. The book's own, such as Prone, have this shape too."""
+    """A condition such as Prone, or the effect that a spell or an ability leaves."""
 
     name: str = ""
-    """Left out, the spell's. The name of one of the book's effects gives that one, with these modifiers too."""
+    """Left out, the name of the spell or ability. The name of a condition gives that one, with these keys on top."""
     summary: str = ""
+    """A sentence or two, for `/lookup`."""
     aliases: tuple[str, ...] = ()
+    """Other names that it can be typed by."""
     modifiers: Modifiers = ()
+    """What it changes while it lasts."""
     includes: tuple[str, ...] = ()
     """Conditions that hold for as long as it does."""
     lasts: Duration | None = None
-    """Left out, as long as the spell."""
+    """Left out, it lasts as long as its spell, or else until it is removed."""
     ends_on: tuple[Trigger, ...] = ()
+    """It ends when its bearer makes an `attack` or a `check`, or takes `damage` or `healing`; or with the `round`."""
+    bleeds: Formula | None = None
+    """Damage that its bearer takes as each of its turns begins."""
+    needs: tuple[str, ...] = ()
+    """It does nothing while another effect forbids one of these, such as `actions` or `speed`."""
+    misses_turn: bool = False
+    """Whether its bearer's turn is passed over."""
+    ended_by: str = ""
+    """The label of an action on the panel that ends it, such as `Stand up`."""
     lingers: int = 0
     """For a song: the rounds that it goes on for once the singer stops."""
     times: Formula = "1"
-    """How many of it are given, for one that adds up."""
+    """How many of it are given at once, for one that adds up."""
     adds_up: bool = False
+    """Whether a second one adds to the first. Otherwise the stronger of the two stays."""
+    drains: Literal["scores", "hit dice"] | None = None
+    """With `scores`, it can take a score to 0. With `hit dice`, as many of it as its bearer's Hit Dice are deadly."""
+    can_mend: bool = False
+    """Whether a respite, or a spell that `mends`, gives back the points that it took."""
     twice: str = ""
-    """What a second one turns it into."""
+    """The condition that a second one turns it into."""
     rest: Literal["pause", "respite"] | None = None
-    """The rest that ends it, leaving the effect `after_rest` if one is named."""
+    """The rest that ends it."""
     after_rest: str = ""
+    """The condition that it leaves behind when a rest ends it."""
     soaks: Formula | None = None
-    """The damage that its resistance or immunity stops before it is spent, up to `soaks_most`."""
+    """The damage that its resistance or immunity stops before it is spent."""
     soaks_most: int = 1000
+    """The upper limit of `soaks`."""
     up_to_hd: int | None = None
-    """It takes hold only of creatures with no more Hit Dice."""
+    """It takes hold only of creatures with no more Hit Dice than this."""
     on_caster: bool = False
+    """Whether it goes on the caster, and not on the target."""
+    on_critical: bool = False
+    """Whether it comes only with a critical hit."""
     harmless: bool = False
-    """For one of the book's: a player may put it on another's character without asking."""
+    """For a condition: whether a player may put it on another's character without asking."""
+    follows_from: str = ""
+    """For a condition that only hit points bring: the command to use in place of `/effect add`."""
 
 
 class DamageSpec(Model):
+    """Damage of one type. It can also be written short, as `"2d6 fire"`."""
+
     dice: Formula
+    """How much."""
     type: str = ""
+    """Its type, such as `fire`."""
     per_tier: Formula | None = None
-    """Added for each tier above the one at which this damage is given."""
+    """What is added for each tier above the one at which this damage is given."""
     on_miss: Literal["nothing", "half"] = "nothing"
+    """What a miss deals."""
+    extra: bool = False
+    """Whether a critical hit leaves it as it is."""
 
 
 class OutcomeSpec(Model):
-    """What befalls one target."""
+    """What happens to one target."""
 
-    damage: Annotated[tuple[DamageSpec, ...], _OneOrMore] = ()
+    damage: Annotated[tuple[DamageSpec, ...], OneOrMore] = ()
+    """The damage that it takes."""
     spares: bool = False
-    """The damage leaves 1 hit point."""
+    """Whether the damage always leaves 1 hit point."""
     drains: bool = False
-    """The caster gains the damage as temporary hit points."""
+    """Whether the caster gains the damage as temporary hit points."""
     heals: Formula | None = None
+    """The hit points that it regains."""
     hit_dice: int = 0
-    """How many of its own the target spends to heal, stopping at full health."""
+    """How many of its own Hit Dice it spends to heal, stopping at full health."""
     temporary_hp: Formula | None = None
-    effects: Annotated[tuple[EffectSpec, ...], _OneOrMore] = ()
+    """The temporary hit points that it gains."""
+    effects: Annotated[tuple[EffectSpec, ...], OneOrMore] = ()
+    """The effects that it gains."""
     ends: tuple[str, ...] = ()
-    """Effects, by name or by a condition that they include."""
+    """Effects that end, by their name or by a condition that they include."""
     mends: Formula | None = None
-    """Points of ability damage."""
+    """The points of ability damage that it gets back."""
     dispels: int | None = None
     """Ends spells on d20 + casting skill against 10 + twice their tier. This is the most that the skill counts for."""
     stabilizes: bool = False
+    """Whether it stops dying."""
     revives: bool = False
+    """Whether it comes back from the dead."""
     kills: bool = False
+    """Whether it dies."""
     kills_up_to_hd: int | None = None
+    """It dies if it has no more Hit Dice than this."""
 
 
 class Ability(OutcomeSpec):
-    """Whom it reaches and what must be rolled. Its own Result is that of a hit."""
+    """Whom something reaches, what must be rolled, and what a hit does."""
 
     targets: int = 1
-    """0 for the caster alone, or for no creature at all: what lasts then stays with the caster."""
+    """How many creatures it reaches. With 0, it works on its user alone, or on no creature at all."""
     area: bool = False
-    """Any number of targets."""
+    """Whether it reaches any number of targets."""
     allies: bool = False
-    """With no target named, it covers the whole party."""
+    """Whether it covers the whole party when no target is named."""
+    others_only: bool = False
+    """Whether it never works on its own user."""
     shots: int = 0
-    """Darts or rays, each rolled by itself, and shared out among the targets."""
+    """Its darts or rays. Each is rolled by itself, and they are shared out among the targets."""
     affects: tuple[str, ...] = ()
-    """Types of creature, or `living`. Empty is all."""
+    """The types of creature that it works on, or `living`. Left out: all."""
     hit_dice_pool: Formula | None = None
-    """It reaches targets, the weakest first, until their Hit Dice would exceed this."""
+    """It reaches targets, the weakest first, until their Hit Dice would pass this."""
     harmless: bool = False
+    """Whether it lands on another's character without asking, and on its user when no target is named."""
+    unwilling: Defence | None = None
+    """For a harmless one: the defence that it must hit when it is aimed at a foe."""
     ignores_resistance: bool = False
+    """Whether spell resistance does nothing against it."""
     against: Defence | None = None
+    """The defence that it must hit, such as `ac`, `touch` or `will`. Left out, it needs no roll."""
     roll: Formula | Literal["perform"] | None = None
-    """For a power: what is added to the d20 against the defence."""
+    """For a power: what is added to the d20 against that defence."""
     then: Defence | None = None
-    """A second roll that must hit as well."""
+    """A second defence that it must hit as well."""
     on_miss: OutcomeSpec | None = None
-    """For when a miss does more than half the damage."""
+    """What a miss does, if that is more than half the damage."""
     partial: OutcomeSpec | None = None
-    """For when `against` is hit and `then` is missed."""
+    """What it does when `against` is hit and `then` is missed."""
     crushing: OutcomeSpec | None = None
-    """For a hit by more than 10."""
+    """What a hit by more than 10 does."""
     lasts: Duration | None = None
     """Left out, it is over at once. One that lasts and gives no effect leaves a reminder."""
     dispellable: bool = True
+    """Whether its effects can be dispelled."""
     travel: bool = False
-    """It moves the caster, whom a distortion dazes and a backfire stuns."""
+    """Whether it moves the caster, whom a distortion then dazes and a backfire stuns."""
     concentration: bool = False
+    """Whether it ends when its caster stops concentrating."""
     song: bool = False
-    """It goes on while its maker sings, who casts nothing meanwhile."""
+    """Whether it goes on while its user sings, who casts nothing meanwhile."""
+    free: bool = False
+    """Whether it leaves its user's action for something else."""
+    fails_in_metal: bool = False
+    """Whether metal armor stops it."""
     summons: Annotated[str, Field(max_length=80)] = ""
-    """A creature that fights for the caster while this lasts. `encounters.summoned` makes it."""
+    """A creature that fights for its user while it lasts."""
     how_many: Formula = "1"
+    """How many are summoned."""
     summons_type: CreatureType = "animal"
-    """Of a creature that no monster answers to."""
+    """The type of a summoned creature that is not among the monsters."""
+    summons_gain: Modifiers = ()
+    """For a power: what its creature gains."""
+    form: bool = False
+    """For a power: whether its creature takes its user's place, and shares its wounds."""
     by_hand: str = ""
-    """Its numbers that the bot does not apply, for the table."""
+    """What it does that the bot does not apply. The reply gives this for the table."""
     note: str = ""
-    """For a tier or a choice: what it changes."""
+    """For a tier or a choice: what it changes, in words."""
     undead: "Ability | None" = None
-    """What it does in place of all this to an undead target."""
+    """What it does to an undead target, in place of all this."""
     choices: dict[str, "Ability"] = Field(default_factory=dict)
+    """For each choice that its caster can make, the keys that change."""
     tiers: dict[int, "Ability"] = Field(default_factory=dict)
     """From each tier upwards, or for a power from each score, the keys that change."""
 
@@ -166,6 +223,29 @@ class Ability(OutcomeSpec):
                 if "damage" in step.model_fields_set:
                     keys["damage"] = tuple(_grown(damage, level - start) for damage in step.damage)
         return keys
+
+
+class BasicAction(Ability):
+    """What any character can do in a fight. One with a `dc` is a check of its name."""
+
+    label: str
+    verb: str
+    summary: str = ""
+    dc: int | None = None
+    attribute: str = ""
+
+
+class Boost(Model):
+    """A metamagic: a change to a spell that counts as so many `tiers`."""
+
+    name: str
+    tiers: int
+    aliases: tuple[str, ...] = ()
+    maximizes: bool = False
+    percent: int = 100
+    """Of what its dice come to."""
+    lasts_times: int = 1
+    quickens: bool = False
 
 
 _KEYS = Ability.model_fields.keys() - {"tiers"}

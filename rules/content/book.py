@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from rules.content.abilities import EffectSpec
-from rules.content.entries import UNARMED, UNARMED_COMBAT, Armor, Goods, Spell, Weapon
+from rules.content.entries import UNARMED, UNARMED_COMBAT, Armor, Goods, Spell, Weapon, WeaponProperty
 from rules.content.layered import layered
-from rules.content.modifiers import DAMAGE_TYPES, EXAMPLE, FIGURES, FORBIDDEN, ROLLS, Modifier, parse_modifiers
+from rules.content.modifiers import EXAMPLE, Modifier, parse_modifiers
 from rules.content.monsters import MAX_FIGURE, ROLLS_LESS, Monster, monster_aliases
 from rules.content.pack import MODELS, Aliases, Pack, Sections, read_built_in, stored_entry
 from rules.content.races import Race
@@ -41,7 +41,9 @@ class Book:
         if base:
             self.game, self.pack = base.game, base.pack
         self.built_in: Book = base.built_in if base else self
-        self.powers, self.properties = self.pack.powers, self.pack.properties
+        pack = self.pack
+        self.vocabulary, self.powers, self.actions = pack.vocabulary, pack.powers, pack.actions
+        self.properties, self.attack_options, self.metamagic = pack.properties, pack.attack_options, pack.metamagic
         self.aliases = _NO_ALIASES if base else self.pack.aliases
         self.sections: dict[str, Mapping[str, Any]] = {section: self._section(section) for section in MODELS}
         self.tables: Mapping[str, CostTable] = self.sections["point_buy"]
@@ -57,11 +59,6 @@ class Book:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Book, (self.base, self.texts, self._withdrawn)
-
-    @property
-    def is_other_game(self) -> bool:
-        """For rules/play and rules/fight alone, and it goes with them."""
-        return self.game == "freeform"
 
     def own(self, section: str) -> Collection[str]:
         """The names that this book adds to its base, or replaces."""
@@ -125,12 +122,12 @@ class Book:
     def monsters(self) -> Index[Monster]:
         aliases = monster_aliases(self.own("monsters"), self.own_with("monsters", "aliases", "short_name"))
         index = self._index("monster", "monsters", lambda book: book.monsters, aliases)
-        if self.is_other_game and self.own("monsters"):
+        if "cr" not in self.vocabulary.monster_stats and self.own("monsters"):
             index.entries = layered(index.entries, self.own("monsters"), self._with_attack_bonus)
         return index
 
     def _with_attack_bonus(self, name: str) -> Monster:
-        """For rules/fight alone. A pack's `attack` is a bonus here, and a fight keeps what a defence must reach."""
+        """In a game with no challenge ratings a pack's `attack` is a bonus. A fight keeps it as a number to reach."""
         monster: Monster = self.sections["monsters"][name]
         is_given = "attack" in monster.model_fields_set
         return monster.but(attack=min(monster.attack + ROLLS_LESS, MAX_FIGURE)) if is_given else monster
@@ -178,24 +175,36 @@ class Book:
         return found
 
     def _known(self, modifier: Modifier) -> Modifier:
-        to, how = modifier.to, modifier.how
-        skill = self.skills.get(to)
-        if how in ("add", "advantage", "disadvantage"):
-            if to in ROLLS or (how == "add" and to in FIGURES):
-                return modifier
-            if skill and skill.kind == "ordinary":
+        """Where a game has no list of damage types, anything can be resisted."""
+        words, how = self.vocabulary, modifier.how
+        to = words.spelled(modifier.to)
+        if how in ("add", "advantage", "disadvantage", "can"):
+            known = (
+                words.talents
+                if how == "can"
+                else (*words.all_rolls, *(words.all_figures + words.talents) * (how == "add"))
+            )
+            if to not in known and how != "can" and (skill := self.skills.get(to)) and skill.kind == "ordinary":
                 return modifier._replace(to=skill.name.lower())
             could = "attack, damage, ac, saves, a defence, checks, a skill, an ability, speed or max hp"
         elif how == "no":
-            if to in FORBIDDEN:
-                return modifier
-            could = listing(FORBIDDEN, "or")
+            known, could = words.all_forbidden, listing(words.all_forbidden, "or")
         else:
-            more = {"half": ("speed",), "resist": ("spells",), "immune": self._immunities, "vulnerable": ()}[how]
-            if to in (*DAMAGE_TYPES, "weapons", *more):
-                return modifier
-            could = listing((*DAMAGE_TYPES, "weapons"), "or")
-        raise RuleError(f'In "{str(modifier)[:MAX_NAME]}", name one of {could}. For example: {EXAMPLE}.')
+            more = {"half": ("speed",), "resist": ("spells",), "immune": self._immunities}.get(how, ())
+            known, could = (
+                (*(words.damage_types or [to]), "weapons", *more),
+                listing((*words.damage_types, "weapons"), "or"),
+            )
+        if to not in known:
+            raise RuleError(f'In "{str(modifier)[:MAX_NAME]}", name one of {could}. For example: {EXAMPLE}.')
+        return modifier._replace(to=to)
+
+    def rules_of(self, weapon: Weapon) -> WeaponProperty:
+        """All of its properties, as one."""
+        every = (self.properties[name] for name in weapon.property_names if name in self.properties)
+        return WeaponProperty.model_construct(
+            **{key: getattr(each, key) for each in every for key in each.model_fields_set}
+        )
 
     @cached_property
     def _immunities(self) -> set[str]:

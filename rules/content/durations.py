@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import AfterValidator
@@ -18,13 +19,17 @@ DAY = 24 * HOUR
 MAX_ROUNDS = 1000 * DAY
 UNTIL_REMOVED = "until removed"
 _UNITS = {"day": DAY, "hour": HOUR, "minute": MINUTE, "round": 1}
-UNIT_NAMES = {unit: f"{name}s" for name, unit in _UNITS.items()}
-_SPELLINGS = _UNITS | {"d": DAY, "h": HOUR, "hr": HOUR, "m": MINUTE, "min": MINUTE, "r": 1, "rd": 1, "turn": 1}
+_LONGER = {"week": 7 * DAY, "wk": 7 * DAY, "fortnight": 14 * DAY, "month": 30 * DAY, "year": 365 * DAY}
+_SPELLINGS = (
+    _UNITS | _LONGER | {"d": DAY, "h": HOUR, "hr": HOUR, "m": MINUTE, "min": MINUTE, "r": 1, "rd": 1, "turn": 1}
+)
+UNIT_NAMES = {unit: f"{name}s" for name, unit in (_UNITS | _LONGER).items()}
 _AMOUNT = rf"(?:[0-9]*+d[0-9]++|[0-9]++|{formulas.NAMED.pattern}| ?[-+*/()] ?)++"
 _PART = rf"({_AMOUNT}) ?({'|'.join(_SPELLINGS)})s?\b(?:,| and)? ?"
 _ENDLESS = (UNTIL_REMOVED, "permanent", "none", "forever")
 
 
+@lru_cache(maxsize=512)
 def parts(text: str) -> list[tuple[str, int]]:
     """Each amount, with its unit in rounds."""
     typed = re.sub(r"\b(an?|one)\b", "1", fold(text).strip("\"'“”‘’ ."))
@@ -36,6 +41,13 @@ def parts(text: str) -> list[tuple[str, int]]:
     except RuleError:
         pass
     raise RuleError(f'"{typed[:MAX_NAME]}" is not a length of time, such as 3 rounds, 10 minutes, 1 hour or 1d4 days.')
+
+
+def is_length(text: str) -> bool:
+    try:
+        return parts(text) is not None
+    except RuleError:
+        return False
 
 
 def rounds(text: str, values: Mapping[str, int], rng: random.Random) -> int | None:

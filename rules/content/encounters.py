@@ -4,19 +4,16 @@ import re
 
 from pydantic import ValidationError
 
-from rules.content.abilities import Ability
 from rules.content.book import Book
 from rules.content.formulas import mean, plain_dice
 from rules.content.monsters import FIGURES, MAX_FIGURE, ROLLS_LESS, Monster
+from rules.content.vocabulary import Vocabulary
 from rules.errors import RuleError
 from rules.fields import first_fault
 from rules.names import MAX_NAME, clean_name, did_you_mean, fold, tidy, words
 
 MAX_MONSTERS = 50
 _LIST_EXAMPLE = "3 goblins, ogre"
-_STATS_EXAMPLE = "cr 2, or hp 30 ac 16 attack 18 damage 9"
-_OTHER_EXAMPLE = "hp 7 ac 15 attack 4 damage 1d6+2"
-_OTHER_STATS = ("hp", "ac", "attack", "damage", "primary_dc", "regenerates", "heals")
 _QUOTES = "\"'“”‘’ ."
 _NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _COUNTS = {word: number for number, word in enumerate(_NUMBERS)} | {"a": 1, "an": 1, "a dozen": 12, "twenty": 20}
@@ -46,7 +43,10 @@ def _counted(book: Book, text: str) -> tuple[str, Monster | None, int]:
     name, number = text.strip(_QUOTES), "1"
     if not book.monsters.get(name) and (found := _COUNT_FIRST.fullmatch(name) or _COUNT_LAST.fullmatch(name)):
         name, number = found["name"], fold(found["count"] or found["plain"])
-    return name, book.monsters.get(name), _COUNTS[number] if number in _COUNTS else int(number[:9])
+    monster, titled = book.monsters.get(name), re.fullmatch(r"(.+?) ?\((?:an? |the )?(.+)\)", name)
+    if not monster and titled and (kind := book.monsters.get(titled[2])):  # Grib (goblin)
+        monster = kind.but(short_name=_made_up(titled[1], 1))
+    return name, monster, _COUNTS[number] if number in _COUNTS else int(number[:9])
 
 
 def _split(book: Book, text: str) -> list[tuple[str, Monster | None, int]]:
@@ -86,10 +86,11 @@ def parse_monsters(book: Book, text: str, unknown_ok: bool = False) -> list[tupl
     for name, monster, number in (each for part in re.split(r"[;\n]", text) for each in _split(book, tidy(part))):
         if number < 1 or (not monster and re.fullmatch(r"[0-9]*d[0-9]+\b.*|[^a-z]*[0-9]", fold(name))):
             raise RuleError(f"Give each monster's name with a plain number, 1 or more, as in: {_LIST_EXAMPLE}.")
-        if book.is_other_game and not (monster or unknown_ok):
+        if not (monster or unknown_ok or book.built_in.monsters.entries):
             raise RuleError(
                 f"In this game a monster is given by its stats, as in /fight add monsters:{name[:MAX_NAME]} "
-                f"stats:{_OTHER_EXAMPLE}. /fight start needs no monsters.{did_you_mean(name, book.monsters.offered())}"
+                f"stats:{book.vocabulary.stats_example}. /fight start needs no monsters."
+                + did_you_mean(name, book.monsters.offered())
             )
         try:
             known = monster if monster or unknown_ok else book.monsters.find(name)
@@ -110,7 +111,8 @@ def parse_monsters(book: Book, text: str, unknown_ok: bool = False) -> list[tupl
     return found
 
 
-def _typed_stats(text: str, example: str) -> dict[str, str]:
+def _typed_stats(text: str, vocabulary: Vocabulary) -> dict[str, str]:
+    example = vocabulary.stats_example
     parts = [part.strip(_QUOTES + ",;:=") for part in _KEY.split(fold(text).replace("_", " "))]
     stray, figures = (parts[0], parts[2::2]) if parts[-1] or not parts[0] else (parts[-1], parts[:-1:2])
     if stray or not figures:
@@ -119,7 +121,7 @@ def _typed_stats(text: str, example: str) -> dict[str, str]:
     for word, typed in zip(parts[1::2], figures, strict=True):
         key, value = _KEYS[word], typed.removesuffix(" and").rstrip(",")
         if key not in ("role", "size", "type") and (extra := re.search(r"[ ,;]([a-z]{2,})", value)):
-            more = "cr, good, poor, type, role, size, " if example == _STATS_EXAMPLE else ""
+            more = "cr, good, poor, type, role, size, " if "cr" in vocabulary.monster_stats else ""
             raise RuleError(
                 f'"{extra[1][:MAX_NAME]}" is not a stat. Give hp, ac, attack, damage, dc, {more}'
                 f"regenerates or heals, as in: {example}."
@@ -137,16 +139,17 @@ def offered_monster(book: Book, name: str) -> Monster | None:
     return None if monster and book.is_withdrawn("monsters", monster.name) else monster
 
 
-def _in_another_game(given: dict[str, str], is_new: bool) -> dict[str, str | None]:
+def _without_rating(given: dict[str, str], is_new: bool, vocabulary: Vocabulary) -> dict[str, str | None]:
     """`attack` is a bonus, `damage` may be dice, and nothing comes from a challenge rating."""
-    if given.keys() - _OTHER_STATS or (is_new and "hp" not in given):
-        raise RuleError(f"In this game give hp, and any of ac, attack, damage and dc, as in: {_OTHER_EXAMPLE}.")
+    example = vocabulary.stats_example
+    if given.keys() - vocabulary.monster_stats or (is_new and "hp" not in given):
+        raise RuleError(f"In this game give hp, and any of ac, attack, damage and dc, as in: {example}.")
     given = ({"ac": "10", "attack": "0", "damage": "1", "primary_dc": "10"} if is_new else {}) | given
     found: dict[str, str | None] = {**given}
     if "attack" in given:
         bonus, most = re.fullmatch(r"[+-]?[0-9]{1,2}", given["attack"].replace("−", "-")), MAX_FIGURE - ROLLS_LESS
         if not bonus or not -ROLLS_LESS <= int(bonus[0]) <= most:
-            raise RuleError(f"In the stats, attack is a bonus from -{ROLLS_LESS} to {most}, as in: {_OTHER_EXAMPLE}.")
+            raise RuleError(f"In the stats, attack is a bonus from -{ROLLS_LESS} to {most}, as in: {example}.")
         found["attack"] = str(int(bonus[0]) + ROLLS_LESS)
     if "damage" in given:
         rolled = plain_dice(given["damage"], "Damage")
@@ -154,13 +157,9 @@ def _in_another_game(given: dict[str, str], is_new: bool) -> dict[str, str | Non
     return found
 
 
-def stats_example(book: Book) -> str:
-    return _OTHER_EXAMPLE if book.is_other_game else _STATS_EXAMPLE
-
-
 def stats_as_keys(book: Book, cr: str, text: str) -> dict[str, object]:
     """Typed stats as the keys of a pack's monster, for /homebrew new."""
-    if book.is_other_game:
+    if "cr" not in book.vocabulary.monster_stats:
         made = with_stats(book, None, "New", text)
         figures = made.model_dump(include={"hp", "ac", "damage", "damage_dice", "primary_dc"}, exclude_none=True)
         return ({"cr": cr} if cr else {}) | figures | {"attack": made.attack - ROLLS_LESS}
@@ -172,12 +171,12 @@ def stats_as_keys(book: Book, cr: str, text: str) -> dict[str, object]:
 
 def with_stats(book: Book, monster: Monster | None, name: str, text: str) -> Monster:
     """A changed monster, or a new one of that name. A new CR or role sets every figure that the text leaves out."""
-    example = stats_example(book)
-    name, typed = clean_name(name, "A monster's name"), _typed_stats(text, example) if tidy(text) else {}
+    vocabulary, example = book.vocabulary, book.vocabulary.stats_example
+    name, typed = clean_name(name, "A monster's name"), _typed_stats(text, vocabulary) if tidy(text) else {}
     monster = monster or offered_monster(book, name)
-    given = _in_another_game(typed, monster is None) if book.is_other_game else {**typed}
+    given = {**typed} if "cr" in vocabulary.monster_stats else _without_rating(typed, monster is None, vocabulary)
     monster = monster or Monster(name=name)
-    kept = monster.model_dump() | {"short_name": name}
+    kept = monster.model_dump(exclude={"abilities"}) | {"short_name": name, "abilities": monster.abilities}
     try:
         changed = Monster.model_validate(kept | given)
     except ValidationError as error:
@@ -191,6 +190,11 @@ def with_stats(book: Book, monster: Monster | None, name: str, text: str) -> Mon
     return changed
 
 
-def summoned(book: Book, working: Ability) -> Monster:
-    """What a spell that `summons` brings. One that the book has no figures for starts from the CR ½ row."""
-    return book.monsters.get(working.summons) or Monster(name=working.summons, type=working.summons_type)
+def typed_monsters(book: Book, text: str | None, stats: str | None = None) -> list[Monster]:
+    """`3 goblins, ogre`. With `stats`, any name will do, and each one named gets those figures."""
+    found = []
+    for name, monster, number in parse_monsters(book, text or "Monster", unknown_ok=stats is not None):
+        made = monster if stats is None else with_stats(book, monster, name, stats)
+        assert made
+        found += [made] * number
+    return found

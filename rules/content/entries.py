@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from rules.content.abilities import Ability
+from rules.content.abilities import Ability, EffectSpec
 from rules.content.formulas import NAMED, check_formula
 from rules.content.modifiers import Modifiers
 from rules.errors import RuleError
@@ -17,7 +17,6 @@ _AllOf = Annotated[tuple[str, ...], BeforeValidator(lambda cell: cell.split(";")
 _DEFENCES = {"ac": "AC", "touch": "Touch AC", "fortitude": "Fortitude", "reflexes": "Reflexes", "will": "Will"}
 UNARMED = "Unarmed Strike"
 UNARMED_COMBAT = "Unarmed Combat"
-WeaponKind = Literal["melee", "ranged", "thrown"]
 
 
 _Cost = Annotated[int, Field(ge=0, le=100)]
@@ -160,19 +159,14 @@ class Weapon(Model):
     """False for what is not bought or carried: a fist, or a bash with the shield that is worn."""
 
     @property
-    def base(self) -> str:
-        """The book's name for it, whatever its item is called."""
-        return self.name
-
-    @property
     def skill(self) -> str:
         """The name of the skill that trains it."""
-        return UNARMED_COMBAT if self.name == UNARMED else self.base
+        return UNARMED_COMBAT if self.name == UNARMED else self.name
 
     @property
-    def kinds(self) -> set[WeaponKind]:
-        thrown: set[WeaponKind] = {"thrown"} if "Thrown" in self.properties else set()
-        return (thrown or {"ranged"}) if self.hands == "ranged" else {"melee", *thrown}
+    def property_names(self) -> list[str]:
+        """Without the number that one may have in brackets."""
+        return [each.partition("(")[0] for each in self.properties]
 
     @property
     def damage_types(self) -> set[str]:
@@ -181,6 +175,50 @@ class Weapon(Model):
     @property
     def damage_kind(self) -> str:
         return self.damage_type.replace("|", " or ").replace(";", " and ")
+
+
+class WeaponProperty(Model):
+    summary: str = ""
+    attribute: Attribute | None = None
+    """One that may stand in for Strength."""
+    dice: str = ""
+    """Notation that follows its damage dice."""
+    ends: int = 1
+    """How many of them attack."""
+    thrown: bool = False
+    two_handed: bool = False
+    loading: bool = False
+    """It shoots once a round."""
+    rerolls: bool = False
+    """One miss a round is rolled again."""
+    knocks_out: bool = False
+    no_damage: bool = False
+    """`against` and `effects` count only for a weapon that deals none."""
+    against: str = ""
+    effects: dict[str, EffectSpec] = Field(default_factory=dict)
+    """What a hit gives, by the weapon's `hands`, by `shot`, or else by `any`."""
+
+
+class AttackOption(Model):
+    feat: str = ""
+    label: str = ""
+    """Left out, the feat's name."""
+    made: Literal["melee", "ranged"] | None = None
+    needs: Literal["nothing", "an ally", "the table"] = "nothing"
+    """What must say that it applies."""
+    most: int | str = 0
+    """Its highest amount: a number, the `weapon`'s score, or a talent's total. With 0 it takes no amount."""
+    amounts: tuple[int, ...] = ()
+    """Those that a panel offers. With none, the amount may be left out."""
+    modifiers: Modifiers = ()
+    """For each point of its amount."""
+    guard: Modifiers = ()
+    """As `modifiers`, until the attacker's next attack."""
+    only_with: tuple[str, ...] = ()
+    """Weapons, by name or as `category hands`. Any other gets the `refusal`."""
+    refusal: str = ""
+    unburdened: bool = False
+    """It needs no armor on, and a light load."""
 
 
 class Armor(Model):

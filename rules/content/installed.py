@@ -83,9 +83,9 @@ NO_PACKS = InstalledPacks()
 
 
 def _completed(built_in: Book, replaced: Texts) -> Texts:
-    """A replacement is stored whole, so one from release 2.0 lacks the keys that weapons and armor have gained."""
+    """A replacement is stored whole, so one from release 2.0 lacks the keys that the book's entry has gained."""
     found = united(replaced)
-    for section in ("weapons", "armor"):
+    for section in ("weapons", "armor", "effects", "skills"):
         for name, text in replaced.get(section, {}).items():
             if entry := built_in.sections[section].get(name):
                 keys = entry.model_dump(mode="json", exclude_unset=True, exclude={"name"})

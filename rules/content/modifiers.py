@@ -11,15 +11,14 @@ from rules.content.formulas import NAMED, check_formula, filled, mean
 from rules.errors import RuleError
 from rules.fields import checked
 from rules.names import MAX_NAME, fold
-from rules.scores.attributes import ATTRIBUTES, NAMES
+from rules.scores.attributes import NAMES
 
-How = Literal["add", "advantage", "disadvantage", "half", "no", "cap", "resist", "immune", "vulnerable"]
+How = Literal["add", "advantage", "disadvantage", "half", "no", "cap", "resist", "immune", "vulnerable", "can"]
 MAX_MODIFIERS = 20
 MAX_BONUS = 1000
 MAX_WRITTEN = 600
 """Characters, for all of one effect's or item's. It keeps an export small enough to import."""
 EXAMPLE = "+1d4 attack, +1 morale saves, resist fire 5"
-SAVES = ("fortitude", "reflexes", "will")
 ARMOR_KINDS = ("armor", "shield", "natural")
 """What a touch attack ignores."""
 _AC_KINDS = (*ARMOR_KINDS, "deflection", "dodge", "cover")
@@ -28,19 +27,7 @@ KINDS = (
     *("alchemical", "circumstance", "competence", "enhancement", "insight", "luck", "morale"),
     *("profane", "racial", "resistance", "sacred", "size"),
 )
-ROLLS = (
-    *("attack", "magic attack", "damage", "ac", "saves", *SAVES, "checks", "initiative"),
-    *(f"{ability} checks" for ability in ATTRIBUTES),
-)
-"""With the skills, what dice can be added to at each roll. For anything else, they are rolled once."""
-FIGURES = (*ATTRIBUTES, "speed", "max hp", "casting", "extra attacks")
-FORBIDDEN = ("actions", "attacks", "casting", "concentration", "careful skills", "dex bonus", "speed", *ATTRIBUTES)
-"""What `no` goes with. `no dex` is a score of 0, and `no dex bonus` takes it out of AC alone.
-Careful skills are those of Dex, Int and Cha, but for Acrobatics and Intimidation."""
-DAMAGE_TYPES = (
-    *("acid", "cold", "electricity", "fire", "force", "negative", "positive", "sonic", "poison"),
-    *("bludgeoning", "piercing", "slashing"),
-)
+_SAVE = ("save", "saves", "saving throw", "saving throws")
 _SPELLINGS = {
     **{name.lower(): str(ability) for ability, name in NAMES.items()},
     **dict.fromkeys(("hit", "to hit", "attack roll", "attack rolls"), "attack"),
@@ -49,12 +36,10 @@ _SPELLINGS = {
     **dict.fromkeys(("save", "saving throws", "saving throw"), "saves"),
     **dict.fromkeys(("check", "skills", "skill checks"), "checks"),
     **dict.fromkeys(("hp", "hit points", "maxhp", "maximum hit points"), "max hp"),
-    **dict.fromkeys(("ref", "reflex"), "reflexes"),
     **dict.fromkeys(("ft speed", "ft", "feet"), "speed"),
-    "fort": "fortitude",
-    "lightning": "electricity",
-    "negative energy": "negative",
-    "positive energy": "positive",
+    **{
+        f"{name.lower()} {save}": f"{key} save" for key, long in NAMES.items() for name in (key, long) for save in _SAVE
+    },
     "extra attack": "extra attacks",
 }
 _AMOUNT = rf"(?:[0-9(]|d[0-9]|skill)(?:[0-9d+*/()-]|{NAMED.pattern})*"
@@ -63,12 +48,12 @@ _WHEN = re.compile(r" ((?:against|with|for|in|when|unless) .+)")
 _ADD = re.compile(rf"([+-]?) ?({_AMOUNT}) (?:({_KIND})(?: armor)?\b ?)?(?:(?:bonus|penalty) ?)?(?:(?:to|on) )?(.*)")
 _ADD_REVERSED = re.compile(rf"(\D+?):? ?([+-] ?{_AMOUNT})")
 _RESIST = re.compile(rf"resist(?:ance)? (?:to )?(?:(\D+) ({_AMOUNT})|({_AMOUNT}) (?:to )?(\D+))")
-_WORD = re.compile(r"(advantage|disadvantage|half|no|immune|vulnerable) (?:(?:to|on) )?(.+)")
+_WORD = re.compile(r"(advantage|disadvantage|half|no|immune|vulnerable|can|resist)(?:ance|ant)? (?:(?:to|on) )?(.+)")
 
 
 class Modifier(NamedTuple):
     to: str
-    """In lower case: one of ROLLS or FIGURES, a skill, or what is resisted or forbidden."""
+    """In lower case: a roll, a figure, a skill, or what is resisted, forbidden or allowed."""
     amount: int = 0
     source: str = ""
     kind: str = ""
@@ -122,7 +107,7 @@ def _parse(text: str) -> Iterable[Modifier]:
     if found := _RESIST.fullmatch(text):
         return [_sized("", found[2] or found[3], Modifier(spelled(found[1] or found[4]), how="resist", when=when))]
     if found := _WORD.fullmatch(text):
-        how: Any = found[1]
+        how: Any = "half" if found[1] == "resist" else found[1]  # A resistance with no amount halves.
         return [Modifier(spelled(to), how=how, when=when) for to in found[2].split(" and ")]
     if not _ADD.fullmatch(text) and (found := _ADD_REVERSED.fullmatch(text)):
         text = f"{found[2]} {found[1]}"

@@ -8,9 +8,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import AliasChoices, BeforeValidator, Field
 
-from rules.content.abilities import CreatureType, DamageSpec, Defence, EffectSpec
+from rules.content.abilities import Ability, CreatureType, EffectSpec, OneOrMore
 from rules.content.formulas import Formula
 from rules.content.modifiers import Modifier, Modifiers, parse_modifiers
 from rules.fields import EntryName
@@ -52,52 +52,69 @@ def _usual(figure: str) -> Callable[[dict[str, Any]], int]:
     return look_up
 
 
-class MonsterAbility(Model):
-    """With no `against`, its damage and effect need no roll. With none of the three, it is for the table to play."""
+class MonsterAbility(Ability):
+    """One of a monster's abilities. With no `against`, it needs no roll. If it does nothing, the table plays it."""
 
     use: Annotated[str, Field(max_length=40)] = ""
-    """When or how often, such as `3/day` or `on hit`."""
-    against: Defence | None = None
+    """When or how often, in words, such as `3/day` or `on hit`."""
     dc: _Number | None = None
-    """Only one that it has of its own: see `Monster.dc_of`."""
-    area: bool = False
-    damage: DamageSpec | None = None
-    effect: EffectSpec | None = None
-    """With no `lasts`, it stays until removed."""
-    kills: bool = False
+    """What a defence against it must reach. Left out: the monster's `attack` against AC, and else its `primary_dc`."""
+    effects: Annotated[tuple[EffectSpec, ...], OneOrMore] = Field(
+        (), validation_alias=AliasChoices("effects", "effect")
+    )
+    """The effects that a hit gives. The key can also be written `effect`."""
     descriptors: tuple[str, ...] = ()
-    """What a bonus or an immunity may be against, such as `poison`."""
+    """Words such as `poison`, which a bonus or an immunity can be against."""
     summary: Annotated[str, Field(max_length=300)] = ""
+    """A sentence or two, for the GM."""
 
 
 class Monster(Model):
+    """A foe or an ally. Each figure that is left out comes from its `cr` and `role`."""
+
     name: EntryName
     short_name: EntryName = Field(default_factory=lambda monster: monster.get("name", ""))
-    """What a fight calls it: Frost Giant, for the book's Giant (Frost)."""
+    """What a fight calls it, such as Frost Giant for Giant (Frost). Left out: its name."""
     aliases: tuple[EntryName, ...] = ()
+    """Other names that it can be typed by."""
     cr: Annotated[float, BeforeValidator(_fraction), Field(ge=0, le=MAX_CR)] = 0.5
+    """Its challenge rating, such as `2` or `"1/2"`."""
     role: Annotated[Role, _ANY_CASE] = "balanced"
+    """How it fights. This moves its figures, and decides which save is its good one."""
     size: Annotated[Size, _ANY_CASE] = "medium"
+    """Its size."""
     type: Annotated[CreatureType, _ANY_CASE] = "humanoid"
+    """Its type. Some types bring immunities."""
     subtypes: tuple[Annotated[str, _ANY_CASE], ...] = ()
+    """Words such as `fire` or `evil`, which a bonus can be against. Some bring immunities."""
     hp: Annotated[_Points, Field(ge=1)] = Field(default_factory=_usual("hp"))
+    """Its hit points."""
     ac: _Number = Field(default_factory=_usual("ac"))
+    """What an attack on it must reach."""
     attack: _Number = Field(default_factory=_usual("attack"))
+    """What a defence against its attack must reach. In freeform, the bonus that it adds to its d20."""
     damage: _Points = Field(default_factory=_usual("damage"))
+    """The damage of its attack."""
     damage_dice: Formula | None = None
-    """Rolled in place of `damage`, in a game with no XR."""
+    """In freeform, dice that are rolled in place of `damage`."""
     good_save: _Number = Field(default_factory=_usual("good_save"))
+    """What a magic attack on its good save must reach."""
     poor_save: _Number = Field(default_factory=_usual("poor_save"))
+    """What a magic attack on its other saves, or a touch attack, must reach."""
     primary_dc: _Number = Field(default_factory=_usual("primary_dc"))
+    """What a save against its abilities must reach."""
     secondary_dc: _Number = Field(default_factory=_usual("secondary_dc"))
+    """A lower DC, for the GM's use."""
     modifiers: Modifiers = ()
-    """Its own. `all_modifiers` adds those of its type."""
+    """Its resistances, immunities and bonuses, beside those of its type."""
     regenerates: _Points = 0
-    """Hit points a round, even from 0, unless a type of damage in `stopped_by` finished it."""
+    """The hit points that it regains each round, even from 0."""
     stopped_by: tuple[str, ...] = ()
+    """The types of damage that finish it in spite of `regenerates`."""
     heals: _Points = 0
-    """Hit points a round, while it is up."""
+    """The hit points that it regains each round while it is up."""
     abilities: Annotated[dict[EntryName, MonsterAbility], Field(max_length=25)] = Field(default_factory=dict)
+    """Its abilities, by name."""
 
     @property
     def cr_text(self) -> str:

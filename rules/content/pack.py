@@ -9,11 +9,12 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BeforeValidator, Field
 
-from rules.content.abilities import Ability, EffectSpec
-from rules.content.entries import Armor, Goods, SkillRow, Spell, Weapon
+from rules.content.abilities import Ability, BasicAction, Boost, EffectSpec
+from rules.content.entries import Armor, AttackOption, Goods, SkillRow, Spell, Weapon, WeaponProperty
 from rules.content.monsters import TABLES_FILE, Monster
 from rules.content.races import Race
 from rules.content.seeds import Seed
+from rules.content.vocabulary import Vocabulary
 from rules.errors import RuleError
 from rules.model import Model
 from rules.scores import cost_tables
@@ -57,7 +58,11 @@ class Pack(Model):
     monsters: _Named[Monster]
     powers: dict[str, Ability] = Field(default_factory=dict)
     """By the name of their skill."""
-    properties: dict[str, str] = Field(default_factory=dict)
+    actions: dict[str, BasicAction] = Field(default_factory=dict)
+    properties: dict[str, WeaponProperty] = Field(default_factory=dict)
+    attack_options: dict[str, AttackOption] = Field(default_factory=dict)
+    metamagic: _Named[Boost]
+    vocabulary: Vocabulary = Vocabulary()
     aliases: Aliases = Aliases()
     budgets: dict[str, int] = Field(default_factory=dict)
     xr_levels: dict[int, int] = Field(default_factory=dict)

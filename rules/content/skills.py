@@ -132,7 +132,7 @@ class Skills:
     @cached_property
     def _weapons(self) -> dict[str, Index[str]]:
         weapons = self._book.sections["weapons"]
-        loading = [name for name, weapon in weapons.items() if "Loading" in weapon.properties]
+        loading = [name for name, weapon in weapons.items() if self._book.rules_of(weapon).loading]
         return {"Improved Critical": _choices("weapon", weapons), "Rapid Reload": _choices("crossbow", loading)}
 
     def find(self, text: str) -> Skill:

@@ -32,6 +32,8 @@ class Ware:
     entry: Weapon | Armor | Goods | Spell
     masterwork: bool = False
     plus: int = 0
+    ends: int = 1
+    """How many of them are masterwork or magic."""
     title: str = ""
     """A name of its own."""
     form: Form | None = None
@@ -78,8 +80,7 @@ class Ware:
         if self.entry.price_gp is None:
             return None
         craft, magic = (300, 2000) if self.weapon else (150, 1000)
-        ends = 2 if self.weapon and "Double" in self.weapon.properties else 1
-        return round(self.entry.price_gp * GP) + ends * (self.masterwork * craft + self.plus**2 * magic) * GP
+        return round(self.entry.price_gp * GP) + self.ends * (self.masterwork * craft + self.plus**2 * magic) * GP
 
     def weight(self, small: bool = False) -> float:
         if isinstance(self.entry, Spell):
@@ -103,7 +104,8 @@ def _crafted(book: "Book", text: str) -> Ware | None:
     ware = _listed(book, bare) if bare != text else None
     if ware is None or ware.goods or (plus and not 1 <= int(plus[1]) <= TOP_PLUS):
         return None
-    return replace(ware, masterwork=True, plus=int(plus[1]) if plus else 0)
+    ends = book.rules_of(ware.weapon).ends if ware.weapon else 1
+    return replace(ware, masterwork=True, plus=int(plus[1]) if plus else 0, ends=ends)
 
 
 def _of_a_spell(book: "Book", text: str) -> Ware | None:

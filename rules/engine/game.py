@@ -5,15 +5,19 @@ import tomllib
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from rules.character.career import adjust_score
 from rules.character.model import Character, MemberTerms
 from rules.character.sheet import Sheet
 from rules.content.book import Book, built_in_book
 from rules.content.monsters import Monster
+from rules.engine.character import CharacterProfile
+from rules.engine.creature import Creature
 from rules.engine.game_help import GameHelp
+from rules.engine.monster import MonsterProfile
 from rules.engine.sheet_text import SheetText
+from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.scores.attributes import ATTRIBUTE_INDEX
 
@@ -24,6 +28,9 @@ class Game:
     title: ClassVar[str]
     sheet_class: ClassVar[type[Sheet]] = Sheet
     text_class: ClassVar[type[SheetText]] = SheetText
+    character: ClassVar[type[CharacterProfile[Any]]] = CharacterProfile
+    """A character's numbers and actions in play."""
+    monster: ClassVar[type[MonsterProfile]] = MonsterProfile
     fixed_settings: ClassVar[Mapping[str, object]] = {}
     """Campaign settings that mean nothing in this game, each with the value that it keeps."""
 
@@ -72,3 +79,15 @@ class Game:
     def stat_block(self, monster: Monster) -> list[str]:
         """Lines for a GM. The first has the figures that matter most."""
         return [f"HP {monster.hp} · AC {monster.ac}"]
+
+    def attacker_rolls(self, attacker: Creature, target: Creature) -> bool:
+        """Between two fixed numbers: whether the attack is rolled, or else the defence."""
+        return True
+
+    def lasting_names(self, book: Book) -> list[str]:
+        """The spells and powers that /effect add can put on a creature, beside the book's conditions."""
+        return []
+
+    def lasting_use(self, book: Book, maker: Creature | None, name: str) -> Use | None:
+        """One of those by its name, with its maker's numbers."""
+        return None

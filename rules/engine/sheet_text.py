@@ -1,13 +1,11 @@
 """What a game says about a character, as plain text. The chat sheet, PNG, PDF, /party and advice are made from it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from rules.character.model import Item
 from rules.content.races import Race
-
-if TYPE_CHECKING:
-    from rules.play.hero import Hero
+from rules.engine.character import Hero
 
 
 class Line(NamedTuple):
@@ -31,8 +29,8 @@ class SheetText:
     no_hit_points = "not set"
     gains_come_from = "levels"
 
-    def __init__(self, hero: "Hero") -> None:
-        self.hero, self.sheet = hero, hero.sheet
+    def __init__(self, hero: Hero) -> None:
+        self.hero, self.profile, self.sheet = hero, hero.profile, hero.profile.sheet
 
     def progress(self) -> str:
         """A line under the scores, such as the experience spent."""
@@ -67,10 +65,6 @@ class SheetText:
     def summary(self) -> dict[str, Any]:
         """Its keys of an export's summary."""
         return {}
-
-    def dice_names(self) -> list[str]:
-        """What to offer after @ in a roll, beside the six abilities and the player's own numbers."""
-        return []
 
     # Advice is markdown, and holds no user's text.
 

@@ -2,18 +2,15 @@
 
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import TYPE_CHECKING
 
 from rules.character.model import Character, MemberTerms
 from rules.character.sheet import Sheet
 from rules.content.book import Book
 from rules.content.installed import installed_packs
+from rules.engine.character import Hero
 from rules.engine.game import Game
 from rules.engine.sheet_text import SheetText
 from rules.errors import RuleError
-
-if TYPE_CHECKING:
-    from rules.play.hero import Hero
 
 _games: dict[str, Game] = {}
 
@@ -44,9 +41,9 @@ def game_of(sheet: Sheet) -> Game:
     return game_named(sheet.character.game)
 
 
-def text_of(hero: "Hero") -> SheetText:
+def text_of(hero: Hero) -> SheetText:
     """What its game says about a character."""
-    return game_of(hero.sheet).text_class(hero)
+    return game_of(hero.profile.sheet).text_class(hero)
 
 
 def why_not_command(game: Game, command: str) -> str:
@@ -55,3 +52,8 @@ def why_not_command(game: Game, command: str) -> str:
         return game.help.without_commands.get(command, "")
     is_anothers = any(command in other.help.own_commands for other in all_games().values())
     return f"This campaign plays {game.title}, which has no /{command}. /help lists what it has." if is_anothers else ""
+
+
+def hero_of(sheet: Sheet, id: str = "hero", player: int | None = None) -> Hero:
+    """A character as a creature of its own game."""
+    return game_named(sheet.character.game).character(sheet).creature(id, player)

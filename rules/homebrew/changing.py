@@ -10,10 +10,11 @@ from rules.character.sheet import Sheet
 from rules.content.book import Book
 from rules.content.installed import InstalledPacks, Key, Texts, keys_of, united
 from rules.content.origins import item_entries
+from rules.engine.character import Hero
+from rules.games import hero_of
 from rules.homebrew.installing import rivals
 from rules.homebrew.links import with_dependencies
 from rules.homebrew.reading import MAX_ENTRIES
-from rules.play.hero import Hero
 
 
 class Difference(NamedTuple):
@@ -67,7 +68,7 @@ def with_race_kept(before: Sheet, book: Book, change: Difference) -> Character:
 
 def settled(before: Sheet, after: Sheet) -> Character:
     """The character after a change of packs, with what it has paid and whether it is up as they were."""
-    health = _health(Hero(before), Hero(after)) if before.character.health.damage else after.character.health
+    health = _health(hero_of(before), hero_of(after)) if before.character.health.damage else after.character.health
     return after.settled(before).but(health=health)
 
 

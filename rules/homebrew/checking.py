@@ -122,7 +122,9 @@ def _faults(book: Book, entry: Model) -> Iterator[tuple[str, str]]:
         case Weapon() if (entry.category == "unarmed") != (entry.name == UNARMED):
             yield "category", f"only {UNARMED} is unarmed. Use simple or martial"
         case Monster():
-            yield from _misspelt(book, "abilities", (each.effect for each in entry.abilities.values()))
+            yield from _misspelt(
+                book, "abilities", (effect for each in entry.abilities.values() for effect in each.effects)
+            )
         case Spell():
             yield from _spell_faults(book, entry)
         case Seed():

@@ -27,7 +27,6 @@ from rules.homebrew.tidying import REPLACES, squashed, without_replaces
 from rules.homebrew.writing import check_export_size
 from rules.model import Model
 from rules.names import MAX_NAME, Index, did_you_mean, listing, tidy
-from rules.play.hero import DEFENCE_INDEX
 
 MAX_PACKS = 25
 _SHARED = (("skills", "spells", "weapons"), ("weapons", "armor", "goods"))
@@ -67,7 +66,9 @@ def check_free(base: Book, key: Key, defined: Mapping[Key, tuple[str, str]]) -> 
             way_out = "To change that one, add replaces = true" if rival == section else "Pick another name"
             raise Mistake(key, f"{whose} already has {taken}, under {rival}. {way_out}")
     is_skill, skills = "skills" in rivals(section), base.skills
-    means_more = is_skill and (skills.index.get(name) or DEFENCE_INDEX.get(name) or ("(" in name and skills.get(name)))
+    means_more = is_skill and (
+        skills.index.get(name) or base.vocabulary.defence_named(name) or ("(" in name and skills.get(name))
+    )
     if means_more or squashed(name) in _COMMAND_WORDS.get("skills" if is_skill else section, ()):
         raise Mistake(key, "the bot's commands use that name already. Pick another")
 

@@ -9,16 +9,15 @@ from typing import Any, get_args
 from rules.content.abilities import CreatureType, DamageSpec
 from rules.content.book import Book
 from rules.content.installed import Key
-from rules.content.modifiers import DAMAGE_TYPES, Modifier, modifiers_text, parse_modifiers, spelled
+from rules.content.modifiers import Modifier, modifiers_text, parse_modifiers
 from rules.content.origins import item_entries, skill_entries
 from rules.content.pack import MODELS
 from rules.errors import RuleError
 from rules.homebrew.tidying import tidy_entry
 from rules.model import Model
-from rules.names import Index
+from rules.names import Index, fold
 from rules.scores.attributes import ATTRIBUTE_INDEX
 
-_DAMAGE = Index("type of damage", {name: name for name in DAMAGE_TYPES})
 _CREATURES = Index("type of creature", {name: name for name in (*get_args(CreatureType), "living")})
 
 
@@ -35,7 +34,7 @@ class Linker:
             known = tuple(map(self._modifier, typed))
             return value if known == typed else modifiers_text(known)
         if model is DamageSpec and key == "type":
-            return value and _DAMAGE.find(spelled(value))
+            return value and self._damage_type(value)
         if isinstance(value, dict):
             return {self._name(key, name): each for name, each in value.items()}
         if isinstance(value, list) and all(isinstance(each, str) for each in value):
@@ -81,21 +80,28 @@ class Linker:
                 self._note("monsters", monster)
             case "damage_type" | "stopped_by":  # In stored text, | is "or" and ; is "and".
                 text = re.sub(r" and |, ?", ";", re.sub(" or |/", "|", text))
-                return re.sub(r"[^|;]+", lambda each: _DAMAGE.find(spelled(each[0].strip())), text)
+                return re.sub(r"[^|;]+", lambda each: self._damage_type(each[0].strip()), text)
             case "properties" if book.properties and (parts := re.fullmatch(r"(.*?) ?(\([0-9]{1,2}\))?", text)):
                 properties = Index("weapon property", {name: name for name in book.properties})
                 return properties.find(parts[1]) + (parts[2] or "")
+            case "against" | "then" | "unwilling":
+                return book.vocabulary.defence(text)
             case "affects":
                 return _CREATURES.find(text)
         return text
+
+    def _damage_type(self, text: str) -> str:
+        """A game that lists no types takes any."""
+        name, types = self._book.vocabulary.spelled(fold(text)), self._book.vocabulary.damage_types
+        return Index("type of damage", {each: each for each in types}).find(name) if types else name
 
     def _note(self, section: str, name: str) -> str:
         self.found.add((section, name))
         return name
 
     def _modifier(self, modifier: Modifier) -> Modifier:
-        """Beyond what a player may type, an entry can be immune to anything, and can pierce spell resistance."""
-        if modifier.how == "immune" or modifier.to == "penetration":
+        """Beyond what a player may type, an entry can be immune to anything."""
+        if modifier.how == "immune":
             return modifier
         [known] = self._book.modifiers(str(modifier))
         if skill := self._book.skills.get(known.to):

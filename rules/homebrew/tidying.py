@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from rules.content.abilities import DamageSpec, EffectSpec
 from rules.content.modifiers import Modifier
+from rules.content.monsters import MonsterAbility
 from rules.errors import RuleError
 from rules.homebrew.mistakes import Mistake, Place, at, unknown
 from rules.model import Model
@@ -24,6 +25,7 @@ FORMULAS = ("dice", "per_tier", "heals", "temporary_hp", "mends", "times", "soak
 _LOWER_CASE = (
     *FORMULAS,
     "damage_dice",
+    "bleeds",
     "school",
     "descriptors",
     "damage_type",
@@ -32,7 +34,7 @@ _LOWER_CASE = (
     "stopped_by",
     "group",
 )
-_PROSE = ("summary", "description", "by_hand", "note", "traits", "modifiers", "bonuses")
+_PROSE = ("summary", "description", "by_hand", "note", "traits", "modifiers", "bonuses", "summons_gain")
 """The keys that may hold long text. Any other holds a name or a few words."""
 Visit = Callable[[type[Model], str, Any], Any]
 """Is given each model, key and tidy value, and returns the value to keep."""
@@ -95,6 +97,7 @@ def tidy_entry(model: type[Model], given: Any, place: Place, visit: Visit | None
     found = {}
     for typed, value in (given if isinstance(given, dict) else _written_short(model, given, place)).items():
         key = typed if typed in annotations else key_of(typed, (*place, typed))
+        key = "effects" if (model, key) == (MonsterAbility, "effect") else key
         if key not in annotations:
             raise unknown((*place, typed), "key", key, annotations)
         with at((*place, key)):

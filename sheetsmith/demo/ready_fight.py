@@ -8,15 +8,13 @@ from cogs.building import drafts
 from cogs.core.client import Interaction
 from cogs.core.controls import ANYONE, Action, Style, button, view
 from cogs.core.replies import Reply
-from cogs.fights import turns
-from cogs.fights.boards import fresh_board
-from cogs.fights.muster import new_field
+from cogs.fights import joining, turns
+from cogs.fights.board_updates import fresh_board
 from cogs.play.table import Table, at_table
 from db.roster import Roster
+from rules.engine.turns import next_turn, of_player
 from rules.errors import RuleError
-from rules.fight import joining
-from rules.fight.turns import next_turn
-from rules.play.hero import Hero
+from rules.games import hero_of
 
 _READY = Action("ready")
 _PARTY = {"Barbarian": "Brakka", "Cleric": "Ilse"}
@@ -33,7 +31,7 @@ def ready_fight_button(gm_id: int, player_ids: Sequence[int]) -> discord.ui.View
 def _fit_to_fight(roster: Roster, seed: str) -> None:
     """A character that the player has made is used, if it can stand."""
     active = roster.active
-    if not active or active.status == "retired" or not Hero(roster.sheet(active.character)).hp:
+    if not active or active.status == "retired" or not hero_of(roster.sheet(active.character)).hp:
         drafts.new_draft(roster, roster.free_name(_PARTY[seed]))
         drafts.plant(roster, roster.book.seeds.find(seed))
 
@@ -41,15 +39,14 @@ def _fit_to_fight(roster: Roster, seed: str) -> None:
 @_READY
 async def _start(interaction: Interaction, gm_id: str, *player_ids: str) -> Reply:
     def start(table: Table) -> Reply:
-        if table.field:
+        if table.scene.fight:
             raise RuleError("A fight is under way. /fight show posts its board again.")
         table.load(map(int, player_ids))
-        table.field = joining.add(new_field(table, int(gm_id)), joining.typed_monsters(table.book, _FOES), table.rng)
+        joining.begin(table, int(gm_id), _FOES)
         for user_id, seed in zip(map(int, player_ids), _PARTY, strict=True):
             _fit_to_fight(table.edit.rosters[user_id], seed)
-            table.enlist(table.of_member(user_id))
-        own = next(iter(turns.own(table)), None)
-        table.field = next_turn(table.setting(), table.require_field(), own).field
+            joining.join(table, user_id)
+        next_turn(table.scene, next(iter(of_player(table.scene, table.user_id)), None))
         reply = fresh_board(table, f"Three goblins and an ogre bar the road. {_HOW}")
         reply.then.append(turns.call(table))
         return reply

@@ -18,7 +18,7 @@ from db.sqlite.engine import SQLite
 from db.store import Store
 from rules.character.model import Item
 from rules.content.installed import InstalledPacks
-from rules.fight.model import Combatant, Fight
+from rules.engine.fight import Combatant, Fight
 from tests.db.support import ANA, SERVER, create
 from tests.support import postgres
 

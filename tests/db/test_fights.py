@@ -9,8 +9,8 @@ from db.edit import Delivery, Scope
 from db.errors import AlreadyDone, StorageFault
 from db.rows import Writes
 from db.store import Erasure
+from rules.engine.fight import MAX_FIGHTS, UNDO_DEPTH, Combatant, Fight
 from rules.errors import RuleError
-from rules.fight.model import MAX_FIGHTS, UNDO_DEPTH, Combatant, Fight
 from tests.db.support import ANA, BO, SERVER
 from tests.support.books import BUILT_IN
 

@@ -12,7 +12,7 @@ from db.postgres.schema import MIGRATIONS
 from db.rows import Writes
 from db.store import Store
 from rules.content.installed import InstalledPacks
-from rules.fight.model import Fight
+from rules.engine.fight import Fight
 from tests.db.support import ANA, BO, BOTH, EVERYONE, GM, SERVER, create, names, together, wound, wound_all, wounds
 from tests.support import postgres
 

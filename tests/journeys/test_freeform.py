@@ -70,7 +70,7 @@ async def test_a_5e_group_plays_by_its_own_numbers_and_hears_nothing_of_the_book
     assert "\n" not in await ana("/effect add bull's strength")
     await table.restart()
     for d20, left in ((11, 24), (12, 19), (20, 14)):
-        table.rolls(3, d20)
+        table.rolls(d20, 3)
         await gm("/fight strike goblin 1", target="Vex")
         assert (await standing(gm))["Vex"] == left
     assert (await ana.summary())["scores"]["str"] == 12
@@ -133,7 +133,7 @@ async def test_a_packs_monster_has_an_attack_bonus_and_help_names_real_commands(
     await ana("/character set hp", value="20")
     await gm("/fight start goblin")
     for d20, left in ((7, 20), (8, 15)):  # With no ac set, it is 10 + Dex.
-        table.rolls(*[1] * (d20 == 7), 3, d20)
+        table.rolls(*[1] * (d20 == 7), d20, 3)
         await gm("/fight strike goblin", target="Adventurer")
         assert (await ana.summary())["hp"] == left
     await gm.submit(await gm("/homebrew new monster"), name="Bandit", cr="1/8", stats="hp 11 attack +3 damage 1d6+1")

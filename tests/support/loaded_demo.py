@@ -5,7 +5,7 @@ import random
 import sys
 from pathlib import Path
 
-from cogs.fights.boards import Boards
+from cogs.fights.board_updates import Boards
 from sheetsmith.demo import serve
 
 

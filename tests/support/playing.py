@@ -1,7 +1,7 @@
 """Short ways to play by the rules alone, with no bot."""
 
 from rules.content.encounters import with_stats
-from rules.fight.model import Combatant
+from rules.engine.fight import Combatant
 from rules.fight.npc import Npc
 from rules.play import by_hand, casting, checks, landing, strikes
 from rules.play.arms import find_weapon

@@ -13,7 +13,7 @@ from pydantic import SecretStr
 
 from bot import Settings, create_bot
 from cogs.core.worker_queue import WorkerQueue
-from cogs.fights.boards import Boards
+from cogs.fights.board_updates import Boards
 from tests.support import postgres
 from tests.support.caches import forget_caches
 

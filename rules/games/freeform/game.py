@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from rules.content.monsters import ROLLS_LESS, Monster
 from rules.engine.game import Game
-from rules.games.freeform.sheet import FreeformSheet
+from rules.games.freeform.character import FreeformCharacter
 from rules.games.freeform.sheet_text import FreeformText
 from rules.names import words
 
@@ -13,7 +13,7 @@ from rules.names import words
 class Freeform(Game):
     name = "freeform"
     title = "freeform"
-    sheet_class = FreeformSheet
+    character = FreeformCharacter
     text_class = FreeformText
     fixed_settings: ClassVar[Mapping[str, object]] = {"xr": 0, "encumbrance": False}
 

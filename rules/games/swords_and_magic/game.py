@@ -1,11 +1,17 @@
 """Swords & Magic as a Game."""
 
+import re
+
 from rules.character.model import Character
 from rules.character.sheet import Sheet
 from rules.content.book import Book
 from rules.content.monsters import Monster
+from rules.engine.creature import Creature
 from rules.engine.game import Game
-from rules.games.swords_and_magic import building, career
+from rules.engine.use import Use
+from rules.games.swords_and_magic import building, career, spells
+from rules.games.swords_and_magic.character import SwordsCharacter
+from rules.games.swords_and_magic.monster import SwordsMonster
 from rules.games.swords_and_magic.sheet import SwordsSheet, swords_sheet
 from rules.games.swords_and_magic.sheet_text import SwordsText
 from rules.names import fold
@@ -15,7 +21,30 @@ class SwordsAndMagic(Game):
     name = "swords-and-magic"
     title = "Swords & Magic"
     sheet_class = SwordsSheet
+    character = SwordsCharacter
+    monster = SwordsMonster
     text_class = SwordsText
+
+    def attacker_rolls(self, attacker: Creature, target: Creature) -> bool:
+        """The party's side rolls all the dice."""
+        return not attacker.is_foe
+
+    def lasting_names(self, book: Book) -> list[str]:
+        lasting = (name for name, spell in book.spells.items() if (spell.lasts or spell.effects) and not spell.choices)
+        return [*book.powers, *(name for name in lasting if not book.is_withdrawn("spells", name))]
+
+    def lasting_use(self, book: Book, maker: Creature | None, name: str) -> Use | None:
+        """A spell's choice may follow its name: `Resist Energy (fire)`."""
+        hero = maker.profile if maker and isinstance(maker.profile, SwordsCharacter) else None
+        for gap in reversed(list(re.finditer(r"[ ,:(]+|$", name))):
+            head, choice = book.skills.index.get(name[: gap.start()]), name[gap.end() :].strip("() ")
+            skill = head and book.skills.all.get(f"{head.name} (spell)", head)
+            if skill and skill.spell and (skill.spell.choices or not choice):
+                return spells.lasting_use(hero, skill, choice)
+            if skill and skill.name in book.powers and not choice:
+                score = max(1, hero.activation_score(skill) if hero else 1)
+                return Use(skill.name, book.powers[skill.name].at(score, 1), score)
+        return None
 
     def award(self, sheet: Sheet, xr: int) -> Character:
         return career.award(swords_sheet(sheet), xr)

@@ -30,7 +30,6 @@ class Held(NamedTuple):
 class SwordsSheet(Sheet):
     advances_with = "/train"
     rolls_wealth = True
-    scores_only = False
     """For rules/play alone, and it goes with that."""
 
     @cached_property

@@ -8,17 +8,18 @@ from rules.content.money import pounds
 from rules.content.races import Race
 from rules.content.skills import HIT_DICE, Skill
 from rules.engine.sheet_text import Line, Section, SheetText
+from rules.games.swords_and_magic.numbers import SwordsNumbers
+from rules.games.swords_and_magic.passives import HINDERED
 from rules.games.swords_and_magic.sheet import SwordsSheet
+from rules.games.swords_and_magic.skill_text import what_it_does
+from rules.games.swords_and_magic.spells import casting_skill, magic_attack
+from rules.games.swords_and_magic.weapons import Attack, attacks
 from rules.names import listing, spent_and_left
-from rules.play.attacks import Attack, attacks, range_of
-from rules.play.casting import casting_skill, magic_attack
-from rules.play.hero import DEFENCES, TOUCH
-from rules.play.powers import what_it_does
-from rules.play.sources import HINDERED
 
 
 class SwordsText(SheetText):
     sheet: SwordsSheet
+    profile: SwordsNumbers
     no_hit_points = "0 (no Hit Die)"
     gains_come_from = "career"
 
@@ -26,8 +27,8 @@ class SwordsText(SheetText):
         return spent_and_left(self.sheet.xr_spent, self.sheet.xr_total, "XR")
 
     def vitals(self) -> list[Line]:
-        hero = self.hero
-        hit_dice = [Line("Hit Dice", f"{hero.hit_dice_left}/{hero.hit_dice}")] if self.sheet.max_hp else []
+        hero = self.profile
+        hit_dice = [Line("Hit Dice", f"{self.hero.hit_dice_left}/{hero.hit_dice}")] if self.sheet.max_hp else []
         return [*hit_dice, Line("Speed", f"{hero.speed} ft"), Line("Passive Perception", str(hero.passive_perception))]
 
     def sections(self, in_full: bool) -> list[Section]:
@@ -36,9 +37,9 @@ class SwordsText(SheetText):
             Line(each.at(sheet.score(each.name))) for each in self._held("core", "weapon") if each.name != HIT_DICE
         ]
         fighting = [
-            Section("Defences", [self._defence(name) for name in ("AC", TOUCH, *DEFENCES[1:])], "tiles"),
+            Section("Defences", [self._defence(key) for key in sheet.book.vocabulary.defences], "tiles"),
             Section("Armor", [*map(Line, self._armor_warnings())], "warnings"),
-            Section("Attacks", [self._attack(each) for each in attacks(self.hero)]),
+            Section("Attacks", [self._attack(each) for each in attacks(self.profile)]),
             Section("Combat scores", scores, "list"),
         ]
         spells = sorted(self._held("spell"), key=lambda skill: skill.spell.tier if skill.spell else 0)
@@ -55,8 +56,8 @@ class SwordsText(SheetText):
     def _held(self, *kinds: str) -> list[Skill]:
         return [held.skill for held in self.sheet.skills_by_name if held.skill.kind in kinds]
 
-    def _defence(self, name: str) -> Line:
-        stat = self.hero.defence(name)
+    def _defence(self, key: str) -> Line:
+        stat, name = self.profile.defence(key), self.profile.words.defences[key]
         return Line(
             name, f"{stat.total:+}", about=", ".join(f"{p.source} {p.amount:+}" for p in stat.parts if p.amount)
         )
@@ -69,43 +70,46 @@ class SwordsText(SheetText):
         ]
 
     def _attack(self, attack: Attack) -> Line:
-        weapon, feet = attack.weapon, range_of(self.hero, attack.weapon)
-        about = ", ".join(filter(None, [weapon.damage_kind, f"{feet} ft" if feet else "", *weapon.properties]))
-        return Line(weapon.name, attack.bonuses, " · ".join(filter(None, [attack.damage, attack.critical])), about)
+        about = ", ".join(filter(None, [attack.weapon.damage_kind, attack.about]))
+        return Line(attack.name, attack.bonuses, " · ".join(filter(None, [attack.damage, attack.critical])), about)
 
     def _skills(self, untrained_too: bool) -> list[Line]:
-        hero, book = self.hero, self.sheet.book
+        hero, book = self.profile, self.sheet.book
         skills = {skill.name: skill for skill in self._held("ordinary")}
         if untrained_too:
             specialised = {skill.base for skill in skills.values()}
             skills |= {name: book.skills.all[name] for name in book.skills.ordinary if name not in specialised}
         return [
-            Line(name, f"{hero.check(skill).total:+}", f"score {score}" if (score := hero.check_score(skill)) else "")
+            Line(
+                name,
+                f"{hero.skill_check(skill).total:+}",
+                f"score {score}" if (score := hero.check_score(skill)) else "",
+            )
             for name, skill in sorted(skills.items())
         ]
 
     def _power(self, skill: Skill) -> Line:
         assert skill.row
         score = self.sheet.score(skill.name)
-        activation = f"works on d20 ≤ {self.hero.activation_score(skill)}" if skill.activated else ""
-        detail = "; ".join(filter(None, [what_it_does(self.hero, skill, score), activation]))
+        activation = f"works on d20 ≤ {self.profile.activation_score(skill)}" if skill.activated else ""
+        detail = "; ".join(filter(None, [what_it_does(self.profile, skill, score), activation]))
         return Line(skill.name, str(score) if skill.scored else "", detail, skill.row.summary)
 
     def _spell(self, skill: Skill) -> Line:
         """Its number is what the d20 must not pass: the score, with synergy and whatever else counts now."""
         sheet, spell, score = self.sheet, skill.spell, self.sheet.score(skill.name)
         assert spell
-        number = self.hero.stats.of("casting", base=casting_skill(sheet, skill).parts).total
+        number = self.profile.stats.of("casting", base=casting_skill(self.profile, skill).parts).total
         facts = [f"tier {spell.tier}", sheet.casting_ability(skill.name).title()]
         if spell.against and not skill.name.endswith("(self)"):
-            facts.append(f"attack {magic_attack(self.hero, skill).total:+}")
+            facts.append(f"attack {magic_attack(self.profile, skill).total:+}")
         if number != score:
             facts.append(f"score {score}")
         return Line(skill.name, str(number), ", ".join(facts), spell.summary)
 
     def party_figures(self) -> list[Line]:
         xr = Line("XR", f"{self.sheet.xr_left} left of {self.sheet.xr_total}")
-        return [self._defence("AC"), Line("Passive Perception", str(self.hero.passive_perception)), xr]
+        return [self._defence("ac"), Line("Passive Perception", str(self.profile.passive_perception)), xr]
 
     def traits(self, race: Race) -> list[str]:
         size = ["Small (+1 AC)"] if race.small else []
@@ -121,33 +125,27 @@ class SwordsText(SheetText):
     def holdings(self) -> list[Line]:
         if not self.sheet.build.scores:
             return []
-        load = self.hero.load
+        load = self.profile.load
         limit = next((f"up to {pounds(each)}" for each in load.limits if load.pounds <= each), None)
         is_idle = load.level != "light" and not self.sheet.today.rules.encumbrance
         text = f"{pounds(load.pounds)}, {load.level} ({limit or f'past {pounds(load.limits[-1])}'})"
         return [Line("Load", text, about="The load costs nothing here: encumbrance is off." if is_idle else "")]
 
     def moved_by_gear(self, before: Self) -> tuple[list[Line], list[str]]:
-        was, now, rearmed = before.hero, self.hero, self.sheet.worn != before.sheet.worn
+        was, now, rearmed = before.profile, self.profile, self.sheet.worn != before.sheet.worn
         moved = self.holdings() if now.load.level != was.load.level else []
-        if rearmed or (was.speed, was.defence("AC")) != (now.speed, now.defence("AC")):
+        if rearmed or (was.speed, was.defence("ac")) != (now.speed, now.defence("ac")):
             penalty = Line("Check penalty", str(now.stats.of(HINDERED).total))
-            moved += [self._defence("AC"), Line("Speed", f"{now.speed} ft"), penalty]
-        moved += [self._defence(name) for name in DEFENCES[1:] if now.defence(name).total != was.defence(name).total]
+            moved += [self._defence("ac"), Line("Speed", f"{now.speed} ft"), penalty]
+        saves = (key for key in now.words.defences if key not in now.words.attacked)
+        moved += [self._defence(key) for key in saves if now.defence(key).total != was.defence(key).total]
         return moved, self._armor_warnings() if rearmed else []
 
     def summary(self) -> dict[str, Any]:
-        sheet, load = self.sheet, self.hero.load
+        sheet, load = self.sheet, self.profile.load
         skills = {name: held.score for name, held in sheet.skills.items()}
         xr = {"xr_spent": sheet.xr_spent, "xr_total": sheet.xr_total}
         return xr | {"weight_lb": float(load.pounds), "load": load.level, "skills": skills}
-
-    def dice_names(self) -> list[str]:
-        own = [
-            name for name, held in self.sheet.skills.items() if held.skill.kind == "ordinary" or name == "Sneak Attack"
-        ]
-        weapons = [attack.weapon.skill for attack in attacks(self.hero)]
-        return [*own, *weapons, *DEFENCES, *self.sheet.book.skills.ordinary]
 
     def unspent(self) -> dict[str, str]:
         left = f"{self.sheet.xr_left} XR"

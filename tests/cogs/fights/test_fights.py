@@ -184,7 +184,7 @@ async def test_a_summons_joins_by_itself_and_leaves_with_its_spell(started, tabl
     table.rolls(15)
     assert "Goblin 1 is down" in await druid.click(panel, "Strike Goblin 1")
     table.rolls(20)
-    assert "Miss on Wolf" in await gm("/fight strike ogre", target="wolf")
+    assert "Wolf defends against Ogre with AC: 24 · Success" in await gm("/fight strike ogre", target="wolf")
     assert "Wolf is gone" in await druid("/effect remove summon nature's ally")
     assert "Companion joins the party" in await druid("/check animal companion")
 

@@ -1,9 +1,9 @@
 """The largest fight, with the longest names, within Discord's limits. Every answer is measured as it arrives."""
 
 from cogs.fights.board import board as draw
-from cogs.play.fighting import field_of
+from cogs.play.table import scene_of
 from rules.character.effect import MAX_EFFECTS
-from rules.fight.model import MAX_COMBATANTS
+from rules.engine.fight import MAX_COMBATANTS
 from rules.names import MAX_NAME
 from tests.support.fighting import board, choose, standing
 from tests.support.table import Answer
@@ -39,9 +39,11 @@ async def test_the_largest_fight_can_be_played_to_its_end(table, gm, ana):
         await gm("/effect add", name=longest(number), target="foes, party", duration="9 rounds")
     shown = board(started)
     assert all(longest(number)[-4:] in shown.replace("\\", "") for number in (*range(MAX_COMBATANTS - 1), 99))
-    field = field_of(await table.bot.db.read_fight(table.server.guild.id, table.server.channel.id))
-    rolled = tuple(each.but(initiative=-99) for each in field.fight.combatants)
-    embed = draw(field.but(field.fight.but(order="initiative", combatants=rolled, turn=rolled[1].id))).embed
+    edit = await table.bot.db.read_fight(table.server.guild.id, table.server.channel.id)
+    rolled = tuple(each.but(initiative=-99) for each in edit.fight.combatants)
+    embed = draw(
+        scene_of(edit, table.dice, edit.fight.but(order="initiative", combatants=rolled, turn=rolled[1].id))
+    ).embed
     assert len(embed) <= 6000 and len(embed.title) <= 256 and max(len(each.value) for each in embed.fields) <= 1024
 
     panel = await ana.click(started, "Act")

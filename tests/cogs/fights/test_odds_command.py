@@ -5,7 +5,7 @@ import re
 import pytest
 
 from cogs.fights.odds import chance
-from rules.fight.odds.forecast import TRIALS, Share
+from rules.forecast.trials import ENOUGH, Share
 from tests.support.fighting import exported
 
 
@@ -25,9 +25,9 @@ def test_a_chance_is_never_shown_as_surer_than_it_is(times, of, shown):
     assert chance(Share(times, of)) == shown
 
 
-def test_a_full_run_is_within_two_points_whatever_it_finds():
-    margins = (re.search(r"±(\d+)", chance(Share(times, TRIALS))) for times in range(TRIALS + 1))
-    assert max(int(found[1]) for found in margins if found) == 2
+def test_a_full_run_is_within_three_points_whatever_it_finds():
+    margins = (re.search(r"±(\d+)", chance(Share(times, ENOUGH))) for times in range(ENOUGH + 1))
+    assert max(int(found[1]) for found in margins if found) == 3
 
 
 def wins(answer):

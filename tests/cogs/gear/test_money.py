@@ -1,7 +1,7 @@
 import json
 from unittest.mock import patch
 
-from cogs.fights.boards import Boards
+from cogs.fights.board_updates import Boards
 from cogs.gear import changes
 from rules.character.model import MAX_ITEMS
 from tests.support.fighting import choose, standing

@@ -40,7 +40,7 @@ async def test_a_trollkin_whaler_fights_a_frost_wolf_while_the_pack_changes_and_
     changed = FROSTMARCH.replace("hp = 22", "hp = 30").replace("1d6", "1d8").replace("cost_xr = 1", "cost_xr = 3")
     updated = await add(gm, changed.replace("6, 8, 11", "6, 10, 11") + "[goods.Harpoon]\n")
     assert "Added Harpoon" in updated and "Changed grim (table), Sailing" in updated and updated.pinged == {bo.id}
-    assert await standing(gm) == {"Frost Wolf 1": 23, "Frost Wolf 2": 30, "Oru": 10}
+    assert await standing(gm) == {"Frost Wolf 1": 15, "Frost Wolf 2": 22, "Oru": 10}
     playing, draft = await ana.summary(), await bo.summary()
     assert (playing["points_spent"], draft["points_spent"]) == (28, 32)
     assert playing["xr_spent"] == draft["xr_spent"] == made["xr_spent"]

@@ -142,9 +142,10 @@ async def test_the_party_rests(party, gm, ana, bo):
 
 async def test_an_attack_remembers_its_weapon_and_mends_its_gear(party, bo):
     warned = await bo("/attack dagger")
-    assert "Dagger is not among" in warned
+    assert "does not carry Dagger" in warned and warned.private
     await bo.click(warned, "Add Dagger to gear")
     assert "mended already" in await bo.click(warned, "Add Dagger to gear")
+    await bo("/attack dagger")
     await party.restart()
     again = await bo("/attack")
     assert "with Dagger" in again and "⚠️" not in again

@@ -40,6 +40,7 @@ async def test_the_books_longsword_example(table, fighter):
     ],
 )
 async def test_attacks(table, fighter, weapon, options, faces, says):
+    await fighter(f"/gear add {weapon}")
     table.rolls(*faces)
     answer = await fighter(f"/attack {weapon}", **options)
     assert all(part in answer for part in says) and not table.dice.faces, answer
@@ -49,7 +50,7 @@ async def test_sneak_attack_is_offered_and_not_multiplied(table, ana):
     await ana.does("/seed rogue")
     table.rolls(18, 15, 3, 4, 1, 6, 5)
     answer = await ana("/attack rapier", dc=15)
-    assert "11 damage (×2)" in answer and "+11 if it is a Sneak Attack: 2d6 (6, 5)" in answer
+    assert "11 damage (×2)" in answer and "11 more if it is a Sneak Attack: 2d6 (6, 5)" in answer
 
 
 async def test_checks_and_defences(table, fighter):
@@ -64,7 +65,7 @@ async def test_checks_and_defences(table, fighter):
         ),
         ("/check insight", {"bonus": "-2", "dc": 30}, [20], "18 against 30 · Failure"),
         ("/defend armor class", {}, [1], "8\nd20 (1) + 5 Breastplate + 2 Dex\nNatural 1: a critical hit"),
-        ("/defend fort", {}, [20], "22\nd20 (20) + 2 Con\nNatural 20: the attacker fumbles"),
+        ("/defend fort", {}, [20], "22\nd20 (20) + 2 Con\nNatural 20."),
     ]:
         table.rolls(*faces)
         assert says in await fighter(line, **options)

@@ -1,6 +1,6 @@
+from rules.engine.fight import Fight
 from rules.fight import joining
 from rules.fight.field import Field
-from rules.fight.model import Fight
 from tests.support.books import BUILT_IN
 from tests.support.table import Loaded
 

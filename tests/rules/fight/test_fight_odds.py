@@ -10,10 +10,10 @@ from itertools import product
 import pytest
 
 from rules.character.model import Item
+from rules.engine.fight import Fight
 from rules.errors import RuleError
 from rules.fight import joining, striking, turns
 from rules.fight.field import Field
-from rules.fight.model import Fight
 from rules.fight.odds.forecast import FEWEST_TRIALS, Share, forecast
 from rules.fight.odds.lineup import Lineup, Matchup
 from rules.fight.odds.stances import Wielding

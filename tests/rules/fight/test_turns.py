@@ -8,10 +8,10 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
+from rules.engine.fight import Fight
 from rules.errors import RuleError
 from rules.fight import joining, turns
 from rules.fight.field import Field
-from rules.fight.model import Fight
 from rules.play import by_hand, landing
 from rules.play.scene import Setting
 from tests.support.books import BUILT_IN

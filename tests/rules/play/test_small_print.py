@@ -5,10 +5,10 @@ import random
 import pytest
 
 from rules.character.model import Item
+from rules.engine.fight import Fight
 from rules.errors import RuleError
 from rules.fight import joining, turns
 from rules.fight.field import Field
-from rules.fight.model import Fight
 from rules.fight.odds.bodies import Bodies
 from rules.fight.odds.lineup import Lineup
 from rules.fight.striking import Strike, strike

@@ -1,0 +1,130 @@
+"""Starting a fight, and who comes into it and leaves it. Commands and buttons both act through these."""
+
+import secrets
+from collections.abc import Sequence
+
+from cogs.core.replies import Reply
+from cogs.core.text import bold, escape, fit, lines, mention
+from cogs.fights.board_updates import fresh_board
+from cogs.play import targets
+from cogs.play.narration import narrate
+from cogs.play.table import Table
+from rules.content.encounters import typed_monsters, with_stats
+from rules.content.monsters import Monster
+from rules.engine import joining
+from rules.engine.creature import Creature
+from rules.engine.fight import MAX_COMBATANTS, Fight, Order
+from rules.engine.targets import named
+from rules.errors import RuleError
+from rules.names import listing
+
+_MOST_KEPT = 10
+"""Places in a fight that monsters leave free for the party."""
+
+
+def names(creatures: Sequence[Creature]) -> str:
+    whole = listing([bold(each.name) for each in creatures])
+    return whole if len(whole) <= 900 else fit([bold(each.name) for each in creatures], 900, ", ")
+
+
+def _verb(creatures: Sequence[Creature], verb: str) -> str:
+    return f"{names(creatures)} {verb}{'' if creatures[1:] else 's'}"
+
+
+def quietly(ack: str, public: str = "") -> Reply:
+    """Discord shows a public reply's options, so what a GM typed stays in a private one."""
+    return Reply(ack, private=True, then=[Reply(public)] if public else [])
+
+
+def begin(table: Table, gm_id: int, monsters: str | None, order: Order | None = None) -> None:
+    if table.scene.fight or table.edit.fight_damaged:
+        raise RuleError("This channel has a fight already. See it with /fight show, or end it with /fight end.")
+    order = order or table.scene.book.vocabulary.order
+    table.open(Fight(id=secrets.token_hex(4), order=order, game=table.rules.game, gm=gm_id).involving(gm_id))
+    add(table, typed_monsters(table.scene.book, monsters) if monsters else ())
+
+
+def start(table: Table, monsters: str | None, order: Order | None) -> Reply:
+    table.require_gm()
+    begin(table, table.user_id, monsters, order)
+    return fresh_board(table, f"{mention(table.user_id)} starts a fight. Players: tap **Join**, then **Act**.")
+
+
+def join(table: Table, user_id: int, initiative: int | None = None) -> Reply:
+    assert table.fight
+    hero = table.of_member(user_id)
+    hero.profile.require_playable()
+    joining.join(table.scene, hero, initiative)
+    table.check_joiners(asked=True)
+    text = lines(*narrate(table.scene.events))
+    return Reply(text) if user_id == table.user_id else Reply(f"{mention(user_id)}: {text}", pings=[user_id])
+
+
+def add(
+    table: Table, monsters: Sequence[Monster], hidden: bool = False, ally: bool = False, runner: int | None = None
+) -> list[Creature]:
+    """Returns those added."""
+    if hidden and ally:
+        raise RuleError("Only a foe can be hidden. Leave out hidden or ally.")
+    if len(table.fight.combatants) + len(monsters) > MAX_COMBATANTS - _MOST_KEPT:
+        outside = [seat for seat in table.seats if seat.user_id not in table.fight.characters.values()]
+        joining.require_room(table.scene, len(monsters), min(len(outside), _MOST_KEPT - len(table.fight.characters)))
+    return joining.add(table.scene, monsters, "party" if ally else "foes", hidden, user_id=runner)
+
+
+def arrival(added: Sequence[Creature], runner: int | None = None) -> str:
+    side = "the fight" if added[0].is_foe else f"the party, run by {mention(runner)}" if runner else "the party"
+    return f"{_verb(added, 'join')} {side}."
+
+
+def add_typed(
+    table: Table, monsters: str | None, member: int | None, stats: str | None, hidden: bool, ally: bool
+) -> Reply:
+    """With `stats`, the name of a summons or a companion changes its figures. Its wounds stay."""
+    table.require_gm()
+    scene, fight, runner = table.scene, table.fight, member if ally else None
+    if not monsters and not stats:
+        if member is None or hidden:
+            raise RuleError("Say whom to add, as in monsters:3 goblins, ogre or member:@name")
+        return join(table, member)
+    brought = [each for each in named(scene, monsters or "", True) if scene.places[each.id].bound_to]
+    if stats and brought:
+        for each in brought:
+            monster = each.profile.monster
+            fight = fight.changing(
+                each.id, block=with_stats(scene.book, monster, monster.short_name if monster else "", stats)
+            )
+        scene.recast(fight)
+        return quietly(f"{names(brought)}: now {escape(stats)}.")
+    added = add(table, typed_monsters(scene.book, monsters, stats), hidden, ally, runner)
+    joined = [join(table, member)] if member and not ally else []
+    reply = Reply(arrival(added, runner), pings=[runner] if runner else [])
+    if hidden:
+        reply = quietly(f"{names(added)}: hidden until you reveal it, or it strikes.")
+    elif stats:
+        figures = scene.game.stat_block(monster)[0] if (monster := added[0].profile.monster) else ""
+        reply = Reply(f"Added {names(added)}: {escape(figures)}.", private=True, then=[reply])
+    reply.then += joined
+    return reply
+
+
+def remove(table: Table, target: str) -> Reply:
+    table.require_gm()
+    leaving = targets.combatants(table, target)
+    joining.remove(table.scene, leaving)
+    seen = [each for each in leaving if not each.hidden]
+    public = f"{_verb(seen, 'leave')} the fight." if seen else ""
+    return Reply(public) if seen == leaving else quietly(f"Removed {names(leaving)}.", public)
+
+
+def reveal(table: Table, lurking: Sequence[Creature]) -> str:
+    joining.reveal(table.scene, lurking)
+    return f"{_verb([table.scene.now(each) for each in lurking], 'appear')}!"
+
+
+def reveal_typed(table: Table, target: str) -> Reply:
+    table.require_gm()
+    lurking = [each for each in targets.combatants(table, target, hidden_first=True) if each.hidden]
+    if not lurking:
+        raise RuleError("That one is not hidden. Hidden foes are added with /fight add hidden:True")
+    return quietly("Revealed.", reveal(table, lurking))

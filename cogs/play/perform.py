@@ -1,0 +1,129 @@
+"""A creature's action, from a command or a tap; and the question that it may stop at, with the buttons that answer."""
+
+from collections.abc import Sequence
+
+from cogs.core import actions
+from cogs.core.client import Interaction
+from cogs.core.controls import ANYONE, TURN_PAGE, Control, Style, button, chosen, menu, option, view
+from cogs.core.replies import Reply
+from cogs.core.text import bold, escape, mention
+from cogs.play import targets, tickets
+from cogs.play.results import conclude, gear_button
+from cogs.play.table import Table, at_table
+from rules.engine import play
+from rules.engine.actions import Action, Question
+from rules.engine.character import CharacterProfile
+from rules.engine.creature import Creature
+from rules.errors import RuleError
+from rules.model import Model
+
+_NOBODY, _ASK_GM = "nobody", "ask"
+
+
+class _Stopped(Model):
+    question: Question
+    actor: str
+    targets: tuple[str, ...]
+    secret: bool
+
+
+def perform(
+    table: Table, actor: Creature, action: Action, aimed: Sequence[Creature] = (), secret: bool = False, said: str = ""
+) -> Reply:
+    """`said` comes before what happened."""
+    if isinstance(actor.profile, CharacterProfile):
+        record = table.place_of(table.by_id(actor.id) or actor)[0].record
+        table.scene.macros, table.scene.last_weapon = record.macros, record.last_weapons.get(actor.id, "")
+        if not aimed and actor.state == "up" and actor.profile.covers_party(action):
+            aimed = targets.party(table, actor)
+    scene, untouched = table.scene, table.scene.copy()
+    scene.withhold = secret and any(each.id != actor.id for each in aimed)
+    table.require_admitted(actor, aimed)
+    if action.kind == "cast" and not scene.fight:
+        table.load_party()  # A misfire needs their names, and to start again for them would roll the dice again.
+    question = play.act(scene, actor, action, aimed)
+    table.require_admitted(actor, scene.combatants() if scene.actor else aimed)
+    table.check_joiners()
+    stopped = question and _Stopped(
+        question=question, actor=actor.id, targets=[each.id for each in aimed], secret=secret
+    )
+    if stopped and stopped.question.about != "nearest":
+        table.scene = untouched
+        return _ask(table, actor, stopped.question, tickets.issue(table, [actor, *aimed], stopped), secret)
+    if scene.last_weapon != untouched.last_weapon:
+        roster, _ = table.place_of(actor)
+        last = {key: name for key, name in roster.record.last_weapons.items() if key in roster.entries}
+        roster.set_record(roster.record.but(last_weapons=last | {actor.id: scene.last_weapon}))
+    if not actor.is_character:
+        table.note = f"{bold(scene.now(actor).name)}'s strike."
+    table.discreet = any(scene.now(each).hidden for each in aimed)
+    controls = [_nearest_menu(table, actor, tickets.issue(table, [actor], stopped))] if stopped else []
+    return conclude(table, said, secret=secret, controls=controls, undo="gifts" if actor.is_character else "none")
+
+
+def _ask(table: Table, actor: Creature, question: Question, ticket: str, secret: bool) -> Reply:
+    def answering(label: str, answer: object) -> Control:
+        return button(label, actions.CHOOSE.id(table.user_id, ticket, answer), Style.primary)
+
+    buttons = [answering(each[0].upper() + each[1:], number) for number, each in enumerate(question.answers[:25])]
+    if question.about == "overrule":
+        buttons += gear_button(table, actor, question.mend) if question.mend else []
+        buttons += (
+            [answering("Attack anyway", 0)] if table.is_gm else [] if secret else [answering("Ask the GM", _ASK_GM)]
+        )
+    return Reply(
+        escape(question.text), private=True, view=view(*(buttons[n : n + 5] for n in range(0, len(buttons), 5)))
+    )
+
+
+def _nearby(table: Table, caster: Creature) -> dict[str, str]:
+    """Whom a spell might stray to: names by id."""
+    if table.scene.fight:
+        return {
+            each.id: each.name for each in table.scene.combatants() if each.id != caster.id and each.state != "dead"
+        }
+    return {seat.character_id: seat.name for seat in table.seats if seat.character_id != caster.id}
+
+
+def _nearest_menu(table: Table, caster: Creature, ticket: str, page: int = 0) -> Control:
+    options = [option("Someone not listed", _NOBODY, "Roll it, and apply nothing")]
+    options += [option(name, key) for key, name in _nearby(table, caster).items()]
+    return menu("Who was nearest?", actions.CHOOSE.id(ANYONE, ticket, ""), options, page)
+
+
+def _strayed(table: Table, caster: Creature, stopped: _Stopped, picked: str) -> Reply:
+    if picked != _NOBODY and picked not in _nearby(table, caster):
+        raise RuleError("That one is no longer here. Pick another.")
+    table.load(seat.user_id for seat in (() if table.scene.fight else table.seats) if seat.character_id == picked)
+    nearest = [] if picked == _NOBODY else [tickets.creature(table, picked)]
+    whom = bold(nearest[0].name) if nearest else "someone else"
+    heading = f"{bold(caster.name)}'s {escape(stopped.question.text)} finds {whom}."
+    return perform(table, caster, stopped.question.answered(), nearest, stopped.secret, heading)
+
+
+@actions.CHOOSE
+async def _answer(interaction: Interaction, ticket: str, answer: str) -> Reply:
+    def go_on(table: Table) -> Reply:
+        stopped, picked = tickets.read(table, _Stopped), chosen(interaction)
+        question, actor = stopped.question, tickets.creature(table, stopped.actor)
+        table.require_control(actor)
+        if picked.startswith(TURN_PAGE):
+            turned = _nearest_menu(table, actor, ticket, int(picked.removeprefix(TURN_PAGE)))
+            return Reply("Who was nearest?", private=True, view=view([turned]))
+        if answer == _ASK_GM:
+            allow = view([button("Allow it", actions.CHOOSE.id(ANYONE, ticket, 0), Style.success)])
+            gms = [table.scene.fight.gm] if table.scene.fight and table.scene.fight.gm else []
+            asking = (
+                f"{' '.join(map(mention, gms))} {bold(actor.name)} asks to attack all the same. {escape(question.text)}"
+            )
+            return Reply("A GM has been asked.", replaces=True, then=[Reply(asking.strip(), view=allow, pings=gms)])
+        table.edit.remove_ticket()
+        if question.about == "nearest":
+            return _strayed(table, actor, stopped, picked)
+        if question.about == "overrule":
+            table.require_gm()
+        aimed, choice = [tickets.creature(table, key) for key in stopped.targets], (*question.answers, "")[int(answer)]
+        result = perform(table, actor, question.answered(choice), aimed, stopped.secret)
+        return Reply(f"You chose {escape(choice)}." if choice else "A GM allows it.", replaces=True, then=[result])
+
+    return await at_table(interaction, go_on, ticket)

@@ -1,0 +1,141 @@
+"""Whom a typed name means: someone in the channel's fight, a member's active character, `me`, or the party."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from cogs.play.table import Table
+from rules.engine.character import CharacterProfile
+from rules.engine.creature import Creature
+from rules.engine.targets import named, partly_named
+from rules.errors import RuleError
+from rules.names import MAX_NAME, called, did_you_mean, fold, listing, split_names, tidy, words
+
+MAX_TARGETS = 50
+ME = ("me", "myself", "self")
+_PARTY = ("party", "the party", "allies")
+_SEVERAL = frozenset({"and", "all", "everyone", "everybody"})
+_MENTION = re.compile(r"<@!?([0-9]{1,18}|[1-8][0-9]{18})>")
+
+
+def party(table: Table, of: Creature | None = None) -> list[Creature]:
+    """A character's side of the fight, or else every member's active character that has scores and is alive."""
+    if of and of.id in table.scene.places:
+        return [each for each in table.scene.combatants("party") if each.state != "dead"]
+    if len(table.seats) > MAX_TARGETS:
+        raise RuleError(f"This server has over {MAX_TARGETS} characters. Name those that you mean as the target.")
+    table.load(seat.user_id for seat in table.seats)
+    rosters = (table.edit.rosters[seat.user_id] for seat in table.seats)
+    heroes = (table.hero(roster, roster.active) for roster in rosters if roster.active and not roster.record.away)
+    return [hero for hero in heroes if hero.profile.sheet.build.scores and hero.state != "dead"]
+
+
+def _players_of(table: Table, text: str, whole: bool) -> list[int]:
+    """Of two characters of one name, the asker means the other."""
+    names = called(text, [seat.name for seat in table.seats])
+    players = [
+        s.user_id
+        for s in table.seats
+        if s.name in names and (not whole or words(s.name) == words(text) or fold(s.name) == fold(text))
+    ]
+    return [each for each in players if each != table.user_id] or players
+
+
+def _member(table: Table, text: str) -> int | None:
+    """`me` is the asker. A character who is called that is named in quotes."""
+    if mentioned := _MENTION.fullmatch(text):
+        return int(mentioned[1])
+    if fold(text) not in ME:
+        return None
+    namesakes = [each.controller for each in named(table.scene, text, table.is_gm)] or _players_of(table, text, True)
+    if set(namesakes) - {table.user_id}:
+        other = next(each for each in ME if each != fold(text))
+        raise RuleError(
+            f'Somebody here is called {tidy(text)}. Name that one in quotes, "{tidy(text)}", or yourself as {other}.'
+        )
+    return table.user_id
+
+
+def _one_kind(found: list[Creature]) -> list[Creature]:
+    """Part of a name may mean all of a kind, and not two different ones."""
+    if len({each.profile.monster.short_name if each.profile.monster else each.id for each in found}) > 1:
+        raise RuleError(f"Say which: {listing([each.name for each in found[:8]], 'or')}.")
+    return found
+
+
+def _meant(table: Table, text: str) -> int | list[Creature]:
+    """A member's id, or creatures. A whole name comes before part of one."""
+    if found := _member(table, text) or named(table.scene, text, table.is_gm):
+        return found
+    players = _players_of(table, text, whole=True)
+    if not players and fold(text) in _PARTY:
+        return party(table)
+    if not players and (fighting := partly_named(table.scene, text, table.is_gm)):
+        return _one_kind(fighting)
+    first, *more = players or _players_of(table, text, whole=False) or [0]
+    if more:
+        raise RuleError(f"{len(more) + 1} characters are called {tidy(text)}. Mention its player, as in target:@name")
+    if not first:
+        seen = [each.name for each in table.scene.combatants(hidden_too=table.is_gm)]
+        hint = did_you_mean(text, [*seen, *(seat.name for seat in table.seats)])
+        if not hint and not _SEVERAL.isdisjoint(words(text)):
+            hint = " For several, put commas between their names, or use target:party."
+        elif not hint and not seen:
+            hint = " To roll at a foe outside a fight, leave the target out."
+        raise RuleError(
+            f'Nobody here is called "{tidy(text)[:MAX_NAME]}".{hint} '
+            f"Name {'someone in the fight, ' if seen else ''}a member's active character, or use target:me"
+        )
+    return first
+
+
+def _names(text: str, is_name: Callable[[str], object]) -> list[str]:
+    names = split_names(_MENTION.sub(r",\g<0>,", text), lambda name: bool(is_name(name)))
+    if not 1 <= len(names) <= MAX_TARGETS:
+        raise RuleError(f"Name 1 to {MAX_TARGETS} targets, separated by commas, as in target:me")
+    return names
+
+
+def _distinct(table: Table, found: Iterable[Creature]) -> list[Creature]:
+    distinct = list({each.id: each for each in found}.values())
+    table.discreet |= any(each.hidden for each in distinct)
+    return distinct
+
+
+def find(table: Table, text: str | None) -> list[Creature]:
+    """Several are separated by commas."""
+    if text is None:
+        return []
+    names = _names(text, lambda name: named(table.scene, name, table.is_gm) or _players_of(table, name, whole=True))
+    meant = [_meant(table, name) for name in names]
+    table.load(each for each in meant if isinstance(each, int))
+    found = _distinct(
+        table, (one for each in meant for one in ([table.of_member(each)] if isinstance(each, int) else each))
+    )
+    for each in found:
+        if isinstance(each.profile, CharacterProfile):
+            each.profile.require_playable()
+    return found
+
+
+def combatants(table: Table, text: str, hidden_first: bool = False) -> list[Creature]:
+    """As `find`, among those in the fight."""
+    scene, characters, found = table.scene, table.fight.characters, list[Creature]()
+    for name in _names(text, lambda name: named(scene, name, table.is_gm)):
+        if member := _member(table, name):
+            meant = [scene.creatures[key] for key, user_id in characters.items() if user_id == member]
+        else:
+            meant = named(scene, name, table.is_gm, hidden_first) or _one_kind(partly_named(scene, name, table.is_gm))
+        if not meant:
+            hint = did_you_mean(name, [each.name for each in scene.combatants(hidden_too=table.is_gm)])
+            raise RuleError(
+                f'Nobody in this fight is called "{tidy(name)[:MAX_NAME]}".{hint or " Pick one as you type."}'
+            )
+        found += meant
+    return _distinct(table, found)
+
+
+def combatant(table: Table, text: str) -> Creature:
+    first, *more = found = combatants(table, text)
+    if more:
+        raise RuleError(f"Name one: {listing([each.name for each in found[:8]], 'or')}.")
+    return first

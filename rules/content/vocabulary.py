@@ -1,0 +1,131 @@
+"""A game's words for its defences, its types of damage, and whatever else a modifier can change."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import Field
+
+from rules.content.abilities import DamageSpec
+from rules.content.formulas import plain_dice
+from rules.content.modifiers import spelled
+from rules.errors import RuleError
+from rules.model import Model
+from rules.names import MAX_NAME, did_you_mean, fold, listing, tidy, words
+from rules.scores.attributes import ATTRIBUTES, Attribute
+
+Rest = Literal["pause", "respite"]
+"""A short rest, and a long one."""
+_RESTS: dict[Rest, str] = {"pause": "short rest", "respite": "long rest"}
+PHYSICAL = ("bludgeoning", "piercing", "slashing")
+_SAVES = {f"{key} save": f"{key.title()} save" for key in ATTRIBUTES}
+
+
+class Vocabulary(Model):
+    """What a game leaves out is as most d20 games have it."""
+
+    defences: dict[str, str] = Field(default_factory=lambda: {"ac": "AC", **_SAVES})
+    """Each key, with its name in replies."""
+    attacked: tuple[str, ...] = ("ac",)
+    """The defences against attacks. The others are saves."""
+    halves_damage: str = "dex save"
+    """The save that halves the damage that a GM types."""
+    concentration: str = "con save"
+    """The save that keeps a spell going after damage."""
+    naturals_defend: bool = False
+    """A natural 20 always defends, and a natural 1 never does."""
+    spellings: dict[str, str] = Field(default_factory=dict)
+    """Other words for a defence, a type of damage or anything else that is modified."""
+    defence_aliases: dict[str, str] = Field(default_factory=dict)
+    """Other words for a defence, which mean something else in a modifier."""
+    damage_types: tuple[str, ...] = ()
+    """With none, any word is one, and a modifier may name anything."""
+    vulnerable_percent: int = 200
+    rolls: tuple[str, ...] = ()
+    """What dice can be added to at each roll, beside attacks, damage, defences, checks and skills."""
+    figures: tuple[str, ...] = ()
+    """What only a number can be added to, beside attributes, speed and hit points."""
+    forbidden: tuple[str, ...] = ()
+    """What `no` goes with, beside actions, attacks, concentration, speed and attributes."""
+    talents: tuple[str, ...] = ()
+    """What feats give, as `+1 cleaves` or `can evade`."""
+    titles: dict[str, str] = Field(default_factory=dict)
+    """Plainer words for any of those, in replies."""
+    weapons: tuple[str, ...] = ()
+    """Words that make a player's own number an attack."""
+    down: str = "Unconscious"
+    """The condition that one at 0 hit points defends with."""
+    at_zero: dict[Attribute, str] = Field(default_factory=dict)
+    """The condition that the loss of a whole score brings, if it is not `down`."""
+    order: Literal["story", "initiative"] = "initiative"
+    rests: dict[Rest, str] = Field(default_factory=_RESTS.copy)
+    no_hit_points: str = "{name} has no hit points yet. Its player gives it some: /character set hp 24"
+    refusals: dict[str, str] = Field(default_factory=dict)
+    """By a kind of action that the game has no rule for, what to do instead."""
+    monster_stats: tuple[str, ...] = (
+        "hp",
+        "ac",
+        "attack",
+        "damage",
+        "damage_dice",
+        "primary_dc",
+        "regenerates",
+        "heals",
+    )
+    """What a GM may give a monster. Without `cr`, nothing comes from a challenge rating, and `attack` is a bonus."""
+    stats_example: str = "hp 7 ac 15 attack 4 damage 1d6+2"
+
+    @property
+    def all_rolls(self) -> tuple[str, ...]:
+        checks = (f"{key} checks" for key in ATTRIBUTES)
+        return ("attack", "damage", "saves", "checks", "initiative", *self.defences, *checks, *self.rolls)
+
+    @property
+    def all_figures(self) -> tuple[str, ...]:
+        return (*ATTRIBUTES, "speed", "max hp", *self.figures)
+
+    @property
+    def all_forbidden(self) -> tuple[str, ...]:
+        return ("actions", "attacks", "concentration", "speed", *self.forbidden, *ATTRIBUTES)
+
+    def spelled(self, text: str) -> str:
+        """What is modified, under its one name."""
+        return self.spellings.get(text := spelled(text), text)
+
+    def defence_named(self, text: str) -> str | None:
+        name = self.spelled(" ".join(words(text)))
+        return name if name in self.defences else self.defence_aliases.get(name)
+
+    def defence(self, text: str) -> str:
+        """An attribute stands for its save."""
+        if found := self.defence_named(text) or self.defence_named(f"{text} save"):
+            return found
+        names = list(self.defences.values())
+        hint = did_you_mean(text, names) or f" Choose from {listing(names, 'or')}."
+        raise RuleError(f'There is no defence called "{tidy(text)[:MAX_NAME]}".{hint}')
+
+    def rest(self, text: str) -> Rest:
+        kinds: dict[str, Rest] = {"pause": "pause", "short": "pause", "respite": "respite", "long": "respite"}
+        if kind := kinds.get(fold(text).removesuffix(" rest")):
+            return kind
+        raise RuleError(f"A rest is {listing([each.removesuffix(' rest') for each in self.rests.values()], 'or')}.")
+
+    def typed_damage(self, text: str, what: str) -> tuple[str, str]:
+        """`2d6 fire` as its dice and its type."""
+        found = re.fullmatch(r"(.*?[0-9)!%])\s*\[?([^\W\d][^\d\]]{2,})\]?", fold(text))
+        kind = self.spelled(found[2].removesuffix("damage").strip()) if found else ""
+        is_known = kind in self.damage_types if self.damage_types else re.fullmatch(r"[^\W\d_]{3,30}", kind)
+        if found and (is_known or not kind):
+            return plain_dice(found[1], what).notation, kind
+        return plain_dice(text, what).notation, ""
+
+    def damage_against(self, text: str, defence: str | None) -> DamageSpec:
+        """`6d6 fire`, as a GM types it."""
+        notation, kind = self.typed_damage(text.strip().removeprefix("-"), "Damage")
+        on_miss: Literal["half", "nothing"] = "half" if defence == self.halves_damage else "nothing"
+        return DamageSpec.model_construct(dice=notation, type=kind, on_miss=on_miss)
+
+    @staticmethod
+    def as_a_weapon(damage: Sequence[DamageSpec]) -> tuple[str, ...] | None:
+        """For `Use.weapon`, where only the type of an attack's damage says what it is."""
+        return (damage[0].type,) if damage and damage[0].type in ("", *PHYSICAL) else None

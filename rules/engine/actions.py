@@ -1,0 +1,107 @@
+"""What a creature is asked to do. A command, a tap and the forecast all say it with the same value."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple, Self
+
+from rules.content.abilities import Ability
+from rules.content.formulas import plain_dice
+from rules.engine.rolls import PLAIN, Mode, RollOptions
+from rules.model import Model
+
+Aim = Literal["foes", "friends", "nobody"]
+Grip = Literal["two hands", "thrown"]
+
+
+class Action(Model):
+    """Its text is as it was typed: the game looks each name up. A button can store it."""
+
+    kind: Literal["attack", "cast", "check", "defend", "item", "strike", "basic", "end"]
+    """`strike` is a monster's; `basic` is what anyone can do, such as Dodge; `end` ends an effect."""
+    name: str = ""
+    mode: Mode | None = None
+    bonus: str = ""
+    dc: int | None = None
+    occasions: tuple[str, ...] = ()
+    """Those that the table says hold, such as `poison`."""
+    attribute: str = ""
+    grip: Grip | None = None
+    options: str = ""
+    damage: str = ""
+    tier: int | None = None
+    metamagic: str = ""
+    choices: tuple[str, ...] = ()
+    against: str = ""
+    effect: str = ""
+    strayed: bool = False
+    """It has misfired, and its targets are whoever was nearest."""
+    overruled: bool = False
+    """A GM allows it, though the creature lacks the weapon or the ammunition."""
+
+    @property
+    def roll_options(self) -> RollOptions:
+        if not (self.mode or self.bonus or self.occasions) and self.dc is None:
+            return PLAIN
+        extra = plain_dice(self.bonus, "A bonus") if self.bonus else None
+        return RollOptions(self.mode, extra, self.dc, frozenset(self.occasions))
+
+    def toggled(self, keys: Iterable[str]) -> Self:
+        """With a panel's toggles. Each key is a letter and a value, such as `o:power 3` or `t:2`."""
+        given: dict[str, list[Any]] = {letter: [] for letter in "cgotvx"}
+        for key in keys:
+            given[key[0]].append(key[2:])
+        return self.but(
+            occasions=tuple(given["c"]),
+            grip=next(iter(given["g"]), None),
+            options=", ".join(given["o"]),
+            tier=max(map(int, given["t"]), default=None),
+            mode=given["v"][0] if len(given["v"]) == 1 else None,
+            metamagic=", ".join(given["x"]),
+        )
+
+
+class Question(Model):
+    """An action has stopped until somebody says more. It can be stored."""
+
+    about: Literal["choice", "item", "nearest", "overrule"]
+    text: str
+    action: Action
+    answers: tuple[str, ...] = ()
+    """None for `nearest`, whose answer is a creature, or for `overrule`."""
+    mend: str = ""
+    """For `overrule`: the item that would make it needless, if it were carried and worn."""
+
+    def answered(self, answer: str = "") -> Action:
+        """The action that goes on from here."""
+        changes: dict[str, dict[str, object]] = {
+            "choice": {"choices": (*self.action.choices, answer)},
+            "item": {"name": answer},
+            "nearest": {"strayed": True},
+            "overrule": {"overruled": True},
+        }
+        return self.action.but(**changes[self.about])
+
+
+class Offer(NamedTuple):
+    """An entry in a panel's menu."""
+
+    action: Action
+    label: str
+    gloss: str
+    verb: str
+    aim: Aim = "foes"
+    several: bool = False
+    ability: Ability | None = None
+
+    @classmethod
+    def of(cls, action: Action, label: str, gloss: str, verb: str, ability: Ability) -> "Offer":
+        aim: Aim = "nobody" if not ability.targets or ability.allies else "friends" if ability.harmless else "foes"
+        return cls(action, label, gloss, verb, aim, ability.area or max(ability.targets, ability.shots) > 1, ability)
+
+
+class Toggle(NamedTuple):
+    label: str
+    needs: Literal["nothing", "an ally", "the table"] = "nothing"
+    """What must say that it applies."""
+
+
+EDGES = {f"v:{mode}": Toggle(mode.capitalize(), "the table") for mode in ("advantage", "disadvantage")}

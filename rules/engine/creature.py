@@ -1,0 +1,97 @@
+"""Whatever has hit points and effects: a character, a monster, a summons."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Generic, Literal
+
+from typing_extensions import TypeVar
+
+from rules.character.effect import Effect
+from rules.character.model import Health, Item
+from rules.engine.fight import Side
+from rules.engine.profile import Profile
+from rules.names import fold
+
+P = TypeVar("P", bound=Profile, default=Profile, covariant=True)
+State = Literal["up", "dying", "stable", "dead"]
+DEATH_SAVES = 3
+"""The successes that make a character stable, or the failures that kill it."""
+
+
+@dataclass(slots=True, eq=False)
+class Creature(Generic[P]):
+    """It is never changed: `but` gives a changed one."""
+
+    id: str
+    name: str
+    profile: P
+    health: Health
+    effects: tuple[Effect, ...] = ()
+    gear: tuple[Item, ...] = ()
+    ammunition: tuple[str, ...] = ()
+    """The kinds that it has shot from its gear, and so can run out of."""
+    side: Side = "party"
+    controller: int | None = None
+    """A character's player, or whoever runs an ally. A GM runs the rest."""
+    hidden: bool = False
+    """Players are not told that it is there."""
+    max_hp: int = field(init=False)
+    hp: int = field(init=False)
+    state: State = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.profile = self.profile.under(self.effects)
+        health, self.max_hp = self.health, self.profile.max_hp
+        self.hp = 0 if health.dead or health.damage > self.max_hp else self.max_hp - health.damage
+        is_up = self.hp or not self.max_hp
+        self.state = "dead" if health.dead else "up" if is_up else "stable" if health.stable else "dying"
+
+    def but(
+        self,
+        health: Health | None = None,
+        effects: Sequence[Effect] | None = None,
+        gear: tuple[Item, ...] | None = None,
+    ) -> "Creature[P]":
+        effects = self.effects if effects is None else tuple(effects)
+        gear = self.gear if gear is None else gear
+        place = (self.ammunition, self.side, self.controller, self.hidden)
+        return Creature(self.id, self.name, self.profile, health or self.health, effects, gear, *place)
+
+    @property
+    def stored(self) -> dict[str, object]:
+        """All that play can change about it, under the names that a stored character has for them."""
+        return {"health": self.health, "effects": self.effects, "gear": self.gear, "ammunition": self.ammunition}
+
+    @property
+    def is_character(self) -> bool:
+        return self.profile.sheet is not None
+
+    @property
+    def is_foe(self) -> bool:
+        """Players are not told a foe's numbers."""
+        return self.side == "foes"
+
+    @property
+    def look(self) -> str:
+        """All that players are told of a foe's health."""
+        if self.hp in (0, self.max_hp):
+            return "unhurt" if self.hp else "down"
+        return "bloodied" if 2 * self.hp <= self.max_hp else "hurt"
+
+    @property
+    def hit_dice_left(self) -> int:
+        return max(0, self.profile.hit_dice - self.health.hit_dice_spent)
+
+    def effect(self, name: str) -> Effect | None:
+        return next((effect for effect in self.effects if fold(effect.name) == fold(name)), None)
+
+    def at(self, hp: int, **flags: object) -> Health:
+        """Its health at so many hit points, with death saves cleared unless `flags` sets them."""
+        cleared = {"successes": 0, "failures": 0, "stable": False, "dead": False}
+        return self.health.but(damage=max(0, self.max_hp - hp), **(cleared | flags))
+
+    def failing(self, failures: int) -> Health:
+        """Its health after so many more failed death saves."""
+        if self.health.failures + failures >= DEATH_SAVES:
+            return self.at(0, dead=True)
+        return self.at(0, successes=self.health.successes, failures=self.health.failures + failures)

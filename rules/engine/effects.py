@@ -1,0 +1,180 @@
+"""Effects beginning, ending and running down."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable
+from typing import Literal
+
+from rules.character.effect import MAX_EFFECTS, Effect
+from rules.content import durations
+from rules.content.abilities import Trigger
+from rules.content.modifiers import MAX_BONUS, MAX_MODIFIERS, Modifier, modifiers_text
+from rules.engine import joining
+from rules.engine.creature import Creature
+from rules.engine.events import EffectChanged, Event, Happened, StateChanged
+from rules.engine.profile import Profile, remembered
+from rules.engine.scene import Scene
+from rules.errors import RuleError
+from rules.scores.attributes import ATTRIBUTES
+
+
+def summed(modifiers: Iterable[Modifier]) -> tuple[Modifier, ...]:
+    """Amounts for the same thing as one."""
+    totals: Counter[Modifier] = Counter()
+    for each in modifiers:
+        totals[each._replace(amount=0)] += each.amount
+    return tuple(each._replace(amount=min(max(total, -MAX_BONUS), MAX_BONUS)) for each, total in totals.items())
+
+
+def update(scene: Scene, creature: Creature, event: Event | None = None) -> None:
+    """Puts a changed creature in the scene, with whatever follows from the change."""
+    before = scene.now(creature)
+    scene.put(creature)
+    if event:
+        scene.tell(event)
+    if creature.state != before.state:
+        scene.tell(StateChanged(creature, before))
+    for effect in creature.effects:
+        if effect.sustained and (creature.state != "up" or forbids(creature.profile, ("concentration",))):
+            return stop(scene, creature, effect)
+    return None
+
+
+def _change(
+    scene: Scene, creature: Creature, old: Effect | None, new: Effect | None, how: Literal["began", "eased", "ended"]
+) -> None:
+    kept = [new if each == old else each for each in creature.effects] if old else [*creature.effects, new]
+    changed, about = creature.but(effects=list(filter(None, kept))), new or old
+    assert about
+    update(scene, changed, EffectChanged(changed, creature, about, how))
+    if creature.id in scene.places and how != "eased":
+        (joining.summon if new else joining.dismiss)(scene, changed, about)
+
+
+def _strength(effect: Effect) -> tuple[float, int, str, str]:
+    size = sum(abs(each.size) if each.how in ("add", "resist") else 1 for each in effect.modifiers)
+    return size + len(effect.includes), effect.soaks or 0, effect.bleeds or "", modifiers_text(effect.modifiers)
+
+
+def _merged(old: Effect, new: Effect, adds_up: bool) -> Effect:
+    """The stronger, with the later end."""
+    later = max(new, old, key=lambda effect: float("inf") if effect.rounds is None else effect.rounds)
+    kept = max(new, old, key=_strength)
+    if adds_up:
+        kept = new.but(modifiers=summed((*old.modifiers, *new.modifiers))[:MAX_MODIFIERS])
+    singer = new if new.sustained else old if old.sustained else later
+    return kept.but(
+        name=old.name,
+        **{key: getattr(later, key) for key in ("rounds", "lingers", "timers", "at_turn_end")},
+        source=singer.source,
+        sustained=singer.sustained,
+        shared_with=tuple(dict.fromkeys((*old.shared_with, *new.shared_with)))[-100:],
+        wounds=old.wounds,
+    )
+
+
+def begin(scene: Scene, creature: Creature, effect: Effect) -> None:
+    creature = scene.now(creature)
+    entry, old = creature.profile.book.effects.entries.get(effect.name), creature.effect(effect.name)
+    if old and entry and entry.twice:
+        end(scene, creature, old)
+        return inflict(scene, creature, entry.twice, effect.source, rounds=_merged(old, effect, False).rounds)
+    if old:
+        effect = _merged(old, effect, bool(entry and entry.adds_up))
+    elif len(creature.effects) >= MAX_EFFECTS:
+        return scene.tell(
+            Happened(creature, f"has {MAX_EFFECTS} effects, the most, so {effect.name} does not take hold")
+        )
+    _change(scene, creature, old, effect, "began")
+    names = (effect.name, *(() if effect.modifiers else effect.includes))
+    if source := creature.profile.stats.source("immune", *map(str.lower, names)):
+        tell_immune(scene, scene.now(creature), source)
+    return None
+
+
+def tell_immune(scene: Scene, creature: Creature, source: str) -> None:
+    scene.tell(Happened(creature, "is immune" if source == "immunity" else f"is immune, by {source}", True))
+
+
+def inflict(scene: Scene, creature: Creature, name: str, source: str = "", **changes: object) -> None:
+    """Begins one of the book's conditions, which depends on nobody's numbers."""
+    entry = creature.profile.book.effects.entries[name]
+    length = durations.rounds(entry.lasts, {}, scene.rng) if entry.lasts else None
+    effect = Effect(name=name, source=source, includes=entry.includes, ends_on=entry.ends_on, rounds=length)
+    begin(scene, creature, effect.but(modifiers=entry.modifiers, **changes))
+
+
+def end(scene: Scene, creature: Creature, effect: Effect) -> None:
+    creature = scene.now(creature)
+    if effect in creature.effects:
+        _change(scene, creature, effect, None, "ended")
+        _release(scene, effect)
+
+
+def stop(scene: Scene, creature: Creature, effect: Effect) -> None:
+    """Ends an effect. A song that its singer stops goes on for a while."""
+    if effect.sustained and effect.lingers:
+        fading = effect.but(sustained=None, shared_with=(), rounds=effect.lingers)
+        _change(scene, scene.now(creature), effect, fading, "eased")
+        _release(scene, effect)
+    else:
+        end(scene, creature, effect)
+
+
+def _release(scene: Scene, sustained: Effect) -> None:
+    for key in sustained.shared_with:
+        other = scene.creatures.get(key)
+        shared = other and other.effect(sustained.name)
+        if other and shared and shared.source == sustained.source and not shared.sustained:
+            if shared.lingers:
+                _change(scene, other, shared, shared.but(rounds=shared.lingers), "eased")
+            else:
+                end(scene, other, shared)
+
+
+def end_where(scene: Scene, creature: Creature, ends: Callable[[Effect], object]) -> None:
+    for effect in scene.creatures[creature.id].effects:
+        if ends(effect):
+            end(scene, creature, effect)
+
+
+def trigger(scene: Scene, creature: Creature, what: Trigger) -> None:
+    end_where(scene, creature, lambda effect: what in effect.ends_on)
+
+
+def run_down(scene: Scene, creature: Creature, rounds: int) -> None:
+    """Takes rounds off each effect's time, and ends none."""
+    creature = scene.now(creature)
+    if any(effect.rounds for effect in creature.effects):
+        left = [each.but(rounds=max(0, each.rounds - rounds)) if each.rounds else each for each in creature.effects]
+        scene.put(creature.but(effects=left))
+
+
+def elapse(scene: Scene, creature: Creature, rounds: int) -> None:
+    run_down(scene, creature, rounds)
+    end_where(scene, creature, lambda effect: effect.rounds == 0)
+
+
+def mend(scene: Scene, creature: Creature, points: int) -> None:
+    """Gives back up to so many points of each damaged attribute."""
+    for spec in scene.now(creature).profile.specs:
+        if spec.can_mend and (old := scene.now(creature).effect(spec.name)):
+            mended = [m._replace(amount=min(0, m.amount + points)) if m.to in ATTRIBUTES else m for m in old.modifiers]
+            if left := tuple(each for each in mended if each.amount):
+                _change(scene, scene.now(creature), old, old.but(modifiers=left), "eased")
+            else:
+                end(scene, creature, old)
+
+
+@remembered
+def forbids(profile: Profile, doing: tuple[str, ...], occasions: frozenset[str] = frozenset()) -> list[Modifier]:
+    """The modifiers that forbid any action at all, or one of `doing`, such as `casting`."""
+    return [each for each in profile.stats.of("actions", *doing, occasions=occasions).parts if each.how == "no"]
+
+
+def require_able(creature: Creature, *doing: str, occasions: Collection[str] = frozenset()) -> None:
+    for each in forbids(creature.profile, doing, frozenset(occasions)):
+        rule = f"no {creature.profile.words.titles[each.to]}" if each.to in creature.profile.words.titles else each
+        raise RuleError(
+            f"{creature.name} cannot do that under {each.source} ({rule}). "
+            f"If it has ended, use /effect remove name:{each.source}"
+        )

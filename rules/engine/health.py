@@ -1,0 +1,163 @@
+"""Damage, healing and death saves."""
+
+from collections.abc import Sequence
+
+from rules.character.model import MAX_AMOUNT
+from rules.content.modifiers import Modifier
+from rules.engine import effects
+from rules.engine.creature import DEATH_SAVES, Creature
+from rules.engine.events import Happened, Healed, HealthChanged, Hurt, Offered
+from rules.engine.outcomes import Damage, DefenceDue, HitOutcome, PendingHit
+from rules.engine.profile import Profile, remembered
+from rules.engine.rolls import die
+from rules.engine.scene import Scene
+from rules.errors import RuleError
+from rules.names import count
+
+
+def require_hit_points(creature: Creature, even_dead: bool = False) -> None:
+    if not creature.max_hp:
+        raise RuleError(creature.profile.words.no_hit_points.format(name=creature.name))
+    if creature.health.dead and not even_dead:
+        raise RuleError(f"{creature.name} is dead. Only a GM's healing with /hp, or magic, brings the dead back.")
+
+
+@remembered
+def _protections(profile: Profile, kind: str, weapon: tuple[str, ...] | None) -> Sequence[Modifier]:
+    targets = (kind,) if weapon is None else ("weapons", *weapon[:1])
+    return profile.stats.of(*targets, occasions=weapon or ()).parts
+
+
+def _reduced(scene: Scene, creature: Creature, damage: Damage, halved: bool, reasons: list[str]) -> int:
+    """One type of damage after halving, immunity, the best resistance, and vulnerability."""
+    amount, protections = max(0, damage.amount), _protections(creature.profile, damage.type, damage.weapon)
+    if not (protections or halved):
+        return amount
+    halving = [each.source for each in protections if each.how == "half"][:1]
+    for reason in ["halved", *halving] if halved else halving:
+        amount //= 2
+        reasons.append(reason)
+    creature = scene.now(creature)
+
+    def stops(shield: Modifier) -> int:
+        effect = creature.effect(shield.source)
+        most = effect.soaks if effect and effect.soaks is not None else amount
+        return min(amount, most, shield.amount if shield.how == "resist" else amount)
+
+    best = max((each for each in protections if each.how in ("immune", "resist")), key=stops, default=None)
+    if best and (stopped := stops(best)):
+        amount -= stopped
+        reasons.append(best.source)
+        if (effect := creature.effect(best.source)) and effect.soaks:
+            left = effect.but(soaks=effect.soaks - stopped)
+            scene.put(creature.but(effects=[left if each is effect else each for each in creature.effects]))
+    if amount and any(each.how == "vulnerable" for each in protections):
+        amount = amount * creature.profile.words.vulnerable_percent // 100
+        reasons.append("vulnerable")
+    return amount
+
+
+def hurt(scene: Scene, creature: Creature, outcome: HitOutcome) -> int:
+    """Returns the damage that got through."""
+    before, reasons = scene.now(creature), list[str]()
+    amounts = [_reduced(scene, before, damage, outcome.halved, reasons) for damage in outcome.damage]
+    amount, creature = sum(amounts), scene.now(creature)
+    if outcome.spares:
+        amount = min(amount, max(0, creature.hp - 1) + creature.health.temporary)
+    if absorbed := min(creature.health.temporary, amount):
+        creature = creature.but(creature.health.but(temporary=creature.health.temporary - absorbed))
+    if wound := amount - absorbed:
+        if wound < creature.hp:
+            health = creature.at(creature.hp - wound)
+        elif outcome.knocks_out and creature.hp:
+            health = creature.at(0, stable=True)
+        else:
+            felt = (damage for damage, each in zip(outcome.damage, amounts, strict=True) if each)
+            types = {word for damage in felt for word in (damage.type, *(damage.weapon or ()))}
+            excess = 0 if outcome.never_kills else wound - creature.hp
+            health = creature.profile.at_zero(creature, excess, outcome.critical, types)
+        creature = creature.but(health)
+    effects.update(scene, creature, Hurt(creature, before, "", outcome.damage, amount, tuple(dict.fromkeys(reasons))))
+    for effect in scene.now(creature).effects:
+        if effect.soaks == 0 or (amount and "damage" in effect.ends_on):
+            effects.end(scene, creature, effect)
+        elif amount and effect.sustained == "concentration":
+            save = DefenceDue(creature.profile.words.concentration, 10 + amount)
+            broken = PendingHit("Broken concentration", HitOutcome(ends=(effect.name,)), defences=(save,))
+            scene.tell(Offered(scene.now(creature), broken))
+    return amount
+
+
+def heal(scene: Scene, creature: Creature, amount: int, faces: Sequence[int] = (), sides: int = 0) -> None:
+    """`faces` are the Hit Dice that it spent for this. Only a character keeps count of those."""
+    before = scene.now(creature)
+    health = before.at(before.hp + amount) if amount else before.health
+    if faces and before.is_character:
+        health = health.but(hit_dice_spent=health.hit_dice_spent + len(faces))
+    healed = before.but(health)
+    effects.update(scene, healed, Healed(healed, before, "", tuple(faces), sides))
+    if amount:
+        effects.trigger(scene, creature, "healing")
+
+
+def spend_hit_dice(scene: Scene, creature: Creature, most: int, sides: int, halves: int = 2) -> None:
+    """One at a time, stopping at full health."""
+    creature, faces, total = scene.now(creature), list[int](), 0
+    while creature.hp + total * halves // 2 < creature.max_hp and len(faces) < min(most, creature.hit_dice_left):
+        faces.append(die(sides, scene.rng))
+        total += max(0, faces[-1] + creature.profile.modifiers["con"])
+    heal(scene, creature, total * halves // 2, faces, sides)
+
+
+def set_hit_points(scene: Scene, creature: Creature, hp: int) -> None:
+    """Past every protection, temporary hit points included."""
+    before = scene.now(creature)
+    if hp >= before.hp:
+        return heal(scene, before, min(hp, before.max_hp) - before.hp)
+    lowered = before.but(before.at(hp) if hp else before.profile.at_zero(before, 0, False, set()))
+    return effects.update(scene, lowered, Hurt(lowered, before, amount=before.hp - hp))
+
+
+def change_temporary(scene: Scene, creature: Creature, amount: int) -> None:
+    """They do not stack: the higher amount stays. A negative amount takes some away."""
+    before, had = scene.now(creature), scene.now(creature).health.temporary
+    has = min(max(had, amount), MAX_AMOUNT) if amount >= 0 else max(0, had + amount)
+    if amount < 0:
+        words = f"loses {count(had - has, 'temporary hit point')}"
+    elif had and had >= amount:
+        words = f"keeps {count(had, 'temporary hit point')}: they do not stack, so the higher amount stays"
+    else:
+        words = f"gains {count(has, 'temporary hit point')}" + (f", in place of {had}" if had else "")
+    changed = before.but(before.health.but(temporary=has))
+    effects.update(scene, changed, HealthChanged(changed, before, words))
+
+
+def stabilize(scene: Scene, creature: Creature) -> None:
+    creature = scene.now(creature)
+    if creature.state == "dying":
+        effects.update(scene, creature.but(creature.at(0, stable=True)))
+    else:
+        scene.tell(Happened(creature, "is not dying, so nothing changes"))
+
+
+def death_save(scene: Scene, creature: Creature) -> None:
+    """In a fight, a character rolls one a round."""
+    require_hit_points(creature)
+    if creature.state != "dying":
+        reason = f"has {count(creature.hp, 'hit point')}" if creature.hp else "is stable"
+        raise RuleError(f"{creature.name} {reason}. Death saves are for a character dying at 0.")
+    if scene.fight and creature.id in scene.places:
+        if creature.id in scene.fight.saved:
+            raise RuleError(f"{creature.name} has rolled this round's death save. The next is in the next round.")
+        scene.fight = scene.fight.but(saved=(*scene.fight.saved, creature.id))
+    d20, health = die(20, scene.rng), creature.health
+    if d20 == 20:
+        health, result = creature.at(1), "1 hit point"
+    elif d20 < 10:
+        health, result = (creature.failing(2), "two failures") if d20 == 1 else (creature.failing(1), "a failure")
+    elif health.successes + 1 == DEATH_SAVES:
+        health, result = creature.at(0, stable=True), "a success"
+    else:
+        health, result = creature.at(0, successes=health.successes + 1, failures=health.failures), "a success"
+    after = creature.but(health)
+    effects.update(scene, after, HealthChanged(after, creature, f"rolls a death save of {d20}: {result}"))

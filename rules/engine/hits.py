@@ -1,0 +1,152 @@
+"""A hit reaching its target: at once, or after that target's player has defended or accepted."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from rules.character.effect import Effect
+from rules.content.modifiers import Modifier
+from rules.content.monsters import ROLLS_LESS
+from rules.engine import effects, health
+from rules.engine.creature import Creature
+from rules.engine.events import Defended, Happened, Noted, Offered, Withheld
+from rules.engine.outcomes import Damage, DefenceDue, HitOutcome, PendingHit
+from rules.engine.rolls import PLAIN, Check, RollOptions, roll_check
+from rules.engine.scene import Scene
+from rules.engine.stats import Stat
+
+_REACHES = frozenset(("melee", "ranged"))
+
+
+def deliver(scene: Scene, target: Creature, pending: PendingHit) -> None:
+    """A character's defence waits for its player, and so does anything harmful that they have not asked for."""
+    target = scene.now(target)
+    if scene.withhold:
+        scene.tell(Withheld(target, pending))
+    elif target.is_character and (pending.defences or not (pending.harmless or target.id in scene.consenting)):
+        scene.tell(Offered(target, pending))
+    else:
+        answer(scene, target, [pending])
+
+
+def answer(scene: Scene, target: Creature, hits: Iterable[PendingHit], options: RollOptions = PLAIN) -> None:
+    """Rolls whatever defences are due, and applies what gets through."""
+    for pending in hits:
+        if outcome := _defend(scene, scene.now(target), pending, options) if pending.defences else pending.hit:
+            apply(scene, target, outcome, pending.source)
+
+
+def defence_of(creature: Creature, key: str, occasions: frozenset[str]) -> Stat:
+    """One who is down defends as the unconscious do."""
+    profile = creature.profile
+    if creature.state != "up" and creature.is_character:
+        profile = profile.under((*creature.effects, Effect(name="Down", includes=(profile.words.down,))))
+    return profile.defence(key, occasions)
+
+
+def defence_against(creature: Creature, pending: PendingHit, due: DefenceDue, options: RollOptions = PLAIN) -> Stat:
+    """What it adds to its d20."""
+    stat = defence_of(creature, due.against, pending.occasions | options.occasions)
+    if stat.possible and pending.occasions & _REACHES:  # The table has nothing to say about those.
+        stat = Stat(stat.parts, stat.outdone, tuple(m for m in stat.possible if m.occasions.isdisjoint(_REACHES)))
+    if not creature.profile.rolls(due.against):
+        stat = stat.plus(Modifier("", -ROLLS_LESS, "to roll it"))
+    if due.edge:
+        stat = stat.plus(Modifier("ac", source="the attacker", how="disadvantage" if due.edge > 0 else "advantage"))
+    return stat
+
+
+def _critical(target: Creature, pending: PendingHit, check: Check) -> HitOutcome | None:
+    """A natural 1 against an attack takes a critical hit, as does a defence below the attack's confirming roll."""
+    if check.d20.natural != 1 and check.total >= (pending.confirmed_by or check.total):
+        return None
+    is_attack = pending.defences[0].against in target.profile.words.attacked and pending.hit.damage
+    if not is_attack or target.profile.stats.source("immune", "criticals"):
+        return None
+    return pending.critical or pending.hit.doubled()
+
+
+def _defend(scene: Scene, target: Creature, pending: PendingHit, options: RollOptions) -> HitOutcome | None:
+    outcome: HitOutcome | None = pending.hit
+    for second, due in enumerate(pending.defences):
+        check = roll_check(defence_against(target, pending, due, options), due.dc, scene.rng, options)
+        held = check.lands if target.profile.words.naturals_defend else check.success
+        critical = None if second or held else _critical(target, pending, check)
+        scene.tell(Defended(target, due.against, check, held, pending, critical is not None))
+        if held:
+            outcome = pending.partial if second else pending.miss
+            break
+        outcome = critical or outcome
+    if outcome and target.state == "up" and not (outcome := target.profile.evades(pending, outcome)):
+        scene.tell(Happened(target, "evades it altogether"))
+    return outcome
+
+
+def apply(scene: Scene, target: Creature, outcome: HitOutcome, source: str = "") -> None:
+    """`source` is the id of whoever dealt it."""
+    target = scene.now(target)
+    if target.health.dead and not outcome.revives and not outcome.removes:
+        return scene.tell(Happened(target, "is dead, and unaffected"))
+    if outcome.for_the_table:
+        scene.tell(Noted(target, f"For the table: {outcome.for_the_table}"))
+    if target.max_hp:
+        _change_health(scene, target, outcome, source)
+    elif outcome.damage or outcome.hit_dice or outcome.heals is not None or outcome.sets_hp is not None:
+        scene.tell(Happened(target, "has no hit points to change"))
+    if scene.now(target).health.dead and not target.health.dead:
+        return None
+    if outcome.ends or outcome.removes or outcome.mends or outcome.dispels is not None:
+        _end_effects(scene, scene.now(target), outcome, source)
+    for effect in outcome.effects:
+        effects.begin(scene, target, effect)
+    if outcome.effects and not outcome.never_kills and (now := scene.now(target)).profile.drained_to_death:
+        began = {effect.name for effect in outcome.effects}
+        if any(spec.drains and spec.name in began for spec in now.profile.specs):
+            effects.update(scene, now.but(now.at(0, dead=True)))
+    return None
+
+
+def _end_effects(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> None:
+    for effect in target.effects:
+        names = {effect.name, effect.stem, *effect.includes}
+        if not names.isdisjoint(outcome.ends) or effect.name == outcome.removes:
+            effects.stop(scene, target, effect)
+    if (most := outcome.dispels) is not None:
+        effects.end_where(scene, target, lambda e: e.tier is not None and (e.tier <= most or e.source == source))
+    if outcome.mends:
+        effects.mend(scene, target, outcome.mends)
+    only_ends = replace(outcome, ends=(), removes="", dispels=None, mends=0) == HitOutcome()
+    if only_ends and scene.now(target).effects == target.effects:
+        scene.tell(Happened(target, "has nothing that it ends"))
+
+
+def _change_health(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> None:
+    if outcome.revives and target.health.dead and outcome.heals is None and outcome.sets_hp is None:
+        health.heal(scene, target, 1)
+    if outcome.kills:
+        effects.update(scene, target.but(target.at(0, dead=not outcome.never_kills)))
+    elif outcome.damage:
+        dealt = health.hurt(scene, target, outcome)
+        _share_wounds(scene, target, outcome, dealt)
+        if outcome.drains and dealt and source in scene.creatures and source != target.id:
+            health.change_temporary(scene, scene.creatures[source], dealt)
+    if outcome.sets_hp is not None:
+        health.set_hit_points(scene, target, outcome.sets_hp)
+    if outcome.heals is not None:
+        health.heal(scene, target, outcome.heals)
+    if outcome.hit_dice:
+        health.spend_hit_dice(scene, target, outcome.hit_dice, 8 if scene.fighting else 10, outcome.healing_halves)
+    if outcome.temporary_hp:
+        health.change_temporary(scene, target, outcome.temporary_hp)
+    if outcome.stabilizes:
+        health.stabilize(scene, target)
+
+
+def _share_wounds(scene: Scene, target: Creature, outcome: HitOutcome, dealt: int) -> None:
+    """A form's wounds are its character's too, who changes back when either drops."""
+    fell, wound = scene.now(target).state != "up", dealt - target.health.temporary
+    if target.id in scene.forms and wound > 0:
+        maker, name = scene.forms[target.id]
+        hit = HitOutcome((Damage(wound),), knocks_out=outcome.knocks_out, ends=(name,) if fell else ())
+        deliver(scene, scene.creatures[maker], PendingHit(name, hit))
+    elif fell:
+        effects.end_where(scene, target, lambda effect: scene.is_form(effect.name))

@@ -1,0 +1,159 @@
+"""Coming into a fight and leaving it: characters, monsters, the hidden, and what a spell or a power brings."""
+
+import secrets
+from collections.abc import Iterable, Sequence
+
+from rules.character.effect import Effect
+from rules.character.model import Health
+from rules.content import formulas
+from rules.content.monsters import Monster
+from rules.engine.creature import Creature
+from rules.engine.events import Happened, Joined
+from rules.engine.fight import MAX_COMBATANTS, Combatant, Fight, Side
+from rules.engine.rolls import die, roll_check
+from rules.engine.scene import Scene
+from rules.errors import RuleError
+from rules.names import count, fold
+
+MAX_INITIATIVE = 99
+
+
+def require_room(scene: Scene, more: int, kept: int = 0) -> None:
+    """`kept` are places for characters who have yet to join."""
+    room = MAX_COMBATANTS - len(scene.places)
+    if more > room:
+        raise RuleError(f"A fight holds {MAX_COMBATANTS} at most. A GM makes room with /fight remove.")
+    if more > room - kept:
+        raise RuleError(
+            f"A fight holds {MAX_COMBATANTS} at most, and {count(kept, 'character')} must still fit. "
+            f"That leaves room for {max(0, room - kept)} more."
+        )
+
+
+def _with(fight: Fight, combatant: Combatant) -> Fight:
+    return fight.but(combatants=(*fight.combatants, combatant)).involving(combatant.user_id)
+
+
+def _numbered(fight: Fight, monster: Monster) -> tuple[Fight, int]:
+    stem = fold(monster.short_name)
+    number = fight.numbered.get(stem, 0) + 1
+    return fight.but(numbered=fight.numbered | {stem: number}), number
+
+
+def join(scene: Scene, character: Creature, initiative: int | None = None) -> None:
+    """With whatever it has summoned or keeps at its side. For one who is in already, it corrects the initiative."""
+    fight = scene.require_fight()
+    if initiative is not None and fight.order != "initiative":
+        raise RuleError("This fight goes by the story, and has no initiative. Leave that out.")
+    if initiative is not None and abs(initiative) > MAX_INITIATIVE:
+        raise RuleError(f"An initiative runs from -{MAX_INITIATIVE} to {MAX_INITIATIVE}, as in initiative:14")
+    if character.id in scene.places:
+        if initiative in (None, scene.places[character.id].initiative):
+            raise RuleError(f"{character.name} is in this fight already.")
+        scene.recast(fight.changing(character.id, initiative=initiative))
+        return scene.tell(Happened(scene.now(character), f"now has initiative {initiative}"))
+    if character.state == "dead":
+        raise RuleError(f"{character.name} is dead, and cannot join a fight.")
+    require_room(scene, 1)
+    if initiative is None and fight.order == "initiative":
+        initiative = roll_check(character.profile.initiative, None, scene.rng).total
+    scene.creatures.setdefault(character.id, character)
+    scene.recast(
+        _with(fight, Combatant(id=character.id, side="party", user_id=character.controller, initiative=initiative))
+    )
+    scene.tell(Joined(scene.now(character), initiative))
+    for effect in character.effects:
+        summon(scene, character, effect)
+    return None
+
+
+def add(
+    scene: Scene, monsters: Sequence[Monster], side: Side = "foes", hidden: bool = False, **more: object
+) -> list[Creature]:
+    """Returns those added. `more` are further fields of each Combatant."""
+    fight, added = scene.require_fight(), []
+    require_room(scene, len(monsters))
+    for monster in monsters:
+        fight, number = (fight, 0) if hidden else _numbered(fight, monster)
+        usual = fight.kinds.get(monster.name) or scene.book.monsters.entries.get(monster.name)
+        combatant = Combatant(
+            id=f"m{secrets.token_hex(4)}",
+            side=side,
+            kind=monster.name,
+            block=None if monster == usual else monster,
+            number=number,
+            hidden=hidden,
+            initiative=die(20, scene.rng) if fight.order == "initiative" else None,
+        )
+        fight = _with(fight.but(serial=fight.serial + 1), combatant.but(**more))
+        added.append(combatant.id)
+    scene.recast(fight)
+    return [scene.creatures[key] for key in added]
+
+
+def reveal(scene: Scene, creatures: Iterable[Creature]) -> None:
+    """Each gets its number only now, so that no gap told of it."""
+    fight = scene.require_fight()
+    for each in creatures:
+        if each.hidden and each.profile.monster:
+            fight, number = _numbered(fight, each.profile.monster)
+            shown = (fight.get(each.id) or scene.places[each.id]).but(hidden=False, number=number)
+            fight = fight.but(combatants=(*(other for other in fight.combatants if other.id != each.id), shown))
+    scene.recast(fight)
+
+
+def remove(scene: Scene, creatures: Sequence[Creature]) -> None:
+    """What they brought goes with them."""
+    for each in creatures:
+        keep_wounds(scene, each)
+    scene.recast(scene.require_fight().without(*(each.id for each in creatures)))
+
+
+def _brought(scene: Scene, maker: Creature, effect: Effect) -> list[Creature]:
+    return [scene.creatures[key] for key, place in scene.places.items() if place.bound_to == (maker.id, effect.name)]
+
+
+def keep_wounds(scene: Scene, leaving: Creature) -> None:
+    """As a character or one of its creatures leaves: the next fight gets those that live, as hurt as they are now."""
+    bond = scene.places[leaving.id].bound_to
+    maker = scene.creatures[bond[0] if bond else leaving.id]
+    kept = []
+    for effect in maker.effects:
+        brought = [each for each in _brought(scene, maker, effect) if each.id not in scene.forms]
+        wounds = tuple(each.health.damage for each in brought if each.state != "dead")
+        if brought and not wounds:
+            scene.tell(Happened(maker, f"is no longer under {effect.name}", True))
+        else:
+            kept.append(effect.but(wounds=wounds) if brought else effect)
+    if kept != list(maker.effects):
+        scene.put(maker.but(effects=kept))
+
+
+def summon(scene: Scene, maker: Creature, effect: Effect) -> None:
+    """The allies that an effect brings, if any, as far as there is room."""
+    found = maker.profile.summons(effect)
+    if found is None or (effect.name in scene.book.powers and _brought(scene, maker, effect)):
+        return
+    (ability, gains), place = found, scene.places[maker.id]
+    monster = scene.book.monsters.get(ability.summons) or Monster(name=ability.summons, type=ability.summons_type)
+    is_back = effect.wounds and not _brought(scene, maker, effect)
+    wounds = effect.wounds if is_back else (0,) * formulas.total(ability.how_many, {}, scene.rng)
+    shared: dict[str, object] = {"user_id": place.user_id, "bound_to": (maker.id, effect.name)}
+    shared |= {"effects": (gains,) if gains else ()} | ({"initiative": place.initiative} if ability.form else {})
+    added = []
+    for damage in wounds[: MAX_COMBATANTS - len(scene.places)]:
+        added += add(scene, [monster], "party", False, health=Health(damage=damage), **shared)
+    fight = scene.require_fight()
+    if (
+        ability.form and added and maker.id in (*fight.acted, fight.turn)
+    ):  # It takes its maker's place in this round too.
+        scene.fight = fight.but(acted=(*fight.acted, added[0].id))
+    for each in added:
+        scene.tell(Happened(scene.now(each), "joins the party"))
+
+
+def dismiss(scene: Scene, maker: Creature, effect: Effect) -> None:
+    """Those that an effect brought leave as it ends."""
+    if leaving := _brought(scene, maker, effect):
+        scene.recast(scene.require_fight().without(*(each.id for each in leaving)))
+        scene.events += [Happened(each, "is gone") for each in leaving]

@@ -1,0 +1,94 @@
+"""What an ability does to one creature, with its dice already rolled. It can be stored while it waits for a player.
+
+These are plain dataclasses, since each attack makes some. They are validated when they are read back.
+"""
+
+from dataclasses import dataclass, replace
+
+from rules.character.effect import Effect
+from rules.model import Model
+
+
+@dataclass(slots=True)
+class Damage:
+    amount: int
+    type: str = ""
+    weapon: tuple[str, ...] | None = None
+    """For what damage reduction works against: the words that may get past it, such as `slashing` and `magic`."""
+
+
+@dataclass(slots=True)
+class HitOutcome:
+    """An OutcomeSpec with numbers in place of its dice."""
+
+    damage: tuple[Damage, ...] = ()
+    critical: bool = False
+    halved: bool = False
+    spares: bool = False
+    never_kills: bool = False
+    knocks_out: bool = False
+    drains: bool = False
+    heals: int | None = None
+    hit_dice: int = 0
+    healing_halves: int = 2
+    """How many halves of the Hit Dice's healing it gives."""
+    sets_hp: int | None = None
+    temporary_hp: int = 0
+    """A negative amount takes some away."""
+    effects: tuple[Effect, ...] = ()
+    ends: tuple[str, ...] = ()
+    removes: str = ""
+    """One effect, by its exact name."""
+    mends: int = 0
+    dispels: int | None = None
+    """The highest tier that it ends."""
+    stabilizes: bool = False
+    revives: bool = False
+    kills: bool = False
+    for_the_table: str = ""
+    """What it does that the bot does not apply."""
+
+    def doubled(self) -> "HitOutcome":
+        return replace(self, critical=True, damage=tuple(replace(each, amount=2 * each.amount) for each in self.damage))
+
+
+@dataclass(slots=True)
+class DefenceDue:
+    against: str
+    dc: int
+    """What the defence roll must reach."""
+    edge: int = 0
+    """Above 0 the attacker has the advantage, and below it the disadvantage."""
+
+
+@dataclass(slots=True)
+class PendingHit:
+    name: str
+    """The spell, weapon or effect."""
+    hit: HitOutcome
+    source: str = ""
+    """The id of the creature that deals it."""
+    harmless: bool = False
+    stats_hidden: bool = False
+    """Its numbers are a foe's, and are not told."""
+    occasions: frozenset[str] = frozenset()
+    """What it is, for bonuses against it: `spells`, `fire`, `melee`."""
+    defences: tuple[DefenceDue, ...] = ()
+    """Those that the target has yet to roll. It hits if all of them fail."""
+    miss: HitOutcome | None = None
+    partial: HitOutcome | None = None
+    """For when the first defence fails and the second holds."""
+    critical: HitOutcome | None = None
+    confirmed_by: int | None = None
+    """A threat's confirming roll: a defence below it takes `critical`."""
+
+
+class Waiting(Model):
+    """Hits that one character's player has to defend against or accept."""
+
+    target: str
+    hits: tuple[PendingHit, ...]
+    heading: str = ""
+    """The words with which the player is asked."""
+    toggles: tuple[tuple[str, str], ...] = ()
+    """Each an occasion that the player may claim, and the label of its button."""

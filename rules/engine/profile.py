@@ -1,0 +1,211 @@
+"""A creature's numbers, and what it can do. Each game says how they follow from a sheet or a stat block."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import wraps
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar, cast
+
+from propcache.api import cached_property
+
+from rules.character.effect import Effect
+from rules.character.model import Health
+from rules.character.sheet import Sheet
+from rules.content.abilities import Ability, EffectSpec
+from rules.content.book import Book
+from rules.content.modifiers import Modifier
+from rules.content.monsters import Monster
+from rules.engine.actions import Action, Offer, Question, Toggle
+from rules.engine.outcomes import HitOutcome, PendingHit
+from rules.engine.stats import NOTHING, Stat, Stats
+from rules.scores.attributes import Attribute
+
+if TYPE_CHECKING:
+    from rules.engine.creature import Creature
+    from rules.engine.scene import Scene
+
+F = TypeVar("F", bound=Callable[..., Any])
+_MOST_REMEMBERED = 256
+_NOT_LIVING = ("undead", "construct")
+
+
+class NamedStat(NamedTuple):
+    """Something on a sheet, under the name that replies give it."""
+
+    name: str
+    stat: Stat
+    value: str = ""
+    """How it is shown, if not as a bonus."""
+    note: str = ""
+
+
+def remembered(work_out: F) -> F:
+    """For a function of a profile and hashable values. A profile never changes, so each result is worked out once."""
+
+    @wraps(work_out)
+    def look_up(profile: "Profile", *arguments: object) -> object:
+        key, known = (work_out, arguments), profile._known
+        if (found := known.get(key)) is None:
+            if len(known) >= _MOST_REMEMBERED:
+                known.clear()
+            found = known[key] = work_out(profile, *arguments)
+        return found
+
+    return cast(F, look_up)
+
+
+class Profile(ABC):
+    """It never changes, and knows nothing of wounds. `under` gives the profile for other effects."""
+
+    sheet: Sheet | None = None
+    """For a character."""
+    monster: Monster | None = None
+    """For any other creature."""
+    type = "humanoid"
+    hit_dice = 0
+
+    def __init__(self, book: Book) -> None:
+        self.book, self.words = book, book.vocabulary
+        self._effects: tuple[Effect, ...] = ()
+        self._variants: dict[object, Self] = {}
+        self._known: dict[object, object] = {}
+
+    @abstractmethod
+    def _afresh(self) -> Self:
+        """Another of the same sheet or stat block, with nothing worked out."""
+
+    def under(self, effects: tuple[Effect, ...]) -> Self:
+        """The time that an effect has left changes no number, so its profile serves until the effect ends."""
+        if not effects and not self._effects:
+            return self
+        key = tuple([(each.name, each.modifiers, each.includes, each.sustained) for each in effects])
+        if (found := self._variants.get(key)) is None:
+            if len(self._variants) >= _MOST_REMEMBERED:
+                self._variants.clear()
+            found = self._variants[key] = self._afresh()
+            found._effects, found._variants, found.lasting = effects, self._variants, self.lasting
+        return found
+
+    # What a game says.
+
+    @cached_property
+    @abstractmethod
+    def lasting(self) -> Sequence[Modifier]:
+        """The modifiers that it has with no effect on it."""
+
+    @cached_property
+    @abstractmethod
+    def modifiers(self) -> Mapping[Attribute, int]: ...
+
+    @cached_property
+    @abstractmethod
+    def max_hp(self) -> int: ...
+
+    @abstractmethod
+    def defence(self, key: str, occasions: frozenset[str] = frozenset()) -> Stat:
+        """What it adds to its d20, if it rolls that defence; otherwise what an attack must reach."""
+
+    def rolls(self, defence: str) -> bool:
+        return False
+
+    @property
+    def initiative(self) -> Stat:
+        return NOTHING
+
+    def evades(self, pending: PendingHit, outcome: HitOutcome) -> HitOutcome | None:
+        """What is left of an outcome once its defences are rolled."""
+        return outcome
+
+    def summons(self, effect: Effect) -> tuple[Ability, Effect | None] | None:
+        """For an effect of its own that brings creatures: the ability that says which, and what they gain."""
+        return None
+
+    @abstractmethod
+    def at_zero(self, creature: "Creature", excess: int, critical: bool, types: set[str]) -> Health:
+        """Its health after damage that takes it to 0 hit points, or finds it there, with `excess` left over."""
+
+    @abstractmethod
+    def figures(self) -> dict[str, str]:
+        """Its main numbers by name, for a panel and to show what an effect has moved."""
+
+    @abstractmethod
+    def offers(self, chosen: Action | None = None) -> dict[str, Offer]:
+        """What its panel lists, the likeliest first. `chosen` is the action that the panel is set to."""
+
+    def toggles(self, action: Action) -> dict[str, Toggle]:
+        """The ways to vary an action. `Action.toggled` says what the keys mean."""
+        return {}
+
+    @abstractmethod
+    def perform(
+        self, scene: "Scene", actor: "Creature[Self]", action: Action, targets: Sequence["Creature"]
+    ) -> Question | None:
+        """Does an action, or returns what somebody must say first."""
+
+    # What follows from that.
+
+    @cached_property
+    def types(self) -> frozenset[str]:
+        return frozenset([self.type] if self.type in _NOT_LIVING else [self.type, "living"])
+
+    def _brought_on(self, effect: Effect) -> Iterable[str]:
+        """Conditions that follow from an effect only on this creature."""
+        return ()
+
+    def included(self, effect: Effect) -> Iterator[EffectSpec]:
+        """The conditions that come with an effect, and those that come with them."""
+        waiting, seen = [*effect.includes, *self._brought_on(effect)], {effect.name}
+        while waiting:
+            if (entry := self.book.effects.entries.get(waiting.pop())) and entry.name not in seen:
+                seen.add(entry.name)
+                waiting += entry.includes
+                yield entry
+
+    @cached_property
+    def conditions(self) -> dict[str, tuple[Modifier, ...]]:
+        """Its effects and the conditions that they include, each once, with its modifiers."""
+        found = {effect.name: _modifiers_of(effect) for effect in self._effects}
+        for effect in sorted(self._effects, key=lambda effect: effect.name):
+            for entry in self.included(effect):
+                found.setdefault(entry.name, tuple(each._replace(source=effect.name) for each in entry.modifiers))
+        return found
+
+    @cached_property
+    def specs(self) -> list[EffectSpec]:
+        """The book's entries for its conditions."""
+        return [entry for name in self.conditions if (entry := self.book.effects.entries.get(name))]
+
+    @cached_property
+    def stats(self) -> Stats:
+        """An effect counts for nothing if the creature is immune to it, or cannot do what the effect `needs`."""
+        stats = self._stats_with(self.conditions)
+        if not self._effects:
+            return stats
+        if idle := {name for name in self.conditions if stats.source("immune", name.lower())}:
+            stats = self._stats_without(idle)
+        held_back = {spec.name for spec in self.specs if stats.source("no", *spec.needs)}
+        return self._stats_without(idle | held_back) if held_back else stats
+
+    def _stats_with(self, conditions: Mapping[str, tuple[Modifier, ...]]) -> Stats:
+        return Stats([*self.lasting, *(each for own in conditions.values() for each in own)], self.words.spellings)
+
+    def _stats_without(self, idle: set[str]) -> Stats:
+        working = [
+            each.but(includes=tuple(set(each.includes) - idle)) for each in self._effects if each.name not in idle
+        ]
+        left = self.under(tuple(working)).conditions
+        return self._stats_with({name: own for name, own in left.items() if name not in idle})
+
+    @cached_property
+    def misses_turn(self) -> str:
+        """The condition that passes over its turn, if it has one."""
+        return next((spec.name for spec in self.specs if spec.misses_turn), "")
+
+    @property
+    def drained_to_death(self) -> bool:
+        draining = {spec.name for spec in self.specs if spec.drains == "hit dice"}
+        return 0 < self.hit_dice <= -sum(each.amount for each in self.stats.on("attack") if each.source in draining)
+
+
+def _modifiers_of(effect: Effect) -> tuple[Modifier, ...]:
+    singing = (Modifier("casting", how="no"),) if effect.sustained == "song" else ()
+    return tuple(each._replace(source=effect.name) for each in (*effect.modifiers, *singing))

@@ -1,0 +1,73 @@
+"""Rests, and time going by outside a fight."""
+
+from collections.abc import Sequence
+
+from rules.content.durations import HOUR
+from rules.content.vocabulary import Rest
+from rules.engine import effects, health
+from rules.engine.character import Hero
+from rules.engine.creature import Creature
+from rules.engine.events import HealthChanged
+from rules.engine.rolls import die
+from rules.engine.scene import Scene
+from rules.errors import RuleError
+
+HOURS: dict[Rest, int] = {"pause": 1, "respite": 8}
+
+
+def _wake(scene: Scene, creature: Creature, within_hours: int) -> None:
+    """A stable creature regains 1 hit point after 1d4 hours."""
+    before = scene.now(creature)
+    if before.state == "stable" and within_hours and (hours := die(4, scene.rng)) <= within_hours:
+        scene.put(awake := before.but(before.at(1)))
+        scene.tell(HealthChanged(awake, before, f"wakes with 1 hit point after {hours} hour{'s' * (hours > 1)}"))
+
+
+def _end_what_rest_ends(scene: Scene, hero: Hero, kind: Rest) -> None:
+    entries = hero.profile.book.effects.entries
+    for effect in scene.now(hero).effects:
+        bare = effect.includes[0] if effect.includes and not effect.modifiers else ""  # As Waves of Fatigue.
+        entry = entries.get(effect.name) or entries.get(bare if effect.rounds is None else "")
+        if effect.sustained or effect.bleeds or (entry and entry.rest == kind):
+            effects.end(scene, hero, effect)
+            if entry and entry.after_rest and not scene.now(hero).effect(entry.after_rest):
+                effects.inflict(scene, hero, entry.after_rest)
+
+
+def check_rest(hero: Hero, kind: Rest, hit_dice: int | None = None) -> None:
+    """One with no hit points at all may rest, since time passes for its effects."""
+    hero.profile.require_playable()
+    if hit_dice:
+        hero.profile.check_hit_dice(kind, hit_dice)
+    if hero.max_hp or not hero.effects:
+        health.require_hit_points(hero)
+    if kind == "respite" and hero.state != "up":
+        short, long = hero.profile.words.rests.values()
+        raise RuleError(
+            f"A {long} needs 1 hit point, and {hero.name} has none. Be healed, or take a {short} once stable."
+        )
+    if hero.state == "dying":
+        raise RuleError(f"{hero.name} is dying, and cannot rest. Roll /deathsave, or be healed with /hp.")
+
+
+def rest(scene: Scene, heroes: Sequence[Hero], kind: Rest, hit_dice: int | None = None) -> None:
+    """For those whom `check_rest` lets. A respite also heals their companions. What else it gives is for the game."""
+    for hero in heroes:
+        effects.elapse(scene, hero, HOURS[kind] * HOUR)
+        if kind == "pause" and scene.now(hero).state == "dying":  # As it may be, once a Rage has run out.
+            continue
+        _end_what_rest_ends(scene, hero, "pause")
+        if kind == "respite":
+            _end_what_rest_ends(scene, hero, kind)
+            now = scene.now(hero)
+            scene.put(now.but(effects=[each.but(wounds=(0,) * len(each.wounds)) for each in now.effects]))
+        _wake(scene, hero, within_hours=4)
+        scene.now(hero).profile.recover(scene, scene.now(hero), kind, hit_dice)
+    for hero in heroes:  # A song that stopped with the rest does not outlast it.
+        effects.end_where(scene, hero, lambda effect: effect.lingers and effect.rounds is not None)
+
+
+def pass_time(scene: Scene, creatures: Sequence[Creature], rounds: int) -> None:
+    for creature in creatures:
+        effects.elapse(scene, creature, rounds)
+        _wake(scene, creature, rounds // HOUR)

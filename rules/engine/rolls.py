@@ -1,0 +1,102 @@
+"""The two kinds of d20 roll: over a number, and under a score."""
+
+import random
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from rules import dice
+from rules.engine.stats import Stat
+
+Mode = Literal["advantage", "disadvantage"]
+
+
+class RollOptions(NamedTuple):
+    """What a player adds to a roll."""
+
+    mode: Mode | None = None
+    extra: dice.Expression | None = None
+    dc: int | None = None
+    occasions: frozenset[str] = frozenset()
+
+
+PLAIN = RollOptions()
+
+
+class D20(NamedTuple):
+    faces: tuple[int, ...]
+    natural: int
+    mode: Mode | None
+
+
+class ExtraDice(NamedTuple):
+    """Dice added to a roll, or taken off it."""
+
+    source: str
+    outcome: dice.Outcome
+    sign: int = 1
+
+    @property
+    def total(self) -> int:
+        return self.sign * self.outcome.total
+
+
+@dataclass(slots=True)
+class Check:
+    d20: D20
+    bonus: Stat
+    extras: tuple[ExtraDice, ...]
+    dc: int | None
+    total: int = field(init=False)
+    success: bool | None = field(init=False)
+    """None while there is no number to reach."""
+    lands: bool | None = field(init=False)
+    """As `success`, for a roll on which a 20 always works and a 1 never does."""
+
+    def __post_init__(self) -> None:
+        natural = self.d20.natural
+        self.total = natural + self.bonus.total + (sum(extra.total for extra in self.extras) if self.extras else 0)
+        self.success = None if self.dc is None else self.total >= self.dc
+        self.lands = natural == 20 if natural in (1, 20) else self.success
+
+
+class RollUnder(NamedTuple):
+    d20: D20
+    score: Stat
+    extra: dice.Outcome | None = None
+
+    @property
+    def margin(self) -> int:
+        """By how much it missed; 0 or less is a success."""
+        return self.d20.natural - self.score.total - (self.extra.total if self.extra else 0)
+
+
+def once(expression: str | dice.Expression, rng: random.Random) -> dice.Outcome:
+    return dice.roll(expression, rng).outcomes[0]
+
+
+def die(sides: int, rng: random.Random) -> int:
+    return rng.randrange(sides) + 1
+
+
+def roll_d20(rng: random.Random, mode: Mode | None, low_is_good: bool = False) -> D20:
+    first = die(20, rng)
+    if not mode:
+        return D20((first,), first, None)
+    faces = (first, die(20, rng))
+    return D20(faces, max(faces) if (mode == "advantage") != low_is_good else min(faces), mode)
+
+
+def roll_extras(stat: Stat, rng: random.Random) -> tuple[ExtraDice, ...]:
+    rolled = (part for part in stat.parts if part.dice)
+    return tuple(ExtraDice(part.source, once(part.dice[1:], rng), -1 if part.dice[0] == "-" else 1) for part in rolled)
+
+
+def roll_check(bonus: Stat, dc: int | None, rng: random.Random, options: RollOptions = PLAIN) -> Check:
+    """Advantage and disadvantage, from whatever sources, cancel."""
+    edge = bonus.edge
+    if options.mode:
+        better, worse = (options.mode == mode or bonus.has(mode) for mode in ("advantage", "disadvantage"))
+        edge = better - worse
+    d20 = roll_d20(rng, None if not edge else "advantage" if edge > 0 else "disadvantage")
+    given = (ExtraDice("bonus", once(options.extra, rng)),) if options.extra else ()
+    return Check(d20, bonus, roll_extras(bonus, rng) + given if bonus.has_dice else given, dc)

@@ -1,0 +1,95 @@
+"""The one place where modifiers are stacked into a number that can list its parts."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from rules.content.modifiers import How, Modifier
+
+_ADDS_UP = ("", "dodge")
+
+
+class Stat:
+    """A number, with the modifiers that make it. It never changes."""
+
+    __slots__ = ("edge", "has_dice", "outdone", "parts", "possible", "total")
+
+    def __init__(
+        self, parts: tuple[Modifier, ...] = (), outdone: tuple[Modifier, ...] = (), possible: tuple[Modifier, ...] = ()
+    ) -> None:
+        self.parts = parts
+        self.outdone = outdone
+        """Bonuses that do not count, because a better one of their kind does."""
+        self.possible = possible
+        """What would count on an occasion that only the table can judge."""
+        self.total = sum([part.amount for part in parts])
+        """Without any dice."""
+        self.has_dice = any(part.dice for part in parts)
+        self.edge = self.has("advantage") - self.has("disadvantage")
+        """1 for advantage and -1 for disadvantage. The two cancel."""
+
+    def has(self, how: How) -> bool:
+        return how in [part.how for part in self.parts]
+
+    def plus(self, *parts: Modifier) -> "Stat":
+        more = [part for part in parts if part.amount or part.dice or part.how != "add"]
+        return Stat((*self.parts, *more), self.outdone, self.possible) if more else self
+
+    @property
+    def mirrored(self) -> list[Modifier]:
+        """For the other side of a roll: a fixed number's advantage is the roller's disadvantage."""
+        opposite: dict[How, How] = {"advantage": "disadvantage", "disadvantage": "advantage"}
+        return [part._replace(how=opposite[part.how]) for part in self.parts if part.how in opposite]
+
+
+NOTHING = Stat()
+
+
+def stack(modifiers: Iterable[Modifier], occasions: Collection[str] = ()) -> Stat:
+    """Of bonuses of one kind only the best counts. Untyped ones, dodge bonuses and penalties all add up."""
+    parts, outdone, possible = [], [], []
+    best: dict[str, Modifier] = {}
+    for each in modifiers:
+        if not each.amount and not each.dice and each.how == "add":
+            continue
+        if each.when and each.occasions.isdisjoint(occasions) != each.when.startswith("unless "):
+            if not each.when.startswith(("with ", "unless ")):
+                possible.append(each)
+            continue
+        parts.append(each)
+        if each.kind not in _ADDS_UP and each.size > 0:
+            if rival := best.get(each.kind):
+                loser, each = sorted((each, rival), key=lambda one: (one.size, one))
+                outdone.append(loser)
+            best[each.kind] = each
+    for loser in outdone:
+        parts.remove(loser)
+    return Stat(tuple(parts), tuple(outdone), tuple(possible)) if parts or possible else NOTHING
+
+
+class Stats:
+    """All the modifiers on one creature, found by what they change. `spellings` gives each thing its one name."""
+
+    def __init__(self, modifiers: Iterable[Modifier], spellings: Mapping[str, str]) -> None:
+        self.all = list(modifiers)
+        self._by_target: dict[str, list[Modifier]] = {}
+        for each in self.all:
+            self._by_target.setdefault(spellings.get(each.to, each.to), []).append(each)
+
+    def on(self, *targets: str) -> list[Modifier]:
+        found: list[Modifier] = []
+        for target in targets:
+            if target in self._by_target:
+                found += self._by_target[target]
+        return found
+
+    def of(self, *targets: str, base: Iterable[Modifier] = (), occasions: Collection[str] = ()) -> Stat:
+        """A number: its own `base`, and whatever modifies any of `targets`."""
+        return stack([*base, *self.on(*targets)], occasions)
+
+    def source(self, how: How, *targets: str) -> str:
+        """What forbids, halves or protects from one of `targets`; empty if nothing does."""
+        found = self.on(*targets)
+        return min([each.source for each in found if each.how == how and not each.when], default="") if found else ""
+
+    def can(self, what: str, occasions: Collection[str] = ()) -> bool:
+        """Whether a feat or an item allows something, such as `evade`."""
+        return self.of(what, occasions=occasions).has("can")

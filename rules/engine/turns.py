@@ -1,0 +1,162 @@
+"""Turns and rounds. Nobody gets two turns in a round, and a round ends only when all who can act have."""
+
+from rules.content.durations import MINUTE
+from rules.engine import effects, health, hits, joining
+from rules.engine.creature import Creature
+from rules.engine.events import Rolled
+from rules.engine.fight import Side
+from rules.engine.outcomes import Damage, HitOutcome
+from rules.engine.rolls import once
+from rules.engine.scene import Scene
+from rules.errors import RuleError
+from rules.names import listing
+
+
+def why_no_turn(scene: Scene, creature: Creature) -> str:
+    """Empty if it gets one. The dying do, for a death save or to regenerate."""
+    if creature.hidden:
+        return "is hidden. Use /fight reveal first"
+    monster = creature.profile.monster
+    if creature.state == "dead" or (creature.state == "stable" and not (monster and monster.regenerates)):
+        return "is down"
+    if creature.effects and creature.profile.misses_turn:
+        return f"is {creature.profile.misses_turn.lower()}, and misses this round"
+    for key, (maker, _) in scene.forms.items():
+        if maker == creature.id and scene.creatures[key].state == "up":
+            return f"acts as {scene.creatures[key].name}"
+    return ""
+
+
+def yet_to_act(scene: Scene) -> list[Creature]:
+    """Beside the one whose turn it is, the next first."""
+    fight, creatures, now, later = scene.require_fight(), scene.creatures, list[Creature](), list[Creature]()
+    done = {*fight.acted, fight.turn}
+    for key, place in scene.places.items():
+        if key not in done and not why_no_turn(scene, creatures[key]):
+            if fight.order == "story":
+                waits = place.side == fight.last_side
+            else:  # Whoever has come in above the place that the round has reached acts at its end.
+                waits = fight.reached is not None and (place.initiative or 0) > fight.reached
+            (later if waits else now).append(creatures[key])
+    return now + later
+
+
+def end_turn(scene: Scene) -> None:
+    """A character who began it dying, and has not rolled a death save, rolls it now."""
+    fight = scene.require_fight()
+    if (key := fight.turn) is None:
+        return
+    if fight.began_dying and key not in fight.saved and scene.creatures[key].state == "dying":
+        health.death_save(scene, scene.creatures[key])
+    _run_out(scene, key, True)
+    scene.progress.pop(key, None)
+    fight = scene.require_fight()
+    scene.fight = fight.but(turn=None, acted=(*fight.acted, key))
+
+
+def _run_out(scene: Scene, key: str, at_turn_end: bool) -> None:
+    """Ends the effects that have no round left, and that go by this one's turn."""
+    for bearer in [each for each in scene.creatures.values() if each.effects and each.id in scene.places]:
+        for effect in bearer.effects:
+            if effect.rounds == 0 and effect.at_turn_end == at_turn_end and key in (effect.timers or [effect.source]):
+                effects.end(scene, bearer, effect)
+
+
+def _new_round(scene: Scene) -> None:
+    bearers = [each for each in scene.combatants(hidden_too=True) if each.effects]
+    for each in bearers:
+        effects.end_where(scene, each, lambda effect: effect.rounds == 0 or "round" in effect.ends_on)
+    for each in bearers:
+        effects.run_down(scene, each, 1)
+    fight, scene.progress = scene.require_fight(), {}
+    scene.fight = fight.but(round=fight.round + 1, acted=(), saved=(), reached=None)
+
+
+def _begin_turn(scene: Scene, creature: Creature) -> None:
+    fight, place = scene.require_fight(), scene.places[creature.id]
+    reached = min((n for n in (fight.reached, place.initiative) if n is not None), default=None)
+    scene.fight = fight.but(
+        turn=creature.id,
+        last_side=place.side,
+        reached=reached,
+        turns_begun=fight.turns_begun + 1,
+        began_dying=creature.is_character and creature.state == "dying",
+    )
+    scene.progress.pop(creature.id, None)
+    _run_out(scene, creature.id, False)
+    creature = scene.now(creature)
+    monster = creature.profile.monster if creature.hp < creature.max_hp else None
+    if monster and (regained := max(monster.regenerates, monster.heals if creature.hp else 0)):
+        health.heal(scene, creature, regained)
+    for effect in scene.now(creature).effects:
+        if effect.bleeds and scene.now(creature).state != "dead":
+            lost = once(effect.bleeds, scene.rng)
+            scene.tell(Rolled(creature, f"from {effect.name}", lost.total, (lost,)))
+            hits.apply(scene, creature, HitOutcome((Damage(lost.total),)))
+
+
+def next_turn(scene: Scene, who: Creature | None = None) -> None:
+    """Ends the turn under way and begins another: that of `who`, or else of whoever is next."""
+    end_turn(scene)
+    if not (waiting := yet_to_act(scene)):
+        _new_round(scene)
+        waiting = yet_to_act(scene)
+    if not waiting:
+        raise RuleError("Nobody in this fight can act. Add someone with /fight add, or end it with /fight end.")
+    if who and (reason := why_no_turn(scene, scene.now(who)) if who.id in scene.places else "has left the fight"):
+        raise RuleError(f"{who.name} {reason}.")
+    if who and who.id in scene.require_fight().acted:
+        raise RuleError(f"{who.name} has had a turn this round. Yet to act: {listing([c.name for c in waiting[:5]])}.")
+    _begin_turn(scene, scene.now(who or waiting[0]))
+
+
+def of_player(scene: Scene, user_id: int) -> list[Creature]:
+    """A user's character and allies, and first of them one who has yet to act."""
+    waiting = {each.id for each in yet_to_act(scene)}
+    own = [each for each in scene.combatants(hidden_too=True) if each.controller == user_id]
+    return sorted(own, key=lambda c: (bool(why_no_turn(scene, c)), c.id not in waiting, not c.is_character))
+
+
+def pass_turn(scene: Scene, user_id: int, who: Creature | None = None) -> None:
+    """A player ends their own turn, or begins it between turns."""
+    fight, own = scene.require_fight(), of_player(scene, user_id)
+    acting = scene.creatures.get(fight.turn or "")
+    if not own or (who and who.controller != user_id):
+        raise RuleError("A player can end or begin only their own turn. " + ("" if own else "Tap Join first."))
+    if acting and acting.controller != user_id:
+        raise RuleError(
+            f"It is {acting.name}'s turn. {'Their player or a GM' if acting.controller else 'A GM'} ends that."
+        )
+    if fight.order == "initiative":
+        next_turn(scene)
+    elif acting and not who:
+        end_turn(scene)
+    else:
+        next_turn(scene, who or own[0])
+
+
+def spend_turn_dying(scene: Scene) -> None:
+    """A death save is the whole of a turn, unless it gets the character up."""
+    dying = scene.creatures[scene.require_fight().turn or ""]
+    health.death_save(scene, dying)
+    fight = scene.require_fight()
+    if scene.now(dying).state == "up":
+        scene.fight = fight.but(turns_begun=fight.turns_begun + 1)
+    elif fight.order == "initiative" and any(not why_no_turn(scene, each) for each in scene.combatants()):
+        next_turn(scene)
+    else:
+        end_turn(scene)
+
+
+def is_beaten(scene: Scene, side: Side) -> bool:
+    """Whether nobody in sight is standing on that side."""
+    return all(each.state != "up" for each in scene.combatants(side))
+
+
+def close(scene: Scene) -> None:
+    """The end of a fight is a minute, for the characters in it."""
+    for each in scene.combatants():
+        if each.is_character:
+            joining.keep_wounds(scene, each)
+            effects.elapse(scene, each, MINUTE)
+            effects.trigger(scene, each, "round")

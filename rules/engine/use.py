@@ -1,0 +1,236 @@
+"""One use of an ability, with its user's numbers; and rolling what its data leaves to the dice."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from rules import dice
+from rules.character.effect import Effect
+from rules.character.model import MAX_AMOUNT
+from rules.content import durations, formulas
+from rules.content.abilities import Ability, Boost, DamageSpec, EffectSpec, OutcomeSpec
+from rules.content.book import Book
+from rules.content.modifiers import MAX_BONUS, Modifier
+from rules.engine import effects
+from rules.engine.creature import Creature
+from rules.engine.events import Rolled
+from rules.engine.outcomes import Damage, HitOutcome
+from rules.engine.rolls import ExtraDice, once, roll_extras
+from rules.engine.scene import Scene
+from rules.engine.stats import NOTHING, Stat
+from rules.names import MAX_NAME
+
+
+class Critical(NamedTuple):
+    threat: int = 20
+    """The lowest natural roll that makes one."""
+    multiplier: int = 2
+    confirmed: bool = True
+    """It takes a second roll that hits."""
+
+
+@dataclass(slots=True)
+class Use:
+    """A swing of a sword, a spell, a power, a wand's charge or a monster's bite, as `run` takes it."""
+
+    name: str
+    ability: Ability
+    skill: int = 1
+    """What `skill` stands for in the ability's formulas."""
+    attack: Stat = NOTHING
+    fixed: bool = False
+    """`attack` is not rolled: it is what a defence must reach."""
+    label: str = ""
+    """What the attack's line starts with."""
+    names_defence: bool = False
+    critical: Critical = Critical()  # noqa: RUF009 - it is a tuple.
+    occasions: frozenset[str] = frozenset()
+    """What it counts as, for bonuses against it."""
+    descriptors: tuple[str, ...] = ()
+    """An immunity to any of these stops it."""
+    damage_bonus: Stat = NOTHING
+    """For its first damage. A critical hit multiplies the amounts, and not the dice."""
+    least_damage: int = 0
+    weapon: tuple[str, ...] | None = None
+    """For a weapon: what gets its first damage past damage reduction."""
+    knocks_out: bool = False
+    effects: tuple[Effect, ...] = ()
+    """Those that a hit gives beside its ability's, as they are."""
+    choice: str = ""
+    tier: int | None = None
+    """For a spell."""
+    boosts: tuple[Boost, ...] = ()
+    halved: bool = False
+    for_the_table: str = ""
+    """Said when it hits."""
+
+    @property
+    def effect_name(self) -> str:
+        return (f"{self.name} ({self.choice})" if self.choice else self.name)[:MAX_NAME]
+
+
+def completed(book: Book, spec: EffectSpec) -> EffectSpec:
+    """One that names an effect of the book, with all that the book gives that effect."""
+    entry = book.effects.entries.get(spec.name)
+    if entry is None or entry is spec:
+        return spec
+    given = {key: getattr(spec, key) for key in spec.model_fields_set}
+    return entry.but(**given | {"modifiers": (*entry.modifiers, *spec.modifiers)})
+
+
+class OutcomeRoller:
+    """Turns an OutcomeSpec into a HitOutcome. Each of its dice is rolled once, for all targets."""
+
+    __slots__ = ("_actor", "_rolls", "_scene", "_totals", "_use")
+
+    def __init__(self, scene: Scene, actor: Creature, use: Use) -> None:
+        self._scene, self._actor, self._use = scene, actor, use
+        self._rolls: dict[object, tuple[tuple[dice.Outcome, ...], tuple[ExtraDice, ...]]] = {}
+        self._totals: dict[object, int] = {}
+
+    def _filled(self, formula: str, target: Creature | None) -> str:
+        if not formulas.NAMED.search(formula):
+            return formula
+        modifiers = (target or self._actor).profile.modifiers
+        return formulas.filled(formula, {"skill": self._use.skill, **{str(key): n for key, n in modifiers.items()}})
+
+    def amount(self, what: str, formula: str, target: Creature | None, halves: bool = False) -> int:
+        """With the use's boosts, and where `halves`, with its halving."""
+        return self._total(what, self._filled(formula, target), halves)
+
+    def _total(
+        self,
+        what: str,
+        notation: str,
+        halves: bool,
+        times: tuple[int, int] = (1, 1),
+        bonus: Stat = NOTHING,
+        **more: str,
+    ) -> int:
+        """`times` is how often the dice are rolled, and how many of those rolls count."""
+        use, key = self._use, (what, notation, times)
+        if notation.isdecimal() and not (use.halved or bonus.parts) and "condition" not in more:
+            return int(notation) * times[1]
+        if key in self._totals:
+            return self._totals[key]
+        if (rolled := self._rolls.get((what, notation, times[0]))) is None:
+            whole = f"{notation}{bonus.total:+}" if bonus.total else notation
+            every = tuple([once(whole, self._scene.rng) for _ in range(times[0])])
+            extras = roll_extras(bonus, self._scene.rng) if bonus.has_dice else ()
+            rolled = self._rolls[what, notation, times[0]] = every, extras
+        outcomes, extras, altered = rolled[0][: times[1]], rolled[1], []
+        total = sum([outcome.total for outcome in outcomes])
+        if bonus is use.damage_bonus and what.endswith("damage"):
+            total = max(total, use.least_damage) + sum([extra.total for extra in extras])
+        for boost in use.boosts if "d" in notation else ():
+            if boost.maximizes or boost.percent != 100:
+                total = (times[1] * dice.odds(notation).maximum if boost.maximizes else total) * boost.percent // 100
+                altered.append(boost.name)
+        if halves and use.halved:
+            total //= 2
+            altered.append("halved")
+        self._totals[key] = total = min(max(0, total), MAX_AMOUNT)
+        if ("d" in notation or altered or extras or "condition" in more) and not self._actor.is_foe:
+            self._scene.tell(Rolled(self._actor, what, total, outcomes, tuple(altered), bonus, extras, **more))
+        return total
+
+    def _damage(
+        self, specs: tuple[DamageSpec, ...], target: Creature | None, rolls: int, critical: bool
+    ) -> list[Damage]:
+        use, found = self._use, list[Damage]()
+        for spec in specs:
+            times = (1, 1) if spec.extra else (rolls, rolls if critical else 1)
+            # With no target, nothing else shows a fixed amount.
+            more = {} if target else {"condition": ""}
+            bonus, what = NOTHING if found else use.damage_bonus, f"{spec.type} damage" if spec.type else "damage"
+            if critical and (what, self._filled(spec.dice, target), (rolls, 1)) in self._totals:
+                more = {"condition": "if confirmed"}
+            amount = self._total(what, self._filled(spec.dice, target), True, times, bonus, **more)
+            found.append(Damage(amount, spec.type, None if found else use.weapon))
+        return found
+
+    def _fixed(self, modifier: Modifier, target: Creature | None) -> Modifier:
+        """Dice stay dice on what is rolled. On an attribute, a speed or a resistance they are rolled now."""
+        if not modifier.dice:
+            return modifier
+        sign, formula = modifier.dice[0], self._filled(modifier.dice[1:], target)
+        if "d" in formula and modifier.how == "add" and modifier.to not in self._actor.profile.words.all_figures:
+            return modifier._replace(dice=sign + formula)
+        amount = min(self._total(modifier.to.title(), formula, False), MAX_BONUS)
+        return modifier._replace(amount=-amount if sign == "-" else amount, dice="")
+
+    def _rounds(self, lasts: str, bearer: Creature) -> int | None:
+        if not (parts := durations.parts(lasts)):
+            return None
+        length = sum(self.amount(durations.UNIT_NAMES[unit], amount, bearer) * unit for amount, unit in parts)
+        for boost in self._use.boosts:
+            length *= boost.lasts_times
+        return min(max(1, length // (2 if self._use.halved else 1)), durations.MAX_ROUNDS)
+
+    def effect(self, spec: EffectSpec, ability: Ability, target: Creature | None) -> Effect:
+        use, bearer = self._use, target or self._actor
+        spec = completed(bearer.profile.book, spec)
+        modifiers = [self._fixed(each, target) for each in spec.modifiers]
+        times = self.amount(spec.name or use.name, spec.times, target)
+        soaks = min(self.amount("points to stop", spec.soaks, target), spec.soaks_most) if spec.soaks else None
+        lasts = spec.lasts or ability.lasts
+        can_be_dispelled = ability.dispellable and (lasts or spec.name not in bearer.profile.book.effects.entries)
+        effect = Effect(
+            name=spec.name or use.effect_name,
+            source=self._actor.id,
+            includes=spec.includes,
+            ends_on=spec.ends_on,
+            tier=use.tier if can_be_dispelled else None,
+            soaks=None if soaks is None else max(1, soaks),
+            bleeds=spec.bleeds,
+            lingers=spec.lingers,
+        ).but(modifiers=effects.summed(modifiers * times) if times > 1 else tuple(modifiers))
+        # A Rage lasts by the Con that it gives.
+        return (
+            effect.but(rounds=self._rounds(lasts, bearer.but(effects=[*bearer.effects, effect]))) if lasts else effect
+        )
+
+    def _dispelling(self, most: int) -> int:
+        """A check is no effect of the spell, so nothing boosts it."""
+        if "dispel" not in self._totals:
+            outcome = once(f"1d20+{min(self._use.skill, most)}", self._scene.rng)
+            self._scene.tell(Rolled(self._actor, "to dispel", outcome.total, (outcome,)))
+            self._totals["dispel"] = (outcome.total - 10) // 2
+        return self._totals["dispel"]
+
+    def outcome(
+        self, spec: OutcomeSpec, ability: Ability, target: Creature | None, rolls: int = 1, critical: bool = False
+    ) -> HitOutcome:
+        """Damage is rolled `rolls` times. All of those count for a critical hit, and otherwise the first."""
+        use, hit_dice = self._use, target.profile.hit_dice if target else None
+        damage = tuple(self._damage(spec.damage, target, rolls, critical))
+        found = HitOutcome(damage, critical, False, spec.spares, False, use.knocks_out, spec.drains)
+        if spec.heals:
+            found.heals = self.amount("healing", spec.heals, target, halves=True)
+        if spec.hit_dice:
+            found.hit_dice, found.healing_halves = spec.hit_dice, 1 if use.halved else 2
+        if spec.temporary_hp:
+            found.temporary_hp = self.amount("temporary hit points", spec.temporary_hp, target, halves=True)
+        leaves_a_reminder = spec is ability and ability.lasts and not ability.effects
+        for each in (EffectSpec(),) if leaves_a_reminder else spec.effects:
+            too_strong = each.up_to_hd is not None and target is not self._actor and (hit_dice or 0) > each.up_to_hd
+            if not (each.on_caster or too_strong) and (critical or not each.on_critical):
+                found.effects += (self.effect(each, ability, target),)
+        if spec.mends:
+            found.mends = self.amount("points mended", spec.mends, target, halves=True)
+        if spec.dispels is not None:
+            found.dispels = self._dispelling(spec.dispels)
+        found.ends, found.stabilizes, found.revives = spec.ends, spec.stabilizes, spec.revives
+        found.kills = spec.kills or (hit_dice is not None and hit_dice <= (spec.kills_up_to_hd or -1))
+        if spec is ability:
+            found.for_the_table, found.effects = use.for_the_table, found.effects + use.effects
+        return found
+
+    def lesser(self, ability: Ability, target: Creature | None, second: bool) -> HitOutcome | None:
+        """What a miss does: of the `second` roll, or of the first."""
+        spec = ability.partial if second else ability.on_miss
+        found = self.outcome(spec, ability, target) if spec else None
+        halves = tuple([each for each in ability.damage if each.on_miss == "half"])
+        if halves and second == bool(ability.then) and not (found and found.damage):
+            damage = tuple(self._damage(halves, target, 1, False))
+            return replace(found or HitOutcome(), damage=damage, halved=True, spares=ability.spares)
+        return found

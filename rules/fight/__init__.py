@@ -1,1 +1,0 @@
-"""Fights: who is in one, whose turn it is, and what the monsters do."""

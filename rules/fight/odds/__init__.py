@@ -1,1 +1,0 @@
-"""The odds of a fight. The rules are compiled into small tables, and fights are played over those."""

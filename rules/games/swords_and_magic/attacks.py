@@ -1,0 +1,152 @@
+"""A round of weapon attacks: which swing goes to which target, and what it uses up."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rules.character import gear
+from rules.engine import effects
+from rules.engine.actions import Action, Question
+from rules.engine.creature import Creature
+from rules.engine.events import Attacked, AttacksLeft, Happened, Noted, Rolled
+from rules.engine.fight import Progress
+from rules.engine.rolls import once
+from rules.engine.run import run
+from rules.engine.scene import Scene
+from rules.games.swords_and_magic import items
+from rules.games.swords_and_magic.attack_plan import Plan, Swing, plan, sneak_dice
+from rules.games.swords_and_magic.numbers import SwordsHero
+from rules.games.swords_and_magic.weapons import at_hand, best_weapon
+
+_FRESH = Progress()
+
+
+def _shots_left(hero: SwordsHero, ammunition: str) -> int | None:
+    """None for a character who has never listed any, and so does not count it."""
+    item = gear.carried(hero.profile.book, hero.gear, ammunition) if ammunition else None
+    return item.quantity if item else 0 if ammunition in hero.ammunition else None
+
+
+def _obstacle(hero: SwordsHero, action: Action, planned: Plan) -> Question | None:
+    """A weapon that is not at hand does not attack, nor one that has run out of ammunition, unless a GM says so."""
+    weapon = planned.swings[0].attack.weapon
+    if name := planned.lacking:
+        is_shield = (entry := hero.profile.book.weapons.get(name)) and not entry.is_item
+        text = f"{hero.name} is not wearing that shield." if is_shield else f"{hero.name} does not carry {name}."
+        return Question(about="overrule", text=text, action=action, mend=name)
+    if _shots_left(hero, weapon.ammunition) == 0:
+        text = f"{hero.name} has no {weapon.ammunition} left. Buy more with /gear buy, or use another weapon."
+        return Question(about="overrule", text=text, action=action)
+    return None
+
+
+def attack(scene: Scene, hero: SwordsHero, action: Action, targets: Sequence[Creature]) -> Question | None:
+    """Each target is attacked until it drops. Attacks that were left over are made first, if the weapon is the same."""
+    if not action.name:
+        usable = (arm.name for arm in at_hand(hero.profile) if _shots_left(hero, arm.weapon.ammunition) != 0)
+        action = action.but(name=scene.last_weapon if scene.last_weapon in usable else best_weapon(hero.profile).name)
+    planned = plan(hero.profile, action)
+    effects.require_able(hero, "attacks", occasions=planned.swings[0].attack.occasions)
+    if not action.overruled and (question := _obstacle(hero, action, planned)):
+        return question
+    counts = hero.id in scene.places and bool(targets) and not scene.withhold
+    progress, name = scene.progress.get(hero.id, _FRESH) if counts else _FRESH, planned.swings[0].attack.name
+    goes_on = progress.weapon == name and progress.done < len(planned.swings) + progress.cleave_owed
+    wands = items.prepare(hero, action.but(name=planned.wand), True) if planned.wand and not goes_on else []
+    if isinstance(wands, Question):
+        return wands.but(action=action) if wands.about == "choice" else items.refuse(wands)
+    scene.last_weapon = name
+    swinging = _Swinging(scene, hero, action, progress, goes_on)
+    is_done = swinging.at(targets)
+    if counts and (not is_done or scene.require_fight().turn == hero.id):
+        scene.progress[hero.id] = swinging.progress("" if is_done else name)
+    elif counts:
+        scene.progress.pop(hero.id, None)
+    for guard in planned.guards if hero.state == "up" else ():
+        effects.begin(scene, hero, guard.but(source=hero.id))
+    standing = [target for target in targets if scene.now(target).state == "up"]
+    for device, use in wands if standing or not targets else ():
+        aimed = standing[:1] if use.ability.targets and not use.ability.harmless else []
+        items.release(scene, hero, [(device, use, aimed)], cost=2)
+    return None
+
+
+class _Swinging:
+    def __init__(self, scene: Scene, hero: SwordsHero, action: Action, progress: Progress, goes_on: bool) -> None:
+        self.scene, self.hero, self.action, self.options = scene, hero, action, action.roll_options
+        self.done, self.cleave_owed = (progress.done, progress.cleave_owed) if goes_on else (0, False)
+        self.cleaved, self.rerolled, self.sneaked = progress.cleaved, progress.rerolled, progress.sneaked
+        self.shots = 0
+        self.may_have_hit = False
+
+    def progress(self, weapon: str) -> Progress:
+        flags = {key: getattr(self, key) for key in ("done", "cleave_owed", "cleaved", "rerolled", "sneaked")}
+        return Progress(weapon=weapon, **flags)
+
+    def _plan(self, target: Creature | None) -> Plan:
+        occasions = self.options.occasions | target.profile.types if target else self.options.occasions
+        return plan(self.scene.now(self.hero).profile, self.action, occasions)
+
+    def at(self, targets: Sequence[Creature]) -> bool:
+        """Returns whether the round of attacks is over."""
+        scene, hero = self.scene, self.hero
+        standing = [target for target in targets if target.state != "dead"]
+        scene.events += [Happened(target, "is dead, and unaffected") for target in targets if target not in standing]
+        if targets and not standing:
+            return False
+        first, announced = self._plan(standing[0] if standing else None), None
+        swings, ammunition = first.swings, first.swings[0].attack.weapon.ammunition
+        left = _shots_left(hero, ammunition) if hero.state == "up" else None
+        while (self.cleave_owed or self.done < len(swings)) and (standing or not targets):
+            if self.shots == left and not self.action.overruled:
+                scene.tell(Noted(hero, f"That was the last of the {ammunition}, so the other shots are not made."))
+                self.done = len(swings)
+                break
+            target, number = scene.now(standing[0]) if standing else None, self.done - self.cleave_owed
+            now = self._plan(target)
+            swing = (now.swings if len(now.swings) == len(swings) else swings)[number]
+            if announced != (heading := (swing.offhand, target and target.id)):
+                self._announce(swing, [each for each in swings[number:] if each.offhand == swing.offhand], target)
+                announced = heading
+            self._swing(swing, first.sneaks, target)
+            if target and scene.now(target).state not in ("up", target.state):
+                standing.pop(0)
+                cleaves = hero.profile.stats.of("cleaves").total if "melee" in swing.attack.occasions else 0
+                if cleaves > self.cleaved:
+                    self.cleave_owed = self.cleaved = True
+        if owed := swings[self.done - self.cleave_owed :]:
+            scene.tell(AttacksLeft(hero, tuple(swing.use.attack.total for swing in owed)))
+        if not targets and self.may_have_hit and not self.sneaked and (dice := sneak_dice(hero.profile)):
+            rolled = once(dice.dice[1:], scene.rng)
+            when = f"on the first hit, for {dice.source}" if first.sneaks else f"if it is a {dice.source}"
+            scene.tell(Rolled(hero, "more", rolled.total, (rolled,), condition=when))
+        if left and self.shots:
+            items.use_up(scene, hero, ammunition, min(left, self.shots))
+            scene.put(replace(scene.now(hero), ammunition=tuple(dict.fromkeys((*hero.ammunition, ammunition)))))
+        return not owed
+
+    def _announce(self, swing: Swing, to_come: list[Swing], target: Creature | None) -> None:
+        attack, hero = swing.attack, self.hero
+        shields = [p.armor.name for p in hero.profile.sheet.worn if p.armor.is_shield and not p.armor.is_buckler]
+        needs_the_hand = attack.two_hands or (swing.offhand and attack.weapon.is_item) or self._plan(target).wand
+        bonuses = tuple([each.use.attack.total for each in to_come])
+        aimed, in_the_way = (target,) if target else (), shields[0] if shields and needs_the_hand else ""
+        self.scene.tell(Attacked(hero, aimed, attack.name, bonuses, in_the_way))
+        if not target:
+            self.scene.tell(Noted(hero, " · ".join(filter(None, [attack.detail, attack.about]))))
+
+    def _swing(self, swing: Swing, says_sneak: bool, target: Creature | None) -> None:
+        """Sneak Attack goes with the first hit. With no target or dc, nobody can tell which that is."""
+        off_guard = target is not None and target.profile.stats.source("no", "dex bonus", "dex")
+        sneaks = not self.sneaked and (says_sneak or off_guard) and (target or self.options.dc is not None)
+        use, targets = swing.sneaking if sneaks else swing.use, [target] if target else []
+        hit = run(
+            self.scene, self.hero, replace(use, label="Cleave") if self.cleave_owed else use, targets, self.options
+        )
+        if not hit and swing.attack.rules.rerolls and not self.rerolled:
+            self.rerolled = True
+            hit = run(self.scene, self.hero, replace(use, label="Reliable"), targets, self.options)
+        self.done, self.cleave_owed = self.done + (not self.cleave_owed), False
+        self.sneaked |= bool(hit and use is not swing.use and sneaks)
+        self.may_have_hit |= hit
+        self.shots += not swing.offhand
+        effects.trigger(self.scene, self.hero, "attack")
