@@ -92,6 +92,8 @@ def effect_words(effect: Effect, bearer: Creature | None = None) -> str:
         said.append(f"stops {effect.soaks} more damage")
     endings = {
         "attack": "an attack",
+        "attacked": "an attack on it",
+        "save": "a save",
         "check": "a check",
         "damage": "damage",
         "healing": "healing",

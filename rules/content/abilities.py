@@ -13,22 +13,45 @@ Defence = Annotated[str, Field(max_length=30)]
 CreatureType = Literal[
     "aberration",
     "animal",
+    "beast",
+    "celestial",
     "construct",
     "dragon",
     "elemental",
     "fey",
+    "fiend",
     "giant",
     "humanoid",
     "magical beast",
     "monstrous humanoid",
+    "monstrosity",
     "ooze",
     "outsider",
     "plant",
     "undead",
     "vermin",
 ]
-Trigger = Literal["attack", "check", "damage", "healing", "round"]
+Size = Literal["fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal"]
+Trigger = Literal["attack", "attacked", "check", "save", "damage", "healing", "round"]
+Cost = Literal["action", "bonus", "reaction", "legendary", "nothing"]
+Shape = Annotated[str, Field(pattern=r"^(|(sphere|cone|cube|emanation) [0-9]{1,4}|line [0-9]{1,4}( by [0-9]{1,3})?)$")]
+_Feet = Annotated[int, Field(ge=0, le=5280)]
 OneOrMore = BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
+
+
+class DamageSpec(Model):
+    """Damage of one type. It can also be written short, as `"2d6 fire"`."""
+
+    dice: Formula
+    """How much."""
+    type: str = ""
+    """Its type, such as `fire`."""
+    per_tier: Formula | None = None
+    """What is added for each tier above the one at which this damage is given."""
+    on_miss: Literal["nothing", "half"] = "nothing"
+    """What a miss deals."""
+    extra: bool = False
+    """Whether a critical hit leaves it as it is."""
 
 
 class EffectSpec(Model):
@@ -47,9 +70,40 @@ class EffectSpec(Model):
     lasts: Duration | None = None
     """Left out, it lasts as long as its spell, or else until it is removed."""
     ends_on: tuple[Trigger, ...] = ()
-    """It ends when its bearer makes an `attack` or a `check`, or takes `damage` or `healing`; or with the `round`."""
+    """It ends when its bearer makes an `attack`, a `check` or a `save`, is `attacked`, or takes `damage` or `healing`;
+    or with the `round`."""
+    until: Literal["its turn starts", "its turn ends", "my turn starts", "my turn ends"] | None = None
+    """In place of `lasts`: the next turn of its bearer (`its`), or of whoever made it (`my`)."""
+    save: Defence | None = None
+    """A defence that its bearer rolls again, against the same number. A success ends it."""
+    save_at: Literal["turn end", "turn end or damage", "damage", "its end"] = "turn end"
+    """When that is rolled. `its end` is for a poison's second save."""
+    worsens: Annotated[tuple["EffectSpec", ...], OneOrMore] = ()
+    """The effects that take its place when that roll fails."""
+    escape: int | None = None
+    """The DC of the check that breaks free of it. With 0, the DC of the ability that gave it."""
     bleeds: Formula | None = None
-    """Damage that its bearer takes as each of its turns begins."""
+    """Damage that its bearer takes each round."""
+    bleeds_type: str = ""
+    """The type of that damage."""
+    bleeds_at: Literal["turn start", "turn end", "failed save"] = "turn start"
+    """When its bearer takes it."""
+    regains: Formula | None = None
+    """The hit points that its bearer regains as each of its turns begins."""
+    bolsters: Formula | None = None
+    """The temporary hit points that its bearer gains as each of its turns begins."""
+    adds: DamageSpec | None = None
+    """Damage that is added to each of its bearer's hits."""
+    marks: bool = False
+    """Whether `adds` is for its maker's hits on its bearer instead."""
+    retorts: DamageSpec | None = None
+    """Damage for whoever hits its bearer in melee."""
+    control: Literal["charm", "dominate"] | None = None
+    """`charm` takes a monster out of the fight until it is harmed, and `dominate` gives it to its maker's side."""
+    becomes: Annotated[str, Field(max_length=80)] = ""
+    """A creature whose form its bearer takes, or `choice` for the one that is chosen."""
+    up_to: Size | None = None
+    """It takes hold only of creatures of this size or smaller."""
     needs: tuple[str, ...] = ()
     """It does nothing while another effect forbids one of these, such as `actions` or `speed`."""
     misses_turn: bool = False
@@ -88,21 +142,6 @@ class EffectSpec(Model):
     """For a condition that only hit points bring: the command to use in place of `/effect add`."""
 
 
-class DamageSpec(Model):
-    """Damage of one type. It can also be written short, as `"2d6 fire"`."""
-
-    dice: Formula
-    """How much."""
-    type: str = ""
-    """Its type, such as `fire`."""
-    per_tier: Formula | None = None
-    """What is added for each tier above the one at which this damage is given."""
-    on_miss: Literal["nothing", "half"] = "nothing"
-    """What a miss deals."""
-    extra: bool = False
-    """Whether a critical hit leaves it as it is."""
-
-
 class OutcomeSpec(Model):
     """What happens to one target."""
 
@@ -134,6 +173,12 @@ class OutcomeSpec(Model):
     """Whether it dies."""
     kills_up_to_hd: int | None = None
     """It dies if it has no more Hit Dice than this."""
+    leeches: bool = False
+    """Whether its user regains half of the damage as hit points."""
+    withers: bool = False
+    """Whether the damage also lowers its maximum hit points, until a long rest."""
+    pushes: Annotated[int, Field(ge=-500, le=500)] = 0
+    """The feet that it is pushed away. A negative number pulls it."""
 
 
 class Ability(OutcomeSpec):
@@ -161,6 +206,10 @@ class Ability(OutcomeSpec):
     """Whether spell resistance does nothing against it."""
     against: Defence | None = None
     """The defence that it must hit, such as `ac`, `touch` or `will`. Left out, it needs no roll."""
+    dc: Annotated[int, Field(ge=0, le=100)] | None = None
+    """For a monster or an item: what a defence against it must reach. Left out: its user's usual number."""
+    bonus: Annotated[int, Field(ge=-20, le=100)] | None = None
+    """For a monster of a game in which monsters roll to hit: what it adds to its d20."""
     roll: Formula | Literal["perform"] | None = None
     """For a power: what is added to the d20 against that defence."""
     then: Defence | None = None
@@ -181,8 +230,45 @@ class Ability(OutcomeSpec):
     """Whether it ends when its caster stops concentrating."""
     song: bool = False
     """Whether it goes on while its user sings, who casts nothing meanwhile."""
-    free: bool = False
-    """Whether it leaves its user's action for something else."""
+    takes: Cost = "action"
+    """What it takes of a turn."""
+    uses: Formula | None = None
+    """How often it can be used. Left out: at will."""
+    per: Literal["turn", "short rest", "day", "day, and one at a short rest"] = "day"
+    """When those uses come back. A long rest brings back all."""
+    recharge: Annotated[int, Field(ge=0, le=6)] = 0
+    """Once used, it comes back when a d6 shows this or more as its user's turn begins."""
+    pool: str = ""
+    """The name under which its uses are counted, where several abilities share them."""
+    costs: int = 1
+    """How many uses it spends."""
+    when: Literal["hit", "struck", "turn start", "turn end", "aura", "death"] | None = None
+    """It goes off by itself: after its user's `hit`, on whoever has `struck` its user in melee, on its user at `turn
+    start` or `turn end`, as an `aura` on those near, or at its user's `death`."""
+    after: tuple[str, ...] = ()
+    """For `when = "hit"`: the abilities whose hits it follows. Left out: the plain attack."""
+    rider: "Ability | None" = None
+    """What follows each of its hits, with a roll of its own, such as a save against poison."""
+    series: tuple[str, ...] = ()
+    """Other abilities that it uses one after another, as a Multiattack does. `attack` is the plain attack."""
+    casts: str = ""
+    """A spell that it casts, which gives all that it does."""
+    at_tier: int | None = None
+    """The tier at which that spell is cast. Left out: its lowest."""
+    repeats: Cost | None = None
+    """While it lasts, its user can aim it again for this, and spends nothing more."""
+    made: Literal["melee", "ranged", "melee or ranged"] | None = None
+    """For an attack: how it is made."""
+    feet: _Feet | None = None
+    """Its reach or its range, on a map. 0 starts from its user. Left out: 5 in melee, and otherwise any distance."""
+    long_feet: _Feet | None = None
+    """The furthest that it reaches, with a penalty beyond `feet`."""
+    shape: Shape = ""
+    """Its area in feet, such as `sphere 20`, `cone 15`, `cube 10`, `emanation 15` or `line 100 by 5`."""
+    zone: bool = False
+    """Whether its area stays on a map while it lasts, and acts on those who enter it."""
+    hp_at_most: int | None = None
+    """It hits with no roll if the target has no more hit points than this, and otherwise misses."""
     fails_in_metal: bool = False
     """Whether metal armor stops it."""
     summons: Annotated[str, Field(max_length=80)] = ""
@@ -231,7 +317,6 @@ class BasicAction(Ability):
     label: str
     verb: str
     summary: str = ""
-    dc: int | None = None
     attribute: str = ""
 
 

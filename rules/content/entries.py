@@ -100,6 +100,12 @@ class Spell(Ability):
     """Its school of magic, for Spell Focus and for bonuses against a school."""
     descriptors: _AllOf = ()
     """Words such as `fire` or `poison`, which a bonus or an immunity can be against."""
+    classes: _AllOf = ()
+    """In 5e, the classes that have it on their list."""
+    ritual: bool = False
+    """In 5e, whether it can be cast as a ritual, with no slot."""
+    components: str = ""
+    """In 5e, what casting it needs, such as `V, S, M`."""
     casting_time: str = "1 action"
     """How long it takes to cast, in words. One that takes a round or more cannot be quickened."""
     range: str = "close"

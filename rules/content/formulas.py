@@ -1,4 +1,8 @@
-"""Amounts that depend on who makes them: dice and numbers that may name `skill` or an ability's modifier."""
+"""Amounts that depend on who makes them: dice and numbers that may name an attribute's modifier, or a figure.
+
+`skill` is the score of the skill that is used. `level` is the user's level, `prof` its proficiency bonus, and `mod` the
+modifier with which it casts.
+"""
 
 import random
 import re
@@ -12,7 +16,7 @@ from rules import dice
 from rules.errors import RuleError
 from rules.fields import checked
 
-NAMED = re.compile(r"skill|str|dex|con|int|wis|cha")
+NAMED = re.compile(r"skill|level|prof|mod|str|dex|con|int|wis|cha")
 _MAX_DICE = 100
 
 

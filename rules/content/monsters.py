@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AliasChoices, BeforeValidator, Field
 
-from rules.content.abilities import Ability, CreatureType, EffectSpec, OneOrMore
+from rules.content.abilities import Ability, CreatureType, EffectSpec, OneOrMore, Size
 from rules.content.formulas import Formula
 from rules.content.modifiers import Modifier, Modifiers, parse_modifiers
 from rules.fields import EntryName
@@ -23,7 +23,6 @@ _ROWS = [dict(zip(_TABLES["columns"], row, strict=True)) for row in _TABLES["row
 FIGURES: tuple[str, ...] = tuple(_TABLES["columns"][1:])
 MAX_CR = 30
 Role = Literal["balanced", "artillery", "bard", "brute", "caster", "controller", "lurker", "skirmisher", "soldier"]
-Size = Literal["fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal"]
 _ANY_CASE = BeforeValidator(lambda given: fold(given) if isinstance(given, str) else given)
 MAX_FIGURE = 100
 ROLLS_LESS = 11
@@ -56,9 +55,7 @@ class MonsterAbility(Ability):
     """One of a monster's abilities. With no `against`, it needs no roll. If it does nothing, the table plays it."""
 
     use: Annotated[str, Field(max_length=40)] = ""
-    """When or how often, in words, such as `3/day` or `on hit`."""
-    dc: _Number | None = None
-    """What a defence against it must reach. Left out: the monster's `attack` against AC, and else its `primary_dc`."""
+    """A note on when it is used, which is only shown. The bot goes by `uses`, `recharge` and `when`."""
     effects: Annotated[tuple[EffectSpec, ...], OneOrMore] = Field(
         (), validation_alias=AliasChoices("effects", "effect")
     )
@@ -105,6 +102,24 @@ class Monster(Model):
     """What a save against its abilities must reach."""
     secondary_dc: _Number = Field(default_factory=_usual("secondary_dc"))
     """A lower DC, for the GM's use."""
+    scores: Annotated[tuple[_Number, ...], Field(min_length=6, max_length=6)] | None = None
+    """Its Str, Dex, Con, Int, Wis and Cha."""
+    bonuses: Annotated[dict[EntryName, Annotated[int, Field(ge=-20, le=100)]], Field(max_length=30)] = Field(
+        default_factory=dict
+    )
+    """Its whole bonus for a save, a skill or initiative, as in `{ "dex save" = 5, stealth = 6, initiative = 2 }`."""
+    hit_dice: _Number | None = None
+    """Its Hit Dice. Left out: its `cr`, rounded up."""
+    speed: _Points = 30
+    """Its speed on land, in feet."""
+    speeds: dict[Literal["fly", "swim", "climb", "burrow"], _Points] = Field(default_factory=dict)
+    """Its other speeds."""
+    senses: dict[Literal["darkvision", "blindsight", "tremorsense", "truesight"], _Points] = Field(default_factory=dict)
+    """How far each of its senses reaches, in feet."""
+    xp: Annotated[int, Field(ge=0, le=1_000_000)] | None = None
+    """In 5e, the experience that it is worth. Left out: that of its `cr`."""
+    legendary: _Number = 0
+    """The legendary actions that it has each round."""
     modifiers: Modifiers = ()
     """Its resistances, immunities and bonuses, beside those of its type."""
     regenerates: _Points = 0
@@ -113,7 +128,7 @@ class Monster(Model):
     """The types of damage that finish it in spite of `regenerates`."""
     heals: _Points = 0
     """The hit points that it regains each round while it is up."""
-    abilities: Annotated[dict[EntryName, MonsterAbility], Field(max_length=25)] = Field(default_factory=dict)
+    abilities: Annotated[dict[EntryName, MonsterAbility], Field(max_length=50)] = Field(default_factory=dict)
     """Its abilities, by name."""
 
     @property

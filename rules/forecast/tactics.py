@@ -61,7 +61,10 @@ class Tactics:
         self._start = start
         self._offers = {each.id: list(each.profile.offers().values()) for each in start.combatants(hidden_too=True)}
         self._cures = {key: list(filter(_heals, offers)) for key, offers in self._offers.items()}
-        self._free = {key: [o for o in offers if o.ability and o.ability.free] for key, offers in self._offers.items()}
+        self._free = {
+            key: [o for o in offers if o.ability and o.ability.takes == "nothing"]
+            for key, offers in self._offers.items()
+        }
         self._tuned: dict[tuple[str, bool], list[Offer]] = {}
         self._ranked: dict[tuple[str, bool, str, int], list[Offer]] = {}
 

@@ -114,7 +114,11 @@ def _written_short(model: type[Model], given: object, place: Place) -> dict[str,
     """`damage = "2d6 fire"` and `effects = "Prone"`."""
     if model is DamageSpec and isinstance(given, str | int):
         found = re.fullmatch(r"(.*?) ([^\W\d]{4,})", _single(given, str, place))
-        return {"dice": found[1], "type": found[2]} if found and found[2] != "skill" else {"dice": given}
+        return (
+            {"dice": found[1], "type": found[2]}
+            if found and found[2] not in ("skill", "level", "prof")
+            else {"dice": given}
+        )
     if model is EffectSpec and isinstance(given, str) and len(place) > 2:
         return {"name": given}
     heading = f", under a heading such as [{place[0]}.Name]" if len(place) == 2 else ", in { }"
