@@ -182,7 +182,7 @@ class Book:
             known = (
                 words.talents
                 if how == "can"
-                else (*words.all_rolls, *(words.all_figures + words.talents) * (how == "add"))
+                else (*words.all_rolls, *words.talents, *words.all_figures * (how == "add"))
             )
             if to not in known and how != "can" and (skill := self.skills.get(to)) and skill.kind == "ordinary":
                 return modifier._replace(to=skill.name.lower())

@@ -42,7 +42,8 @@ _SPELLINGS = {
     },
     "extra attack": "extra attacks",
 }
-_AMOUNT = rf"(?:[0-9(]|d[0-9]|skill|level|prof|mod\b|(?<=[+-])(?:str|dex|con|int|wis|cha)(?=[ +*/-]))(?:[0-9d+*/()-]|{NAMED.pattern})*"
+_NAME = r"skill|level|prof|mod\b|(?<=[+-])(?:str|dex|con|int|wis|cha)(?=[ +*/-])"
+_AMOUNT = rf"(?:[0-9(]|d[0-9]|{_NAME})(?:[0-9d+*/()-]|{NAMED.pattern})*"
 _KIND = "|".join(KINDS)
 _WHEN = re.compile(r" ((?:against|with|for|in|when|unless) .+)")
 _ADD = re.compile(rf"([+-]?) ?({_AMOUNT}) (?:({_KIND})(?: armor)?\b ?)?(?:(?:bonus|penalty) ?)?(?:(?:to|on) )?(.*)")
