@@ -2,6 +2,7 @@
 
 from cogs.building.commands import Building
 from cogs.characters.commands import Characters
+from cogs.characters.sheets import Sheets
 from cogs.dice.commands import Dice
 from cogs.dice.macro_commands import Macros
 from cogs.fights.board_updates import Boards
@@ -17,7 +18,6 @@ from cogs.play.effects import Effects
 from cogs.play.hit_points import HitPoints
 from cogs.privacy.commands import Privacy
 from cogs.rulebook.commands import Rulebook
-from cogs.sheets.commands import Sheets
 from cogs.swords_and_magic.commands import SkillCommands
 
 COGS = (

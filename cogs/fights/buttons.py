@@ -109,8 +109,8 @@ def _join(table: Table) -> Reply:
 def _act(table: Table, key: str = "") -> Reply:
     """On a turn's message it names the one whose turn it is. To anyone else it gives their own panel."""
     mine, named = of_player(table.scene, table.user_id), _present(table, key or table.fight.turn)
-    if named and (named.controller == table.user_id or (table.is_gm and (key or not mine))):
-        return _panel(table, named if key or named.controller in (None, table.user_id) else None)
+    if named and (table.plays(named) or (table.is_gm and (key or not mine))):
+        return _panel(table, named if key or named.controller is None or table.plays(named) else None)
     if mine or table.is_gm:
         return _panel(table, mine[0] if mine else None)
     joined = joining.join(table, table.user_id)

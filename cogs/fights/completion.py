@@ -35,7 +35,9 @@ def _those(fits: Callable[[Creature, bool], object]) -> Completer:
     async def complete(interaction: Interaction, text: str) -> Choices:
         scene, is_gm = await fight_here(interaction)
         seen = scene.combatants(hidden_too=is_gm)
-        return last_of_a_list(text, {c.name: "" for c in seen if fits(c, is_gm or c.controller == interaction.user.id)})
+        return last_of_a_list(
+            text, {c.name: "" for c in seen if fits(c, is_gm or scene.is_played_by(c, interaction.user.id))}
+        )
 
     return complete
 
@@ -48,7 +50,7 @@ attackers = _those(lambda each, runs: runs and each.hp and not each.is_character
 async def abilities(interaction: Interaction, text: str) -> Choices:
     scene, is_gm = await fight_here(interaction)
     for each in named(scene, interaction.namespace.attacker or "", is_gm)[:1]:
-        if (monster := each.profile.monster) and (is_gm or each.controller == interaction.user.id):
+        if (monster := each.profile.monster) and (is_gm or scene.is_played_by(each, interaction.user.id)):
             return offer(narrowed(text, {name: ability.use for name, ability in monster.abilities.items()}))
     return []
 

@@ -82,7 +82,7 @@ def end(table: Table, xr: int | None) -> Reply:
         f"{mention(table.user_id)} awards **{xr} XR** to those who fought, to spend with `/train`." if awarded else ""
     )
     summary = _summary(scene, awarded)
-    dying = {c.name: c.controller or 0 for c in scene.combatants() if c.is_character and c.state == "dying"}
+    dying = {c.name: scene.player_of(c) or 0 for c in scene.combatants() if c.is_character and c.state == "dying"}
     warnings = [f"🩸 {bold(name)} is still dying: `/deathsave`, or be healed. {mention(dying[name])}" for name in dying]
     passed = list(filter(None, narrate([event for event in scene.events if event.who.is_character])))
     scene.fight, table.old_board = (

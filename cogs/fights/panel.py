@@ -108,7 +108,7 @@ def _status(table: Table, creature: Creature) -> str:
     if creature.hidden:
         figures.append("hidden: a strike reveals it")
     elif creature.state in ("up", "dying"):
-        whose = "your" if creature.is_character and creature.controller == table.user_id else "its"
+        whose = "your" if creature.is_character and table.plays(creature) else "its"
         now = "has acted" if creature.id in fight.acted else f"not {whose} turn"
         figures.append(f"{whose} turn" if fight.turn == creature.id else now)
     under = clip(escape(", ".join(map(effect_name, creature.effects))), 400)
@@ -170,7 +170,7 @@ def draw(table: Table, creature: Creature, turned: Turned = None) -> Reply:
         waiting = [each.id for each in turns.yet_to_act(scene)]
         if creature.id in waiting if waiting else not turns.why_no_turn(scene, creature):
             controls.append(button("My turn", panel_id(table, "mine", turn_token(fight))))
-    others = [each for each in scene.combatants() if each.controller == table.user_id and each.id != creature.id]
+    others = [each for each in scene.combatants() if table.plays(each) and each.id != creature.id]
     switches = [option(each.name, each.id, health_words(each)) for each in others if each.state != "dead"][:25]
     switch = [menu("Act as…", panel_id(table, "as"), switches)] if switches else []
     return Reply(text, private=True, view=view(*menus, switch, [*controls, *defend_controls(fight, creature)]))

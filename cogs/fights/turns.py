@@ -35,7 +35,7 @@ def call(table: Table) -> Reply:
         controls = [fight_button(fight, "Next turn", "next", turn_token(fight), style=Style.primary)]
         if fight.order == "story" and (not waiting or any(each.controller for each in waiting)):
             controls.append(fight_button(fight, "My turn", "mine", turn_token(fight)))
-    pings = _told(table, (creature and creature.controller) or fight.gm)
+    pings = _told(table, (creature and table.scene.player_of(creature)) or fight.gm)
     return Reply(
         " ".join([text, *map(mention, pings)]), view=view([*controls, *defend_controls(fight, creature)]), pings=pings
     )
@@ -47,7 +47,7 @@ def defences_due(table: Table) -> Reply:
     for number, waiting in table.fight.waiting.items():
         if table.controls(target := table.scene.creatures[waiting.target]):
             due.append(prompt_in(table.fight, number))
-            due[-1].pings = _told(table, target.controller)
+            due[-1].pings = _told(table, table.scene.player_of(target))
     if not due:
         raise RuleError("No defence is due." if table.is_gm else "You have no defence due.")
     due[0].then = due[1:_MOST_REPOSTED]

@@ -11,32 +11,51 @@ from cogs.core.secret import SECRET
 from cogs.play import buttons, completion, targets  # noqa: F401 - importing buttons registers them.
 from cogs.play.completion import from_sheet
 from cogs.play.perform import perform
-from cogs.play.table import at_table
+from cogs.play.table import Table, at_table
 from cogs.play.why import explain
 from rules.engine.actions import Action, Grip
+from rules.engine.creature import Creature
 from rules.engine.rolls import Mode
+from rules.errors import RuleError
 from rules.scores.attributes import ATTRIBUTE_INDEX
 
+WHO = "Act as an ally of yours, or a character lent to you. GM: anyone"
 _OPTIONS = {
     "mode": "Roll twice, and keep the better or the worse",
     "bonus": "Dice or a number to add, such as 1d4 or -2",
     "dc": "The number to reach",
     "secret": SECRET,
+    "who": WHO,
 }
 TARGET = "Whom: a name, or me. Separate several with commas"
 
 
-async def act(interaction: Interaction, target: str | None, secret: bool, **typed: object) -> Reply:
-    """The user's character does the Action that these options make."""
+def _as_strike(monster: Creature, attack: Action) -> Action:
+    """A monster's weapons are its abilities."""
+    if attack != Action(kind="attack", name=attack.name):
+        raise RuleError(f"{monster.name} attacks by its stat block. A GM changes the numbers with /fight strike.")
+    return attack.but(kind="strike")
+
+
+async def act(
+    interaction: Interaction, target: str | None, secret: bool, who: str | None = None, **typed: object
+) -> Reply:
+    """The user's character, or the creature that `who` names, does the Action that these options make."""
     action = Action.model_validate({name: value for name, value in typed.items() if value is not None})
-    return await at_table(
-        interaction, lambda table: perform(table, table.actor(), action, targets.find(table, target), secret)
-    )
+
+    def do(table: Table) -> Reply:
+        actor = targets.acting(table, who)
+        done = _as_strike(actor, action) if action.kind == "attack" and actor.profile.monster else action
+        reply = perform(table, actor, done, targets.find(table, target), secret)
+        # Discord shows a public reply's options, which would give away the name that it had while hidden.
+        return Reply("Done.", private=True, then=[reply]) if actor.hidden and not reply.private else reply
+
+    return await at_table(interaction, do)
 
 
 class Rolls(commands.Cog, description="Play from the sheet"):
     @app_commands.autocomplete(
-        name=from_sheet("check"), ability=choices.among(ATTRIBUTE_INDEX), target=completion.targets
+        name=from_sheet("check"), ability=choices.among(ATTRIBUTE_INDEX), target=completion.targets, who=completion.who
     )
     @command(
         "Roll a skill or an ability, give first aid, or use a power such as Rage.",
@@ -55,12 +74,13 @@ class Rolls(commands.Cog, description="Play from the sheet"):
         secret: bool = False,
         ability: Text | None = None,
         target: Text | None = None,
+        who: Text | None = None,
     ) -> Reply:
         return await act(
-            interaction, target, secret, kind="check", name=name, mode=mode, bonus=bonus, dc=dc, attribute=ability
+            interaction, target, secret, who, kind="check", name=name, mode=mode, bonus=bonus, dc=dc, attribute=ability
         )
 
-    @app_commands.autocomplete(against=from_sheet("defend"))
+    @app_commands.autocomplete(against=from_sheet("defend"), who=completion.who)
     @command("Roll a defence.", against="AC, touch, Fortitude, Reflexes or Will", **_OPTIONS)
     async def defend(
         self,
@@ -70,11 +90,12 @@ class Rolls(commands.Cog, description="Play from the sheet"):
         bonus: Text | None = None,
         dc: int | None = None,
         secret: bool = False,
+        who: Text | None = None,
     ) -> Reply:
-        return await act(interaction, None, secret, kind="defend", name=against, mode=mode, bonus=bonus, dc=dc)
+        return await act(interaction, None, secret, who, kind="defend", name=against, mode=mode, bonus=bonus, dc=dc)
 
     @app_commands.autocomplete(
-        weapon=from_sheet("weapon"), target=completion.targets, options=from_sheet("options", True)
+        weapon=from_sheet("weapon"), target=completion.targets, options=from_sheet("options", True), who=completion.who
     )
     @command(
         "Roll a round of attacks, with damage.",
@@ -97,9 +118,10 @@ class Rolls(commands.Cog, description="Play from the sheet"):
         target: Text | None = None,
         options: Text | None = None,
         damage: Text | None = None,
+        who: Text | None = None,
     ) -> Reply:
         how = {"mode": mode, "bonus": bonus, "dc": dc, "grip": grip, "options": options, "damage": damage}
-        return await act(interaction, target, secret, kind="attack", name=weapon, **how)
+        return await act(interaction, target, secret, who, kind="attack", name=weapon, **how)
 
     @app_commands.autocomplete(tier=completion.tiers)
     @app_commands.autocomplete(
@@ -107,6 +129,7 @@ class Rolls(commands.Cog, description="Play from the sheet"):
         target=completion.targets,
         metamagic=from_sheet("metamagic", True),
         choice=from_sheet("choice"),
+        who=completion.who,
     )
     @command(
         "Cast a spell: the casting roll, then what it does.",
@@ -129,9 +152,10 @@ class Rolls(commands.Cog, description="Play from the sheet"):
         tier: int | None = None,
         metamagic: Text | None = None,
         choice: Text | None = None,
+        who: Text | None = None,
     ) -> Reply:
         how = {"mode": mode, "bonus": bonus, "dc": dc, "tier": tier, "metamagic": metamagic}
-        return await act(interaction, target, secret, kind="cast", name=spell, choices=choice and [choice], **how)
+        return await act(interaction, target, secret, who, kind="cast", name=spell, choices=choice and [choice], **how)
 
     @app_commands.autocomplete(number=from_sheet("why"))
     @command(

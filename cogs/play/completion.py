@@ -8,12 +8,14 @@ from discord.app_commands import Choice
 from cogs.core import access
 from cogs.core.choices import Choices, Completer, active_sheet, narrowed, offer
 from cogs.core.client import Interaction
-from cogs.play.table import scene_of
-from cogs.play.targets import ME
+from cogs.play.table import Table, look, scene_of
+from cogs.play.targets import ME, acting, playable
 from cogs.sheets.effect_text import time_left
 from rules.engine.actions import Action
+from rules.engine.character import CharacterProfile
 from rules.engine.scene import Scene
 from rules.engine.targets import named
+from rules.errors import RuleError
 from rules.games import game_named, hero_of
 from rules.names import fold, tidy
 
@@ -33,7 +35,29 @@ def last_of_a_list(text: str, glosses: Mapping[str, str]) -> Choices:
 async def _suggestions(interaction: Interaction, option: str) -> dict[str, str]:
     typed = interaction.namespace
     spell = Action(kind="cast", name=typed.spell or "", tier=typed.tier if isinstance(typed.tier, int) else None)
-    return hero_of(active_sheet(await access.read(interaction))).profile.suggestions(option, spell)
+    if not typed.who:
+        return hero_of(active_sheet(await access.read(interaction))).profile.suggestions(option, spell)
+    try:
+        profile = (await look(interaction, lambda table: acting(table, typed.who))).profile
+    except RuleError:
+        return {}
+    if isinstance(profile, CharacterProfile):
+        return profile.suggestions(option, spell)
+    return dict.fromkeys(profile.monster.abilities if profile.monster and option == "weapon" else (), "")
+
+
+async def who(interaction: Interaction, text: str) -> Choices:
+    """Those whom the user can act as."""
+
+    def names(table: Table) -> list[str]:
+        found = [each.name for each in playable(table)]
+        if table.is_gm:
+            found += [each.name for each in table.scene.combatants(hidden_too=True) if each.state != "dead"]
+            found += [seat.name for seat in table.seats]
+        return found
+
+    found = await look(interaction, names) if access.server_id(interaction) else []
+    return offer(narrowed(text, dict.fromkeys(found, "")))
 
 
 def from_sheet(option: str, is_a_list: bool = False) -> Completer:

@@ -9,12 +9,12 @@ from cogs.core.client import Interaction
 from cogs.core.dice_text import working
 from cogs.core.replies import Reply
 from cogs.play import completion, targets
-from cogs.play.commands import TARGET
+from cogs.play.commands import TARGET, WHO
 from cogs.play.downtime import require_at_peace
 from cogs.play.results import conclude
 from cogs.play.table import Table, at_table
 from rules.engine import health, manual, rest
-from rules.engine.character import Hero, names_a_number
+from rules.engine.character import CharacterProfile, Hero, names_a_number
 from rules.errors import RuleError
 from rules.names import count
 
@@ -59,10 +59,15 @@ class HitPoints(commands.Cog, description="Hit points"):
 
         return await at_table(interaction, apply)
 
-    @command("Roll a death save, at 0 hit points.", member=_MEMBER)
-    async def deathsave(self, interaction: Interaction, member: User | None = None) -> Reply:
+    @app_commands.autocomplete(who=completion.who)
+    @command("Roll a death save, at 0 hit points.", member=_MEMBER, who=WHO)
+    async def deathsave(self, interaction: Interaction, member: User | None = None, who: Text | None = None) -> Reply:
         def roll(table: Table) -> Reply:
-            hero = _whose(table, member)
+            if member and who:
+                raise RuleError("Both member and who are given. Use one of them.")
+            hero = targets.acting(table, who) if who else _whose(table, member)
+            if not isinstance(hero.profile, CharacterProfile):
+                raise RuleError(f"{hero.name} is not a character, and rolls no death saves.")
             hero.profile.require_playable()
             health.death_save(table.scene, hero)
             return conclude(table)

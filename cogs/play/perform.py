@@ -54,9 +54,9 @@ def perform(
         roster, _ = table.place_of(actor)
         last = {key: name for key, name in roster.record.last_weapons.items() if key in roster.entries}
         roster.set_record(roster.record.but(last_weapons=last | {actor.id: scene.last_weapon}))
-    if not actor.is_character:
+    if action.kind == "strike":
         table.note = f"{bold(scene.now(actor).name)}'s strike."
-    table.discreet = any(scene.now(each).hidden for each in aimed)
+    table.discreet = any(scene.now(each).hidden for each in (actor, *aimed))
     controls = [_nearest_menu(table, actor, tickets.issue(table, [actor], stopped))] if stopped else []
     return conclude(table, said, secret=secret, controls=controls, undo="gifts" if actor.is_character else "none")
 

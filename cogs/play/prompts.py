@@ -31,7 +31,7 @@ def _stakes(outcome: HitOutcome) -> str:
     return listing(said) if said else ""
 
 
-def _waiting(target: Creature, hits: Sequence[PendingHit]) -> Waiting:
+def _waiting(target: Creature, player: int, hits: Sequence[PendingHit]) -> Waiting:
     words, rows, toggles = target.profile.words, [], dict[str, str]()
     for hit in hits:
         rolls = [words.defences[due.against] + f" {due.dc}" * (not hit.stats_hidden) for due in hit.defences]
@@ -44,7 +44,7 @@ def _waiting(target: Creature, hits: Sequence[PendingHit]) -> Waiting:
         if any(hit.defences for hit in hits)
         else f"do you accept this for {bold(target.name)}?"
     )
-    heading = lines(f"{mention(target.controller or 0)}, {asked}", *list(dict.fromkeys(rows))[:5])
+    heading = lines(f"{mention(player)}, {asked}", *list(dict.fromkeys(rows))[:5])
     return Waiting(target=target.id, hits=tuple(hits), heading=heading, toggles=tuple(toggles.items())[:_MOST_TOGGLES])
 
 
@@ -93,6 +93,7 @@ def prompts(table: Table) -> list[Reply]:
     replies = []
     for key, hits in offered.items():
         target = table.scene.creatures[key]
-        replies.append(_kept(table, target, _waiting(target, hits)))
-        replies[-1].pings = [target.controller or 0]
+        player = table.scene.player_of(target) or 0
+        replies.append(_kept(table, target, _waiting(target, player, hits)))
+        replies[-1].pings = [player]
     return replies

@@ -47,7 +47,7 @@ _UNDO_GIFT = UndoButton("gift", "players", _undone)
 def _undo(table: Table, changed: Sequence[Creature], undo: Undo) -> list[Control]:
     if undo == "by hand" and changed:
         return [_UNDO_BY_HAND.offer(table.edit, table.user_id, "a change by hand")]
-    is_a_gift = undo == "gifts" and any(each.is_character and each.controller != table.user_id for each in changed)
+    is_a_gift = undo == "gifts" and any(each.is_character and not table.plays(each) for each in changed)
     return [_UNDO_GIFT.offer(table.edit, table.user_id, "an action")] if is_a_gift else []
 
 
@@ -107,7 +107,7 @@ def _fight_notes(table: Table, changed: Sequence[Creature], by_hand: bool) -> tu
 
 def _for_the_dying(table: Table, changed: Sequence[Creature]) -> tuple[str, list[int]]:
     dying = [each for each in changed if each.is_character and each.state == "dying"]
-    told = [each.controller for each in dying if each.controller and each.controller != table.user_id]
+    told = [player for player in map(table.scene.player_of, dying) if player and player != table.user_id]
     how = "tap **Death save**" if all(each.id in table.scene.places for each in dying) else "`/deathsave`"
     return (
         f"-# {''.join(f'{mention(each)} ' for each in told)}Next: {how} each turn, until healed." if dying else "",

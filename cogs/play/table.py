@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from cogs.core import access, admission
 from cogs.core.client import Interaction
@@ -21,6 +22,8 @@ from rules.engine.scene import Scene
 from rules.errors import RuleError
 from rules.games import game_named
 
+T = TypeVar("T")
+
 
 class NeedsMore(Exception):
     """Asks to start again with more members in scope, or with none given, with the party's names."""
@@ -36,7 +39,9 @@ def scene_of(edit: Edit, rng: random.Random, fight: Fight | None) -> Scene:
         entry = edit.rosters[user_id].entries.get(character_id)
         if entry and entry.status != "retired" and entry.is_readable:
             heroes.append(edit.rosters[user_id].hero(entry))
-    return Scene(game_named(edit.campaign.rules.game), edit.campaign.book, rng, heroes, fight)
+    scene = Scene(game_named(edit.campaign.rules.game), edit.campaign.book, rng, heroes, fight)
+    scene.loans = {key: player for roster in edit.rosters.values() for key, player in roster.record.lent.items()}
+    return scene
 
 
 class Table:
@@ -116,7 +121,11 @@ class Table:
         return roster, roster.entries[character.id]
 
     def controls(self, creature: Creature) -> bool:
-        return self.is_gm or creature.controller == self.user_id
+        return self.is_gm or self.plays(creature)
+
+    def plays(self, creature: Creature) -> bool:
+        """It is the user's own, or is lent to them."""
+        return self.scene.is_played_by(creature, self.user_id)
 
     def require_control(self, creature: Creature) -> None:
         if not self.controls(creature):
@@ -215,3 +224,16 @@ async def at_table(
             if table.redraw or table.old_board:
                 access.fight_changed(interaction, table.channel_id, table.old_board)
             return reply
+
+
+async def look(interaction: Interaction, see: Callable[[Table], T]) -> T:
+    """As `at_table`, for what only reads: nothing that `see` does is stored."""
+    members, db = {interaction.user.id}, interaction.client.db
+    seats: list[ActiveCharacter] | None = None
+    while True:
+        edit = await db.read_fight(access.guild_id(interaction), interaction.channel_id or 0, members)
+        try:
+            return see(Table(interaction, edit, seats))
+        except NeedsMore as more:
+            members |= more.members
+            seats = seats if more.members else await access.party(interaction)

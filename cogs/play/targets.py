@@ -1,7 +1,7 @@
 """Whom a typed name means: someone in the channel's fight, a member's active character, `me`, or the party."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from cogs.play.table import Table
 from rules.engine.character import CharacterProfile
@@ -134,8 +134,45 @@ def combatants(table: Table, text: str, hidden_first: bool = False) -> list[Crea
     return _distinct(table, found)
 
 
+def _one(found: Sequence[Creature]) -> Creature:
+    if len(found) != 1:
+        raise RuleError(f"Name one: {listing([each.name for each in found[:8]] or ['nobody fits that'], 'or')}.")
+    return found[0]
+
+
 def combatant(table: Table, text: str) -> Creature:
-    first, *more = found = combatants(table, text)
-    if more:
-        raise RuleError(f"Name one: {listing([each.name for each in found[:8]], 'or')}.")
+    return _one(combatants(table, text))
+
+
+def playable(table: Table) -> list[Creature]:
+    """What the user plays: their active character, those lent to them, and whatever they run in the fight.
+
+    A GM's own characters all count, active or not.
+    """
+    own = table.edit.rosters[table.user_id]
+    table.load(own.record.borrowed.values())
+    seats = [(own, entry) for entry in own.by_recency[: None if table.is_gm else 1]]
+    for key, owner_id in own.record.borrowed.items():
+        owner = table.edit.rosters[owner_id]
+        if owner.record.lent.get(key) == table.user_id and key in owner.entries:
+            seats.append((owner, owner.entries[key]))
+    found: list[Creature] = [each for each in table.scene.combatants(hidden_too=table.is_gm) if table.plays(each)]
+    found += [table.hero(roster, entry) for roster, entry in seats if entry.is_readable and entry.status != "retired"]
+    return list({each.id: each for each in found}.values())
+
+
+def acting(table: Table, who: str | None) -> Creature:
+    """The creature that a command's `who` names, or without one the user's character. A GM may name anyone."""
+    if who is None:
+        return table.actor()
+    own = {each.name: each for each in playable(table)}
+    meant = [own[name] for name in called(who, own)]
+    whole = [each for each in meant if words(each.name) == words(who)]
+    is_anothers = not whole and (named(table.scene, who, table.is_gm) or _players_of(table, who, whole=True))
+    first = _one(whole or (meant if meant and not is_anothers else find(table, who)))
+    if not table.controls(first):
+        raise RuleError(
+            f"You do not play {first.name}. A GM can act for anyone, and a player can lend with /character lend."
+        )
+    table.discreet |= first.hidden
     return first

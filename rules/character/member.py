@@ -46,6 +46,10 @@ class MemberRecord(Model):
     """By the id of a character that awaits approval."""
     away: bool = False
     """A GM has dropped them from the party."""
+    lent: dict[str, int] = Field(default_factory=dict)
+    """By the id of a character of theirs, the member who plays it for them."""
+    borrowed: dict[str, int] = Field(default_factory=dict)
+    """By the id of a character that they were lent, its owner, whose `lent` says whether the loan stands."""
 
     def terms(self, rules: HouseRules) -> MemberTerms:
         budget = self.budgets.get(rules.budget, rules.fixed_budget)

@@ -23,7 +23,7 @@ def offers(creature: Creature, chosen: Action | None = None) -> dict[str, Offer]
 
 def _draw_in(scene: Scene, actor: Creature, action: Action, targets: Sequence[Creature]) -> None:
     """Whoever attacks someone in the fight joins it, as does whoever a monster strikes. A strike reveals its maker."""
-    if actor.hidden:
+    if actor.hidden and (targets or action.kind not in ("check", "defend")):
         joining.reveal(scene, [actor])
         scene.tell(Happened(scene.now(actor), "appears!"))
     if not actor.is_character:

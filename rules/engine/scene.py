@@ -33,6 +33,8 @@ class Scene:
         """Whose action this is."""
         self.consenting: Set[str] = frozenset()
         """The characters that may be harmed without asking their players."""
+        self.loans: Mapping[str, int] = {}
+        """By the id of a character that is lent, who plays it."""
         self.withhold = False
         """Nothing lands on a target until a GM says so."""
         self.macros: Mapping[str, str] = {}
@@ -57,6 +59,15 @@ class Scene:
 
     def put(self, creature: Creature) -> None:
         self.creatures[creature.id] = creature
+
+    def player_of(self, creature: Creature) -> int | None:
+        """Who is asked to act for it. A loan covers what the character has brought, too."""
+        place = self.places.get(creature.id)
+        return self.loans.get(place.bound_to[0] if place and place.bound_to else creature.id, creature.controller)
+
+    def is_played_by(self, creature: Creature, user_id: int) -> bool:
+        """The owner of a character that is lent may still play it."""
+        return user_id in (creature.controller, self.player_of(creature))
 
     def tell(self, event: Event) -> None:
         self.events.append(event)

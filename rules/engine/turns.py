@@ -113,7 +113,7 @@ def next_turn(scene: Scene, who: Creature | None = None) -> None:
 def of_player(scene: Scene, user_id: int) -> list[Creature]:
     """A user's character and allies, and first of them one who has yet to act."""
     waiting = {each.id for each in yet_to_act(scene)}
-    own = [each for each in scene.combatants(hidden_too=True) if each.controller == user_id]
+    own = [each for each in scene.combatants(hidden_too=True) if scene.is_played_by(each, user_id)]
     return sorted(own, key=lambda c: (bool(why_no_turn(scene, c)), c.id not in waiting, not c.is_character))
 
 
@@ -121,9 +121,9 @@ def pass_turn(scene: Scene, user_id: int, who: Creature | None = None) -> None:
     """A player ends their own turn, or begins it between turns."""
     fight, own = scene.require_fight(), of_player(scene, user_id)
     acting = scene.creatures.get(fight.turn or "")
-    if not own or (who and who.controller != user_id):
+    if not own or (who and not scene.is_played_by(who, user_id)):
         raise RuleError("A player can end or begin only their own turn. " + ("" if own else "Tap Join first."))
-    if acting and acting.controller != user_id:
+    if acting and not scene.is_played_by(acting, user_id):
         raise RuleError(
             f"It is {acting.name}'s turn. {'Their player or a GM' if acting.controller else 'A GM'} ends that."
         )

@@ -14,6 +14,11 @@ from cogs.core.client import Interaction
 from cogs.core.controls import TURN_PAGE, chosen, menu, option, view
 from cogs.core.replies import File, Reply, defer
 from cogs.core.text import bold, file_name, mention
+from cogs.fights.board import health_words
+from cogs.play import completion, targets
+from cogs.play.commands import WHO
+from cogs.play.table import Table, look
+from cogs.rulebook.monsters import monster_embed
 from cogs.sheets import printed
 from cogs.sheets.embed import sheet_embed
 from cogs.sheets.party import party_page
@@ -90,9 +95,18 @@ async def _show_own(interaction: Interaction, owned: OwnedCharacter, format: str
     return await _show(interaction, roster, roster.find(owned.name), format, dm, private)
 
 
+def _played(table: Table, who: str) -> tuple[Roster, Entry] | Reply:
+    """The character that `who` names; or for a monster, its stat block."""
+    creature = targets.acting(table, who)
+    if monster := creature.profile.monster:
+        text = f"{bold(creature.name)} · {health_words(creature, for_gm=True)}"
+        return Reply(text, private=True, embed=monster_embed(monster, True, table.scene.game))
+    return table.place_of(creature)
+
+
 class Sheets(commands.Cog, description="Read sheets"):
     @ANYWHERE
-    @app_commands.autocomplete(character=choices.characters)
+    @app_commands.autocomplete(character=choices.characters, who=completion.who)
     @command(
         "Show a character sheet.",
         member="Whose; yours if left out",
@@ -100,6 +114,7 @@ class Sheets(commands.Cog, description="Read sheets"):
         format="In the chat, as a picture, or to print",
         dm="Send it by direct message",
         private="Show it only to you, with its notes",
+        who=WHO,
     )
     async def sheet(
         self,
@@ -109,7 +124,15 @@ class Sheets(commands.Cog, description="Read sheets"):
         format: Format = "embed",
         dm: bool = False,
         private: bool = False,
+        who: Text | None = None,
     ) -> Reply:
+        if who:
+            if member or character:
+                raise RuleError("With who, leave out member and character.")
+            found_here = await look(interaction, lambda table: _played(table, who))
+            if isinstance(found_here, Reply):
+                return found_here
+            return await _show(interaction, *found_here, format, dm, private)
         if access.server_id(interaction):
             roster = await access.read(interaction, access.id_of(member))
             return await _show(interaction, roster, _visible(interaction, roster, character), format, dm, private)
