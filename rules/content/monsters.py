@@ -110,6 +110,8 @@ class Monster(Model):
     """Its whole bonus for a save, a skill or initiative, as in `{ "dex save" = 5, stealth = 6, initiative = 2 }`."""
     hit_dice: _Number | None = None
     """Its Hit Dice. Left out: its `cr`, rounded up."""
+    natural_armor: _Number = 0
+    """What a character who takes its form adds to AC."""
     speed: _Points = 30
     """Its speed on land, in feet."""
     speeds: dict[Literal["fly", "swim", "climb", "burrow"], _Points] = Field(default_factory=dict)

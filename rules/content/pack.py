@@ -90,4 +90,5 @@ def _read(path: Path) -> dict[str, Any]:
 def read_built_in(folder: Path) -> Pack:
     """Each file holds the key that it is named for, but tables.toml has several. Every game has the cost tables."""
     sections = {path.stem: _read(path) for path in folder.glob("*.*") if path != TABLES_FILE}
+    sections["monsters"] = sections.get("monsters", {}) | sections.pop("more_monsters", {})
     return Pack.model_validate({**_read(_COST_TABLES), **sections.pop("tables", {}), **sections})

@@ -11,10 +11,13 @@ from rules.content.modifiers import DAMAGE_TYPES, ROLLS, modifiers_text
 from rules.content.monsters import Monster
 from rules.content.pack import Pack
 from rules.errors import RuleError
+from rules.games import game_named
 from tests.support.books import BUILT_IN
 from tests.support.making import book_with
 
-MONSTERS = BUILT_IN.monsters.entries
+_OLDER = tomllib.loads((game_named("swords-and-magic").folder / "more_monsters.toml").read_text(encoding="utf-8"))
+MONSTERS = {name: each for name, each in BUILT_IN.monsters.entries.items() if name not in _OLDER}
+"""Those of the book's bestiary."""
 SPELLS = BUILT_IN.spells
 ATTRIBUTES = [(monster, title, each) for monster in MONSTERS.values() for title, each in monster.abilities.items()]
 find = BUILT_IN.monsters.find
