@@ -25,7 +25,7 @@ _MENU_PAGE = 23
 TURN_PAGE = "page="
 
 
-class Action:
+class ControlKind:
     """Registers what a control does. The handler gets the interaction and the id's arguments, as text."""
 
     def __init__(self, name: str) -> None:
@@ -95,7 +95,7 @@ def view(*rows: Sequence[Control]) -> discord.ui.View | None:
     return built if built.children else None
 
 
-def pager(action: Action, owner: int, page: int, more: bool, *arguments: object) -> discord.ui.View | None:
+def pager(action: ControlKind, owner: int, page: int, more: bool, *arguments: object) -> discord.ui.View | None:
     if not page and not more:
         return None
     previous = button("Previous", action.id(owner, page - 1, *arguments), enabled=page > 0)

@@ -14,7 +14,7 @@ from rules.scores.attributes import ATTRIBUTES
 
 
 @dataclass(frozen=True, slots=True)
-class Rolled:
+class RolledScores:
     record: MemberRecord
     roll: AbilityRoll
     outcomes: tuple[dice.Outcome, ...] = ()
@@ -55,11 +55,11 @@ def totals_to_assign(
     return AbilityRoll(number=1, dice=ARRAY, totals=rules.array_scores)
 
 
-def roll_abilities(record: MemberRecord, rules: HouseRules, rng: random.Random) -> Rolled:
+def roll_abilities(record: MemberRecord, rules: HouseRules, rng: random.Random) -> RolledScores:
     """The recorded roll, or a first one."""
     _require_rolling(record, rules)
     if record.roll:
-        return Rolled(record, record.roll)
+        return RolledScores(record, record.roll)
     tries = 0
     while True:
         tries += 1
@@ -67,10 +67,10 @@ def roll_abilities(record: MemberRecord, rules: HouseRules, rng: random.Random) 
         totals = tuple(outcome.total for outcome in outcomes)
         if sum(totals) >= rules.min_total:
             roll = AbilityRoll(number=record.rolls_made + 1, dice=rules.rolling, totals=totals)
-            return Rolled(record.but(roll=roll, rolls_made=roll.number), roll, outcomes, tries)
+            return RolledScores(record.but(roll=roll, rolls_made=roll.number), roll, outcomes, tries)
 
 
-def reroll(record: MemberRecord, rules: HouseRules, rng: random.Random) -> Rolled:
+def reroll(record: MemberRecord, rules: HouseRules, rng: random.Random) -> RolledScores:
     recorded_roll(record, rules)
     if record.rerolls_left(rules) == 0:
         raise RuleError(

@@ -6,7 +6,7 @@ import discord
 
 from cogs.building import drafts
 from cogs.core.client import Interaction
-from cogs.core.controls import ANYONE, Action, Style, button, view
+from cogs.core.controls import ANYONE, ControlKind, Style, button, view
 from cogs.core.replies import Reply
 from cogs.fights import joining, turns
 from cogs.fights.board_updates import fresh_board
@@ -16,7 +16,7 @@ from rules.engine.turns import next_turn, of_player
 from rules.errors import RuleError
 from rules.games import hero_of
 
-_READY = Action("ready")
+_READY = ControlKind("ready")
 _PARTY = {"Barbarian": "Brakka", "Cleric": "Ilse"}
 _FOES = "3 goblins, ogre"
 _HOW = "Tap **Act**. To run the monsters, switch **Viewing as** to GM."

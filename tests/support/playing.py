@@ -1,46 +1,74 @@
 """Short ways to play by the rules alone, with no bot."""
 
-from rules.content.encounters import with_stats
-from rules.engine.fight import Combatant
-from rules.fight.npc import Npc
-from rules.play import by_hand, casting, checks, landing, strikes
-from rules.play.arms import find_weapon
-from rules.play.hero import Hero
-from rules.play.rolls import Options
-from rules.play.scene import Setting
-from rules.play.tactics import Tactics, parse_options
+from rules.character.model import Health
+from rules.content.encounters import typed_monsters, with_stats
+from rules.engine import hits, joining, manual, play
+from rules.engine.actions import Action
+from rules.engine.creature import Creature
+from rules.engine.events import AttackRolled, Offered
+from rules.engine.fight import Fight
+from rules.engine.rolls import RollOptions
+from rules.engine.scene import Scene
+from rules.games import game_named, hero_of
+from tests.support import making
 from tests.support.books import BUILT_IN
-from tests.support.making import hero as sheet_of
-from tests.support.making import seeded
 from tests.support.table import Loaded
+
+PLAYER = 7
+"""The user whose characters these are."""
 
 
 def hero(*skills, id="hero", **more):
-    return Hero(sheet_of(*skills, **more), id)
+    return hero_of(making.hero(*skills, **more), id, PLAYER)
 
 
 def seed(name, id="hero"):
-    return Hero(seeded(name), id)
+    return hero_of(making.seeded(name), id, PLAYER)
 
 
-def monster(name="Dummy", stats="", side="foes", id="m1"):
-    block = with_stats(BUILT_IN, None, name, stats)
-    return Npc(BUILT_IN, Combatant(id=id, side=side, kind=block.name, block=block), name)
+def carrying(who, gear):
+    """A character's numbers follow from its sheet, so other gear needs another sheet."""
+    sheet = who.profile.sheet
+    return hero_of(sheet.after(sheet.character.but(**who.stored | {"gear": tuple(gear)})), who.id, who.controller)
+
+
+def monster(name="Dummy", stats="", side="foes", id="m1", book=BUILT_IN):
+    profile = game_named(book.game).monster(book, with_stats(book, None, name, stats))
+    return Creature(id, name, profile, Health(), side=side)
 
 
 def dummy(more="", id="m1"):
     return monster(stats=f"hp 200 ac 15 attack 17 damage 6 {more}", id=id)
 
 
-class Result:
-    """An action's outcome. With `faces` given, the action must have rolled exactly those."""
+def fight_of(*heroes, monsters=None, stats=None, order="story", faces=(), book=BUILT_IN):
+    """A scene with a fight, which the characters have joined, and then the monsters."""
+    scene = Scene(game_named(book.game), book, Loaded(*faces), (), Fight(id="f", game=book.game, order=order))
+    for each in heroes:
+        joining.join(scene, each)
+    if monsters:
+        joining.add(scene, typed_monsters(book, monsters, stats))
+    assert not scene.rng.faces
+    scene.consenting, scene.events = {each.id for each in heroes}, []
+    return scene
 
-    def __init__(self, played, dice, exact):
-        assert not (exact and dice.faces), f"{dice.faces} were not rolled"
-        self.played, self.events = played, played.events
+
+def named(scene, name):
+    return next(each for each in scene.combatants(hidden_too=True) if each.name == name)
+
+
+class Result:
+    """What a rule did to a scene. With `faces` given, it must have rolled exactly those."""
+
+    def __init__(self, scene, rule, faces=()):
+        self.scene, before = scene, dict(scene.creatures)
+        scene.rng, scene.events = Loaded(*faces), []
+        self.returned, self.events = rule(scene), scene.events
+        assert not scene.rng.faces, f"{scene.rng.faces} were not rolled"
+        self.changed = [each for each in scene.creatures.values() if each.stored != before.get(each.id, each).stored]
 
     def now(self, creature):
-        return next((each for each in self.played.creatures if each.id == creature.id), creature)
+        return self.scene.creatures.get(creature.id, creature)
 
     def lost(self, creature):
         return creature.hp - self.now(creature).hp
@@ -48,48 +76,70 @@ class Result:
     def of(self, kind):
         return [event for event in self.events if isinstance(event, kind)]
 
+    @property
+    def attacks(self):
+        """The attack rolls, without those that confirm a threat or overcome spell resistance."""
+        return [each for each in self.of(AttackRolled) if each.kind in ("attack", "only roll")]
 
-def act(action, faces=(), own=("hero",), **setting):
-    dice = Loaded(*faces)
-    return Result(action(Setting(dice, own=own, **setting)), dice, bool(faces))
+    @property
+    def pending(self):
+        """The one hit that waits for a player."""
+        [offered] = self.of(Offered)
+        return offered.pending
 
 
-def under(creature, name, duration=None, modifiers=None, by=None):
-    def add(setting):
-        blows, _ = by_hand.effect_blows(setting, by or creature, [creature], name, duration, modifiers)
-        return landing.settle(setting, blows)
+def act(rule, present, faces=(), fighting=False, own=("hero",)):
+    """Runs `rule(scene)` among some creatures, outside any fight. Those in `own` are harmed without asking."""
+    book = present[0].profile.book
+    scene = Scene(game_named(book.game), book, Loaded(), present)
+    scene.consenting, scene.fighting = set(own), fighting
+    return Result(scene, rule, faces)
 
-    return act(add, own=[creature.id]).now(creature)
+
+def does(actor, kind, name="", *targets, faces=(), fighting=False, **more):
+    """`more` are further fields of the Action."""
+    action = Action(kind=kind, name=name, **more)
+    return act(lambda s: play.act(s, actor, action, targets), [actor, *targets], faces, fighting)
+
+
+def cast(caster, spell, *targets, choice="", **more):
+    return does(caster, "cast", spell, *targets, choices=(choice,) if choice else (), **more)
+
+
+def check(actor, name, *targets, **more):
+    return does(actor, "check", name, *targets, **more)
+
+
+def attack(actor, weapon, *targets, overruled=True, **more):
+    """A GM allows it by default, so that a test's character need not carry the weapon."""
+    return does(actor, "attack", weapon, *targets, overruled=overruled, **more)
+
+
+def strike(attacker, *targets, ability="", **more):
+    return does(attacker, "strike", ability, *targets, **more)
+
+
+def answered(target, pending, faces=(), **options):
+    """Its player defends against a hit, or accepts it."""
+    return act(lambda s: hits.answer(s, target, [pending], RollOptions(**options)), [target], faces)
+
+
+def under(creature, name, duration="", modifiers="", by=None):
+    def add(scene):
+        manual.add_effect(scene, by or creature, [creature], name, duration or "", modifiers or "")
+
+    return act(add, [by or creature, creature], own=[creature.id]).now(creature)
 
 
 def without(creature, name, present=()):
-    blow = by_hand.ending_blow(creature, creature, name)
-    return act(lambda s: landing.settle(s, [(creature, blow)]), own=[creature.id], present=present)
+    return act(lambda s: manual.remove_effect(s, creature, [creature], name), [creature, *present], own=[creature.id])
 
 
 def changed(creature, text, temporary=False, faces=()):
-    def change(setting):
-        impact, _ = by_hand.hit_point_change(text, temporary, setting.rng)
-        return landing.settle(setting, [(creature, by_hand.hit_point_blow(creature, impact, False))])
+    def change(scene):
+        manual.change_hit_points(scene, [creature], text, temporary)
 
-    return act(change, faces, own=[creature.id]).now(creature)
-
-
-def cast(caster, spell, *targets, faces=(), tier=None, metamagic="", choice="", fighting=False, **options):
-    intent = casting.Intent(spell=spell, tier=tier, metamagic=casting.parse_metamagic(metamagic), choice=choice)
-    return act(lambda s: casting.cast(s, caster, intent, targets, Options(**options)), faces, fighting=fighting)
-
-
-def check(actor, name, *targets, faces=(), **options):
-    skill = checks.held_form(actor.sheet, name)
-    return act(lambda s: checks.check(s, actor, skill, targets, Options(**options)), faces)
-
-
-def attack(actor, weapon, *targets, faces=(), options="", grip=None, damage="", **more):
-    tactics = parse_options(
-        actor, Tactics(weapon=find_weapon(actor.sheet, weapon).name, grip=grip, damage=damage), options
-    )
-    return act(lambda s: strikes.attack(s, actor, tactics, targets, Options(**more))[0], faces)
+    return act(change, [creature], faces, own=[creature.id]).now(creature)
 
 
 def names(creature):
