@@ -76,7 +76,10 @@ def differences(ours: dict[str, Figures], theirs: dict[str, Figures]) -> list[st
         f"{name}: only in {'ours' if name in ours else 'the copy'}" for name in sorted(ours.keys() ^ theirs.keys())
     ]
     for name in sorted(ours.keys() & theirs.keys()):
-        for key in sorted({*theirs[name], "ritual", "concentration"}):
+        keys = {*theirs[name], "ritual", "concentration"}
+        if theirs[name]["range"] == "self" or ours[name].get("delayed"):
+            keys.discard("feet")  # Ours is the reach of what the spell does, which only its text gives.
+        for key in sorted(keys):
             if ours[name].get(key) != theirs[name].get(key):
                 found.append(f"{name}: {key} is {ours[name].get(key)!r}, and the copy has {theirs[name].get(key)!r}")
     return found

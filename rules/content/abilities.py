@@ -32,7 +32,7 @@ CreatureType = Literal[
     "vermin",
 ]
 Size = Literal["fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal"]
-Trigger = Literal["attack", "attacked", "check", "save", "damage", "healing", "round"]
+Trigger = Literal["attack", "attacked", "cast", "check", "save", "damage", "healing", "round"]
 Cost = Literal["action", "bonus", "reaction", "legendary", "nothing"]
 Shape = Annotated[str, Field(pattern=r"^(|(sphere|cone|cube|emanation) [0-9]{1,4}|line [0-9]{1,4}( by [0-9]{1,3})?)$")]
 _Feet = Annotated[int, Field(ge=0, le=5280)]
@@ -52,6 +52,8 @@ class DamageSpec(Model):
     """What a miss deals."""
     extra: bool = False
     """Whether a critical hit leaves it as it is."""
+    only: tuple[CreatureType, ...] = ()
+    """The types of creature that take it. Left out: all."""
 
 
 class EffectSpec(Model):
@@ -70,16 +72,18 @@ class EffectSpec(Model):
     lasts: Duration | None = None
     """Left out, it lasts as long as its spell, or else until it is removed."""
     ends_on: tuple[Trigger, ...] = ()
-    """It ends when its bearer makes an `attack`, a `check` or a `save`, is `attacked`, or takes `damage` or `healing`;
-    or with the `round`."""
+    """It ends when its bearer makes an `attack`, a `cast`, a `check` or a `save`, is `attacked`, or takes `damage` or
+    `healing`; or with the `round`."""
     until: Literal["its turn starts", "its turn ends", "my turn starts", "my turn ends"] | None = None
     """In place of `lasts`: the next turn of its bearer (`its`), or of whoever made it (`my`)."""
     save: Defence | None = None
     """A defence that its bearer rolls again, against the same number. A success ends it."""
-    save_at: Literal["turn end", "turn end or damage", "damage", "its end"] = "turn end"
+    save_at: Literal["turn start", "turn end", "turn end or damage", "damage", "its end"] = "turn end"
     """When that is rolled. `its end` is for a poison's second save."""
     worsens: Annotated[tuple["EffectSpec", ...], OneOrMore] = ()
     """The effects that take its place when that roll fails."""
+    leaves: str = ""
+    """The condition that its bearer gains when it ends."""
     escape: int | None = None
     """The DC of the check that breaks free of it. With 0, the DC of the ability that gave it."""
     bleeds: Formula | None = None
@@ -161,6 +165,8 @@ class OutcomeSpec(Model):
     """The effects that it gains."""
     ends: tuple[str, ...] = ()
     """Effects that end, by their name or by a condition that they include."""
+    eases: str = ""
+    """A condition that adds up, of which it loses one."""
     mends: Formula | None = None
     """The points of ability damage that it gets back."""
     dispels: int | None = None
@@ -257,6 +263,10 @@ class Ability(OutcomeSpec):
     """The tier at which that spell is cast. Left out: its lowest."""
     repeats: Cost | None = None
     """While it lasts, its user can aim it again for this, and spends nothing more."""
+    delayed: bool = False
+    """For one that `repeats`: whether it reaches nobody until it is aimed again."""
+    opens_with: "Ability | None" = None
+    """What its first target meets before all the rest, with a roll of its own."""
     made: Literal["melee", "ranged", "melee or ranged"] | None = None
     """For an attack: how it is made."""
     feet: _Feet | None = None
