@@ -10,7 +10,7 @@ from db.books import mark_of
 from db.drafts import DraftStep
 from db.fights import StoredFight
 from db.roster import Roster
-from db.rows import NOBODY, Row, Ticket, Writes
+from db.rows import NOBODY, Document, DocumentKind, Row, Ticket, Writes
 from rules.campaign import Campaign
 from rules.content.installed import InstalledPacks
 from rules.engine.fight import MAX_FIGHTS, UNDO_DEPTH, Fight
@@ -36,11 +36,13 @@ class Scope:
     """A channel or a thread. Its fight is loaded, with the fight's members."""
     fight_step: bool = False
     """The fight's newest undo step is loaded."""
+    document: tuple[DocumentKind, str] | None = None
+    """A document's kind and id. It is loaded, and those of its kind are counted."""
 
     @property
     def is_plain(self) -> bool:
         """It can be loaded and written together with others."""
-        return not (self.everyone or self.ticket or self.undo or self.fight_step)
+        return not (self.everyone or self.ticket or self.undo or self.fight_step or self.document)
 
 
 @dataclass(slots=True)
@@ -67,6 +69,11 @@ class Edit:
     undo_offer: tuple[str, int, str] | None = None
     """For an Undo button: its ticket's id, who acted, and a note. The ticket is written last, by db/undo.py."""
     tickets_issued: tuple[str, ...] = ()
+    document: Document | None = None
+    """None if there is no such document as the scope names."""
+    documents_of_kind: int = 0
+    is_undo: bool = False
+    _log_mark: str = field(default="", repr=False)
     campaign_before: Campaign = field(init=False)
     ticket_before: Ticket | None = field(init=False)
     fight_before: Fight | None = field(init=False)
@@ -95,6 +102,34 @@ class Edit:
         """A line of the campaign's own history."""
         self._writes.add("history", (self.scope.guild_id, NOBODY, None, None, actor_id, int(time.time()), note))
 
+    @property
+    def log_mark(self) -> str:
+        """What this edit's lines in the log are found by."""
+        self._log_mark = self._log_mark or secrets.token_urlsafe(6)
+        return self._log_mark
+
+    def log(self, note: str, user_id: int = NOBODY) -> None:
+        """A line of plain text that anyone may read. If it names a character, `user_id` is its player."""
+        self._writes.add("log", (self.scope.guild_id, user_id, self.log_mark, int(time.time()), note))
+
+    def undo_log(self, mark: str) -> None:
+        """For an undo: the lines of the edit that had this mark go."""
+        self.is_undo = True
+        self._writes.add("unlogged", (self.scope.guild_id, mark))
+
+    def save_document(
+        self, kind: DocumentKind, key: str, data: str, name: str = "", user_id: int = NOBODY, due: int | None = None
+    ) -> None:
+        """One that is there already keeps its name, its writer and its place in lists."""
+        self._writes.add(
+            "documents", Document(self.scope.guild_id, kind, key, name, user_id, int(time.time()), due, data)
+        )
+
+    def remove_document(self) -> None:
+        assert self.document, "There is no document to remove."
+        self._writes.add("used_documents", self.document[:3])
+        self.document = None
+
     def _new_ticket_id(self) -> str:
         self.tickets_issued += (secrets.token_urlsafe(9),)
         return self.tickets_issued[-1]
@@ -122,14 +157,6 @@ class Edit:
         assert self.ticket, "There is no ticket to remove."
         self._writes.add("used_tickets", (self.ticket.id,))
         self.ticket = None
-
-    def renew_ticket(self, data: str) -> None:
-        """It keeps its id, and its time starts again."""
-        assert self.ticket, "There is no ticket to renew."
-        json.loads(data)
-        self._writes.add("used_tickets", (self.ticket.id,))
-        self.ticket = self.ticket._replace(at=int(time.time()), data=data)
-        self._writes.add("tickets", self.ticket)
 
     def remove_undo(self) -> None:
         assert self.undo, "There is no undo step to remove."

@@ -9,7 +9,7 @@ from db.fights import StoredFight, load_fights
 from db.loading import last_undo, load
 from db.queries import Queries
 from db.roster import Roster
-from db.rows import NOBODY, ChannelKey, MemberKey, Row, Ticket
+from db.rows import NOBODY, ChannelKey, Document, MemberKey, Row, Ticket
 
 TICKET_SECONDS = 7 * 24 * 3600
 
@@ -22,6 +22,8 @@ class Loaded:
     _ticket: Ticket | None = None
     _undo: DraftStep | None = None
     _step: Row | None = None
+    _document: Document | None = None
+    _documents_of_kind: int = 0
 
     @classmethod
     async def of(cls, reader: Queries, scopes: Sequence[Scope], now: int) -> "Loaded":
@@ -35,6 +37,9 @@ class Loaded:
             self._undo = await last_undo(reader, first.undo)
         if first.fight_step and first.channel:
             self._step = await reader.last_step((first.guild_id, first.channel))
+        if first.document:
+            self._document = await reader.document(first.guild_id, *first.document)
+            self._documents_of_kind = len(await reader.document_names(first.guild_id, first.document[0]))
         keys = list({(scope.guild_id, user_id) for scope in scopes for user_id in self._users(scope) or (NOBODY,)})
         self._rosters = dict(zip(keys, await load(reader, keys), strict=True))
         return self
@@ -53,10 +58,11 @@ class Loaded:
             campaign = self._rosters[guild_id, users[0] if users else NOBODY].campaign
         except KeyError:
             return None
-        if not scope.channel:
-            return Edit(scope, campaign, rosters, self._ticket, self._undo)
-        stored, count = self.fights[guild_id, scope.channel], self._fight_counts[guild_id]
-        return Edit(scope, campaign, rosters, self._ticket, self._undo, stored, count, self._step)
+        stored = self.fights[guild_id, scope.channel] if scope.channel else None
+        count = self._fight_counts[guild_id] if stored else 0
+        edit = Edit(scope, campaign, rosters, self._ticket, self._undo, stored, count, self._step)
+        edit.document, edit.documents_of_kind = self._document, self._documents_of_kind
+        return edit
 
     def keep(self, edit: Edit) -> None:
         guild_id = edit.scope.guild_id

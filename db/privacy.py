@@ -1,18 +1,29 @@
-"""A user's share of the rows that several users have in common: fights, their undo steps, and tickets."""
+"""A user's share of the rows that several users have in common: fights, their undo steps, tickets and loans."""
 
 from dataclasses import replace
 from typing import Any
 
 from db.fights import load_fights, own_part
+from db.loading import load
 from db.queries import Queries
 from db.rows import Writes
 from db.undo import UndoStep, ticket_without_user
+
+
+async def _end_loans(reader: Queries, user_id: int, writes: Writes) -> None:
+    """A loan is in the records of both its members."""
+    own = await load(reader, [(guild_id, user_id) for guild_id in await reader.guild_ids(user_id)])
+    others = {(each.guild_id, other) for each in own for other in each.record.loan_partners}
+    for roster in await load(reader, list(others)):
+        roster.set_record(roster.record.without_loans_with(user_id))
+        writes.merge(roster.writes)
 
 
 async def left_for_others(reader: Queries, user_id: int) -> Writes:
     """Those rows without the user, to be written once the user is erased. A damaged fight or step goes whole."""
     tickets = (ticket_without_user(ticket, user_id) for ticket in await reader.tickets_of(user_id))
     writes = Writes(tickets=list(filter(None, tickets)))
+    await _end_loans(reader, user_id, writes)
     fights, _ = await load_fights(reader, await reader.fights_of(user_id))
     for place, stored in fights.items():
         left = stored.ending()

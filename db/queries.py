@@ -9,7 +9,19 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Iterable, Sequence
 from typing import Any
 
-from db.rows import NOBODY, ActiveCharacter, ChannelKey, HistoryLine, MemberKey, OwnedCharacter, Row, Ticket, Writes
+from db.rows import (
+    NOBODY,
+    ActiveCharacter,
+    ChannelKey,
+    Document,
+    DocumentKind,
+    HistoryLine,
+    MemberKey,
+    OwnedCharacter,
+    Row,
+    Ticket,
+    Writes,
+)
 
 TICKETS_A_SERVER = 1000
 _MEMBERS = """
@@ -33,7 +45,7 @@ JOIN characters AS c ON c.id = (
     SELECT coalesce(min(CASE WHEN instr(record, '"recent":["' || id || '"') > 0 THEN id END), min(id))
     FROM characters WHERE guild_id = members.guild_id AND user_id = members.user_id
 )
-WHERE members.guild_id = ? ORDER BY members.user_id
+WHERE members.guild_id = ? AND instr(record, '"' || c.id || '":"npc"') = 0 ORDER BY members.user_id
 """
 _OWNED = """
 SELECT guild_id, id, name FROM members JOIN characters USING (guild_id, user_id)
@@ -56,6 +68,10 @@ _WRITES = {
     "characters": """INSERT INTO characters (id, guild_id, user_id, name, status, version, data) {}
         ON CONFLICT (id) DO UPDATE
         SET name = excluded.name, status = excluded.status, version = excluded.version, data = excluded.data""",
+    # Given a character, its server, its old player and its new one. What the old one did is now marked as theirs.
+    "given": """UPDATE characters SET user_id = column4 FROM ({}) AS given WHERE id = column1;
+        UPDATE history SET user_id = column4, actor_id = coalesce(actor_id, column3) FROM ({}) AS given
+        WHERE user_id = column3 AND guild_id = column2 AND character_id = column1""",
     "undo_steps": "INSERT INTO undo (character_id, version, note, data) {}",
     # Given a character and a version: its steps from that version on.
     "undone": """DELETE FROM undo WHERE (character_id, version) IN (
@@ -79,6 +95,12 @@ _WRITES = {
         ) AS steps WHERE age > most)""",
     "used_tickets": "DELETE FROM tickets WHERE id IN ({})",
     "tickets": "INSERT INTO tickets (id, guild_id, members, actor_id, at, data) {}",
+    "used_documents": """DELETE FROM documents
+        WHERE (guild_id, kind, id) IN (SELECT column1, column2, column3 FROM ({}) AS given)""",
+    "documents": """INSERT INTO documents (guild_id, kind, id, name, user_id, at, due, data) {}
+        ON CONFLICT (guild_id, kind, id) DO UPDATE SET due = excluded.due, data = excluded.data""",
+    "log": "INSERT INTO log (guild_id, user_id, mark, at, note) {}",
+    "unlogged": "DELETE FROM log WHERE (guild_id, mark) IN (SELECT column1, column2 FROM ({}) AS given)",
     "interactions": "INSERT INTO interactions (id, at) {}",
     "erasures": "INSERT INTO erasures (id) {} ON CONFLICT DO NOTHING",
 }
@@ -103,8 +125,12 @@ _USER_LOG = {
     "undo_steps": """SELECT name AS character_name, note, undo.data AS before FROM members
         JOIN characters USING (guild_id, user_id) JOIN undo ON character_id = id WHERE user_id = ?""",
     "tickets": """SELECT CAST(guild_id AS TEXT) AS server, at, data FROM ticket_users JOIN tickets ON number = ticket
-        WHERE user_id = ? AND instr(replace(replace(members, '[', ' '), ']', ','), ' ' || user_id || ',') > 0
-        ORDER BY number""",
+        WHERE user_id = ?1 AND instr(replace(replace(members, '[', ' '), ']', ','), ' ' || user_id || ',') > 0
+        UNION ALL SELECT CAST(guild_id AS TEXT), at, data FROM documents WHERE user_id = ?1 AND kind = 'loot'
+        ORDER BY at""",
+    "prepared_fights": """SELECT CAST(guild_id AS TEXT) AS server, name, at, data
+        FROM documents WHERE user_id = ? AND kind = 'prepared' ORDER BY at""",
+    "log": "SELECT CAST(guild_id AS TEXT) AS server, at, note FROM log WHERE user_id = ? ORDER BY id",
     "fights": """SELECT CAST(guild_id AS TEXT) AS server, CAST(channel_id AS TEXT) AS channel, data
         FROM fight_users JOIN fights USING (guild_id, channel_id) WHERE user_id = ?""",
     "fight_steps": """SELECT CAST(guild_id AS TEXT) AS server, CAST(channel_id AS TEXT) AS channel, data
@@ -116,12 +142,16 @@ UNION ALL SELECT version, id FROM members JOIN characters USING (guild_id, user_
 UNION ALL SELECT max(id), 'history' FROM history WHERE user_id = ?1 GROUP BY user_id
 UNION ALL SELECT max(id), 'actions' FROM history WHERE actor_id = ?1 GROUP BY actor_id
 UNION ALL SELECT 1, 'tickets' FROM ticket_users WHERE user_id = ?1 GROUP BY user_id
+UNION ALL SELECT at, id FROM documents WHERE user_id = ?1
+UNION ALL SELECT max(id), 'log' FROM log WHERE user_id = ?1 GROUP BY user_id
 UNION ALL SELECT channel_id, 'fights' FROM fight_users WHERE user_id = ?1
 ORDER BY 1, 2
 """
 _ERASE = (
     "DELETE FROM members WHERE user_id = ?",
     "DELETE FROM history WHERE user_id = ?",
+    "DELETE FROM documents WHERE user_id = ?",
+    "DELETE FROM log WHERE user_id = ?",
     "UPDATE history SET actor_id = 0 WHERE actor_id = ?",
     "DELETE FROM tickets WHERE number IN (SELECT ticket FROM ticket_users WHERE user_id = ?)",
 )
@@ -129,6 +159,7 @@ _ERASE = (
 _EVERY_USER = """
 SELECT user_id FROM members UNION SELECT user_id FROM history UNION SELECT user_id FROM ticket_users
 UNION SELECT user_id FROM fight_users UNION SELECT actor_id FROM history WHERE actor_id IS NOT NULL
+UNION SELECT user_id FROM documents UNION SELECT user_id FROM log
 """
 _KEY_WIDTHS = {
     kind: len(key[1].split(",")) for kind, sql in _WRITES.items() if (key := re.search(r"ON CONFLICT \((.*?)\)", sql))
@@ -213,9 +244,31 @@ class Queries(ABC):
     async def ticket(self, guild_id: int, ticket_id: str) -> Ticket | None:
         return next(iter(await self._tickets("WHERE id = ? AND guild_id = ?", ticket_id, guild_id)), None)
 
-    async def tickets_with(self, guild_id: int, key: str, since: int) -> list[str]:
-        sql = "SELECT data FROM tickets WHERE guild_id = ? AND at >= ? AND data LIKE ?"
-        return await self._column(sql, guild_id, since, f'{{"{key}":%')
+    async def _documents(self, where: str, *values: object) -> list[Document]:
+        return [Document(*row) for row in await self.run(f"SELECT * FROM documents WHERE {where}", *values)]
+
+    async def document(self, guild_id: int, kind: DocumentKind, key: str) -> Document | None:
+        return next(iter(await self._documents("guild_id = ? AND kind = ? AND id = ?", guild_id, kind, key)), None)
+
+    async def documents(self, guild_id: int, kind: DocumentKind) -> list[Document]:
+        """Oldest first."""
+        return await self._documents("guild_id = ? AND kind = ? ORDER BY at, id", guild_id, kind)
+
+    async def documents_due(self, now: int) -> list[Document]:
+        return await self._documents("due <= ? ORDER BY due", now)
+
+    async def document_names(self, guild_id: int, kind: DocumentKind) -> dict[str, str]:
+        """By id. None is loaded."""
+        sql = "SELECT id, name FROM documents WHERE guild_id = ? AND kind = ? ORDER BY name"
+        return {row[0]: row[1] for row in await self.run(sql, guild_id, kind)}
+
+    async def log(self, guild_id: int, limit: int) -> list[Row]:
+        """The time and the note of each line, newest first."""
+        return await self.run("SELECT at, note FROM log WHERE guild_id = ? ORDER BY id DESC LIMIT ?", guild_id, limit)
+
+    async def owner(self, guild_id: int, character_id: str) -> int | None:
+        sql = "SELECT user_id FROM characters WHERE id = ? AND guild_id = ?"
+        return next(iter(await self._column(sql, character_id, guild_id)), None)
 
     async def tickets_of(self, user_id: int) -> list[Ticket]:
         """Those that are about a user, or by them."""

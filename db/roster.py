@@ -88,8 +88,18 @@ class Roster:
         entry = self.entries[self.record.recent[0]] if self.record.recent else None
         return entry if entry and entry.is_readable else None
 
+    def is_npc(self, entry: Entry) -> bool:
+        """A GM's non-player character is out of the party, and of players' sight."""
+        return entry.id in self.record.roles
+
     def is_active(self, entry: Entry) -> bool:
-        return self.record.recent[:1] == (entry.id,)
+        """As the table sees it, which is never so of a non-player character."""
+        return self.record.recent[:1] == (entry.id,) and not self.is_npc(entry)
+
+    @property
+    def shown(self) -> Entry | None:
+        """The one that is open to other members."""
+        return self.active if self.active and self.is_active(self.active) else None
 
     @property
     def party_character(self) -> Entry | None:
@@ -98,7 +108,7 @@ class Roster:
         The one in play, else the one awaiting approval, else the active draft. Of several, the last active. The dead
         count only while they are active.
         """
-        entries = [] if self.record.away else self.by_recency
+        entries = [] if self.record.away else [each for each in self.by_recency if not self.is_npc(each)]
         for status, among in (("playing", entries), ("submitted", entries), ("draft", entries[:1])):
             for entry in among:
                 if (
@@ -136,7 +146,7 @@ class Roster:
         """A character by name, or the active one."""
         who = "You have" if yours else "That member has"
         if name is None:
-            if not self.record.recent:
+            if not self.record.recent or (not yours and self.record.recent[0] in self.record.roles):
                 hint = f" {ways_to_get_scores(self.record.terms(self.rules))}" if yours else ""
                 raise RuleError(f"{who} no character on this server yet.{hint}")
             return self.entries[self.record.recent[0]]
@@ -202,16 +212,32 @@ class Roster:
 
     def create(self, character: Character, note: str = "") -> Entry:
         """Adds a character and makes it the active one."""
+        self._require_room()
+        entry = new_entry(character)
+        self._store(entry, note)
+        self.activate(entry)
+        return entry
+
+    def take_over(self, giver: "Roster", old: Entry, character: Character) -> Entry:
+        """Another member's character becomes this one's active character, with its history and without its undo."""
+        self._require_room()
+        giver._close_request(old)
+        del giver.entries[old.id]
+        giver.set_record(giver.record.but(recent=tuple(key for key in giver.record.recent if key != old.id)))
+        giver._add_history("Given to another member", None, (f"given {old.id}", old.name))
+        self.writes.add("given", (old.id, self.guild_id, giver.user_id, self.user_id))
+        self.writes.add("undone", (old.id, 0))
+        self._store(entry := new_entry(character, old), "Received as a gift", giver.user_id)
+        self.activate(entry)
+        return entry
+
+    def _require_room(self) -> None:
         if len(self.entries) >= MAX_CHARACTERS:
             raise RuleError(f"You can keep {MAX_CHARACTERS} characters on a server. Make room with /character delete.")
         if sum(len(entry.data) for entry in self.entries.values()) > MAX_TEXT:
             raise RuleError(
                 f"Your characters on this server fill their {MAX_TEXT // 10**6} MB. Make room with /character delete."
             )
-        entry = new_entry(character)
-        self._store(entry, note)
-        self.activate(entry)
-        return entry
 
     def save(
         self,

@@ -1,7 +1,7 @@
 """The shapes of rows, as they are read and written."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 MemberKey = tuple[int, int]
 """A server's id and a user's."""
@@ -10,6 +10,7 @@ ChannelKey = tuple[int, int]
 NOBODY = 0
 """The user id under which a campaign's own history is kept."""
 Row = Sequence[Any]
+DocumentKind = Literal["loot", "prepared", "nudge"]
 
 
 class HistoryLine(NamedTuple):
@@ -45,6 +46,23 @@ class Ticket(NamedTuple):
     """Whom it is about."""
     actor_id: int
     at: int
+    data: str
+    """JSON, which means nothing to the store."""
+
+
+class Document(NamedTuple):
+    """Something that a campaign keeps until it is removed."""
+
+    guild_id: int
+    kind: DocumentKind
+    id: str
+    name: str
+    """For lists, which then need not parse it."""
+    user_id: int
+    """Who wrote it, and takes it along when their data is erased; or NOBODY."""
+    at: int
+    due: int | None
+    """When a reminder is to be sent."""
     data: str
     """JSON, which means nothing to the store."""
 

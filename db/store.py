@@ -127,10 +127,6 @@ class Store:
         await warm(edit.campaign.book)
         return edit
 
-    async def tickets_with(self, guild_id: int, key: str) -> list[str]:
-        """The data of a server's open tickets whose JSON begins with this key."""
-        return await self.query.tickets_with(guild_id, key, int(time.time()) - TICKET_SECONDS)
-
     async def last_undo(self, entry: Entry) -> DraftStep | None:
         return await last_undo(self.query, entry.id)
 

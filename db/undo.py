@@ -46,6 +46,7 @@ class UndoStep(Model):
     """For a button, which may be pressed after others have acted: only what changed in the fight."""
     tickets_issued: tuple[str, ...] = ()
     ticket_used: Ticket | None = None
+    log_mark: str = ""
 
     @classmethod
     def read(cls, text: str) -> Self | None:
@@ -129,6 +130,7 @@ def _step_of(edit: Edit, note: str, private: bool = False) -> UndoStep:
         settings=None if given == edit.campaign.given else (given, digest_of(edit.campaign.given)),
         tickets_issued=edit.tickets_issued,
         ticket_used=None if edit.ticket is edit.ticket_before else edit.ticket_before,
+        log_mark=edit.log_mark,
     )
 
 
@@ -170,6 +172,7 @@ def restore(edit: Edit, step: UndoStep, actor_id: int, note: str) -> tuple[list[
     for user_id, parts in step.records.items():
         roster = edit.rosters[user_id]
         roster.set_record(reverted(roster.record, parts, "a member's record"))
+    edit.undo_log(step.log_mark)
     edit.restore_tickets(step.tickets_issued, step.ticket_used)
     if (now := edit.fight) is None:
         if step.fight_patch:

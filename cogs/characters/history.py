@@ -22,7 +22,7 @@ def _note(event: HistoryLine) -> str:
 
 async def history_page(interaction: Interaction, user_id: int, page: int) -> Reply:
     roster = await access.read(interaction, user_id)
-    only = None if access.sees_everything(interaction, roster) else roster.active.id if roster.active else ""
+    only = None if access.sees_everything(interaction, roster) else roster.shown.id if roster.shown else ""
     key = access.key(interaction, user_id)
     events = await interaction.client.db.query.history(key, only, _PAGE_SIZE + 1, max(page, 0) * _PAGE_SIZE)
     rows = []

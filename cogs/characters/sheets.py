@@ -36,9 +36,9 @@ def _visible(interaction: Interaction, roster: Roster, name: str | None) -> Entr
     yours = roster.user_id == interaction.user.id
     if name is None or access.sees_everything(interaction, roster):
         return roster.find(name, yours)
-    if roster.active is None or fold(roster.active.name) != fold(name):
+    if roster.shown is None or fold(roster.shown.name) != fold(name):
         raise RuleError("Only a member's active character is open to others. Leave the character out to see it.")
-    return roster.active
+    return roster.shown
 
 
 async def _own_anywhere(interaction: Interaction, name: str | None) -> list[OwnedCharacter]:
@@ -63,7 +63,7 @@ def _chooser(interaction: Interaction, found: list[OwnedCharacter], format: str,
 async def _show(interaction: Interaction, roster: Roster, entry: Entry, format: str, dm: bool, private: bool) -> Reply:
     in_dm = access.is_alone(interaction)
     dm = dm and not in_dm
-    private = private or dm or (entry is not roster.active and not in_dm)
+    private = private or dm or (entry is not roster.shown and not in_dm)
     notes = (private or in_dm) and access.sees_everything(interaction, roster)
     whose = "" if roster.user_id == interaction.user.id else f"{mention(roster.user_id)}'s character"
     if format == "embed":

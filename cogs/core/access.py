@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import discord
 
+from cogs.core.chronicle import log_changes
 from cogs.core.client import Interaction
 from cogs.core.dice_text import working
 from cogs.core.replies import Reply, announce
@@ -13,7 +14,7 @@ from cogs.core.text import bold, mention
 from db.edit import Delivery, Edit, Scope
 from db.entry import Entry
 from db.roster import Roster
-from db.rows import ActiveCharacter, ChannelKey, MemberKey
+from db.rows import ActiveCharacter, ChannelKey, DocumentKind, MemberKey
 from db.undo import fill_undo_ticket
 from rules import dice
 from rules.campaign import Campaign
@@ -161,6 +162,7 @@ async def _edit(interaction: Interaction, scope: Scope, change: Callable[[Edit],
     def noted(edit: Edit) -> tuple[T, dict[int, Roster], set[int]]:
         fights = {user_id: roster.fighting for user_id, roster in edit.rosters.items() if roster.fighting}
         result = change(edit)
+        log_changes(edit)
         fill_undo_ticket(edit)
         return result, edit.rosters, {c for u, own in fights.items() if edit.rosters[u].writes for c in own.values()}
 
@@ -181,10 +183,17 @@ async def edit_many(
     undo: str | None = None,
     channel: int | None = None,
     fight_step: bool = False,
+    document: tuple[DocumentKind, str] | None = None,
 ) -> T:
     """Changes these members, those of the ticket, and the channel's fight with its members, all or nothing."""
     scope = Scope(
-        guild_id(interaction), tuple(members), ticket=ticket, undo=undo, channel=channel, fight_step=fight_step
+        guild_id(interaction),
+        tuple(members),
+        ticket=ticket,
+        undo=undo,
+        channel=channel,
+        fight_step=fight_step,
+        document=document,
     )
     return await _edit(interaction, scope, change)
 

@@ -64,7 +64,7 @@ async def characters(interaction: Interaction, text: str) -> Choices:
         return [Choice(name=labels[key], value=key) for key in found]  # By id: a name may be used on two servers.
     member = interaction.namespace.member
     roster = await access.read(interaction, member.id if member else None)
-    entries = roster.by_recency[: None if access.sees_everything(interaction, roster) else 1]
+    entries = [e for e in roster.by_recency if roster.is_active(e) or access.sees_everything(interaction, roster)]
     by_name = {entry.name: entry for entry in entries}
     names = narrowed(text, dict.fromkeys(by_name, ""))
     return offer({name: STATUS_TEXT[by_name[name].status] for name in names})

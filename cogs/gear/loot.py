@@ -1,7 +1,8 @@
-"""Treasure that a GM lays out. Its ticket holds what is left, and names nobody who took from it."""
+"""Treasure that a GM lays out. What nobody takes is kept, as the party's stash."""
 
 import asyncio
-import time
+import secrets
+from collections.abc import Sequence
 
 from cogs.core import access, actions, admission
 from cogs.core.client import Interaction
@@ -10,14 +11,18 @@ from cogs.core.replies import Reply, listed
 from cogs.core.text import bold, escape, fit, lines
 from cogs.gear.money import hand_to, numbers_of, receiver
 from db.edit import Edit
-from db.loaded import TICKET_SECONDS
 from db.roster import Entry, Roster
+from db.rows import NOBODY, DocumentKind
+from rules.campaign import Campaign
 from rules.character import bans, gear, trade
 from rules.content.book import Book
 from rules.content.money import coins_text
 from rules.errors import RuleError
 from rules.model import Model
 
+MAX_HOARDS = 200
+COUNTED: tuple[DocumentKind, str] = ("loot", "")
+"""For an edit that adds a hoard: it loads none, and counts them."""
 _MOST_SHARES = 50
 _MOST_BUTTONS = 25
 _MOST_SINGLY = 10
@@ -26,15 +31,21 @@ _SPLIT = "split"
 _ONE = "one"
 
 
-class _Hoard(Model):
+class Hoard(Model):
+    """What was laid out at one time. It names nobody who took from it."""
+
     lots: tuple[trade.Lot, ...]
     gone: tuple[int, ...] = ()
+
+    @property
+    def left(self) -> list[trade.Lot]:
+        return [lot for at, lot in enumerate(self.lots) if at not in self.gone]
 
     def text(self) -> str:
         return self.model_dump_json(exclude_defaults=True)
 
 
-def _shown(ticket: str, hoard: _Hoard) -> Reply:
+def shown(key: str, hoard: Hoard) -> Reply:
     """A Take button names the size of its stack, so that a second tap or an old label takes nothing."""
     rows, buttons = [], []
     spare = _MOST_BUTTONS - sum(1 + bool(lot.coins) for at, lot in enumerate(hoard.lots) if at not in hoard.gone)
@@ -42,21 +53,21 @@ def _shown(ticket: str, hoard: _Hoard) -> Reply:
         rows.append(f"• ~~{escape(str(lot))}~~" if number in hoard.gone else f"• {escape(str(lot))}")
         if number not in hoard.gone:
             if lot.coins:
-                buttons.append(button(f"Split {lot}", actions.LOOT.id(ANYONE, ticket, _SPLIT), Style.primary))
+                buttons.append(button(f"Split {lot}", actions.LOOT.id(ANYONE, key, _SPLIT), Style.primary))
             size = lot.item.quantity if lot.item else 1
             if lot.item and spare and 1 < size <= _MOST_SINGLY:
                 spare -= 1
                 buttons.append(
-                    button(f"Take one: {lot.item.name}", actions.LOOT.id(ANYONE, ticket, f"{number}/{size}/{_ONE}"))
+                    button(f"Take one: {lot.item.name}", actions.LOOT.id(ANYONE, key, f"{number}/{size}/{_ONE}"))
                 )
-            buttons.append(button(f"Take {lot}", actions.LOOT.id(ANYONE, ticket, f"{number}/{size}")))
-    waits = f"-# What nobody takes is left behind <t:{int(time.time()) + TICKET_SECONDS}:R>."
+            buttons.append(button(f"Take {lot}", actions.LOOT.id(ANYONE, key, f"{number}/{size}")))
+    waits = "-# What nobody takes stays in the stash, which `/party` shows."
     reply = listed(lines("**Treasure**", waits if buttons else "-# All of it is taken."), rows)
     reply.view = view(*(buttons[at : at + 5] for at in range(0, len(buttons), 5)))
     return reply
 
 
-def _mere_text(book: Book, hoard: _Hoard) -> str:
+def _mere_text(book: Book, hoard: Hoard) -> str:
     things = [lot.item for lot in hoard.lots if lot.item]
     unknown = [item.name for item in things if not book.ware(item.name) and not gear.stated_worth(book, item)]
     if not unknown:
@@ -67,27 +78,55 @@ def _mere_text(book: Book, hoard: _Hoard) -> str:
     )
 
 
+def read(campaign: Campaign, what: str) -> tuple[trade.Lot, ...]:
+    """Treasure as a GM types it."""
+    lots = tuple(trade.read_loot(campaign.book, what))
+    for item in filter(None, (lot.item for lot in lots)):
+        bans.require_item(campaign.book, campaign.rules, item.name)
+    return lots
+
+
+def put_up(edit: Edit, lots: Sequence[trade.Lot], gm_id: int = NOBODY) -> Reply:
+    """Stores a hoard, and returns its buttons. One that a GM wrote goes if they erase their data."""
+    key, hoard = secrets.token_urlsafe(9), Hoard(lots=tuple(lots))
+    edit.save_document("loot", key, hoard.text(), user_id=gm_id)
+    return shown(key, hoard)
+
+
+def found(edit: Edit, lots: Sequence[trade.Lot], gm_id: int) -> Reply:
+    """As `put_up`, for new treasure, which the log tells of."""
+    edit.log(f"Treasure: {'; '.join(map(str, lots))}.", gm_id)
+    return put_up(edit, lots, gm_id)
+
+
+def require_room(edit: Edit) -> None:
+    """In an edit whose scope has COUNTED."""
+    if edit.documents_of_kind >= MAX_HOARDS:
+        raise RuleError(f"The stash holds {MAX_HOARDS} piles at most. From /party, take some, or a GM discards some.")
+
+
 async def lay_out(interaction: Interaction, what: str) -> Reply:
     def lay(edit: Edit) -> Reply:
-        rules, gm_id = edit.campaign.rules, interaction.user.id
-        access.require_gm(interaction, rules)
-        hoard = _Hoard(lots=tuple(trade.read_loot(edit.campaign.book, what)))
-        for item in filter(None, (lot.item for lot in hoard.lots)):
-            bans.require_item(edit.campaign.book, rules, item.name)
-        reply = _shown(edit.add_ticket([gm_id], gm_id, hoard.text()), hoard)
+        access.require_gm(interaction, edit.campaign.rules)
+        require_room(edit)
+        hoard = Hoard(lots=read(edit.campaign, what))
+        reply = found(edit, hoard.lots, interaction.user.id)
         if edit.campaign.book.built_in.goods and (warning := _mere_text(edit.campaign.book, hoard)):
             reply.then = [Reply(warning, private=True)]
         return reply
 
-    return await access.edit_many(interaction, lay, [interaction.user.id])
+    return await access.edit_many(interaction, lay, [interaction.user.id], document=COUNTED)
+
+
+async def hoards(interaction: Interaction) -> dict[str, Hoard]:
+    """The stash, by id, oldest first."""
+    stored = await interaction.client.db.query.documents(access.guild_id(interaction), "loot")
+    return {each.id: Hoard.model_validate_json(each.data) for each in stored}
 
 
 async def waiting_items(interaction: Interaction) -> set[str]:
     """The names of the items that are laid out on this server, and that nobody has taken yet."""
-    hoards = map(
-        _Hoard.model_validate_json, await interaction.client.db.tickets_with(access.guild_id(interaction), "lots")
-    )
-    return {lot.item.name for each in hoards for at, lot in enumerate(each.lots) if lot.item and at not in each.gone}
+    return {lot.item.name for each in (await hoards(interaction)).values() for lot in each.left if lot.item}
 
 
 def _take(interaction: Interaction, edit: Edit, lot: trade.Lot) -> Reply:
@@ -95,6 +134,8 @@ def _take(interaction: Interaction, edit: Edit, lot: trade.Lot) -> Reply:
     entry = receiver(roster, yours=True)
     admission.require_admitted(interaction, roster, entry)
     numbers = hand_to(roster, entry, lot, f"Took {lot} from treasure")
+    if roster.is_active(entry):
+        edit.log(f"{entry.name} took {lot}.", roster.user_id)
     return Reply(lines(f"{access.public_name(roster, entry)} takes {bold(str(lot))}.", numbers_of(entry.name, numbers)))
 
 
@@ -121,11 +162,12 @@ def _split(interaction: Interaction, edit: Edit, lot: trade.Lot) -> Reply:
         note = f"Got {coins_text(share)} as a share of treasure"
         hand_to(roster, entry, trade.Lot(coins=share), note, None if roster.user_id == user_id else user_id)
         rows.append(f"{access.public_name(roster, entry)}: {coins_text(share)}")
+    edit.log(f"The party split {lot}.")
     return listed(f"{bold(str(lot))} is split:", rows)
 
 
 @actions.LOOT
-async def _claim(interaction: Interaction, ticket: str, which: str) -> Reply:
+async def _claim(interaction: Interaction, key: str, which: str) -> Reply:
     place, size, one_only = (*which.split("/"), "", "")[:3]
     members, number = {interaction.user.id}, 0 if which == _SPLIT else int(place)
     if which == _SPLIT:
@@ -136,9 +178,9 @@ async def _claim(interaction: Interaction, ticket: str, which: str) -> Reply:
         members |= sharers
 
     def claim(edit: Edit) -> Reply:
-        if edit.ticket is None:
+        if edit.document is None:
             raise RuleError("That treasure is all taken, or was left behind. A GM can lay it out again with /gm loot.")
-        hoard = _Hoard.model_validate_json(edit.ticket.data)
+        hoard = Hoard.model_validate_json(edit.document.data)
         lot = hoard.lots[number]
         if number in hoard.gone:
             raise RuleError(f"Too late: {lot} is taken. Nothing was changed.")
@@ -154,11 +196,11 @@ async def _claim(interaction: Interaction, ticket: str, which: str) -> Reply:
         else:
             hoard = hoard.but(gone=(*hoard.gone, number))
         if len(hoard.gone) < len(hoard.lots):
-            edit.renew_ticket(hoard.text())
+            edit.save_document("loot", key, hoard.text())
         else:
-            edit.remove_ticket()
-        reply = _shown(ticket, hoard)
+            edit.remove_document()
+        reply = shown(key, hoard)
         reply.replaces, reply.then = True, [said]
         return reply
 
-    return await access.edit_many(interaction, claim, members, ticket)
+    return await access.edit_many(interaction, claim, members, document=("loot", key))

@@ -25,7 +25,7 @@ def party(table: Table, of: Creature | None = None) -> list[Creature]:
         raise RuleError(f"This server has over {MAX_TARGETS} characters. Name those that you mean as the target.")
     table.load(seat.user_id for seat in table.seats)
     rosters = (table.edit.rosters[seat.user_id] for seat in table.seats)
-    heroes = (table.hero(roster, roster.active) for roster in rosters if roster.active and not roster.record.away)
+    heroes = (table.hero(roster, roster.shown) for roster in rosters if roster.shown and not roster.record.away)
     return [hero for hero in heroes if hero.profile.sheet.build.scores and hero.state != "dead"]
 
 

@@ -1,6 +1,7 @@
 """What a server keeps about a member beside their characters: recorded rolls and macros."""
 
 from functools import lru_cache
+from typing import Literal, Self
 
 from pydantic import Field
 
@@ -50,6 +51,22 @@ class MemberRecord(Model):
     """By the id of a character of theirs, the member who plays it for them."""
     borrowed: dict[str, int] = Field(default_factory=dict)
     """By the id of a character that they were lent, its owner, whose `lent` says whether the loan stands."""
+    auto_defend: tuple[str, ...] = ()
+    """The ids of the characters whose defences are rolled without asking."""
+    roles: dict[str, Literal["npc"]] = Field(default_factory=dict)
+    """By id, a GM's non-player characters. It is a dict so that SQL can find one in the record's text."""
+    replaced: tuple[str, ...] = ()
+    """The ids of the dead characters that a new one has been made for."""
+
+    @property
+    def loan_partners(self) -> set[int]:
+        return {*self.lent.values(), *self.borrowed.values()}
+
+    def without_loans_with(self, user_id: int) -> Self:
+        return self.but(
+            lent={key: player for key, player in self.lent.items() if player != user_id},
+            borrowed={key: owner for key, owner in self.borrowed.items() if owner != user_id},
+        )
 
     def terms(self, rules: HouseRules) -> MemberTerms:
         budget = self.budgets.get(rules.budget, rules.fixed_budget)

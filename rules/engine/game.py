@@ -2,7 +2,7 @@
 
 import inspect
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
@@ -55,6 +55,17 @@ class Game:
 
     def award(self, sheet: Sheet, xr: int) -> Character:
         raise RuleError("This game has no awards. After a level, players raise their numbers with /character set.")
+
+    def milestones(self, before: Sheet, after: Sheet) -> list[str]:
+        """For the campaign's log: the awards and levels that one edit gave, each as words to follow a name."""
+        awarded = sum(
+            step.amount for step in after.character.career[len(before.character.career) :] if step.kind == "award"
+        )
+        return [f"was awarded {awarded} XR"] if awarded else []
+
+    def caught_up(self, sheet: Sheet, party: Sequence[Sheet]) -> tuple[Character, str]:
+        """A blank character that replaces a dead one, brought up to the party. With words such as `at level 3`."""
+        return sheet.character, ""
 
     def adjust(self, sheet: Sheet, what: str, value: int) -> tuple[Character, str, int]:
         """A GM sets something at no cost. Returns the character, the thing's name and its old value."""

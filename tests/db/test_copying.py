@@ -43,6 +43,8 @@ def one_of_everything(edit):
     edit.add_ticket([2, 3], 9, "{}")
     edit.save_fight(Fight(id="one", combatants=(Combatant(id=ana.active.id, side="party", user_id=2),)))
     edit.add_fight_step("[]")
+    edit.save_document("loot", "pile", "{}")
+    edit.log("Something happened.")
 
 
 async def fill(store, interaction_id):

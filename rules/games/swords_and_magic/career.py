@@ -1,6 +1,8 @@
 """Advancing in play: awards of XR, training rolls and a GM's adjustments."""
 
 import random
+from collections.abc import Sequence
+from statistics import median_high
 
 from rules import dice
 from rules.character.campaign import MAX_XR
@@ -24,6 +26,13 @@ def award(sheet: SwordsSheet, xr: int) -> Character:
     check_award(xr)
     _require_alive(sheet, "be awarded XR")
     return with_step(sheet, kind="award", amount=xr)
+
+
+def caught_up(sheet: SwordsSheet, party: Sequence[SwordsSheet]) -> tuple[Character, str]:
+    """The party's XR is that of its middle member, leaving out what a race adds."""
+    xr = max(sheet.rules.xr, median_high(each.xr_earned for each in party))
+    behind = min(xr - sheet.rules.xr, MAX_XR)
+    return award(sheet, behind) if behind else sheet.character, f"with {sheet.rules.xr + behind} XR"
 
 
 def train(sheet: SwordsSheet, skill: Skill, rng: random.Random, casting: Attribute | None = None) -> Character:

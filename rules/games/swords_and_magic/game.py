@@ -1,6 +1,7 @@
 """Swords & Magic as a Game."""
 
 import re
+from collections.abc import Sequence
 
 from rules.character.model import Character
 from rules.character.sheet import Sheet
@@ -48,6 +49,9 @@ class SwordsAndMagic(Game):
 
     def award(self, sheet: Sheet, xr: int) -> Character:
         return career.award(swords_sheet(sheet), xr)
+
+    def caught_up(self, sheet: Sheet, party: Sequence[Sheet]) -> tuple[Character, str]:
+        return career.caught_up(swords_sheet(sheet), [swords_sheet(each) for each in party])
 
     def adjust(self, sheet: Sheet, what: str, value: int) -> tuple[Character, str, int]:
         return career.adjust(swords_sheet(sheet), what, value)

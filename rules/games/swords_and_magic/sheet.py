@@ -107,7 +107,12 @@ class SwordsSheet(Sheet):
     @property
     def xr_total(self) -> int:
         bonus = self.race.bonus_xr + self.build.settled.get(RACE_XR, 0)
-        return self.rules.xr + bonus + self._gained("award", "xr")
+        return self.xr_earned + bonus
+
+    @property
+    def xr_earned(self) -> int:
+        """What it started with and was awarded."""
+        return self.rules.xr + self._gained("award", "xr")
 
     @property
     def xr_left(self) -> int:

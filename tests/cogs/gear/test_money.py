@@ -132,7 +132,7 @@ async def test_treasure_goes_once_and_outlives_a_restart(table, gm, ana, bo):
     loot = await gm(
         "/gm loot 1,000 gp, Rope, silk (50 ft.), a ruby; 2 potions of cure wounds, 1 cp and Sting (+1 dagger)"
     )
-    assert "left behind <t:" in loot and "no price, weight or effect: ruby" in loot
+    assert "stays in the stash" in loot and "no price, weight or effect: ruby" in loot
     buttons = loot.controls
     assert "no living character" in await table.keeper.click(loot, "Take ruby")
     assert "splits the coins" in await table.keeper.click(loot, "Split 1,000 gp 1 cp")
