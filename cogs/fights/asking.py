@@ -1,12 +1,14 @@
 """/gm ask: one button for everyone's roll."""
 
+from dataclasses import replace
+
 from cogs.core import access, actions
 from cogs.core.client import Interaction
 from cogs.core.controls import ANYONE, Style, button, view
 from cogs.core.replies import Reply, listed
 from cogs.core.secret import for_gm
 from cogs.core.text import bold, escape, lines, mention
-from cogs.play import tickets
+from cogs.play import targets, tickets
 from cogs.play.narration import narrate
 from cogs.play.results import conclude
 from cogs.play.table import Table, at_table
@@ -14,6 +16,7 @@ from rules.engine.character import Hero
 from rules.engine.group_rolls import GroupRoll, ask_for, undergo
 from rules.errors import RuleError
 from rules.model import Model
+from rules.names import listing
 
 _REMEMBERED = 20
 """The requests that a member is known to have answered."""
@@ -24,22 +27,48 @@ class Asked(Model):
     secret: bool
 
 
-async def ask(interaction: Interaction, check: str, dc: int | None, secret: bool, damage: str | None) -> Reply:
+async def ask(
+    interaction: Interaction,
+    check: str,
+    dc: int | None,
+    secret: bool,
+    damage: str | None,
+    target: str | None,
+    effect: str | None,
+) -> Reply:
     def post(table: Table) -> Reply:
         table.require_gm()
-        roll = ask_for(table.scene, check, dc, damage)
+        named = targets.find(table, target)
+        players = [each for each in named if each.is_character]
+        roll = ask_for(table.scene, check, dc, damage, effect or "").but(targets=tuple(each.id for each in players))
+        for monster in (each for each in named if not each.is_character):
+            undergo(table.scene, monster, roll)
+        rolled = [conclude(table, secret=secret)] if len(players) < len(named) else []
+        if rolled and not players:
+            return rolled[0]
         name, ticket = roll.check, tickets.issue(table, [], Asked(roll=roll, secret=secret))
         stakes = "" if secret or dc is None else f" against **{dc}**"
         if roll.damage and not secret:
             taken = " ".join(filter(None, [str(roll.damage.amount), escape(roll.damage.type), "damage"]))
             stakes += f". A failure takes {taken}{', or half on a success' if roll.halves else ''}"
-        text = f"{mention(table.user_id)} asks everyone for {bold(name)}{', in secret' if secret else ''}{stakes}."
-        request = Reply(text, view=view([button(f"Roll {name}", actions.ASKED.id(ANYONE, ticket), Style.primary)]))
+        if effect and not secret:
+            stakes += f"{', and it brings' if roll.damage else '. A failure brings'} {escape(effect)}"
+        pings = list(dict.fromkeys(filter(None, map(table.scene.player_of, players))))
+        whom = listing([bold(each.name) for each in players][:20]) if players else "everyone"
+        text = f"{mention(table.user_id)} asks {whom} for {bold(name)}{', in secret' if secret else ''}{stakes}."
+        request = Reply(
+            " ".join([text, *map(mention, pings)]),
+            view=view([button(f"Roll {name}", actions.ASKED.id(ANYONE, ticket), Style.primary)]),
+            pings=pings,
+            then=rolled,
+        )
         if not secret:
             return request
         results = view([button("Results", actions.RESULTS.id(table.user_id, ticket))])
         where = " They also go to the GM's channel." if table.rules.gm_channel else ""
-        return Reply(f"Only GMs see the rolls.{where}", private=True, view=results, then=[request])
+        return Reply(
+            f"Only GMs see the rolls.{where}", private=True, view=results, then=[replace(request, then=[]), *rolled]
+        )
 
     return await at_table(interaction, post)
 
@@ -59,6 +88,8 @@ def _whose(table: Table) -> Hero:
 async def _roll(interaction: Interaction, ticket: str) -> Reply:
     def roll(table: Table) -> Reply:
         asked, hero = tickets.read(table, Asked), _whose(table)
+        if asked.roll.targets and hero.id not in asked.roll.targets:
+            raise RuleError(f"That roll is not for {hero.name}.")
         roster = table.place_of(hero)[0]
         if ticket in roster.record.answered:
             raise RuleError("You have rolled for that already.")

@@ -189,6 +189,14 @@ def _run(table: Table, key: str) -> Reply:
     return _in_place(_panel(table, _present(table, key if turned else chosen(table.interaction)), turned))
 
 
+@_verb("suggest", gm=True)
+def _suggest(table: Table, key: str) -> Reply:
+    said = panel.suggest(table, creature := _combatant(table, key))
+    drawn = _panel(table, creature)
+    drawn.text = lines(said, drawn.text)
+    return _in_place(drawn)
+
+
 @_verb("give", gm=True)
 def _give(table: Table, key: str, token: str) -> Reply:
     if turned := _turned(table, "give"):

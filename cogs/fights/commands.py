@@ -130,7 +130,7 @@ class Fights(commands.GroupCog, name="fight", description="Run a fight in this c
     )
     @command(
         "A monster attacks, and its targets get a Defend button.",
-        attacker="A monster, or your own ally",
+        attacker="A monster, all of a kind such as kobolds, or your own ally",
         target="Whom. Separate several with commas",
         ability="One of its abilities. Left out: its attack",
         against="GM: the defence. Left out: the ability's, or AC",
@@ -151,15 +151,19 @@ class Fights(commands.GroupCog, name="fight", description="Run a fight in this c
     ) -> Reply:
         def strike(table: Table) -> Reply:
             monster, overrides = (
-                targets.combatant(table, attacker),
+                (attackers := targets.combatants(table, attacker))[0],
                 {"against": against, "damage": damage, "effect": effect},
             )
             if monster.is_character:
                 raise RuleError(f"{monster.name} is a character, and attacks with /attack or /cast. Name a monster.")
-            table.require_control(monster)
+            if len({each.profile.monster and each.profile.monster.short_name for each in attackers}) > 1:
+                raise RuleError("Monsters strike together when they are of one kind. Name one kind at a time.")
+            monster, *others = [each for each in attackers if each.state == "up"] or attackers[:1]
+            for each in (monster, *others):
+                table.require_control(each)
             if not table.is_gm and (dc is not None or any(overrides.values())):
                 raise RuleError("Only a GM sets a strike's against, dc, damage or effect. Leave those out.")
-            action = Action(kind="strike", name=ability or "", dc=dc).but(
+            action = Action(kind="strike", name=ability or "", dc=dc, together=tuple(each.id for each in others)).but(
                 **{key: text or "" for key, text in overrides.items()}
             )
             reply = perform(table, monster, action, targets.find(table, target))

@@ -20,7 +20,7 @@ from rules.engine import joining
 from rules.engine.fight import MAX_COMBATANTS, Fight
 from rules.engine.scene import Scene
 from rules.errors import RuleError
-from rules.forecast.tactics import AREA_CATCHES
+from rules.forecast.worth import AREA_CATCHES
 from rules.forecast.trials import ENOUGH, MAX_ROUNDS, Forecast, Matchup, Share, forecast
 from rules.names import count
 
@@ -29,9 +29,9 @@ FIRST_SECONDS, LAST_SECONDS = 2.3, 18
 _SLICE_SECONDS = 2
 """The worker is given up this often, so that other members' odds get their turn."""
 _TACTICS = (
-    "**Tactics:** characters heal whoever is down if they can, or else use their best weapon or damage spell on the "
-    f"weakest foe (an area catches {AREA_CATCHES}). They rage and sneak attack. Foes make their plain attack on "
-    "anyone who is up. Nobody moves, flees or uses an item."
+    "**Tactics:** each heals a friend who is down if it can, or else does what is worth most: an attack, a spell or a "
+    f"power (an area catches {AREA_CATCHES}). The party goes for the weakest foe, and foes for anyone who is up. "
+    "Positions are ignored, and nobody flees."
 )
 
 

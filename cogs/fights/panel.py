@@ -1,5 +1,6 @@
 """The private panel with which a combatant acts. What it was last set to is kept in the fight."""
 
+import random
 from collections.abc import Sequence
 
 import discord
@@ -13,13 +14,17 @@ from cogs.play.perform import perform
 from cogs.play.table import Table
 from cogs.play.turn_buttons import defend_controls, turn_controls, turn_token
 from cogs.sheets.effect_text import ability_words, effect_name
-from rules.engine import play, turns
-from rules.engine.actions import Offer
+from rules.engine import budget, play, turns
+from rules.engine.actions import Action, Offer
 from rules.engine.creature import Creature
+from rules.forecast.tactics import Tactics
 from rules.engine.fight import PanelChoice
 
 Turned = tuple[str, int] | None
 """A menu that is at another page than its first, with that page."""
+_SUGGESTING_TRIES = 6
+"""Few, since a tap waits for them."""
+_TOGETHER = "k:"
 _WHILE_DOWN = {
     "dying": "Each turn is a **Death save**, until someone heals you or gives first aid.",
     "stable": "You are out of danger, and act again once you are healed.",
@@ -47,11 +52,29 @@ def _keep(table: Table, creature: Creature, choice: PanelChoice, used: bool = Fa
     return choice
 
 
-def _offers(creature: Creature, choice: PanelChoice) -> dict[str, Offer]:
+def _all_offers(table: Table, creature: Creature, chosen: Action | None = None) -> dict[str, Offer]:
+    """A monster's first is offered again for all of its kind."""
+    found = play.offers(creature, chosen)
+    kin = [] if creature.is_character else [each for each in play.kin(table.scene, creature) if table.controls(each)]
+    if not kin or not found:
+        return found
+    (key, first), many = next(iter(found.items())), len(kin) + 1
+    action = first.action.but(together=tuple(each.id for each in kin))
+    together = Offer(
+        action,
+        f"👥 All {many} together",
+        "They share the targets out, and take one turn",
+        f"All {many} strike",
+        several=True,
+    )
+    return {key: first, _TOGETHER: together} | found
+
+
+def _offers(table: Table, creature: Creature, choice: PanelChoice) -> dict[str, Offer]:
     """A toggle, such as a tier, may change whom the chosen one reaches."""
-    plain = play.offers(creature)
+    plain = _all_offers(table, creature)
     is_varied = choice.toggles and choice.offer in plain
-    return play.offers(creature, plain[choice.offer].action.toggled(choice.toggles)) if is_varied else plain
+    return _all_offers(table, creature, plain[choice.offer].action.toggled(choice.toggles)) if is_varied else plain
 
 
 def _candidates(table: Table, creature: Creature, offer: Offer) -> list[Creature]:
@@ -70,7 +93,7 @@ def _is_meant(creature: Creature, offer: Offer, target: Creature) -> bool:
 def _settled(table: Table, creature: Creature) -> tuple[PanelChoice, dict[str, Offer]]:
     """The last choice, or where that no longer fits, the likeliest: a foe who is up, or a friend who is not."""
     choice = _choice(table, creature)
-    offers = _offers(creature, choice)
+    offers = _offers(table, creature, choice)
     if choice.offer not in offers:
         choice = choice.but(offer=next(iter(offers)), toggles=(), targets=())
     offer = offers[choice.offer]
@@ -86,14 +109,29 @@ def _target_options(table: Table, creature: Creature, offer: Offer, choice: Pane
     return [option(each.name, each.id, health_words(each, for_gm), each.id in choice.targets) for each in listed]
 
 
-def _gloss(creature: Creature, offer: Offer) -> str:
-    monster = creature.profile.monster
-    numbers = (
-        ability_words(creature.profile.words, monster, monster.abilities[offer.action.name])
-        if monster and offer.ability
-        else ""
+def _gloss(table: Table, creature: Creature, offer: Offer) -> str:
+    monster, name = creature.profile.monster, offer.action.name
+    own = monster.abilities.get(name) if monster else None
+    numbers = ability_words(creature.profile.words, monster, own) if monster and own else ""
+    pool, left = budget.pool_of(name, ability) if (ability := own or offer.ability) else "", ""
+    if pool in creature.profile.pools:
+        left = f"{budget.left(table.scene, creature, pool) or 'none'} left"
+    return " · ".join(filter(None, [left, numbers, offer.gloss]))
+
+
+def _turn_left(table: Table, creature: Creature) -> str:
+    """In a game that counts them."""
+    scene, parts = (
+        table.scene,
+        [key for key in budget.TURN if key != "legendary" or creature.profile.pools.get(key, (0,))[0]],
     )
-    return " · ".join(filter(None, [numbers, offer.gloss]))
+    marks = (
+        f"{'●' * budget.left(scene, creature, key) or '○'} {budget.TURN[key]}"
+        for key in parts
+        if budget.is_counted(scene, creature, key)
+    )
+    feet = [f"{budget.feet_left(scene, creature)} ft"] if budget.is_counted(scene, creature, "action") else []
+    return " · ".join([*marks, *feet])
 
 
 def _status(table: Table, creature: Creature) -> str:
@@ -112,9 +150,14 @@ def _status(table: Table, creature: Creature) -> str:
         now = "has acted" if creature.id in fight.acted else f"not {whose} turn"
         figures.append(f"{whose} turn" if fight.turn == creature.id else now)
     under = clip(escape(", ".join(map(effect_name, creature.effects))), 400)
-    riders = [name for name, ability in monster.abilities.items() if ability.use == "on hit"] if monster else []
+    riders = (
+        [name for name, ability in monster.abilities.items() if ability.use == "on hit" and not ability.when]
+        if monster
+        else []
+    )
     return lines(
         " · ".join([bold(creature.name), *figures]),
+        _turn_left(table, creature) if creature.state == "up" else "",
         under and f"-# {under}",
         f"-# After a hit, pick and use: {clip(escape(', '.join(riders)), 150)}" if riders else "",
     )
@@ -122,7 +165,7 @@ def _status(table: Table, creature: Creature) -> str:
 
 def _label(offer: Offer, targets: Sequence[Creature]) -> str:
     """It warns of a target who has dropped since it was picked."""
-    if len(targets) != 1 or offer.aim != "foes" or offer.action.kind == "cast":
+    if len(targets) != 1 or offer.aim != "foes" or offer.action.kind == "cast" or offer.action.together:
         return offer.verb
     fallen = "" if targets[0].state == "up" else f" ({health_words(targets[0])})"
     return f"{offer.verb}{' on' if offer.ability else ''} {targets[0].name}{fallen}"
@@ -138,7 +181,9 @@ def rows(table: Table, creature: Creature, turned: Turned = None) -> tuple[str, 
         custom_id = panel_id(table, "pick", creature.id, which, "" if page is None else page)
         return [menu(placeholder, custom_id, options, page, most=most)] if options else []
 
-    listed = [option(each.label, key, _gloss(creature, each), key == choice.offer) for key, each in offers.items()]
+    listed = [
+        option(each.label, key, _gloss(table, creature, each), key == choice.offer) for key, each in offers.items()
+    ]
     toggles = [
         option(each.label, key, chosen=key in choice.toggles)
         for key, each in creature.profile.toggles(offer.action).items()
@@ -186,6 +231,9 @@ def pick(table: Table, creature: Creature, which: str, page: str, values: Sequen
         choice = choice.but(
             offer=picked[0], toggles=(), targets=choice.targets if offers[picked[0]].aim == offer.aim else ()
         )
+        if choice.offer == _TOGETHER:
+            foes = (each for each in table.scene.combatants() if each.side != creature.side and each.state == "up")
+            choice = choice.but(targets=tuple(each.id for each in foes)[:24])
     elif which == "toggles":
         choice = choice.but(toggles=tuple(key for key in creature.profile.toggles(offer.action) if key in picked))
     elif which == "targets" and (picked or turn is None):
@@ -204,7 +252,10 @@ def go(table: Table, creature: Creature, serial: int) -> Reply | str:
         _choice(table, creature),
         {each.id: each for each in table.scene.combatants() if each.state != "dead"},
     )
-    offer, targets = play.offers(creature).get(choice.offer), [alive[key] for key in choice.targets if key in alive]
+    offer, targets = (
+        _all_offers(table, creature).get(choice.offer),
+        [alive[key] for key in choice.targets if key in alive],
+    )
     if serial != choice.serial or offer is None:
         return "That button has been used, or the panel had changed, so nothing was done."
     if choice.targets and not targets:
@@ -215,3 +266,18 @@ def go(table: Table, creature: Creature, serial: int) -> Reply | str:
     if creature.id in table.scene.places and table.scene.now(creature).effect(name) and not creature.effect(name):
         _keep(table, creature, PanelChoice(), used=True)  # After a Rage, nobody wants another: back to the weapon.
     return done
+
+
+def suggest(table: Table, creature: Creature) -> str:
+    """Sets the panel to what the forecast would do now, and says so."""
+    scene = table.scene.copy()
+    scene.rng = random.Random(table.interaction.id)
+    standing = [each for each in scene.combatants() if each.state == "up"]
+    friends, foes = ([each for each in standing if (each.side == creature.side) == own] for own in (True, False))
+    tactics = Tactics(scene, _SUGGESTING_TRIES)
+    choices = tactics.choices(scene, creature, friends, tactics.in_order(scene, creature, foes)) if foes else ()
+    for offer, targets in choices:
+        key = next(key for key, each in play.offers(creature).items() if each.label == offer.label)
+        _keep(table, creature, _choice(table, creature).but(offer=key, toggles=(), targets=tuple(c.id for c in targets)))
+        return "💡 Suggested below. Confirm it, or change it."
+    return "There is nothing for it to do."

@@ -21,6 +21,7 @@ from cogs.gear import loot
 from cogs.gm import dropping
 from cogs.play import downtime
 from cogs.play.completion import rests
+from cogs.play.completion import targets as complete_targets
 from cogs.sheets.advice import at_zero
 from db.edit import Edit
 from db.entry import Entry
@@ -239,13 +240,15 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
     async def elapse(self, interaction: Interaction, time: Text) -> Reply:
         return await downtime.pass_time(interaction, time)
 
-    @app_commands.autocomplete(check=rolls_to_ask)
+    @app_commands.autocomplete(check=rolls_to_ask, target=complete_targets)
     @command(
         "GM: post one button for everyone's roll.",
         check="A skill, an ability or a defence, such as perception",
         dc="The number to reach",
         secret="Only GMs see the dc and the rolls",
-        damage="For those who fail, such as 2d6 fire. Reflexes takes half on a success",
+        damage="For those who fail, such as 2d6 fire. Reflexes or a Dex save takes half on a success",
+        target="For a trap: only these roll. Separate several with commas",
+        effect="For those who fail, such as prone, or stunned 2 rounds",
     )
     async def ask(
         self,
@@ -254,5 +257,7 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
         dc: int | None = None,
         secret: bool = False,
         damage: Text | None = None,
+        target: Text | None = None,
+        effect: Text | None = None,
     ) -> Reply:
-        return await asking.ask(interaction, check, dc, secret, damage)
+        return await asking.ask(interaction, check, dc, secret, damage, target, effect)

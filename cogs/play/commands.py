@@ -157,6 +157,26 @@ class Rolls(commands.Cog, description="Play from the sheet"):
         how = {"mode": mode, "bonus": bonus, "dc": dc, "tier": tier, "metamagic": metamagic}
         return await act(interaction, target, secret, who, kind="cast", name=spell, choices=choice and [choice], **how)
 
+    @app_commands.autocomplete(
+        name=from_sheet("use"), target=completion.targets, choice=from_sheet("choice"), who=completion.who
+    )
+    @command(
+        "Use a power or a feature, or take an action such as Dash or Hide.",
+        name="Such as rage, wild shape, hide or escape",
+        target=TARGET,
+        choice="The form, the amount or the option, if it has one",
+        who=WHO,
+    )
+    async def use(
+        self,
+        interaction: Interaction,
+        name: Text,
+        target: Text | None = None,
+        choice: Text | None = None,
+        who: Text | None = None,
+    ) -> Reply:
+        return await act(interaction, target, False, who, kind="use", name=name, choices=choice and [choice])
+
     @app_commands.autocomplete(number=from_sheet("why"))
     @command(
         "See why a number on the sheet is what it is.",

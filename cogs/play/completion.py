@@ -34,7 +34,9 @@ def last_of_a_list(text: str, glosses: Mapping[str, str]) -> Choices:
 
 async def _suggestions(interaction: Interaction, option: str) -> dict[str, str]:
     typed = interaction.namespace
-    spell = Action(kind="cast", name=typed.spell or "", tier=typed.tier if isinstance(typed.tier, int) else None)
+    spell = Action(
+        kind="cast", name=typed.spell or typed.name or "", tier=typed.tier if isinstance(typed.tier, int) else None
+    )
     if not typed.who:
         return hero_of(active_sheet(await access.read(interaction))).profile.suggestions(option, spell)
     try:

@@ -67,7 +67,7 @@ def _footer(event: ev.Event) -> str:
 
 def narrate(events: Sequence[ev.Event]) -> Iterator[str]:
     explained: set[tuple[str, str]] = set()
-    for event, words in worded(events):
+    for event, words in worded([each for each in events if not (isinstance(each, ev.Happened) and each.quiet)]):
         yield roll_words(event) or _change_line(event, words, explained)
     changes: dict[str, list[ev.Changed]] = {}
     for event in events:

@@ -55,7 +55,9 @@ def perform(
         last = {key: name for key, name in roster.record.last_weapons.items() if key in roster.entries}
         roster.set_record(roster.record.but(last_weapons=last | {actor.id: scene.last_weapon}))
     if action.kind == "strike":
-        table.note = f"{bold(scene.now(actor).name)}'s strike."
+        table.note = (
+            f"{bold(scene.now(actor).name)}'s strike{f', with {len(action.together)} more' * bool(action.together)}."
+        )
     table.discreet = any(scene.now(each).hidden for each in (actor, *aimed))
     controls = [_nearest_menu(table, actor, tickets.issue(table, [actor], stopped))] if stopped else []
     return conclude(table, said, secret=secret, controls=controls, undo="gifts" if actor.is_character else "none")
@@ -69,7 +71,11 @@ def _ask(table: Table, actor: Creature, question: Question, ticket: str, secret:
     if question.about == "overrule":
         buttons += gear_button(table, actor, question.mend) if question.mend else []
         buttons += (
-            [answering("Attack anyway", 0)] if table.is_gm else [] if secret else [answering("Ask the GM", _ASK_GM)]
+            [answering("Attack anyway" if question.action.kind == "attack" else "Do it anyway", 0)]
+            if table.is_gm
+            else []
+            if secret
+            else [answering("Ask the GM", _ASK_GM)]
         )
     return Reply(
         escape(question.text), private=True, view=view(*(buttons[n : n + 5] for n in range(0, len(buttons), 5)))
@@ -113,10 +119,9 @@ async def _answer(interaction: Interaction, ticket: str, answer: str) -> Reply:
         if answer == _ASK_GM:
             allow = view([button("Allow it", actions.CHOOSE.id(ANYONE, ticket, 0), Style.success)])
             gms = [table.scene.fight.gm] if table.scene.fight and table.scene.fight.gm else []
-            asking = (
-                f"{' '.join(map(mention, gms))} {bold(actor.name)} asks to attack all the same. {escape(question.text)}"
-            )
-            return Reply("A GM has been asked.", replaces=True, then=[Reply(asking.strip(), view=allow, pings=gms)])
+            asks = f"{bold(actor.name)} asks to go ahead all the same. {escape(question.text)}"
+            asking = " ".join([*map(mention, gms), asks])
+            return Reply("A GM has been asked.", replaces=True, then=[Reply(asking, view=allow, pings=gms)])
         table.edit.remove_ticket()
         if question.about == "nearest":
             return _strayed(table, actor, stopped, picked)

@@ -48,8 +48,9 @@ def asides(stat: Stat, how_to_count: str = "") -> str:
 
 def _checked(event: ev.Checked) -> str:
     check = event.check
-    rolled = f"{bold(event.who.name)} rolls {escape(event.name)}: {_result(check, check.success, 'Success', 'Failure')}"
-    return lines(rolled, _sum(check), asides(check.bonus, escape(event.name.lower())))
+    result = _result(check, check.success, 'Success', 'Failure', event.dc_hidden)
+    rolled = f"{bold(event.who.name)} rolls {escape(event.name)}: {result}"
+    return rolled if event.who.is_foe else lines(rolled, _sum(check), asides(check.bonus, escape(event.name.lower())))
 
 
 def _defended(event: ev.Defended) -> str:
@@ -65,6 +66,8 @@ def _defended(event: ev.Defended) -> str:
     against = f" against {escape(pending.name)}" if pending and pending.name else ""
     result = _result(check, event.held, "Success", "Failure", bool(pending and pending.stats_hidden))
     heading = f"{bold(event.who.name)} defends{against} with {name}: {result}"
+    if event.who.is_foe:  # Its bonus is not told.
+        return heading
     return lines(heading, _sum(check), remark, asides(check.bonus, "" if pending else name.lower()))
 
 
@@ -88,6 +91,8 @@ def _names(creatures: Iterable[Creature]) -> str:
 
 def _attacked(event: ev.Attacked) -> str:
     who, name = bold(event.who.name), escape(event.name)
+    if not event.bonuses and not event.targets:
+        return f"{who} {f'uses {name}' if name else 'attacks'}."
     if not event.bonuses:
         return f"{who} {f'uses {name} on' if name else 'attacks'} {_names(event.targets)}."
     whom, bonuses = f" {_names(event.targets)}" if event.targets else "", "/".join(f"{n:+}" for n in event.bonuses)

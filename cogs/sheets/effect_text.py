@@ -1,5 +1,6 @@
 """Modifiers and effects in plain words."""
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
 
@@ -25,6 +26,11 @@ _OCCASIONS = {
 _PLAIN = ("attack", "damage", "saves", "checks", "initiative", "magic attack", "casting", "extra attacks", "speed")
 """Whatever else is added to is a skill or a save, and has a capital."""
 _SAVES = ("fortitude", "reflexes", "will")
+_WHEN = {
+    **{"hit": "on a hit", "struck": "when hit in melee", "aura": "aura", "death": "at its death"},
+    **{"turn start": "as its turn begins", "turn end": "as its turn ends"},
+}
+_TAKES = {"bonus": "bonus action", "reaction": "reaction", "legendary": "legendary"}
 _WITH_UNITS = ("speed", "extra attacks")
 
 
@@ -87,7 +93,22 @@ def effect_words(effect: Effect, bearer: Creature | None = None) -> str:
             does = modifier_words(entry.modifiers)
             said.append(f"{entry.name.lower()} ({does})" if does else entry.name.lower())
     if effect.bleeds:
-        said.append(f"{effect.bleeds} damage each round")
+        when = "on a failed save" if effect.bleeds_at == "failed save" else "each round"
+        said.append(" ".join(filter(None, [effect.bleeds, effect.bleeds_type, "damage", when])))
+    if effect.regains:
+        said.append(f"heals {effect.regains} each round")
+    if effect.bolsters:
+        said.append(f"{effect.bolsters} temporary hit points each round")
+    if effect.adds:
+        hits = "its maker's hits on it" if effect.marks else "its hits"
+        said.append(" ".join(filter(None, [f"+{effect.adds.dice}", effect.adds.type, "damage on", hits])))
+    if effect.retorts:
+        said.append(f"{effect.retorts.dice} {effect.retorts.type} damage to whoever hits it in melee")
+    if effect.escape is not None:
+        said.append("it can try to escape")
+    if effect.save:
+        when = {"its end": "as it ends", "damage": "after damage"}.get(effect.save.at, "as each turn ends")
+        said.append(f"{effect.save.against.capitalize()} again {when}")
     if effect.soaks:
         said.append(f"stops {effect.soaks} more damage")
     endings = {
@@ -124,4 +145,9 @@ def working_words(working: Ability) -> str:
 def ability_words(words: Vocabulary, monster: Monster, ability: MonsterAbility) -> str:
     """When a monster can use it, what a defence must reach, and its numbers."""
     roll = f"{words.defences[words.defence(ability.against)]} {monster.dc_of(ability)}" if ability.against else ""
-    return " · ".join(filter(None, [ability.use, roll, working_words(ability)]))
+    if ability.bonus is not None and ability.against:
+        roll = f"{ability.bonus:+} to hit"
+    limit = f"recharge {ability.recharge}" if ability.recharge else ability.uses and f"{ability.uses}/{ability.per}"
+    when = [ability.use or _WHEN.get(ability.when or "", ""), limit, _TAKES.get(ability.takes)]
+    series = ", ".join(f"{name} ×{n}" if n > 1 else name for name, n in Counter(ability.series).items())
+    return " · ".join(filter(None, [*when, series, roll, working_words(ability), ability.shape]))

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.content.abilities import Trigger
+from rules.content.abilities import DamageSpec, Defence, Trigger
 from rules.content.durations import MAX_ROUNDS
 from rules.content.formulas import Formula
 from rules.content.modifiers import Modifiers
@@ -12,6 +12,16 @@ from rules.fields import EntryName, Name
 from rules.model import Model
 
 MAX_EFFECTS = 50
+
+
+class RepeatedSave(Model):
+    """A roll by which a creature shakes off an effect."""
+
+    against: Defence
+    dc: int = Field(ge=-100, le=1000)
+    at: Literal["turn end", "turn end or damage", "damage", "its end"] = "turn end"
+    worsens: tuple["Effect", ...] = Field((), max_length=5)
+    """What takes the effect's place on a failure."""
 
 
 class Effect(Model):
@@ -33,7 +43,18 @@ class Effect(Model):
     soaks: int | None = Field(None, ge=1, le=100_000)
     """The damage that it has yet to stop."""
     bleeds: Formula | None = None
-    """Damage at the start of each turn."""
+    """Damage each round. This and the next nine are as EffectSpec has them."""
+    bleeds_type: str = Field("", max_length=30)
+    bleeds_at: Literal["turn start", "turn end", "failed save"] = "turn start"
+    regains: Formula | None = None
+    bolsters: Formula | None = None
+    adds: DamageSpec | None = None
+    marks: bool = False
+    retorts: DamageSpec | None = None
+    escape: int | None = Field(None, ge=-100, le=1000)
+    save: RepeatedSave | None = None
+    kept_by: str = Field("", max_length=100)
+    """The spell whose concentration keeps it going."""
     lingers: int = Field(0, ge=0, le=100)
     sustained: Literal["concentration", "song"] | None = None
     """On whoever keeps it up. When that stops, so do the copies that `shared_with` have."""

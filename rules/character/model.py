@@ -120,6 +120,8 @@ class Health(Model):
     failures: int = Field(0, ge=0, le=2)
     stable: bool = False
     dead: bool = False
+    spent: dict[Name, _Amount] = Field(default_factory=dict, max_length=200)
+    """The uses that are gone, by the name of their pool, such as `Rage` or `slot 1`."""
 
 
 class Description(Model):

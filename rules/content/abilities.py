@@ -179,6 +179,8 @@ class OutcomeSpec(Model):
     """Whether it dies."""
     kills_up_to_hd: int | None = None
     """It dies if it has no more Hit Dice than this."""
+    restores: dict[str, Formula] = Field(default_factory=dict)
+    """Uses that it gets back, by their pool's name. `action`, `bonus` and `dash` give it more of this turn."""
     leeches: bool = False
     """Whether its user regains half of the damage as hit points."""
     withers: bool = False
@@ -328,6 +330,11 @@ class BasicAction(Ability):
     verb: str
     summary: str = ""
     attribute: str = ""
+    check: str = ""
+    """A skill that is rolled first. Its total stays in the effect's name, and it must reach any `least`."""
+    least: int | None = None
+    asks: str = ""
+    """It takes a few words, such as what is readied. These stand in if none are given."""
 
 
 class Boost(Model):

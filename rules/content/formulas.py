@@ -32,7 +32,8 @@ def plain_dice(text: str, what: str) -> dice.Expression:
 
 def filled(formula: str, values: Mapping[str, int]) -> str:
     """As plain dice. A name with no value counts 0."""
-    return NAMED.sub(lambda name: f"({values.get(name[0], 0)})", formula)
+    whole = NAMED.sub(lambda name: f"({values.get(name[0], 0)})", formula)
+    return re.sub(r"(?<![^+*/-])\(([0-9]+)\)(?!d)", r"\1", whole)
 
 
 def total(formula: str, values: Mapping[str, int], rng: random.Random) -> int:

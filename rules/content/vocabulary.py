@@ -32,6 +32,10 @@ class Vocabulary(Model):
     """The save that halves the damage that a GM types."""
     concentration: str = "con save"
     """The save that keeps a spell going after damage."""
+    concentration_by_half: bool = False
+    """That save's DC is half the damage, from 10 to 30. Otherwise it is 10 + the damage."""
+    counts_actions: bool = False
+    """A turn's action, bonus action and reaction are spent."""
     naturals_defend: bool = False
     """A natural 20 always defends, and a natural 1 never does."""
     spellings: dict[str, str] = Field(default_factory=dict)
@@ -40,6 +44,8 @@ class Vocabulary(Model):
     """Other words for a defence, which mean something else in a modifier."""
     damage_types: tuple[str, ...] = ()
     """With none, any word is one, and a modifier may name anything."""
+    falling: str = ""
+    """The type of a fall's damage."""
     vulnerable_percent: int = 200
     rolls: tuple[str, ...] = ()
     """What dice can be added to at each roll, beside attacks, damage, defences, checks and skills."""
@@ -78,15 +84,15 @@ class Vocabulary(Model):
     @property
     def all_rolls(self) -> tuple[str, ...]:
         checks = (f"{key} checks" for key in ATTRIBUTES)
-        return ("attack", "damage", "saves", "checks", "initiative", *self.defences, *checks, *self.rolls)
+        return ("attack", "damage", "saves", "checks", "initiative", "d20", *self.defences, *checks, *self.rolls)
 
     @property
     def all_figures(self) -> tuple[str, ...]:
-        return (*ATTRIBUTES, "speed", "max hp", *self.figures)
+        return (*ATTRIBUTES, "speed", "max hp", "miss chance", "blind chance", "images", *self.figures)
 
     @property
     def all_forbidden(self) -> tuple[str, ...]:
-        return ("actions", "attacks", "concentration", "speed", *self.forbidden, *ATTRIBUTES)
+        return ("actions", "attacks", "concentration", "healing", "speed", *self.forbidden, *ATTRIBUTES)
 
     def spelled(self, text: str) -> str:
         """What is modified, under its one name."""

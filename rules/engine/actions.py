@@ -15,8 +15,8 @@ Grip = Literal["two hands", "thrown"]
 class Action(Model):
     """Its text is as it was typed: the game looks each name up. A button can store it."""
 
-    kind: Literal["attack", "cast", "check", "defend", "item", "strike", "basic", "end"]
-    """`strike` is a monster's; `basic` is what anyone can do, such as Dodge; `end` ends an effect."""
+    kind: Literal["attack", "cast", "check", "defend", "item", "strike", "use", "basic", "end"]
+    """`strike` is a monster's; `use` is any power; `basic` is what anyone can do; `end` ends an effect."""
     name: str = ""
     mode: Mode | None = None
     bonus: str = ""
@@ -32,17 +32,21 @@ class Action(Model):
     choices: tuple[str, ...] = ()
     against: str = ""
     effect: str = ""
+    cover: int = 0
+    feet: int | None = None
+    together: tuple[str, ...] = ()
+    """The ids of other monsters of its kind, who strike with it."""
     strayed: bool = False
     """It has misfired, and its targets are whoever was nearest."""
     overruled: bool = False
-    """A GM allows it, though the creature lacks the weapon or the ammunition."""
+    """A GM allows it, though the creature lacks what it takes, such as a weapon or a use."""
 
     @property
     def roll_options(self) -> RollOptions:
-        if not (self.mode or self.bonus or self.occasions) and self.dc is None:
+        if not (self.mode or self.bonus or self.occasions or self.cover) and self.dc is None and self.feet is None:
             return PLAIN
         extra = plain_dice(self.bonus, "A bonus") if self.bonus else None
-        return RollOptions(self.mode, extra, self.dc, frozenset(self.occasions))
+        return RollOptions(self.mode, extra, self.dc, frozenset(self.occasions), self.cover, self.feet)
 
     def toggled(self, keys: Iterable[str]) -> Self:
         """With a panel's toggles. Each key is a letter and a value, such as `o:power 3` or `t:2`."""

@@ -47,7 +47,7 @@ class CharacterProfile(Profile, Generic[S]):
 
     def __init__(self, sheet: S) -> None:
         super().__init__(sheet.book)
-        self.sheet = sheet
+        self.sheet, self.size = sheet, "small" if sheet.race.small else "medium"
 
     def _afresh(self) -> Self:
         return type(self)(self.sheet)
@@ -214,7 +214,6 @@ class CharacterProfile(Profile, Generic[S]):
         return self.roll(ATTRIBUTE_INDEX.find(key.split()[0]), key, "saves", occasions=occasions)
 
     def check(self, text: str, occasions: frozenset[str] = frozenset(), attribute: str = "") -> NamedStat:
-        """What a check adds to its d20. `attribute` is the one that a skill is to go with."""
         if own := self.own_name(text):
             if attribute:
                 raise RuleError(f"{title(own)} is a number of your own, so it takes no ability. Add to it with bonus.")
@@ -227,10 +226,6 @@ class CharacterProfile(Profile, Generic[S]):
             did_you_mean(text, self.suggestions("check")) or f" Set it, as in: /character set {number_name(text)} dex+2"
         )
         raise RuleError(f'{self.sheet.name} has no number called "{spelled(text)[:30]}".{hint}')
-
-    def needs_for_check(self, name: str, attribute: str = "") -> tuple[str, ...] | None:
-        """What no effect may forbid, beside acting at all. None for a check that one who cannot act still makes."""
-        return None
 
     def explain(self, text: str) -> list[NamedStat]:
         """A number on the sheet, for /why."""
@@ -269,10 +264,11 @@ class CharacterProfile(Profile, Generic[S]):
         return next((each for each in cls.usual_rolls(book) if spelled(each) == name), title(name))
 
     def suggestions(self, option: str, action: Action | None = None) -> dict[str, str]:
-        """What autocomplete offers for an option, each with a gloss. `action` has the options typed so far."""
         own = [title(name) for name in self.sheet.numbers if option == "why" or name not in (*NOT_ROLLED, "prof")]
         if option == "defend":
             return {name: "" for key, name in self.words.defences.items() if self.rolls(key)}
+        if option == "use":
+            return {name: each.summary for name, each in self.book.actions.items() if each.dc is None}
         if option == "dice":
             return dict.fromkeys([*self.sheet.numbers, *ATTRIBUTES], "")
         return dict.fromkeys([*own, *self.usual_rolls(self.book)], "") if option in ("check", "why") else {}
@@ -297,11 +293,7 @@ class CharacterProfile(Profile, Generic[S]):
         self, scene: Scene, actor: Creature[Self], action: Action, targets: Sequence[Creature]
     ) -> Question | None:
         """What every game has. A game adds its attacks, spells and items."""
-        done = {"check": checks.check, "defend": checks.defend, "basic": checks.basic, "end": checks.end_effect}
-        if action.kind not in done:
-            raise RuleError(self.words.refusals.get(action.kind, "This game has no rule for that."))
-        done[action.kind](scene, actor, action, targets)
-        return None
+        return checks.perform(scene, actor, action, targets)
 
 
 Hero = Creature[CharacterProfile]

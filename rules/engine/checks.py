@@ -1,49 +1,63 @@
-"""What a character does in any game: checks, defences rolled on request, and the basic actions."""
+"""What a creature does in any game: checks, defences rolled on request, the basic actions, and breaking free."""
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from rules.character.effect import Effect
 from rules.character.numbers import spelled
-from rules.engine import effects, hits, manual
-from rules.engine.actions import Action
+from rules.content.abilities import Ability
+from rules.content.modifiers import Modifier
+from rules.content.monsters import ROLLS_LESS
+from rules.engine import budget, effects, hits, manual
+from rules.engine.actions import Action, Offer, Question
 from rules.engine.creature import Creature
-from rules.engine.events import Checked, Defended
+from rules.engine.events import Checked, Defended, Happened
+from rules.engine.profile import Profile
 from rules.engine.rolls import Check, roll_check
 from rules.engine.run import check_targets, meant, run
 from rules.engine.scene import Scene
 from rules.engine.use import Use
 from rules.errors import RuleError
+from rules.names import Index, fold, tidy
 
-if TYPE_CHECKING:
-    from rules.engine.character import Hero
+ESCAPE = "Escape"
+_TO_ESCAPE = ("Athletics", "Acrobatics")
+_AN_ACTION = Ability()
 
 
-def with_occasions(hero: "Hero", action: Action) -> Action:
+def with_occasions(creature: Creature, action: Action) -> Action:
     """`will against fear` is Will, with the bonuses against fear."""
     found = re.fullmatch(r"(?i)(.+?),? (?:against|vs\.?|versus|for) (.+)", action.name.strip())
-    if not found or hero.profile.own_name(action.name):
+    if not found or creature.profile.own_name(action.name):
         return action
     claimed = re.split(r", ?| and | or ", found[2].lower())
     return action.but(name=found[1], occasions=(*action.occasions, found[2].lower(), *claimed))
 
 
-def defend(scene: Scene, hero: "Hero", action: Action, targets: Sequence[Creature] = ()) -> Check:
-    action, words = with_occasions(hero, action), hero.profile.words
+def defend(scene: Scene, creature: Creature, action: Action) -> Check:
+    action, words = with_occasions(creature, action), creature.profile.words
     key, options = words.defence(action.name), action.roll_options
-    if not hero.profile.rolls(key):
-        raise RuleError(f"{words.defences[key]} is not rolled in this game. /why {key} shows it.")
-    rolled = roll_check(hits.defence_of(hero, key, options.occasions), options.dc, scene.rng, options)
+    bonus = hits.defence_of(creature, key, options.occasions)
+    if not creature.profile.rolls(key):
+        if creature.is_character:
+            raise RuleError(f"{words.defences[key]} is not rolled in this game. /why {key} shows it.")
+        bonus = bonus.plus(Modifier("", -ROLLS_LESS, "to roll it"))
+    rolled = roll_check(bonus, options.dc, scene.rng, options)
     held = rolled.lands if words.naturals_defend and options.dc is not None else rolled.success
-    scene.tell(Defended(hero, key, rolled, held))
+    if cause := hits.defending(creature).stats.source("no", key):
+        scene.tell(Happened(creature, f"fails every {words.defences[key]} under {cause}"))
+        held = rolled.success = False
+    scene.tell(Defended(creature, key, rolled, held))
+    if key not in words.attacked:
+        effects.trigger(scene, creature, "save")
     return rolled
 
 
-def check(scene: Scene, hero: "Hero", action: Action, targets: Sequence[Creature] = ()) -> Check:
+def check(scene: Scene, creature: Creature, action: Action, targets: Sequence[Creature] = ()) -> Check:
     """One of the book's `actions`, such as first aid, does something to its target if it succeeds."""
-    profile = hero.profile
-    if profile.words.defence_named((action := with_occasions(hero, action)).name):
-        return defend(scene, hero, action)
+    profile = creature.profile
+    if profile.words.defence_named((action := with_occasions(creature, action)).name):
+        return defend(scene, creature, action)
     if (name := spelled(action.name)) in ("hp", "speed", "level"):
         raise RuleError(f"{action.name} is not rolled in this game. /why {name} shows it.")
     options = action.roll_options
@@ -58,22 +72,106 @@ def check(scene: Scene, hero: "Hero", action: Action, targets: Sequence[Creature
             raise RuleError(f"{patient.name} is neither dying nor bleeding. For another use, leave the target out.")
         if not attribute and not profile.own_name(number.name):
             number = profile.check(action.name, occasions, attribute := aid.attribute)
+        budget.pay(scene, creature, number.name, aid)
     if (needs := profile.needs_for_check(number.name, attribute)) is not None:
-        effects.require_able(hero, *needs)
+        effects.require_able(creature, *needs)
     rolled = roll_check(number.stat, aid.dc if aid and options.dc is None else options.dc, scene.rng, options)
-    scene.tell(Checked(hero, number.name, rolled))
-    effects.trigger(scene, hero, "check")
+    scene.tell(Checked(creature, number.name, rolled))
+    effects.trigger(scene, creature, "check")
     if aid and rolled.success:
-        run(scene, hero, Use(number.name, aid.but(stabilizes=targets[0].state == "dying")), targets)
+        run(scene, creature, Use(number.name, aid.but(stabilizes=targets[0].state == "dying")), targets)
     return rolled
 
 
-def basic(scene: Scene, hero: "Hero", action: Action, targets: Sequence[Creature]) -> None:
-    ability = hero.profile.book.actions[action.name]
-    effects.require_able(hero)
-    check_targets(action.name, ability, hero, targets)
-    run(scene, hero, Use(action.name, ability), meant(ability, hero, targets))
+def basic_named(profile: Profile, text: str) -> str | None:
+    """One of the book's actions, or Escape."""
+    return Index("action", {name: name for name in (*profile.book.actions, ESCAPE)}).get(text)
 
 
-def end_effect(scene: Scene, hero: "Hero", action: Action, targets: Sequence[Creature]) -> None:
-    manual.remove_effect(scene, hero, [hero], action.name)
+def _basic(scene: Scene, creature: Creature, action: Action, targets: Sequence[Creature]) -> Question | None:
+    name = action.name
+    ability = creature.profile.book.actions[name]
+    if ability.dc is not None:
+        check(scene, creature, action, targets)
+        return None
+    effects.require_able(creature)
+    check_targets(name, ability, creature, targets)
+    if ability.others_only and all(each.id == creature.id for each in targets):
+        raise RuleError(f"{name} is for somebody else. Name them as the target.")
+    is_quick = creature.profile.stats.can(f"{name.lower()} quickly") and budget.left(scene, creature, "bonus")
+    cost = ability.but(takes="bonus") if is_quick else ability
+    if question := budget.obstacle(scene, creature, name, cost, action):
+        return question
+    budget.pay(scene, creature, name, cost)
+    choice = tidy(" ".join(action.choices))[:60] or ability.asks if ability.asks else ""
+    if ability.check:
+        rolled = check(
+            scene, creature, action.but(name=ability.check, dc=ability.least if action.dc is None else action.dc)
+        )
+        if rolled.success is False:
+            return None
+        choice = str(rolled.total)
+    effects.end_where(scene, creature, lambda effect: effect.stem == name and choice)
+    if ability.restores:
+        scene.tell(Happened(creature, f"takes the {name} action"))
+    run(scene, scene.now(creature), Use(name, ability, choice=choice), meant(ability, creature, targets))
+    return None
+
+
+def _holding(creature: Creature) -> Effect | None:
+    return next((effect for effect in creature.effects if effect.escape is not None), None)
+
+
+def _escape(scene: Scene, creature: Creature, action: Action) -> Question | None:
+    if (hold := _holding(creature)) is None:
+        raise RuleError(f"{creature.name} is under nothing that a check escapes. To end an effect, use /effect remove.")
+    effects.require_able(creature)
+    if question := budget.obstacle(scene, creature, ESCAPE, _AN_ACTION, action):
+        return question
+    budget.pay(scene, creature, ESCAPE, _AN_ACTION)
+    options = action.roll_options
+    occasions = options.occasions | {"escape", hold.name.lower(), *map(str.lower, hold.includes)}
+    best = max((creature.profile.check(name, occasions) for name in _TO_ESCAPE), key=lambda each: each.stat.total)
+    rolled, holder = roll_check(best.stat, hold.escape, scene.rng, options), scene.creatures.get(hold.source)
+    scene.tell(Checked(creature, f"{best.name} to escape", rolled, bool(holder and holder.is_foe)))
+    effects.trigger(scene, creature, "check")
+    if rolled.success:
+        effects.end(scene, creature, hold)
+    return None
+
+
+def offers(creature: Creature) -> dict[str, Offer]:
+    """Ways out of its effects."""
+    found = {}
+    if hold := _holding(creature):
+        found["e:Escape"] = Offer(Action(kind="use", name=ESCAPE), "💪 Escape", f"from {hold.name}", ESCAPE, "nobody")
+    for effect in creature.effects:
+        entry = creature.profile.book.effects.entries.get(effect.name)
+        if label := (entry and entry.ended_by) or (effect.source == creature.id and f"End {effect.name}"):
+            found[f"x:{effect.name}"] = Offer(Action(kind="end", name=effect.name), label, "", "Do it", "nobody")
+    return found
+
+
+def perform(scene: Scene, creature: Creature, action: Action, targets: Sequence[Creature]) -> Question | None:
+    """Any action that a game has no rule of its own for."""
+    if action.kind == "check":
+        check(scene, creature, action, targets)
+    elif action.kind == "defend":
+        defend(scene, creature, action)
+    elif action.kind == "end":
+        if fold(action.name) == "prone":  # Standing up takes half of its speed.
+            budget.move(scene, creature, creature.profile.speed // 2)
+        manual.remove_effect(scene, creature, [creature], action.name)
+    elif action.kind in ("basic", "use") and (name := basic_named(creature.profile, action.name)):
+        return (
+            _escape(scene, creature, action)
+            if name == ESCAPE
+            else _basic(scene, creature, action.but(name=name), targets)
+        )
+    elif action.kind == "use":
+        names = {name: name for name in (*creature.profile.suggestions("use"), ESCAPE)}
+        Index(f"power of {creature.name}", names).find(action.name)
+        raise RuleError(f"{action.name} works by itself, so there is nothing to use.")
+    else:
+        raise RuleError(creature.profile.words.refusals.get(action.kind, f"{creature.name} has no way to do that."))
+    return None

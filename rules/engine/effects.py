@@ -11,10 +11,15 @@ from rules.content.modifiers import MAX_BONUS, MAX_MODIFIERS, Modifier, modifier
 from rules.engine import joining
 from rules.engine.creature import Creature
 from rules.engine.events import EffectChanged, Event, Happened, StateChanged
+from rules.engine.outcomes import Damage, DefenceDue, HitOutcome, PendingHit
 from rules.engine.profile import Profile, remembered
+from rules.engine.rolls import once
 from rules.engine.scene import Scene
 from rules.errors import RuleError
 from rules.scores.attributes import ATTRIBUTES
+
+AS_WRITTEN = ("includes", "ends_on", "lingers", "bleeds", "bleeds_type", "bleeds_at", "marks", "adds", "retorts")
+"""The keys that an Effect takes from its EffectSpec."""
 
 
 def summed(modifiers: Iterable[Modifier]) -> tuple[Modifier, ...]:
@@ -74,6 +79,9 @@ def _merged(old: Effect, new: Effect, adds_up: bool) -> Effect:
 
 def begin(scene: Scene, creature: Creature, effect: Effect) -> None:
     creature = scene.now(creature)
+    keeper = scene.creatures.get(effect.source) if effect.kept_by and effect.source != scene.concentrating else None
+    if keeper and not keeper.effect(effect.kept_by):
+        return scene.tell(Happened(creature, f"is spared, as {effect.kept_by} has ended"))
     entry, old = creature.profile.book.effects.entries.get(effect.name), creature.effect(effect.name)
     if old and entry and entry.twice:
         end(scene, creature, old)
@@ -91,6 +99,12 @@ def begin(scene: Scene, creature: Creature, effect: Effect) -> None:
     return None
 
 
+def with_added(creature: Creature, name: str, modifier: Modifier) -> list[Effect]:
+    """Its effects, with one amount added to the effect of that name."""
+    old = creature.effect(name) or Effect(name=name)
+    return [*(e for e in creature.effects if e is not old), old.but(modifiers=summed((*old.modifiers, modifier)))]
+
+
 def tell_immune(scene: Scene, creature: Creature, source: str) -> None:
     scene.tell(Happened(creature, "is immune" if source == "immunity" else f"is immune, by {source}", True))
 
@@ -99,7 +113,7 @@ def inflict(scene: Scene, creature: Creature, name: str, source: str = "", **cha
     """Begins one of the book's conditions, which depends on nobody's numbers."""
     entry = creature.profile.book.effects.entries[name]
     length = durations.rounds(entry.lasts, {}, scene.rng) if entry.lasts else None
-    effect = Effect(name=name, source=source, includes=entry.includes, ends_on=entry.ends_on, rounds=length)
+    effect = Effect(name=name, source=source, rounds=length).but(**{key: getattr(entry, key) for key in AS_WRITTEN})
     begin(scene, creature, effect.but(modifiers=entry.modifiers, **changes))
 
 
@@ -121,14 +135,36 @@ def stop(scene: Scene, creature: Creature, effect: Effect) -> None:
 
 
 def _release(scene: Scene, sustained: Effect) -> None:
-    for key in sustained.shared_with:
-        other = scene.creatures.get(key)
-        shared = other and other.effect(sustained.name)
-        if other and shared and shared.source == sustained.source and not shared.sustained:
-            if shared.lingers:
-                _change(scene, other, shared, shared.but(rounds=shared.lingers), "eased")
-            else:
-                end(scene, other, shared)
+    for key in (*sustained.shared_with, sustained.source) if sustained.sustained else ():
+        for shared in scene.creatures[key].effects if key in scene.creatures else ():
+            is_kept = sustained.name in (shared.name, shared.kept_by) and shared.source == sustained.source
+            if is_kept and shared.lingers and key != sustained.source:
+                _change(scene, scene.creatures[key], shared, shared.but(rounds=shared.lingers), "eased")
+            elif is_kept and not shared.sustained and not shared.lingers:
+                end(scene, scene.creatures[key], shared)
+
+
+def save_again(scene: Scene, creature: Creature, effect: Effect) -> None:
+    """Leaves the roll in `scene.later`."""
+    if not (save := effect.save):
+        return
+    lost = once(effect.bleeds, scene.rng).total if effect.bleeds and effect.bleeds_at == "failed save" else None
+    gone = "" if save.at == "its end" else effect.name
+    failure = HitOutcome(() if lost is None else (Damage(lost, effect.bleeds_type),), effects=save.worsens)
+    failure.removes = gone if save.worsens else ""
+    names = frozenset(map(str.lower, (effect.stem, *effect.includes, *["spells"] * (effect.tier is not None))))
+    maker, due = scene.creatures.get(effect.source), (DefenceDue(save.against, save.dc),)
+    hit = PendingHit(
+        effect.name, failure, "", False, bool(maker and maker.is_foe), names, due, HitOutcome(removes=gone)
+    )
+    scene.later.append((creature.id, hit))
+
+
+def expire(scene: Scene, creature: Creature, effect: Effect) -> None:
+    """Its time has run out. A poison then takes its second save."""
+    if effect.save and effect.save.at == "its end" and effect in scene.now(creature).effects:
+        save_again(scene, creature, effect)
+    end(scene, creature, effect)
 
 
 def end_where(scene: Scene, creature: Creature, ends: Callable[[Effect], object]) -> None:
@@ -151,7 +187,16 @@ def run_down(scene: Scene, creature: Creature, rounds: int) -> None:
 
 def elapse(scene: Scene, creature: Creature, rounds: int) -> None:
     run_down(scene, creature, rounds)
-    end_where(scene, creature, lambda effect: effect.rounds == 0)
+    for effect in scene.now(creature).effects:
+        if effect.rounds == 0:
+            expire(scene, creature, effect)
+
+
+def until_next_turn(scene: Scene, effect: Effect, whose: str, at_end: bool) -> Effect:
+    """One that lasts until a creature's next turn begins, or ends."""
+    fight = scene.fight
+    is_this_round = fight and whose in scene.places and whose not in (*fight.acted, fight.turn)
+    return effect.but(rounds=0 if is_this_round else 1, timers=(whose,), at_turn_end=at_end)
 
 
 def mend(scene: Scene, creature: Creature, points: int) -> None:

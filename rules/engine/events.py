@@ -24,6 +24,7 @@ class Event:
 class Checked(Event):
     name: str
     check: Check
+    dc_hidden: bool = False
 
 
 @dataclass
@@ -133,6 +134,8 @@ class Happened(Event):
 
     words: str
     in_history: bool = False
+    quiet: bool = False
+    """It is for the history alone."""
 
 
 @dataclass

@@ -57,6 +57,10 @@ class Combatant(Model):
     """Among those of the same name, once it is in sight."""
     initiative: int | None = None
     progress: Progress | None = None
+    spent: dict[str, int] = Field(default_factory=dict)
+    """What it has used since its last turn began, such as its `action` or `feet` of movement."""
+    engaged: str = ""
+    """Whom it last attacked in melee."""
     choice: PanelChoice = PanelChoice()
     dealt: int = 0
     felled: int = 0

@@ -1,6 +1,7 @@
 """What games differ in. Each is a folder of rules/games, whose game.py has a subclass of Game."""
 
 import inspect
+import random
 import tomllib
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -10,12 +11,15 @@ from typing import Any, ClassVar
 from rules.character.career import adjust_score
 from rules.character.model import Character, MemberTerms
 from rules.character.sheet import Sheet
+from rules.content.abilities import Ability
 from rules.content.book import Book, built_in_book
+from rules.content.modifiers import Modifier
 from rules.content.monsters import Monster
 from rules.engine.character import CharacterProfile
 from rules.engine.creature import Creature
 from rules.engine.game_help import GameHelp
 from rules.engine.monster import MonsterProfile
+from rules.engine.rolls import die
 from rules.engine.sheet_text import SheetText
 from rules.engine.use import Use
 from rules.errors import RuleError
@@ -94,6 +98,17 @@ class Game:
     def attacker_rolls(self, attacker: Creature, target: Creature) -> bool:
         """Between two fixed numbers: whether the attack is rolled, or else the defence."""
         return True
+
+    def at_range(self, ability: Ability, feet: int) -> tuple[Modifier, ...]:
+        """What a distance does to an attack. It refuses one that is too far."""
+        if ability.feet is not None and feet > (most := max(ability.long_feet or ability.feet, 5)):
+            raise RuleError(f"That reaches {most} ft at most, and the target is {feet} ft away.")
+        is_long = ability.feet is not None and feet > max(ability.feet, 5)
+        return (Modifier("attack", source="long range", how="disadvantage"),) if is_long else ()
+
+    def finds_an_image(self, images: int, rng: random.Random) -> bool:
+        """Whether an attack on a creature with so many mirror images strikes one of them."""
+        return die(images + 1, rng) > 1
 
     def lasting_names(self, book: Book) -> list[str]:
         """The spells and powers that /effect add can put on a creature, beside the book's conditions."""

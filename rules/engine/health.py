@@ -6,7 +6,7 @@ from rules.character.model import MAX_AMOUNT
 from rules.content.modifiers import Modifier
 from rules.engine import effects
 from rules.engine.creature import DEATH_SAVES, Creature
-from rules.engine.events import Happened, Healed, HealthChanged, Hurt, Offered
+from rules.engine.events import Happened, Healed, HealthChanged, Hurt
 from rules.engine.outcomes import Damage, DefenceDue, HitOutcome, PendingHit
 from rules.engine.profile import Profile, remembered
 from rules.engine.rolls import die
@@ -69,6 +69,9 @@ def hurt(scene: Scene, creature: Creature, outcome: HitOutcome) -> int:
     if wound := amount - absorbed:
         if wound < creature.hp:
             health = creature.at(creature.hp - wound)
+        elif creature.hp and creature.profile.endures(scene, creature, amount, outcome):
+            creature = creature.but(creature.health.but(spent=scene.now(creature).health.spent))
+            health = creature.at(1)
         elif outcome.knocks_out and creature.hp:
             health = creature.at(0, stable=True)
         else:
@@ -82,15 +85,21 @@ def hurt(scene: Scene, creature: Creature, outcome: HitOutcome) -> int:
         if effect.soaks == 0 or (amount and "damage" in effect.ends_on):
             effects.end(scene, creature, effect)
         elif amount and effect.sustained == "concentration":
-            save = DefenceDue(creature.profile.words.concentration, 10 + amount)
-            broken = PendingHit("Broken concentration", HitOutcome(ends=(effect.name,)), defences=(save,))
-            scene.tell(Offered(scene.now(creature), broken))
+            words = creature.profile.words
+            dc = min(max(10, amount // 2), 30) if words.concentration_by_half else 10 + amount
+            broken = PendingHit("Broken concentration", HitOutcome(ends=(effect.name,)))
+            broken.defences, broken.occasions = (DefenceDue(words.concentration, dc),), frozenset(["concentration"])
+            scene.later.append((creature.id, broken))
+        elif amount and effect.save and effect.save.at.endswith("damage") and creature.state != "dead":
+            effects.save_again(scene, creature, effect)
     return amount
 
 
 def heal(scene: Scene, creature: Creature, amount: int, faces: Sequence[int] = (), sides: int = 0) -> None:
     """`faces` are the Hit Dice that it spent for this. Only a character keeps count of those."""
     before = scene.now(creature)
+    if before.effects and not before.health.dead and (source := before.profile.stats.source("no", "healing")):
+        return scene.tell(Happened(before, f"cannot heal under {source}"))
     health = before.at(before.hp + amount) if amount else before.health
     if faces and before.is_character:
         health = health.but(hit_dice_spent=health.hit_dice_spent + len(faces))
@@ -98,6 +107,17 @@ def heal(scene: Scene, creature: Creature, amount: int, faces: Sequence[int] = (
     effects.update(scene, healed, Healed(healed, before, "", tuple(faces), sides))
     if amount:
         effects.trigger(scene, creature, "healing")
+    return None
+
+
+def wither(scene: Scene, creature: Creature, amount: int) -> None:
+    """Damage that it has just taken comes off its maximum instead. At a maximum of 0 it dies."""
+    before = scene.now(creature)
+    if amount >= before.max_hp:
+        return effects.update(scene, before.but(before.at(0, dead=True)))
+    scene.put(before.but(before.health.but(damage=max(0, before.health.damage - amount))))
+    scene.put((now := scene.now(before)).but(effects=effects.with_added(now, "Withered", Modifier("max hp", -amount))))
+    return scene.tell(HealthChanged(scene.now(before), before, "loses as much from its maximum hit points"))
 
 
 def spend_hit_dice(scene: Scene, creature: Creature, most: int, sides: int, halves: int = 2) -> None:

@@ -4,16 +4,18 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from rules.character.effect import Effect
-from rules.content.modifiers import Modifier
+from rules.content.modifiers import MAX_BONUS, Modifier
 from rules.content.monsters import ROLLS_LESS
-from rules.engine import effects, health
+from rules.engine import budget, effects, health, positions
 from rules.engine.creature import Creature
-from rules.engine.events import Defended, Happened, Noted, Offered, Withheld
+from rules.engine.events import Defended, Happened, Noted, Offered, Rolled, Withheld
 from rules.engine.outcomes import Damage, DefenceDue, HitOutcome, PendingHit
-from rules.engine.rolls import PLAIN, Check, RollOptions, roll_check
+from rules.engine.profile import Profile
+from rules.engine.rolls import PLAIN, Check, RollOptions, once, roll_check
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
 
+LEGENDARY_RESISTANCE = "Legendary Resistance"
 _REACHES = frozenset(("melee", "ranged"))
 
 
@@ -33,14 +35,44 @@ def answer(scene: Scene, target: Creature, hits: Iterable[PendingHit], options: 
     for pending in hits:
         if outcome := _defend(scene, scene.now(target), pending, options) if pending.defences else pending.hit:
             apply(scene, target, outcome, pending.source)
+            if "melee" in pending.occasions and outcome is not pending.miss and pending.source in scene.creatures:
+                _strike_back(scene, scene.now(target), scene.creatures[pending.source])
+            for rider in outcome.follows:
+                if scene.now(target).state != "dead":
+                    scene.consenting |= {target.id}
+                    deliver(scene, target, rider)
 
 
-def defence_of(creature: Creature, key: str, occasions: frozenset[str]) -> Stat:
+def deliver_later(scene: Scene, at_once: bool = False) -> None:
+    """Those in `scene.later`. With `at_once`, no player is waited for."""
+    while scene.later:
+        key, pending = scene.later.pop(0)
+        if at_once or not (target := scene.creatures[key]).is_character:
+            answer(scene, scene.creatures[key], [pending])
+        else:
+            scene.tell(Offered(target, pending))
+
+
+def _strike_back(scene: Scene, target: Creature, attacker: Creature) -> None:
+    for effect in target.effects:
+        if effect.retorts and attacker.id != target.id:
+            rolled = once(effect.retorts.dice, scene.rng)
+            scene.tell(Rolled(target, f"from {effect.name}", rolled.total, (rolled,)))
+            apply(scene, attacker, HitOutcome((Damage(rolled.total, effect.retorts.type),)), target.id)
+    if target.profile.triggers:
+        target.profile.react(scene, target, "struck", attacker)
+
+
+def defending(creature: Creature) -> Profile:
     """One who is down defends as the unconscious do."""
     profile = creature.profile
     if creature.state != "up" and creature.is_character:
         profile = profile.under((*creature.effects, Effect(name="Down", includes=(profile.words.down,))))
-    return profile.defence(key, occasions)
+    return profile
+
+
+def defence_of(creature: Creature, key: str, occasions: frozenset[str]) -> Stat:
+    return defending(creature).defence(key, occasions)
 
 
 def defence_against(creature: Creature, pending: PendingHit, due: DefenceDue, options: RollOptions = PLAIN) -> Stat:
@@ -50,6 +82,8 @@ def defence_against(creature: Creature, pending: PendingHit, due: DefenceDue, op
         stat = Stat(stat.parts, stat.outdone, tuple(m for m in stat.possible if m.occasions.isdisjoint(_REACHES)))
     if not creature.profile.rolls(due.against):
         stat = stat.plus(Modifier("", -ROLLS_LESS, "to roll it"))
+    if due.cover:
+        stat = stat.plus(Modifier("ac", due.cover, "cover"))
     if due.edge:
         stat = stat.plus(Modifier("ac", source="the attacker", how="disadvantage" if due.edge > 0 else "advantage"))
     return stat
@@ -65,17 +99,33 @@ def _critical(target: Creature, pending: PendingHit, check: Check) -> HitOutcome
     return pending.critical or pending.hit.doubled()
 
 
+def _resists(scene: Scene, target: Creature, pending: PendingHit, due: DefenceDue) -> bool:
+    """A legendary creature turns a failed save into a success, if more than damage is at stake or it would drop."""
+    hit, can = pending.hit, LEGENDARY_RESISTANCE in target.profile.pools
+    if not can or due.against in target.profile.words.attacked or not budget.left(scene, target, LEGENDARY_RESISTANCE):
+        return False
+    if is_grave := bool(hit.effects or hit.kills or sum(each.amount for each in hit.damage) >= target.hp):
+        budget.spend(scene, target, LEGENDARY_RESISTANCE)
+        scene.tell(Happened(target, f"uses {LEGENDARY_RESISTANCE}, and succeeds instead"))
+    return is_grave
+
+
 def _defend(scene: Scene, target: Creature, pending: PendingHit, options: RollOptions) -> HitOutcome | None:
     outcome: HitOutcome | None = pending.hit
     for second, due in enumerate(pending.defences):
+        if cause := defending(target).stats.source("no", due.against):
+            scene.tell(Happened(target, f"fails a {target.profile.words.defences[due.against]} under {cause}"))
+            continue
         check = roll_check(defence_against(target, pending, due, options), due.dc, scene.rng, options)
         held = check.lands if target.profile.words.naturals_defend else check.success
         critical = None if second or held else _critical(target, pending, check)
         scene.tell(Defended(target, due.against, check, held, pending, critical is not None))
-        if held:
+        if held or (not target.is_character and _resists(scene, target, pending, due)):
             outcome = pending.partial if second else pending.miss
             break
         outcome = critical or outcome
+    if target.effects and pending.defences[0].against not in target.profile.words.attacked:
+        effects.trigger(scene, target, "save")
     if outcome and target.state == "up" and not (outcome := target.profile.evades(pending, outcome)):
         scene.tell(Happened(target, "evades it altogether"))
     return outcome
@@ -83,7 +133,16 @@ def _defend(scene: Scene, target: Creature, pending: PendingHit, options: RollOp
 
 def apply(scene: Scene, target: Creature, outcome: HitOutcome, source: str = "") -> None:
     """`source` is the id of whoever dealt it."""
-    target = scene.now(target)
+    _apply(scene, target := scene.now(target), outcome, source)
+    if target.profile.triggers and not target.health.dead and scene.now(target).health.dead:
+        target.profile.react(scene, scene.now(target), "death", target)
+    if scene.later:
+        deliver_later(scene)
+
+
+def _apply(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> None:
+    if outcome.says:
+        return scene.tell(Happened(target, outcome.says))
     if target.health.dead and not outcome.revives and not outcome.removes:
         return scene.tell(Happened(target, "is dead, and unaffected"))
     if outcome.for_the_table:
@@ -96,6 +155,10 @@ def apply(scene: Scene, target: Creature, outcome: HitOutcome, source: str = "")
         return None
     if outcome.ends or outcome.removes or outcome.mends or outcome.dispels is not None:
         _end_effects(scene, scene.now(target), outcome, source)
+    for name, amount in outcome.restores:
+        budget.restore(scene, target, name, amount)
+    if outcome.pushes:
+        positions.push(scene, target, source, outcome.pushes)
     for effect in outcome.effects:
         effects.begin(scene, target, effect)
     if outcome.effects and not outcome.never_kills and (now := scene.now(target)).profile.drained_to_death:
@@ -129,6 +192,10 @@ def _change_health(scene: Scene, target: Creature, outcome: HitOutcome, source: 
         _share_wounds(scene, target, outcome, dealt)
         if outcome.drains and dealt and source in scene.creatures and source != target.id:
             health.change_temporary(scene, scene.creatures[source], dealt)
+        if outcome.leeches and dealt > 1 and source in scene.creatures and scene.creatures[source].state == "up":
+            health.heal(scene, scene.creatures[source], dealt // 2)
+        if outcome.withers and dealt and scene.now(target).state != "dead":
+            health.wither(scene, target, min(dealt, MAX_BONUS))
     if outcome.sets_hp is not None:
         health.set_hit_points(scene, target, outcome.sets_hp)
     if outcome.heals is not None:

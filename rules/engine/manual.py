@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rules import dice
-from rules.character.effect import MAX_EFFECTS, Effect
+from rules.character.effect import MAX_EFFECTS, Effect, RepeatedSave
 from rules.character.model import MAX_AMOUNT
 from rules.content import durations
 from rules.content.abilities import Ability, EffectSpec
 from rules.content.formulas import plain_dice
 from rules.content.modifiers import Modifier
 from rules.content.vocabulary import PHYSICAL, Vocabulary
-from rules.engine import health, hits
+from rules.engine import effects, health, hits
 from rules.engine.creature import Creature
 from rules.engine.events import EffectChanged, Noted
 from rules.engine.outcomes import Damage, HitOutcome, PendingHit
@@ -23,6 +23,8 @@ from rules.errors import RuleError
 from rules.names import called, clean_name, did_you_mean, fold, listing, tidy
 
 _A_CHANGE = "A change of hit points"
+_LONGEST_FALL = 20
+"""In tens of feet, each of which deals 1d6."""
 _NEXT_TURN = re.compile(
     r"(?:until|till|to) (?:the )?(?:(start|beginning|end) of )?(my|your|its|their|his|her|the targets?|the) next turn"
 )
@@ -42,6 +44,9 @@ def _one_amount(text: str) -> str:
 def _read_change(words: Vocabulary, text: str, temporary: bool) -> tuple[str, str, str]:
     """Its sign, its dice and its type of damage."""
     typed = re.sub("[−–—]", "-", tidy(text))
+    if fall := re.fullmatch(r"-?(?:falls?|fell|falling) ([0-9]{1,5}) ?(?:ft\.?|feet|foot|')?", fold(typed)):
+        tens = min(int(fall[1]) // 10, _LONGEST_FALL)
+        return "-", f"{tens}d6" if tens else "0", words.falling
     if said := re.fullmatch(r"(?i)(?:(heals?)|takes?|damage) \+?([0-9d(].*)", typed):
         typed = ("+" if said[1] else "-") + said[2]
     elif said := re.fullmatch(r"(?i)([0-9d][^-]*?) (?:(heal|healing)|damage)", typed):
@@ -116,10 +121,30 @@ def _from_the_turn_under_way(scene: Scene, effect: Effect, bearer: Creature) -> 
     return effect.but(timers=tuple(dict.fromkeys(timers)) or ("the round",))
 
 
-def _until_next_turn(scene: Scene, effect: Effect, whose: str, at_end: bool) -> Effect:
-    fight = scene.fight
-    is_this_round = fight and whose in scene.places and whose not in (*fight.acted, fight.turn)
-    return effect.but(rounds=0 if is_this_round else 1, timers=(whose,), at_turn_end=at_end)
+def split_effect(text: str) -> tuple[str, str]:
+    """`stunned 2 rounds` as a name and a length of time."""
+    found = re.fullmatch(r"(.+?)[\s,(]+(?:for )?((?:[0-9]|d[0-9]|an? |until ).*?)\)?", text.strip())
+    if found and (found[2].startswith("until") or durations.is_length(found[2])):
+        return found[1], found[2]
+    return text, ""
+
+
+def _each_round(words: Vocabulary, text: str) -> tuple[str, dict[str, object]]:
+    """Takes `1d6 fire a round`, `heal 2 a round` and `fortitude 15 ends` out of modifiers, as an Effect's keys."""
+    others, keys = [], dict[str, object]()
+    for part in re.split("[,;]", fold(text).strip("\"'“”‘’ .")):
+        if found := re.fullmatch(r" ?(heals? |regains? |\+)?-?(.+?) (?:a|per|each|every) (?:round|turn) ?", part):
+            notation, kind = words.typed_damage(found[2].removesuffix(" hp"), "An amount each round")
+            keys |= {"regains": notation} if found[1] else {"bleeds": notation, "bleeds_type": kind}
+        elif found := re.fullmatch(r" ?fast healing (.+)", part):
+            keys["regains"] = plain_dice(found[1], "Fast healing").notation
+        elif found := re.fullmatch(r" ?(?:dc ?([0-9]{1,2}) )?(\D+?)(?: dc)?(?: ?([0-9]{1,2}))? ends(?: it)? ?", part):
+            if not (dc := found[1] or found[3]):
+                raise RuleError(f"Say which save ends it, and its DC, as in: {words.concentration} 15 ends")
+            keys["save"] = RepeatedSave(against=words.defence(found[2]), dc=int(dc))
+        else:
+            others.append(part)
+    return (",".join(others), keys) if keys else (text, keys)
 
 
 def effects_for(
@@ -132,25 +157,29 @@ def effects_for(
 ) -> list[PendingHit]:
     """One of the book's effects, or the table's own, for each target."""
     name, source = clean_name(name, "An effect's name"), maker.id if maker else ""
+    modifiers, each_round = _each_round(targets[0].profile.words, modifiers)
     own = targets[0].profile.book.modifiers(modifiers) if modifiers else ()
     turn = _NEXT_TURN.fullmatch(fold(duration).replace("'", "").replace("’", "").strip(" ."))
     length = durations.typed_rounds(duration, scene.rng) if duration and not turn else None
     known = _known_use(scene, maker, targets[0], name)
     use = known or Use(name, Ability())
-    if known and not (use.ability.effects or use.ability.lasts or own or duration):
+    if known and not (use.ability.effects or use.ability.lasts or own or duration or each_round):
         raise RuleError(f"{use.name} does not last, so it is not an effect. Use /cast, or give it a duration.")
     specs = [spec.but(lasts=durations.UNTIL_REMOVED) if duration else spec for spec in _specs(targets[0], use, own)]
     roller, found = OutcomeRoller(scene, maker or targets[0], use), []
     for target in targets:
         made = [roller.effect(spec, use.ability, target).but(source=source) for spec in specs]
+        made[0] = made[0].but(**each_round)
         if turn:
             mine = source if source in scene.places else scene.fight and scene.fight.turn
             whose = (mine if turn[2] == "my" else None) or target.id
-            made = [_until_next_turn(scene, each, whose, turn[1] == "end") for each in made]
+            made = [effects.until_next_turn(scene, each, whose, turn[1] == "end") for each in made]
         else:
             made = [_from_the_turn_under_way(scene, e.but(rounds=length) if duration else e, target) for e in made]
         outcome = HitOutcome(effects=tuple(made), never_kills=True)
-        found.append(PendingHit(made[0].name, outcome, source, harmless=use.ability.harmless and not own))
+        found.append(
+            PendingHit(made[0].name, outcome, source, harmless=use.ability.harmless and not (own or each_round))
+        )
     return found
 
 

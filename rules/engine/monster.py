@@ -1,47 +1,36 @@
 """The profile of a creature with a stat block. Its numbers are fixed, and effects move them."""
 
 import math
-import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Self
 
 from propcache.api import cached_property
 
 from rules.character.model import MAX_AMOUNT, Health
-from rules.content import durations
-from rules.content.abilities import DamageSpec
+from rules.content.abilities import Ability
 from rules.content.book import Book
 from rules.content.modifiers import Modifier
 from rules.content.monsters import MAX_FIGURE, ROLLS_LESS, Monster, MonsterAbility
-from rules.engine import effects, manual
-from rules.engine.actions import Action, Offer
+from rules.engine import abilities, checks, health, strikes
+from rules.engine.actions import Action, Offer, Question
 from rules.engine.creature import Creature
-from rules.engine.events import Attacked
-from rules.engine.profile import Profile, remembered
-from rules.engine.run import run
+from rules.engine.hits import LEGENDARY_RESISTANCE
+from rules.engine.profile import NamedStat, Pool, Profile, remembered
 from rules.engine.scene import Scene
-from rules.engine.stats import Stat, stack
+from rules.engine.stats import NOTHING, Stat, stack
 from rules.engine.use import Critical, Use
 from rules.errors import RuleError
-from rules.names import Index
-from rules.scores.attributes import ATTRIBUTES, Attribute
+from rules.names import Index, fold
+from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, NAMES, Attribute, modifier
 
 _NO_SCORE = -5
+_PLAIN_ATTACK = MonsterAbility(against="ac")
 _MADE_WITH = ("weapons", "melee", "held weapons", "natural weapons")
 
 
 def check_dc(dc: int | None) -> None:
     if dc is not None and not 0 <= dc <= MAX_FIGURE:
         raise RuleError(f"A dc runs from 0 to {MAX_FIGURE}, as in dc:15")
-
-
-def _split_effect(text: str) -> tuple[str, str]:
-    """`stunned 2 rounds` as a name and a length of time."""
-    found = re.fullmatch(r"(.+?)[\s,(]+(?:for )?((?:[0-9]|d[0-9]|an? |until ).*?)\)?", text.strip())
-    if found and (found[2].startswith("until") or durations.is_length(found[2])):
-        return found[1], found[2]
-    return text, ""
 
 
 class MonsterProfile(Profile):
@@ -51,7 +40,12 @@ class MonsterProfile(Profile):
 
     def __init__(self, book: Book, monster: Monster) -> None:
         super().__init__(book)
-        self.monster, self.type, self.hit_dice = monster, monster.type, max(1, math.ceil(monster.cr))
+        self.monster, self.type, self.hit_dice = (
+            monster,
+            monster.type,
+            monster.hit_dice or max(1, math.ceil(monster.cr)),
+        )
+        self.size = monster.size
 
     def _afresh(self) -> Self:
         return type(self)(self.book, self.monster)
@@ -98,6 +92,55 @@ class MonsterProfile(Profile):
             return stack(self.parts("AC", self.monster.ac, "dex", "ac"), occasions)
         return stack(self.parts(self.words.defences[key], self.monster.poor_save, None, key, "saves"), occasions)
 
+    @property
+    def speed(self) -> int:
+        """The fastest of its speeds in the open."""
+        stat = self.stats.of(
+            "speed", base=[Modifier("speed", max(self.monster.speed, self.monster.speeds.get("fly", 0)))]
+        )
+        return 0 if stat.has("no") else max(0, stat.total) // (2 if stat.has("half") else 1)
+
+    def bonus(self, name: str, attribute: Attribute | None) -> int:
+        """For a check or a save: its entry's own, or else its attribute's, or else what its poor save comes to."""
+        monster = self.monster
+        if (own := {fold(key): each for key, each in monster.bonuses.items()}.get(fold(name))) is not None:
+            return own
+        if monster.scores and attribute:
+            return modifier(monster.scores[ATTRIBUTES.index(attribute)])
+        return monster.poor_save - ROLLS_LESS
+
+    def check(self, text: str, occasions: frozenset[str] = frozenset(), attribute: str = "") -> NamedStat:
+        if key := ATTRIBUTE_INDEX.get(text):
+            name = NAMES[key]
+        elif fold(text) == "initiative":
+            name, key = "Initiative", "dex"
+        else:
+            skill = self.book.skills.find(text)
+            name, key = skill.name, skill.row.key_ability if skill.row else None
+        base = [Modifier("", self.bonus(name, key), name)]
+        return NamedStat(name, self.stats.of(name.lower(), f"{key} checks", "checks", base=base, occasions=occasions))
+
+    @cached_property
+    def pools(self) -> dict[str, Pool]:
+        found = abilities.pools_of(self.monster.abilities, {})
+        if resistances := self.stats.of("legendary resistances").total:
+            found[LEGENDARY_RESISTANCE] = Pool(resistances)
+        return found | {"legendary": Pool(self.monster.legendary, "turn")}
+
+    @cached_property
+    def triggers(self) -> dict[str, list[Use]]:
+        found: dict[str, list[Use]] = {}
+        for name, each in self.monster.abilities.items():
+            if each.when and each.when != "hit":
+                found.setdefault(each.when, []).append(self.use_of(Action(kind="strike", name=name)))
+        return found
+
+    def react(self, scene: Scene, creature: Creature, when: str, other: Creature) -> None:
+        abilities.go_off(scene, creature, self.triggers.get(when, ()), other)
+
+    def regenerate(self, scene: Scene, creature: Creature, amount: int) -> None:
+        health.heal(scene, creature, amount)
+
     def at_zero(self, creature: Creature, excess: int, critical: bool, types: set[str]) -> Health:
         """One that regenerates is only dying, unless this is what stops that."""
         return creature.at(0, dead=not self.monster.regenerates or not types.isdisjoint(self.monster.stopped_by))
@@ -111,67 +154,123 @@ class MonsterProfile(Profile):
             "DC": str(self.monster.primary_dc),
         }
 
+    def _plain_offers(self) -> dict[str, Offer]:
+        gloss = f"Attack {self.figures()['Attack']}, {self.damage} damage"
+        return {"m:": Offer(Action(kind="strike"), "🗡️ Attack", gloss, "Strike", several=True)}
+
     @remembered
     def offers(self, chosen: Action | None = None) -> dict[str, Offer]:
-        gloss = f"Attack {self.figures()['Attack']}, {self.damage} damage"
-        found = {"m:": Offer(Action(kind="strike"), "🗡️ Attack", gloss, "Strike", several=True)}
-        for name, each in self.monster.abilities.items():
-            if each.against or each.damage or each.effects or each.use != "constant":
-                action = Action(kind="strike", name=name)
-                found[f"m:{name}"] = Offer(action, f"✨ {name}", each.summary, name, "foes", True, each)
-        return found
+        """A series of attacks comes first, and what is only a note is left out."""
+        found = {}
+        for name, own in self.monster.abilities.items():
+            action = Action(kind="strike", name=name)
+            does = own if own.series else self.use_of(action).ability
+            is_applied = own.series or own.casts or does.against or does.damage or does.effects or does.heals
+            if is_applied or own.uses or own.takes != "action" or own.use not in ("", "constant"):
+                icon = "🗡️" if own.series or does.against == "ac" else "✨"
+                found[f"m:{name}"] = Offer.of(action, f"{icon} {name}", own.summary, name, does)._replace(several=True)
+        series = {
+            key: each
+            for key, each in found.items()
+            if each.ability and each.ability.series and each.ability.takes == "action"
+        }
+        return series | self._plain_offers() | found
 
-    def _ability(self, name: str) -> tuple[str, MonsterAbility]:
-        """A plain attack has no name."""
-        if name.strip().lower() in ("", "attack"):
-            return "", MonsterAbility(against="ac")
+    def suggestions(self, option: str, action: Action | None = None) -> dict[str, str]:
+        return dict.fromkeys([*self.monster.abilities, *self.book.actions], "") if option == "use" else {}
+
+    @remembered
+    def ability(self, text: str) -> tuple[str, MonsterAbility]:
+        """By its name as typed. A plain attack has no name."""
+        if text.strip().lower() in ("", "attack"):
+            return "", _PLAIN_ATTACK
         if not self.monster.abilities:
             raise RuleError(
                 f"{self.monster.short_name} has no abilities. Describe one with against, dc, damage and effect."
             )
         names = Index(f"ability of {self.monster.short_name}", {each: each for each in self.monster.abilities})
-        return names.find(name), self.monster.abilities[names.find(name)]
+        return names.find(text), self.monster.abilities[names.find(text)]
 
-    @remembered
-    def _use(self, action: Action) -> Use:
-        """With whatever a GM has said in place of its own figures."""
-        check_dc(action.dc)
-        name, ability = self._ability(action.name)
-        against = self.words.defence(named) if (named := action.against or ability.against) else None
-        is_attack, damage = against in self.words.attacked, ability.damage
-        if typed := action.damage or (self.damage if not name and (is_attack or not action.effect) else ""):
-            given: DamageSpec = self.words.damage_against(typed, against)
-            damage = (damage[0].but(dice=given.dice, type=given.type or damage[0].type),) if damage else (given,)
-        dc = ability.dc if action.dc is None else action.dc
-        if not is_attack:
-            attack = Stat((Modifier("", self.monster.primary_dc if dc is None else dc, "DC"),))
-        else:
-            attack = self.attack if dc is None else self.attack.plus(Modifier("", dc - self.attack.total, "as given"))
-        made = ("melee", "weapons") if against == "ac" and not name else ()
-        is_applied = damage or ability.kills or action.effect or any(each.name for each in ability.effects)
+    def _as_cast(self, own: MonsterAbility, choice: str) -> tuple[Ability, int | None, tuple[str, ...]]:
+        """What it does, with its tier and descriptors if it is a spell."""
+        if not (spell := self.book.spells.get(own.casts)):
+            return own.at(0, 0, choice) if choice else own, None, own.descriptors
+        tier, words = own.at_tier or spell.tier, (spell.name.lower(), "spells", *spell.school.split("|"))
+        cast = spell.at(self.spell_level(tier), spell.tier, choice).but(dc=own.dc, bonus=own.bonus, when=own.when)
+        return cast.but(uses=own.uses, recharge=own.recharge, pool=own.pool), tier, (*words, *spell.descriptors)
+
+    def spell_level(self, tier: int) -> int:
+        """The key of a spell's `tiers` that it casts at."""
+        return tier
+
+    def _attack_of(self, ability: Ability, given: int | None, occasions: frozenset[str]) -> tuple[Stat, bool]:
+        """With whether that is a fixed number, and not a bonus."""
+        dc = ability.dc if given is None else given
+        if ability.against not in self.words.attacked:
+            return Stat((Modifier("", self.monster.primary_dc if dc is None else dc, "DC"),)), True
+        if ability.bonus is not None and given is None:
+            return self.stats.of("attack", base=[Modifier("", ability.bonus, "to hit")], occasions=occasions), False
+        return self.attack if dc is None else self.attack.plus(Modifier("", dc - self.attack.total, "as given")), True
+
+    def _use(self, name: str, ability: Ability, dc: int | None, descriptors: tuple[str, ...]) -> Use:
+        made = ability.made or ("melee" if ability.against == "ac" and not ability.feet else "")
+        how = (made.split()[0], *["weapons"] * ("spells" not in descriptors)) if made else ()
+        occasions = frozenset((*how, *descriptors, *(self.types - {"living"})))
+        attack, fixed = self._attack_of(ability, dc, occasions)
         return Use(
             name,
-            ability.but(against=against, damage=damage),
+            ability,
             self.hit_dice,
             attack,
-            fixed=True,
+            fixed=fixed,
             critical=self.critical,
-            occasions=frozenset((*made, *ability.descriptors, *(self.types - {"living"}))),
-            descriptors=(name.lower(), *ability.descriptors) if name else (),
-            weapon=self.words.as_a_weapon(damage) if against == "ac" else None,
-            for_the_table="" if is_applied else ability.summary,
+            occasions=occasions,
+            descriptors=(name.lower(), *descriptors) if name else (),
+            damage_bonus=self.stats.of("damage", occasions=occasions) if "weapons" in how and not fixed else NOTHING,
+            weapon=self.words.as_a_weapon(ability.damage) if ability.against == "ac" else None,
+            values=self.values,
+            dc=None if fixed and ability.against not in self.words.attacked else ability.dc or self.monster.primary_dc,
+            riders=(self._use(name, ability.rider, None, descriptors),) if ability.rider else (),
         )
 
-    def perform(self, scene: Scene, actor: Creature[Self], action: Action, targets: Sequence[Creature]) -> None:
-        if action.kind != "strike":
-            raise RuleError(f"{actor.name} has a stat block, and acts with /fight strike.")
-        if actor.state != "up":
-            raise RuleError(f"{actor.name} is down.")
-        effects.require_able(actor, "attacks")
-        use = self._use(action)
-        if action.effect:
-            [given] = manual.effects_for(scene, actor, targets[:1], *_split_effect(action.effect))
-            use = replace(use, ability=use.ability.but(effects=()), effects=given.hit.effects)
-        scene.tell(Attacked(actor, tuple(targets), use.name))
-        run(scene, actor, use, targets)
-        effects.trigger(scene, actor, "attack")
+    @cached_property
+    def values(self) -> dict[str, int]:
+        """For the names in its spells' formulas."""
+        casting = max(map(modifier, self.monster.scores[3:])) if self.monster.scores else 0
+        return {"level": self.hit_dice, "prof": max(2, (math.ceil(self.monster.cr) + 7) // 4), "mod": casting}
+
+    @remembered
+    def use_of(self, action: Action) -> Use:
+        """With whatever a GM has said in place of its own figures, and the abilities that follow its hits."""
+        check_dc(action.dc)
+        (name, own), choice = self.ability(action.name), "".join(action.choices[-1:])
+        if choice:
+            choices = self._as_cast(own, "")[0].choices
+            choice = Index(f"choice for {name or 'its attack'}", {each: each for each in choices}).find(choice)
+        ability, tier, descriptors = self._as_cast(own, choice)
+        against = self.words.defence(named) if (named := action.against or ability.against) else None
+        damage = ability.damage
+        if typed := action.damage or (
+            self.damage if not name and (against in self.words.attacked or not action.effect) else ""
+        ):
+            given = self.words.damage_against(typed, against)
+            damage = (damage[0].but(dice=given.dice, type=given.type or damage[0].type),) if damage else (given,)
+        use = self._use(
+            own.casts if tier is not None else name, ability.but(against=against, damage=damage), action.dc, descriptors
+        )
+        is_applied = damage or ability.kills or ability.heals or action.effect or any(ability.effects) or ability.rider
+        use.tier, use.choice, use.for_the_table = tier, choice, ability.by_hand or ("" if is_applied else own.summary)
+        for other, each in (
+            self.monster.abilities.items() if against in self.words.attacked and own.when != "hit" else ()
+        ):
+            if each.when == "hit" and (name in each.after if each.after else not name):
+                use.riders += (self.use_of(Action(kind="strike", name=other)),)
+        return use
+
+    def perform(
+        self, scene: Scene, actor: Creature[Self], action: Action, targets: Sequence[Creature]
+    ) -> Question | None:
+        is_its_own = action.kind == "cast" or (action.kind == "use" and not checks.basic_named(self, action.name))
+        if action.kind == "strike" or is_its_own:
+            return strikes.strike(scene, actor, action, targets)
+        return checks.perform(scene, actor, action, targets)

@@ -45,6 +45,14 @@ class HitOutcome:
     stabilizes: bool = False
     revives: bool = False
     kills: bool = False
+    leeches: bool = False
+    withers: bool = False
+    pushes: int = 0
+    restores: tuple[tuple[str, int], ...] = ()
+    follows: tuple["PendingHit", ...] = ()
+    """Riders, which reach the target next."""
+    says: str = ""
+    """Why a rider does nothing, such as `is immune`."""
     for_the_table: str = ""
     """What it does that the bot does not apply."""
 
@@ -59,6 +67,7 @@ class DefenceDue:
     """What the defence roll must reach."""
     edge: int = 0
     """Above 0 the attacker has the advantage, and below it the disadvantage."""
+    cover: int = 0
 
 
 @dataclass(slots=True)

@@ -1,8 +1,9 @@
 """The way in for a creature's action. Commands, taps and the forecast all come through here."""
 
+import re
 from collections.abc import Sequence
 
-from rules.engine import joining
+from rules.engine import checks, effects, joining, turns
 from rules.engine.actions import Action, Offer, Question
 from rules.engine.character import CharacterProfile
 from rules.engine.creature import Creature
@@ -10,15 +11,61 @@ from rules.engine.events import Happened, Noted
 from rules.engine.scene import Scene
 from rules.errors import RuleError
 
+_COVER = re.compile(r"(?i)\b(?:(three[- ]?quarters?|3/4) |half )?cover\b")
+_DISTANCE = re.compile(r"(?i)\b(?:at )?([0-9]{1,4}) ?(?:ft\b\.?|feet\b|')")
+
 
 def offers(creature: Creature, chosen: Action | None = None) -> dict[str, Offer]:
-    """What its profile offers, and for a character, ending the effects that it can end."""
-    found = dict(creature.profile.offers(chosen))
-    for effect in creature.effects if creature.is_character else ():
-        entry = creature.profile.book.effects.entries.get(effect.name)
-        if label := (entry and entry.ended_by) or (effect.source == creature.id and f"End {effect.name}"):
-            found[f"x:{effect.name}"] = Offer(Action(kind="end", name=effect.name), label, "", "Do it", "nobody")
-    return found
+    """What its profile offers, and the ways out of its effects."""
+    found, ways_out = creature.profile.offers(chosen), checks.offers(creature) if creature.effects else {}
+    return found | ways_out
+
+
+def kin(scene: Scene, monster: Creature) -> list[Creature]:
+    """The others of its kind and side that could strike with it."""
+    kind, acted = monster.profile.monster, scene.require_fight().acted
+    alike = (
+        each
+        for each in scene.combatants(monster.side)
+        if each.profile.monster and kind and each.profile.monster.short_name == kind.short_name
+    )
+    return [c for c in alike if c.id != monster.id and c.state == "up" and (c.id in acted) == (monster.id in acted)]
+
+
+def _together(scene: Scene, first: Creature, action: Action, targets: Sequence[Creature]) -> Question | None:
+    """The targets are shared out. If it is the turn of one of them, it is the turn of all."""
+    every, alone = (
+        [first, *(scene.creatures[key] for key in action.together if key in scene.places)],
+        action.but(together=()),
+    )
+    fight = scene.require_fight()
+    for number, each in enumerate(every):
+        alive = [now for target in targets if (now := scene.now(target)).state != "dead"]
+        aimed = [now for now in alive if now.state == "up"] or alive
+        if not aimed:
+            break
+        if scene.now(each).state != "up" or effects.forbids(scene.now(each).profile, ("attacks",)):
+            scene.tell(Happened(each, "cannot strike"))
+        elif question := act(scene, scene.now(each), alone, [aimed[number % len(aimed)]]):
+            if not number:
+                return question.but(action=question.action.but(together=action.together))
+            scene.tell(Noted(each, question.text))
+    if fight.turn in [each.id for each in every]:
+        scene.actor = scene.creatures[fight.turn]
+        turns.share_turn(
+            scene, [scene.now(c) for c in every if c.id not in (*fight.acted, fight.turn) and c.id in scene.places]
+        )
+    return None
+
+
+def _with_position(action: Action) -> Action:
+    """Takes cover and a distance out of an attack's options."""
+    text, feet, cover = action.options, action.feet, action.cover
+    if found := _DISTANCE.search(text):
+        text, feet = text.replace(found[0], ",", 1), int(found[1])
+    if found := _COVER.search(text):
+        text, cover = text.replace(found[0], ",", 1), 5 if found[1] else 2
+    return action.but(options=", ".join(filter(None, map(str.strip, text.split(",")))), feet=feet, cover=cover)
 
 
 def _draw_in(scene: Scene, actor: Creature, action: Action, targets: Sequence[Creature]) -> None:
@@ -42,12 +89,16 @@ def act(scene: Scene, actor: Creature, action: Action, targets: Sequence[Creatur
 
     A character who is down may still roll, for the table to judge, but changes nobody.
     """
+    if action.together:
+        return _together(scene, actor, action, targets)
+    if action.options and (_COVER.search(action.options) or _DISTANCE.search(action.options)):
+        action = _with_position(action)
     if isinstance(profile := actor.profile, CharacterProfile):
         profile.require_playable()
         if action.bonus or action.damage:
             action = action.but(bonus=profile.with_numbers(action.bonus), damage=profile.with_numbers(action.damage))
         state = "unconscious" if actor.state == "stable" else actor.state
-        if state != "up" and (targets or action.kind in ("basic", "end")):
+        if state != "up" and (targets or action.kind in ("basic", "end", "use")):
             raise RuleError(f"{actor.name} is {state}, and can do nothing to a target until healed.")
         if state != "up":
             scene.tell(Noted(actor, f"⚠️ {actor.name} is {state}, so nothing is applied."))

@@ -10,7 +10,7 @@ from propcache.api import cached_property
 from rules.character.effect import Effect
 from rules.character.model import Health
 from rules.character.sheet import Sheet
-from rules.content.abilities import Ability, EffectSpec
+from rules.content.abilities import Ability, EffectSpec, Size
 from rules.content.book import Book
 from rules.content.modifiers import Modifier
 from rules.content.monsters import Monster
@@ -22,6 +22,7 @@ from rules.scores.attributes import Attribute
 if TYPE_CHECKING:
     from rules.engine.creature import Creature
     from rules.engine.scene import Scene
+    from rules.engine.use import Use
 
 F = TypeVar("F", bound=Callable[..., Any])
 _MOST_REMEMBERED = 256
@@ -36,6 +37,14 @@ class NamedStat(NamedTuple):
     value: str = ""
     """How it is shown, if not as a bonus."""
     note: str = ""
+
+
+class Pool(NamedTuple):
+    """So many uses of something, with when they come back: see `Ability.per` and `Ability.recharge`."""
+
+    most: int
+    per: str = "day"
+    recharge: int = 0
 
 
 def remembered(work_out: F) -> F:
@@ -62,6 +71,7 @@ class Profile(ABC):
     """For any other creature."""
     type = "humanoid"
     hit_dice = 0
+    size: Size = "medium"
 
     def __init__(self, book: Book) -> None:
         self.book, self.words = book, book.vocabulary
@@ -110,6 +120,47 @@ class Profile(ABC):
     @property
     def initiative(self) -> Stat:
         return NOTHING
+
+    @property
+    @abstractmethod
+    def speed(self) -> int: ...
+
+    @abstractmethod
+    def check(self, text: str, occasions: frozenset[str] = frozenset(), attribute: str = "") -> NamedStat:
+        """What a check adds to its d20. `attribute` is the one that a skill is to go with."""
+
+    def own_name(self, text: str) -> str | None:
+        """The name of a number that its player keeps, if the text is one."""
+        return None
+
+    def needs_for_check(self, name: str, attribute: str = "") -> tuple[str, ...] | None:
+        """What no effect may forbid, beside acting at all. None for a check that one who cannot act still makes."""
+        return None
+
+    def suggestions(self, option: str, action: Action | None = None) -> dict[str, str]:
+        """What autocomplete offers for an option, each with a gloss. `action` has the options typed so far."""
+        return {}
+
+    @cached_property
+    def pools(self) -> Mapping[str, Pool]:
+        """By name."""
+        return {}
+
+    @cached_property
+    def triggers(self) -> Mapping[str, Sequence["Use"]]:
+        """Its abilities that go off by themselves, by their `when`."""
+        return {}
+
+    def react(self, scene: "Scene", creature: "Creature", when: str, other: "Creature") -> None:
+        """Sets off those of its `triggers`."""
+        return
+
+    def regenerate(self, scene: "Scene", creature: "Creature", amount: int) -> None:
+        return
+
+    def endures(self, scene: "Scene", creature: "Creature", damage: int, outcome: HitOutcome) -> bool:
+        """Whether damage that would take it to 0 hit points leaves it with 1."""
+        return False
 
     def evades(self, pending: PendingHit, outcome: HitOutcome) -> HitOutcome | None:
         """What is left of an outcome once its defences are rolled."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rules.content.durations import HOUR
 from rules.content.vocabulary import Rest
-from rules.engine import effects, health
+from rules.engine import budget, effects, health, hits
 from rules.engine.character import Hero
 from rules.engine.creature import Creature
 from rules.engine.events import HealthChanged
@@ -54,6 +54,7 @@ def rest(scene: Scene, heroes: Sequence[Hero], kind: Rest, hit_dice: int | None 
     """For those whom `check_rest` lets. A respite also heals their companions. What else it gives is for the game."""
     for hero in heroes:
         effects.elapse(scene, hero, HOURS[kind] * HOUR)
+        hits.deliver_later(scene, at_once=True)
         if kind == "pause" and scene.now(hero).state == "dying":  # As it may be, once a Rage has run out.
             continue
         _end_what_rest_ends(scene, hero, "pause")
@@ -62,6 +63,7 @@ def rest(scene: Scene, heroes: Sequence[Hero], kind: Rest, hit_dice: int | None 
             now = scene.now(hero)
             scene.put(now.but(effects=[each.but(wounds=(0,) * len(each.wounds)) for each in now.effects]))
         _wake(scene, hero, within_hours=4)
+        budget.after_rest(scene, hero, kind == "respite")
         scene.now(hero).profile.recover(scene, scene.now(hero), kind, hit_dice)
     for hero in heroes:  # A song that stopped with the rest does not outlast it.
         effects.end_where(scene, hero, lambda effect: effect.lingers and effect.rounds is not None)
@@ -70,4 +72,5 @@ def rest(scene: Scene, heroes: Sequence[Hero], kind: Rest, hit_dice: int | None 
 def pass_time(scene: Scene, creatures: Sequence[Creature], rounds: int) -> None:
     for creature in creatures:
         effects.elapse(scene, creature, rounds)
+        hits.deliver_later(scene, at_once=True)
         _wake(scene, creature, rounds // HOUR)

@@ -17,6 +17,9 @@ class RollOptions(NamedTuple):
     extra: dice.Expression | None = None
     dc: int | None = None
     occasions: frozenset[str] = frozenset()
+    cover: int = 0
+    feet: int | None = None
+    """How far off the target is, where there is no map to say."""
 
 
 PLAIN = RollOptions()

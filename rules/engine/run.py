@@ -7,11 +7,11 @@ from itertools import cycle, islice
 from rules.content.abilities import Ability, EffectSpec
 from rules.content.modifiers import Modifier
 from rules.content.monsters import ROLLS_LESS
-from rules.engine import effects, hits
+from rules.engine import effects, hits, positions
 from rules.engine.creature import Creature
 from rules.engine.events import AttackRolled, Happened, Noted, Unaimed
 from rules.engine.outcomes import DefenceDue, HitOutcome, PendingHit
-from rules.engine.rolls import PLAIN, Check, RollOptions, roll_check
+from rules.engine.rolls import PLAIN, Check, RollOptions, die, roll_check
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
 from rules.engine.use import OutcomeRoller, Use
@@ -44,6 +44,9 @@ def run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], op
     aimed: Sequence[Creature | None] = list(running.within_pool(targets)) if ability.hit_dice_pool else targets
     if ability.shots or not targets:
         aimed = list(islice(cycle(aimed if targets else [None]), ability.shots or 1))
+    if ability.concentration:
+        effects.end_where(scene, actor, lambda effect: effect.sustained == sustained and not use.again)
+        scene.concentrating = actor.id
     reached, own = [], None
     for target in aimed:
         if ability.shots:  # Each is rolled by itself.
@@ -54,8 +57,12 @@ def run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], op
                 own = pending
             else:
                 hits.deliver(scene, target, pending)
-    if reached and (sustained or ability.effects):
+        if target and target.effects and ability.against in target.profile.words.attacked:
+            for spent in (each for each in target.effects if "attacked" in each.ends_on):
+                effects.end(scene, target, spent)
+    if (reached and (sustained or ability.effects)) or ((ability.repeats or ability.zone) and not use.again):
         running.stay_with_actor(own, sustained, [key for key in dict.fromkeys(reached) if key != actor.id])
+    scene.concentrating = ""
     return running.may_have_hit
 
 
@@ -67,18 +74,39 @@ def backfire(scene: Scene, actor: Creature, use: Use) -> None:
             hits.apply(scene, actor, replace(outcome, never_kills=True), actor.id)
 
 
+def situations(scene: Scene, actor: Creature, target: Creature) -> frozenset[str]:
+    """Those of `stats.SITUATIONS` that hold."""
+    conditions = target.profile.conditions
+    holding = {
+        "an ally beside": positions.has_an_ally_beside(scene, actor, target),
+        "bloodied": 2 * scene.now(actor).hp <= actor.max_hp,
+        "a hurt target": target.hp < target.max_hp,
+        "a prone target": "Prone" in conditions,
+        "a grappled target": "Grappled" in conditions or "Grappling" in conditions,
+    }
+    return frozenset(name for name, holds in holding.items() if holds)
+
+
+def _is_defenceless(target: Creature, use: Use) -> bool:
+    is_possible = target.effects or target.state != "up"
+    return bool(is_possible) and hits.defending(target).stats.can("suffer criticals", use.occasions)
+
+
 class _Running:
-    __slots__ = ("actor", "may_have_hit", "options", "roller", "scene", "use")
+    __slots__ = ("actor", "may_have_hit", "options", "place", "roller", "scene", "use")
 
     def __init__(self, scene: Scene, actor: Creature, use: Use, options: RollOptions) -> None:
         self.scene, self.actor, self.use, self.options = scene, actor, use, options
         self.roller = OutcomeRoller(scene, actor, use)
-        self.may_have_hit = False
+        self.may_have_hit, self.place = False, positions.Placement()
 
     def _pending(self, outcome: HitOutcome, ability: Ability) -> PendingHit:
         actor, use = self.actor, self.use
         name = use.name if actor.is_character else f"{actor.name}'s {use.name}" if use.name else actor.name
-        return PendingHit(name, outcome, actor.id, ability.harmless or not ability.targets, actor.is_foe, use.occasions)
+        occasions = use.occasions
+        if outcome.effects:  # A save may have a bonus against a condition.
+            occasions |= {name.lower() for each in outcome.effects for name in (each.name, *each.includes)}
+        return PendingHit(name, outcome, actor.id, ability.harmless or not ability.targets, actor.is_foe, occasions)
 
     def within_pool(self, targets: Sequence[Creature]) -> Iterator[Creature]:
         pool = self.roller.amount("Hit Dice reached", self.use.ability.hit_dice_pool or "0", self.actor, halves=True)
@@ -111,10 +139,65 @@ class _Running:
         scene.tell(AttackRolled(self.actor, target, check, "Spell resistance", "", "resistance"))
         return not check.success
 
+    def _bonus(self, target: Creature | None, against: str) -> Stat:
+        """With what the two creatures' places and states add to an attack."""
+        bonus = self.use.attack
+        if (
+            target is None
+            or not (bonus.situational or self.place.attack)
+            or against not in target.profile.words.attacked
+        ):
+            return bonus
+        return bonus.given(situations(self.scene, self.actor, target) | self.options.occasions).plus(*self.place.attack)
+
+    def _cover(self, against: str) -> int:
+        words = self.actor.profile.words
+        return self.place.cover if against in words.attacked or against == words.halves_damage else 0
+
+    def _is_foiled(self, target: Creature) -> bool:
+        """An attack that would hit can still miss what is blurred or unseen, or strike a mirror image."""
+        scene, own, stats = self.scene, self.actor.profile.stats, target.profile.stats
+        chances = [*own.on("blind chance"), *([] if own.can("see invisible") else stats.on("miss chance"))]
+        worst = max(chances, key=lambda each: each.amount, default=None)
+        if worst and (rolled := die(100, scene.rng)) <= worst.amount:
+            scene.tell(
+                Happened(target, f"is missed: d100 ({rolled}), with a {worst.amount}% chance from {worst.source}")
+            )
+            return True
+        images = next((each for each in stats.on("images") if target.effect(each.source)), None)
+        if not images or not scene.game.finds_an_image(images.amount, scene.rng):
+            return False
+        scene.put(target.but(effects=effects.with_added(target, images.source, Modifier("images", -1))))
+        scene.tell(Happened(target, f"loses an image in its place, and has {images.amount - 1} left"))
+        effects.end_where(scene, target, lambda each: each.name == images.source and images.amount == 1)
+        return True
+
+    def _with_added_damage(self, ability: Ability, target: Creature | None) -> Ability:
+        actor = self.scene.now(self.actor)
+        added = [each.adds for each in actor.effects if each.adds and not each.marks]
+        added += [e.adds for e in (target.effects if target else ()) if e.adds and e.marks and e.source == actor.id]
+        return ability.but(damage=(*ability.damage, *added)) if added and ability.damage else ability
+
+    def _riders(self, target: Creature) -> tuple[PendingHit, ...]:
+        """They are rolled now, and told only if the hit lands."""
+        found, told = [], self.scene.events
+        for use in self.use.riders:
+            self.scene.events = []
+            rider = _Running(self.scene, self.actor, use, PLAIN).at(target)
+            reasons = [each.words for each in self.scene.events if isinstance(each, Happened)]
+            told += [each for each in self.scene.events if not isinstance(each, Happened)]
+            found += (
+                [rider]
+                if rider
+                else [PendingHit(use.name, HitOutcome(says=f"{each} ({use.name})")) for each in reasons]
+            )
+        self.scene.events = told
+        return tuple(found)
+
     def _roll(self, target: Creature | None, against: str, second: bool) -> Check | None:
         """None if the attack is a fixed number, and the target is to roll against it."""
         use, dc = self.use, None if second else self.options.dc
-        bonus = use.attack
+        bonus = self._bonus(target, against)
         if target is None or target.profile.rolls(against):
             return None if use.fixed else roll_check(bonus, dc, self.scene.rng, self.options)
         if use.fixed:
@@ -122,18 +205,20 @@ class _Running:
                 return None
             edges = (part for part in bonus.parts if part.how != "add")
             bonus = Stat((Modifier("", bonus.total - ROLLS_LESS, "attack"), *edges))
-        defence = target.profile.defence(against, use.occasions)
+        defence = hits.defence_of(target, against, use.occasions)
         if defence.edge or len(defence.parts) > 1:
             bonus = bonus.plus(*defence.mirrored)
-        return roll_check(bonus, defence.total if dc is None else dc, self.scene.rng, self.options)
+        return roll_check(
+            bonus, (defence.total if dc is None else dc) + self._cover(against), self.scene.rng, self.options
+        )
 
     def _attack(self, target: Creature | None, ability: Ability, against: str, second: bool) -> list[Check]:
         """The roll, and after a threat, the roll that says whether it is a critical hit. Empty if the target rolls."""
         if (check := self._roll(target, against, second)) is None:
             return []
         use, critical = self.use, self.use.critical
-        is_threat = (
-            check.d20.natural >= critical.threat
+        is_threat = bool(
+            (check.d20.natural >= critical.threat or (target and _is_defenceless(target, use)))
             and check.lands is not False
             and (not second and against in self.actor.profile.words.attacked)
             and (bool(ability.damage) or not critical.confirmed)
@@ -173,6 +258,13 @@ class _Running:
                 replace(self.roller.outcome(ability, ability, target), damage=(), kills=False), ability
             )
         asked_for = not (target or ability.shots) and (self.options.dc is not None or self.options.extra)
+        if target and ability.hp_at_most is not None and target.hp > ability.hp_at_most:
+            self.scene.tell(Happened(target, "has too many hit points for all of it"))
+            return self._missed(target, ability, False, [])
+        if target:
+            self.place = positions.placement(self.scene, self.actor, target, ability, self.options)
+            if "melee" in self.use.occasions:
+                positions.engage(self.scene, self.actor, target)
         first: list[Check] = []
         due: list[DefenceDue] = []
         for second, against in ((False, ability.against), (True, ability.then)):
@@ -182,12 +274,22 @@ class _Running:
             if against and checks and checks[0].lands is False:
                 return self._missed(target, ability, second, due)
             if against and not checks:
-                due.append(DefenceDue(against, self.use.attack.total, self.use.attack.edge))
+                fixed = self._bonus(target, against)
+                due.append(DefenceDue(against, fixed.total, fixed.edge, self._cover(against)))
             elif against and checks[0].lands is None:
-                due.append(DefenceDue(against, checks[0].total))
+                due.append(DefenceDue(against, checks[0].total, 0, self._cover(against)))
             first = first if second else checks
+        if ability.against in self.actor.profile.words.attacked and (self.actor.effects or target):
+            if target and self._is_foiled(target):
+                return None
+            ability = self._with_added_damage(ability, target)
         self.may_have_hit = True
-        return self._hit(target, ability, first, due)
+        pending = self._hit(target, ability, first, due)
+        if target and self.use.riders:
+            pending.hit.follows = self._riders(target)
+            if pending.critical:
+                pending.critical.follows = pending.hit.follows
+        return pending
 
     def _missed(
         self, target: Creature | None, ability: Ability, second: bool, due: list[DefenceDue]
@@ -230,10 +332,12 @@ class _Running:
         outcome = own.hit if own else HitOutcome()
         kept = [*(self.roller.effect(each, ability, actor) for each in ability.effects if each.on_caster)]
         kept += outcome.effects
-        if sustained:
+        if sustained or ability.repeats or ability.zone:
             if all(effect.name != name for effect in kept):
                 kept.append(self.roller.effect(EffectSpec(), ability, actor))
             kept = [e.but(sustained=sustained, shared_with=tuple(others[:100])) if e.name == name else e for e in kept]
+        if self.use.again and (old := self.scene.now(actor).effect(name)):
+            kept = [each.but(rounds=old.rounds) if each.name == name else each for each in kept]
         if kept:
             pending = self._pending(replace(outcome, effects=tuple(kept)), ability)
             hits.deliver(self.scene, actor, replace(pending, harmless=True))

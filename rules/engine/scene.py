@@ -12,6 +12,7 @@ from rules.content.monsters import Monster
 from rules.engine.creature import Creature, P
 from rules.engine.events import Event, Hurt, StateChanged
 from rules.engine.fight import Combatant, Fight, Progress, Side
+from rules.engine.outcomes import PendingHit
 from rules.errors import RuleError
 from rules.names import fold
 
@@ -49,7 +50,16 @@ class Scene:
         self.forms: dict[str, tuple[str, str]] = {}
         """Each combatant that stands in for a character, such as a wild shape, with what it is bound to."""
         self.progress: dict[str, Progress] = {}
+        self.spent: dict[str, dict[str, int]] = {}
+        self.engaged: dict[str, str] = {}
+        """These two are as each Combatant has them."""
+        self.later: list[tuple[str, PendingHit]] = []
+        """Saves that have fallen due in the middle of a change, each with its target's id."""
+        self.concentrating = ""
+        """The id of one who is casting a spell, and does not have the effect that keeps it going yet."""
         if fight:
+            self.spent = {each.id: each.spent for each in fight.combatants if each.spent}
+            self.engaged = {each.id: each.engaged for each in fight.combatants if each.engaged}
             self.progress = {each.id: each.progress for each in fight.combatants if each.progress}
             absent = fight.characters.keys() - self.creatures.keys()  # Deleted or retired since they joined.
             self.recast(fight.without(*absent) if absent else fight)
@@ -76,6 +86,7 @@ class Scene:
         """One that can be played on without changing this one."""
         twin = copy.copy(self)
         twin.creatures, twin.progress, twin.events = dict(self.creatures), dict(self.progress), []
+        twin.spent, twin.engaged, twin.later = dict(self.spent), dict(self.engaged), []
         return twin
 
     def require_fight(self) -> Fight:
@@ -138,6 +149,7 @@ class Scene:
         fight, combatants = self.require_fight(), []
         for each in fight.combatants:
             now: dict[str, object] = {"progress": self.progress.get(each.id)}
+            now |= {"spent": self.spent.get(each.id, {}), "engaged": self.engaged.get(each.id, "")}
             if each.kind:
                 now |= {"health": self.creatures[each.id].health, "effects": self.creatures[each.id].effects}
             if self.actor and each.id == self.actor.id:

@@ -5,16 +5,25 @@ from collections.abc import Collection, Iterable, Mapping
 from rules.content.modifiers import How, Modifier
 
 _ADDS_UP = ("", "dodge")
+_D20 = ("attack", "saves", "checks")
+SITUATIONS = frozenset(("an ally beside", "bloodied", "a hurt target", "a prone target", "a grappled target"))
+"""Occasions that the engine judges as each attack is made."""
 
 
 class Stat:
     """A number, with the modifiers that make it. It never changes."""
 
-    __slots__ = ("edge", "has_dice", "outdone", "parts", "possible", "total")
+    __slots__ = ("edge", "has_dice", "outdone", "parts", "possible", "situational", "total")
 
     def __init__(
-        self, parts: tuple[Modifier, ...] = (), outdone: tuple[Modifier, ...] = (), possible: tuple[Modifier, ...] = ()
+        self,
+        parts: tuple[Modifier, ...] = (),
+        outdone: tuple[Modifier, ...] = (),
+        possible: tuple[Modifier, ...] = (),
+        situational: tuple[Modifier, ...] = (),
     ) -> None:
+        self.situational = situational
+        """What counts in one of the SITUATIONS."""
         self.parts = parts
         self.outdone = outdone
         """Bonuses that do not count, because a better one of their kind does."""
@@ -31,7 +40,10 @@ class Stat:
 
     def plus(self, *parts: Modifier) -> "Stat":
         more = [part for part in parts if part.amount or part.dice or part.how != "add"]
-        return Stat((*self.parts, *more), self.outdone, self.possible) if more else self
+        return Stat((*self.parts, *more), self.outdone, self.possible, self.situational) if more else self
+
+    def given(self, situations: Collection[str]) -> "Stat":
+        return self.plus(*(each for each in self.situational if not each.occasions.isdisjoint(situations)))
 
     @property
     def mirrored(self) -> list[Modifier]:
@@ -45,13 +57,15 @@ NOTHING = Stat()
 
 def stack(modifiers: Iterable[Modifier], occasions: Collection[str] = ()) -> Stat:
     """Of bonuses of one kind only the best counts. Untyped ones, dodge bonuses and penalties all add up."""
-    parts, outdone, possible = [], [], []
+    parts, outdone, possible, situational = [], [], [], []
     best: dict[str, Modifier] = {}
     for each in modifiers:
         if not each.amount and not each.dice and each.how == "add":
             continue
         if each.when and each.occasions.isdisjoint(occasions) != each.when.startswith("unless "):
-            if not each.when.startswith(("with ", "unless ")):
+            if not each.occasions.isdisjoint(SITUATIONS):
+                situational.append(each)
+            elif not each.when.startswith(("with ", "unless ")):
                 possible.append(each)
             continue
         parts.append(each)
@@ -62,7 +76,8 @@ def stack(modifiers: Iterable[Modifier], occasions: Collection[str] = ()) -> Sta
             best[each.kind] = each
     for loser in outdone:
         parts.remove(loser)
-    return Stat(tuple(parts), tuple(outdone), tuple(possible)) if parts or possible else NOTHING
+    found = tuple(parts), tuple(outdone), tuple(possible), tuple(situational)
+    return Stat(*found) if any(found) else NOTHING
 
 
 class Stats:
@@ -72,7 +87,8 @@ class Stats:
         self.all = list(modifiers)
         self._by_target: dict[str, list[Modifier]] = {}
         for each in self.all:
-            self._by_target.setdefault(spellings.get(each.to, each.to), []).append(each)
+            for target in _D20 if each.to == "d20" else [spellings.get(each.to, each.to)]:
+                self._by_target.setdefault(target, []).append(each)
 
     def on(self, *targets: str) -> list[Modifier]:
         found: list[Modifier] = []

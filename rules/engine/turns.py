@@ -1,12 +1,11 @@
 """Turns and rounds. Nobody gets two turns in a round, and a round ends only when all who can act have."""
 
+from collections.abc import Sequence
+
 from rules.content.durations import MINUTE
-from rules.engine import effects, health, hits, joining
+from rules.engine import effects, health, hits, joining, upkeep
 from rules.engine.creature import Creature
-from rules.engine.events import Rolled
 from rules.engine.fight import Side
-from rules.engine.outcomes import Damage, HitOutcome
-from rules.engine.rolls import once
 from rules.engine.scene import Scene
 from rules.errors import RuleError
 from rules.names import listing
@@ -48,6 +47,7 @@ def end_turn(scene: Scene) -> None:
         return
     if fight.began_dying and key not in fight.saved and scene.creatures[key].state == "dying":
         health.death_save(scene, scene.creatures[key])
+    upkeep.as_turn_ends(scene, scene.creatures[key])
     _run_out(scene, key, True)
     scene.progress.pop(key, None)
     fight = scene.require_fight()
@@ -59,13 +59,16 @@ def _run_out(scene: Scene, key: str, at_turn_end: bool) -> None:
     for bearer in [each for each in scene.creatures.values() if each.effects and each.id in scene.places]:
         for effect in bearer.effects:
             if effect.rounds == 0 and effect.at_turn_end == at_turn_end and key in (effect.timers or [effect.source]):
-                effects.end(scene, bearer, effect)
+                effects.expire(scene, bearer, effect)
+    hits.deliver_later(scene)
 
 
 def _new_round(scene: Scene) -> None:
     bearers = [each for each in scene.combatants(hidden_too=True) if each.effects]
     for each in bearers:
-        effects.end_where(scene, each, lambda effect: effect.rounds == 0 or "round" in effect.ends_on)
+        effects.elapse(scene, each, 0)
+        effects.trigger(scene, each, "round")
+    hits.deliver_later(scene)
     for each in bearers:
         effects.run_down(scene, each, 1)
     fight, scene.progress = scene.require_fight(), {}
@@ -84,15 +87,18 @@ def _begin_turn(scene: Scene, creature: Creature) -> None:
     )
     scene.progress.pop(creature.id, None)
     _run_out(scene, creature.id, False)
-    creature = scene.now(creature)
-    monster = creature.profile.monster if creature.hp < creature.max_hp else None
-    if monster and (regained := max(monster.regenerates, monster.heals if creature.hp else 0)):
-        health.heal(scene, creature, regained)
-    for effect in scene.now(creature).effects:
-        if effect.bleeds and scene.now(creature).state != "dead":
-            lost = once(effect.bleeds, scene.rng)
-            scene.tell(Rolled(creature, f"from {effect.name}", lost.total, (lost,)))
-            hits.apply(scene, creature, HitOutcome((Damage(lost.total),)))
+    upkeep.as_turn_begins(scene, creature)
+
+
+def share_turn(scene: Scene, others: Sequence[Creature]) -> None:
+    """They have had their turn with the one whose turn it is."""
+    for each in others:
+        _run_out(scene, each.id, False)
+        upkeep.as_turn_begins(scene, each)
+        upkeep.as_turn_ends(scene, scene.now(each))
+        _run_out(scene, each.id, True)
+    fight = scene.require_fight()
+    scene.fight = fight.but(acted=(*fight.acted, *(each.id for each in others)))
 
 
 def next_turn(scene: Scene, who: Creature | None = None) -> None:
@@ -160,3 +166,4 @@ def close(scene: Scene) -> None:
             joining.keep_wounds(scene, each)
             effects.elapse(scene, each, MINUTE)
             effects.trigger(scene, each, "round")
+    hits.deliver_later(scene, at_once=True)

@@ -1,15 +1,18 @@
 """One use of an ability, with its user's numbers; and rolling what its data leaves to the dice."""
 
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, get_args
 
 from rules import dice
-from rules.character.effect import Effect
+from rules.character.effect import Effect, RepeatedSave
 from rules.character.model import MAX_AMOUNT
 from rules.content import durations, formulas
-from rules.content.abilities import Ability, Boost, DamageSpec, EffectSpec, OutcomeSpec
+from rules.content.abilities import Ability, Boost, DamageSpec, EffectSpec, OutcomeSpec, Size
 from rules.content.book import Book
 from rules.content.modifiers import MAX_BONUS, Modifier
+from rules.content.monsters import ROLLS_LESS
 from rules.engine import effects
 from rules.engine.creature import Creature
 from rules.engine.events import Rolled
@@ -19,6 +22,8 @@ from rules.engine.scene import Scene
 from rules.engine.stats import NOTHING, Stat
 from rules.names import MAX_NAME
 
+SIZES = get_args(Size)
+
 
 class Critical(NamedTuple):
     threat: int = 20
@@ -26,6 +31,8 @@ class Critical(NamedTuple):
     multiplier: int = 2
     confirmed: bool = True
     """It takes a second roll that hits."""
+    dice_only: bool = False
+    """It doubles every die, and no number that is added to them."""
 
 
 @dataclass(slots=True)
@@ -62,6 +69,14 @@ class Use:
     halved: bool = False
     for_the_table: str = ""
     """Said when it hits."""
+    values: Mapping[str, int] = field(default_factory=dict)
+    """What `level`, `prof` and `mod` stand for."""
+    dc: int | None = None
+    """For saves that its effects repeat. Left out, it is what `attack` comes to."""
+    riders: tuple["Use", ...] = ()
+    """What follows each of its hits."""
+    again: bool = False
+    """It is aimed once more while it lasts, and is not a new casting."""
 
     @property
     def effect_name(self) -> str:
@@ -75,6 +90,10 @@ def completed(book: Book, spec: EffectSpec) -> EffectSpec:
         return spec
     given = {key: getattr(spec, key) for key in spec.model_fields_set}
     return entry.but(**given | {"modifiers": (*entry.modifiers, *spec.modifiers)})
+
+
+def _doubled(notation: str) -> str:
+    return re.sub(r"([0-9]*)d(?=[0-9])", lambda found: f"{2 * int(found[1] or 1)}d", notation)
 
 
 class OutcomeRoller:
@@ -91,7 +110,8 @@ class OutcomeRoller:
         if not formulas.NAMED.search(formula):
             return formula
         modifiers = (target or self._actor).profile.modifiers
-        return formulas.filled(formula, {"skill": self._use.skill, **{str(key): n for key, n in modifiers.items()}})
+        values = {"skill": self._use.skill, **{str(key): n for key, n in modifiers.items()}, **self._use.values}
+        return formulas.filled(formula, values)
 
     def amount(self, what: str, formula: str, target: Creature | None, halves: bool = False) -> int:
         """With the use's boosts, and where `halves`, with its halving."""
@@ -104,22 +124,23 @@ class OutcomeRoller:
         halves: bool,
         times: tuple[int, int] = (1, 1),
         bonus: Stat = NOTHING,
+        place: int = 0,
         **more: str,
     ) -> int:
-        """`times` is how often the dice are rolled, and how many of those rolls count."""
-        use, key = self._use, (what, notation, times)
+        """`times` is how often the dice are rolled, and how many of those count. `place` tells like dice apart."""
+        use, key = self._use, (what, notation, times, place)
         if notation.isdecimal() and not (use.halved or bonus.parts) and "condition" not in more:
             return int(notation) * times[1]
         if key in self._totals:
             return self._totals[key]
-        if (rolled := self._rolls.get((what, notation, times[0]))) is None:
+        if (rolled := self._rolls.get((what, notation, times[0], place))) is None:
             whole = f"{notation}{bonus.total:+}" if bonus.total else notation
             every = tuple([once(whole, self._scene.rng) for _ in range(times[0])])
             extras = roll_extras(bonus, self._scene.rng) if bonus.has_dice else ()
-            rolled = self._rolls[what, notation, times[0]] = every, extras
+            rolled = self._rolls[what, notation, times[0], place] = every, extras
         outcomes, extras, altered = rolled[0][: times[1]], rolled[1], []
         total = sum([outcome.total for outcome in outcomes])
-        if bonus is use.damage_bonus and what.endswith("damage"):
+        if not place and what.endswith("damage"):
             total = max(total, use.least_damage) + sum([extra.total for extra in extras])
         for boost in use.boosts if "d" in notation else ():
             if boost.maximizes or boost.percent != 100:
@@ -137,15 +158,25 @@ class OutcomeRoller:
         self, specs: tuple[DamageSpec, ...], target: Creature | None, rolls: int, critical: bool
     ) -> list[Damage]:
         use, found = self._use, list[Damage]()
-        for spec in specs:
-            times = (1, 1) if spec.extra else (rolls, rolls if critical else 1)
+        doubles = critical and use.critical.dice_only
+        for place, spec in enumerate(specs):
+            times = (1, 1) if spec.extra or doubles else (rolls, rolls if critical else 1)
             # With no target, nothing else shows a fixed amount.
             more = {} if target else {"condition": ""}
-            bonus, what = NOTHING if found else use.damage_bonus, f"{spec.type} damage" if spec.type else "damage"
-            if critical and (what, self._filled(spec.dice, target), (rolls, 1)) in self._totals:
+            bonus, what = NOTHING if place else use.damage_bonus, f"{spec.type} damage" if spec.type else "damage"
+            notation = self._filled(spec.dice, target)
+            if doubles and not spec.extra:
+                notation, bonus = (
+                    _doubled(notation),
+                    Stat(tuple(m._replace(dice=_doubled(m.dice)) for m in bonus.parts)),
+                )
+            elif critical and (what, notation, (rolls, 1), place) in self._totals:
                 more = {"condition": "if confirmed"}
-            amount = self._total(what, self._filled(spec.dice, target), True, times, bonus, **more)
-            found.append(Damage(amount, spec.type, None if found else use.weapon))
+            amount = self._total(what, notation, True, times, bonus, place, **more)
+            if alike := next((each for each in found if each.type == spec.type != ""), None):
+                alike.amount += amount  # A resistance counts once against each type.
+            else:
+                found.append(Damage(amount, spec.type, None if place else use.weapon))
         return found
 
     def _fixed(self, modifier: Modifier, target: Creature | None) -> Modifier:
@@ -166,6 +197,23 @@ class OutcomeRoller:
             length *= boost.lasts_times
         return min(max(1, length // (2 if self._use.halved else 1)), durations.MAX_ROUNDS)
 
+    def _extras(self, spec: EffectSpec, ability: Ability) -> dict[str, object]:
+        """An effect's other keys, with its maker's numbers filled in."""
+        use, keys = self._use, {key: getattr(spec, key) for key in effects.AS_WRITTEN}
+        dc = use.attack.total + ROLLS_LESS * (not use.fixed) if use.dc is None else use.dc
+        for key in ("bleeds", "regains", "bolsters"):
+            keys[key] = (formula := getattr(spec, key)) and self._filled(formula, None)
+        for key in ("adds", "retorts"):
+            keys[key] = (damage := getattr(spec, key)) and damage.but(dice=self._filled(damage.dice, None))
+        if ability.concentration:
+            keys["kept_by"] = use.effect_name
+        if spec.escape is not None:
+            keys["escape"] = spec.escape or dc
+        if spec.save:
+            worse = tuple(self.effect(each, ability, None) for each in spec.worsens)
+            keys["save"] = RepeatedSave(against=spec.save, dc=dc, at=spec.save_at, worsens=worse)
+        return keys
+
     def effect(self, spec: EffectSpec, ability: Ability, target: Creature | None) -> Effect:
         use, bearer = self._use, target or self._actor
         spec = completed(bearer.profile.book, spec)
@@ -177,13 +225,15 @@ class OutcomeRoller:
         effect = Effect(
             name=spec.name or use.effect_name,
             source=self._actor.id,
-            includes=spec.includes,
-            ends_on=spec.ends_on,
             tier=use.tier if can_be_dispelled else None,
             soaks=None if soaks is None else max(1, soaks),
-            bleeds=spec.bleeds,
-            lingers=spec.lingers,
-        ).but(modifiers=effects.summed(modifiers * times) if times > 1 else tuple(modifiers))
+        ).but(
+            modifiers=effects.summed(modifiers * times) if times > 1 else tuple(modifiers),
+            **self._extras(spec, ability),
+        )
+        if spec.until:
+            whose = bearer if spec.until.startswith("its") else self._actor
+            return effects.until_next_turn(self._scene, effect, whose.id, spec.until.endswith("ends"))
         # A Rage lasts by the Con that it gives.
         return (
             effect.but(rounds=self._rounds(lasts, bearer.but(effects=[*bearer.effects, effect]))) if lasts else effect
@@ -210,16 +260,22 @@ class OutcomeRoller:
             found.hit_dice, found.healing_halves = spec.hit_dice, 1 if use.halved else 2
         if spec.temporary_hp:
             found.temporary_hp = self.amount("temporary hit points", spec.temporary_hp, target, halves=True)
-        leaves_a_reminder = spec is ability and ability.lasts and not ability.effects
+        leaves_a_reminder = (
+            spec is ability and ability.lasts and not (ability.effects or ability.repeats or ability.zone)
+        )
         for each in (EffectSpec(),) if leaves_a_reminder else spec.effects:
             too_strong = each.up_to_hd is not None and target is not self._actor and (hit_dice or 0) > each.up_to_hd
-            if not (each.on_caster or too_strong) and (critical or not each.on_critical):
+            too_big = each.up_to and target and SIZES.index(target.profile.size) > SIZES.index(each.up_to)
+            if not (each.on_caster or too_strong or too_big) and (critical or not each.on_critical):
                 found.effects += (self.effect(each, ability, target),)
         if spec.mends:
             found.mends = self.amount("points mended", spec.mends, target, halves=True)
         if spec.dispels is not None:
             found.dispels = self._dispelling(spec.dispels)
         found.ends, found.stabilizes, found.revives = spec.ends, spec.stabilizes, spec.revives
+        found.leeches, found.withers, found.pushes = spec.leeches, spec.withers, spec.pushes
+        if spec.restores:
+            found.restores = tuple((name, self.amount(name, each, target)) for name, each in spec.restores.items())
         found.kills = spec.kills or (hit_dice is not None and hit_dice <= (spec.kills_up_to_hd or -1))
         if spec is ability:
             found.for_the_table, found.effects = use.for_the_table, found.effects + use.effects

@@ -1,142 +1,154 @@
-"""What each combatant does with its turn. An action's worth is found by trying it, so no rule is known here."""
+"""What each combatant does with its turn: it heals a friend who is down, or else does what is worth most."""
 
-import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
-from rules.engine import health, hits, play
-from rules.engine.actions import Action, Offer
+from rules.engine import budget, health
+from rules.engine.actions import Offer
 from rules.engine.creature import Creature
-from rules.engine.events import Offered
 from rules.engine.scene import Scene
-from rules.errors import RuleError
+from rules.forecast.worth import AREA_CATCHES, aimed, do, worth
 
-AREA_CATCHES = 3
-_TRIES = 40
-"""How often an action is tried, to find its worth."""
+_MOST_TRIES, _FEWEST_TRIES, _TRIES_IN_ALL = 40, 6, 240
+"""How often an action is tried. A creature with many gets fewer tries of each."""
 _HIT_POINTS = attrgetter("hp")
 
 
-def answer_all(scene: Scene) -> None:
-    """Every defence that is due is rolled at once, and so is any that follows from one."""
-    for event in scene.events:
-        if isinstance(event, Offered):
-            hits.answer(scene, event.who, [event.pending])
-    scene.events.clear()
-
-
-def _do(scene: Scene, actor: Creature, action: Action, targets: list[Creature]) -> bool:
-    """Returns whether the rules allowed it. A choice is the first one, and a misfire finds nobody."""
-    try:
-        question = play.act(scene, actor, action, targets)
-        if question and question.about == "choice":
-            question = play.act(scene, actor, question.answered(question.answers[0]), targets)
-    except RuleError:
-        return False
-    answer_all(scene)
-    return question is None or question.about == "nearest"
-
-
-def _aimed(offer: Offer, foes: list[Creature]) -> list[Creature]:
-    """`foes` are in the order to be attacked. Weapon attacks go on to the next when one drops."""
-    if offer.ability is None:
-        return foes
-    return foes[: AREA_CATCHES if offer.ability.area else 1 if offer.ability.shots else offer.ability.targets]
-
-
-def _harms(offer: Offer) -> bool:
-    is_damage = offer.ability is None or bool(offer.ability.damage)
-    return offer.aim == "foes" and offer.action.kind in ("attack", "cast") and is_damage
+def _takes(creature: Creature, offer: Offer) -> str:
+    monster = creature.profile.monster
+    ability = (monster and monster.abilities.get(offer.action.name)) or offer.ability
+    return ability.takes if ability else "action"
 
 
 def _heals(offer: Offer) -> bool:
-    gives = offer.ability and (offer.ability.hit_dice or offer.ability.heals)
-    return offer.aim == "friends" and offer.action.kind == "cast" and bool(gives)
+    return offer.aim == "friends" and bool(offer.ability and (offer.ability.hit_dice or offer.ability.heals))
+
+
+def _is_played(creature: Creature, offer: Offer) -> bool:
+    """Of items, only those that heal: the rest are the players' to spend."""
+    is_spared = offer.action.kind == "item" and not _heals(offer)
+    goes_off = offer.ability and offer.ability.when and offer.ability.takes != "bonus"
+    return not (is_spared or goes_off or offer.action.name in creature.profile.book.actions)
 
 
 class Tactics:
-    """For one fight. What it finds out about a character's actions is kept for all the trials."""
+    """For one fight. What it finds out about a creature's actions is kept for all the trials."""
 
-    def __init__(self, start: Scene) -> None:
-        self._start = start
-        self._offers = {each.id: list(each.profile.offers().values()) for each in start.combatants(hidden_too=True)}
-        self._cures = {key: list(filter(_heals, offers)) for key, offers in self._offers.items()}
-        self._free = {
-            key: [o for o in offers if o.ability and o.ability.takes == "nothing"]
-            for key, offers in self._offers.items()
-        }
-        self._tuned: dict[tuple[str, bool], list[Offer]] = {}
-        self._ranked: dict[tuple[str, bool, str, int], list[Offer]] = {}
+    def __init__(self, start: Scene, tries: int = _MOST_TRIES) -> None:
+        self._start, self._tries = start, tries
+        self._offers: dict[object, dict[str, list[Offer]]] = {}
+        self._tuned: dict[object, list[Offer]] = {}
+        self._ranked: dict[object, list[Offer]] = {}
+        self._legends = [c.id for c in start.combatants() if c.profile.monster and c.profile.monster.legendary]
+
+    def _kind(self, creature: Creature) -> object:
+        """Monsters of one kind and side share what is found out."""
+        monster = creature.profile.monster
+        return (monster.name, monster.hp, creature.side) if monster else creature.id
+
+    def _of(self, creature: Creature) -> dict[str, list[Offer]]:
+        """Its offers by what they take of a turn, and under `cures`, those that heal."""
+        if (found := self._offers.get(key := self._kind(creature))) is None:
+            found = self._offers[key] = {}
+            for offer in creature.profile.offers().values():
+                if _is_played(creature, offer):
+                    found.setdefault("cures" if _heals(offer) else _takes(creature, offer), []).append(offer)
+        return found
 
     def unplayed(self, creature: Creature) -> Iterable[str]:
-        """What it could do, and never does."""
-        if creature.profile.monster:
-            return creature.profile.monster.abilities
-        played = (*self._cures[creature.id], *self._free[creature.id], *filter(_harms, self._offers[creature.id]))
-        own = (each for each in self._offers[creature.id] if each.action.name not in creature.profile.book.actions)
-        return [each.action.name for each in own if each not in played and not creature.effect(each.action.name)]
+        """What it has and never uses: what the bot does not apply, its reactions, and items that do not heal."""
+        offers = creature.profile.offers().values()
+        if monster := creature.profile.monster:
+            offered = {each.action.name for each in offers if _takes(creature, each) != "reaction"}
+            idle = (name for name, each in monster.abilities.items() if name not in offered and not each.when)
+            return [name for name in idle if monster.abilities[name].by_hand or monster.abilities[name].use]
+        spared = (each for each in offers if each.action.kind == "item" and not _heals(each))
+        return [each.action.name for each in (*spared, *self._of(creature).get("reaction", ()))]
 
-    def _worth(self, actor_id: str, offer: Offer, foes: list[Creature]) -> float:
-        """The damage that it does to those foes, less any to its user. Every action is tried with the same dice."""
-        total = 0
-        for seed in range(_TRIES):
-            scene = self._start.copy()
-            scene.rng, scene.progress = random.Random(seed), {}
-            actor = scene.creatures[actor_id]
-            scene.put(actor := actor.but(actor.at(actor.max_hp), [e for e in actor.effects if e.rounds is None]))
-            fresh = [each.but(each.at(each.max_hp)) for each in foes]
-            scene.creatures |= {each.id: each for each in fresh}
-            if not _do(scene, actor, offer.action, _aimed(offer, fresh)):
-                return -1
-            total += sum(each.hp - scene.now(each).hp for each in fresh) - (actor.hp - scene.now(actor).hp)
-        return total / _TRIES
-
-    def _tune(self, actor: Creature, offer: Offer, with_ally: bool) -> Offer:
-        """With each toggle that adds to its worth against the toughest foe."""
-        toughest = [max(self._start.combatants("foes", hidden_too=True), key=attrgetter("max_hp"))]
-        toggles = self._start.now(actor).profile.toggles(offer.action)
-        usable = [
-            key for key, each in toggles.items() if each.needs == "nothing" or (each.needs == "an ally" and with_ally)
-        ]
-        best, chosen = offer, list[str]()
-        worth = self._worth(actor.id, offer, toughest) if usable else 0
+    def _tune(self, start: Scene, actor: Creature, offer: Offer, foe: Creature, with_ally: bool, tries: int) -> list[Offer]:
+        """It as it is, and with each toggle that adds to its worth."""
+        toggles, needs = actor.profile.toggles(offer.action), ("nothing", "an ally" if with_ally else "")
+        usable = [key for key, each in toggles.items() if each.needs in needs] if offer.aim == "foes" else []
+        found, chosen = [offer], list[str]()
+        best = worth(start, actor, offer, [foe], tries) if usable else 0
         for key in usable:
             varied = offer._replace(action=offer.action.toggled([*chosen, key]))
-            if (more := self._worth(actor.id, varied, toughest)) > worth:
-                best, worth, chosen = varied, more, [*chosen, key]
-        return best
+            if (more := worth(start, actor, varied, [foe], tries)) > best:
+                found, best, chosen = [varied, *found], more, [*chosen, key]
+        return found
 
-    def _best_first(self, actor: Creature, foes: list[Creature], with_ally: bool) -> list[Offer]:
-        if (key := (actor.id, with_ally)) not in self._tuned:
-            self._tuned[key] = [
-                self._tune(actor, offer, with_ally) for offer in self._offers[actor.id] if _harms(offer)
-            ]
-        offers, monster = self._tuned[key], foes[0].profile.monster
-        situation = (*key, monster.name if monster else "", min(len(foes), AREA_CATCHES))
-        if offers[1:] and situation not in self._ranked:
-            alike = [self._start.now(each) for each in foes[:AREA_CATCHES]]
-            self._ranked[situation] = sorted(offers, key=lambda offer: -self._worth(actor.id, offer, alike))
-        return self._ranked.get(situation, offers)
+    def best_first(self, scene: Scene, actor: Creature, foes: Sequence[Creature], with_ally: bool, takes: str) -> list[Offer]:
+        """Those that take so much of a turn, and are worth something against these foes."""
+        offers = self._of(actor).get(takes, [])
+        if not offers or (takes == "action" and not offers[1:] and not actor.is_character):
+            return offers
+        key, first = (self._kind(actor), takes, with_ally), foes[0].profile.monster
+        situation = (key, first and first.name, min(len(foes), AREA_CATCHES))
+        if situation not in self._ranked:
+            caught = foes[:AREA_CATCHES]
+            start = self._start if all(each.id in self._start.places for each in (actor, *caught)) else scene
+            tries = min(max(_TRIES_IN_ALL // len(offers), _FEWEST_TRIES), self._tries)
+            if key not in self._tuned:
+                toughest = max(caught, key=attrgetter("max_hp"))
+                self._tuned[key] = [each for o in offers for each in self._tune(start, actor, o, toughest, with_ally, tries)]
+            rated = [(worth(start, actor, offer, caught, tries), offer) for offer in self._tuned[key]]
+            self._ranked[situation] = [offer for value, offer in sorted(rated, key=lambda each: -each[0]) if value > 0]
+        return self._ranked[situation]
+
+    def choices(
+        self, scene: Scene, actor: Creature, friends: list[Creature], foes: list[Creature], takes: str = "action"
+    ) -> Iterable[tuple[Offer, Sequence[Creature]]]:
+        """What it would do and to whom, the best first. What is in force already is not done again."""
+        ranked = self.best_first(scene, actor, foes, len(friends) > 1, takes)
+        is_keeping_up = actor.effects and any(each.sustained for each in actor.effects)
+        for offer in ranked:
+            if (ability := offer.ability) is None:
+                yield offer, aimed(offer, foes, friends)
+                continue
+            name, monster = offer.action.name, actor.profile.monster
+            targets = aimed(offer, foes, [actor, *(each for each in friends if each.id != actor.id)])
+            bearers = (each for each in targets or [actor] if each.effects)
+            is_in_force = not ability.damage and any(name in (e.stem, e.kept_by) for c in bearers for e in c.effects)
+            would_end = is_keeping_up and (ability.concentration or ability.song) and not (ability.repeats and actor.effect(name))
+            is_spent = monster and budget.lacking(scene, actor, name, monster.abilities.get(name, ability))
+            if not (is_in_force or would_end or is_spent):
+                yield offer, targets
+
+    def _do_best(self, scene: Scene, actor: Creature, friends: list[Creature], foes: list[Creature], takes: str) -> None:
+        if takes != "action":
+            actor, foes = scene.now(actor), [now for each in foes if (now := scene.now(each)).hp]
+        for offer, targets in self.choices(scene, actor, friends, foes, takes) if foes and actor.hp else ():
+            if do(scene, scene.now(actor), offer.action, targets):
+                return
+
+    def in_order(self, scene: Scene, actor: Creature, foes: list[Creature]) -> list[Creature]:
+        """The party goes for the weakest, and its foes for anyone."""
+        if not actor.is_foe:
+            return sorted(foes, key=_HIT_POINTS)
+        first = scene.rng.randrange(len(foes))
+        return foes[first:] + foes[:first]
 
     def take_turn(self, scene: Scene, actor: Creature, party: list[Creature], foes: list[Creature]) -> None:
         """`party` and `foes` are those who are up."""
         if actor.state != "up":
             if actor.is_character and actor.state == "dying" and actor.id not in scene.require_fight().saved:
                 health.death_save(scene, actor)
-        elif not actor.is_character:
-            target = scene.rng.choice(party) if actor.is_foe else min(foes, key=_HIT_POINTS)
-            _do(scene, actor, self._offers.get(actor.id, list(actor.profile.offers().values()))[0].action, [target])
-        elif not (self._cures[actor.id] and self._heal(scene, actor)):
-            for free in self._free[actor.id]:
-                if not actor.effect(free.action.name):
-                    _do(scene, actor, free.action, [])
-            foes = sorted(foes, key=_HIT_POINTS)
-            for offer in self._best_first(actor, foes, len(party) > 1):
-                if _do(scene, scene.now(actor), offer.action, _aimed(offer, foes)):
-                    break
+            return
+        friends, enemies = (foes, party) if actor.is_foe else (party, foes)
+        offers, enemies = self._of(actor), self.in_order(scene, actor, enemies)
+        healed_with = self._heal(scene, actor, offers["cures"]) if "cures" in offers else ""
+        for takes in ("nothing", "bonus", "action"):
+            if takes in offers and takes != healed_with:
+                self._do_best(scene, scene.now(actor), friends, enemies, takes)
+        for key in self._legends:
+            if (legend := scene.creatures[key]).side != actor.side and budget.left(scene, legend, "legendary"):
+                self._do_best(scene, legend, enemies, self.in_order(scene, legend, friends), "legendary")
 
-    def _heal(self, scene: Scene, healer: Creature) -> bool:
-        """The dying first."""
-        down = [each for each in scene.combatants("party") if each.is_character and each.state in ("dying", "stable")]
-        patient = min((each for each in down if each.hit_dice_left), key=attrgetter("state"), default=None)
-        return patient is not None and _do(scene, healer, self._cures[healer.id][0].action, [patient])
+    def _heal(self, scene: Scene, healer: Creature, cures: list[Offer]) -> str:
+        """The dying first. Returns what that took of its turn."""
+        down = [each for each in scene.combatants(healer.side) if each.is_character and each.state in ("dying", "stable")]
+        for patient in sorted(down, key=attrgetter("state"))[:1]:
+            for cure in cures:
+                if (patient.hit_dice_left or (cure.ability and cure.ability.heals)) and do(scene, healer, cure.action, [patient]):
+                    return _takes(healer, cure)
+        return ""

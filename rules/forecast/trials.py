@@ -18,7 +18,8 @@ from rules.engine.fight import Fight
 from rules.engine.rolls import die
 from rules.engine.scene import Scene
 from rules.errors import RuleError
-from rules.forecast.tactics import Tactics, answer_all
+from rules.forecast.tactics import Tactics
+from rules.forecast.worth import answer_all
 from rules.games import game_named, hero_of, sheet_of
 
 MAX_ROUNDS = 50

@@ -141,6 +141,8 @@ def _swings(hero: SwordsNumbers, action: Action, attack: Attack, chosen: list[Mo
     gives = [hero.book.properties[each] for each in weapon.property_names]
     riders = [each.effects.get(size) or each.effects.get("any") for each in gives if not (each.no_damage and damage)]
     ability = Ability(against=rules.against if rules.against and not damage else "ac")
+    if "ranged" in attack.occasions:
+        ability = ability.but(feet=attack.range_ft, long_feet=attack.range_ft * (10 if size == "shot" else 5))
     use = Use(
         attack.name,
         ability.but(damage=tuple(damage), effects=tuple(filter(None, riders))),

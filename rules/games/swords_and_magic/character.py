@@ -11,7 +11,7 @@ from rules.content.book import Book
 from rules.content.modifiers import Modifier
 from rules.content.skills import HIT_DICE
 from rules.content.vocabulary import Rest
-from rules.engine import effects, health
+from rules.engine import checks, effects, health
 from rules.engine.actions import Action, Offer, Question, Toggle
 from rules.engine.creature import Creature
 from rules.engine.events import Noted, Rested
@@ -39,6 +39,9 @@ class SwordsCharacter(SwordsNumbers):
     ) -> Question | None:
         if action.kind in ("attack", "item"):
             return (attacks.attack if action.kind == "attack" else items.use_item)(scene, actor, action, targets)
+        if action.kind == "use" and not checks.basic_named(self, action.name):
+            skill = held_form(self.sheet, action.name)
+            action = action.but(kind="cast" if skill.spell else "check")
         if action.kind == "cast" and (skill := spells.find_spell(self, action.name)).spell:
             return spells.cast(scene, actor, skill, action, targets)
         named = self.book.skills.get(action.name) if action.kind in ("cast", "check") else None
@@ -59,6 +62,8 @@ class SwordsCharacter(SwordsNumbers):
 
     def suggestions(self, option: str, action: Action | None = None) -> dict[str, str]:
         own = dict.fromkeys(map(str.title, self.sheet.numbers), "") if option in ("check", "why", "dice") else {}
+        if option == "use":
+            return menus.suggestions(self, option, action) | super().suggestions(option)
         return super().suggestions(option) if option == "defend" else own | menus.suggestions(self, option, action)
 
     def covers_party(self, action: Action) -> bool:

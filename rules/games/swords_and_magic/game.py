@@ -5,7 +5,9 @@ from collections.abc import Sequence
 
 from rules.character.model import Character
 from rules.character.sheet import Sheet
+from rules.content.abilities import Ability
 from rules.content.book import Book
+from rules.content.modifiers import Modifier
 from rules.content.monsters import Monster
 from rules.engine.creature import Creature
 from rules.engine.game import Game
@@ -29,6 +31,12 @@ class SwordsAndMagic(Game):
     def attacker_rolls(self, attacker: Creature, target: Creature) -> bool:
         """The party's side rolls all the dice."""
         return not attacker.is_foe
+
+    def at_range(self, ability: Ability, feet: int) -> tuple[Modifier, ...]:
+        """A weapon's `feet` are one increment, and each full one takes 2 off."""
+        super().at_range(ability, feet)
+        increments = feet // ability.feet if ability.feet and ability.long_feet else 0
+        return (Modifier("attack", -2 * increments, "range"),) if increments else ()
 
     def lasting_names(self, book: Book) -> list[str]:
         lasting = (name for name, spell in book.spells.items() if (spell.lasts or spell.effects) and not spell.choices)

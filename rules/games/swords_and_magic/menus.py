@@ -144,6 +144,8 @@ def suggestions(hero: SwordsNumbers, option: str, action: Action | None) -> dict
         case "spell":
             castable = (each for each in held.values() if each.skill.spell or _is_usable(hero, each.skill))
             return {each.skill.name: f"score {each.score}" if each.skill.scored else "" for each in castable}
+        case "use":
+            return {name: "" for name, each in held.items() if _is_usable(hero, each.skill)}
         case "metamagic":
             return {name.lower(): f"+{count(each.tiers, 'tier')}" for name, each in book.metamagic.items()}
         case "tier" | "choice" if action:

@@ -1,0 +1,44 @@
+"""A creature's named abilities, such as a monster's breath or a class feature: using them, and those that go off."""
+
+from collections.abc import Mapping, Sequence
+
+from rules.content import formulas
+from rules.content.abilities import Ability
+from rules.engine import budget, positions
+from rules.engine.creature import Creature
+from rules.engine.events import Attacked
+from rules.engine.profile import Pool
+from rules.engine.run import run
+from rules.engine.scene import Scene
+from rules.engine.use import Use
+
+
+def pools_of(abilities: Mapping[str, Ability], values: Mapping[str, int]) -> dict[str, Pool]:
+    """`values` are for the names in their formulas. Each has at least one use."""
+    found = {}
+    for name, each in abilities.items():
+        if each.uses or each.recharge:
+            most = max(1, int(formulas.mean(formulas.filled(each.uses or "1", values))))
+            found[each.pool or name] = Pool(most, each.per, each.recharge)
+    return found
+
+
+def radius(ability: Ability) -> int:
+    return int(ability.shape.split()[1]) if ability.shape else ability.feet or 5
+
+
+def go_off(scene: Scene, owner: Creature, uses: Sequence[Use], other: Creature) -> None:
+    """`other` is whoever struck it, or whoever has begun a turn in its aura."""
+    for use in uses:
+        ability, owner = use.ability, scene.now(owner)
+        if not scene.fight or owner.hidden or (ability.when != "death" and owner.state != "up"):
+            continue
+        aimed = [scene.now(other)]
+        if ability.when == "aura":
+            aimed = [each for each in positions.near(scene, owner, radius(ability)) if each.id == other.id]
+        elif ability.when != "struck" and ability.targets and not ability.harmless:
+            aimed = [e for e in positions.near(scene, owner, radius(ability)) if e.side != owner.side or not owner.hp]
+        if aimed and not budget.lacking(scene, owner, use.name, cost := ability.but(takes="nothing")):
+            budget.pay(scene, owner, use.name, cost)
+            scene.tell(Attacked(owner, tuple(each for each in aimed if each.id != owner.id), use.name))
+            run(scene, scene.now(owner), use, aimed)

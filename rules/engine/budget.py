@@ -1,0 +1,120 @@
+"""What abilities use up: a turn's actions and movement, and the uses that come back with a turn, a rest or a d6."""
+
+from rules.content.abilities import Ability
+from rules.engine.actions import Action, Question
+from rules.engine.creature import Creature
+from rules.engine.events import Happened, Noted
+from rules.engine.profile import Pool
+from rules.engine.rolls import die
+from rules.engine.scene import Scene
+from rules.names import count
+
+TURN = {"action": "action", "bonus": "bonus action", "reaction": "reaction", "legendary": "legendary actions"}
+"""What a turn has, each with its name in replies."""
+_ONE_A_TURN = Pool(1, "turn")
+
+
+def _pool(creature: Creature, name: str) -> Pool:
+    """Whatever its profile does not list can be used once a turn."""
+    return creature.profile.pools.get(name, _ONE_A_TURN)
+
+
+def left(scene: Scene, creature: Creature, name: str) -> int:
+    pool = _pool(creature, name)
+    spent = scene.spent.get(creature.id, {}) if pool.per == "turn" else scene.now(creature).health.spent
+    return max(0, pool.most - spent.get(name, 0))
+
+
+def spend(scene: Scene, creature: Creature, name: str, amount: int = 1) -> None:
+    """A negative amount gives some back. A turn's are counted only in a fight, and can go above their usual number."""
+    pool, creature = _pool(creature, name), scene.now(creature)
+    if pool.per != "turn":
+        spent = creature.health.spent | {name: min(max(0, pool.most - left(scene, creature, name) + amount), pool.most)}
+        scene.put(creature.but(creature.health.but(spent={key: each for key, each in spent.items() if each})))
+    elif creature.id in scene.places:
+        spent = scene.spent.get(creature.id, {})
+        scene.spent[creature.id] = spent | {name: min(spent.get(name, 0) + amount, max(pool.most, amount))}
+
+
+def is_counted(scene: Scene, creature: Creature, takes: str) -> bool:
+    """An action out of turn is for the table to judge, and so is not counted."""
+    fight = scene.fight
+    if takes == "nothing" or not (fight and fight.turns_begun and creature.id in scene.places):
+        return False
+    return creature.profile.words.counts_actions and (takes in ("reaction", "legendary") or fight.turn == creature.id)
+
+
+def pool_of(name: str, ability: Ability) -> str:
+    """Empty for one that is used at will."""
+    return ability.pool or (name if ability.uses or ability.recharge else "")
+
+
+def lacking(scene: Scene, creature: Creature, name: str, ability: Ability) -> str:
+    """Why it cannot pay for an ability; empty if it can."""
+    if is_counted(scene, creature, ability.takes):
+        if ability.takes == "reaction" and (source := creature.profile.stats.source("no", "reactions")):
+            return f"{creature.name} has no reaction under {source}."
+        if not left(scene, creature, ability.takes):
+            return f"{creature.name} has used this turn's {TURN[ability.takes]}."
+    if (key := pool_of(name, ability)) and (has := left(scene, creature, key)) < ability.costs:
+        pool = _pool(creature, key)
+        back = {"turn": "with its next turn", "short rest": "with any rest"}.get(pool.per, "with a long rest")
+        back = f"on a d6 of {pool.recharge} or more, as its turn begins" if pool.recharge else back
+        return f"{creature.name} has {has or 'no'} {key} left. That comes back {back}."
+    return ""
+
+
+def obstacle(scene: Scene, creature: Creature, name: str, ability: Ability, action: Action) -> Question | None:
+    reason = "" if action.overruled else lacking(scene, creature, name, ability)
+    return Question(about="overrule", text=reason, action=action) if reason else None
+
+
+def pay(scene: Scene, creature: Creature, name: str, ability: Ability) -> None:
+    """A foe's uses are among its numbers, and are not told."""
+    if is_counted(scene, creature, ability.takes):
+        spend(scene, creature, ability.takes)
+    if key := pool_of(name, ability):
+        spend(scene, creature, key, ability.costs)
+        if (pool := _pool(creature, key)).per != "turn" and not creature.is_foe:
+            scene.tell(Noted(creature, f"{key[0].upper()}{key[1:]}: {left(scene, creature, key)} of {pool.most} left."))
+            scene.tell(Happened(scene.now(creature), f"uses {name}", True, quiet=True))
+
+
+def restore(scene: Scene, creature: Creature, name: str, amount: int) -> None:
+    had = left(scene, creature, name)
+    spend(scene, creature, name, -amount)
+    if name in creature.profile.pools:
+        scene.tell(Happened(scene.now(creature), f"regains {left(scene, creature, name) - had} {name}", True))
+    elif name in TURN:
+        scene.tell(Happened(creature, f"gains {count(amount, TURN[name])}"))
+
+
+def begin_turn(scene: Scene, creature: Creature) -> None:
+    """A foe's recharge is rolled in silence, and shows on the GM's panel."""
+    scene.spent.pop(creature.id, None)
+    for name, spent in creature.health.spent.items():
+        if (pool := _pool(creature, name)).recharge and die(6, scene.rng) >= pool.recharge:
+            spend(scene, creature, name, -spent)
+
+
+def after_rest(scene: Scene, creature: Creature, is_long: bool) -> None:
+    for name, spent in scene.now(creature).health.spent.items():
+        pool = _pool(creature, name)
+        if name not in creature.profile.pools:  # It has lost the ability since.
+            now = scene.now(creature)
+            scene.put(now.but(now.health.but(spent={k: n for k, n in now.health.spent.items() if k != name})))
+        elif is_long or pool.recharge or pool.per == "short rest":
+            spend(scene, creature, name, -spent)
+        elif pool.per == "day, and one at a short rest":
+            spend(scene, creature, name, -1)
+
+
+def feet_left(scene: Scene, creature: Creature) -> int:
+    """Of this turn's movement. Each Dash adds its speed again."""
+    spent = scene.spent.get(creature.id, {})
+    return max(0, creature.profile.speed * (1 - spent.get("dash", 0)) - spent.get("feet", 0))
+
+
+def move(scene: Scene, creature: Creature, feet: int) -> None:
+    spent = scene.spent.get(creature.id, {})
+    scene.spent[creature.id] = spent | {"feet": spent.get("feet", 0) + feet}

@@ -1,0 +1,63 @@
+"""A monster's action: one attack or ability, a series of them, or a whole kind striking together."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from rules.engine import budget, effects, manual
+from rules.engine.actions import Action, Question
+from rules.engine.creature import Creature
+from rules.engine.events import Attacked, Happened
+from rules.engine.run import meant, run
+from rules.engine.scene import Scene
+from rules.errors import RuleError
+
+if TYPE_CHECKING:
+    from rules.engine.monster import MonsterProfile
+
+
+def _once(scene: Scene, actor: "Creature[MonsterProfile]", action: Action, targets: Sequence[Creature]) -> None:
+    use = actor.profile.use_of(action)
+    if action.effect:
+        [given] = manual.effects_for(scene, actor, targets[:1], *manual.split_effect(action.effect))
+        use = replace(use, ability=use.ability.but(effects=()), effects=given.hit.effects)
+    aimed = meant(use.ability, actor, targets)
+    scene.tell(Attacked(actor, tuple(each for each in aimed if each.id != actor.id), use.name))
+    run(
+        scene,
+        actor,
+        use,
+        aimed,
+        action.roll_options._replace(dc=None) if action.dc is not None else action.roll_options,
+    )
+    if use.ability.against or not use.name:
+        effects.trigger(scene, actor, "attack")
+
+
+def strike(
+    scene: Scene, actor: "Creature[MonsterProfile]", action: Action, targets: Sequence[Creature]
+) -> Question | None:
+    """A series is shared out among the targets that are up."""
+    name, ability = actor.profile.ability(action.name)
+    if actor.state != "up":
+        raise RuleError(f"{actor.name} is down.")
+    effects.require_able(actor, "casting" if ability.casts else "attacks")
+    if question := budget.obstacle(scene, actor, name, ability, action):
+        return question
+    if name and not ability.series and (choices := actor.profile.use_of(action).ability.choices) and not action.choices:
+        return Question(about="choice", text=f"Use {name} with which choice?", action=action, answers=tuple(choices))
+    budget.pay(scene, actor, name, ability)
+    if not ability.series:
+        _once(scene, scene.now(actor), action, targets)
+    for number, step in enumerate(ability.series):
+        alive = [now for each in targets if (now := scene.now(each)).state != "dead"]
+        aimed, part = [each for each in alive if each.state == "up"] or alive, actor.profile.ability(step)[1]
+        if scene.now(actor).state != "up" or (targets and not aimed):
+            break
+        if budget.lacking(scene, actor, step, part := part.but(takes="nothing")):
+            scene.tell(Happened(actor, f"cannot use {step} now"))
+            continue
+        budget.pay(scene, actor, step, part)
+        own = aimed if part.area or not aimed else [aimed[number % len(aimed)]]
+        _once(scene, scene.now(actor), action.but(name=step), own)
+    return None

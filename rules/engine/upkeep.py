@@ -1,0 +1,52 @@
+"""What happens to a creature by itself as its turn begins and ends."""
+
+from rules.engine import budget, effects, health, hits
+from rules.engine.creature import Creature
+from rules.engine.events import Rolled
+from rules.engine.outcomes import Damage, HitOutcome
+from rules.engine.rolls import once
+from rules.engine.scene import Scene
+
+
+def _rolled(scene: Scene, creature: Creature, formula: str, name: str) -> int:
+    outcome = once(formula, scene.rng)
+    if outcome.dice:
+        scene.tell(Rolled(creature, f"from {name}", outcome.total, (outcome,)))
+    return max(0, outcome.total)
+
+
+def _bleed(scene: Scene, creature: Creature, moment: str) -> None:
+    for effect in scene.now(creature).effects:
+        if effect.bleeds and effect.bleeds_at == moment and scene.now(creature).state != "dead":
+            lost = _rolled(scene, creature, effect.bleeds, effect.name)
+            hits.apply(scene, creature, HitOutcome((Damage(lost, effect.bleeds_type),)))
+
+
+def as_turn_begins(scene: Scene, creature: Creature) -> None:
+    budget.begin_turn(scene, creature := scene.now(creature))
+    monster = creature.profile.monster if creature.hp < creature.max_hp else None
+    if monster and (regained := max(monster.regenerates, monster.heals if creature.hp else 0)):
+        creature.profile.regenerate(scene, scene.now(creature), regained)
+    for effect in creature.effects:
+        if effect.regains and scene.now(creature).hp < creature.max_hp:
+            health.heal(scene, creature, _rolled(scene, creature, effect.regains, effect.name))
+        if effect.bolsters:
+            health.change_temporary(scene, creature, _rolled(scene, creature, effect.bolsters, effect.name))
+    if creature.effects:
+        _bleed(scene, creature, "turn start")
+    for key in scene.places:
+        if (other := scene.creatures[key]).profile.triggers and other.side != creature.side:
+            other.profile.react(scene, other, "aura", creature)
+    if creature.profile.triggers:
+        creature.profile.react(scene, scene.now(creature), "turn start", creature)
+
+
+def as_turn_ends(scene: Scene, creature: Creature) -> None:
+    if creature.effects:
+        _bleed(scene, creature, "turn end")
+        for effect in scene.now(creature).effects:
+            if effect.save and effect.save.at.startswith("turn end") and scene.now(creature).state != "dead":
+                effects.save_again(scene, creature, effect)
+        hits.deliver_later(scene)
+    if creature.profile.triggers:
+        creature.profile.react(scene, scene.now(creature), "turn end", creature)
