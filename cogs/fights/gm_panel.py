@@ -51,7 +51,9 @@ def draw(table: Table, monster: Creature | None, turned: Turned = None) -> Reply
         text, menus, go = panel.rows(table, monster, turned)
         rows, strike = [*rows, *menus], [go]
     waiting = [option(each.name, each.id, health_words(each, True)) for each in turns.yet_to_act(table.scene)]
-    if waiting and fight.order == "story":
+    # A message has five rows. Where they run out, Suggest comes first on the monster's own turn.
+    is_crowded = sum(map(bool, rows)) >= 3
+    if waiting and fight.order == "story" and not (is_crowded and fight.turn == key):
         rows.append(
             [
                 menu(
@@ -62,6 +64,8 @@ def draw(table: Table, monster: Creature | None, turned: Turned = None) -> Reply
                 )
             ]
         )
+    if monster and sum(map(bool, rows)) < 4:
+        rows, strike = [*rows, [*strike, button("Suggest", panel_id(table, "suggest", key))]], []
     controls = [
         *strike,
         button("Reveal", panel_id(table, "show", key), Style.success)

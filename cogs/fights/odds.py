@@ -20,8 +20,8 @@ from rules.engine import joining
 from rules.engine.fight import MAX_COMBATANTS, Fight
 from rules.engine.scene import Scene
 from rules.errors import RuleError
-from rules.forecast.worth import AREA_CATCHES
 from rules.forecast.trials import ENOUGH, MAX_ROUNDS, Forecast, Matchup, Share, forecast
+from rules.forecast.worth import AREA_CATCHES
 from rules.names import count
 
 FIRST_SECONDS, LAST_SECONDS = 2.3, 18

@@ -17,8 +17,8 @@ from cogs.sheets.effect_text import ability_words, effect_name
 from rules.engine import budget, play, turns
 from rules.engine.actions import Action, Offer
 from rules.engine.creature import Creature
-from rules.forecast.tactics import Tactics
 from rules.engine.fight import PanelChoice
+from rules.forecast.tactics import Tactics
 
 Turned = tuple[str, int] | None
 """A menu that is at another page than its first, with that page."""
@@ -278,6 +278,8 @@ def suggest(table: Table, creature: Creature) -> str:
     choices = tactics.choices(scene, creature, friends, tactics.in_order(scene, creature, foes)) if foes else ()
     for offer, targets in choices:
         key = next(key for key, each in play.offers(creature).items() if each.label == offer.label)
-        _keep(table, creature, _choice(table, creature).but(offer=key, toggles=(), targets=tuple(c.id for c in targets)))
+        _keep(
+            table, creature, _choice(table, creature).but(offer=key, toggles=(), targets=tuple(c.id for c in targets))
+        )
         return "💡 Suggested below. Confirm it, or change it."
     return "There is nothing for it to do."

@@ -48,7 +48,7 @@ def asides(stat: Stat, how_to_count: str = "") -> str:
 
 def _checked(event: ev.Checked) -> str:
     check = event.check
-    result = _result(check, check.success, 'Success', 'Failure', event.dc_hidden)
+    result = _result(check, check.success, "Success", "Failure", event.dc_hidden)
     rolled = f"{bold(event.who.name)} rolls {escape(event.name)}: {result}"
     return rolled if event.who.is_foe else lines(rolled, _sum(check), asides(check.bonus, escape(event.name.lower())))
 

@@ -65,7 +65,9 @@ class Tactics:
         spared = (each for each in offers if each.action.kind == "item" and not _heals(each))
         return [each.action.name for each in (*spared, *self._of(creature).get("reaction", ()))]
 
-    def _tune(self, start: Scene, actor: Creature, offer: Offer, foe: Creature, with_ally: bool, tries: int) -> list[Offer]:
+    def _tune(
+        self, start: Scene, actor: Creature, offer: Offer, foe: Creature, with_ally: bool, tries: int
+    ) -> list[Offer]:
         """It as it is, and with each toggle that adds to its worth."""
         toggles, needs = actor.profile.toggles(offer.action), ("nothing", "an ally" if with_ally else "")
         usable = [key for key, each in toggles.items() if each.needs in needs] if offer.aim == "foes" else []
@@ -77,7 +79,9 @@ class Tactics:
                 found, best, chosen = [varied, *found], more, [*chosen, key]
         return found
 
-    def best_first(self, scene: Scene, actor: Creature, foes: Sequence[Creature], with_ally: bool, takes: str) -> list[Offer]:
+    def best_first(
+        self, scene: Scene, actor: Creature, foes: Sequence[Creature], with_ally: bool, takes: str
+    ) -> list[Offer]:
         """Those that take so much of a turn, and are worth something against these foes."""
         offers = self._of(actor).get(takes, [])
         if not offers or (takes == "action" and not offers[1:] and not actor.is_character):
@@ -90,7 +94,9 @@ class Tactics:
             tries = min(max(_TRIES_IN_ALL // len(offers), _FEWEST_TRIES), self._tries)
             if key not in self._tuned:
                 toughest = max(caught, key=attrgetter("max_hp"))
-                self._tuned[key] = [each for o in offers for each in self._tune(start, actor, o, toughest, with_ally, tries)]
+                self._tuned[key] = [
+                    each for o in offers for each in self._tune(start, actor, o, toughest, with_ally, tries)
+                ]
             rated = [(worth(start, actor, offer, caught, tries), offer) for offer in self._tuned[key]]
             self._ranked[situation] = [offer for value, offer in sorted(rated, key=lambda each: -each[0]) if value > 0]
         return self._ranked[situation]
@@ -109,12 +115,18 @@ class Tactics:
             targets = aimed(offer, foes, [actor, *(each for each in friends if each.id != actor.id)])
             bearers = (each for each in targets or [actor] if each.effects)
             is_in_force = not ability.damage and any(name in (e.stem, e.kept_by) for c in bearers for e in c.effects)
-            would_end = is_keeping_up and (ability.concentration or ability.song) and not (ability.repeats and actor.effect(name))
+            would_end = (
+                is_keeping_up
+                and (ability.concentration or ability.song)
+                and not (ability.repeats and actor.effect(name))
+            )
             is_spent = monster and budget.lacking(scene, actor, name, monster.abilities.get(name, ability))
             if not (is_in_force or would_end or is_spent):
                 yield offer, targets
 
-    def _do_best(self, scene: Scene, actor: Creature, friends: list[Creature], foes: list[Creature], takes: str) -> None:
+    def _do_best(
+        self, scene: Scene, actor: Creature, friends: list[Creature], foes: list[Creature], takes: str
+    ) -> None:
         if takes != "action":
             actor, foes = scene.now(actor), [now for each in foes if (now := scene.now(each)).hp]
         for offer, targets in self.choices(scene, actor, friends, foes, takes) if foes and actor.hp else ():
@@ -146,9 +158,13 @@ class Tactics:
 
     def _heal(self, scene: Scene, healer: Creature, cures: list[Offer]) -> str:
         """The dying first. Returns what that took of its turn."""
-        down = [each for each in scene.combatants(healer.side) if each.is_character and each.state in ("dying", "stable")]
+        down = [
+            each for each in scene.combatants(healer.side) if each.is_character and each.state in ("dying", "stable")
+        ]
         for patient in sorted(down, key=attrgetter("state"))[:1]:
             for cure in cures:
-                if (patient.hit_dice_left or (cure.ability and cure.ability.heals)) and do(scene, healer, cure.action, [patient]):
+                if (patient.hit_dice_left or (cure.ability and cure.ability.heals)) and do(
+                    scene, healer, cure.action, [patient]
+                ):
                     return _takes(healer, cure)
         return ""

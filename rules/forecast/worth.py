@@ -52,7 +52,10 @@ def _gained(before: Creature, now: Creature) -> float:
     """How much of a fight its new effects last, if they change anything."""
     new = [each for each in now.effects if each not in before.effects]
     lasting = (each for each in new if each.modifiers or each.includes or each.bleeds or each.adds or each.retorts)
-    return max((min(_LONG_ENOUGH if e.rounds is None else e.rounds or 1, _LONG_ENOUGH) for e in lasting), default=0) / _LONG_ENOUGH
+    return (
+        max((min(_LONG_ENOUGH if e.rounds is None else e.rounds or 1, _LONG_ENOUGH) for e in lasting), default=0)
+        / _LONG_ENOUGH
+    )
 
 
 def _change(start: Scene, scene: Scene, actor: Creature) -> float:
