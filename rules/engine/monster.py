@@ -7,7 +7,7 @@ from typing import Self
 from propcache.api import cached_property
 
 from rules.character.model import MAX_AMOUNT, Health
-from rules.content.abilities import Ability
+from rules.content.abilities import Ability, EffectSpec
 from rules.content.book import Book
 from rules.content.modifiers import Modifier
 from rules.content.monsters import MAX_FIGURE, ROLLS_LESS, Monster, MonsterAbility
@@ -25,6 +25,7 @@ from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, NAMES, Attribut
 
 _NO_SCORE = -5
 _PLAIN_ATTACK = MonsterAbility(against="ac")
+_REMINDER = EffectSpec()
 _MADE_WITH = ("weapons", "melee", "held weapons", "natural weapons")
 
 
@@ -258,7 +259,15 @@ class MonsterProfile(Profile):
         use = self._use(
             own.casts if tier is not None else name, ability.but(against=against, damage=damage), action.dc, descriptors
         )
-        is_applied = damage or ability.kills or ability.heals or action.effect or any(ability.effects) or ability.rider
+        is_applied = (
+            damage
+            or ability.kills
+            or ability.heals
+            or action.effect
+            or any(each != _REMINDER for each in ability.effects)
+            or ability.rider
+            or ability.series
+        )
         use.tier, use.choice, use.for_the_table = tier, choice, ability.by_hand or ("" if is_applied else own.summary)
         for other, each in (
             self.monster.abilities.items() if against in self.words.attacked and own.when != "hit" else ()

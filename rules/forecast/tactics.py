@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
 from rules.engine import budget, health
-from rules.engine.actions import Offer
+from rules.engine.actions import Action, Offer
 from rules.engine.creature import Creature
+from rules.engine.monster import MonsterProfile
 from rules.engine.scene import Scene
 from rules.forecast.worth import AREA_CATCHES, aimed, do, worth
 
@@ -58,10 +59,9 @@ class Tactics:
     def unplayed(self, creature: Creature) -> Iterable[str]:
         """What it has and never uses: what the bot does not apply, its reactions, and items that do not heal."""
         offers = creature.profile.offers().values()
-        if monster := creature.profile.monster:
-            offered = {each.action.name for each in offers if _takes(creature, each) != "reaction"}
-            idle = (name for name, each in monster.abilities.items() if name not in offered and not each.when)
-            return [name for name in idle if monster.abilities[name].by_hand or monster.abilities[name].use]
+        if isinstance(profile := creature.profile, MonsterProfile):
+            uses = {name: profile.use_of(Action(kind="strike", name=name)) for name in profile.monster.abilities}
+            return [name for name, use in uses.items() if use.for_the_table or use.ability.takes == "reaction"]
         spared = (each for each in offers if each.action.kind == "item" and not _heals(each))
         return [each.action.name for each in (*spared, *self._of(creature).get("reaction", ()))]
 
