@@ -19,12 +19,13 @@ from rules.errors import RuleError
 
 @dataclass(slots=True)
 class Scope:
-    """What an edit loads and may change, on one server."""
+    """What an edit loads and may change, in one campaign."""
 
     guild_id: int
+    """The campaign's id."""
     members: tuple[int, ...] = ()
     everyone: bool = False
-    """Every member with anything stored. It runs in a thread, while this server's other edits wait.
+    """Every member with anything stored. It runs in a thread, while this campaign's other edits wait.
 
     Only such an edit may change the campaign or its packs.
     """

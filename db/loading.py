@@ -43,12 +43,12 @@ def _read_campaign(packs: InstalledPacks, settings: str | None) -> tuple[Campaig
         return _salvaged(settings or "", partial(Campaign, packs)), settings
 
 
-_plain_campaign = lru_cache(maxsize=1024)(partial(_read_campaign, NO_PACKS))
+plain_campaign = lru_cache(maxsize=1024)(partial(_read_campaign, NO_PACKS))
 
 
 def _campaign(cached: CachedPacks | None, settings: str | None) -> tuple[Campaign, str | None]:
     if cached is None:
-        return _plain_campaign(settings)
+        return plain_campaign(settings)
     if settings not in cached.campaigns:
         cached.keep(settings, _read_campaign(cached.packs, settings))
     return cached.campaigns[settings]
@@ -73,14 +73,24 @@ def _roster(key: MemberKey, cached: CachedPacks | None, settings: str | None, re
     return roster
 
 
+def _macros_of(record: str) -> dict[str, str]:
+    try:
+        return _record(record).macros
+    except ValueError:
+        return _salvaged(record, MemberRecord.model_validate).macros
+
+
 async def load(reader: Queries, keys: Sequence[MemberKey], passing: bool = False) -> list[Roster]:
     """A roster for each key, all as of one moment."""
     rosters: dict[int, Roster] = {}
     rows = await reader.members(keys)
-    for index, settings, mark, record, character_id, name, status, version, data, channel_id in rows:
+    for index, settings, mark, record, campaign_name, in_first, *character in rows:
+        character_id, name, status, version, data, channel_id = character
         if index not in rosters:
             cached = await cached_packs(reader, keys[index][0], mark) if mark else None
             rosters[index] = _roster(keys[index], cached, settings, record)
+            rosters[index].campaign_name = campaign_name
+            rosters[index].shared_macros = _macros_of(in_first) if in_first else None
         if character_id:
             rosters[index].entries[character_id] = stored_entry(character_id, name, status, version, data, passing)
         if channel_id:

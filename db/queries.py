@@ -24,10 +24,17 @@ from db.rows import (
 )
 
 TICKETS_A_SERVER = 1000
-_MEMBERS = """
-SELECT column1, campaigns.settings, homebrew.mark, members.record,
+# A campaign goes by its name only where its server has another.
+_CAMPAIGN_NAME = """CASE WHEN directory.guild_id < 0 OR EXISTS (
+    SELECT 1 FROM directory AS other WHERE other.server_id = directory.server_id AND other.archived = 0
+    AND other.guild_id < 0
+) THEN directory.name END"""
+_MEMBERS = f"""
+SELECT column1, campaigns.settings, homebrew.mark, members.record, {_CAMPAIGN_NAME}, in_first.record,
     c.id, c.name, c.status, c.version, c.data, fighters.channel_id
-FROM ({}) AS asked
+FROM ({{}}) AS asked
+LEFT JOIN directory ON directory.guild_id = column2
+LEFT JOIN members AS in_first ON column2 < 0 AND in_first.guild_id = directory.server_id AND in_first.user_id = column3
 LEFT JOIN campaigns ON campaigns.guild_id = column2
 LEFT JOIN homebrew ON homebrew.guild_id = column2
 LEFT JOIN members ON members.guild_id = column2 AND members.user_id = column3
@@ -47,8 +54,9 @@ JOIN characters AS c ON c.id = (
 )
 WHERE members.guild_id = ? AND instr(record, '"' || c.id || '":"npc"') = 0 ORDER BY members.user_id
 """
-_OWNED = """
-SELECT guild_id, id, name FROM members JOIN characters USING (guild_id, user_id)
+_OWNED = f"""
+SELECT guild_id, id, characters.name, coalesce(server_id, guild_id), {_CAMPAIGN_NAME}
+FROM members JOIN characters USING (guild_id, user_id) LEFT JOIN directory USING (guild_id)
 WHERE user_id = ? ORDER BY guild_id, instr(record, id), id
 """
 _HISTORY = """
@@ -59,6 +67,13 @@ ORDER BY id DESC LIMIT ? OFFSET ?
 _AT_PLACES = "(guild_id, channel_id) IN (SELECT column1, column2 FROM ({}) AS given)"
 # They run in this order. The columns of an ON CONFLICT come first in its row.
 _WRITES = {
+    "directory": """INSERT INTO directory (guild_id, server_id, name, archived) {}
+        ON CONFLICT (guild_id) DO UPDATE SET name = excluded.name, archived = excluded.archived""",
+    "claims": """INSERT INTO claims (server_id, channel_id, guild_id) {}
+        ON CONFLICT (server_id, channel_id) DO UPDATE SET guild_id = excluded.guild_id""",
+    "freed_claims": "DELETE FROM claims WHERE (server_id, guild_id) IN (SELECT column1, column2 FROM ({}) AS given)",
+    "gms": "INSERT INTO gms (guild_id, user_id) {}",
+    "former_gms": "DELETE FROM gms WHERE (guild_id, user_id) IN (SELECT column1, column2 FROM ({}) AS given)",
     "campaigns": """INSERT INTO campaigns (guild_id, settings) {}
         ON CONFLICT (guild_id) DO UPDATE SET settings = excluded.settings""",
     "homebrew": """INSERT INTO homebrew (guild_id, mark, data) {}
@@ -122,6 +137,7 @@ _USER_LOG = {
         FROM history WHERE user_id = ? ORDER BY id""",
     "actions_as_gm": """SELECT CAST(guild_id AS TEXT) AS server, at, note
         FROM history WHERE actor_id = ? ORDER BY id""",
+    "gm_of": "SELECT CAST(guild_id AS TEXT) AS server FROM gms WHERE user_id = ?",
     "undo_steps": """SELECT name AS character_name, note, undo.data AS before FROM members
         JOIN characters USING (guild_id, user_id) JOIN undo ON character_id = id WHERE user_id = ?""",
     "tickets": """SELECT CAST(guild_id AS TEXT) AS server, at, data FROM ticket_users JOIN tickets ON number = ticket
@@ -144,11 +160,13 @@ UNION ALL SELECT max(id), 'actions' FROM history WHERE actor_id = ?1 GROUP BY ac
 UNION ALL SELECT 1, 'tickets' FROM ticket_users WHERE user_id = ?1 GROUP BY user_id
 UNION ALL SELECT at, id FROM documents WHERE user_id = ?1
 UNION ALL SELECT max(id), 'log' FROM log WHERE user_id = ?1 GROUP BY user_id
+UNION ALL SELECT guild_id, 'gm' FROM gms WHERE user_id = ?1
 UNION ALL SELECT channel_id, 'fights' FROM fight_users WHERE user_id = ?1
 ORDER BY 1, 2
 """
 _ERASE = (
     "DELETE FROM members WHERE user_id = ?",
+    "DELETE FROM gms WHERE user_id = ?",
     "DELETE FROM history WHERE user_id = ?",
     "DELETE FROM documents WHERE user_id = ?",
     "DELETE FROM log WHERE user_id = ?",
@@ -160,6 +178,7 @@ _EVERY_USER = """
 SELECT user_id FROM members UNION SELECT user_id FROM history UNION SELECT user_id FROM ticket_users
 UNION SELECT user_id FROM fight_users UNION SELECT actor_id FROM history WHERE actor_id IS NOT NULL
 UNION SELECT user_id FROM documents UNION SELECT user_id FROM log
+UNION SELECT user_id FROM gms
 """
 _KEY_WIDTHS = {
     kind: len(key[1].split(",")) for kind, sql in _WRITES.items() if (key := re.search(r"ON CONFLICT \((.*?)\)", sql))
@@ -201,7 +220,7 @@ class Queries(ABC):
         return tuple(row)
 
     async def fights(self, places: Sequence[ChannelKey]) -> Iterable[Row]:
-        """For each: its index, how many fights its server has, and its fight's version and data, or None."""
+        """For each: its index, how many fights its campaign has, and its fight's version and data, or None."""
         return await self.select_for(_FIGHTS, [(index, *place) for index, place in enumerate(places)])
 
     async def fight_channels(self, guild_id: int) -> list[int]:
@@ -230,8 +249,13 @@ class Queries(ABC):
         return await self._column(sql, user_id)
 
     async def owned(self, user_id: int) -> list[OwnedCharacter]:
-        """A user's characters by server, each one's active character first. None is loaded."""
+        """A user's characters by campaign, each one's active character first. None is loaded."""
         return [OwnedCharacter(*row) for row in await self.run(_OWNED, user_id)]
+
+    async def campaign_label(self, guild_id: int) -> tuple[int, str | None]:
+        """A campaign's server and, if that has others, its name."""
+        rows = await self.run(f"SELECT server_id, {_CAMPAIGN_NAME} FROM directory WHERE guild_id = ?", guild_id)
+        return (rows[0][0], rows[0][1]) if rows else (guild_id, None)
 
     async def party(self, guild_id: int) -> list[ActiveCharacter]:
         """Each member's active character, retired or not. No character is loaded."""

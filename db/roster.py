@@ -1,4 +1,4 @@
-"""One member's characters and record on one server, as a working copy that notes its changes."""
+"""One member's characters and record in one campaign, as a working copy that notes its changes."""
 
 import time
 from collections.abc import Callable, Mapping
@@ -57,6 +57,10 @@ class Roster:
     damaged_record: str | None = None
     fighting: Mapping[str, int] = field(default_factory=dict)
     """By id, the characters that are in a fight, each with its channel. It is replaced, never changed."""
+    campaign_name: str | None = None
+    """None if its server has no other campaign."""
+    shared_macros: dict[str, str] | None = None
+    """Outside a server's first campaign, the macros of the member's record there."""
     writes: Writes = field(default_factory=Writes)
     """The rows for its changes so far."""
     closed: list[tuple[Request, Entry, bool]] = field(default_factory=list)
@@ -67,7 +71,7 @@ class Roster:
 
     def copy(self) -> "Roster":
         """With no changes noted, and free to change without touching this one."""
-        rest = self.damaged_settings, self.damaged_record, self.fighting
+        rest = self.damaged_settings, self.damaged_record, self.fighting, self.campaign_name, self.shared_macros
         return Roster(self.guild_id, self.user_id, self.campaign, self.record, dict(self.entries), *rest)
 
     @property
@@ -77,6 +81,15 @@ class Roster:
     @property
     def rules(self) -> HouseRules:
         return self.campaign.rules
+
+    @property
+    def macros(self) -> dict[str, str]:
+        """The same in every campaign of a server. The record in the first holds them."""
+        return self.shared_macros or self.record.macros
+
+    @property
+    def where(self) -> str:
+        return f"in {self.campaign_name}" if self.campaign_name else "on this server"
 
     @property
     def by_recency(self) -> list[Entry]:
@@ -148,13 +161,13 @@ class Roster:
         if name is None:
             if not self.record.recent or (not yours and self.record.recent[0] in self.record.roles):
                 hint = f" {ways_to_get_scores(self.record.terms(self.rules))}" if yours else ""
-                raise RuleError(f"{who} no character on this server yet.{hint}")
+                raise RuleError(f"{who} no character {self.where} yet.{hint}")
             return self.entries[self.record.recent[0]]
         by_name = {entry.name: entry for entry in self.entries.values()}
         found = called(name, by_name)
         if len(found) != 1:
             hint = did_you_mean(name, by_name) or " Pick one from the list as you type."
-            raise RuleError(f'{who} no character called "{tidy(name)[:MAX_NAME]}" on this server.{hint}')
+            raise RuleError(f'{who} no character called "{tidy(name)[:MAX_NAME]}" {self.where}.{hint}')
         return by_name[found[0]]
 
     def get(self, character_id: str) -> Entry:
@@ -233,10 +246,10 @@ class Roster:
 
     def _require_room(self) -> None:
         if len(self.entries) >= MAX_CHARACTERS:
-            raise RuleError(f"You can keep {MAX_CHARACTERS} characters on a server. Make room with /character delete.")
+            raise RuleError(f"You can keep {MAX_CHARACTERS} characters {self.where}. Make room with /character delete.")
         if sum(len(entry.data) for entry in self.entries.values()) > MAX_TEXT:
             raise RuleError(
-                f"Your characters on this server fill their {MAX_TEXT // 10**6} MB. Make room with /character delete."
+                f"Your characters {self.where} fill their {MAX_TEXT // 10**6} MB. Make room with /character delete."
             )
 
     def save(
@@ -273,10 +286,10 @@ class Roster:
                 self._add_history("Withdrawn from approval", None, (entry.id, entry.name))
         return entry
 
-    def delete(self, entry: Entry) -> None:
+    def delete(self, entry: Entry, note: str = "Deleted") -> None:
         self._close_request(entry)
         del self.entries[entry.id]
         self.fighting = {key: channel for key, channel in self.fighting.items() if key != entry.id}
         self.writes.add("deleted", (entry.id,))
-        self._add_history("Deleted", None, (entry.id, entry.name))
+        self._add_history(note, None, (entry.id, entry.name))
         self.set_record(self.record.but(recent=tuple(k for k in self.record.recent if k != entry.id)))

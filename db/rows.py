@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 MemberKey = tuple[int, int]
-"""A server's id and a user's."""
+"""A campaign's id and a user's."""
 ChannelKey = tuple[int, int]
-"""A server's id and a channel's."""
+"""A campaign's id and a channel's."""
 NOBODY = 0
 """The user id under which a campaign's own history is kept."""
 Row = Sequence[Any]
@@ -35,6 +35,9 @@ class OwnedCharacter(NamedTuple):
     guild_id: int
     id: str
     name: str
+    server_id: int
+    campaign_name: str | None
+    """None if its server has only the one."""
 
 
 class Ticket(NamedTuple):

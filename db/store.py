@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import logging
 import time
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from enum import Enum, auto
 from pathlib import Path
@@ -14,6 +14,7 @@ from db import erasures, postgres
 from db.batch import Batch, Job
 from db.batcher import Batcher
 from db.books import BookNotReady, warm
+from db.directory import Directory, Location, Origin, locate
 from db.drafts import DraftStep
 from db.edit import Delivery, Edit, Scope
 from db.engine import Engine
@@ -72,8 +73,9 @@ class Store:
         self.erasure_list = erasures.ErasureList(engine.path)
         self._edits = Batcher(self._edit_batch, _EDITS_A_BATCH)
         self._reads = Batcher(self._read_batch, _MEMBERS_A_READ)
+        self._locations: Batcher[Origin] = Batcher(lambda origins: locate(self.query, origins), _MEMBERS_A_READ)
         self._held: dict[int, asyncio.Event] = {}
-        """Servers that one edit has to itself, each with the event of its end."""
+        """Campaigns that one edit has to itself, each with the event of its end."""
         self._pruned = 0
 
     @classmethod
@@ -99,6 +101,7 @@ class Store:
             await next(iter(self._held.values())).wait()
         await self._edits.idle()
         await self._reads.idle()
+        await self._locations.idle()
         await self._engine.close()
 
     async def check(self) -> None:
@@ -108,6 +111,13 @@ class Store:
 
     async def served_shards(self, count: int, own: Iterable[int]) -> set[int]:
         return await self._engine.served_shards(count, own)
+
+    async def locate(self, origin: Origin) -> Location:
+        return cast(Location, await self._locations.submit(origin))
+
+    async def read_directory(self, server_id: int) -> Directory:
+        async with self._engine.snapshot() as reader:
+            return await Directory.load(reader, server_id)
 
     async def read(self, key: MemberKey) -> Roster:
         """A member with nothing stored has an empty roster."""
@@ -178,18 +188,16 @@ class Store:
 
     async def _erase_on(self, guild_ids: set[int], user_id: int, mark: str | None, ids: list[Row]) -> Erasure | None:
         """None if the user has meanwhile come to another server."""
-        async with AsyncExitStack() as held:
-            for guild_id in sorted(guild_ids):  # An edit of everyone would write them back.
-                await held.enter_async_context(self._holding(guild_id))
-            async with self._engine.transaction(guild_ids) as transaction:
-                if await _servers_naming(transaction, user_id) - guild_ids:
-                    return None
-                if mark is not None and await _mark(transaction, user_id) not in (mark, ""):
-                    return Erasure.CHANGED
-                writes = await left_for_others(transaction, user_id)
-                writes.add("erasures", *ids)
-                await transaction.erase_user(user_id)
-                await transaction.write(writes)
+        # The campaigns are held, or an edit of everyone would write the user back.
+        async with self._holding_all(guild_ids), self._engine.transaction(guild_ids) as transaction:
+            if await _servers_naming(transaction, user_id) - guild_ids:
+                return None
+            if mark is not None and await _mark(transaction, user_id) not in (mark, ""):
+                return Erasure.CHANGED
+            writes = await left_for_others(transaction, user_id)
+            writes.add("erasures", *ids)
+            await transaction.erase_user(user_id)
+            await transaction.write(writes)
         return Erasure.DONE
 
     async def edit(self, scope: Scope, change: Callable[[Edit], T], delivery: Delivery | None = None) -> T:
@@ -216,6 +224,58 @@ class Store:
         guild_id, user_id = key
         return await self.edit(Scope(guild_id, (user_id,)), lambda edit: change(edit.rosters[user_id]), delivery)
 
+    async def edit_directory(
+        self, server_id: int, change: Callable[[Directory], T], delivery: Delivery | None = None
+    ) -> T:
+        """Changes which campaigns a server has. Its lock is no campaign's, so it waits for none of their edits."""
+
+        async def work(transaction: Queries, writes: Writes) -> T:
+            directory = await Directory.load(transaction, server_id)
+            result = change(directory)
+            writes.merge(directory.writes)
+            return result
+
+        return await self._edit_alone([-server_id], work, delivery)
+
+    async def edit_across(
+        self, scopes: Sequence[Scope], change: Callable[[list[Edit]], T], delivery: Delivery | None = None
+    ) -> T:
+        """Changes members of several campaigns, all or nothing."""
+
+        async def work(transaction: Queries, writes: Writes) -> T:
+            loaded = await Loaded.of(transaction, scopes, int(time.time()))
+            edits = [cast(Edit, loaded.edit(scope)) for scope in scopes]
+            result = change(edits)
+            for edit in edits:
+                edit.add_to(writes)
+            return result
+
+        return await self._edit_alone([scope.guild_id for scope in scopes], work, delivery)
+
+    async def _edit_alone(
+        self, locks: list[int], work: Callable[[Queries, Writes], Awaitable[T]], delivery: Delivery | None
+    ) -> T:
+        """In a transaction of its own. `work` adds what is to be written."""
+        first, writes = delivery if delivery and not delivery.owns else None, Writes()
+        async with self._holding_all(locks), self._engine.transaction(locks) as transaction:
+            if first and await transaction.seen([first.interaction_id]):
+                raise AlreadyDone
+            result = await work(transaction, writes)
+            if first and writes:
+                writes.add("interactions", (first.interaction_id, int(time.time())))
+            await transaction.write(writes)
+        if first and writes:
+            first.owns = True
+        return result
+
+    @asynccontextmanager
+    async def _holding_all(self, guild_ids: Iterable[int]) -> AsyncIterator[None]:
+        """In order, so that no two edits wait for each other."""
+        async with AsyncExitStack() as held:
+            for guild_id in sorted(set(guild_ids)):
+                await held.enter_async_context(self._holding(guild_id))
+            yield
+
     @asynccontextmanager
     async def _holding(self, guild_id: int) -> AsyncIterator[None]:
         while held := self._held.get(guild_id):
@@ -227,7 +287,7 @@ class Store:
             self._held.pop(guild_id).set()
 
     async def _edit_everyone(self, scope: Scope, change: Callable[[Edit], T], delivery: Delivery | None) -> T:
-        """Other servers wait only while its rows are written."""
+        """Other campaigns wait only while its rows are written."""
         guild_id, first = scope.guild_id, delivery if delivery and not delivery.owns else None
         async with self._holding(guild_id):
             # An edit that changes nothing comes back once those before it are on disk.

@@ -8,14 +8,14 @@ from discord.ext import commands
 
 from cogs.building import approval, drafts, retiring
 from cogs.building.undoing import undo
-from cogs.characters import numbers
+from cogs.characters import files, moving, numbers
 from cogs.characters.history import history_page
 from cogs.core import access, actions, choices
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
 from cogs.core.controls import Style, button, form, typed, view
-from cogs.core.replies import File, Reply, defer, listed
-from cogs.core.text import bold, escape, file_name, fit, lines
+from cogs.core.replies import Reply, defer, listed
+from cogs.core.text import bold, escape, fit, lines
 from cogs.sheets import content
 from cogs.sheets.advice import advice, first_step
 from cogs.sheets.embed import sheet_embed
@@ -28,19 +28,10 @@ from rules.character.sheet import Sheet
 from rules.errors import RuleError
 from rules.names import tidy_prose
 
-_SMALL_FILE_BYTES = 50_000
 _DAMAGED_RECORD = (
     "⚠️ The record of your rolls and macros is damaged, and what cannot be read is skipped. "
     "`/privacy export` has it as stored; `/character switch` replaces it."
 )
-
-
-def _export(roster: Roster, entry: Entry) -> File:
-    if not entry.is_readable:
-        return File(file_name(entry.name, "damaged.json"), entry.data.encode())
-    return File(
-        file_name(entry.name, "json"), transfer.export_character(roster.sheet(entry.character), roster.record.macros)
-    )
 
 
 def _list(roster: Roster) -> Reply:
@@ -51,15 +42,6 @@ def _list(roster: Roster) -> Reply:
     rows = [f"{bold(e.name)} · {about(e)}" + (" · **active**" if e is active else "") for e in roster.by_recency]
     heading = "Your characters (`/character switch` picks the active one):"
     return listed(lines(_DAMAGED_RECORD if roster.damaged_record else "", heading), rows, private=True)
-
-
-async def _imported(interaction: Interaction, data: bytes) -> tuple[Character, dict[str, str]]:
-    """A large file is read in a worker: even in a thread, parsing it would hold up the bot."""
-    book, workers = (await access.campaign(interaction)).book, interaction.client.workers
-    if len(data) <= _SMALL_FILE_BYTES:
-        return transfer.read_export(book, data)
-    with workers.admit(interaction.user.id, interaction.created_at.timestamp()):
-        return await workers.sheets.run(transfer.read_export, book, data)
 
 
 def _add_macros(roster: Roster, macros: dict[str, str], character: Character) -> str:
@@ -87,7 +69,7 @@ class Characters(commands.GroupCog, name="character", description="Keep your cha
 
         return await access.edit(interaction, start)
 
-    @command("List your characters on this server.", "list")
+    @command("List your characters in this campaign.", "list")
     async def show(self, interaction: Interaction) -> Reply:
         return await asyncio.to_thread(_list, await access.read(interaction))
 
@@ -153,21 +135,28 @@ class Characters(commands.GroupCog, name="character", description="Keep your cha
         roster = await access.read(interaction)
         entry = roster.find()
         what = "ready for `/character import` on any server" if entry.is_readable else "damaged, as it is stored"
-        return Reply(f"{bold(entry.name)}, {what}.", True, file=await asyncio.to_thread(_export, roster, entry))
+        return Reply(f"{bold(entry.name)}, {what}.", True, file=await asyncio.to_thread(files.export, roster, entry))
 
     @command("Bring in a character from its export file.", "import", file="The JSON file from /character export")
     async def bring(self, interaction: Interaction, file: discord.Attachment) -> Reply:
         transfer.check_size(file.size)
         await defer(interaction, private=True)
-        character, macros = await _imported(interaction, await file.read())
+        book = (await access.campaign(interaction)).book
+        character, macros = await files.read_file(interaction, book, await file.read())
 
-        def add(roster: Roster) -> tuple[Sheet, str]:
+        def add(roster: Roster) -> Sheet:
             entry = roster.create(character.but(name=roster.free_name(character.name)), "Imported from a file")
-            return roster.sheet(character.but(name=entry.name)), _add_macros(roster, macros, character)
+            return roster.sheet(character.but(name=entry.name))
 
-        sheet, remark = await access.edit(interaction, add)
+        sheet = await access.edit(interaction, add)
+        remark = await access.edit_macros(interaction, lambda roster: _add_macros(roster, macros, character))
         text = f"Imported {bold(sheet.name)} as a draft. `/character finish` asks a GM to let it into play."
         return Reply(lines(text, remark), private=True, embed=await asyncio.to_thread(sheet_embed, sheet, notes=True))
+
+    @app_commands.autocomplete(campaign=moving.destinations)
+    @command("Move your active character to another campaign of this server, after asking.", campaign="Which")
+    async def move(self, interaction: Interaction, campaign: Text) -> Reply:
+        return await moving.ask(interaction, campaign)
 
     @app_commands.autocomplete(character=choices.characters)
     @command("Delete a character, after asking. You get its export file.", character="Which one")
@@ -180,7 +169,7 @@ class Characters(commands.GroupCog, name="character", description="Keep your cha
         ]
         # The file comes with the question too, in case the answer is lost on its way.
         kept = "Only this file can bring it back." if entry.is_readable else "It is damaged; this file has its data."
-        file = await asyncio.to_thread(_export, roster, entry)
+        file = await asyncio.to_thread(files.export, roster, entry)
         return Reply(f"Delete {bold(entry.name)}? {kept}", private=True, view=view(controls), file=file)
 
 
@@ -188,7 +177,7 @@ class Characters(commands.GroupCog, name="character", description="Keep your cha
 async def _delete(interaction: Interaction, character_id: str) -> Reply:
     def delete(roster: Roster) -> Reply:
         entry = roster.get(character_id)
-        file = _export(roster, entry)
+        file = files.export(roster, entry)
         roster.delete(entry)
         active = f" Your active character is {bold(roster.active.name)}." if roster.active else ""
         back = " Save this file: `/character import` brings it back." if entry.is_readable else ""

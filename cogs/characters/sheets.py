@@ -13,7 +13,7 @@ from cogs.core.answering import ANYWHERE, Text, command
 from cogs.core.client import Interaction
 from cogs.core.controls import TURN_PAGE, chosen, menu, option, view
 from cogs.core.replies import File, Reply, defer
-from cogs.core.text import bold, file_name, mention
+from cogs.core.text import bold, file_name, lines, mention
 from cogs.fights.board import health_words
 from cogs.play import completion, targets
 from cogs.play.commands import WHO
@@ -55,7 +55,7 @@ async def _own_anywhere(interaction: Interaction, name: str | None) -> list[Owne
 
 def _chooser(interaction: Interaction, found: list[OwnedCharacter], format: str, private: bool, page: int = 0) -> Reply:
     """It names inactive characters and other servers, so nobody else sees it."""
-    options = [option(one.name, one.id, choices.server_name(interaction, one.guild_id)) for one in found]
+    options = [option(one.name, one.id, choices.home_of(interaction, one)) for one in found]
     picker = menu("Pick a character", actions.PICK_SHEET.id(interaction.user.id, format, int(private)), options, page)
     return Reply("Which of your characters?", not access.is_alone(interaction), view=view([picker]))
 
@@ -66,6 +66,7 @@ async def _show(interaction: Interaction, roster: Roster, entry: Entry, format: 
     private = private or dm or (entry is not roster.shown and not in_dm)
     notes = (private or in_dm) and access.sees_everything(interaction, roster)
     whose = "" if roster.user_id == interaction.user.id else f"{mention(roster.user_id)}'s character"
+    whose = " · ".join(filter(None, [whose, roster.campaign_name and f"Campaign: {bold(roster.campaign_name)}"]))
     if format == "embed":
         lay_out = partial(roster.rendered, sheet_embed, entry, notes)
         reply = Reply(whose, private, embed=await asyncio.to_thread(lay_out) if entry.is_large else lay_out())
@@ -79,12 +80,12 @@ async def _show(interaction: Interaction, roster: Roster, entry: Entry, format: 
         reply = Reply(whose, private, file=File(file_name(entry.name, format), data, alt))
     if dm:
         try:
-            await interaction.user.send(**reply.fields())
+            await interaction.user.send(**reply.fields(roster.guild_id))
         except discord.HTTPException as error:
             why = (
                 "Your direct messages are closed" if error.code in _DMS_CLOSED else "Discord refused the direct message"
             )
-            reply.text = f"{why}, so here is the sheet, shown only to you."
+            reply.text = lines(f"{why}, so here is the sheet, shown only to you.", whose)
         else:
             return Reply(f"Sent you {bold(entry.name)} by direct message.", private=True)
     return reply

@@ -9,8 +9,11 @@ import discord
 from cogs.core.chronicle import log_changes
 from cogs.core.client import Interaction
 from cogs.core.dice_text import working
+from cogs.core.locating import locate, location, required_server_id
+from cogs.core.locating import server_id as server_id
 from cogs.core.replies import Reply, announce
 from cogs.core.text import bold, mention
+from db.directory import Directory, ListedCampaign
 from db.edit import Delivery, Edit, Scope
 from db.entry import Entry
 from db.roster import Roster
@@ -29,25 +32,17 @@ U = TypeVar("U")
 User = discord.Member | discord.User
 
 
-def server_id(interaction: Interaction) -> int | None:
-    """None outside a server, and in one that has not added the bot, where only a user's own install reaches."""
-    # `is_user_integration` would miss a click by anyone but the user whose install it is.
-    is_visiting = interaction._integration_owners and not interaction.is_guild_integration()
-    return None if is_visiting else interaction.guild_id
-
-
 def is_alone(interaction: Interaction) -> bool:
     """In a direct message with the bot. In any other, somebody else is reading."""
     return interaction.guild_id is None and not interaction.context.private_channel
 
 
 def guild_id(interaction: Interaction) -> int:
-    """Everything that is read or stored about a server goes by this."""
-    if found := server_id(interaction):
-        return found
-    if interaction.guild_id:
-        raise RuleError("That works only in a server that has added Sheetsmith, and this one has not.")
-    raise RuleError("That works in a server, not in a direct message.")
+    """The id of its campaign. Everything that is read or stored goes by this."""
+    required_server_id(interaction)
+    here = location(interaction)
+    assert here, "A command that works anywhere must `locate` its interaction first."
+    return here.campaign_id
 
 
 def key(interaction: Interaction, user_id: int | None = None) -> MemberKey:
@@ -59,6 +54,16 @@ def id_of(member: User | None) -> int | None:
 
 
 def is_gm(interaction: Interaction, rules: HouseRules) -> bool:
+    """Of the interaction's own campaign, whose `rules` these are."""
+    here = location(interaction)
+    return bool(here and here.is_named_gm) or _is_gm_by_role(interaction, rules)
+
+
+def is_gm_of(interaction: Interaction, campaign: ListedCampaign) -> bool:
+    return interaction.user.id in campaign.gms or _is_gm_by_role(interaction, campaign.without_packs.rules)
+
+
+def _is_gm_by_role(interaction: Interaction, rules: HouseRules) -> bool:
     if not isinstance(interaction.user, discord.Member):
         return False
     # The public `roles` is empty until the server is cached; `_roles` comes with the interaction.
@@ -88,11 +93,16 @@ def sees_everything(interaction: Interaction, roster: Roster) -> bool:
 
 
 async def read(interaction: Interaction, user_id: int | None = None) -> Roster:
+    await locate(interaction)
     return await interaction.client.db.read(key(interaction, user_id))
 
 
+async def directory(interaction: Interaction) -> Directory:
+    return await interaction.client.db.read_directory(required_server_id(interaction))
+
+
 async def campaign(interaction: Interaction) -> Campaign:
-    """The server's, or away from one, a campaign with the default rules."""
+    """The channel's, or away from a server, a campaign with the default rules."""
     return (await read(interaction)).campaign if server_id(interaction) else Campaign()
 
 
@@ -149,16 +159,19 @@ class FightChange(NamedTuple):
 def fight_changed(
     interaction: Interaction, channel_id: int, old_board: Reply | None = None, server: int | None = None
 ) -> None:
-    """Has its board drawn again. `server` is for a fight that is not on the interaction's own."""
+    """Has its board drawn again. `server` is the id of the fight's campaign, if that is not the interaction's own."""
     place = server or guild_id(interaction), channel_id
     answering = asyncio.current_task()
     assert answering
     interaction.client.dispatch("fight_changed", FightChange(interaction, answering, place, old_board))
 
 
-async def _edit(interaction: Interaction, scope: Scope, change: Callable[[Edit], T]) -> T:
-    delivery = interaction.extras.setdefault("delivery", Delivery(interaction.id))
+def _delivery(interaction: Interaction) -> Delivery:
+    delivery: Delivery = interaction.extras.setdefault("delivery", Delivery(interaction.id))
+    return delivery
 
+
+async def _edit(interaction: Interaction, scope: Scope, change: Callable[[Edit], T]) -> T:
     def noted(edit: Edit) -> tuple[T, dict[int, Roster], set[int]]:
         fights = {user_id: roster.fighting for user_id, roster in edit.rosters.items() if roster.fighting}
         result = change(edit)
@@ -166,12 +179,41 @@ async def _edit(interaction: Interaction, scope: Scope, change: Callable[[Edit],
         fill_undo_ticket(edit)
         return result, edit.rosters, {c for u, own in fights.items() if edit.rosters[u].writes for c in own.values()}
 
-    result, rosters, channels = await interaction.client.db.edit(scope, noted, delivery)
+    result, rosters, channels = await interaction.client.db.edit(scope, noted, _delivery(interaction))
     for channel_id in channels - {scope.channel}:
-        fight_changed(interaction, channel_id)
-    for roster in rosters.values():
+        fight_changed(interaction, channel_id, server=scope.guild_id)
+    _strike_out_requests(interaction, rosters.values())
+    return result
+
+
+def _strike_out_requests(interaction: Interaction, rosters: Iterable[Roster]) -> None:
+    for roster in rosters:
         for struck in _closed_requests(interaction, roster):
             announce(interaction, struck)
+
+
+async def edit_directory(interaction: Interaction, change: Callable[[Directory], T]) -> T:
+    return await interaction.client.db.edit_directory(required_server_id(interaction), change, _delivery(interaction))
+
+
+async def edit_macros(interaction: Interaction, change: Callable[[Roster], T]) -> T:
+    """Changes the user's roster in the server's first campaign, whose record holds their macros for them all."""
+    user_id = interaction.user.id
+    scope = Scope(required_server_id(interaction), (user_id,))
+    return await _edit(interaction, scope, lambda edit: change(edit.rosters[user_id]))
+
+
+async def edit_here_and_in(interaction: Interaction, campaign_id: int, change: Callable[[Roster, Roster], T]) -> T:
+    """Changes the user's rosters in this campaign and in another, all or nothing."""
+    user_id = interaction.user.id
+
+    def both(edits: list[Edit]) -> tuple[T, list[Roster]]:
+        here, there = (edit.rosters[user_id] for edit in edits)
+        return change(here, there), [here, there]
+
+    scopes = [Scope(each, (user_id,)) for each in (guild_id(interaction), campaign_id)]
+    result, rosters = await interaction.client.db.edit_across(scopes, both, _delivery(interaction))
+    _strike_out_requests(interaction, rosters)
     return result
 
 
@@ -186,6 +228,7 @@ async def edit_many(
     document: tuple[DocumentKind, str] | None = None,
 ) -> T:
     """Changes these members, those of the ticket, and the channel's fight with its members, all or nothing."""
+    await locate(interaction)
     scope = Scope(
         guild_id(interaction),
         tuple(members),
@@ -205,7 +248,7 @@ async def edit_everyone(interaction: Interaction, change: Callable[[Edit], T], t
         require_gm(interaction, edit.campaign.rules)
         return change(edit)
 
-    require_gm(interaction, (await read(interaction)).rules)  # Before the server is made to wait.
+    require_gm(interaction, (await read(interaction)).rules)  # Before the campaign is made to wait.
     scope = Scope(guild_id(interaction), everyone=True, ticket=ticket)
     return await _edit(interaction, scope, as_gm)
 

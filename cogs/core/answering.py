@@ -16,6 +16,7 @@ from cogs.core import access, lost_replies
 from cogs.core.client import Interaction, Outcome
 from cogs.core.dice_text import error_text
 from cogs.core.labels import value_of
+from cogs.core.locating import locate_early
 from cogs.core.replies import UNREACHABLE, Reply, is_saved, send, show_form, stall
 from cogs.core.text import escape_lines
 from db.errors import AlreadyDone, StorageFault, Unconfirmed
@@ -69,9 +70,10 @@ async def answer(interaction: Interaction, work: Callable[[], Awaitable[Answer]]
     try:
         if client.stopping:
             raise RuleError("The bot is restarting, and nothing was changed. Try again in a moment.")
-        lost_replies.tell(interaction)
         timer = asyncio.get_running_loop().call_later(_STALL_AFTER_SECONDS, stall, interaction)
         try:
+            await locate_early(interaction)
+            await lost_replies.tell(interaction)
             result = await work()
         finally:
             timer.cancel()

@@ -8,7 +8,9 @@ from discord.app_commands import Choice
 from cogs.core import access
 from cogs.core.client import Interaction
 from cogs.core.labels import label
+from db.directory import ListedCampaign
 from db.roster import Roster
+from db.rows import OwnedCharacter
 from rules.character.lifecycle import STATUS_TEXT
 from rules.character.sheet import Sheet
 from rules.names import Index, fold, matches, tidy
@@ -47,19 +49,26 @@ def examples(*values: str) -> Completer:
     return complete
 
 
+def campaigns(text: str, listed: Iterable[ListedCampaign]) -> Choices:
+    glosses = {each.name: "archived" if each.is_archived else each.without_packs.game.title for each in listed}
+    return offer(narrowed(text, glosses))
+
+
 def active_sheet(roster: Roster) -> Sheet:
     return roster.sheet(roster.active.character if roster.active else roster.blank("Anyone"))
 
 
-def server_name(interaction: Interaction, guild_id: int) -> str:
-    guild = interaction.client.get_guild(guild_id)
-    return guild.name if guild and guild.name else f"server {guild_id}"
+def home_of(interaction: Interaction, character: OwnedCharacter) -> str:
+    """Its server, after its campaign if the server has several."""
+    guild = interaction.client.get_guild(character.server_id)
+    server = guild.name if guild and guild.name else f"server {character.server_id}"
+    return f"{character.campaign_name}, {server}" if character.campaign_name else server
 
 
 async def characters(interaction: Interaction, text: str) -> Choices:
     if not access.server_id(interaction):
         owned = await interaction.client.db.query.owned(interaction.user.id)
-        labels = {one.id: label(one.name, server_name(interaction, one.guild_id)) for one in owned}
+        labels = {one.id: label(one.name, home_of(interaction, one)) for one in owned}
         found = matches(text, {key: fold(name) for key, name in labels.items()})
         return [Choice(name=labels[key], value=key) for key in found]  # By id: a name may be used on two servers.
     member = interaction.namespace.member

@@ -24,6 +24,7 @@ class LostReply(NamedTuple):
 
     user_id: int
     guild_id: int | None
+    campaign_id: int | None
     request: object
     text: str
 

@@ -1,7 +1,7 @@
 """Buttons, menus and forms that keep all their state in their ids, and so outlive a restart.
 
-An id is `ss:<action>:<owner>:<arguments>`. One router serves all three kinds, because discord.py's
-DynamicItem covers no forms and swallows errors.
+An id is `<stamp>:<action>:<owner>:<arguments>`, and gets its campaign's stamp as it is sent (see locating.py).
+One router serves all three kinds, because discord.py's DynamicItem covers no forms and swallows errors.
 """
 
 import functools
@@ -13,6 +13,7 @@ import discord
 
 from cogs.core.answering import Answer, answer
 from cogs.core.client import Interaction
+from cogs.core.locating import FIRST_STAMP
 from rules.errors import RuleError
 
 ANYONE = 0
@@ -36,7 +37,7 @@ class ControlKind:
         return handler
 
     def id(self, owner: int, *arguments: object) -> str:
-        return ":".join(map(str, ("ss", self.name, owner, *arguments)))
+        return ":".join(map(str, (FIRST_STAMP, self.name, owner, *arguments)))
 
 
 def button(label: str, custom_id: str, style: Style = Style.secondary, enabled: bool = True) -> Control:

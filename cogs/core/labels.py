@@ -9,6 +9,9 @@ from typing import Any
 import discord
 from discord import app_commands
 
+from cogs.core.locating import locate_early
+from db.errors import StorageFault
+from rules.errors import RuleError
 from rules.names import fold
 
 SEPARATOR = "\u00a0· "
@@ -52,4 +55,9 @@ class Tree(app_commands.CommandTree[Any]):
                 nested += option.get("options", ())
                 if isinstance(option.get("value"), str):
                     option["value"] = option["value"].partition(SEPARATOR)[0]
+            try:
+                await locate_early(interaction)
+            except (RuleError, StorageFault):  # The command itself will say what is wrong.
+                await interaction.response.autocomplete([])
+                return False
         return True

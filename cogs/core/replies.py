@@ -14,6 +14,7 @@ import aiohttp
 import discord
 
 from cogs.core.client import Interaction
+from cogs.core.locating import campaign_id, stamp_form, stamped
 from cogs.core.text import MESSAGE_LIMIT, clip, fit, lines
 from db.errors import AlreadyDone
 
@@ -60,14 +61,14 @@ class Reply:
     sent: Callable[[int, int], Awaitable[None]] | None = None
     """Is told the ids of its channel and its message."""
 
-    def fields(self, editing: bool = False) -> dict[str, Any]:
-        """As discord.py's arguments. An edit names everything, so that nothing old is left."""
+    def fields(self, campaign: int | None, editing: bool = False) -> dict[str, Any]:
+        """As discord.py's arguments. Its controls belong to `campaign`. An edit leaves nothing old."""
         file = self.file
         files = [discord.File(io.BytesIO(file.data), file.name, description=file.alt)] if file else []
         given: dict[str, Any] = {
             "content": clip(self.text, MESSAGE_LIMIT) or None,
             "embed": self.embed,
-            "view": self.view,
+            "view": stamped(self.view, campaign),
         }
         if editing:
             return given | {"attachments": files}
@@ -160,6 +161,7 @@ def stall(interaction: Interaction) -> None:
 
 async def show_form(interaction: Interaction, form: discord.ui.Modal) -> None:
     """A form can only be the first response."""
+    stamp_form(interaction, form)
     if await _acknowledged(interaction):
         await send(interaction, Reply("The bot was too busy to open that form in time. Try again.", private=True))
     else:
@@ -170,19 +172,20 @@ async def _show(interaction: Interaction, reply: Reply) -> discord.WebhookMessag
     """Returns the message if it is a follow-up, and None if it is the interaction's own."""
     acknowledged = await _acknowledged(interaction)
     placeholder, response = interaction.extras.get("placeholder"), interaction.response
+    fields = partial(reply.fields, campaign_id(interaction))
     if not acknowledged and reply.replaces:
-        await _acknowledge(interaction, lambda: response.edit_message(**reply.fields(editing=True)))
+        await _acknowledge(interaction, lambda: response.edit_message(**fields(editing=True)))
     elif not acknowledged:
-        await _acknowledge(interaction, lambda: response.send_message(**reply.fields(), ephemeral=reply.private))
+        await _acknowledge(interaction, lambda: response.send_message(**fields(), ephemeral=reply.private))
     elif (reply.replaces and placeholder is None) or (placeholder == reply.private and not reply.pings):
-        await _retried(interaction, lambda: interaction.edit_original_response(**reply.fields(editing=True)))
+        await _retried(interaction, lambda: interaction.edit_original_response(**fields(editing=True)))
     else:
         if interaction.extras.pop("placeholder", None) is not None:
             # A defer fixes who sees its reply and notifies nobody, so it must go. Filled first, it is a plain message.
             await _retried(interaction, lambda: interaction.edit_original_response(content="…"))
             await _retried(interaction, interaction.delete_original_response)
         followup = partial(interaction.followup.send, ephemeral=reply.private, wait=True)
-        return await _retried(interaction, lambda: followup(**reply.fields()))
+        return await _retried(interaction, lambda: followup(**fields()))
     interaction.extras.pop("placeholder", None)  # Only now: after a failure, the apology must deal with it.
     return None
 
@@ -210,8 +213,9 @@ async def _post(interaction: Interaction, reply: Reply, channel_id: int) -> None
         await reply.before_sending(reply)
     channel = interaction.client.get_partial_messageable(channel_id)
     post = channel.get_partial_message(reply.message_id).edit if reply.message_id else channel.send
+    fields = partial(reply.fields, campaign_id(interaction))
     try:
-        message = await _retried(interaction, lambda: post(**reply.fields(editing=bool(reply.message_id))))
+        message = await _retried(interaction, lambda: post(**fields(editing=bool(reply.message_id))))
     except UNREACHABLE as error:
         log.warning("Cannot post in channel %s of server %s: %s", channel_id, interaction.guild_id, error)
         if reply.otherwise:

@@ -29,7 +29,7 @@ _UNFINISHED_VALUE = re.compile(r"(.*)@\{?([^@{}+*/;]*)")
 
 
 async def _macros(interaction: Interaction, text: str) -> dict[str, str]:
-    saved = (await access.read(interaction)).record.macros if access.server_id(interaction) else {}
+    saved = (await access.read(interaction)).macros if access.server_id(interaction) else {}
     return {name: dice for name, dice in saved.items() if fold(text) in fold(name)}
 
 

@@ -41,7 +41,7 @@ async def read(interaction: Interaction, typed: str, secret: bool = False, with_
     roster = await access.read(interaction) if (secret or not is_plain) and access.server_id(interaction) else None
     if is_plain:
         return Reading(typed, (dice.parse(typed),), roster)
-    saved = roster.record.macros if roster and with_macros else {}
+    saved = roster.macros if roster and with_macros else {}
     text, names = macros.written_out(saved, tidy(typed))
     values = SheetValues(roster)
     with macros.naming_unknown_words(saved if roster else None):

@@ -14,6 +14,7 @@ from discord.ext import commands
 from cogs.core import access
 from cogs.core.access import FightChange
 from cogs.core.client import Client
+from cogs.core.locating import stamped
 from cogs.core.replies import Reply
 from cogs.fights.board import board
 from cogs.play.table import Table, scene_of
@@ -90,7 +91,7 @@ class _Painter:
             self.stale = False
             return await self._redraw()
         old = self.leaving.pop(0)
-        await self._message(old.message_id or 0).edit(**old.fields(editing=True))
+        await self._message(old.message_id or 0).edit(**old.fields(self.place[0], editing=True))
         return True
 
     async def _scene(self) -> Scene:
@@ -123,7 +124,7 @@ class _Painter:
 
     async def _edited(self, message_id: int, drawn: Reply) -> bool:
         try:
-            await self._message(message_id).edit(embed=drawn.embed, view=drawn.view)
+            await self._message(message_id).edit(embed=drawn.embed, view=stamped(drawn.view, self.place[0]))
         except discord.HTTPException as error:
             if error.code in _GONE or isinstance(error, discord.Forbidden):
                 return False
@@ -133,13 +134,13 @@ class _Painter:
     async def _posted(self, drawn: Reply) -> int | None:
         """Commands work in a private channel that is closed to the bot, and so do the followups to them."""
         try:
-            return (await self._channel.send(**drawn.fields())).id
+            return (await self._channel.send(**drawn.fields(self.place[0]))).id
         except discord.Forbidden:
             interaction, answering = self.cause.interaction, self.cause.answering
             if interaction.channel_id != self.place[1]:
                 return None
         await asyncio.wait([answering])
-        self.by_token = await interaction.followup.send(**drawn.fields(), wait=True)
+        self.by_token = await interaction.followup.send(**drawn.fields(self.place[0]), wait=True)
         return self.by_token.id
 
 

@@ -1,4 +1,4 @@
-"""/campaign: the server's rules."""
+"""/campaign: a campaign's rules."""
 
 import asyncio
 import json
@@ -18,6 +18,7 @@ from cogs.core.text import escape, fit, lines, mention
 from cogs.core.undo import UndoButton
 from cogs.gm.campaign_text import campaign_text, setting_text
 from cogs.gm.completion import bans, games, tables
+from cogs.gm.several import SeveralCampaigns
 from db.edit import Edit
 from db.entry import Entry
 from db.roster import Roster
@@ -173,8 +174,8 @@ def _about(members: list[int], sentence: str) -> str:
     return sentence.format(fit([mention(member) for member in members], 400, ", ")) if members else ""
 
 
-class Campaigns(commands.GroupCog, name="campaign", description="The server's rules"):
-    @command("Show this server's rules.")
+class Campaigns(SeveralCampaigns, commands.GroupCog, name="campaign", description="The campaign and its rules"):
+    @command("Show this campaign's rules.")
     async def show(self, interaction: Interaction) -> Reply:
         roster = await access.read(interaction)
         damaged = _damaged(roster)
@@ -191,7 +192,7 @@ class Campaigns(commands.GroupCog, name="campaign", description="The server's ru
         xr=choices.examples("0", *(f"level {level}" for level in _USUAL.pack.xr_levels)),
     )
     @command(
-        "GM: change this server's rules.",
+        "GM: change this campaign's rules.",
         table=f"The point-buy table: {', '.join(_USUAL.tables)}, one from a pack, or {OFF}",
         budget="Points to spend: a number; low, standard, high or epic; or dice such as 65+1d6",
         rolling="Dice for one ability score, such as 4d6kh3, or off",

@@ -32,8 +32,8 @@ def perform(
 ) -> Reply:
     """`said` comes before what happened."""
     if isinstance(actor.profile, CharacterProfile):
-        record = table.place_of(table.by_id(actor.id) or actor)[0].record
-        table.scene.macros, table.scene.last_weapon = record.macros, record.last_weapons.get(actor.id, "")
+        roster = table.place_of(table.by_id(actor.id) or actor)[0]
+        table.scene.macros, table.scene.last_weapon = roster.macros, roster.record.last_weapons.get(actor.id, "")
         if not aimed and actor.state == "up" and actor.profile.covers_party(action):
             aimed = targets.party(table, actor)
     scene, untouched = table.scene, table.scene.copy()

@@ -17,7 +17,7 @@ async def _ask(interaction: Interaction, remark: str = "") -> Reply:
     """The button stands for the data as it is now."""
     store, user_id = interaction.client.db, interaction.user.id
     mark, owned = await store.mark(user_id), await store.query.owned(user_id)
-    servers = count(len({one.guild_id for one in owned}), "server")
+    servers = count(len({one.server_id for one in owned}), "server")
     whose = f"{count(len(owned), 'character')} on {servers}, and your " if owned else ""
     controls = [
         button("Delete everything", actions.ERASE.id(user_id, mark), Style.danger),

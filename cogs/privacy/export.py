@@ -29,7 +29,7 @@ def _json(value: object) -> str:
 def _character(roster: Roster, entry: Entry) -> str:
     if entry.is_readable:
         with suppress(RuleError):  # Its homebrew may be damaged, and the user must still get the character.
-            return _json(portable(roster.sheet(entry.character), roster.record.macros))
+            return _json(portable(roster.sheet(entry.character), roster.macros))
     return _json({"name": entry.name, "damaged": entry.data})
 
 
@@ -40,13 +40,25 @@ def _rows(rows: Iterable[str], first: bool = True) -> Iterator[str]:
         yield row
 
 
-def _server(roster: Roster, first: bool) -> Iterator[str]:
-    about: dict[str, Any] = {"server": str(roster.guild_id), "record": own_record(roster.record)}
+def _server(roster: Roster, place: dict[str, str], first: bool) -> Iterator[str]:
+    about: dict[str, Any] = {**place, "record": own_record(roster.record)}
     if roster.damaged_record is not None:
         about["damaged_record"] = without_asked_rolls(roster.damaged_record)
     yield from _rows([_json(about).removesuffix("}") + ', "characters": ['], first)
     yield from _rows(_character(roster, entry) for entry in roster.by_recency)
     yield "]}"
+
+
+async def _place(store: Store, guild_id: int) -> dict[str, str]:
+    """A campaign's server and, if that has others, its name."""
+    server_id, name = await store.query.campaign_label(guild_id)
+    return {"server": str(server_id)} | ({"campaign": name} if name else {})
+
+
+async def _with_places(store: Store, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """As they are read, rows have their campaign's id under `server`."""
+    places = {key: await _place(store, int(key)) for key in {row["server"] for row in rows if "server" in row}}
+    return [row | places.get(row.get("server"), {}) for row in rows]
 
 
 async def everything(store: Store, user_id: int) -> list[File]:
@@ -59,7 +71,7 @@ async def everything(store: Store, user_id: int) -> list[File]:
 
         stream.write(f'{{"user": "{user_id}",\n"servers": ['.encode())
         for number, guild_id in enumerate(await store.query.guild_ids(user_id)):
-            await write(_server(await store.read((guild_id, user_id)), not number))
+            await write(_server(await store.read((guild_id, user_id)), await _place(store, guild_id), not number))
         section, is_empty, own_ids = "", True, {each.id for each in await store.query.owned(user_id)}
         async for name, rows in store.user_log(user_id):
             if name != section:
@@ -69,7 +81,7 @@ async def everything(store: Store, user_id: int) -> list[File]:
                 rows = [row for row in rows if "data" not in row or is_own_ticket(row["data"], own_ids)]
             elif name == "history":
                 rows = [row | {"note": without_asked_rolls(row["note"])} for row in rows]
-            await write(_rows(map(_json, rows), is_empty))
+            await write(_rows(map(_json, await _with_places(store, rows)), is_empty))
             is_empty = is_empty and not rows
         stream.write(b"]}\n")
         size = stream.tell()

@@ -1,4 +1,4 @@
-"""The server's characters, a page at a time."""
+"""A campaign's characters, a page at a time."""
 
 import asyncio
 
@@ -65,7 +65,8 @@ async def party_page(interaction: Interaction, page: int) -> Reply:
         raise RuleError("Nobody here has a character at the table yet. /build makes one.")
     last = (len(party) - 1) // _PAGE_SIZE
     page = min(max(page, 0), last)
-    said = [f"**The party:** {count(len(party), 'character')}{f', page {page + 1} of {last + 1}' if last else ''}"]
+    title = f"The party of {escape(name)}" if (name := party[0][0].campaign_name) else "The party"
+    said = [f"**{title}:** {count(len(party), 'character')}{f', page {page + 1} of {last + 1}' if last else ''}"]
     unseen = []
     for roster, entry in party[page * _PAGE_SIZE : (page + 1) * _PAGE_SIZE]:
         text = await asyncio.to_thread(_member_text, roster, entry)

@@ -16,6 +16,7 @@ from db.postgres.engine import _SETTINGS
 from db.sqlite import schema
 from db.sqlite.engine import SQLite
 from db.store import Store
+from rules.campaign import Campaign
 from rules.character.model import Item
 from rules.content.installed import InstalledPacks
 from rules.engine.fight import Combatant, Fight
@@ -49,6 +50,7 @@ def one_of_everything(edit):
 
 async def fill(store, interaction_id):
     await store.erase_user(404)
+    await store.edit_directory(77, lambda d: d.claim(d.create(f"Run {interaction_id}", Campaign(), 9), 71, 9))
     await store.edit(Scope(SERVER, everyone=True), lambda edit: edit.set_packs(InstalledPacks(), 9, "Installed"))
     await store.edit(Scope(SERVER, everyone=True), lambda e: e.set_campaign(e.campaign.set(min_total=70), 9, "Changed"))
     await store.edit(Scope(SERVER, (2,), channel=70), one_of_everything, Delivery(interaction_id))

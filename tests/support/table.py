@@ -22,6 +22,7 @@ simcord.Env._settle_internal.__kwdefaults__["idle"] = 0.002
 _TABLES = (
     *("campaigns", "homebrew", "members", "characters", "undo", "history"),
     *("fights", "fight_users", "fighters", "fight_steps", "tickets", "ticket_users", "documents", "log"),
+    *("directory", "claims", "gms"),
 )
 """All but `interactions`, which holds only the ids of those that changed one of these."""
 _WORKERS = WorkerQueue()
@@ -173,6 +174,10 @@ class Player:
     async def imports(self, data):
         data = data if isinstance(data, bytes) else json.dumps(data).encode()
         return await self("/character import", file=("character.json", data))
+
+    def at(self, channel):
+        """The same member, typing in another channel."""
+        return Player(self.table, self.actor, channel)
 
     @property
     def in_dm(self):

@@ -1,0 +1,109 @@
+"""Which campaign an interaction is in: that of its channel or, for a control, the one that sent it.
+
+A control's id begins with a stamp of two characters, which names its campaign: `ss` for a server's first, and the
+number of any other. So it works the same in the GM's channel, and after its channel has changed hands.
+"""
+
+from typing import Any
+
+import discord
+
+from db.directory import Location, Origin, number_of
+from rules.errors import RuleError
+
+FIRST_STAMP = "ss"
+_Interaction = discord.Interaction[Any]
+_BY_CHANNEL = -1
+
+
+def server_id(interaction: _Interaction) -> int | None:
+    """None outside a server, and in one that has not added the bot, where only a user's own install reaches."""
+    # `is_user_integration` would miss a click by anyone but the user whose install it is.
+    is_visiting = interaction._integration_owners and not interaction.is_guild_integration()
+    return None if is_visiting else interaction.guild_id
+
+
+def required_server_id(interaction: _Interaction) -> int:
+    if found := server_id(interaction):
+        return found
+    if interaction.guild_id:
+        raise RuleError("That works only in a server that has added Sheetsmith, and this one has not.")
+    raise RuleError("That works in a server, not in a direct message.")
+
+
+def surroundings(interaction: _Interaction) -> tuple[int, int, int]:
+    """The ids of its channel, of that channel's parent if it is a thread, and of its category. What it lacks is 0."""
+    channel: object = interaction.channel
+    parent_id = 0
+    if isinstance(channel, discord.Thread):
+        parent_id, channel = channel.parent_id, channel.parent
+    return interaction.channel_id or 0, parent_id, getattr(channel, "category_id", None) or 0
+
+
+def _stamped_number(interaction: _Interaction) -> int:
+    custom_id = str(dict(interaction.data or {}).get("custom_id", ""))
+    if not custom_id:
+        return _BY_CHANNEL
+    return int(custom_id[:2]) if custom_id[:2].isdecimal() else 0
+
+
+async def locate(interaction: _Interaction) -> None:
+    """Looks its campaign up, once. It is not kept for the next, as another process may hand the channel over."""
+    if "location" in interaction.extras or not (server := server_id(interaction)):
+        return
+    number, channel = _stamped_number(interaction), interaction.channel
+    found: Location = await interaction.client.db.locate(
+        Origin(server, interaction.user.id, number, *surroundings(interaction))
+    )
+    if number != _BY_CHANNEL and not found.is_certain:
+        raise RuleError("That control is out of date. Run its command again.")
+    if number != _BY_CHANNEL and found.is_archived:
+        raise RuleError("That belongs to a campaign that is archived. Its GM can bring it back, with /campaign use.")
+    if not found.is_certain and isinstance(channel, discord.Thread) and channel.parent is None:
+        raise RuleError("The bot is still starting, and cannot yet tell this thread's campaign. Try again in a moment.")
+    interaction.extras["location"] = found
+
+
+async def locate_early(interaction: _Interaction) -> None:
+    """A command that also works in a DM is located only if it reads something, so a plain roll needs no database."""
+    command = interaction.command
+    top = getattr(command, "root_parent", None) or command
+    if not (top and top.allowed_contexts and top.allowed_contexts.dm_channel):
+        await locate(interaction)
+
+
+def location(interaction: _Interaction) -> Location | None:
+    """None away from a server, and before `locate`."""
+    return interaction.extras.get("location")
+
+
+def campaign_id(interaction: _Interaction) -> int | None:
+    return here.campaign_id if (here := location(interaction)) else None
+
+
+def _stamp(custom_id: str, campaign_id: int) -> str:
+    return f"{number_of(campaign_id):02}{custom_id[2:]}" if number_of(campaign_id) else custom_id
+
+
+class _StampedView(discord.ui.View):
+    """Another view's controls. That one is left as it is, since several campaigns may share it."""
+
+    def __init__(self, view: discord.ui.View, campaign_id: int) -> None:
+        super().__init__(timeout=None)
+        self._view, self._campaign_id = view, campaign_id
+        self.stop()
+
+    def to_components(self) -> list[dict[str, Any]]:
+        rows = self._view.to_components()
+        for control in (control for row in rows for control in row["components"] if "custom_id" in control):
+            control["custom_id"] = _stamp(control["custom_id"], self._campaign_id)
+        return rows
+
+
+def stamped(view: discord.ui.View | None, campaign_id: int | None) -> discord.ui.View | None:
+    return _StampedView(view, campaign_id) if view and campaign_id and number_of(campaign_id) else view
+
+
+def stamp_form(interaction: _Interaction, form: discord.ui.Modal) -> None:
+    if here := location(interaction):
+        form.custom_id = _stamp(form.custom_id, here.campaign_id)
