@@ -33,7 +33,7 @@ async def test_a_player_tries_every_gm_command_and_button(table, gm, ana, bo):
     tree = {
         c.qualified_name for c in table.bot.tree.walk_commands() if c.parent and c.parent.name in ("gm", "campaign")
     }
-    assert tree - {"campaign show"} <= set(gm_commands(table))
+    assert tree - {"campaign show", "campaign list"} <= set(gm_commands(table))
     before = table.stored()
     for player in (bo, table.keeper):
         for name, options in (gm_commands(table) | {"rest": {"kind": "long", "member": ana}}).items():
