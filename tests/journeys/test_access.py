@@ -10,6 +10,8 @@ def gm_commands(table):
     return {
         "campaign set": {"budget": "25"},
         "campaign reset": {},
+        "campaign use": {"name": "Main"},
+        "campaign rename": {"name": "Tuesday"},
         "gm award": {"xr": 5},
         "gm approve": {"member": ana},
         "gm adjust": {"member": ana, "what": "str", "value": 18},
@@ -33,7 +35,8 @@ async def test_a_player_tries_every_gm_command_and_button(table, gm, ana, bo):
     tree = {
         c.qualified_name for c in table.bot.tree.walk_commands() if c.parent and c.parent.name in ("gm", "campaign")
     }
-    assert tree - {"campaign show", "campaign list"} <= set(gm_commands(table))
+    # test_campaigns.py tries those that make campaigns and GMs.
+    assert tree - {f"campaign {name}" for name in ("show", "list", "log", "new", "archive", "gm")} <= set(gm_commands(table))
     before = table.stored()
     for player in (bo, table.keeper):
         for name, options in (gm_commands(table) | {"rest": {"kind": "long", "member": ana}}).items():
