@@ -127,6 +127,8 @@ def _switch(table: Table) -> Reply:
 @_verb("pick")
 def _pick(table: Table, key: str, which: str, page: str) -> Reply:
     creature = _combatant(table, key)
+    if table.is_gm and chosen(table.interaction) == panel.SUGGEST:
+        return _suggest(table, key)
     return _in_place(_panel(table, creature, panel.pick(table, creature, which, page, all_chosen(table.interaction))))
 
 

@@ -51,9 +51,7 @@ def draw(table: Table, monster: Creature | None, turned: Turned = None) -> Reply
         text, menus, go = panel.rows(table, monster, turned)
         rows, strike = [*rows, *menus], [go]
     waiting = [option(each.name, each.id, health_words(each, True)) for each in turns.yet_to_act(table.scene)]
-    # A message has five rows. Where they run out, Suggest comes first on the monster's own turn.
-    is_crowded = sum(map(bool, rows)) >= 3
-    if waiting and fight.order == "story" and not (is_crowded and fight.turn == key):
+    if waiting and fight.order == "story":
         rows.append(
             [
                 menu(
@@ -64,7 +62,7 @@ def draw(table: Table, monster: Creature | None, turned: Turned = None) -> Reply
                 )
             ]
         )
-    if monster and sum(map(bool, rows)) < 4:
+    if monster and sum(map(bool, rows)) < 4:  # A message has five rows. Suggest is in the menu of actions too.
         rows, strike = [*rows, [*strike, button("Suggest", panel_id(table, "suggest", key))]], []
     controls = [
         *strike,

@@ -24,7 +24,7 @@ Turned = tuple[str, int] | None
 """A menu that is at another page than its first, with that page."""
 _SUGGESTING_TRIES = 6
 """Few, since a tap waits for them."""
-_TOGETHER = "k:"
+SUGGEST, _TOGETHER = "?", "k:"
 _WHILE_DOWN = {
     "dying": "Each turn is a **Death save**, until someone heals you or gives first aid.",
     "stable": "You are out of danger, and act again once you are healed.",
@@ -184,6 +184,8 @@ def rows(table: Table, creature: Creature, turned: Turned = None) -> tuple[str, 
     listed = [
         option(each.label, key, _gloss(table, creature, each), key == choice.offer) for key, each in offers.items()
     ]
+    if table.is_gm and not creature.is_character and listed[1:]:
+        listed.append(option("💡 Suggest", SUGGEST, "What the forecast would do"))
     toggles = [
         option(each.label, key, chosen=key in choice.toggles)
         for key, each in creature.profile.toggles(offer.action).items()

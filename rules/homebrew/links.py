@@ -37,7 +37,7 @@ class Linker:
             return value and self._damage_type(value)
         if isinstance(value, dict):
             return {self._name(key, name): each for name, each in value.items()}
-        if isinstance(value, list) and all(isinstance(each, str) for each in value):
+        if isinstance(value, list) and key != "series" and all(isinstance(each, str) for each in value):
             return list(dict.fromkeys(self._name(key, each) for each in value))
         return self._name(key, value) if value and isinstance(value, str) else value
 
