@@ -11,6 +11,7 @@ from rules.engine.events import HealthChanged
 from rules.engine.rolls import die
 from rules.engine.scene import Scene
 from rules.errors import RuleError
+from rules.names import count
 
 HOURS: dict[Rest, int] = {"pause": 1, "respite": 8}
 
@@ -48,6 +49,9 @@ def check_rest(hero: Hero, kind: Rest, hit_dice: int | None = None) -> None:
         )
     if hero.state == "dying":
         raise RuleError(f"{hero.name} is dying, and cannot rest. Roll /deathsave, or be healed with /hp.")
+    if hit_dice and hit_dice > hero.hit_dice_left:
+        left, long = count(hero.hit_dice_left, "Hit Die", "Hit Dice"), hero.profile.words.rests["respite"]
+        raise RuleError(f"{hero.name} has {left} left to spend. A {long} brings some back.")
 
 
 def rest(scene: Scene, heroes: Sequence[Hero], kind: Rest, hit_dice: int | None = None) -> None:

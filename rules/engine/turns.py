@@ -103,10 +103,13 @@ def share_turn(scene: Scene, others: Sequence[Creature]) -> None:
 
 def next_turn(scene: Scene, who: Creature | None = None) -> None:
     """Ends the turn under way and begins another: that of `who`, or else of whoever is next."""
+    was_dying = scene.require_fight().began_dying and scene.require_fight().turn
     end_turn(scene)
     if not (waiting := yet_to_act(scene)):
         _new_round(scene)
         waiting = yet_to_act(scene)
+    if not waiting and was_dying:  # Its death save stands, though nobody is left to act.
+        return
     if not waiting:
         raise RuleError("Nobody in this fight can act. Add someone with /fight add, or end it with /fight end.")
     if who and (reason := why_no_turn(scene, scene.now(who)) if who.id in scene.places else "has left the fight"):

@@ -36,7 +36,9 @@ async def test_a_player_tries_every_gm_command_and_button(table, gm, ana, bo):
         c.qualified_name for c in table.bot.tree.walk_commands() if c.parent and c.parent.name in ("gm", "campaign")
     }
     # test_campaigns.py tries those that make campaigns and GMs.
-    assert tree - {f"campaign {name}" for name in ("show", "list", "log", "new", "archive", "gm")} <= set(gm_commands(table))
+    assert tree - {f"campaign {name}" for name in ("show", "list", "log", "new", "archive", "gm")} <= set(
+        gm_commands(table)
+    )
     before = table.stored()
     for player in (bo, table.keeper):
         for name, options in (gm_commands(table) | {"rest": {"kind": "long", "member": ana}}).items():

@@ -4,9 +4,9 @@ import pytest
 
 from cogs.sheets.effect_text import modifier_words
 from rules.errors import RuleError
-from rules.play.casting import find_spell
+from rules.games.swords_and_magic.spells import find_spell
 from tests.support.books import BUILT_IN
-from tests.support.making import seeded
+from tests.support.playing import seed
 
 
 def test_modifiers_read_as_english():
@@ -19,7 +19,7 @@ def test_modifiers_read_as_english():
 
 def test_an_unknown_spell_is_answered_with_the_casters_own():
     with pytest.raises(RuleError, match=r"Yours are: Cure Wounds; Protection\.$"):
-        find_spell(seeded("cleric"), "bless me")
+        find_spell(seed("cleric").profile, "bless me")
 
 
 async def test_an_evening_is_told_once_and_truly(table, gm, ana, bo):

@@ -5,7 +5,7 @@ import pytest
 from rules.character.building import buy
 from rules.character.setting import set_number
 from rules.errors import RuleError
-from rules.play.hero import Hero
+from rules.games import hero_of
 from tests.support.making import after, blank
 from tests.support.playing import under
 
@@ -14,7 +14,7 @@ def keeping(*numbers, table="5e"):
     sheet = after(blank(table=table), buy, {"str": 10, "dex": 15, "con": 10, "int": 14, "wis": 10, "cha": 13})
     for each in numbers:
         sheet = sheet.after(set_number(sheet, *each.split("="))[0])
-    return Hero(sheet)
+    return hero_of(sheet)
 
 
 @pytest.mark.parametrize(
@@ -22,12 +22,15 @@ def keeping(*numbers, table="5e"):
     [("dex+prof", 5), ("Dexterity + 2×prof", 8), ("8+prof/2", 9), ("8−prof/2", 7), ("@prof*3-1", 8), ("-1", -1)],
 )
 def test_formulas(formula, total):
-    assert keeping("prof=3", f"luck={formula}").own("luck").total == total
+    assert keeping("prof=3", f"luck={formula}").profile.own("luck").total == total
 
 
 def test_a_number_follows_those_that_it_is_made_of():
-    assert keeping("prof=2", "luck=dex+prof", "prof=4", "dex=18").own("luck").total == 8
-    assert keeping("dex=18", "dex=none").scores["dex"] == 15 and not keeping("luck=1", "luck=None").sheet.numbers
+    assert keeping("prof=2", "luck=dex+prof", "prof=4", "dex=18").profile.own("luck").total == 8
+    assert (
+        keeping("dex=18", "dex=none").profile.scores["dex"] == 15
+        and not keeping("luck=1", "luck=None").profile.sheet.numbers
+    )
 
 
 @pytest.mark.parametrize(
@@ -47,14 +50,14 @@ def test_a_number_follows_those_that_it_is_made_of():
 )
 def test_what_modifies_a_number_goes_by_its_name(name, gain):
     bonuses = "+1 ac, +2 saves, +4 attack, +8 damage, +16 checks, +32 dex checks, +64 str checks"
-    assert under(keeping(f"{name}=10+dex"), "Blessed", modifiers=bonuses).own(name).total == 12 + gain
+    assert under(keeping(f"{name}=10+dex"), "Blessed", modifiers=bonuses).profile.own(name).total == 12 + gain
 
 
 def test_a_sheets_own_hit_points_and_defences():
     rogue = keeping("hp=20+dex", "Dexterity saving throw=7")
-    assert (rogue.max_hp, rogue.defence("Reflexes").total, rogue.defence("AC").total) == (22, 7, 12)
-    assert keeping("ac=15").defence("AC").total == 15
-    assert keeping("dex save=7", table="standard").defence("Reflexes").total == 2, "the book's game has its own"
+    assert (rogue.max_hp, rogue.profile.defence("dex save").total, rogue.profile.defence("ac").total) == (22, 7, 12)
+    assert keeping("ac=15").profile.defence("ac").total == 15
+    assert keeping("dex save=7", table="standard").profile.defence("reflexes").total == 2, "the book's game has its own"
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,8 @@ from rules import transfer
 from rules.character import building, lifecycle
 from rules.character.problems import problems
 from rules.errors import RuleError
-from rules.games import sheet_of
+from rules.games import hero_of, sheet_of
 from rules.games.swords_and_magic import career as advancing
-from rules.play.hero import Hero
 from tests.support.books import BUILT_IN
 from tests.support.making import after, blank, book_with, learn
 from tests.support.table import Loaded
@@ -30,7 +29,7 @@ def sailor():
 
 def test_two_books_in_one_process_keep_their_own_entries_and_prices():
     assert [learn(scored(book), "stealth 5").xr_spent for book in (BUILT_IN, NORTH, BUILT_IN)] == [5, 15, 5]
-    assert (sailor().scores["str"], Hero(sailor()).defence("AC").total, problems(sailor())) == (14, 1, [])
+    assert (sailor().scores["str"], hero_of(sailor()).profile.defence("ac").total, problems(sailor())) == (14, 1, [])
     with pytest.raises(RuleError, match="no skill called"):
         learn(scored(BUILT_IN), "sailing 4")
 

@@ -10,8 +10,7 @@ from rules.character import building
 from rules.character.ability_rolls import roll_abilities
 from rules.character.member import MemberRecord
 from rules.character.problems import problems
-from rules.games import sheet_of
-from rules.play.hero import Hero
+from rules.games import hero_of, sheet_of
 from rules.scores.attributes import ATTRIBUTES
 from tests.support import printed
 from tests.support.books import BUILT_IN
@@ -144,7 +143,7 @@ def test_4d6_by_enumeration():
 )
 def test_races(race, scores, speed, skills):
     sheet = after(after(blank(), building.buy, {"str": 10}), building.set_race, race)
-    assert (list(sheet.scores.values()), Hero(sheet).speed) == (scores, speed)
+    assert (list(sheet.scores.values()), hero_of(sheet).profile.speed) == (scores, speed)
     assert {name: held.score for name, held in sheet.skills.items()} == skills
     assert (sheet.xr_spent, sheet.xr_total, problems(sheet)) == (0, 50 if race == "Human" else 30, [])
     assert set(sheet_of(BUILT_IN, sheet.character, blank(racial_modifiers=False).terms).scores.values()) == {10}

@@ -3,9 +3,9 @@ import pytest
 from rules.character import building
 from rules.character.problems import problems
 from rules.errors import RuleError
+from rules.games import hero_of
 from rules.games.swords_and_magic import building as skill_buying
-from rules.play.hero import Hero
-from rules.play.powers import what_it_does
+from rules.games.swords_and_magic.skill_text import what_it_does
 from tests.support.books import BUILT_IN
 from tests.support.making import after, blank, hero, learn, seeded
 
@@ -123,7 +123,7 @@ def test_hit_points(dice, con, hp):
     ],
 )
 def test_what_a_score_does(name, score, says):
-    assert says in what_it_does(Hero(hero("hd 1", con=14, wis=16)), BUILT_IN.skills.find(name), score)
+    assert says in what_it_does(hero_of(hero("hd 1", con=14, wis=16)).profile, BUILT_IN.skills.find(name), score)
 
 
 @pytest.mark.parametrize(
@@ -141,9 +141,9 @@ def test_what_a_score_does(name, score, says):
 def test_armor(race, wearing, ac, speed, stealth):
     sheet = hero(race=race, wearing=wearing, dex=18)
     found = (
-        Hero(sheet).defence("AC").total,
-        Hero(sheet).speed,
-        Hero(sheet).check(BUILT_IN.skills.find("stealth")).total,
+        hero_of(sheet).profile.defence("ac").total,
+        hero_of(sheet).profile.speed,
+        hero_of(sheet).profile.skill_check(BUILT_IN.skills.find("stealth")).total,
     )
     assert found == (ac, speed, stealth)
 

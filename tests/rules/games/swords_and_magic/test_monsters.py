@@ -2,21 +2,22 @@
 
 import pytest
 
+from rules.engine import events as ev
 from rules.errors import RuleError
-from rules.fight.striking import Strike, strike
-from rules.play import events as ev
-from rules.play import landing
-from rules.play.rolls import Options
-from tests.support.playing import act, changed, dummy, hero, monster, names, under
-
-
-def struck(attacker, *targets, faces=(), **asked):
-    return act(lambda s: strike(s, attacker, targets, Strike(**asked)), faces)
+from tests.support.playing import (
+    answered,
+    changed,
+    dummy,
+    hero,
+    monster,
+    names,
+    strike,
+    under,
+)
 
 
 def defended(attacker, target, *faces, rolls=(), **asked):
-    [offer] = struck(attacker, target, faces=rolls, **asked).of(ev.Offered)
-    return act(lambda s: landing.answer(s, target, [offer.blow], Options()), faces)
+    return answered(target, strike(attacker, target, faces=rolls, **asked).pending, faces)
 
 
 def knight(*skills):
@@ -56,10 +57,10 @@ def test_damage_reduction_works_on_its_weapons_alone():
 
 
 def test_a_breath_is_rolled_once_for_all_and_its_dice_are_secret():
-    result = struck(monster("Hell Hound"), knight(), hero("hd 1", id="b"), faces=[6, 3], ability="breath weapon")
-    assert [each.blow.hit.damage[0].amount for each in result.of(ev.Offered)] == [9, 9]
-    assert all(each.blow.veiled for each in result.of(ev.Offered)) and not result.of(ev.Rolled)
-    assert struck(monster("Hell Hound", side="party"), dummy(id="m2"), ability="breath weapon").of(ev.Rolled)
+    result = strike(monster("Hell Hound"), knight(), hero("hd 1", id="b"), faces=[6, 3], ability="breath weapon")
+    assert [each.pending.hit.damage[0].amount for each in result.of(ev.Offered)] == [9, 9]
+    assert all(each.pending.stats_hidden for each in result.of(ev.Offered)) and not result.of(ev.Rolled)
+    assert strike(monster("Hell Hound", side="party"), dummy(id="m2"), ability="breath weapon").of(ev.Rolled)
 
 
 @pytest.mark.parametrize(
@@ -69,7 +70,7 @@ def test_a_breath_is_rolled_once_for_all_and_its_dice_are_secret():
 def test_an_ability_and_what_a_gm_changes_in_it(asked, face, lost):
     result = defended(monster("Hell Hound"), knight(), face, rolls=[6, 3], ability="breath weapon", **asked)
     assert result.lost(knight()) == lost and result.of(ev.Hurt)[0].dealt[0].type == "fire"
-    assert result.of(ev.Defended)[0].defence == asked.get("against", "reflexes").title()
+    assert result.of(ev.Defended)[0].defence == asked.get("against", "reflexes")
 
 
 @pytest.mark.parametrize(
@@ -103,26 +104,30 @@ def test_what_a_ghoul_leaves(asked, rolls, face, effects, lost):
 )
 def test_between_monsters_the_partys_side_rolls(side, stats, face, lost):
     target = monster(stats=f"hp 200 ac 15 {stats}", side="foes" if side == "party" else "party", id="m2")
-    result = struck(monster("Ogre", side=side), target, faces=[face])
-    [clash] = result.of(ev.Clashed)
-    assert (result.lost(target), clash.hit, clash.critical) == (lost, lost > 0, lost == 32)
-    assert clash.defending == (side == "foes")
+    result = strike(monster("Ogre", side=side), target, faces=[face])
+    assert (result.lost(target), any(each.critical for each in result.events if hasattr(each, "critical"))) == (
+        lost,
+        lost == 32,
+    )
+    assert (bool(result.of(ev.Defended)), bool(result.attacks)) == (side == "foes", side == "party")
 
 
 def test_a_monster_that_saves_takes_half_a_breath():
     hound, foe = monster("Hell Hound", side="party"), dummy("saves 15", id="m2")
-    assert [struck(hound, foe, faces=[6, 3, n], ability="breath weapon").lost(foe) for n in (11, 12, 20)] == [4, 9, 9]
+    assert [strike(hound, foe, faces=[n, 6, 3], ability="breath weapon").lost(foe) for n in (11, 12, 20)] == [4, 9, 9]
 
 
 def test_who_is_not_struck():
     dead, bones = changed(knight(), "-999"), monster("Skeleton", side="party", id="m2")
-    result = struck(monster("Medusa"), dead, bones, ability="poison")
-    assert [each.why for each in result.of(ev.Unaffected)] == ["dead", "immune"] and not result.of(ev.Offered)
+    result = strike(monster("Medusa"), dead, bones, ability="poison")
+    assert [each.words.split(",")[0] for each in result.of(ev.Happened)] == ["is dead", "is immune"] and not result.of(
+        ev.Offered
+    )
 
 
 def test_an_ability_with_no_defence_lands_and_an_attack_ends_invisibility():
     hound, ally = under(monster("Hell Hound"), "invisibility"), monster(stats="hp 9", side="party", id="m2")
-    result = struck(hound, ally, faces=[5], ability="fiery bite")
+    result = strike(hound, ally, faces=[5], ability="fiery bite")
     assert (result.lost(ally), names(result.now(hound))) == (5, [])
 
 
@@ -138,9 +143,9 @@ def test_an_ability_with_no_defence_lands_and_an_attack_ends_invisibility():
 )
 def test_strikes_refused(ogre, asked, cause):
     with pytest.raises(RuleError, match=cause):
-        struck(ogre(monster("Ogre")), knight(), **asked)
+        strike(ogre(monster("Ogre")), knight(), **asked)
 
 
 @pytest.mark.parametrize(("dice", "attack"), [("+1d4", 21), ("-1d4", 17)])
 def test_dice_on_a_fixed_number_count_their_average_rounded_towards_0(dice, attack):
-    assert under(monster("Ogre"), "Fate", modifiers=f"{dice} attack").attack().total == attack
+    assert under(monster("Ogre"), "Fate", modifiers=f"{dice} attack").profile.attack.total == attack

@@ -2,12 +2,25 @@
 
 import pytest
 
-from rules import dice
+from rules.engine import events as ev
+from rules.engine import rest
 from rules.errors import RuleError
-from rules.play import casting, checks, landing, resting
-from rules.play import events as ev
-from rules.play.rolls import Options
-from tests.support.playing import act, attack, cast, changed, check, dummy, hero, monster, names, seed, under, without
+from tests.support.playing import (
+    act,
+    answered,
+    attack,
+    cast,
+    changed,
+    check,
+    does,
+    dummy,
+    hero,
+    monster,
+    names,
+    seed,
+    under,
+    without,
+)
 
 
 def mage(spell, **more):
@@ -34,10 +47,9 @@ def test_travel_that_backfires_stuns_for_1d4_rounds():
 
 
 def test_a_misfire_lands_on_whoever_was_nearest():
-    foe, intent = dummy(), casting.Intent(spell="Shocking Grasp")
-    assert act(lambda s: casting.misfire(s, mage("shocking grasp 3"), intent, [foe]), [19, 5]).lost(foe) == 5
-    armor = casting.Intent(spell="Mage Armor")
-    assert not act(lambda s: casting.misfire(s, mage("mage armor 3"), armor, [])).played.creatures
+    foe = dummy()
+    assert cast(mage("shocking grasp 3"), "shocking grasp", foe, strayed=True, faces=[19, 5]).lost(foe) == 5
+    assert not cast(mage("mage armor 3"), "mage armor", strayed=True).changed
 
 
 def test_a_distortion_halves_healing():
@@ -69,21 +81,20 @@ def test_a_spell_of_two_rolls(spell, faces, lost):
 def test_a_character_defends_against_both(faces, lost):
     other = hero("hd 5", id="other")
     [offer] = cast(mage("inflict wounds 3"), "inflict wounds", other, faces=[1, 10, 5, 7]).of(ev.Offered)
-    assert act(lambda s: landing.answer(s, other, [offer.blow], Options()), faces).lost(other) == lost
+    assert answered(other, offer.pending, faces).lost(other) == lost
 
 
 @pytest.mark.parametrize(("face", "missed", "halved"), [(9, True, True), (10, False, False)])
 def test_with_no_target_a_dc_judges_the_attack(face, missed, halved):
     [shown] = cast(mage("fireball 3"), "fireball", faces=[1, face, 2, 2, 2, 2, 2], dc=15).of(ev.Unaimed)
-    assert (shown.missed, shown.impact.halved, shown.impact.damage[0].amount) == (missed, halved, 10)
+    assert (shown.missed, shown.outcome.halved, shown.outcome.damage[0].amount) == (missed, halved, 10)
 
 
 def test_a_critical_spell_on_the_dying_is_two_failures():
     fallen = changed(hero("hd 5", id="other"), "=0")
     result = cast(mage("ray of frost 3"), "ray of frost", fallen, faces=[1, 20, 20, 1, 1])
-    assert [each.confirms for each in result.of(ev.Aimed)] == [False, True]
-    blow = result.of(ev.Offered)[0].blow
-    assert act(lambda s: landing.answer(s, fallen, [blow], Options())).now(fallen).health.failures == 2
+    assert [each.kind for each in result.of(ev.AttackRolled)] == ["attack", "confirmation"]
+    assert answered(fallen, result.pending).now(fallen).health.failures == 2
 
 
 def test_sleep_shares_out_its_hit_dice():
@@ -94,9 +105,9 @@ def test_sleep_shares_out_its_hit_dice():
 
 def test_who_shrugs_a_spell_off():
     dead, fearless = changed(dummy(id="dead"), "=0"), under(dummy(), "Brave", modifiers="immune fear")
-    for target, why in ((dead, "dead"), (fearless, "immune"), (dummy("type undead"), "type")):
+    for target, why in ((dead, "dead"), (fearless, "immune"), (dummy("type undead"), "works only on")):
         result = cast(mage("phantasmal killer 3"), "phantasmal killer", target, faces=[1])
-        assert [(each.who.id, each.why) for each in result.of(ev.Unaffected)] == [(target.id, why)]
+        assert [(each.who.id, why in each.words) for each in result.of(ev.Happened)] == [(target.id, True)]
     warded = under(dummy(), "Warded", modifiers="resist spells 99")
     assert "Mage Armor" in names(cast(mage("mage armor 3"), "mage armor", warded, faces=[1]).now(warded))
 
@@ -129,7 +140,7 @@ def test_a_song_sung_again_or_given_by_hand_is_still_the_singers():
 
 def test_fascinate_rolls_perform_and_ends_with_the_song():
     bard, foe = hero("perform 4", "fascinate 3", cha=14), dummy()
-    assert not check(bard, "fascinate", foe, faces=[4]).played.creatures, "one over its score"
+    assert not check(bard, "fascinate", foe, faces=[4]).changed, "one over its score"
     assert not check(bard, "fascinate", foe, faces=[3, 8]).now(foe).effects
     sung = check(bard, "fascinate", foe, faces=[3, 9])
     assert names(sung.now(foe)) == ["Fascinate"]
@@ -139,7 +150,7 @@ def test_fascinate_rolls_perform_and_ends_with_the_song():
 
 
 def test_a_dc_is_for_a_power_that_attacks():
-    assert check(seed("cleric"), "turn undead", faces=[1, 10], dc=10).of(ev.Aimed)[0].hit
+    assert check(seed("cleric"), "turn undead", faces=[1, 10], dc=10).attacks[0].check.lands
     with pytest.raises(RuleError, match="has no dc"):
         check(seed("barbarian"), "rage", dc=10)
 
@@ -159,7 +170,7 @@ def test_a_target_or_a_toggle_brings_in_a_bonus_of_the_moment():
     hunter, dwarf = hero("favored enemy undead 1"), hero(race="Dwarf")
     looks = [check(hunter, "perception", dummy(stats), faces=[10]) for stats in ("", "type undead")]
     assert [each.events[0].check.total for each in looks] == [10, 12]
-    saved = act(lambda s: checks.defend(s, dwarf, "Fortitude", Options(occasions=frozenset(["poison"]))), [10])
+    saved = does(dwarf, "defend", "Fortitude", occasions=["poison"], faces=[10])
     assert saved.events[0].check.total == 12
 
 
@@ -181,14 +192,14 @@ def test_the_dead_are_raised_by_a_spell_that_says_so():
 
 
 def test_a_bonus_adds_to_a_check_and_to_the_score_of_an_activation():
-    assert check(hero(), "stealth", faces=[10, 3], extra=dice.parse("1d4")).events[0].check.total == 13
+    assert check(hero(), "stealth", faces=[10, 3], bonus="1d4").events[0].check.total == 13
     calm = seed("barbarian")
-    raging = [check(calm, "rage", faces=[3, face], extra=dice.parse("1d4")).now(calm) for face in (4, 5)]
+    raging = [check(calm, "rage", faces=[3, face], bonus="1d4").now(calm) for face in (4, 5)]
     assert [names(each) for each in raging] == [["Rage"], []]
 
 
 def test_ability_damage_mends_a_point_at_a_time_and_then_ends():
     weak = under(hero("hd 3"), "ability damaged", modifiers="-1 str, -2 dex")
-    once = act(lambda s: resting.rest(s, [weak], "respite")).now(weak)
-    assert (once.scores["str"], once.scores["dex"]) == (10, 9)
-    assert not act(lambda s: resting.rest(s, [once], "respite")).now(weak).effects
+    once = act(lambda s: rest.rest(s, [weak], "respite"), [weak]).now(weak)
+    assert (once.profile.scores["str"], once.profile.scores["dex"]) == (10, 9)
+    assert not act(lambda s: rest.rest(s, [once], "respite"), [once]).now(weak).effects

@@ -1,13 +1,22 @@
 import pytest
 
 from rules.content.modifiers import Modifier, modifiers_text, parse_modifiers
+from rules.engine.stats import stack
 from rules.errors import RuleError
-from rules.play.attacks import attack_with, attacks, best_weapon, range_of
-from rules.play.stats import stack
+from rules.games.swords_and_magic.weapons import attack_with, attacks, best_weapon, find_weapon
 from tests.support.books import BUILT_IN
-from tests.support.playing import hero, seed, under
+from tests.support.playing import (
+    carrying,
+    hero,
+    seed,
+    under,
+)
 
-SKILL, WEAPON = BUILT_IN.skills.find, BUILT_IN.weapons.find
+SKILL = BUILT_IN.skills.find
+
+
+def wielding(who, weapon, **more):
+    return attack_with(who.profile, find_weapon(who.profile, weapon), **more)
 
 
 @pytest.mark.parametrize(
@@ -48,7 +57,7 @@ def test_modifiers_as_typed_and_as_stored(typed, read):
 
 @pytest.mark.parametrize(
     "typed",
-    ["attack", "+2", "+2 wobble", "+2 fireball", "+5000 ac", "resist fire", "resist wet 5", "half ac", ","],
+    ["attack", "+2", "+2 wobble", "+2 fireball", "+5000 ac", "resist wet 5", "half ac", ","],
 )
 def test_bad_modifiers_show_a_right_example(typed):
     with pytest.raises(RuleError, match=r"\+1d4 attack, \+1 morale saves"):
@@ -56,7 +65,7 @@ def test_bad_modifiers_show_a_right_example(typed):
 
 
 def test_a_number_lists_its_parts():
-    armor_class = under(seed("barbarian"), "rage").defence("AC")
+    armor_class = under(seed("barbarian"), "rage").profile.defence("ac")
     assert [(part.source, part.amount) for part in armor_class.parts] == [("Hide", 3), ("Rage", -1), ("Dex", 1)]
 
 
@@ -64,7 +73,7 @@ def test_a_number_lists_its_parts():
     ("score", "bonuses"), [(5, "+5"), (6, "+6/+1"), (11, "+11/+6/+1"), (15, "+15/+10/+5"), (16, "+16/+11/+6/+1")]
 )
 def test_attacks_come_at_6_11_and_16(score, bonuses):
-    assert attack_with(hero(f"longsword {score}"), WEAPON("longsword")).bonuses == bonuses
+    assert wielding(hero(f"longsword {score}"), "longsword").bonuses == bonuses
 
 
 @pytest.mark.parametrize(
@@ -101,32 +110,34 @@ def test_attacks_come_at_6_11_and_16(score, bonuses):
     ],
 )
 def test_weapons(skills, more, weapon, figure, value):
-    assert getattr(attack_with(hero(*skills, **more), WEAPON(weapon)), figure) == value
+    assert getattr(wielding(hero(*skills, **more), weapon), figure) == value
 
 
 @pytest.mark.parametrize(("cha", "gain"), [(16, 3), (8, 0)])
 def test_grace_adds_a_charisma_bonus_to_saves_alone(cha, gain):
     graced = hero("grace", cha=cha)
-    assert [graced.defence(name).total for name in ("Fortitude", "Reflexes", "Will", "AC")] == [gain] * 3 + [0]
+    assert [graced.profile.defence(name.lower()).total for name in ("Fortitude", "Reflexes", "Will", "AC")] == [
+        gain
+    ] * 3 + [0]
 
 
 @pytest.mark.parametrize(("wearing", "speed"), [([], 37), (["hide"], 27)])
 def test_fast_movement(wearing, speed):
-    assert hero("fast movement 7", wearing=wearing).speed == speed
+    assert hero("fast movement 7", wearing=wearing).profile.speed == speed
 
 
 def test_touch_ac_leaves_out_armor_shield_and_natural_armor():
     knight = hero("dodge 2", wearing=["chain shirt", "buckler"], race="Gnome", dex=14)
     knight = under(under(knight, "barkskin"), "shield, deflecting")
-    assert (knight.defence("AC").total, knight.defence("Touch AC").total) == (13, 7)
+    assert (knight.profile.defence("ac").total, knight.profile.defence("touch").total) == (13, 7)
 
 
 def test_a_bonus_of_the_moment_counts_only_on_its_occasion():
     dwarf = hero("trap sense 7", race="Dwarf")
-    assert [dwarf.defence("Fortitude", occasions).total for occasions in ((), ["poison"])] == [0, 2]
-    assert [str(each) for each in dwarf.defence("Reflexes").possible] == ["+2 reflexes against traps"]
+    assert [dwarf.profile.defence("fortitude", frozenset(occasions)).total for occasions in ((), ["poison"])] == [0, 2]
+    assert [str(each) for each in dwarf.profile.defence("reflexes").possible] == ["+2 reflexes against traps"]
     hunter = hero("favored enemy undead 5")
-    assert [attack_with(hunter, WEAPON("club"), occasions=o).damage for o in ((), ["undead"])] == ["1d4", "1d4+4"]
+    assert [wielding(hunter, "club", occasions=o).damage for o in ((), ["undead"])] == ["1d4", "1d4+4"]
 
 
 @pytest.mark.parametrize(
@@ -139,11 +150,11 @@ def test_a_bonus_of_the_moment_counts_only_on_its_occasion():
     ],
 )
 def test_the_best_weapon(name, weapon):
-    assert best_weapon(seed(name)).name == weapon
+    assert best_weapon(seed(name).profile).name == weapon
 
 
 def test_far_shot():
-    assert [range_of(seed("knife thrower"), WEAPON(name)) for name in ("dagger", "longbow")] == [20, 150]
+    assert [wielding(seed("knife thrower"), name).range_ft for name in ("dagger", "longbow")] == [20, 150]
 
 
 def test_the_best_of_a_kind_is_the_best_on_average():
@@ -152,17 +163,25 @@ def test_the_best_of_a_kind_is_the_best_on_average():
 
 
 def test_attacks_are_listed_best_first():
-    assert [each.weapon.name for each in attacks(hero("club 2", "mace 9", "sling 5"))] == ["Mace", "Sling", "Club"]
+    assert [each.weapon.name for each in attacks(hero("club 2", "mace 9", "sling 5").profile)] == [
+        "Mace",
+        "Sling",
+        "Club",
+    ]
 
 
 def test_untrained_armor_and_shields_hinder_str_and_dex_alone():
     knight = hero(wearing=["chain shirt", "buckler"])
-    stats = [knight.check(SKILL(name)) for name in ("str", "dex", "wis", "stealth")]
+    stats = [knight.profile.skill_check(SKILL(name)) for name in ("str", "dex", "wis", "stealth")]
     assert [(each.total, each.has("disadvantage")) for each in stats] == [(-2, 1), (-2, 1), (0, 0), (-3, 1)]
 
 
 def test_a_bonus_to_a_skill_covers_its_specialties_and_a_tool_counts_when_carried():
     crafter = under(hero(), "Knack", modifiers="+1 craft, +2 craft (alchemy)")
-    assert [crafter.check(SKILL(f"craft ({each})")).total for each in ("alchemy", "bows")] == [3, 1]
+    assert [crafter.profile.skill_check(SKILL(f"craft ({each})")).total for each in ("alchemy", "bows")] == [3, 1]
     bard = seed("bard")
-    assert bard.check(SKILL("perform")).total - bard.carrying(()).check(SKILL("perform")).total == 2
+    assert (
+        bard.profile.skill_check(SKILL("perform")).total
+        - carrying(bard, ()).profile.skill_check(SKILL("perform")).total
+        == 2
+    )

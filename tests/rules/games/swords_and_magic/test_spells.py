@@ -4,14 +4,24 @@ import pytest
 
 from rules.character.effect import Effect
 from rules.character.model import Character
+from rules.engine import events as ev
 from rules.errors import RuleError
-from rules.play import casting, landing
-from rules.play import events as ev
-from rules.play.hero import Hero
-from rules.play.rolls import Options
-from rules.play.spellwork import ChoiceNeeded
+from rules.games import hero_of
+from rules.games.swords_and_magic import spells
 from tests.support.books import BUILT_IN
-from tests.support.playing import act, attack, cast, changed, check, dummy, hero, monster, names, seed, under
+from tests.support.playing import (
+    answered,
+    attack,
+    cast,
+    changed,
+    check,
+    dummy,
+    hero,
+    monster,
+    names,
+    seed,
+    under,
+)
 
 SPELLS = BUILT_IN.spells
 
@@ -23,10 +33,10 @@ def mage(*skills, **more):
 
 def master(spell):
     """Trained far past 20, so that it can reach every tier."""
-    sheet = mage(int=30).sheet
+    sheet = mage(int=30).profile.sheet
     step = {"kind": "adjustment", "skill": BUILT_IN.skills.find(f"{spell} (spell)").name, "amount": 56}
     character = Character.model_validate(sheet.character.model_dump() | {"career": [step]})
-    return Hero(sheet.after(character))
+    return hero_of(sheet.after(character))
 
 
 @pytest.mark.parametrize("name", SPELLS)
@@ -35,23 +45,25 @@ def test_every_spell_at_every_tier(name):
     foe, ally = dummy(), changed(seed("barbarian", "ally"), "=0")
     for tier in range(spell.tier, 10):
         for choice in list(spell.at(tier, spell.tier).choices)[:3] or [""]:
-            does = spell.at(tier, spell.tier, choice)
-            for targets in ([], [foe], [ally]) if does.targets else ([],):
+            ability = spell.at(tier, spell.tier, choice)
+            for targets in ([], [foe], [ally]) if ability.targets else ([],):
                 result = cast(caster, f"{name} (spell)", *targets, faces=[1], tier=tier, choice=choice)
-                assert result.of(ev.Cast)[0].failure is None
-                for each in result.played.creatures:  # It can be stored.
+                assert result.of(ev.Activated)[0].verdict == "Success"
+                for each in result.changed:  # It can be stored.
                     assert [Effect.model_validate_json(e.model_dump_json()) for e in each.effects] == list(each.effects)
-                if does.lasts and not targets and (does.harmless or not does.targets):
+                if ability.lasts and not targets and (ability.harmless or not ability.targets):
                     assert result.now(caster).effects
-                if does.damage and targets == [foe] and not does.affects:
-                    assert result.lost(foe) or any(not each.hit for each in result.of(ev.Aimed)) or result.of(ev.Hurt)
+                if ability.damage and targets == [foe] and not ability.affects:
+                    assert (
+                        result.lost(foe) or any(not each.check.lands for each in result.attacks) or result.of(ev.Hurt)
+                    )
 
 
 def test_magic_missile_does_not_roll_to_hit_and_shares_its_darts():
     one, two = dummy(), dummy(id="m2")
     result = cast(mage("magic missile 17"), "magic missile", one, two, faces=[1, 4, 1, 2], tier=5)
-    assert (result.lost(one), result.lost(two), result.of(ev.Aimed)) == (5 + 3, 2, [])
-    assert not cast(mage("magic missile 9"), "magic missile", faces=[1, 4], dc=30).of(ev.Aimed)
+    assert (result.lost(one), result.lost(two), result.attacks) == (5 + 3, 2, [])
+    assert not cast(mage("magic missile 9"), "magic missile", faces=[1, 4], dc=30).attacks
 
 
 def test_an_area_is_rolled_once_and_a_missed_fireball_does_half():
@@ -84,9 +96,9 @@ def test_a_natural_1_misses_and_a_20_hits_and_may_be_critical(faces, stats, lost
 def test_tiers_and_metamagic(tier, metamagic, needs, dice, total):
     faces = [1, 10, *[2] * dice] if dice else [1]
     result = cast(mage("fireball 20"), "fireball", faces=faces, tier=tier, metamagic=metamagic)
-    assert result.of(ev.Cast)[0].roll.score.total == needs
+    assert result.of(ev.Activated)[0].roll.score.total == needs
     assert [each.total for each in result.of(ev.Rolled)] == ([total] if dice else [])
-    assert [each.check.bonus.total for each in result.of(ev.Aimed)] == ([needs + 3] if dice else [])
+    assert [each.check.bonus.total for each in result.attacks] == ([needs + 3] if dice else [])
 
 
 @pytest.mark.parametrize(
@@ -119,23 +131,24 @@ def test_refusals(more, cause):
     ],
 )
 def test_synergy(others, bonus):
-    assert casting.synergy(mage("fireball 9", *others).sheet, SPELLS["Fireball"]) == bonus
+    assert spells.synergy(mage("fireball 9", *others).profile, SPELLS["Fireball"]) == bonus
 
 
 def test_advantage_on_a_casting_roll_keeps_the_lower_die():
     rolls = [
-        cast(mage("light 5"), "light", faces=[9, 3], mode=mode).of(ev.Cast)[0] for mode in ("advantage", "disadvantage")
+        cast(mage("light 5"), "light", faces=[9, 3], mode=mode).of(ev.Activated)[0]
+        for mode in ("advantage", "disadvantage")
     ]
-    assert [each.failure for each in rolls] == [None, "fizzle"]
+    assert [each.verdict for each in rolls] == ["Success", "Fizzle."]
 
 
 def test_the_four_failures():
     caster, foe = mage("shocking grasp 1", "mage armor 1", "fireball 1"), dummy()
     fizzle = cast(caster, "mage armor", faces=[6])
-    assert len(fizzle.events) == 1 and not fizzle.played.creatures
+    assert len(fizzle.events) == 1 and not fizzle.changed
     assert cast(caster, "shocking grasp", foe, faces=[7, 15, 5]).lost(foe) == 2
     assert cast(caster, "mage armor", faces=[11]).now(caster).effects[0].rounds == 300
-    assert not cast(caster, "shocking grasp", foe, faces=[12]).played.creatures
+    assert not cast(caster, "shocking grasp", foe, faces=[12]).changed
     frail = changed(caster, "=1")
     backfire = cast(frail, "fireball", foe, faces=[17, 6, 6, 6, 6, 6])
     assert (backfire.now(frail).state, backfire.lost(foe)) == ("dying", 0)
@@ -192,8 +205,7 @@ def test_sleep_takes_the_weakest_first_and_spares_the_undead():
 
 def test_a_choice_is_asked_for_and_names_the_effect():
     caster = mage("resist energy 9")
-    with pytest.raises(ChoiceNeeded, match="fire"):
-        cast(caster, "resist energy")
+    assert "fire" in cast(caster, "resist energy").returned.answers
     warded = cast(caster, "resist energy", faces=[1], choice="Lightning").now(caster)
     assert names(warded) == ["Resist Energy (electricity)"] and changed(warded, "-14 lightning").hp == warded.hp - 4
 
@@ -225,13 +237,13 @@ def test_a_character_defends_against_the_magic_attack(skills, face, lost):
     other = hero("hd 5", *skills, id="other")
     result = cast(mage("fireball 5"), "fireball", other, faces=[1, 10, 2, 2, 2, 2, 2])
     [offer] = result.of(ev.Offered)
-    assert not result.played.creatures
-    assert act(lambda s: landing.answer(s, other, [offer.blow], Options()), [face]).lost(other) == lost
+    assert not result.changed
+    assert answered(other, offer.pending, [face]).lost(other) == lost
 
 
 def test_one_who_is_down_rolls_but_changes_nothing():
     fallen = changed(mage("mage armor 9"), "=0")
-    assert not cast(fallen, "mage armor", faces=[1]).played.creatures
+    assert not cast(fallen, "mage armor", faces=[1]).changed
     with pytest.raises(RuleError, match="is dying"):
         cast(fallen, "mage armor", fallen)
 
@@ -239,12 +251,12 @@ def test_one_who_is_down_rolls_but_changes_nothing():
 @pytest.mark.parametrize("name", BUILT_IN.seeds.entries)
 def test_a_seed_can_use_all_that_it_comes_with(name):
     actor, rng = seed(name), random.Random(0)
-    for skill, _ in actor.sheet.skills.values():
+    for skill, _ in actor.profile.sheet.skills.values():
         if skill.spell:
             choice = rng.choice(list(skill.spell.choices) or [""])
-            assert cast(actor, skill.name, faces=[1], choice=choice).of(ev.Cast)[0].failure is None
+            assert cast(actor, skill.name, faces=[1], choice=choice).of(ev.Activated)[0].verdict == "Success"
         elif skill.weapon:
-            assert attack(actor, skill.name).of(ev.Struck)
+            assert attack(actor, skill.name).attacks
         elif skill.kind != "core":
             result = check(actor, skill.name, faces=[1] if skill.activated else [])
             lasts = skill.name in ("Rage", "Wild Shape", "Animal Companion", "Inspire Courage")

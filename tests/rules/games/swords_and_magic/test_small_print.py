@@ -1,25 +1,33 @@
 """The book's exceptions. Each expected value is worked out from its text."""
 
-import random
-
 import pytest
 
 from rules.character.model import Item
-from rules.engine.fight import Fight
+from rules.engine import events as ev
+from rules.engine import play, rest, turns
+from rules.engine.actions import Action
 from rules.errors import RuleError
-from rules.fight import joining, turns
-from rules.fight.field import Field
-from rules.fight.odds.bodies import Bodies
-from rules.fight.odds.lineup import Lineup
-from rules.fight.striking import Strike, strike
-from rules.games import sheet_of
-from rules.play import events as ev
-from rules.play import landing, resting
-from rules.play.attacks import attack_with
-from rules.play.hero import Hero
-from rules.play.rolls import Options
+from rules.games import hero_of, sheet_of
+from rules.games.swords_and_magic.weapons import attack_with, find_weapon
 from tests.support.books import BUILT_IN
-from tests.support.playing import act, attack, cast, check, dummy, hero, monster, names, seed, under, without
+from tests.support.playing import (
+    Result,
+    act,
+    answered,
+    attack,
+    carrying,
+    cast,
+    check,
+    dummy,
+    fight_of,
+    hero,
+    monster,
+    named,
+    names,
+    seed,
+    under,
+    without,
+)
 
 
 def mage(*skills):
@@ -27,16 +35,7 @@ def mage(*skills):
 
 
 def wearing(who, *armor):
-    return who.carrying(tuple(Item(name=name, worn=True) for name in armor))
-
-
-def fight_of(who, foe):
-    field = joining.join(Field(BUILT_IN, Fight(id="f"), {}), who, 1, random.Random(1))
-    return joining.add(field, joining.typed_monsters(BUILT_IN, foe), random.Random(1))
-
-
-def accepted(result, who, faces):
-    return act(lambda s: landing.answer(s, who, [result.of(ev.Offered)[0].blow], Options()), faces).now(who)
+    return carrying(who, tuple(Item(name=name, worn=True) for name in armor))
 
 
 @pytest.mark.parametrize(("ability", "condition"), [("str", "Paralyzed"), ("dex", "Paralyzed"), ("wis", "Unconscious")])
@@ -44,18 +43,18 @@ def test_ability_damage_can_reach_0_and_a_penalty_cannot(ability, condition):
     weak = under(hero("hd 1"), "ability damaged", modifiers=f"-9 {ability}")
     lost = under(weak, "ability drained", modifiers=f"-1 {ability}")
     cursed = under(hero("hd 1"), "Cursed", modifiers=f"-30 {ability}")
-    assert [(each.scores[ability], condition in each.conditions) for each in (weak, lost, cursed)] == [
+    assert [(each.profile.scores[ability], condition in each.profile.conditions) for each in (weak, lost, cursed)] == [
         (1, False),
         (0, True),
         (1, False),
     ]
-    assert condition not in without(lost, "ability drained").now(lost).conditions
+    assert condition not in without(lost, "ability drained").now(lost).profile.conditions
 
 
 def test_losing_all_con_kills():
     other = hero("hd 1", id="other")
     poisoned = [cast(mage("poison 9"), "poison", other, faces=[1, 19, 19, lost]) for lost in (9, 10)]
-    assert [accepted(each, other, [2, 2]).state for each in poisoned] == ["up", "dead"]
+    assert [answered(other, each.pending, [2, 2]).now(other).state for each in poisoned] == ["up", "dead"]
 
 
 def test_as_many_energy_drains_as_hit_dice_kill_unless_given_by_hand_or_to_the_immune():
@@ -71,24 +70,24 @@ def test_as_many_energy_drains_as_hit_dice_kill_unless_given_by_hand_or_to_the_i
 def test_dodge_is_lost_by_one_who_cannot_act_or_move():
     dodging = under(seed("rogue"), "dodge")
     held = [dodging, under(dodging, "dazed"), under(dodging, "Stuck", modifiers="no speed")]
-    assert [each.defence("AC").total for each in held] == [12, 7, 7]
+    assert [each.profile.defence("ac").total for each in held] == [12, 7, 7]
 
 
 def test_bonuses_that_the_book_does_not_name_stack():
     inspired = under(under(seed("barbarian"), "rage"), "inspire courage")
-    assert inspired.defence("Will", ["fear"]).total == 1 + 1
-    assert under(hero("rage 15"), "rage").defence("Will", ["enchantment"]).total == 4
+    assert inspired.profile.defence("will", frozenset(["fear"])).total == 1 + 1
+    assert under(hero("rage 15"), "rage").profile.defence("will", frozenset(["enchantment"])).total == 4
     hunter = hero("favored enemy undead 1", "favored enemy dragon 5", "favored terrain forest 1")
     survival, geography = map(BUILT_IN.skills.find, ("survival", "knowledge geography"))
-    assert hunter.check(survival, occasions=["undead", "dragon", "forest"]).total == 4 + 2
-    assert hunter.check(geography, occasions=["forest"]).total == 2
+    assert hunter.profile.skill_check(survival, occasions=["undead", "dragon", "forest"]).total == 4 + 2
+    assert hunter.profile.skill_check(geography, occasions=["forest"]).total == 2
 
 
 def test_unarmored_needs_a_light_load():
-    monk = seed("martial artist").carrying((Item(name="Full plate"),))
-    terms = monk.sheet.terms.but(rules=monk.sheet.rules.but(encumbrance=True))
-    laden = Hero(sheet_of(BUILT_IN, monk.character, terms))
-    assert (monk.defence("AC").total, laden.defence("AC").total) == (2 + 2 + 2, 2 + 2)
+    monk = carrying(seed("martial artist"), (Item(name="Full plate"),))
+    terms = monk.profile.sheet.terms.but(rules=monk.profile.sheet.rules.but(encumbrance=True))
+    laden = hero_of(sheet_of(BUILT_IN, monk.profile.sheet.character, terms))
+    assert (monk.profile.defence("ac").total, laden.profile.defence("ac").total) == (2 + 2 + 2, 2 + 2)
 
 
 def test_a_backfire_does_nothing_to_a_caster_whom_it_cannot_affect():
@@ -97,7 +96,7 @@ def test_a_backfire_does_nothing_to_a_caster_whom_it_cannot_affect():
         (under(mage("magic missile 1"), "shield"), "magic missile"),
     ):
         result = cast(caster, spell, dummy("type undead"), faces=[19])
-        assert result.of(ev.Cast)[0].failure == "backfire" and not result.played.creatures
+        assert result.of(ev.Activated)[0].verdict == "Backfire." and not result.changed
 
 
 def test_a_spell_of_a_whole_round_cannot_be_quickened():
@@ -122,13 +121,17 @@ def test_a_dispel_check_takes_no_metamagic_and_ends_the_casters_own_spells():
 
 def test_a_respite_ends_waves_of_fatigue():
     tired = under(seed("rogue"), "waves of fatigue")
-    rested = [act(lambda s, kind=kind: resting.rest(s, [tired], kind)).now(tired) for kind in ("pause", "respite")]
-    assert [each.scores["str"] for each in rested] == [8, 10]
+    rested = [
+        act(lambda s, kind=kind: rest.rest(s, [tired], kind), [tired]).now(tired) for kind in ("pause", "respite")
+    ]
+    assert [each.profile.scores["str"] for each in rested] == [8, 10]
 
 
 def test_magic_weapon_counts_for_trained_hands_alone():
-    fists = BUILT_IN.weapons.find("unarmed")
-    assert [attack_with(under(each, "magic weapon"), fists).damage for each in (hero(), hero("unarmed combat 1"))] == [
+    fists = find_weapon(hero().profile, "unarmed")
+    assert [
+        attack_with(under(each, "magic weapon").profile, fists).damage for each in (hero(), hero("unarmed combat 1"))
+    ] == [
         "1d3",
         "1d6+1",
     ]
@@ -136,14 +139,14 @@ def test_magic_weapon_counts_for_trained_hands_alone():
 
 def test_the_ends_of_a_double_weapon_are_one_hand_and_an_off_hand():
     result = attack(hero(str=18), "quarterstaff", options="offhand quarterstaff", faces=[10, 1] * 2)
-    assert [each.total(False) for each in result.of(ev.Struck)] == [1 + 4, 1 + 2]
+    assert [each.total for each in result.of(ev.Rolled)] == [1 + 4, 1 + 2]
 
 
 @pytest.mark.parametrize(("weapon", "bonus"), [("Longbow", 0), ("Greatclub", -1), ("Mace", 0)])
 def test_a_buckler_leaves_the_hand_free(weapon, bonus):
-    armed = hero("shield proficiency").carrying((Item(name="Buckler", worn=True), Item(name=weapon)))
+    armed = carrying(hero("shield proficiency"), (Item(name="Buckler", worn=True), Item(name=weapon)))
     [attacked] = attack(armed, weapon).of(ev.Attacked)
-    assert (attacked.flaw, attacked.bonuses) == (None, (bonus,))
+    assert (attacked.in_the_way, attacked.bonuses) == ("", (bonus,))
 
 
 def test_a_net_has_only_to_touch():
@@ -154,12 +157,12 @@ def test_a_net_has_only_to_touch():
 @pytest.mark.parametrize(("weapon", "penalty"), [("light crossbow", 1), ("javelin", 2)])
 def test_a_javelin_impales_as_a_medium_weapon(weapon, penalty):
     foe = dummy()
-    assert attack(hero(), weapon, foe, faces=[20, 19, 1, 1]).now(foe).attack().total == 17 - penalty
+    assert attack(hero(), weapon, foe, faces=[20, 19, 1, 1]).now(foe).profile.attack.total == 17 - penalty
 
 
 def test_crippling_strike():
     foe, rogue = dummy(), hero("sneak attack 10", "crippling strike")
-    assert attack(rogue, "club", foe, options="sneak", faces=[19, *[1] * 6]).now(foe).attack().total == 17 - 1
+    assert attack(rogue, "club", foe, options="sneak", faces=[19, *[1] * 6]).now(foe).profile.attack.total == 17 - 1
     assert not attack(rogue, "club", foe, faces=[19, 1]).now(foe).effects
 
 
@@ -175,21 +178,15 @@ def test_wild_shape_fails_in_metal():
 def test_a_wild_shapes_wounds_are_its_characters(more_hp, damage, hp, shaped):
     """The Druid and the shape each have 10 hit points."""
     druid = under(under(seed("druid"), "Hale", modifiers=f"{more_hp:+} max hp"), "wild shape")
-    field = fight_of(druid, "ogre")
-    _, shape, ogre = field.creatures.values()
-    result = act(lambda s: strike(s, ogre, [shape], Strike(damage=str(damage))), [2], present=[druid])
-    after = joining.follow(field.after(result.played), result.played, random.Random(1))
-    assert (result.now(druid).hp, shape.id in after.creatures) == (hp, shaped)
-
-    trial = Bodies(Lineup(field, frozenset()), random.Random(1))
-    character, beast, _ = trial.lineup.fighters
-    trial.hurt(beast, damage)
-    assert (character.hp, beast in trial.party) == (hp, shaped)
+    scene = fight_of(druid, monsters="ogre")
+    _, shape, ogre = scene.combatants()
+    result = Result(scene, lambda s: play.act(s, ogre, Action(kind="strike", damage=str(damage)), [shape]), [2])
+    assert (result.now(druid).hp, shape.id in scene.places) == (hp, shaped)
 
 
 def test_a_troll_that_is_knocked_out_rises_again():
-    field = fight_of(hero("hd 1"), "troll")
-    _, troll = field.creatures.values()
-    field = field.but(field.fight.changing(troll.id, health=troll.at(0, stable=True)))
-    risen = act(lambda s: turns.next_turn(s, field, field.creatures[troll.id]).played).now(troll)
+    scene = fight_of(hero("hd 1"), monsters="troll")
+    troll = named(scene, "Troll")
+    scene.put(troll.but(troll.at(0, stable=True)))
+    risen = Result(scene, lambda s: turns.next_turn(s, troll)).now(troll)
     assert (risen.hp, risen.state) == (5, "up")

@@ -7,13 +7,25 @@ from hypothesis import strategies as st
 from rules import transfer
 from rules.character.problems import problems
 from rules.content import durations
+from rules.engine import events as ev
+from rules.engine import manual, rest
 from rules.errors import RuleError
-from rules.play import by_hand, landing, resting
-from rules.play import events as ev
-from rules.play.attacks import attacks
-from rules.play.hero import DEFENCE_INDEX, Hero
+from rules.games import hero_of
+from rules.games.swords_and_magic.weapons import attacks
 from tests.support.books import BUILT_IN
-from tests.support.playing import act, attack, cast, changed, check, dummy, hero, names, seed, under, without
+from tests.support.playing import (
+    act,
+    attack,
+    cast,
+    changed,
+    check,
+    dummy,
+    hero,
+    names,
+    seed,
+    under,
+    without,
+)
 
 CONDITIONS = """Ability Damaged, Ability Drained, Blinded, Blown Away, Checked, Confused, Cowering, Dazed, Dazzled,
 Dead, Deafened, Dying, Energy Drained, Entangled, Exhausted, Fascinated, Fatigued, Flat-Footed, Frightened, Grappling,
@@ -22,14 +34,15 @@ Sickened, Stable, Stunned, Turned, Unconscious"""
 
 
 def numbers(creature):
+    profile = creature.profile
     skills = [skill for skill in BUILT_IN.skills.all.values() if skill.kind in ("ordinary", "ability")]
     return {
-        **{name: creature.defence(name).total for name in DEFENCE_INDEX.entries},
-        **creature.scores,
-        **{skill.name: creature.check(skill).total for skill in skills},
-        **{each.weapon.name: (each.bonuses, each.damage) for each in attacks(creature)},
+        **{name: profile.defence(key).total for key, name in profile.words.defences.items()},
+        **creature.profile.scores,
+        **{skill.name: profile.skill_check(skill).total for skill in skills},
+        **{each.weapon.name: (each.bonuses, each.damage) for each in attacks(profile)},
         "hp": (creature.hp, creature.max_hp, creature.state),
-        "speed": creature.speed,
+        "speed": creature.profile.speed,
     }
 
 
@@ -68,12 +81,12 @@ def test_what_an_effect_does_to_the_rogue(name, moves):
 
 
 def test_mage_armor_and_shield_do_not_stack():
-    assert under(under(seed("rogue"), "mage armor"), "shield").defence("AC").total == 9
+    assert under(under(seed("rogue"), "mage armor"), "shield").profile.defence("ac").total == 9
 
 
 def test_a_rage_that_ends_leaves_its_barbarian_dying_and_not_dead():
     raging = check(calm := seed("barbarian"), "rage", faces=[1]).now(calm)
-    assert (raging.hp, raging.scores["str"], raging.defence("AC").total) == (19, 17, 3)
+    assert (raging.hp, raging.profile.scores["str"], raging.profile.defence("ac").total) == (19, 17, 3)
     assert raging.effects[0].rounds == 1 + 3
     wounded = changed(raging, "-18")
     ended = without(wounded, "rage")
@@ -88,22 +101,24 @@ def test_the_same_effect_twice_is_the_stronger_with_the_later_end():
     weak, strong = ("9 rounds", "+1 ac"), ("2 rounds", "+3 ac")
     for first, second in ((weak, strong), (strong, weak)):
         twice = under(under(seed("rogue"), "Ward", *first), "ward", *second)
-        assert [(each.name, each.rounds) for each in twice.effects] == [("Ward", 9)] and twice.defence("AC").total == 10
+        assert [(each.name, each.rounds) for each in twice.effects] == [("Ward", 9)] and twice.profile.defence(
+            "ac"
+        ).total == 10
 
 
 def test_fatigue_and_energy_drain_add_up():
     assert names(under(under(hero(), "fatigued"), "fatigued")) == ["Exhausted"]
-    assert under(under(hero(), "exhausted"), "fatigued").scores["str"] == 4
+    assert under(under(hero(), "exhausted"), "fatigued").profile.scores["str"] == 4
     drained = under(under(hero("hd 5", con=12), "energy drained"), "energy drained")
-    assert (drained.defence("Will").total, drained.max_hp) == (-2, 33 - 2 * 6)
+    assert (drained.profile.defence("will").total, drained.max_hp) == (-2, 33 - 2 * 6)
 
 
 def test_a_condition_counts_once_however_many_bring_it():
-    assert under(under(seed("rogue"), "invisibility"), "invisible").defence("AC").total == 12
+    assert under(under(seed("rogue"), "invisibility"), "invisible").profile.defence("ac").total == 12
 
 
 def test_uncanny_dodge_keeps_dex():
-    assert under(hero("uncanny dodge", dex=16), "surprised").defence("AC").total == 3
+    assert under(hero("uncanny dodge", dex=16), "surprised").profile.defence("ac").total == 3
 
 
 @pytest.mark.parametrize(
@@ -125,12 +140,14 @@ def test_what_an_effect_forbids_is_refused_by_name(effect, does):
 
 def test_what_an_effect_does_not_forbid():
     assert check(under(hero(), "rage"), "intimidation").of(ev.Checked)
-    assert attack(under(hero(), "prone"), "light crossbow").of(ev.Struck)
-    assert cast(under(hero("light 20", "wild shape 1", "natural spell", wis=13), "wild shape"), "light").of(ev.Cast)
+    assert attack(under(hero(), "prone"), "light crossbow").attacks
+    assert cast(under(hero("light 20", "wild shape 1", "natural spell", wis=13), "wild shape"), "light").of(
+        ev.Activated
+    )
 
 
 def test_prone_is_disadvantage_in_melee_and_on_a_monster_its_attackers_advantage():
-    assert attack(under(hero(), "prone"), "club", faces=[15, 1]).of(ev.Struck)[0].check.d20.natural == 1
+    assert attack(under(hero(), "prone"), "club", faces=[15, 1]).attacks[0].check.d20.natural == 1
     down = under(dummy(), "prone")
     assert attack(hero(), "club", down, faces=[1, 15, 4]).lost(down) == 4
     assert attack(hero(), "sling", down, faces=[18]).lost(down) == 0
@@ -147,21 +164,21 @@ def test_prone_is_disadvantage_in_melee_and_on_a_monster_its_attackers_advantage
 )
 def test_effects_on_a_monster(name, modifiers, figures):
     foe = under(dummy(), name, modifiers=modifiers)
-    defences = (foe.to_reach(each, ()).total for each in ("ac", "reflexes", "fortitude"))
-    assert (foe.attack().total, foe.damage(), *defences) == figures
+    defences = (foe.profile.defence(each).total for each in ("ac", "reflexes", "fortitude"))
+    assert (foe.profile.attack.total, int(foe.profile.damage), *defences) == figures
 
 
 def test_help_is_spent_on_one_roll():
     helped = under(hero("club 6"), "help")
     result = attack(helped, "club", faces=[1, 1])
-    assert [each.check.bonus.total for each in result.of(ev.Struck)] == [11, 1] and not result.now(helped).effects
+    assert [each.check.bonus.total for each in result.attacks] == [11, 1] and not result.now(helped).effects
 
 
 def test_a_song_covers_allies_until_it_stops_and_five_rounds_more():
     bard, ally = seed("bard"), seed("rogue", "ally")
     sung = check(bard, "inspire courage", ally, faces=[6])
     bard, ally = sung.now(bard), sung.now(ally)
-    assert attacks(ally)[0].damage == "1d6+3" and ally.effects[0].rounds is None
+    assert attacks(ally.profile)[0].damage == "1d6+3" and ally.effects[0].rounds is None
     stopped = without(bard, "inspire courage", [ally])
     assert [stopped.now(each).effects[0].rounds for each in (bard, ally)] == [5, 5]
 
@@ -169,9 +186,8 @@ def test_a_song_covers_allies_until_it_stops_and_five_rounds_more():
 def test_damage_to_one_who_concentrates_offers_the_check():
     mage = hero("detect magic 9", "hd 3")
     mage = cast(mage, "detect magic", faces=[1]).now(mage)
-    blow = by_hand.hit_point_blow(mage, by_hand.hit_point_change("-4", False, random.Random())[0], False)
-    [offer] = act(lambda s: landing.settle(s, [(mage, blow)])).of(ev.Offered)
-    assert [(each.against, each.dc) for each in offer.blow.contests] == [("will", 14)]
+    [offer] = act(lambda s: manual.change_hit_points(s, [mage], "-4"), [mage]).of(ev.Offered)
+    assert [(each.against, each.dc) for each in offer.pending.defences] == [("will", 14)]
     assert not changed(mage, "=0").effects
 
 
@@ -203,24 +219,20 @@ def test_bad_durations_show_a_right_example(typed):
 )
 def test_a_pause_is_an_hour_and_a_respite_eight(kind, left):
     tired = under(under(under(under(seed("rogue"), "Long", "9 hours"), "mage armor"), "prone"), "exhausted")
-    rested = act(lambda s: resting.rest(s, [tired], kind)).now(tired)
+    rested = act(lambda s: rest.rest(s, [tired], kind), [tired]).now(tired)
     assert {each.name: each.rounds for each in rested.effects} == left
 
 
 def test_a_respite_ends_temporary_hit_points_and_mends_a_point():
     hurt = under(changed(seed("rogue"), "5", temporary=True), "ability damaged", modifiers="-2 str")
     paused, rested = (
-        act(lambda s, kind=kind: resting.rest(s, [hurt], kind)).now(hurt) for kind in ("pause", "respite")
+        act(lambda s, kind=kind: rest.rest(s, [hurt], kind), [hurt]).now(hurt) for kind in ("pause", "respite")
     )
-    assert [(each.health.temporary, each.scores["str"]) for each in (paused, rested)] == [(5, 8), (0, 9)]
+    assert [(each.health.temporary, each.profile.scores["str"]) for each in (paused, rested)] == [(5, 8), (0, 9)]
 
 
 _LASTING = [
-    *(
-        name
-        for name, entry in BUILT_IN.effects.entries.items()
-        if name not in by_hand.BY_HIT_POINTS and not entry.adds_up
-    ),
+    *(name for name, entry in BUILT_IN.effects.entries.items() if not entry.follows_from and not entry.adds_up),
     *BUILT_IN.powers,
     *(name for name, spell in BUILT_IN.spells.items() if spell.effects and not spell.choices),
 ]
@@ -250,11 +262,11 @@ def test_effects_in_any_order_and_their_end(name, wounds, effects, rng):
     affected = _under_all(start, effects)
     assert numbers(affected) == numbers(_under_all(start, rng.sample(effects, len(effects))))
 
-    sheet = start.sheet.after(affected.character)
+    sheet = start.profile.sheet.after(start.profile.sheet.character.but(**affected.stored))
     assert (sheet.xr_spent, sheet.points_spent, problems(sheet)) == (30, 15, [])
     imported = transfer.import_character(BUILT_IN, transfer.export_character(sheet))
-    assert imported.effects == affected.effects and numbers(Hero(sheet.after(imported))) == numbers(affected)
+    assert imported.effects == affected.effects and numbers(hero_of(sheet.after(imported))) == numbers(affected)
 
     for effect in rng.sample(affected.effects, len(affected.effects)):
         affected = without(affected, effect.name).now(affected)
-    assert numbers(affected) == numbers(start) and affected.character == start.character
+    assert numbers(affected) == numbers(start) and affected.stored == start.stored

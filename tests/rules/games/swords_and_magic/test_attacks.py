@@ -1,18 +1,29 @@
 import pytest
 
 from rules.character import gear
+from rules.engine import events as ev
+from rules.engine import play
+from rules.engine.actions import Action
 from rules.errors import RuleError
-from rules.play import events as ev
-from rules.play import landing, strikes
-from rules.play.rolls import Options
-from rules.play.scene import Setting
-from rules.play.tactics import Tactics
-from tests.support.playing import act, attack, changed, dummy, hero, monster, names, seed, under
-from tests.support.table import Loaded
+from tests.support.books import BUILT_IN
+from tests.support.playing import (
+    Result,
+    answered,
+    attack,
+    carrying,
+    changed,
+    dummy,
+    fight_of,
+    hero,
+    monster,
+    names,
+    seed,
+    under,
+)
 
 
 def bonuses(result):
-    return [each.check.bonus.total for each in result.of(ev.Struck)]
+    return [each.check.bonus.total for each in result.attacks]
 
 
 @pytest.mark.parametrize(
@@ -38,7 +49,7 @@ def bonuses(result):
 )
 def test_options(skills, weapon, options, to_hit, damage):
     result = attack(hero(*skills, str=14, dex=14, int=14), weapon, options=options, faces=[10, 1] * len(to_hit))
-    assert bonuses(result) == to_hit and result.of(ev.Struck)[0].total(False) == 1 + damage
+    assert bonuses(result) == to_hit and result.of(ev.Rolled)[0].total == 1 + damage
 
 
 @pytest.mark.parametrize(
@@ -56,7 +67,7 @@ def test_the_off_hand(feats, damage):
         options="offhand hammer, light",
         faces=[10, 1] * len(damage),
     )
-    assert [each.total(False) for each in result.of(ev.Struck)] == damage
+    assert [each.total for each in result.of(ev.Rolled)] == damage
 
 
 @pytest.mark.parametrize(
@@ -84,7 +95,7 @@ def test_options_refused(weapon, options, cause):
 def test_combat_expertise_guards_until_the_next_attack():
     fencer = hero("combat expertise", int=14)
     guarded = attack(fencer, "club", options="expertise 4").now(fencer)
-    assert (guarded.defence("AC").total, attack(guarded, "club").now(fencer).effects) == (4, ())
+    assert (guarded.profile.defence("ac").total, attack(guarded, "club").now(fencer).effects) == (4, ())
 
 
 def test_a_critical_multiplies_what_is_flat_and_not_extra_dice():
@@ -115,11 +126,8 @@ def test_what_comes_with_a_critical(weapon, wounds):
 
 
 def test_reliable_rerolls_one_miss_a_round():
-    assert [each.why for each in attack(hero("longsword 6"), "longsword", dummy(), faces=[2, 2, 2]).of(ev.Struck)] == [
-        None,
-        "Reliable",
-        None,
-    ]
+    result = attack(hero("longsword 6"), "longsword", dummy(), faces=[2, 2, 2])
+    assert [each.label for each in result.attacks] == ["", "Reliable", ""]
 
 
 def test_attacks_go_on_to_the_next_target_and_cleave_adds_one():
@@ -139,15 +147,20 @@ def test_a_knockout_leaves_it_stable():
     [
         ("rogue", "rapier", None, None),
         ("rogue", "unarmed", None, None),
-        ("rogue", "mace", None, "not carried"),
-        ("rogue", "heavy shield", None, "not worn"),
+        ("rogue", "mace", None, "does not carry Mace"),
+        ("rogue", "heavy shield", None, "not wearing that shield"),
         ("shield basher", "shield", None, None),
-        ("shield basher", "warhammer", "two hands", "shield"),
     ],
 )
-def test_an_attack_says_what_is_amiss_and_still_rolls(name, weapon, grip, flaw):
-    result = attack(seed(name), weapon, grip=grip)
-    assert result.of(ev.Attacked)[0].flaw == flaw and result.of(ev.Struck)
+def test_a_weapon_that_is_not_at_hand_attacks_only_if_a_gm_allows_it(name, weapon, grip, flaw):
+    result = attack(seed(name), weapon, grip=grip, overruled=False)
+    assert bool(result.attacks) == (result.returned is None) == (flaw is None)
+    assert flaw is None or (flaw in result.returned.text and attack(seed(name), weapon, overruled=True).attacks)
+
+
+def test_a_shield_in_the_way_is_told_and_the_attack_is_still_rolled():
+    result = attack(seed("shield basher"), "warhammer", grip="two hands", overruled=False)
+    assert "Shield" in result.of(ev.Attacked)[0].in_the_way and result.attacks
 
 
 @pytest.mark.parametrize(
@@ -203,7 +216,7 @@ def test_damage_that_could_be_read_two_ways_is_asked_about(typed):
 def test_a_character_defends_against_the_attack_roll(hp, faces, after):
     other = changed(hero("hd 1", id="other"), f"={hp}")
     [offer] = attack(hero(), "mace", other, faces=[14, 3]).of(ev.Offered)
-    now = act(lambda s: landing.answer(s, other, [offer.blow], Options()), faces).now(other)
+    now = answered(other, offer.pending, faces).now(other)
     assert (now.hp, now.health.failures) == after
 
 
@@ -223,24 +236,25 @@ def test_a_character_defends_against_the_attack_roll(hp, faces, after):
 def test_a_character_defends_against_a_threat(faces, defence, lost):
     other = hero("hd 3", id="other")
     [offer] = attack(hero(), "scimitar", other, faces=faces).of(ev.Offered)
-    assert len(offer.blow.contests) == bool(defence)
-    result = act(lambda s: landing.answer(s, other, [offer.blow], Options()), [defence] if defence else [])
+    assert len(offer.pending.defences) == bool(defence)
+    result = answered(other, offer.pending, [defence] if defence else [])
     assert (result.lost(other), names(result.now(other))) == (lost, ["Bleeding"] if lost == 7 else [])
 
 
 def test_attacks_that_are_left_go_to_another_target_with_the_same_weapon():
-    fighter, weak, foe, found = hero("mace 11", "club 11"), monster(stats="hp 1 ac 2", id="weak"), dummy(), []
+    scene, found = fight_of(hero("mace 11", "club 11"), monsters="goblin, ogre"), []
+    fighter, weak, foe = scene.combatants()
+    scene.put(foe.but(foe.health.but(temporary=999)))
+    scene.put(weak.but(weak.at(1)))
 
-    def round_of(weapon, target, progress):
-        played, left = strikes.attack(
-            Setting(Loaded(10)), fighter, Tactics(weapon=weapon), [target], Options(), progress
-        )
-        found.append([each.check.bonus.total for each in played.events if isinstance(each, ev.Struck)])
-        return left
+    def round_of(scene, weapon, target):
+        action = Action(kind="attack", name=weapon, overruled=True)
+        found.append(bonuses(Result(scene, lambda s: play.act(s, fighter, action, [target]), [10])))
 
-    left = round_of("Mace", weak, None)
-    round_of("Club", foe, left)
-    round_of("Mace", foe, round_of("Mace", foe, left))
+    round_of(scene, "Mace", weak)
+    round_of(scene.copy(), "Club", foe)
+    round_of(scene, "Mace", foe)
+    round_of(scene, "Mace", foe)
     assert found == [[11], [11, 6, 1], [6, 1], [11, 6, 1]]
 
 
@@ -253,7 +267,7 @@ def test_cleave_is_once_a_round_and_great_cleave_is_not(feats, felled):
 def test_the_dead_are_passed_over_and_a_dc_stands_in_for_ac():
     dead, foe = changed(dummy(id="dead"), "=0"), dummy()
     result = attack(hero(), "mace", dead, foe, dc=5, faces=[5, 4])
-    assert ([each.why for each in result.of(ev.Unaffected)], result.lost(foe)) == (["dead"], 4)
+    assert ([each.words for each in result.of(ev.Happened)], result.lost(foe)) == (["is dead, and unaffected"], 4)
 
 
 def test_a_hit_deals_at_least_1_and_brutal_rerolls_a_1_once():
@@ -266,8 +280,12 @@ def test_a_hit_deals_at_least_1_and_brutal_rerolls_a_1_once():
 def test_the_impaled_are_hindered_by_the_weapons_size(weapon, penalty, speed):
     other = hero("hd 9", id="other")
     [offer] = attack(hero(), weapon, other, dc=5, faces=[20, 9]).of(ev.Offered)
-    now = act(lambda s: landing.answer(s, other, [offer.blow], Options())).now(other)
-    assert (now.stats.of("attack").total, now.stats.of("checks").total, now.speed) == (penalty, penalty, speed)
+    now = answered(other, offer.pending).now(other)
+    assert (now.profile.stats.of("attack").total, now.profile.stats.of("checks").total, now.profile.speed) == (
+        penalty,
+        penalty,
+        speed,
+    )
 
 
 def test_a_net_entangles_and_does_no_damage():
@@ -279,20 +297,23 @@ def test_a_net_entangles_and_does_no_damage():
 def test_two_weapon_defense_needs_the_off_hand():
     fencer = hero("two weapon fighting", "two-weapon defense", dex=15)
     for who, options, ac in ((fencer, "", 2), (fencer, "offhand dagger", 3)):
-        assert attack(who, "mace", options=options).now(who).defence("AC").total == ac
+        assert attack(who, "mace", options=options).now(who).profile.defence("ac").total == ac
 
 
 def test_with_no_target_sneak_attack_is_rolled_once_for_the_table():
-    [rolled] = attack(seed("rogue"), "rapier", options="sneak", faces=[10, 1, 10, 1, 6, 5]).of(ev.SneakRolled)
-    assert (rolled.outcome.total, rolled.certain) == (11, True)
-    assert not attack(seed("rogue"), "rapier", dummy(), faces=[10, 1, 1]).of(ev.SneakRolled)
+    result = attack(seed("rogue"), "rapier", options="sneak", faces=[10, 1, 10, 1, 6, 5])
+    [rolled] = [each for each in result.of(ev.Rolled) if "Sneak" in each.condition]
+    assert (rolled.total, rolled.condition) == (11, "on the first hit, for Sneak Attack")
+    assert [each.what for each in attack(seed("rogue"), "rapier", dummy(), faces=[10, 1, 1]).of(ev.Rolled)] == [
+        "damage"
+    ]
 
 
 def test_a_wand_beside_a_weapon_goes_at_the_first_who_stands():
     mage = hero("wand expertise", "magic missile 1", int=11)
-    mage, one, two = mage.carrying(gear.add(mage.book, (), "wand of magic missile", 1)), dummy(), dummy(id="m2")
+    mage, one, two = carrying(mage, gear.add(BUILT_IN, (), "wand of magic missile", 1)), dummy(), dummy(id="m2")
     result = attack(mage, "mace", one, two, options="offhand wand", faces=[2, 3])
-    assert (result.lost(one), result.lost(two), result.of(ev.Spent)[0].left) == (4, 0, 23)
+    assert (result.lost(one), result.lost(two), gear.wands(BUILT_IN, result.now(mage).gear[0])[0].charges) == (4, 0, 23)
 
 
 def test_a_favored_enemy_is_known_by_its_type():
@@ -303,7 +324,7 @@ def test_a_favored_enemy_is_known_by_its_type():
 def test_a_defender_who_rolls_a_1_takes_a_critical_unless_immune_and_may_toggle_a_bonus():
     def lost(other, face, **options):
         [offer] = attack(hero(), "mace", other, faces=[14, 3]).of(ev.Offered)
-        return act(lambda s: landing.answer(s, other, [offer.blow], Options(**options)), [face]).lost(other)
+        return answered(other, offer.pending, [face], **options).lost(other)
 
     wary = under(hero("hd 3", id="other"), "Wary", modifiers="immune criticals, +2 ac against traps")
     assert [lost(wary, 1), lost(wary, 12), lost(wary, 12, occasions=frozenset(["traps"]))] == [3, 3, 0]

@@ -1,9 +1,15 @@
 import pytest
 
+from rules.engine import health, rest
 from rules.errors import RuleError
-from rules.play import events as ev
-from rules.play import health, resting
-from tests.support.playing import act, changed, hero, monster, names, under
+from tests.support.playing import (
+    act,
+    changed,
+    hero,
+    monster,
+    names,
+    under,
+)
 
 
 def cleric():
@@ -13,7 +19,7 @@ def cleric():
 
 def saved(who, *faces):
     for face in faces:
-        who = act(lambda s, who=who: health.death_save(s, who), [face]).now(who)
+        who = act(lambda s, who=who: health.death_save(s, who), [who], [face]).now(who)
     return who
 
 
@@ -79,8 +85,8 @@ def test_temporary_hit_points_go_first_do_not_stack_and_wake_nobody():
 
 
 def rested(who, kind, hit_dice=None, faces=()):
-    resting.check_rest(who, kind, hit_dice)
-    return act(lambda s: resting.rest(s, [who], kind, hit_dice), faces).now(who)
+    rest.check_rest(who, kind, hit_dice)
+    return act(lambda s: rest.rest(s, [who], kind, hit_dice), [who], faces).now(who)
 
 
 @pytest.mark.parametrize(
@@ -109,13 +115,13 @@ def test_a_respite_brings_back_half_the_hit_dice_and_heals_nothing(dice, spent, 
 def test_the_stable_wake_after_1d4_hours():
     stable = saved(changed(cleric(), "=0"), 10, 10, 10)
     assert rested(stable, "pause", 0, [4]).hp == 1
-    waits = [act(lambda s: resting.pass_time(s, [stable], 2 * 600), [hours]) for hours in (2, 3)]
-    assert [each.now(stable).hp for each in waits] == [1, 0] and waits[0].of(ev.Woke)[0].hours == 2
+    waits = [act(lambda s: rest.pass_time(s, [stable], 2 * 600), [stable], [hours]) for hours in (2, 3)]
+    assert [each.now(stable).hp for each in waits] == [1, 0] and "after 2 hours" in waits[0].events[0].words
 
 
 def test_time_passes_for_effects():
     warded = under(under(monster(), "Short", "10 rounds"), "Long", "11 rounds")
-    assert names(act(lambda s: resting.pass_time(s, [warded], 10)).now(warded)) == ["Long"]
+    assert names(act(lambda s: rest.pass_time(s, [warded], 10), [warded]).now(warded)) == ["Long"]
 
 
 @pytest.mark.parametrize(

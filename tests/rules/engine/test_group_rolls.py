@@ -1,11 +1,12 @@
 import pytest
 
+from rules.engine.group_rolls import ask_for, undergo
 from rules.errors import RuleError
-from rules.fight.striking import typed_harm
-from rules.play import hazards
-from tests.support.books import BUILT_IN
-from tests.support.playing import act, hero
-from tests.support.table import Loaded
+from tests.support.playing import (
+    act,
+    fight_of,
+    hero,
+)
 
 
 @pytest.mark.parametrize(
@@ -21,13 +22,13 @@ from tests.support.table import Loaded
     ],
 )
 def test_a_roll_that_a_gm_asks_for(asked, dc, face, total, lost):
-    scout, name = hero("hd 3", "stealth 3", dex=14), hazards.ask_for(BUILT_IN, asked)
-    hazard = hazards.rolled_hazard(name, dc, dc and typed_harm("2d6 fire", name.lower()), Loaded(3, 4))
-    result = act(lambda s: hazards.undergo(s, scout, hazard), [face])
+    scout = hero("hd 3", "stealth 3", dex=14)
+    roll = act(lambda s: ask_for(s, asked, dc, dc and "2d6 fire"), [scout], [3, 4] if dc else []).returned
+    result = act(lambda s: undergo(s, scout, roll), [scout], [face])
     assert (result.events[0].check.total, result.events[0].check.dc, result.lost(scout)) == (total, dc, lost)
-    assert not dc or hazard.harm.type == "fire"
+    assert not dc or roll.damage.type == "fire"
 
 
 def test_only_what_anyone_can_roll_is_asked_for():
     with pytest.raises(RuleError, match="not something that anyone can roll"):
-        hazards.ask_for(BUILT_IN, "rage")
+        ask_for(fight_of(), "rage", None, None)
