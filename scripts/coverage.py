@@ -3,11 +3,13 @@
 uv run python scripts/coverage.py
 """
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Literal
 
 from rules.content.abilities import Ability, EffectSpec, OutcomeSpec
+from rules.content.monsters import Monster
 from rules.content.pack import read_built_in
 
 ROOT = Path(__file__).parent.parent
@@ -72,11 +74,39 @@ def section(title: str, abilities: Mapping[str, Ability]) -> Iterator[str]:
         yield ", ".join(graded["Story alone"]) + "."
 
 
+def _kind(ability: Ability) -> str:
+    if ability.casts:
+        return "Spells"
+    if ability.series:
+        return "Multiattacks and the like"
+    return "Attacks" if ability.against == "ac" else "Saves" if ability.against else "Other traits and actions"
+
+
+def monsters_section(title: str, monsters: Mapping[str, Monster]) -> Iterator[str]:
+    """The counts for each kind of ability, then those with a roll whose outcome is all left to the table."""
+    abilities = {f"{name}, {own}": each for name in monsters for own, each in monsters[name].abilities.items()}
+    counts = Counter((_kind(each), grade(each)) for each in abilities.values())
+    rows = {kind: [counts[kind, each] for each in GRADES] for kind, _ in sorted(counts)}
+    yield f"## {title}"
+    yield (
+        f"There are {len(monsters)}. A monster's spell is applied as far as the spell is, above. Traits such as Pack "
+        "Tactics and Regeneration are applied, and not counted here. The last column is what the bot only shows in "
+        "`/lookup`: story, but also movement and rules such as Sunlight Sensitivity, which the GM plays."
+    )
+    lines = [f"| {kind} | {sum(row)} | {' | '.join(map(str, row))} |" for kind, row in rows.items()]
+    yield "\n".join([f"| Ability | All | {' | '.join(GRADES[:3])} | Shown alone |", f"{'|---' * 6}|", *lines])
+    yield "### Rolled, with the outcome by hand"
+    left = {name: each for name, each in abilities.items() if each.against and grade(each) in GRADES[2:]}
+    yield "\n".join(f"- **{name}**: {left_to_the_table(each)}" for name, each in left.items())
+
+
 def page() -> str:
     paragraphs = [_INTRO]
     for game, folder in GAMES.items():
         pack = read_built_in(ROOT / "rules/games" / folder / "data")
         paragraphs += section(f"{game}: spells", pack.spells)
+        if folder == "fifth_edition":
+            paragraphs += monsters_section(f"{game}: monsters", pack.monsters)
     return "\n\n".join(paragraphs) + "\n"
 
 

@@ -34,6 +34,7 @@ CreatureType = Literal[
 Size = Literal["fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal"]
 Trigger = Literal["attack", "attacked", "cast", "check", "save", "damage", "healing", "round"]
 Cost = Literal["action", "bonus", "reaction", "legendary", "nothing"]
+Occasion = Literal["advantage", "bloodied", "a bloodied target", "a grappled target"]
 Shape = Annotated[str, Field(pattern=r"^(|(sphere|cone|cube|emanation) [0-9]{1,4}|line [0-9]{1,4}( by [0-9]{1,3})?)$")]
 _Feet = Annotated[int, Field(ge=0, le=5280)]
 OneOrMore = BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
@@ -54,6 +55,10 @@ class DamageSpec(Model):
     """Whether a critical hit leaves it as it is."""
     only: tuple[CreatureType, ...] = ()
     """The types of creature that take it. Left out: all."""
+    when: Occasion | None = None
+    """It is dealt only then: when the roll had `advantage`, its user is `bloodied`, or against such a target."""
+    unless: Occasion | None = None
+    """It is dealt at all other times."""
 
 
 class EffectSpec(Model):

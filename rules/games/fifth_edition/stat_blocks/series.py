@@ -1,0 +1,97 @@
+"""Multiattack, and other actions that are made of a monster's other actions."""
+
+import re
+from collections.abc import Sequence
+
+from rules.content.pasted import Keys
+from rules.games.fifth_edition.stat_blocks.layout import Paragraph
+from rules.games.fifth_edition.stat_blocks.prose import NUMBERS, Prose
+from rules.names import any_number, listing
+
+_COUNT = "|".join(NUMBERS) + r"|\d"
+_MOVES = r"^SELF (?:can )?(?:moves?|fly|flies) up to (half )?its speed(?: without provoking opportunity attacks)?, and"
+
+
+def _count(word: str) -> int:
+    return NUMBERS.get(word) or int(word)
+
+
+class _Actions:
+    """The actions that a paragraph can name."""
+
+    def __init__(self, paragraphs: Sequence[Paragraph]) -> None:
+        self._paragraphs = paragraphs
+        self._names = {any_number(each.name): each.name for each in reversed(paragraphs)}
+        stems = sorted((each.name.lower().removesuffix("s") for each in paragraphs), key=len, reverse=True)
+        self._one = rf"\b(?:{'|'.join(map(re.escape, stems))})s?\b"
+        self.pattern = rf"{self._one}(?:(?:,| or|, or) (?:its )?{self._one})*"
+        """One of them, or a choice of several."""
+
+    def named(self, text: str) -> list[str]:
+        return [self._names[key] for each in re.findall(self._one, text) if (key := any_number(each)) in self._names]
+
+    def attacks(self, made: str) -> list[str]:
+        kind = re.compile(rf"[a-z ]*{made}[a-z ]* attack(?: roll)?:")
+        return [each.name for each in self._paragraphs if kind.match(each.line.text.lower())]
+
+
+def read_series(paragraph: Paragraph, prose: Prose, every: Sequence[Paragraph]) -> dict[str, Keys]:
+    """Where there is a choice it takes the first, and the summary gives the others."""
+    others = [each for each in every if each is not paragraph and each.takes in ("action", "bonus")]
+    is_multiattack = paragraph.name.lower() == "multiattack"
+    if not others or prose.find(r"saving throw|attack(?: roll)?:") or paragraph.takes == "nothing":
+        return {}
+    if not is_multiattack and not prose.find(r"^SELF (?:makes|uses (?!spellcasting))|, and it makes one"):
+        return {}
+    actions, notes = _Actions(others), []
+    if swap := prose.take(r"it can replace (\w+|the [a-z ]+?) attacks? with (?:a use of |an? )([^.]*)"):
+        what = re.sub(r"\([AB]\) |Spellcasting to cast | if available| attack", "", prose.part(*swap.span(2)).written)
+        notes.append(f"{what} may take the place of {prose.part(*swap.span(1)).written}.")
+    if other := prose.find(r"(?:,|\.)? or (?:it )?(?:makes|uses) ([^.]*)"):
+        steps = _steps(prose.part(*other.span()), actions, notes)
+        notes += [f"Or else: {series_text(steps)}."] if steps else []
+    if not (steps := _steps(prose, actions, notes)):
+        return {}
+    if moves := prose.take(_MOVES):
+        notes.append(f"Moves {'half' if moves[1] else 'all of'} its speed first.")
+    for _ in prose.take_each(r"SELF (?=can |makes|uses|\0)|\b(?:makes|uses|if available|attacks?)\b"):
+        pass
+    return {paragraph.name: {"series": steps} | ({"summary": " ".join(notes)} if notes else {})}
+
+
+def _steps(prose: Prose, actions: _Actions, notes: list[str]) -> list[str]:
+    if prose.find(rf"attacks[:—-] ?(?:{_COUNT}) "):
+        prose.take(rf"(?:{_COUNT}) (?:melee |ranged )?attacks[:—-]")
+    shapes = (
+        rf"\b(?P<count>{_COUNT}) (?:other |melee |ranged )?attacks?,? (?:using|with its) (?P<names>{actions.pattern}"
+        r"(?: and [a-z ]+(?= in any))?)(?: in any combination)?",
+        rf"\b(?P<count>{_COUNT}) (?:with its |to )?(?P<names>{actions.pattern})(?: attacks?)?",
+        rf"\b(?:uses|can use) (?:either |its )?(?P<names>{actions.pattern})(?P<twice> twice)?(?: to cast [^.]*)?",
+        rf"\b(?P<count>{_COUNT}) (?P<made>melee|ranged|)(?: weapon)? ?attacks?(?! with)",
+    )
+    found = sorted((each for shape in shapes for each in prose.take_each(shape)), key=lambda each: each.start())
+    steps: list[str] = []
+    for each in found:
+        parts = each.groupdict()
+        names = actions.named(parts["names"]) if "names" in parts else actions.attacks(parts["made"])
+        if not names or (prose.part(each.start() - 3, each.start()).written == "or" and steps):
+            notes += [f"Or else: {names[0]}."] if names else []
+            continue
+        steps += names[:1] * (_count(parts["count"]) if "count" in parts else 1 + bool(parts["twice"]))
+        if " to cast " in each[0]:
+            steps[-1] = prose.part(each.start() + each[0].index(" to cast ") + 9, each.end()).written
+        if names[1:]:
+            notes.append(f"{listing(names[1:], 'or')} may stand in for {names[0]}.")
+    return steps
+
+
+def series_text(steps: Sequence[str]) -> str:
+    return ", ".join(name + f" ×{steps.count(name)}" * (steps.count(name) > 1) for name in dict.fromkeys(steps))
+
+
+def drop_missing(abilities: dict[str, Keys]) -> None:
+    """A step such as Spellcasting is no one ability, so the table chooses it."""
+    for ability in abilities.values():
+        if missing := [step for step in ability.get("series", ()) if step not in abilities]:
+            ability["series"] = [step for step in ability["series"] if step in abilities]
+            ability["by_hand"] = f"{ability.get('by_hand', '')} Also uses {listing(missing)}.".strip()
