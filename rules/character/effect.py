@@ -19,7 +19,7 @@ class RepeatedSave(Model):
 
     against: Defence
     dc: int = Field(ge=-100, le=1000)
-    at: Literal["turn end", "turn end or damage", "damage", "its end"] = "turn end"
+    at: Literal["turn start", "turn end", "turn end or damage", "damage", "its end"] = "turn end"
     worsens: tuple["Effect", ...] = Field((), max_length=5)
     """What takes the effect's place on a failure."""
 
@@ -43,7 +43,7 @@ class Effect(Model):
     soaks: int | None = Field(None, ge=1, le=100_000)
     """The damage that it has yet to stop."""
     bleeds: Formula | None = None
-    """Damage each round. This and the next nine are as EffectSpec has them."""
+    """Damage each round. This and the next ten are as EffectSpec has them."""
     bleeds_type: str = Field("", max_length=30)
     bleeds_at: Literal["turn start", "turn end", "failed save"] = "turn start"
     regains: Formula | None = None
@@ -51,6 +51,7 @@ class Effect(Model):
     adds: DamageSpec | None = None
     marks: bool = False
     retorts: DamageSpec | None = None
+    leaves: str = Field("", max_length=100)
     escape: int | None = Field(None, ge=-100, le=1000)
     save: RepeatedSave | None = None
     kept_by: str = Field("", max_length=100)

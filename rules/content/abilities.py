@@ -88,7 +88,7 @@ class EffectSpec(Model):
     worsens: Annotated[tuple["EffectSpec", ...], OneOrMore] = ()
     """The effects that take its place when that roll fails."""
     leaves: str = ""
-    """The condition that its bearer gains when it ends."""
+    """The condition that its bearer gains when it ends in a fight."""
     escape: int | None = None
     """The DC of the check that breaks free of it. With 0, the DC of the ability that gave it."""
     bleeds: Formula | None = None
@@ -125,6 +125,10 @@ class EffectSpec(Model):
     """How many of it are given at once, for one that adds up."""
     adds_up: bool = False
     """Whether a second one adds to the first. Otherwise the stronger of the two stays."""
+    deadly_at: int | None = None
+    """For one that adds up: how many of it kill."""
+    wears_off: bool = False
+    """For one that adds up: whether a long rest lifts one of it."""
     drains: Literal["scores", "hit dice"] | None = None
     """With `scores`, it can take a score to 0. With `hit dice`, as many of it as its bearer's Hit Dice are deadly."""
     can_mend: bool = False
@@ -219,6 +223,10 @@ class Ability(OutcomeSpec):
     """Whether spell resistance does nothing against it."""
     against: Defence | None = None
     """The defence that it must hit, such as `ac`, `touch` or `will`. Left out, it needs no roll."""
+    easy_for: tuple[str, ...] = ()
+    """Who saves against it with advantage: types or sizes of creature, or `foes` for those in a fight with its user."""
+    hard_for: tuple[str, ...] = ()
+    """Who saves against it with disadvantage."""
     dc: Annotated[int, Field(ge=0, le=100)] | None = None
     """For a monster or an item: what a defence against it must reach. Left out: its user's usual number."""
     bonus: Annotated[int, Field(ge=-20, le=100)] | None = None

@@ -197,8 +197,7 @@ class CharacterProfile(Profile, Generic[S]):
 
     @property
     def speed(self) -> int:
-        stat = self.speed_parts
-        return 0 if stat.has("no") else max(0, stat.total) // (2 if stat.has("half") else 1)
+        return self.feet_of(self.speed_parts)
 
     def rolls(self, defence: str) -> bool:
         return defence not in self.words.attacked

@@ -18,7 +18,18 @@ from rules.engine.scene import Scene
 from rules.errors import RuleError
 from rules.scores.attributes import ATTRIBUTES
 
-AS_WRITTEN = ("includes", "ends_on", "lingers", "bleeds", "bleeds_type", "bleeds_at", "marks", "adds", "retorts")
+AS_WRITTEN = (
+    "includes",
+    "ends_on",
+    "lingers",
+    "bleeds",
+    "bleeds_type",
+    "bleeds_at",
+    "marks",
+    "adds",
+    "retorts",
+    "leaves",
+)
 """The keys that an Effect takes from its EffectSpec."""
 
 
@@ -114,6 +125,9 @@ def inflict(scene: Scene, creature: Creature, name: str, source: str = "", **cha
     entry = creature.profile.book.effects.entries[name]
     length = durations.rounds(entry.lasts, {}, scene.rng) if entry.lasts else None
     effect = Effect(name=name, source=source, rounds=length).but(**{key: getattr(entry, key) for key in AS_WRITTEN})
+    if entry.until:
+        whose = creature.id if entry.until.startswith("its") else source
+        effect = until_next_turn(scene, effect, whose, entry.until.endswith("ends"))
     begin(scene, creature, effect.but(modifiers=entry.modifiers, **changes))
 
 
@@ -122,6 +136,20 @@ def end(scene: Scene, creature: Creature, effect: Effect) -> None:
     if effect in creature.effects:
         _change(scene, creature, effect, None, "ended")
         _release(scene, effect)
+        if effect.leaves in creature.profile.book.effects.entries and creature.id in scene.places:
+            inflict(scene, creature, effect.leaves, effect.source)
+
+
+def ease(scene: Scene, creature: Creature, name: str) -> None:
+    """Takes away one of a condition that adds up."""
+    creature = scene.now(creature)
+    if not (old := creature.effect(name)):
+        return
+    if creature.profile.levels_of(name) <= 1:
+        end(scene, creature, old)
+        return
+    less = (each._replace(amount=-each.amount) for each in creature.profile.book.effects.entries[name].modifiers)
+    _change(scene, creature, old, old.but(modifiers=summed((*old.modifiers, *less))), "eased")
 
 
 def stop(scene: Scene, creature: Creature, effect: Effect) -> None:

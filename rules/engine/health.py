@@ -69,6 +69,9 @@ def hurt(scene: Scene, creature: Creature, outcome: HitOutcome) -> int:
     if wound := amount - absorbed:
         if wound < creature.hp:
             health = creature.at(creature.hp - wound)
+        elif creature.hp and (ward := creature.profile.stats.source("can", "cheat death")):
+            creature = creature.but(effects=[each for each in creature.effects if each.name != ward])
+            health, reasons = creature.at(1), [*reasons, f"{ward}, which ends"]
         elif creature.hp and creature.profile.endures(scene, creature, amount, outcome):
             creature = creature.but(creature.health.but(spent=scene.now(creature).health.spent))
             health = creature.at(1)

@@ -72,7 +72,11 @@ def defending(creature: Creature) -> Profile:
 
 
 def defence_of(creature: Creature, key: str, occasions: frozenset[str]) -> Stat:
-    return defending(creature).defence(key, occasions)
+    profile = defending(creature)
+    stat = profile.defence(key, occasions)
+    for least in profile.stats.on(f"least {key}") if creature.effects else ():
+        stat = stat.plus(Modifier(key, max(0, least.amount - stat.total), least.source))
+    return stat
 
 
 def defence_against(creature: Creature, pending: PendingHit, due: DefenceDue, options: RollOptions = PLAIN) -> Stat:
@@ -153,7 +157,7 @@ def _apply(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> 
         scene.tell(Happened(target, "has no hit points to change"))
     if scene.now(target).health.dead and not target.health.dead:
         return None
-    if outcome.ends or outcome.removes or outcome.mends or outcome.dispels is not None:
+    if outcome.ends or outcome.removes or outcome.eases or outcome.mends or outcome.dispels is not None:
         _end_effects(scene, scene.now(target), outcome, source)
     for name, amount in outcome.restores:
         budget.restore(scene, target, name, amount)
@@ -163,7 +167,7 @@ def _apply(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> 
         effects.begin(scene, target, effect)
     if outcome.effects and not outcome.never_kills and (now := scene.now(target)).profile.drained_to_death:
         began = {effect.name for effect in outcome.effects}
-        if any(spec.drains and spec.name in began for spec in now.profile.specs):
+        if any((spec.drains or spec.deadly_at) and spec.name in began for spec in now.profile.specs):
             effects.update(scene, now.but(now.at(0, dead=True)))
     return None
 
@@ -175,9 +179,11 @@ def _end_effects(scene: Scene, target: Creature, outcome: HitOutcome, source: st
             effects.stop(scene, target, effect)
     if (most := outcome.dispels) is not None:
         effects.end_where(scene, target, lambda e: e.tier is not None and (e.tier <= most or e.source == source))
+    if outcome.eases:
+        effects.ease(scene, target, outcome.eases)
     if outcome.mends:
         effects.mend(scene, target, outcome.mends)
-    only_ends = replace(outcome, ends=(), removes="", dispels=None, mends=0) == HitOutcome()
+    only_ends = replace(outcome, ends=(), removes="", eases="", dispels=None, mends=0) == HitOutcome()
     if only_ends and scene.now(target).effects == target.effects:
         scene.tell(Happened(target, "has nothing that it ends"))
 
@@ -190,6 +196,8 @@ def _change_health(scene: Scene, target: Creature, outcome: HitOutcome, source: 
     elif outcome.damage:
         dealt = health.hurt(scene, target, outcome)
         _share_wounds(scene, target, outcome, dealt)
+        for bond in target.effects if dealt and target.profile.stats.can("share damage") else ():
+            _share_damage(scene, target, bond, dealt)
         if outcome.drains and dealt and source in scene.creatures and source != target.id:
             health.change_temporary(scene, scene.creatures[source], dealt)
         if outcome.leeches and dealt > 1 and source in scene.creatures and scene.creatures[source].state == "up":
@@ -206,6 +214,15 @@ def _change_health(scene: Scene, target: Creature, outcome: HitOutcome, source: 
         health.change_temporary(scene, target, outcome.temporary_hp)
     if outcome.stabilizes:
         health.stabilize(scene, target)
+
+
+def _share_damage(scene: Scene, target: Creature, effect: Effect, dealt: int) -> None:
+    """The maker of a Warding Bond takes what its bearer takes, until that drops the maker."""
+    maker = scene.creatures.get(effect.source)
+    if maker and maker.id != target.id and any(each.to == "share damage" for each in effect.modifiers):
+        health.hurt(scene, maker, HitOutcome((Damage(dealt),)))
+        if scene.now(maker).state != "up":
+            effects.end(scene, target, effect)
 
 
 def _share_wounds(scene: Scene, target: Creature, outcome: HitOutcome, dealt: int) -> None:

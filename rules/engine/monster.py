@@ -99,7 +99,7 @@ class MonsterProfile(Profile):
         stat = self.stats.of(
             "speed", base=[Modifier("speed", max(self.monster.speed, self.monster.speeds.get("fly", 0)))]
         )
-        return 0 if stat.has("no") else max(0, stat.total) // (2 if stat.has("half") else 1)
+        return self.feet_of(stat)
 
     def bonus(self, name: str, attribute: Attribute | None) -> int:
         """For a check or a save: its entry's own, or else its attribute's, or else what its poor save comes to."""

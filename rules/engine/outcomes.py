@@ -39,6 +39,7 @@ class HitOutcome:
     ends: tuple[str, ...] = ()
     removes: str = ""
     """One effect, by its exact name."""
+    eases: str = ""
     mends: int = 0
     dispels: int | None = None
     """The highest tier that it ends."""

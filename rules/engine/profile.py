@@ -198,6 +198,18 @@ class Profile(ABC):
     def types(self) -> frozenset[str]:
         return frozenset([self.type] if self.type in _NOT_LIVING else [self.type, "living"])
 
+    def levels_of(self, name: str) -> int:
+        """How many it has of a condition that adds up, told by the first thing that the condition changes."""
+        entry = self.book.effects.entries.get(name)
+        if not (entry and entry.modifiers and (one := entry.modifiers[0]).amount):
+            return int(name in self.conditions)
+        return sum(each.amount for each in self.stats.on(one.to) if each.source == name) // one.amount
+
+    def feet_of(self, speed: Stat) -> int:
+        """A speed, after whatever stops, doubles or halves it."""
+        feet = 0 if speed.has("no") else max(0, speed.total)
+        return feet * (2 if self.stats.can("double speed") else 1) // (2 if speed.has("half") else 1)
+
     def _brought_on(self, effect: Effect) -> Iterable[str]:
         """Conditions that follow from an effect only on this creature."""
         return ()
@@ -253,6 +265,8 @@ class Profile(ABC):
 
     @property
     def drained_to_death(self) -> bool:
+        if any(spec.deadly_at and self.levels_of(spec.name) >= spec.deadly_at for spec in self.specs):
+            return True
         draining = {spec.name for spec in self.specs if spec.drains == "hit dice"}
         return 0 < self.hit_dice <= -sum(each.amount for each in self.stats.on("attack") if each.source in draining)
 

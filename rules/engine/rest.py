@@ -64,6 +64,9 @@ def rest(scene: Scene, heroes: Sequence[Hero], kind: Rest, hit_dice: int | None 
         _end_what_rest_ends(scene, hero, "pause")
         if kind == "respite":
             _end_what_rest_ends(scene, hero, kind)
+            for spec in scene.now(hero).profile.specs:
+                if spec.wears_off:
+                    effects.ease(scene, hero, spec.name)
             now = scene.now(hero)
             scene.put(now.but(effects=[each.but(wounds=(0,) * len(each.wounds)) for each in now.effects]))
         _wake(scene, hero, within_hours=4)

@@ -44,6 +44,11 @@ def run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], op
     aimed: Sequence[Creature | None] = list(running.within_pool(targets)) if ability.hit_dice_pool else targets
     if ability.shots or not targets:
         aimed = list(islice(cycle(aimed if targets else [None]), ability.shots or 1))
+    if use.tier is not None and not use.again:
+        effects.trigger(scene, actor, "cast")
+    if ability.delayed and not use.again:
+        scene.tell(Noted(actor, f"{use.name} is ready, and does nothing more until it is aimed."))
+        aimed = []
     if ability.concentration:
         effects.end_where(scene, actor, lambda effect: effect.sustained == sustained and not use.again)
         scene.concentrating = actor.id
@@ -172,6 +177,27 @@ class _Running:
         effects.end_where(scene, target, lambda each: each.name == images.source and images.amount == 1)
         return True
 
+    def _is_warded(self, target: Creature, ability: Ability) -> bool:
+        """A Sanctuary turns away an attack or a harmful spell, unless the attacker makes a Wisdom save."""
+        is_aimed = ability.against in target.profile.words.attacked or (ability.damage and not ability.area)
+        for ward in target.profile.stats.on("ward") if is_aimed and self.use.ability.when != "hit" else ():
+            save = hits.defence_of(self.scene.now(self.actor), "wis save", frozenset(["spells"]))
+            if not self.actor.profile.rolls("wis save"):
+                save = save.plus(Modifier("", -ROLLS_LESS, "to roll it"))
+            check = roll_check(save, ward.amount, self.scene.rng)
+            words = "gets past" if check.success else "is turned away by"
+            self.scene.tell(Happened(self.actor, f"{words} {ward.source}, with a Wis save of {check.total}"))
+            return not check.success
+        return False
+
+    def _edge(self, target: Creature | None, ability: Ability) -> int:
+        """1 if the target is to save with disadvantage, and -1 with advantage."""
+        if not (target and (ability.easy_for or ability.hard_for)):
+            return 0
+        is_fought = target.id in self.scene.places and target.side != self.actor.side
+        kinds = {target.profile.type, target.profile.size, "foes" if is_fought else ""}
+        return bool(kinds & set(ability.hard_for)) - bool(kinds & set(ability.easy_for))
+
     def _with_added_damage(self, ability: Ability, target: Creature | None) -> Ability:
         actor = self.scene.now(self.actor)
         added = [each.adds for each in actor.effects if each.adds and not each.marks]
@@ -249,7 +275,7 @@ class _Running:
         if target and target.health.dead and not ability.revives:
             self.scene.tell(Happened(target, "is dead, and unaffected"))
             return None
-        if target and self.shrugs_off(target, ability):
+        if target and (self.shrugs_off(target, ability) or (target.effects and self._is_warded(target, ability))):
             return None
         if target and not ability.targets:  # Whatever it is rolled against is not its user.
             if ability.against:
@@ -275,7 +301,8 @@ class _Running:
                 return self._missed(target, ability, second, due)
             if against and not checks:
                 fixed = self._bonus(target, against)
-                due.append(DefenceDue(against, fixed.total, fixed.edge, self._cover(against)))
+                edge = fixed.edge + self._edge(target, ability)
+                due.append(DefenceDue(against, fixed.total, edge, self._cover(against)))
             elif against and checks[0].lands is None:
                 due.append(DefenceDue(against, checks[0].total, 0, self._cover(against)))
             first = first if second else checks

@@ -15,11 +15,15 @@ def _rolled(scene: Scene, creature: Creature, formula: str, name: str) -> int:
     return max(0, outcome.total)
 
 
-def _bleed(scene: Scene, creature: Creature, moment: str) -> None:
+def _bleed_and_save(scene: Scene, creature: Creature, moment: str) -> None:
     for effect in scene.now(creature).effects:
         if effect.bleeds and effect.bleeds_at == moment and scene.now(creature).state != "dead":
             lost = _rolled(scene, creature, effect.bleeds, effect.name)
             hits.apply(scene, creature, HitOutcome((Damage(lost, effect.bleeds_type),)))
+    for effect in scene.now(creature).effects:
+        if effect.save and effect.save.at.startswith(moment) and scene.now(creature).state != "dead":
+            effects.save_again(scene, creature, effect)
+    hits.deliver_later(scene)
 
 
 def as_turn_begins(scene: Scene, creature: Creature) -> None:
@@ -33,7 +37,7 @@ def as_turn_begins(scene: Scene, creature: Creature) -> None:
         if effect.bolsters:
             health.change_temporary(scene, creature, _rolled(scene, creature, effect.bolsters, effect.name))
     if creature.effects:
-        _bleed(scene, creature, "turn start")
+        _bleed_and_save(scene, creature, "turn start")
     for key in scene.places:
         if (other := scene.creatures[key]).profile.triggers and other.side != creature.side:
             other.profile.react(scene, other, "aura", creature)
@@ -43,10 +47,6 @@ def as_turn_begins(scene: Scene, creature: Creature) -> None:
 
 def as_turn_ends(scene: Scene, creature: Creature) -> None:
     if creature.effects:
-        _bleed(scene, creature, "turn end")
-        for effect in scene.now(creature).effects:
-            if effect.save and effect.save.at.startswith("turn end") and scene.now(creature).state != "dead":
-                effects.save_again(scene, creature, effect)
-        hits.deliver_later(scene)
+        _bleed_and_save(scene, creature, "turn end")
     if creature.profile.triggers:
         creature.profile.react(scene, scene.now(creature), "turn end", creature)

@@ -160,6 +160,8 @@ class OutcomeRoller:
         use, found = self._use, list[Damage]()
         doubles = critical and use.critical.dice_only
         for place, spec in enumerate(specs):
+            if spec.only and not (target and target.profile.type in spec.only):
+                continue
             times = (1, 1) if spec.extra or doubles else (rolls, rolls if critical else 1)
             # With no target, nothing else shows a fixed amount.
             more = {} if target else {"condition": ""}
@@ -205,7 +207,7 @@ class OutcomeRoller:
             keys[key] = (formula := getattr(spec, key)) and self._filled(formula, None)
         for key in ("adds", "retorts"):
             keys[key] = (damage := getattr(spec, key)) and damage.but(dice=self._filled(damage.dice, None))
-        if ability.concentration:
+        if ability.concentration and spec.lasts != durations.UNTIL_REMOVED:  # One who has fallen stays down.
             keys["kept_by"] = use.effect_name
         if spec.escape is not None:
             keys["escape"] = spec.escape or dc
@@ -254,7 +256,9 @@ class OutcomeRoller:
         use, hit_dice = self._use, target.profile.hit_dice if target else None
         damage = tuple(self._damage(spec.damage, target, rolls, critical))
         found = HitOutcome(damage, critical, False, spec.spares, False, use.knocks_out, spec.drains)
-        if spec.heals:
+        if spec.heals and target and target.profile.stats.can("heal fully"):
+            found.heals = int(dice.odds(self._filled(spec.heals, target)).maximum)
+        elif spec.heals:
             found.heals = self.amount("healing", spec.heals, target, halves=True)
         if spec.hit_dice:
             found.hit_dice, found.healing_halves = spec.hit_dice, 1 if use.halved else 2
@@ -274,6 +278,7 @@ class OutcomeRoller:
             found.dispels = self._dispelling(spec.dispels)
         found.ends, found.stabilizes, found.revives = spec.ends, spec.stabilizes, spec.revives
         found.leeches, found.withers, found.pushes = spec.leeches, spec.withers, spec.pushes
+        found.eases = spec.eases
         if spec.restores:
             found.restores = tuple((name, self.amount(name, each, target)) for name, each in spec.restores.items())
         found.kills = spec.kills or (hit_dice is not None and hit_dice <= (spec.kills_up_to_hd or -1))
