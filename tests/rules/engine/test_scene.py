@@ -16,6 +16,7 @@ from tests.support.playing import (
     monster,
     named,
     names,
+    seed,
     under,
 )
 
