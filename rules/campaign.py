@@ -20,6 +20,7 @@ from rules.character.campaign import (
     parse_rolling,
 )
 from rules.content.book import Book
+from rules.content.features import TOP_LEVEL
 from rules.content.installed import NO_PACKS, InstalledPacks
 from rules.errors import RuleError
 from rules.games import all_games, game_named
@@ -40,13 +41,16 @@ class Campaign:
         self.packs, self.given = packs, given or {}
         self.game = game_named(self.given.get("game", DEFAULT_GAME))
         self.book = book = packs.over(self.game.book)
-        name = self.given.get("table", "standard")
-        gone = {"table": "standard"} if isinstance(name, str) and name != OFF and name not in book.tables else {}
+        brought: dict[str, Any] = {
+            "seeds": bool(book.sections["seeds"]),
+            "table": "standard",
+            **self.game.usual_settings,
+        }
+        name = self.given.get("table", brought["table"])
+        gone = {"table": brought["table"]} if isinstance(name, str) and name != OFF and name not in book.tables else {}
         self.table = book.tables.get(gone.get("table", name))
         usual = _without_no_xr(self.table.defaults if self.table else {})
-        self.rules = HouseRules.model_validate(
-            {"seeds": bool(book.sections["seeds"]), **usual, **self.given, **gone, **self.game.fixed_settings}
-        )
+        self.rules = HouseRules.model_validate({**brought, **usual, **self.given, **gone, **self.game.fixed_settings})
 
     @property
     def table_names(self) -> list[str]:
@@ -69,6 +73,7 @@ class Campaign:
             "min_total": _check_min_total,
             "rerolls": _parse_rerolls,
             "xr": _parse_xr,
+            "level": _check_level,
         }
         given = {name: value for name, value in typed.items() if value is not None}
         return {name: parsers[name](value) if name in parsers else value for name, value in given.items()}
@@ -117,12 +122,9 @@ def _without_no_xr(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _parse_game(text: str) -> dict[str, str]:
-    """5e is played as freeform, with its table."""
     games = Index(
         "game", {name: name for name in all_games()}, {game.title: name for name, game in all_games().items()}
     )
-    if not games.get(text) and "".join(words(text)) in ("5e", "fifthedition"):
-        return {"game": _WITHOUT_XR, "table": "5e"}
     return {"game": games.find(text)}
 
 
@@ -170,6 +172,12 @@ def _parse_xr(text: str) -> int:
     return xr
 
 
+def _check_level(level: int) -> int:
+    if not 1 <= level <= TOP_LEVEL:
+        raise RuleError(f"The level setting runs from 1 to {TOP_LEVEL}.")
+    return level
+
+
 def _check_min_total(total: int) -> int:
     if total < 0:
         raise RuleError("The min_total setting cannot be negative. 0 accepts any roll.")
@@ -195,6 +203,7 @@ def _bannable(book: Book, text: str) -> list[str]:
     """Whatever it names: Shield is a spell, and a heavy shield is both an item and a weapon."""
     skill = book.skills.index.get(text) or book.skills.get(text)
     names = [book.races.name_of(text), book.seeds.name_of(text), skill and skill.name, book.items.name_of(text)]
+    names += [index.name_of(text) for index in (book.classes, book.subclasses, book.backgrounds, book.feats)]
     return [name for name in names if name]
 
 

@@ -52,7 +52,7 @@ def summary(sheet: Sheet) -> dict[str, Any]:
         "max_hp": hero.max_hp,
         "ac": hero.profile.defence("ac").total,
         "temp_hp": hero.health.temporary,
-        "touch_ac": hero.profile.defence(sheet.book.vocabulary.defence("touch")).total,
+        "touch_ac": hero.profile.defence(sheet.book.vocabulary.defence_named("touch") or "ac").total,
         "speed": hero.profile.speed,
         "effects": [effect.name for effect in hero.effects],
         "coins_cp": sheet.character.coins,

@@ -11,7 +11,8 @@ import aiohttp
 import discord
 
 from cogs.core.client import Client
-from rules.games import all_games
+from rules.character.campaign import DEFAULT_GAME
+from rules.games import game_named
 from sheetsmith import __version__
 from sheetsmith.assembly import LOGIN_SECONDS, create_bot, wait_for_logins
 from sheetsmith.errors import CannotRun
@@ -92,8 +93,7 @@ async def serve(settings: Settings) -> None:
         log.info("Its shards are %s of %s", ", ".join(map(str, settings.shard_ids)), settings.shard_count)
     bot = create_bot(settings)
     upkeep = Upkeep(bot)
-    for game in all_games().values():
-        game.book.warm()
+    game_named(DEFAULT_GAME).book.warm()
     tune_collector()
     try:
         async with bot, _monitored(bot, settings, upkeep):

@@ -42,8 +42,12 @@ class OpenDraft:
         before = self.sheet.character
         if character == before:
             return
+        character, dropped = self.sheet.followed(character)
         if self.entry.character.status == "submitted":
             self.remark = WITHDRAWN
+        if dropped and character.build.seed == before.build.seed:
+            self.replaced = True
+            self.remark = lines(f"This drops {fit([*map(escape, dropped)], 700, '; ')}.", self.remark)
         if replaces_scores and before.build.scores:
             self.replaced = True
             self.remark = lines(f"This replaces the old scores ({scores_text(before.build.scores)}).", self.remark)

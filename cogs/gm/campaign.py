@@ -209,7 +209,8 @@ class Campaigns(SeveralCampaigns, commands.GroupCog, name="campaign", descriptio
         banned="The whole list of races, seeds, skills, spells and items, with commas; or none",
         encumbrance="A heavy load slows and hinders",
         free_gear="Players may add items and coins from nothing",
-        game="The game. For 5e or Pathfinder, pick freeform",
+        game="The game. For one that is not listed, such as Pathfinder, pick freeform",
+        level="In 5e, the level at which characters start",
     )
     async def set(
         self,
@@ -231,6 +232,7 @@ class Campaigns(SeveralCampaigns, commands.GroupCog, name="campaign", descriptio
         encumbrance: bool | None = None,
         free_gear: bool | None = None,
         game: Text | None = None,
+        level: int | None = None,
     ) -> Reply:
         typed = {name: value for name, value in locals().items() if name in (*SETTINGS, "game") and value is not None}
         typed |= {"gm_role": gm_role.id} if gm_role else {}

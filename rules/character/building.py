@@ -160,7 +160,7 @@ def plant(sheet: Sheet, seed: Seed) -> Character:
     bans.require_offered(sheet.book, sheet.rules, [("seeds", seed.name)])
     if sheet.table:
         require_budget(sheet)
-    return rebuilt(
+    character = rebuilt(
         sheet,
         scores=seed.scores,
         roll=None,
@@ -169,6 +169,7 @@ def plant(sheet: Sheet, seed: Seed) -> Character:
         increases=(0,) * 6,
         settled={},
     ).but(gear=_reseeded(sheet, seed), health=Health(), effects=())
+    return sheet.after(character).planted(seed)
 
 
 def set_race(sheet: Sheet, text: str, custom: bool = False) -> Character:

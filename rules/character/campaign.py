@@ -3,7 +3,10 @@
 import re
 from functools import lru_cache
 
+from pydantic import Field
+
 from rules import dice
+from rules.content.features import TOP_LEVEL
 from rules.errors import RuleError
 from rules.model import Model
 from rules.names import Index, fold
@@ -30,6 +33,8 @@ class HouseRules(Model):
     rerolls: int | None = None
     """None is unlimited."""
     xr: int = 30
+    level: int = Field(1, ge=1, le=TOP_LEVEL)
+    """The level at which characters start."""
     seeds: bool = True
     racial_modifiers: bool = True
     approval: bool = False

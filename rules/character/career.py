@@ -53,7 +53,7 @@ def check_adjustment(sheet: Sheet, what: str, old: int, value: int, lowest: int,
 
 def impossible(book: Book, step: Step) -> str:
     """Why a step cannot have happened, or nothing. For careers that come in a file."""
-    if (step.skill is None) != (step.kind in ("award", "hp", "xr")):
+    if (step.skill is None) != (step.kind in ("award", "hp", "xr", "experience")):
         return "only training and adjustments name a skill, and they must"
     if step.kind == "award" and not 1 <= step.amount <= MAX_XR:
         return f"an award runs from 1 to {MAX_XR:,} XR"

@@ -7,6 +7,8 @@ from pydantic import Field
 from rules.character.campaign import DEFAULT_GAME, MAX_XR, HouseRules
 from rules.character.effect import MAX_EFFECTS, Effect
 from rules.character.numbers import MAX_NUMBERS, Numbers
+from rules.content.features import TOP_LEVEL, LevelNumber
+from rules.content.formulas import Formula
 from rules.content.modifiers import Modifiers
 from rules.content.money import MAX_COINS
 from rules.content.pack import Section
@@ -24,6 +26,8 @@ MAX_SKILLS = 600
 MAX_CAREER = 3000
 MAX_AMOUNT = 100_000
 MAX_SCORE = 99
+MAX_WRITE_INS = 60
+MAX_PICKS = 250
 ARRAY = "array"
 RACE_XR = "XR from race"
 DESCRIPTION_LIMITS = {"pronouns": 40, "looks": 500, "background": 1000, "notes": 2000}
@@ -31,6 +35,8 @@ DESCRIPTION_LIMITS = {"pronouns": 40, "looks": 500, "background": 1000, "notes":
 Status = Literal["draft", "submitted", "playing", "retired"]
 CastingAbility = Literal["int", "wis", "cha"]
 _Amount = Annotated[int, Field(ge=0, le=MAX_AMOUNT)]
+_ChoiceKey = Annotated[str, Field(max_length=1000)]
+_Picks = Annotated[tuple[EntryName, ...], Field(max_length=MAX_PICKS)]
 
 
 class AbilityRoll(Model):
@@ -59,6 +65,33 @@ class Purchase(Model):
     """None casts with whichever is best."""
 
 
+class WriteIn(Model):
+    """Something from a book that the bot does not have, as its player describes it."""
+
+    section: Literal["subclasses", "races", "feats", "spells"]
+    name: Name
+    modifiers: Modifiers = ()
+    uses: Formula | None = None
+    per: Literal["short rest", "day"] = "day"
+    damage: Formula | None = None
+    damage_type: str = Field("", max_length=30)
+    heals: Formula | None = None
+    against: str | None = Field(None, max_length=30)
+    tier: int = Field(1, ge=0, le=9)
+    """For a spell."""
+    concentration: bool = False
+    takes: Literal["action", "bonus", "reaction"] = "action"
+    approved: bool = False
+
+
+class HitRoll(Model):
+    """The Hit Die that was rolled for a level."""
+
+    level: LevelNumber
+    sides: int = Field(ge=4, le=12)
+    face: int = Field(ge=1, le=12)
+
+
 class Build(Model):
     scores: Scores | None = None
     """As rolled or bought, before race and increases."""
@@ -71,13 +104,24 @@ class Build(Model):
     increases: tuple[Annotated[int, Field(ge=0, le=MAX_BASE_SCORE)], ...] = Field((0,) * 6, min_length=6, max_length=6)
     settled: dict[EntryName, int] = Field(default_factory=dict, max_length=MAX_SKILLS + 7)
     """By skill, ability or RACE_XR: the XR that keep it at what was paid, where a pack has moved its price since."""
+    background: EntryName | None = None
+    levels: tuple[EntryName, ...] = Field((), max_length=TOP_LEVEL)
+    """The class of each level, in the order taken."""
+    picks: dict[_ChoiceKey, _Picks] = Field(default_factory=dict, max_length=300)
+    """The answer to each choice."""
+    swapped: dict[_ChoiceKey, LevelNumber] = Field(default_factory=dict, max_length=300)
+    """For a choice that can change once a level: the level at which it last did."""
+    starting_gear: dict[Name, _Amount] = Field(default_factory=dict, max_length=MAX_ITEMS)
+    starting_coins: int = Field(0, ge=0, le=MAX_COINS)
+    """What its picks have put in its gear and purse, which other picks would take back."""
+    write_ins: tuple[WriteIn, ...] = Field((), max_length=MAX_WRITE_INS)
 
 
 class Step(Model):
     """One event of a career."""
 
-    kind: Literal["award", "training", "adjustment", "hp", "xr"]
-    """`hp` and `xr` are a GM's adjustments to maximum hit points and to unspent XR."""
+    kind: Literal["award", "training", "adjustment", "hp", "xr", "experience"]
+    """`hp` and `xr` are a GM's adjustments to maximum hit points and to unspent XR. `experience` is points."""
     amount: int = Field(ge=-MAX_XR * MAX_CAREER, le=MAX_XR * MAX_CAREER)
     """XR awarded, or the change to a score."""
     skill: EntryName | None = None
@@ -153,6 +197,8 @@ class Character(Model):
     status: Status = "draft"
     build: Build = Build()
     career: tuple[Step, ...] = Field((), max_length=MAX_CAREER)
+    hit_rolls: tuple[HitRoll, ...] = Field((), max_length=TOP_LEVEL)
+    """They are apart from the build, so that undoing a level brings no second roll."""
     gear: tuple[Item, ...] = Field((), max_length=MAX_ITEMS)
     ammunition: tuple[EntryName, ...] = Field((), max_length=MAX_ITEMS)
     """The kinds that it has shot from its gear, and so can run out of."""

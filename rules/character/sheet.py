@@ -145,6 +145,14 @@ class Sheet:
         """What taking a seed buys."""
         return ()
 
+    def planted(self, seed: Seed) -> Character:
+        """A draft that has just taken a seed's scores, skills and gear, with whatever else a seed gives."""
+        return self.character
+
+    def followed(self, character: Character) -> tuple[Character, list[str]]:
+        """A change to the build with all that follows from it, and a line for each earlier choice that it drops."""
+        return character, []
+
     def settled(self, before: Self) -> Character:
         """The character after a change of packs, with what it had paid held where it was."""
         return self.character

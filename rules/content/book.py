@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from rules.content.abilities import EffectSpec
 from rules.content.entries import UNARMED, UNARMED_COMBAT, Armor, Goods, Spell, Weapon, WeaponProperty
+from rules.content.features import Background, CharacterClass, Feat, Subclass
 from rules.content.layered import layered
 from rules.content.modifiers import EXAMPLE, Modifier, parse_modifiers
 from rules.content.monsters import MAX_FIGURE, ROLLS_LESS, Monster, monster_aliases
@@ -106,6 +107,22 @@ class Book:
     @cached_property
     def seeds(self) -> Index[Seed]:
         return self._index("seed", "seeds", lambda book: book.seeds)
+
+    @cached_property
+    def classes(self) -> Index[CharacterClass]:
+        return self._index("class", "classes", lambda book: book.classes)
+
+    @cached_property
+    def subclasses(self) -> Index[Subclass]:
+        return self._index("subclass", "subclasses", lambda book: book.subclasses)
+
+    @cached_property
+    def backgrounds(self) -> Index[Background]:
+        return self._index("background", "backgrounds", lambda book: book.backgrounds)
+
+    @cached_property
+    def feats(self) -> Index[Feat]:
+        return self._index("feat", "feats", lambda book: book.feats)
 
     @cached_property
     def weapons(self) -> Index[Weapon]:

@@ -9,7 +9,7 @@ from rules.content.abilities import Ability, EffectSpec
 from rules.content.formulas import NAMED, check_formula
 from rules.content.modifiers import Modifiers
 from rules.errors import RuleError
-from rules.fields import checked
+from rules.fields import Name, checked
 from rules.model import Model
 from rules.scores.attributes import Attribute
 
@@ -149,6 +149,12 @@ class Weapon(Model):
     """How many times its damage a critical hit deals."""
     range_ft: _Feet | None = _by("hands", {"ranged": 30}, None)
     """Its range increment in feet. Left out: 30 for a ranged weapon, and none for any other."""
+    long_range_ft: _Feet | None = None
+    """In 5e, the furthest that it reaches, with disadvantage."""
+    versatile: _Damage = ""
+    """In 5e, its damage in two hands."""
+    mastery: str = ""
+    """In 5e, its mastery property, such as `Vex`."""
     damage_type: str = _by("damage", {"": ""}, "bludgeoning")
     """Its type of damage. For two, write `piercing or slashing`, or `bludgeoning and piercing`."""
     properties: _AllOf = ()
@@ -245,6 +251,8 @@ class Armor(Model):
     """The speed of a wearer who usually moves 30 feet. Left out: 20 if medium or heavy."""
     speed_20: _Feet | None = _by("category", {"medium": 15, "heavy": 15}, None)
     """The speed of a wearer who usually moves 20 feet. Left out: 15 if medium or heavy."""
+    strength: int = Field(0, ge=0, le=30)
+    """In 5e, the Strength without which its wearer is 10 feet slower."""
     metal: bool = False
     """Whether it is made of metal, which stops Wild Shape."""
     weapon: str = ""
@@ -298,6 +306,12 @@ class Goods(Model):
     """Bonuses that count while it is worn."""
     tool: bool = False
     """Whether its modifiers count while it is only carried."""
+    tool_group: Literal["artisan's tools", "gaming sets", "musical instruments", "other tools"] | None = None
+    """In 5e, it makes it a tool that one can be proficient with."""
+    tool_ability: Attribute = "dex"
+    """In 5e, the ability of a check with that tool."""
+    contains: dict[Name, Annotated[int, Field(ge=1, le=1000)]] = Field(default_factory=dict)
+    """In 5e, the items that a pack of equipment unpacks into, each with how many."""
     wand_of: _AllOf = ()
     """Makes it a wand of this spell. If several are listed, the first wand of a stack has the first, and so on."""
     summary: str = ""

@@ -16,7 +16,21 @@ LevelNumber = Annotated[int, Field(ge=1, le=TOP_LEVEL)]
 _Count = Annotated[int, Field(ge=0, le=50)]
 _Tier = Annotated[int, Field(ge=0, le=9)]
 ChoiceKind = Literal[
-"option", "proficiency", "expertise", "mastery", "weapon", "feat", "increase", "casting","cantrip", "spell", "spellbook", "known cantrip", "beast", "subclass", "lineage",
+    "option",
+    "proficiency",
+    "expertise",
+    "mastery",
+    "weapon",
+    "feat",
+    "increase",
+    "casting",
+    "cantrip",
+    "spell",
+    "spellbook",
+    "known cantrip",
+    "beast",
+    "subclass",
+    "lineage",
 ]
 
 

@@ -23,7 +23,9 @@ Brought = tuple[tuple[str, str, str], ...]
 
 def noun(section: str) -> str:
     """What one entry of a section is called."""
-    return {"point_buy": "table", "goods": "goods"}.get(section, section.removesuffix("s"))
+    return {"point_buy": "table", "goods": "goods", "classes": "class", "subclasses": "subclass"}.get(
+        section, section.removesuffix("s")
+    )
 
 
 def label(key: Key) -> str:

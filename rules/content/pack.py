@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field
 
 from rules.content.abilities import Ability, BasicAction, Boost, EffectSpec
 from rules.content.entries import Armor, AttackOption, Goods, SkillRow, Spell, Weapon, WeaponProperty
+from rules.content.features import Background, CharacterClass, Feat, Subclass
 from rules.content.monsters import TABLES_FILE, Monster
 from rules.content.races import Race
 from rules.content.seeds import Seed
@@ -30,12 +31,28 @@ _Named = Annotated[
 """Tables that each take their heading as `name`."""
 
 
-Section = Literal["point_buy", "races", "seeds", "skills", "spells", "weapons", "armor", "goods", "effects", "monsters"]
+Section = Literal[
+    "point_buy",
+    "races",
+    "seeds",
+    "skills",
+    "spells",
+    "weapons",
+    "armor",
+    "goods",
+    "effects",
+    "monsters",
+    "classes",
+    "subclasses",
+    "backgrounds",
+    "feats",
+]
 Sections = Mapping[str, Mapping[str, str]]
 """A server's own entries as they are stored: by section and name, each as JSON text."""
 MODELS: dict[str, type[Model]] = {
     **{"point_buy": CostTable, "races": Race, "seeds": Seed, "skills": SkillRow, "spells": Spell, "weapons": Weapon},
     **{"armor": Armor, "goods": Goods, "effects": EffectSpec, "monsters": Monster},
+    **{"classes": CharacterClass, "subclasses": Subclass, "backgrounds": Background, "feats": Feat},
 }
 """The sections that a server can add to."""
 
@@ -56,6 +73,10 @@ class Pack(Model):
     goods: _Named[Goods]
     effects: _Named[EffectSpec]
     monsters: _Named[Monster]
+    classes: _Named[CharacterClass]
+    subclasses: _Named[Subclass]
+    backgrounds: _Named[Background]
+    feats: _Named[Feat]
     powers: dict[str, Ability] = Field(default_factory=dict)
     """By the name of their skill."""
     actions: dict[str, BasicAction] = Field(default_factory=dict)
@@ -64,6 +85,10 @@ class Pack(Model):
     metamagic: _Named[Boost]
     vocabulary: Vocabulary = Vocabulary()
     aliases: Aliases = Aliases()
+    spell_slots: tuple[tuple[int, ...], ...] = ()
+    pact_slots: dict[int, tuple[int, int]] = Field(default_factory=dict)
+    experience: tuple[int, ...] = ()
+    languages: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     budgets: dict[str, int] = Field(default_factory=dict)
     xr_levels: dict[int, int] = Field(default_factory=dict)
     average_rolls: dict[str, Annotated[tuple[int, ...], Field(min_length=TOP_SCORE, max_length=TOP_SCORE)]] = Field(

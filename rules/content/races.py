@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from rules.content.features import Feature
 from rules.content.modifiers import Modifiers
 from rules.fields import EntryName
 from rules.model import Model
@@ -37,6 +38,12 @@ class Race(Model):
     """The language that it speaks besides Common."""
     traits: tuple[str, ...] = ()
     """Lines of text for the sheet. The bot does not apply them."""
+    summary: str = ""
+    """In 5e, a line that is shown when a player picks a species."""
+    lineage_of: str = ""
+    """In 5e, the species that it is a lineage of. It has that one's size, speed and features, and adds its own."""
+    features: dict[str, Feature] = Field(default_factory=dict)
+    """In 5e, its traits, each under its name."""
 
     @property
     def modifiers_text(self) -> str:

@@ -29,6 +29,12 @@ class Seed(Model):
     """The XR that it pays for one of its skills, where that differs from the usual price."""
     excused: tuple[EntryName, ...] = ()
     """Those of its spells that it may have without a high enough casting ability."""
+    character_class: str = ""
+    """In 5e, its class, whose recommendations make its choices."""
+    race: str = ""
+    """In 5e, its species or lineage."""
+    background: str = ""
+    """In 5e, its background."""
 
     def price(self, skill: Skill) -> int:
         """What the seed pays for one of its skills."""

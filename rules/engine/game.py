@@ -35,8 +35,10 @@ class Game:
     character: ClassVar[type[CharacterProfile[Any]]] = CharacterProfile
     """A character's numbers and actions in play."""
     monster: ClassVar[type[MonsterProfile]] = MonsterProfile
-    fixed_settings: ClassVar[Mapping[str, object]] = {}
+    fixed_settings: ClassVar[Mapping[str, object]] = {"level": 1}
     """Campaign settings that mean nothing in this game, each with the value that it keeps."""
+    usual_settings: ClassVar[Mapping[str, object]] = {}
+    """Those that it brings, unless the GM says otherwise."""
 
     @property
     def folder(self) -> Path:

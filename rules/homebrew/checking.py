@@ -13,6 +13,7 @@ from rules.content import durations
 from rules.content.abilities import EffectSpec
 from rules.content.book import Book
 from rules.content.entries import UNARMED, SkillRow, Spell, Weapon
+from rules.content.features import Feature
 from rules.content.formulas import NAMED, filled, mean, plain_dice
 from rules.content.installed import Entries, Key, text_of, texts_of
 from rules.content.modifiers import MAX_BONUS, parse_modifiers
@@ -133,7 +134,7 @@ def _faults(book: Book, entry: Model) -> Iterator[tuple[str, str]]:
         yield "kind", "an ordinary skill has a score, and no activation roll"
     # Only an effect has a caster whose numbers it can name. A skill can name its own score.
     key = "bonuses" if hasattr(entry, "bonuses") else "modifiers"
-    for modifier in () if isinstance(entry, EffectSpec) else getattr(entry, key, ()):
+    for modifier in () if isinstance(entry, EffectSpec | Feature) else getattr(entry, key, ()):
         if named := set(NAMED.findall(modifier.dice)) - ({"skill"} if isinstance(entry, SkillRow) else set()):
             yield key, f'"{modifier}" cannot name {min(named)} here, so give a plain amount'
 

@@ -15,7 +15,7 @@ class Freeform(Game):
     title = "freeform"
     character = FreeformCharacter
     text_class = FreeformText
-    fixed_settings: ClassVar[Mapping[str, object]] = {"xr": 0, "encumbrance": False}
+    fixed_settings: ClassVar[Mapping[str, object]] = {"xr": 0, "level": 1, "encumbrance": False}
 
     def macros_to_export(self, macros: Mapping[str, str]) -> dict[str, str]:
         """An attack's damage is a macro, such as `longbow damage`."""

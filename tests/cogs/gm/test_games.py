@@ -12,7 +12,7 @@ PACK = b'name = "Ours"\n[races.Dwarf]\nreplaces = true\nspeed = 25\n[seeds.Scout
         ({"table": "5e"}, "freeform"),
         ({"xr": "0"}, "freeform"),
         ({"game": "Freeform"}, "freeform"),
-        ({"game": "5e"}, "freeform"),
+        ({"game": "5e"}, "5e"),
         ({"table": "5e", "xr": "30"}, "swords-and-magic"),
         ({"table": "5e", "game": "Swords & Magic"}, "swords-and-magic"),
     ],
@@ -21,7 +21,7 @@ async def test_the_settings_that_choose_a_game(gm, ana, settings, game):
     await gm("/campaign set", **settings)
     await ana.does("/buy str 14")
     summary = await ana.summary()
-    assert (summary["game"], summary["xr_total"]) == (game, 0 if game == "freeform" else 30)
+    assert (summary["game"], summary["xr_total"]) == (game, 30 if game == "swords-and-magic" else 0)
 
 
 async def test_a_change_of_game_asks_first_and_keeps_the_characters_whole(table, gm, ana):

@@ -27,7 +27,7 @@ def test_the_manuals_examples_load_and_mean_what_they_say():
     assert [each.skills.find("hd").cost for each in (book, BUILT_IN)] == [4, 2]
 
 
-@pytest.mark.parametrize("section", MODELS)
+@pytest.mark.parametrize("section", [section for section in MODELS if BUILT_IN.sections[section]])
 def test_the_starter_has_each_kind(section):
     assert len(install(writing.STARTER).packs["Starter"][section]) == 1
 

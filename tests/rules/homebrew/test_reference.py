@@ -79,7 +79,7 @@ def type_text(annotation, linked, marks=()):
     if origin is tuple:
         return f"list: {type_text(arguments[0], linked)}"
     if origin is dict:
-        keys = "numbers" if arguments[0] is int else "names"
+        keys = "numbers" if int in (arguments[0], *get_args(arguments[0])) else "names"
         return f"{keys}, each with: {type_text(arguments[1], linked)}"
     if annotation in PLAIN:
         limits = [each for mark in marks for each in (mark.metadata if isinstance(mark, FieldInfo) else [mark])]
@@ -97,7 +97,9 @@ def rows(model, linked):
             default = "*required*"
         else:
             defaults[key] = value = field.get_default(call_default_factory=True, validated_data=defaults)
-            default = "none" if value in (None, "", (), {}) else f"`{json.dumps(value)}`"
+            default = (
+                "none" if value in (None, "", (), {}) or isinstance(value, BaseModel) else f"`{json.dumps(value)}`"
+            )
             default += " \\*" if field.default_factory_takes_validated_data else ""
         if key != "name" or not field.is_required():
             yield key, type_text(field.annotation, linked, field.metadata), default, said.get(key, "")

@@ -1,0 +1,72 @@
+"""Giving a character its class, background and levels. Each returns the changed sheet, for `Sheet.followed`."""
+
+import random
+
+from rules import dice
+from rules.character import bans
+from rules.character.lifecycle import require_unretired
+from rules.character.model import HitRoll
+from rules.content.features import TOP_LEVEL, Background, CharacterClass
+from rules.errors import RuleError
+from rules.games.fifth_edition.problems import multiclass_needs
+from rules.games.fifth_edition.sheet import FifthSheet
+from rules.names import listing
+
+
+def set_class(sheet: FifthSheet, entry: CharacterClass) -> FifthSheet:
+    """As its only class, at level 1. Naming the one class that it has changes nothing, unless its level is too high."""
+    if list(sheet.classes) == [entry.name]:
+        return sheet.with_build(levels=sheet.build.levels[: sheet.level_earned])
+    bans.require_offered(sheet.book, sheet.today.rules, [("classes", entry.name)])
+    return sheet.with_build(levels=(entry.name,))
+
+
+def set_background(sheet: FifthSheet, entry: Background) -> FifthSheet:
+    if entry.name != sheet.build.background:
+        bans.require_offered(sheet.book, sheet.today.rules, [("backgrounds", entry.name)])
+    return sheet.with_build(background=entry.name)
+
+
+def require_level_due(sheet: FifthSheet) -> None:
+    require_unretired(sheet.character)
+    if not sheet.classes:
+        raise RuleError(f"{sheet.name} has no class yet. Pick one with /class.")
+    if sheet.character.health.dead:
+        raise RuleError(f"{sheet.name} is dead, and cannot gain a level. A GM's healing, with /hp, raises the dead.")
+    if sheet.level == TOP_LEVEL:
+        raise RuleError(f"{sheet.name} is level {TOP_LEVEL}, which is the highest.")
+    if not sheet.levels_due:
+        raise RuleError(
+            f"No level is due: {sheet.name} has {sheet.xp:,} XP, and level {sheet.level + 1} takes "
+            f"{sheet.book.pack.experience[sheet.level]:,}. A GM gives XP or a level with /gm award."
+        )
+
+
+def why_not_level(sheet: FifthSheet, name: str) -> str:
+    """Empty if its next level may be in that class."""
+    if name in sheet.classes:
+        return ""
+    if needs := multiclass_needs(sheet, name):
+        return f"To multiclass, {listing(needs)}. Raise that first, or take a level in {sheet.build.levels[-1]}."
+    return bans.why_not(sheet.book, sheet.today.rules, [("classes", name)])
+
+
+def hit_roll(sheet: FifthSheet, level: int) -> HitRoll | None:
+    return next((each for each in sheet.character.hit_rolls if each.level == level), None)
+
+
+def take_level(sheet: FifthSheet, name: str | None = None, rng: random.Random | None = None) -> FifthSheet:
+    """In its latest class, unless another is named. With `rng` its Hit Die is rolled, but only once for a level."""
+    require_level_due(sheet)
+    name, level = name or sheet.build.levels[-1], sheet.level + 1
+    if why := why_not_level(sheet, name):
+        raise RuleError(why)
+    sides, recorded = sheet.class_entry(name).hit_die, hit_roll(sheet, level)
+    if rng and recorded and recorded.sides != sides:
+        raise RuleError(
+            f"A d{recorded.sides} has been rolled for level {level} already, and a level has one roll. Use hp:fixed."
+        )
+    if rng and not recorded:
+        roll = HitRoll(level=level, sides=sides, face=dice.roll(f"1d{sides}", rng).total)
+        sheet = sheet.after(sheet.character.but(hit_rolls=(*sheet.character.hit_rolls, roll)))
+    return sheet.with_build(levels=(*sheet.build.levels, name))

@@ -1,0 +1,137 @@
+"""Answering choices. One mechanism serves them all, from a command, a menu or Choose for me."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rules.character.model import MAX_PICKS, Character
+from rules.errors import RuleError
+from rules.games.fifth_edition import equipment, options
+from rules.games.fifth_edition.gains import Choice
+from rules.names import count, listing
+
+if TYPE_CHECKING:
+    from rules.games.fifth_edition.sheet import FifthSheet
+
+
+def choice_at(sheet: "FifthSheet", key: str) -> Choice:
+    return next(choice for choice in sheet.choices if choice.key == key)
+
+
+def with_picks(sheet: "FifthSheet", choice: Choice, picks: Sequence[str]) -> "FifthSheet":
+    """Unchecked."""
+    answers = sheet.build.picks | {choice.key: tuple(picks)}
+    return sheet.with_build(picks={key: each for key, each in answers.items() if each})
+
+
+def offers_text(sheet: "FifthSheet", choice: Choice) -> str:
+    """A way out of a refusal."""
+    names = [options.shown(choice, name) for name in options.ranked(sheet, choice, options.offers(sheet, choice))]
+    if len(names) > 12:
+        return f"Try {listing(names[:4], 'or')}; /choose has the whole list."
+    return f"Pick from {listing(names, 'or')}." if names else "There is nothing else to pick."
+
+
+def _check_change(sheet: "FifthSheet", choice: Choice, picks: Sequence[str]) -> dict[str, int]:
+    """Refuses a change that the rules do not allow in play. Returns the build's new `swapped`."""
+    changes, level = choice.spec.changes, choice.gain.origin.level
+    lost = (Counter(choice.picks) - Counter(picks)).total()
+    if not lost or sheet.character.is_draft or changes == "after a rest":
+        return sheet.build.swapped
+    reopen = "A GM's /gm reopen frees the whole build."
+    if changes == "never":
+        raise RuleError(f"{sheet.name} is in play, so its {choice.label} is settled. {reopen}")
+    if lost > 1:
+        raise RuleError(f"In play, {choice.label} changes by {changes}, and that is {lost}. Swap one. {reopen}")
+    if changes == "one after a rest":
+        return sheet.build.swapped
+    if sheet.build.swapped.get(choice.key) == level:
+        raise RuleError(f"In play, {choice.label} changes by one a level, and this level's swap is made. {reopen}")
+    return sheet.build.swapped | {choice.key: level}
+
+
+def answer(sheet: "FifthSheet", choice: Choice, picks: Sequence[str]) -> "FifthSheet":
+    """With these as all of a choice's picks, which may be fewer than it takes. A spellbook in play takes any more."""
+    is_copying = choice.spec.kind == "spellbook" and not sheet.character.is_draft
+    if len(picks) > (MAX_PICKS if is_copying else choice.count):
+        unit = "point" if choice.spec.kind == "increase" else "pick"
+        raise RuleError(f"{choice.label} takes {count(choice.count, unit)}, and that makes {len(picks)}. Give fewer.")
+    swapped = _check_change(sheet, choice, picks)
+    kept = list((Counter(choice.picks) & Counter(picks)).elements())
+    for pick in (Counter(picks) - Counter(kept)).elements():
+        so_far = with_picks(sheet, choice, kept)
+        asked = choice_at(so_far, choice.key)
+        if why := options.why_not(so_far, asked, pick, fresh=True):
+            raise RuleError(f"For {choice.label}, {options.shown(choice, pick)} {why}. {offers_text(so_far, asked)}")
+        kept.append(pick)
+    return with_picks(sheet, choice, kept).with_build(swapped=swapped)
+
+
+def recommended(sheet: "FifthSheet", choice: Choice) -> list[str]:
+    """The picks that would finish a choice. Feats and increases bear on one another, so they come one at a time."""
+    ranked = options.ranked(sheet, choice, options.offers(sheet, choice))
+    return ranked[: min(choice.left, 1) if choice.spec.kind in ("feat", "increase") else choice.left]
+
+
+def _first_open(sheet: "FifthSheet") -> tuple[Choice, list[str]] | None:
+    """Whatever may give spells or skills comes first, so that no pick is spent on what would have been given."""
+    later = {"proficiency": 1, "expertise": 2, "spellbook": 3, "spell": 4}
+    waiting = [choice for choice in sheet.choices if choice.left]
+    waiting.sort(
+        key=lambda each: (
+            later.get(each.spec.kind, 0),
+            each.gain.name == "Eldritch Invocations",
+            not each.gain.origin.class_name and each.spec.kind in options.SECTIONS,
+        )
+    )
+    return next(((choice, picks) for choice in waiting if (picks := recommended(sheet, choice))), None)
+
+
+def filled(sheet: "FifthSheet") -> "FifthSheet":
+    """With the recommended picks for every open choice."""
+    sheet = _pruned(sheet)[0]
+    for _ in range(MAX_PICKS):  # A pack's feats could give one another for ever.
+        if not (found := _first_open(sheet)):
+            break
+        choice, picks = found
+        sheet = with_picks(sheet, choice, [*choice.picks, *picks])
+        if choice.spec.kind not in ("increase", "casting", "mastery", "expertise"):
+            sheet = _pruned(sheet)[0]
+    return sheet
+
+
+def _first_wrong(sheet: "FifthSheet") -> tuple[Choice, int, str] | None:
+    for choice in sheet.choices:
+        if len(choice.picks) > choice.count and choice.spec.kind != "spellbook":
+            return choice, len(choice.picks) - 1, "is one too many"
+        for index in reversed(range(len(choice.picks))):
+            if why := options.why_not(sheet, choice, choice.picks[index]):
+                return choice, index, why
+    return None
+
+
+def _pruned(sheet: "FifthSheet") -> tuple["FifthSheet", list[str]]:
+    """Without the picks that are not allowed, and with a line for each."""
+    dropped = []
+    while found := _first_wrong(sheet):
+        choice, index, why = found
+        dropped.append(f"{options.picks_text(choice, [choice.picks[index]])} from {choice.label}, as it {why}")
+        sheet = with_picks(sheet, choice, [*choice.picks[:index], *choice.picks[index + 1 :]])
+    return sheet, dropped
+
+
+def followed(before: "FifthSheet", character: Character) -> tuple[Character, list[str]]:
+    """A changed character without the picks that no longer hold, and with its starting equipment brought up to date."""
+    if character.build == before.build:
+        return character, []
+    sheet, dropped = _pruned(before.after(character))
+    asked = {choice.key for choice in sheet.choices}
+    gone = [each for each in before.choices if each.picks and each.key not in asked]
+    dropped = [*(f"{each.label}: {options.picks_text(each)}" for each in gone), *dropped]
+    held = {*options.entries_held(sheet), ("races", sheet.build.custom_race)}
+    sheet = sheet.with_build(
+        picks={key: picks for key, picks in sheet.build.picks.items() if key in asked},
+        swapped={key: level for key, level in sheet.build.swapped.items() if key in asked},
+        write_ins=tuple(each for each in sheet.build.write_ins if (each.section, each.name) in held),
+    )
+    return equipment.reequipped(sheet) if character.is_draft else sheet.character, dropped

@@ -1,0 +1,63 @@
+"""Starting equipment, which follows the picks of a draft's class and background."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from rules.character import gear
+from rules.character.model import Character
+from rules.content.book import Book
+from rules.content.money import GP
+from rules.errors import RuleError
+
+if TYPE_CHECKING:
+    from rules.games.fifth_edition.sheet import FifthSheet
+
+_CHOSEN_TOOL = "chosen tool"
+
+
+def unpacked(book: Book, name: str, quantity: int) -> Counter[str]:
+    """An item, or what is in it if it is a pack."""
+    goods = book.goods.get(name)
+    contents = goods.contains if goods and goods.contains else {name: 1}
+    return Counter({book.item_name(each): number * quantity for each, number in contents.items()})
+
+
+def starting_gear(sheet: "FifthSheet") -> Counter[str]:
+    found: Counter[str] = Counter()
+    for gain in sheet.features:
+        for name, quantity in gain.feature.gear.items():
+            names = [name]
+            if name == _CHOSEN_TOOL:
+                own = (each for each in sheet.choices if each.gain.origin.source == gain.origin.source)
+                names = [pick for each in own for pick in each.picks if pick in sheet.book.goods][:1]
+            for each in names:
+                found += unpacked(sheet.book, each, quantity)
+    return found
+
+
+def _topped_up(book: Book, items: gear.Gear, name: str, quantity: int) -> gear.Gear:
+    """Armor is put on, if none of its kind is worn."""
+    old = gear.carried(book, items, name)
+    items = gear.put(book, items, gear.new_item(book, name, quantity).but(modifiers=old.modifiers if old else ()))
+    armor = book.armor_of(name)
+    if armor and all(each.armor.is_shield != armor.is_shield for each in gear.worn(book, items)):
+        return gear.wear(book, items, name)
+    return items
+
+
+def reequipped(sheet: "FifthSheet") -> Character:
+    """With the starting equipment that it was given exchanged for what its picks now give. What was paid for stays."""
+    character, book, build = sheet.character, sheet.book, sheet.build
+    old, new, items = Counter(build.starting_gear), starting_gear(sheet), character.gear
+    given = GP * sum(gain.feature.gold for gain in sheet.features)
+    if (coins := character.coins + given - build.starting_coins) < 0:
+        raise RuleError(
+            f"That takes back starting gold that {sheet.name} has already spent: it would be {-coins / GP:g} gp short. "
+            "Sell what was bought first, with /gear sell."
+        )
+    for name, quantity in (old - new).items():
+        if (item := gear.carried(book, items, name)) and (free := min(quantity, item.quantity - item.owned)) > 0:
+            items = gear.take(book, items, item, free)[0]
+    for name, quantity in (new - old).items():
+        items = _topped_up(book, items, name, quantity)
+    return character.but(gear=items, coins=coins, build=build.but(starting_gear=dict(new), starting_coins=given))

@@ -1,0 +1,316 @@
+"""A 5e character's numbers, each of which can list its parts."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from propcache.api import cached_property
+
+from rules.character import gear
+from rules.character.numbers import AC, spelled
+from rules.content.abilities import Ability
+from rules.content.book import Book
+from rules.content.formulas import NAMED, filled
+from rules.content.modifiers import Modifier
+from rules.engine.actions import Action
+from rules.engine.character import CharacterProfile
+from rules.engine.profile import NamedStat, Pool, remembered
+from rules.engine.stats import Stat, stack
+from rules.errors import RuleError
+from rules.games.fifth_edition.gains import Gain, at_level
+from rules.games.fifth_edition.sheet import FifthSheet
+from rules.games.fifth_edition.spellcasting import PACT_SLOT
+from rules.games.fifth_edition.weapons import attack_named, attacks
+from rules.names import MAX_NAME, called, count, did_you_mean, tidy
+from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, Attribute
+
+_WORN = {"armor", "light armor", "medium armor", "heavy armor", "shield"}
+"""Occasions that go by what a character wears."""
+_BASE_DC = 8
+_FIGURES = ("AC", "HP", "Speed", "Proficiency", "Passive Perception")
+
+
+class UsableFeature(NamedTuple):
+    """A feature that does something when it is used."""
+
+    gain: Gain
+    ability: Ability
+    """As it is at the character's level."""
+    pool: str
+    """The pool that it spends from. Empty if it is used at will."""
+
+
+class FifthNumbers(CharacterProfile[FifthSheet]):
+    def __init__(self, sheet: FifthSheet) -> None:
+        super().__init__(sheet)
+        self.hit_dice = len(sheet.build.levels)
+
+    # What it always has
+
+    @cached_property
+    def worn(self) -> list[gear.Worn]:
+        return gear.worn(self.book, self.sheet.character.gear)
+
+    @cached_property
+    def wearing(self) -> set[str]:
+        kinds = {each.armor.category for each in self.worn}
+        suits = {word for kind in kinds - {"shield"} for word in ("armor", f"{kind} armor")}
+        return suits | kinds & {"shield"}
+
+    def is_trained_in(self, piece: gear.Worn) -> bool:
+        return ("shields" if piece.armor.is_shield else f"{piece.armor.category} armor") in self.sheet.proficiencies
+
+    @cached_property
+    def lasting(self) -> Sequence[Modifier]:
+        of_features = (each for gain in self.sheet.features for each in self._of_feature(gain))
+        return [*of_features, *self._of_armor(), *super().lasting]
+
+    def _of_feature(self, gain: Gain) -> Iterator[Modifier]:
+        feature, sheet = gain.feature, self.sheet
+        for each in at_level(feature.grows, gain.origin.level, feature.modifiers):
+            each = each._replace(source=gain.name or gain.origin.source)
+            if each.when and each.occasions <= _WORN:
+                if each.occasions.isdisjoint(self.wearing) != each.when.startswith("unless "):
+                    continue
+                each = each._replace(when="")
+            if each.when == "with choice":
+                picks = [pick.lower() for choice in sheet.choices if choice.gain is gain for pick in choice.picks]
+                each = each._replace(when=f"with {' or '.join(picks) or 'choice'}")
+            if each.dice and "d" in NAMED.sub("", each.dice):
+                each = each._replace(dice=filled(each.dice, sheet.values(gain)))
+            elif each.dice:
+                amount = sheet.worked_out(each.dice[1:], gain) * (-1 if each.dice[0] == "-" else 1)
+                each = each._replace(dice="", amount=amount if feature.least is None else max(amount, feature.least))
+            yield each
+
+    def _of_armor(self) -> Iterator[Modifier]:
+        for piece in self.worn:
+            if not piece.armor.is_shield and not self.is_trained_in(piece):
+                source = f"untrained in {piece.armor.name}"
+                yield Modifier("casting", source=source, how="no")
+                yield from (Modifier(f"{key} rolls", source=source, how="disadvantage") for key in ("str", "dex"))
+
+    def best(self, what: str, occasions: Iterable[str] = ()) -> int:
+        """For what does not add up, such as darkvision and extra attacks: the most that one source gives."""
+        return max((part.amount for part in self.stats.of(what, occasions=frozenset(occasions)).parts), default=0)
+
+    # Scores, hit points and speed
+
+    def attribute(self, key: Attribute) -> Stat:
+        stat = super().attribute(key)
+        raised = [Modifier(key, amount, source) for each, amount, source in self.sheet.raised_by if each == key]
+        first, *rest = [part for part in stat.parts if part.source != "increases"]
+        return Stat((first, *raised, *rest), stat.outdone, stat.possible)
+
+    @property
+    def max_hp_parts(self) -> Stat:
+        dice = self.sheet.hit_dice_hp(0)
+        parts = {
+            count(self.hit_dice, "Hit Die", "Hit Dice"): dice,
+            "Con": self.sheet.hit_dice_hp(self.modifiers["con"]) - dice,
+            "a GM": self.sheet.hp_adjustment,
+        }
+        return self.stats.of("max hp", base=[Modifier("max hp", amount, source) for source, amount in parts.items()])
+
+    @property
+    def speed_parts(self) -> Stat:
+        heavy = (each.armor for each in self.worn if each.armor.strength > self.scores["str"])
+        return super().speed_parts.plus(*(Modifier("speed", -10, f"{a.name} needs Str {a.strength}") for a in heavy))
+
+    # D20 tests
+
+    def proficiency(self, name: str) -> list[Modifier]:
+        """What being proficient in a skill, a tool or a save adds."""
+        bonus = self.sheet.proficiency
+        held = {"proficiency": self.sheet.proficiencies, "expertise": self.sheet.expertise}
+        return [Modifier("d20", bonus, source) for source, names in held.items() if name in names]
+
+    def roll(self, key: Attribute, *targets: str, base: Iterable[Modifier] = (), occasions: Iterable[str] = ()) -> Stat:
+        return super().roll(key, *targets, "d20", f"{key} rolls", base=base, occasions=occasions)
+
+    @property
+    def initiative(self) -> Stat:
+        return self.roll("dex", "initiative", "dex checks", "checks")
+
+    @remembered
+    def defence(self, key: str, occasions: frozenset[str] = frozenset()) -> Stat:
+        if key in self.words.attacked:
+            return self._armor_class(occasions)
+        attribute = ATTRIBUTE_INDEX.find(key.split()[0])
+        return self.roll(attribute, key, "saves", base=self.proficiency(key), occasions=occasions)
+
+    def _armor_class(self, occasions: frozenset[str]) -> Stat:
+        """One way to a base AC counts: armor, or else the best of the others. Mage Armor's `armor` bonus is one."""
+        found = self.stats.on(AC)
+        conjured = [each for each in found if each.kind == "armor"]
+        shields = [each for each in self.worn if each.armor.is_shield and self.is_trained_in(each)]
+        parts = max(self._base_armor(conjured), key=lambda way: stack(way, occasions).total)
+        parts += [Modifier(AC, each.armor.ac_bonus + each.plus, each.armor.name) for each in shields]
+        stat = stack([*parts, *(each for each in found if each not in conjured)], occasions)
+        least = max(self.stats.on("least ac"), key=lambda each: each.amount, default=None)
+        return stat.plus(least._replace(to=AC, amount=max(0, least.amount - stat.total))) if least else stat
+
+    def _base_armor(self, conjured: list[Modifier]) -> Iterator[list[Modifier]]:
+        dex = Modifier(AC, self.modifiers["dex"], "Dex")
+        for armor, _, plus in self.worn:
+            if not armor.is_shield:
+                top = dex.amount if armor.max_dex is None else armor.max_dex
+                counted = 0 if armor.category == "heavy" else min(dex.amount, top)
+                yield [Modifier(AC, 10 + armor.ac_bonus + plus, armor.name), dex._replace(amount=counted)]
+                return
+        yield [Modifier(AC, 10, "to start with"), dex, *conjured]
+        for gain in self.sheet.features:
+            if (formula := gain.feature.unarmored) and (gain.feature.allows_shield or "shield" not in self.wearing):
+                named = [key for key in ATTRIBUTES if key in formula]
+                rest = self.sheet.worked_out(formula, gain) - sum(self.sheet.modifiers[key] for key in named)
+                yield [Modifier(AC, rest, gain.name), *(Modifier(AC, self.modifiers[k], k.title()) for k in named)]
+
+    def skill(self, name: str, key: Attribute, occasions: Iterable[str] = ()) -> Stat:
+        """A check with a skill or a tool."""
+        trained = self.proficiency(name)
+        dabbled = ["untrained skills"] if not trained and name in self.book.skills.ordinary else []
+        return self.roll(key, name.lower(), *dabbled, f"{key} checks", "checks", base=trained, occasions=occasions)
+
+    @cached_property
+    def tools(self) -> list[str]:
+        """Those that it is proficient with."""
+        return sorted(name for name in self.sheet.proficiencies if name in self.book.goods)
+
+    def check(self, text: str, occasions: frozenset[str] = frozenset(), attribute: str = "") -> NamedStat:
+        skill, tool = self.book.skills.get(text), self.book.goods.get(self.book.items.get(text) or "")
+        if self.own_name(text) or ATTRIBUTE_INDEX.get(text) or spelled(text) == "initiative":
+            return super().check(text, occasions, attribute)
+        if skill and skill.row and skill.row.key_ability:
+            name, key = skill.name, skill.row.key_ability
+        elif tool and tool.tool_group:
+            name, key = tool.name, tool.tool_ability
+        elif skill:
+            raise RuleError(f"{skill.name} is rolled with {'/cast' if skill.spell else '/attack'}.")
+        elif len(meant := called(text, [*self.book.skills.ordinary, *self.tools])) == 1:
+            return self.check(meant[0], occasions, attribute)
+        else:
+            hint = did_you_mean(text, self.suggestions("check")) or " Pick one from the list as you type."
+            raise RuleError(f'There is no skill, tool or save called "{tidy(text)[:MAX_NAME]}".{hint}')
+        return NamedStat(name, self.skill(name, ATTRIBUTE_INDEX.find(attribute) if attribute else key, occasions))
+
+    def passive(self, name: str) -> Stat:
+        """Advantage counts as 5, and dice count for nothing."""
+        stat = self.check(name).stat
+        parts = (part for part in stat.parts if part.how == "add" and not part.dice)
+        edge = Modifier(name, 5 * stat.edge, "advantage" if stat.edge > 0 else "disadvantage")
+        return Stat((Modifier(name, 10, "to start with"), *parts)).plus(edge)
+
+    # Spells and features
+
+    def spell_dc(self, gain: Gain, occasions: Iterable[str] = ()) -> Stat:
+        """For the spells of a feature, such as a class's in `sheet.spellcasting.casters`."""
+        occasions = {gain.origin.class_name.lower(), *occasions}
+        return self.stats.of("spell dc", base=self.feature_dc(gain).parts, occasions=occasions)
+
+    def feature_dc(self, gain: Gain) -> Stat:
+        key = self.sheet.spellcasting.attribute_of(gain)
+        parts = {"to start with": _BASE_DC, "proficiency": self.sheet.proficiency, key.title(): self.modifiers[key]}
+        return stack(Modifier("spell dc", amount, source) for source, amount in parts.items())
+
+    def spell_attack(self, gain: Gain, occasions: Iterable[str] = ()) -> Stat:
+        base = [Modifier("attack", self.sheet.proficiency, "proficiency")]
+        key, occasions = self.sheet.spellcasting.attribute_of(gain), {gain.origin.class_name.lower(), *occasions}
+        return self.roll(key, "attack", "spell attack", base=base, occasions=occasions)
+
+    @cached_property
+    def spell_sources(self) -> dict[str, Gain]:
+        """By name, each class that casts, and then each other source of spells."""
+        casting = self.sheet.spellcasting
+        others = {
+            each.gain.origin.source: each.gain
+            for each in casting.known
+            if each.gain.origin.class_name not in casting.casters
+        }
+        return casting.casters | others
+
+    @cached_property
+    def usable(self) -> dict[str, UsableFeature]:
+        """By name. One that has a `pool` and `uses` says how big that pool is."""
+        found = {}
+        for gain in self.sheet.features:
+            if gain.feature.use:
+                ability = gain.feature.use.at(gain.origin.level, 1)
+                pool = ability.pool or (gain.name if ability.uses else "")
+                # A cleric who is also a paladin counts each class's Channel Divinity by itself.
+                givers = {each.origin.class_name for each in self.sheet.features if each.name == pool} if pool else ()
+                suffix = f" ({gain.origin.class_name})" if len(givers) > 1 else ""
+                found[gain.name + suffix * (gain.name == pool)] = UsableFeature(gain, ability, pool + suffix)
+        return found
+
+    @cached_property
+    def feature_pools(self) -> dict[str, Pool]:
+        """The uses of its features, and the free castings of its spells."""
+        sheet = self.sheet
+        found = {
+            pool: Pool(max(1, sheet.worked_out(ability.uses, gain)), ability.per)
+            for gain, ability, pool in self.usable.values()
+            if ability.uses
+        }
+        for known in sheet.spellcasting.known:
+            if known.free:
+                had = found.get(known.spell.name, Pool(0))
+                found[known.spell.name] = Pool(had.most + known.free, known.gain.feature.free_per)
+        return found
+
+    @cached_property
+    def pools(self) -> Mapping[str, Pool]:
+        casting, (pact, _) = self.sheet.spellcasting, self.sheet.spellcasting.pact_slots
+        return {
+            **{f"slot {level}": Pool(number) for level, number in casting.slots.items()},
+            **({PACT_SLOT: Pool(pact, "short rest")} if pact else {}),
+            **{f"d{sides}": Pool(number) for sides, number in self.sheet.hit_dice.items()},
+            **self.feature_pools,
+        }
+
+    # By name
+
+    def explain(self, text: str) -> list[NamedStat]:
+        name = self.words.spelled(spelled(text))
+        if name == "prof":
+            return [
+                NamedStat("Proficiency", Stat((Modifier(name, self.sheet.proficiency, f"level {self.sheet.level}"),)))
+            ]
+        if found := re.fullmatch("passive (.+)", name):
+            stat = self.passive(found[1])
+            return [NamedStat(f"Passive {self.check(found[1]).name}", stat, str(stat.total))]
+        if name in ("spell dc", "dc", "spell attack"):
+            if not self.spell_sources:
+                raise RuleError(f"{self.sheet.name} casts no spells.")
+            if name == "spell attack":
+                return [NamedStat(f"Spell attack ({n})", self.spell_attack(g)) for n, g in self.spell_sources.items()]
+            stats = {source: self.spell_dc(gain) for source, gain in self.spell_sources.items()}
+            return [NamedStat(f"Spell DC ({source})", stat, str(stat.total)) for source, stat in stats.items()]
+        if attack := attack_named(self, text):
+            damage = NamedStat("Damage", attack.damage_bonus, attack.damage_text)
+            return [NamedStat(f"{attack.name} attack", attack.to_hit), damage]
+        return super().explain(text)
+
+    def in_dice(self, text: str) -> NamedStat:
+        if spelled(text) == "level":
+            return NamedStat("Level", Stat((Modifier("level", self.sheet.level, "level"),)))
+        return self.explain(text)[-1 if ATTRIBUTE_INDEX.get(text) else 0]
+
+    def figures(self) -> dict[str, str]:
+        saves = {name: f"{self.defence(key).total:+}" for key, name in self.words.defences.items() if self.rolls(key)}
+        return {"AC": str(self.defence(AC).total), "Speed": f"{self.speed} ft", **saves, **super().figures()}
+
+    @classmethod
+    def usual_rolls(cls, book: Book) -> list[str]:
+        return list(dict.fromkeys(["Perception", *book.skills.ordinary, *super().usual_rolls(book)]))
+
+    def suggestions(self, option: str, action: Action | None = None) -> dict[str, str]:
+        weapons = {each.name: f"{each.to_hit.total:+}, {each.damage_text}" for each in attacks(self)}
+        if option == "weapon":
+            return weapons
+        found = super().suggestions(option, action)
+        if option == "why":
+            found = (
+                dict.fromkeys([*_FIGURES, *weapons, *(["Spell DC", "Spell attack"] if self.spell_sources else [])], "")
+                | found
+            )
+        return found | dict.fromkeys(self.tools if option in ("check", "why") else (), "")

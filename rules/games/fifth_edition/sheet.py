@@ -1,0 +1,229 @@
+"""What follows from a 5e character's build: its levels, scores, proficiencies and hit points."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Self
+
+from propcache.api import cached_property
+
+from rules.character.model import MAX_AMOUNT, Character, MemberTerms, WriteIn
+from rules.character.numbers import AC, HP, title
+from rules.character.sheet import Sheet
+from rules.content.book import Book
+from rules.content.features import TOP_LEVEL, CharacterClass
+from rules.content.formulas import filled, mean
+from rules.content.installed import Key
+from rules.content.seeds import Seed
+from rules.errors import RuleError
+from rules.games.fifth_edition import choosing, options, problems, seeding
+from rules.games.fifth_edition.gains import Choice, Gain, Gains
+from rules.games.fifth_edition.spellcasting import Spellcasting
+from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, NAMES, Attribute, modifiers_for
+
+_TOP_INCREASE = 25
+_FIGURES = (HP, AC, "speed", "initiative", "prof", "level", "xp", "passive perception", "spell dc", "spell attack")
+
+
+class FifthSheet(Sheet):
+    advances_with = "/level and /choose"
+
+    def __init__(self, book: Book, character: Character, terms: MemberTerms | None = None) -> None:
+        super().__init__(book, character, terms)
+        self.gained = gained = Gains(self.book, self.build)
+        self.level, self.classes = gained.level, gained.classes
+        self.features, self.choices = gained.features, gained.choices
+        self.proficiency = 2 + (self.level - 1) // 4
+        if gained.races:
+            self.race = gained.races[0]
+        self.scores_before: dict[str, dict[Attribute, int]] = {}
+        """By the key of each choice of a feat or an increase, the scores that it is judged by."""
+        self.raised_by: list[tuple[Attribute, int, str]] = []
+        """Each increase, with its amount and its source."""
+        built = self._increased()
+        self.increases = {key: built[key] - self.beneath[key] for key in ATTRIBUTES}
+        self.scores = {key: max(1, built[key] + self.gains.get(NAMES[key], 0)) for key in ATTRIBUTES}
+        self.modifiers = modifiers_for(self.scores)
+
+    def _increased(self) -> dict[Attribute, int]:
+        scores = dict(self.beneath)
+
+        def add(key: Attribute, amount: int, top: int, source: str) -> None:
+            if (amount := min(amount, top - scores[key])) > 0:
+                scores[key] += amount
+                self.raised_by.append((key, amount, source))
+
+        for choice in self.choices:
+            if choice.spec.kind in ("feat", "increase"):
+                self.scores_before[choice.key] = {key: n + self.gains.get(NAMES[key], 0) for key, n in scores.items()}
+            for key in ATTRIBUTES if choice.spec.kind == "increase" else ():
+                add(key, choice.picks.count(key), choice.spec.up_to, choice.gain.origin.source)
+        for gain in self.features:
+            for key, amount in gain.feature.increases.items():
+                add(key, amount, _TOP_INCREASE, gain.name)
+        return scores
+
+    # Who it is
+
+    @property
+    def race_name(self) -> str | None:
+        return self.gained.races[-1].name if self.gained.races else super().race_name
+
+    @property
+    def size(self) -> str:
+        return "small" if self.race.small or any(gain.feature.small for gain in self.features) else "medium"
+
+    @property
+    def class_text(self) -> str:
+        """`Fighter 5 (Champion) / Rogue 2`."""
+        subclasses = {name: f" ({subclass})" for name, subclass in self.gained.subclasses.items()}
+        return " / ".join(f"{name} {level}{subclasses.get(name, '')}" for name, level in self.classes.items())
+
+    def class_entry(self, name: str) -> CharacterClass:
+        """One that the book lacks gives only the usual Hit Die."""
+        return self.book.classes.entries.get(name) or CharacterClass(name=name)
+
+    def write_in(self, section: str, name: str) -> WriteIn | None:
+        return next((each for each in self.build.write_ins if (each.section, each.name) == (section, name)), None)
+
+    @cached_property
+    def xp(self) -> int:
+        """A character has at least what its campaign starts with, and in play what its level takes."""
+        level = max(self.today.rules.level, 1 if self.character.is_draft else self.level)
+        return max(self.awarded_xp, self.book.pack.experience[level - 1])
+
+    @property
+    def awarded_xp(self) -> int:
+        return sum(step.amount for step in self.character.career if step.kind == "experience")
+
+    @property
+    def level_earned(self) -> int:
+        return sum(needed <= self.xp for needed in self.book.pack.experience[:TOP_LEVEL])
+
+    @property
+    def levels_due(self) -> int:
+        return max(0, self.level_earned - self.level) if self.classes else 0
+
+    # What it has
+
+    def picked(self, *kinds: str) -> Iterator[str]:
+        return (pick for choice in self.choices if choice.spec.kind in kinds for pick in choice.picks)
+
+    @cached_property
+    def given_proficiencies(self) -> dict[str, str]:
+        """Those that it did not pick, each with its source."""
+        return {name: gain.origin.source for gain in reversed(self.features) for name in gain.feature.proficiencies}
+
+    @cached_property
+    def proficiencies(self) -> set[str]:
+        """Skills, tools, languages, saves, armor and weapons, as `Feature.proficiencies` names them."""
+        return {*self.given_proficiencies, *self.picked("proficiency")}
+
+    @cached_property
+    def expertise(self) -> set[str]:
+        return set(self.picked("expertise")) & self.proficiencies
+
+    @cached_property
+    def masteries(self) -> set[str]:
+        return set(self.picked("mastery"))
+
+    @cached_property
+    def feature_names(self) -> set[str]:
+        return {gain.name for gain in self.features}
+
+    @cached_property
+    def spellcasting(self) -> Spellcasting:
+        return Spellcasting(self)
+
+    @cached_property
+    def open_choices(self) -> list[Choice]:
+        """Those with picks left to make. One with nothing left to offer holds nobody up."""
+        return [each for each in self.choices if each.left and next(options.offers(self, each), None)]
+
+    def values(self, gain: Gain) -> dict[str, int]:
+        """What the names in a feature's formulas stand for."""
+        casting = self.modifiers[self.spellcasting.attribute_of(gain)]
+        own = {"level": gain.origin.level, "prof": self.proficiency, "mod": casting}
+        return {str(key): amount for key, amount in self.modifiers.items()} | own
+
+    def worked_out(self, formula: str, gain: Gain) -> int:
+        return int(mean(filled(formula, self.values(gain))))
+
+    def meets(self, prerequisite: str, scores: dict[Attribute, int] | None = None) -> bool:
+        """`str 13 or dex 13`, `Warlock 5`, or the name of a feature."""
+        for option in prerequisite.split(" or "):
+            name, _, least = option.rpartition(" ")
+            if least.isdecimal() and option not in self.feature_names:
+                key = ATTRIBUTE_INDEX.get(name)
+                if ((scores or self.scores)[key] if key else self.classes.get(name, 0)) >= int(least):
+                    return True
+            elif option in self.feature_names or option in self.spellcasting.cantrip_kinds:
+                return True
+        return False
+
+    # Hit points
+
+    @cached_property
+    def hit_dice(self) -> dict[int, int]:
+        """How many, by their sides, the largest first."""
+        return dict(sorted(Counter(self.class_entry(name).hit_die for name in self.build.levels).items(), reverse=True))
+
+    @cached_property
+    def hit_faces(self) -> list[int]:
+        """What each level's die gave: its most at level 1, and then its roll or its fixed value."""
+        rolled = {(each.level, each.sides): min(each.face, each.sides) for each in self.character.hit_rolls}
+        sides = [self.class_entry(name).hit_die for name in self.build.levels]
+        return [die if level == 1 else rolled.get((level, die), die // 2 + 1) for level, die in enumerate(sides, 1)]
+
+    def hit_dice_hp(self, con_modifier: int) -> int:
+        return sum(max(1, face + con_modifier) for face in self.hit_faces)
+
+    @property
+    def hp_adjustment(self) -> int:
+        return sum(step.amount for step in self.character.career if step.kind == "hp")
+
+    @cached_property
+    def max_hp(self) -> int:
+        """Before features, gear and effects."""
+        total = self.hit_dice_hp(self.modifiers["con"]) + self.hp_adjustment
+        return min(max(1, total), MAX_AMOUNT) if self.classes else 0
+
+    # What every game's sheet answers
+
+    @property
+    def unknown_names(self) -> list[str]:
+        names = [name for name in self.classes if name not in self.book.classes.entries]
+        if (background := self.build.background) and background not in self.book.backgrounds.entries:
+            names.append(background)
+        return super().unknown_names + names
+
+    def game_problems(self) -> list[str]:
+        return problems.build_problems(self)
+
+    def entries_used(self) -> set[Key]:
+        return super().entries_used() | set(options.entries_held(self))
+
+    def planted(self, seed: Seed) -> Character:
+        return seeding.planted(self, seed)
+
+    def followed(self, character: Character) -> tuple[Character, list[str]]:
+        return choosing.followed(self, character)
+
+    def why_not_set(self, name: str) -> str:
+        is_the_books = self.book.skills.get(name) or self.book.vocabulary.defence_named(name)
+        if name not in _FIGURES and not is_the_books:
+            return ""
+        return (
+            f"In this game {title(name)} comes from the rulebook: /choose, /level and a GM's /gm adjust change it. "
+            "Set other names, as in: luck 3."
+        )
+
+    def with_build(self, **changes: object) -> Self:
+        return self.after(self.character.but(build=self.build.but(**changes)))
+
+
+def fifth_sheet(sheet: Sheet) -> FifthSheet:
+    """For a command of this game, whose user may still have another game's character active."""
+    sheet.require_this_game()
+    if not isinstance(sheet, FifthSheet):
+        raise RuleError(f"{sheet.name} is not a 5e character.")
+    return sheet

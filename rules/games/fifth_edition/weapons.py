@@ -1,0 +1,119 @@
+"""A character's numbers with each weapon."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from rules.character import gear
+from rules.character.model import Item
+from rules.content.entries import UNARMED, Weapon
+from rules.content.formulas import mean
+from rules.content.modifiers import Modifier
+from rules.content.wares import Ware
+from rules.engine.stats import Stat
+from rules.games.fifth_edition.options import is_proficient
+from rules.scores.attributes import Attribute
+
+if TYPE_CHECKING:
+    from rules.games.fifth_edition.numbers import FifthNumbers
+
+_HEAVY_NEEDS = 13
+
+
+class WeaponAttack(NamedTuple):
+    name: str
+    weapon: Weapon
+    attribute: Attribute
+    to_hit: Stat
+    dice: str
+    damage_bonus: Stat
+    mastery: str
+    """Empty unless the character has mastered the weapon."""
+    attacks: int
+    """How many the Attack action makes with it."""
+    critical: int
+    """The least on the d20 that is a critical hit."""
+    occasions: frozenset[str]
+    """What it is, for modifiers that name a kind of attack: `melee`, `ranged weapons`, `str`, `pact weapon`."""
+
+    @property
+    def damage_text(self) -> str:
+        """`2d6+3 slashing`."""
+        bonus, more = self.damage_bonus.total, "".join(part.dice for part in self.damage_bonus.parts)
+        if self.dice.isdecimal():
+            return f"{max(0, int(self.dice) + bonus)}{more} {self.weapon.damage_kind}"
+        return f"{self.dice}{more}{f'{bonus:+}' if bonus else ''} {self.weapon.damage_kind}".strip()
+
+
+def weapon_attack(
+    hero: "FifthNumbers",
+    ware: Ware,
+    item: Item | None = None,
+    two_handed: bool = False,
+    thrown: bool = False,
+    occasions: Iterable[str] = (),
+) -> WeaponAttack:
+    """`occasions` are those that the target or the player adds."""
+    weapon, sheet = ware.weapon, hero.sheet
+    assert weapon
+    is_ranged, properties = weapon.hands == "ranged", weapon.property_names
+    is_pact = weapon.name in sheet.picked("weapon")
+    is_monks = not is_ranged and (weapon.category != "martial" or "Light" in properties)
+    martial_die = hero.best("martial arts die") if is_monks else 0
+
+    keys: list[Attribute] = ["dex" if is_ranged else "str"]
+    if "Finesse" in properties or martial_die:
+        keys += ["str", "dex"]
+    if is_pact:
+        keys.append("cha")
+    key = max(keys, key=hero.modifiers.__getitem__)
+    dice = (weapon.versatile if two_handed else "") or weapon.damage
+    if martial_die and mean(f"1d{martial_die}") > mean(dice or "0"):
+        dice = f"1d{martial_die}"
+
+    kinds = {"ranged" if is_ranged or thrown else "melee", "ranged weapons" if is_ranged else "melee weapons"}
+    kinds |= {"weapons", key, weapon.name.lower(), *(["pact weapon"] if is_pact else [])}
+    counted = frozenset((*kinds, *occasions))
+    own = [each._replace(source=ware.name) for each in gear.modifiers_as(ware, item or Item(name=ware.name))]
+    own += [Modifier(to, ware.plus, ware.name) for to in ("attack", "damage")]
+    aim = [each for each in own if each.to == "attack"]
+    if is_pact or is_proficient(sheet, weapon):
+        aim.append(Modifier("attack", sheet.proficiency, "proficiency"))
+    if "Heavy" in properties and hero.scores[keys[0]] < _HEAVY_NEEDS:
+        aim.append(Modifier("attack", source=f"Heavy, under {keys[0].title()} {_HEAVY_NEEDS}", how="disadvantage"))
+    # A weapon that deals a plain number, as a blowgun does, adds no modifier to it.
+    adds_modifier = "d" in dice or weapon.name == UNARMED
+    force = [Modifier("damage", hero.modifiers[key] * adds_modifier, key.title())]
+    return WeaponAttack(
+        name=item.name if item else ware.name,
+        weapon=weapon,
+        attribute=key,
+        to_hit=hero.roll(key, "attack", base=aim, occasions=counted),
+        dice=dice,
+        damage_bonus=hero.stats.of("damage", base=force + [m for m in own if m.to == "damage"], occasions=counted),
+        mastery=weapon.mastery if weapon.name in sheet.masteries else "",
+        attacks=1 if hero.book.rules_of(weapon).loading else 1 + hero.best("extra attacks", counted),
+        critical=20 - hero.stats.of("critical range").total,
+        occasions=counted,
+    )
+
+
+def wielded(hero: "FifthNumbers") -> list[tuple[Ware, Item | None]]:
+    """The weapons that it carries, its pact weapon, and its bare hands."""
+    carried: list[tuple[Ware, Item | None]] = [(ware, item) for item, ware in hero.sheet.wares if ware and ware.weapon]
+    held, weapons = {ware.entry.name for ware, _ in carried}, hero.book.weapons.entries
+    conjured = [name for name in (*hero.sheet.picked("weapon"), UNARMED) if name not in held and name in weapons]
+    return carried + [(Ware(weapons[name]), None) for name in conjured]
+
+
+def attacks(hero: "FifthNumbers") -> list[WeaponAttack]:
+    return [weapon_attack(hero, ware, item) for ware, item in wielded(hero)]
+
+
+def attack_named(hero: "FifthNumbers", text: str) -> WeaponAttack | None:
+    """With one of its own weapons, or else with any of the book's."""
+    book = hero.book
+    for item in gear.items_called(book, hero.sheet.character.gear, text):
+        if (ware := book.ware(item.name)) and ware.weapon:
+            return weapon_attack(hero, ware, item)
+    weapon = book.weapons.get(text)
+    return weapon_attack(hero, Ware(weapon)) if weapon else None
