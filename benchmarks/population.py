@@ -5,7 +5,9 @@ from functools import partial
 from pathlib import Path
 
 from cogs.building import drafts
+from db.engine import opened
 from db.roster import Roster
+from db.rows import MemberKey
 from db.store import Store
 from rules.character import building
 from tests.support.books import BUILT_IN
@@ -27,16 +29,20 @@ def _make(roster: Roster, number: int) -> None:
         draft.save(building.plant(draft.sheet, seed), f"Took the {seed.name} seed")
 
 
-async def populate(folder: Path, characters: int, servers: int, first_server: int = 0) -> list[Member]:
-    """Each member gets two drafts. The 22 seeds take turns, and no two characters share a name."""
+def members_of(number: int, servers: int, first_server: int = 0) -> list[Member]:
     guilds = guild_ids(first_server + servers)[first_server:]
-    members = [Member(guilds[n % servers], _FIRST_USER + n) for n in range(characters // _EACH)]
-    db = Store.at(folder / "sheetsmith.db")
-    await db.open()
-    try:
-        for start in range(0, len(members), 1000):
-            batch = enumerate(members[start : start + 1000], start)
-            await asyncio.gather(*(db.edit_member((m.guild_id, m.user_id), partial(_make, number=n)) for n, m in batch))
-    finally:
-        await db.close()
+    return [Member(guilds[n % servers], _FIRST_USER + n) for n in range(number)]
+
+
+async def give_drafts(db: Store, keys: list[MemberKey]) -> None:
+    """Each member gets two drafts. The 22 seeds take turns, and no two characters share a name."""
+    for start in range(0, len(keys), 1000):
+        batch = enumerate(keys[start : start + 1000], start)
+        await asyncio.gather(*(db.edit_member(key, partial(_make, number=n)) for n, key in batch))
+
+
+async def populate(folder: Path, characters: int, servers: int, first_server: int = 0) -> list[Member]:
+    members = members_of(characters // _EACH, servers, first_server)
+    async with opened(Store.at(folder / "sheetsmith.db")) as db:
+        await give_drafts(db, [(member.guild_id, member.user_id) for member in members])
     return members

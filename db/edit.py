@@ -186,7 +186,7 @@ class Edit:
         """Creates or replaces the channel's. The players of its characters must be among this edit's members."""
         assert self.stored_fight, "There is no channel in this edit's scope."
         if not self.stored_fight.is_taken and self._fights_on_server >= MAX_FIGHTS:
-            raise RuleError(f"A server can have {MAX_FIGHTS} fights at once. End one first, with /fight end.")
+            raise RuleError(f"A campaign can have {MAX_FIGHTS} fights at once. End one first, with /fight end.")
         saved, characters = self.stored_fight.saving(fight), fight.characters
         for character_id, user_id in characters.items():
             roster = self.rosters[user_id]

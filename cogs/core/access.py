@@ -41,7 +41,7 @@ def guild_id(interaction: Interaction) -> int:
     """The id of its campaign. Everything that is read or stored goes by this."""
     required_server_id(interaction)
     here = location(interaction)
-    assert here, "A command that works anywhere must `locate` its interaction first."
+    assert here, "A dice command must `locate` its interaction first."
     return here.campaign_id
 
 
@@ -77,7 +77,7 @@ def manages_server(permissions: discord.Permissions) -> bool:
 
 def require_gm(interaction: Interaction, rules: HouseRules) -> None:
     if not is_gm(interaction, rules):
-        raise RuleError("Only a GM can do that: someone with Manage Server, or with the campaign's GM role.")
+        raise RuleError("Only a GM can do that: someone with Manage Server, or who runs this campaign.")
 
 
 def require_free_gear(interaction: Interaction, rules: HouseRules) -> None:

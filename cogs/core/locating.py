@@ -14,6 +14,8 @@ from rules.errors import RuleError
 FIRST_STAMP = "ss"
 _Interaction = discord.Interaction[Any]
 _BY_CHANNEL = -1
+_LOCATED_LATE = ("roll", "odds")
+"""These are located only if they read something, so that plain dice need no database."""
 
 
 def server_id(interaction: _Interaction) -> int | None:
@@ -65,10 +67,8 @@ async def locate(interaction: _Interaction) -> None:
 
 
 async def locate_early(interaction: _Interaction) -> None:
-    """A command that also works in a DM is located only if it reads something, so a plain roll needs no database."""
-    command = interaction.command
-    top = getattr(command, "root_parent", None) or command
-    if not (top and top.allowed_contexts and top.allowed_contexts.dm_channel):
+    """Before a handler runs."""
+    if not (interaction.command and interaction.command.qualified_name in _LOCATED_LATE):
         await locate(interaction)
 
 

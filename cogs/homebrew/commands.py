@@ -51,7 +51,7 @@ def _form(user_id: int, kind: str, stats: str) -> discord.ui.Modal:
     return modal
 
 
-class Homebrew(commands.GroupCog, name="homebrew", description="This server's own content"):
+class Homebrew(commands.GroupCog, name="homebrew", description="This campaign's own content"):
     @command("GM: add a pack of your own content, or update one.", file="A TOML file; /homebrew export has a starter")
     async def add(self, interaction: Interaction, file: discord.Attachment) -> Reply:
         await _gms_campaign(interaction)
@@ -66,7 +66,7 @@ class Homebrew(commands.GroupCog, name="homebrew", description="This server's ow
         campaign = await _gms_campaign(interaction)
         return _form(interaction.user.id, forms.KINDS.find(kind), campaign.book.vocabulary.stats_example)
 
-    @command("List this server's packs.", "list")
+    @command("List this campaign's packs.", "list")
     async def show(self, interaction: Interaction) -> Reply:
         return text.pack_list((await access.campaign(interaction)).packs)
 

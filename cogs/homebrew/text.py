@@ -34,7 +34,7 @@ def pack_list(installed: InstalledPacks) -> Reply:
         rows.append(_entry_list("Removed, and still in use", in_use))
     if not installed.packs:
         rows.append("-# A GM starts one with `/homebrew new`, or from the starter in `/homebrew export`.")
-    return listed("This server's packs:" if installed.packs else "This server has no packs.", rows, private=True)
+    return listed("This campaign's packs:" if installed.packs else "This campaign has no packs.", rows, private=True)
 
 
 def change_reply(

@@ -22,7 +22,7 @@ def party(table: Table, of: Creature | None = None) -> list[Creature]:
     if of and of.id in table.scene.places:
         return [each for each in table.scene.combatants("party") if each.state != "dead"]
     if len(table.seats) > MAX_TARGETS:
-        raise RuleError(f"This server has over {MAX_TARGETS} characters. Name those that you mean as the target.")
+        raise RuleError(f"This campaign has over {MAX_TARGETS} characters. Name those that you mean as the target.")
     table.load(seat.user_id for seat in table.seats)
     rosters = (table.edit.rosters[seat.user_id] for seat in table.seats)
     heroes = (table.hero(roster, roster.shown) for roster in rosters if roster.shown and not roster.record.away)

@@ -138,7 +138,7 @@ def _with_pack(book: Book, pack: ParsedPack) -> InstalledPacks:
     old = installed_packs(book)
     old_name = pack_named(old, pack.name)
     if old_name is None and len(old.packs) >= MAX_PACKS:
-        raise RuleError(f"A server can have {MAX_PACKS} packs at most. Join two, or use /homebrew remove.")
+        raise RuleError(f"A campaign can have {MAX_PACKS} packs at most. Join two, or use /homebrew remove.")
     # An update keeps its place, since the later of two replacements counts.
     packs = dict.fromkeys([pack.name if name == old_name else name for name in old.packs], pack.entries)
     packs |= {name: entries_of(texts) for name, texts in old.packs.items() if name != old_name}
@@ -188,5 +188,5 @@ def without(installed: InstalledPacks, text: str) -> ParsedPack:
 
 
 def not_found(what: str, text: str, names: Iterable[str]) -> RuleError:
-    hint = did_you_mean(text, names) or " /homebrew list shows this server's."
+    hint = did_you_mean(text, names) or " /homebrew list shows this campaign's."
     return RuleError(f'There is no {what} called "{tidy(text)[:MAX_NAME]}".{hint}')

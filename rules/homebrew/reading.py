@@ -44,7 +44,7 @@ def check_size(size: int) -> None:
 
 def check_count(entries: int) -> None:
     if entries > MAX_ENTRIES:
-        raise RuleError(f"That makes {entries:,} entries, and a server can have {MAX_ENTRIES:,} at most.")
+        raise RuleError(f"That makes {entries:,} entries, and a campaign can have {MAX_ENTRIES:,} at most.")
 
 
 def read_pack(data: bytes) -> ParsedPack:

@@ -4,21 +4,25 @@ import asyncio
 import random
 import tempfile
 import webbrowser
+from functools import partial
 from pathlib import Path
 
 import discord
 import simcord
 
 from cogs.core.client import Client, Interaction
+from rules.names import listing
 from sheetsmith.assembly import create_bot
-from sheetsmith.demo.page import open_page
+from sheetsmith.demo import campaigns
+from sheetsmith.demo.page import open_page, show_channel
 from sheetsmith.demo.ready_fight import ready_fight_button
 from sheetsmith.demo.typist import Typist
 from sheetsmith.errors import CannotRun
 from sheetsmith.running import until_signalled
 from sheetsmith.settings import Settings
 
-_WELCOME = """\
+_OTHER_CHANNELS = listing([f"`#{each.channel}`" for each in campaigns.CAMPAIGNS], "or")
+_WELCOME = f"""\
 ## Welcome to Sheetsmith
 Type these in the box below, each followed by Enter:
 1. `/roll 4d6` rolls your six ability scores.
@@ -28,12 +32,13 @@ Type these in the box below, each followed by Enter:
 
 Or do it all by tapping, with `/build`. `/help` lists the rest. Options go by name: `/sheet format:png`.
 **Viewing as**, at the top, switches between two players and the GM, who can use `/campaign set` and `/gm`.
+Type {_OTHER_CHANNELS} to go to a channel with another campaign.
 -# This server is simulated, and forgets everything when you stop it."""
 _DIRECT = "-# Your direct message. The demo has no inbox, so it is shown here."
 
 
 def _show_direct_messages(bot: Client, members: list[Typist]) -> None:
-    """The page holds one channel, so what a command sent by DM is repeated there, to its reader alone."""
+    """The page has no inbox, so what a command sent by DM is repeated there, to its reader alone."""
     users = {member.id: member.user for member in members}
     shown: set[int] = set()
 
@@ -60,18 +65,23 @@ async def _host(env: simcord.Env, bot: Client, port: int | None, open_browser: b
     env.backend.bot_user.name = "Sheetsmith"
     guild = env.create_guild("Sheetsmith demo")
     table = guild.create_text_channel("table", topic="Make a character, then play it")
+    others = [guild.create_text_channel(each.channel, topic=each.name) for each in campaigns.CAMPAIGNS]
     role = guild.create_role("Game master", permissions=discord.Permissions(manage_guild=True))
     players = [guild.add_member(env.create_user(name)) for name in ("Player 1", "Player 2")]
     gm = guild.add_member(env.create_user("GM"), roles=[role])
     members = [Typist(env, guild, member.user) for member in (*players, gm)]
     for member in members:
-        member.seat(env, bot, [*players, gm, role, table])
+        member.seat(env, bot, [*players, gm, role, table, *others])
     _show_direct_messages(bot, members)
     await env.settle()
+    for channel, campaign in zip(others, campaigns.CAMPAIGNS, strict=True):
+        await campaigns.start(bot, members[-1], channel, campaign, table.name)
     await bot.get_partial_messageable(table.id).send(
         _WELCOME, view=ready_fight_button(gm.id, [each.id for each in players])
     )
     async with open_page(env, table, members, port) as page:
+        for member in members:
+            member.show_channel = partial(show_channel, page)
         print(f"The demo is at {page.url}\nCtrl-C stops it.", flush=True)
         if open_browser:
             webbrowser.open(page.url)

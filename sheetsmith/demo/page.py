@@ -17,6 +17,14 @@ class _Server(PreviewServer):
         return response
 
 
+def show_channel(preview: Preview, channel: simcord.ChannelHandle) -> None:
+    """SimCord's page holds one channel. This swaps it for another, as its own code swaps the viewer."""
+    preview.channel = channel
+    for page in preview._pages.values():
+        page.channel_id, page.window_end_id = channel.id, None
+        page.target_id = preview._initial_target(page.viewer, channel.id)
+
+
 def open_page(
     env: simcord.Env, channel: simcord.ChannelHandle, viewers: Sequence[simcord.MemberActor], port: int | None
 ) -> Preview:

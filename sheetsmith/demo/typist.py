@@ -1,7 +1,7 @@
 """Commands typed whole. SimCord's box posts as chat any that was not picked from its list."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import simcord
@@ -67,13 +67,19 @@ def read_line(line: str, bot: Client, named: Sequence[Any]) -> tuple[str, dict[s
 
 
 class Typist(simcord.MemberActor):
-    """A member whose chat is run as a command when it starts with a slash."""
+    """A member whose chat is run as a command when it starts with a slash. `#name` goes to that channel."""
+
+    show_channel: Callable[[simcord.ChannelHandle], None]
 
     def seat(self, env: simcord.Env, bot: Client, named: Sequence[Any]) -> None:
         """`named` holds the members, roles and channels that an option can name."""
         self._backend, self._bot, self._named = env.backend, bot, named
 
     async def send(self, channel: simcord.ChannelHandle, content: str = "", **more: Any) -> Any:
+        for there in self._named:
+            if isinstance(there, simcord.ChannelHandle) and content.strip().lower() == f"#{there.name}":
+                self.show_channel(there)
+                return there.history(viewer=self)[-1]
         if not content.startswith("/"):
             return await super().send(channel, content, **more)
         try:

@@ -50,6 +50,7 @@ _NEEDS = {
     r"/gear sell all pearls": ["/gear remove pearls", "/gear add pearl (100 gp)"],
     r"/check medicine target:(\w+)": [r"/hp =0 target:\1"],
     r"/character (?:switch|delete) (?:\w+:)?(.+)": [r"/character rename \1", "/character new"],
+    r"/campaign (?:use|archive) (Crypt)": [r"/campaign new \1"],
     r"/assign \w+ \d": ["/campaign set array:standard"],
 }
 """By the pattern of an example, what its character does first."""

@@ -68,3 +68,24 @@ def test_a_character_built_by_clicks_on_a_phone():
         demo.shows("Darkvision 60 ft")
         demo.tap("Finish")
         demo.shows("Cleric enters play")
+
+
+def test_another_channel_plays_another_campaign():
+    with open_demo() as demo:
+        demo.enter("/seed rogue")
+        demo.shows("takes the Rogue seed")
+        demo.enter("#one-shot")
+        demo.shows("This channel plays another campaign")
+        expect(demo.chat).not_to_contain_text("Rogue")
+        for line, reply in [
+            ("/sheet", "no character in The Sunken Crypt"),
+            ("/roll stats", "rolls ability scores"),
+            ("/character set name:hp value:12", "12"),
+            ("/sheet", "Campaign: The Sunken Crypt"),
+            ("#table", "takes the Rogue seed"),
+            ("/party", "The party of Main"),
+        ]:
+            demo.enter(line)
+            demo.shows(reply)
+        demo.tap("Start a ready fight")
+        demo.shows("bar the road")

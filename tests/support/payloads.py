@@ -25,6 +25,8 @@ class Member:
     """Who has added the bot, by install type: (0, the server) and (1, a user)."""
     context: int = 0
     """In a server, 1 in a DM with the bot, 2 in a group DM. In a DM, `guild_id` is the channel's."""
+    channel_id: int | None = None
+    """Where they type, if not in the server's first channel."""
 
 
 def snowflake() -> int:
@@ -98,7 +100,7 @@ def _place(member: Member) -> Json:
         return {"channel": channel, "user": user(member.user_id)}
     return {
         "guild_id": str(member.guild_id),
-        "channel": _channel(member.guild_id),
+        "channel": _channel(member.channel_id or member.guild_id),
         "member": {"user": user(member.user_id), **_membership(member)},
     }
 
