@@ -68,7 +68,9 @@ async def odds(interaction: Interaction, monsters: str | None) -> Reply:
 
 def _seat(scene: Scene, seated: list[tuple[Roster, Entry]]) -> None:
     if len(seated) >= MAX_COMBATANTS:
-        raise RuleError("This campaign has too many characters for one fight. Use /fight start, and add those you mean.")
+        raise RuleError(
+            "This campaign has too many characters for one fight. Use /fight start, and add those you mean."
+        )
     for roster, entry in seated:
         if entry.is_readable and entry.character.build.scores and not entry.character.health.dead:
             joining.join(scene, roster.hero(entry))
