@@ -140,7 +140,7 @@ def converted(name: str, block: Block) -> dict[str, Any]:
         "role": role,
         "size": size,
         "type": next(each for each in get_args(CreatureType) if kind.startswith(each)),
-        "subtypes": [each for each in ("fire", "evil") if each in kind],
+        "subtypes": [each for each in ("fire", "chaotic", "evil", "good", "lawful") if each in kind],
         "hit_dice": hit_dice(block),
         **body(block),
         "modifiers": _protections(block["Special Qualities"].lower()),

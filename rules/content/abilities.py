@@ -221,6 +221,8 @@ class Ability(OutcomeSpec):
     """For a harmless one: the defence that it must hit when it is aimed at a foe."""
     ignores_resistance: bool = False
     """Whether spell resistance does nothing against it."""
+    works_on_objects: bool = False
+    """Whether it reaches a creature that is immune to whatever is `against` a save, as the undead are for Fortitude."""
     against: Defence | None = None
     """The defence that it must hit, such as `ac`, `touch` or `will`. Left out, it needs no roll."""
     easy_for: tuple[str, ...] = ()

@@ -231,7 +231,10 @@ class Book:
             for each in (spell.school, *spell.descriptors)
             for word in each.split("|")
         }
-        return kinds | {name.lower() for name in (*self.effects.entries, *self.spells, "criticals", "disease")}
+        return kinds | {
+            name.lower()
+            for name in (*self.effects.entries, *self.spells, "criticals", "disease", *self.vocabulary.defences)
+        }
 
     def armor_of(self, item_name: str) -> Armor | None:
         ware = self.ware(item_name)

@@ -134,6 +134,13 @@ class _Running:
             if source := profile.stats.source("immune", *(each for each in use.descriptors if each not in skipped)):
                 effects.tell_immune(scene, target, source)
                 return True
+        if (
+            ability.against
+            and not ability.works_on_objects
+            and (source := profile.stats.source("immune", ability.against))
+        ):
+            effects.tell_immune(scene, target, source)
+            return True
         if use.tier is None or ability.harmless or ability.ignores_resistance or target.id == self.actor.id:
             return False
         resistance = max((each.amount for each in profile.stats.on("spells") if each.how == "resist"), default=0)

@@ -30,7 +30,7 @@ def _once(scene: Scene, actor: "Creature[MonsterProfile]", action: Action, targe
         aimed,
         action.roll_options._replace(dc=None) if action.dc is not None else action.roll_options,
     )
-    if use.ability.against or not use.name:
+    if use.ability.against or use.ability.damage or not use.name:
         effects.trigger(scene, actor, "attack")
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.journeys.test_making import SIX_ROLLS, scores
+from tests.support.fighting import standing, tap
 
 
 async def test_a_newcomers_secret_roll_is_never_the_public_ability_roll(ana):
@@ -77,3 +78,30 @@ async def test_replies_claim_no_more_than_happened(gm, ana):
     await gm("/gm approve", member=ana)
     await ana.does("/hp -100")
     assert "awards" not in await gm("/gm award", xr=2)
+
+
+async def test_a_whole_evening(table, gm, ana):
+    assert "/roll stats" in await ana("/roll 4d6")
+    await ana("/buy str 16")
+    await ana("/seed rogue", name="Vex")
+    await ana.does("/character finish")
+    assert "HP 8/8" in await ana("/sheet")
+
+    await gm("/fight start Grib (goblin)", stats="hp 9 ac 12 attack 15 damage 3")
+    await ana("/fight join")
+    await gm("/fight next grib")
+    struck = await gm("/fight strike grib", target="vex")
+    table.rolls(7)  # With AC +7, one short.
+    await tap(ana, struck, "Defend")
+    await gm("/fight next")
+    table.rolls(10, 3, 10, 2)  # Two attacks, each for 1d6+2.
+    await ana("/attack", target="grib")
+    assert await standing(gm) == {"Grib": 0, "Vex": 5}
+    await gm("/fight end")
+
+    loot = await gm("/gm loot 30 gp, potion of healing")
+    await ana.click(loot, "Split 30 gp")
+    await ana.click(loot, "Take Potion of Cure Wounds")
+    table.rolls(2)
+    await ana.does("/gear use potion")
+    assert (await ana.summary())["hp"] == 7 and "30 gp" in await ana("/gear list")

@@ -3,9 +3,14 @@
 import pytest
 
 from rules.character.sheet import Sheet
+from rules.content.abilities import Ability
+from rules.engine.character import CharacterProfile
 from rules.engine.game import Game
+from rules.engine.run import run
 from rules.engine.sheet_text import Line, Section, SheetText
+from rules.engine.use import Use
 from rules.games import all_games
+from tests.support.fighting import standing
 
 FILES = {
     "data/races.toml": '[Mouse]\nmodifiers = { dex = 2 }\ntraits = ["Tiny"]',
@@ -35,10 +40,20 @@ class MouseText(SheetText):
         return [Section("Tricks", [Line("Hide", f"{self.sheet.modifiers['dex']:+}")])]
 
 
+class Mouse(CharacterProfile):
+    def perform(self, scene, actor, action, targets):
+        if action.kind != "attack":
+            return super().perform(scene, actor, action, targets)
+        bite = Ability(against="ac", damage=[{"dice": "1d4"}])
+        run(scene, actor, Use("Bite", bite, attack=self.roll("dex", "attack")), targets)
+        return None
+
+
 @pytest.fixture
 def mice(tmp_path, monkeypatch):
     class Mice(Game):
         name, title, sheet_class, text_class, folder = "mice", "Mice", MouseSheet, MouseText, tmp_path / "data"
+        character = Mouse
 
     (tmp_path / "data").mkdir()
     for name, text in FILES.items():
@@ -66,3 +81,13 @@ async def test_a_third_game_is_built_shown_and_exported(mice, gm, ana):
     await ana.refused("/train stealth", "plays Mice, which has no /train")
     page = await ana("/help play")
     assert "Scurry" in page and "/cast" not in page
+
+
+async def test_a_third_game_plays_an_attack(mice, table, gm, ana):
+    await gm("/campaign set", game="Mice")
+    await ana.does("/buy dex 14", "/character rename Pip")
+    await gm("/fight start Beetle", stats="hp 9 ac 12")
+    for d20, hp in ((9, 9), (10, 6)):
+        table.rolls(d20, 3)
+        await ana("/attack", target="beetle")
+        assert (await standing(gm))["Beetle"] == hp

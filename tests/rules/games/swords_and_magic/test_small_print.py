@@ -190,3 +190,10 @@ def test_a_troll_that_is_knocked_out_rises_again():
     scene.put(troll.but(troll.at(0, stable=True)))
     risen = Result(scene, lambda s: turns.next_turn(s, troll)).now(troll)
     assert (risen.hp, risen.state) == (5, "up")
+
+
+@pytest.mark.parametrize(("kind", "immune"), [("undead", True), ("construct", True), ("giant", False)])
+def test_the_unliving_ignore_what_goes_against_fortitude_unless_it_works_on_objects(kind, immune):
+    foe = dummy(f"type {kind}")
+    assert bool(cast(mage("flesh to stone 9"), "flesh to stone", foe, faces=[1]).attacks) != immune
+    assert cast(mage("shout 9"), "shout", foe, faces=[1, 19]).lost(foe)
