@@ -48,6 +48,7 @@ _NEEDS = {
     r"/gm (?:reopen|retire) member:@Ana": ["ana /character finish"],
     r"/gear wear shield": ["/gear remove shield", "/gear add heavy steel shield"],
     r"/gear sell all pearls": ["/gear remove pearls", "/gear add pearl (100 gp)"],
+    r"/gear use potion of healing target:(\w+)": [r"/hp -3 target:\1"],
     r"/check medicine target:(\w+)": [r"/hp =0 target:\1"],
     r"/character (?:switch|delete) (?:\w+:)?(.+)": [r"/character rename \1", "/character new"],
     r"/campaign (?:use|archive) (Crypt)": [r"/campaign new \1"],

@@ -81,13 +81,14 @@ async def test_replies_claim_no_more_than_happened(gm, ana):
 
 
 async def test_a_whole_evening(table, gm, ana):
-    assert "/roll stats" in await ana("/roll 4d6")
+    assert "rolls ability scores" in await ana("/roll 4d6")
     await ana("/buy str 16")
     await ana("/seed rogue", name="Vex")
     await ana.does("/character finish")
     assert "HP 8/8" in await ana("/sheet")
 
-    await gm("/fight start Grib (goblin)", stats="hp 9 ac 12 attack 15 damage 3")
+    await gm("/fight start")
+    await gm("/fight add Grib (goblin)", stats="hp 9 ac 12 attack 15 damage 3")
     await ana("/fight join")
     await gm("/fight next grib")
     struck = await gm("/fight strike grib", target="vex")

@@ -95,7 +95,7 @@ async def test_a_5e_group_plays_by_its_own_numbers_and_hears_nothing_of_the_book
     panel = await gm.click(started, "GM")
     assert "Attack +4 · Damage 1d6+2" in panel
     await gm.click(panel, "Add")
-    await gm.refused("/fight strike goblin 2", "use /gm ask", target="Vex", against="str")
+    assert "Str save" in await gm("/fight strike goblin 2", target="Vex", against="str")
     await gm.refused("/fight odds", "cannot work out")
     asked = await gm("/gm ask dex save", dc=15, damage="4")
     table.rolls(11)

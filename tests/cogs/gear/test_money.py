@@ -161,7 +161,7 @@ async def test_without_free_gear_only_a_gm_adds(gm, ana):
     offer = await ana("/attack mace")
     await gm("/campaign set", free_gear=False)
     assert "free_gear is off" in await ana.click(offer, "Add Mace to gear")
-    assert not (await ana("/attack mace")).controls
+    assert list((await ana("/attack mace")).controls) == ["Ask the GM"]
     for line in ("/gear add torch", "/gear add 5 gp", "/coins +1 cp", "/coins =11 gp"):
         await ana.refused(line, "free_gear is off")
     await ana.does("/coins poor", "/coins =8 gp", "/gear buy torch", "/gear remove torch")

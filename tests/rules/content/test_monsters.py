@@ -6,8 +6,8 @@ import tomllib
 import pytest
 from pydantic import ValidationError
 
-from rules.content.encounters import parse_monsters, summoned, with_stats
-from rules.content.modifiers import DAMAGE_TYPES, ROLLS, modifiers_text
+from rules.content.encounters import parse_monsters, with_stats
+from rules.content.modifiers import modifiers_text
 from rules.content.monsters import Monster
 from rules.content.pack import Pack
 from rules.errors import RuleError
@@ -130,9 +130,13 @@ def test_abilities(name, title, expected):
     monster = find(name)
     it = monster.abilities[title]
     parts = [it.area and "area", it.against and f"{it.against} {monster.dc_of(it)}", it.kills and "kills"]
-    parts += [it.damage.dice, it.damage.type, it.damage.on_miss] if it.damage else []
-    parts += [it.effect.name, modifiers_text(it.effect.modifiers), it.effect.lasts] if it.effect else []
+    parts += [part for each in it.damage for part in (each.dice, each.type, each.on_miss)]
+    parts += [part for each in it.effects for part in (each.name, modifiers_text(each.modifiers), each.lasts)]
     assert " ".join(filter(None, parts)) == expected
+
+
+def summoned(ability):
+    return BUILT_IN.monsters.get(ability.summons) or Monster(name=ability.summons, type=ability.summons_type)
 
 
 def test_every_name_and_word_resolves():
@@ -140,7 +144,7 @@ def test_every_name_and_word_resolves():
         word for spell in SPELLS.values() for each in (spell.school, *spell.descriptors) for word in each.split("|")
     }
     names = {name.lower() for name in (*BUILT_IN.effects.entries, *SPELLS)}
-    known = {*DAMAGE_TYPES, *ROLLS, *kinds, *names, "weapons", "spells", "criticals", "disease"}
+    known = {*WORDS.damage_types, *WORDS.all_rolls, *kinds, *names, "weapons", "spells", "criticals", "disease"}
     for name, monster in MONSTERS.items():
         for spelling in (name, monster.short_name, *monster.aliases):
             assert parse_monsters(BUILT_IN, f"2 {spelling}, ogre")[0] == (monster.short_name, monster, 2)
@@ -148,12 +152,12 @@ def test_every_name_and_word_resolves():
         assert Monster.model_validate_json(monster.model_dump_json()) == monster
     for monster, title, it in ATTRIBUTES:
         label = monster.name, title
-        assert it.summary or it.effect, label
+        assert it.summary or it.effects, label
         assert set(it.descriptors) <= known, label
         assert it.against or it.dc is None, label
-        assert not it.damage or it.damage.type in ("", *DAMAGE_TYPES), label
-        assert not it.damage or it.against or it.damage.on_miss == "nothing", label
-        assert not it.effect or it.effect.name in (*BUILT_IN.effects.entries, "Menaced", "Quills", "Slow"), label
+        assert {each.type for each in it.damage} <= {"", *WORDS.damage_types}, label
+        assert it.against or all(each.on_miss == "nothing" for each in it.damage), label
+        assert {each.name for each in it.effects} <= {*BUILT_IN.effects.entries, "", "Menaced", "Quills", "Slow"}, label
 
 
 def test_what_is_meant_for_the_undead_reaches_them():
@@ -320,7 +324,7 @@ def test_stats_that_are_refused(text, message):
 )
 def test_summons(spell, tier, choice, expected):
     working = SPELLS[spell].at(tier, SPELLS[spell].tier, choice)
-    creature = summoned(BUILT_IN, working)
+    creature = summoned(working)
     assert f"{working.how_many} {creature.short_name}, {creature.type}, CR {creature.cr_text}" == expected
 
 
@@ -331,5 +335,5 @@ def test_every_choice_summons_something(name):
         assert 4 <= len(choices) <= 25
         for choice in choices:
             working = SPELLS[name].at(tier, 1, choice)
-            assert summoned(BUILT_IN, working).name
+            assert summoned(working).name
             assert working.lasts

@@ -6,11 +6,10 @@ import tomllib
 import pytest
 
 from rules.content import durations, formulas
-from rules.content.modifiers import DAMAGE_TYPES, FIGURES, FORBIDDEN, ROLLS
 from rules.content.pack import Pack
 from tests.support.books import BUILT_IN
 
-SPELLS = BUILT_IN.spells
+SPELLS, WORDS = BUILT_IN.spells, BUILT_IN.vocabulary
 CONDITIONS = BUILT_IN.effects.entries
 TYPES = {"living", "humanoid", "animal", "undead", "elemental", "outsider"}
 
@@ -56,11 +55,11 @@ def test_every_word_is_known():
     descriptors = {word for spell in SPELLS.values() for each in spell.descriptors for word in each.split("|")}
     names = {name.lower() for name in (*CONDITIONS, *SPELLS)}
     known = {
-        "add": {*ROLLS, *FIGURES, "deception", "perception", "stealth"},
-        "half": {*DAMAGE_TYPES, "speed"},
-        "no": set(FORBIDDEN),
-        "resist": {*DAMAGE_TYPES, "weapons", "spells"},
-        "immune": {*DAMAGE_TYPES, *names, *schools, *descriptors, "criticals"},
+        "add": {*WORDS.all_rolls, *WORDS.all_figures, "deception", "perception", "stealth"},
+        "half": {*WORDS.damage_types, "speed"},
+        "no": set(WORDS.all_forbidden),
+        "resist": {*WORDS.damage_types, "weapons", "spells"},
+        "immune": {*WORDS.damage_types, *names, *schools, *descriptors, "criticals"},
     }
     for label, grant in GRANTS:
         for modifier in grant.modifiers:
@@ -68,7 +67,7 @@ def test_every_word_is_known():
             if modifier.when.startswith("with "):
                 assert modifier.occasions <= {"ranged", "held weapons", "natural weapons"}, label
     for label, result in RESULTS:
-        assert {damage.type for damage in result.damage} <= {"", *DAMAGE_TYPES}, label
+        assert {damage.type for damage in result.damage} <= {"", *WORDS.damage_types}, label
     for label, working in WORKINGS:
         assert set(working.affects) <= TYPES, label
 

@@ -70,7 +70,9 @@ async def test_a_third_game_is_built_shown_and_exported(mice, gm, ana):
     await ana.does("/buy str 10", "/character finish")
 
     sheet = await ana("/sheet")
-    assert all(each in sheet for each in ("HP 5/5 · Whiskers 11", "Tricks", "Hide +3", "Tiny")) and "XR" not in sheet
+    assert all(each in sheet for each in ("HP 5/5 · Whiskers 11", "Tricks", "Hide +3", "Tiny")) and "XR" not in sheet, (
+        sheet
+    )
     assert "HP 5/5 · Whiskers 11" in await ana("/party")
     summary = await ana.summary()
     assert (summary["game"], summary["max_hp"], summary["scores"]["dex"]) == ("mice", 5, 16)
@@ -86,7 +88,8 @@ async def test_a_third_game_is_built_shown_and_exported(mice, gm, ana):
 async def test_a_third_game_plays_an_attack(mice, table, gm, ana):
     await gm("/campaign set", game="Mice")
     await ana.does("/buy dex 14", "/character rename Pip")
-    await gm("/fight start Beetle", stats="hp 9 ac 12")
+    await gm("/fight start")
+    await gm("/fight add Beetle", stats="hp 9 ac 12")
     for d20, hp in ((9, 9), (10, 6)):
         table.rolls(d20, 3)
         await ana("/attack", target="beetle")
