@@ -56,7 +56,8 @@ def _split(book: Book, text: str) -> list[tuple[str, Monster | None, int]]:
         first, taken = _counted(book, parts[0]), 1
         for length in range(3, min(len(parts) + 1, 2 * _MOST_PARTS), 2):
             name, monster, _ = joined = _counted(book, "".join(parts[:length]))
-            if monster and words(parts[length - 1]) and (not first[1] or _as_spelled(name, monster)):
+            are_two = first[1] and _counted(book, parts[length - 1])[1]
+            if monster and words(parts[length - 1]) and (not are_two or _as_spelled(name, monster)):
                 first, taken = joined, length
         if first[0]:
             found.append(first)

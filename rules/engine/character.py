@@ -118,7 +118,8 @@ class CharacterProfile(Profile, Generic[S]):
 
     @property
     def max_hp_parts(self) -> Stat:
-        return self.stats.of("max hp", base=worked_out(self.sheet.numbers, self.modifiers).get(HP, ()))
+        own = worked_out(self.sheet.numbers, self.modifiers).get(HP)
+        return self.stats.of("max hp", base=own or [Modifier("max hp", self.sheet.max_hp, "base")])
 
     @cached_property
     def max_hp(self) -> int:

@@ -63,7 +63,7 @@ async def test_a_trollkin_whaler_fights_a_frost_wolf_while_the_pack_changes_and_
 
     table.rolls(6, 8, 10)
     assert "takes 11 damage" in await ana("/attack", target="frost wolf 1")
-    assert (await standing(gm))["Frost Wolf 1"] == 4, "it keeps the 15 hit points that it joined with"
+    assert (await standing(gm))["Frost Wolf 1"] == 4, "it keeps the maximum that it joined with"
     await table.keeper.does("/seed rogue", "/coins +50 gp")
     for line in ("/seed whaler", "/race trollkin", "/skill sailing", "/gear add ice pick", "/gear buy ice pick"):
         await table.keeper.refused(line, "no longer in this server's homebrew")

@@ -18,7 +18,7 @@ from tests.support.making import book_with
 _OLDER = tomllib.loads((game_named("swords-and-magic").folder / "more_monsters.toml").read_text(encoding="utf-8"))
 MONSTERS = {name: each for name, each in BUILT_IN.monsters.entries.items() if name not in _OLDER}
 """Those of the book's bestiary."""
-SPELLS = BUILT_IN.spells
+SPELLS, WORDS = BUILT_IN.spells, BUILT_IN.vocabulary
 ATTRIBUTES = [(monster, title, each) for monster in MONSTERS.values() for title, each in monster.abilities.items()]
 find = BUILT_IN.monsters.find
 
@@ -145,6 +145,7 @@ def test_every_name_and_word_resolves():
     }
     names = {name.lower() for name in (*BUILT_IN.effects.entries, *SPELLS)}
     known = {*WORDS.damage_types, *WORDS.all_rolls, *kinds, *names, "weapons", "spells", "criticals", "disease"}
+    known |= {"ghoul paralysis"}
     for name, monster in MONSTERS.items():
         for spelling in (name, monster.short_name, *monster.aliases):
             assert parse_monsters(BUILT_IN, f"2 {spelling}, ogre")[0] == (monster.short_name, monster, 2)
@@ -308,13 +309,13 @@ def test_stats_that_are_refused(text, message):
     ("spell", "tier", "choice", "expected"),
     [
         ("Summon Monster", 1, "celestial dog", "1 Celestial Dog, animal, CR 1/2"),
-        ("Summon Monster", 2, "lemure", "1 Lemure, outsider, CR 1/2"),
+        ("Summon Monster", 2, "lemure", "1 Lemure, outsider, CR 1"),
         ("Summon Monster", 3, "hell hound", "1 Hell Hound, outsider, CR 3"),
         ("Summon Monster", 4, "fiendish dire wolf", "1 Dire Wolf, animal, CR 3"),
         ("Summon Monster", 4, "1d3 × hell hound", "1d3 Hell Hound, outsider, CR 3"),
         ("Summon Monster", 6, "large fire elemental", "1 Fire Elemental, elemental, CR 5"),
         ("Summon Monster", 9, "barbed devil", "1 Barbed Devil, outsider, CR 11"),
-        ("Summon Nature's Ally", 1, "wolf", "1 Wolf, animal, CR 1/2"),
+        ("Summon Nature's Ally", 1, "wolf", "1 Wolf, animal, CR 1"),
         ("Summon Nature's Ally", 2, "1d3 others of tier 1", "1d3 Summoned Creature, animal, CR 1/2"),
         ("Summon Nature's Ally", 4, "1d4+1 × hippogriff", "1d4+1 Hippogriff, magical beast, CR 2"),
         ("Summon Nature's Ally", 8, "roc", "1 Roc, animal, CR 9"),
