@@ -55,6 +55,7 @@ def summary(sheet: Sheet) -> dict[str, Any]:
         "touch_ac": hero.profile.defence(sheet.book.vocabulary.defence_named("touch") or "ac").total,
         "speed": hero.profile.speed,
         "effects": [effect.name for effect in hero.effects],
+        "companions": [each.name for each in sheet.character.companions],
         "coins_cp": sheet.character.coins,
         "gear": {item.name: item.quantity for item in hero.gear},
         "weight_lb": 0.0,
@@ -210,6 +211,8 @@ def _check_consistency(book: Book, character: Character) -> None:
         if skill and not skill.scored and purchase.score != 1:
             raise _bad_field(f"{field}.score", f"{skill.name} has no score, so this must be 1")
         seen.add(purchase.name)
+    if len({each.key for each in character.companions}) < len(character.companions):
+        raise _bad_field(".companions", "two have the same key")
     gains: Counter[str | None] = Counter()
     for index, step in enumerate(character.career):
         gains[step.skill] += step.amount if step.skill else 0

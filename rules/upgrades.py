@@ -15,6 +15,7 @@ from rules.scores.attributes import NAMES
 Json = dict[str, Any]
 DAMAGED = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
 SWORDS, FREEFORM = "swords-and-magic", "freeform"
+_COMPANION = "Animal Companion"
 _MERE_TEXT = " (no bonus)"
 _BROUGHT = {"race": ("races", {"modifiers", "speed", "small"}), "seed": ("seeds", {"scores"})}
 _SWORDS_KEYS = ("skills", "innate_spells", "weapon_group", "paid", "excused", "requires", "ammunition", "wand_of")
@@ -63,6 +64,7 @@ def character_to_format_3(character: Json, server: Server) -> None:
         if step["kind"] == "training" and step.get("cost") is None:  # Release 1 did not store it.
             skill = game_named(SWORDS).book.skills.get(step.get("skill") or "")
             step["cost"] = skill.cost if skill else 0
+    _stand_ins_to_creatures(character)
     _spell_out(character, "name")
     _spell_out(character.get("build", {}), "custom_race")
     for item in character.get("gear", ()):
@@ -70,6 +72,17 @@ def character_to_format_3(character: Json, server: Server) -> None:
         is_text = not item.pop("as_named", False) and item["name"] not in game_named(SWORDS).book.goods
         if is_text and character["game"] == SWORDS and has_bonus_unworn(game_named(SWORDS).book, item["name"]):
             item["name"] = item["name"][: MAX_NAME - len(_MERE_TEXT)] + _MERE_TEXT
+
+
+def _stand_ins_to_creatures(character: Json) -> None:
+    """Release 2 had one stand-in for every companion and wild shape. Each becomes a wolf."""
+    for effect in list(character.get("effects", ()) if character["game"] == SWORDS else ()):
+        if effect["name"] == "Wild Shape":
+            effect["becomes"] = "Wolf"
+        elif effect["name"] == _COMPANION:
+            character["effects"].remove(effect)
+            wolf = {"key": "0000", "name": "Companion", "kind": "Wolf", "bond": _COMPANION}
+            character["companions"] = [wolf | {"health": {"damage": max(effect.get("wounds") or [0])}}]
 
 
 def _spell_out(holder: Json, key: str) -> None:
@@ -130,6 +143,19 @@ def fight_game(fight: Json, server: Server) -> None:
     fight["game"] = FREEFORM if fight.pop("other_game", False) else SWORDS
     for waiting in fight.get("waiting", {}).values():
         _waiting_hits(waiting, fight["game"])
+    _drop_wild_shapes(fight)
+
+
+def _drop_wild_shapes(fight: Json) -> None:
+    """The character takes back its stand-in's turn and hits. A companion's stand-in serves until the fight ends."""
+    bonds = {each["id"]: each.get("bound_to") for each in fight.get("combatants", ())}
+    makers = {key: bond[0] for key, bond in bonds.items() if bond and bond[1] == "Wild Shape"}
+    if makers:
+        fight["combatants"] = [each for each in fight["combatants"] if each["id"] not in makers]
+        fight["turn"] = makers.get(fight.get("turn"), fight.get("turn"))
+        fight["acted"] = [makers.get(key, key) for key in fight.get("acted", ())]
+        for waiting in fight.get("waiting", {}).values():
+            waiting["target"] = makers.get(waiting["target"], waiting["target"])
 
 
 def fight_step_game(step: Json, server: Server) -> None:

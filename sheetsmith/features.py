@@ -14,6 +14,7 @@ from cogs.gm.commands import GameMaster
 from cogs.help.commands import Help
 from cogs.homebrew.commands import Homebrew
 from cogs.play.commands import Rolls
+from cogs.play.companions import Companions
 from cogs.play.effects import Effects
 from cogs.play.hit_points import HitPoints
 from cogs.privacy.commands import Privacy
@@ -32,6 +33,7 @@ COGS = (
     Rolls,
     HitPoints,
     Effects,
+    Companions,
     Fights,
     Boards,
     Campaigns,

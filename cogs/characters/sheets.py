@@ -13,13 +13,14 @@ from cogs.core.answering import ANYWHERE, Text, command
 from cogs.core.client import Interaction
 from cogs.core.controls import TURN_PAGE, chosen, menu, option, view
 from cogs.core.replies import File, Reply, defer
-from cogs.core.text import bold, file_name, lines, mention
+from cogs.core.text import bold, clip, escape, file_name, lines, mention
 from cogs.fights.board import health_words
 from cogs.play import completion, targets
 from cogs.play.commands import WHO
 from cogs.play.table import Table, look
 from cogs.rulebook.monsters import monster_embed
 from cogs.sheets import printed
+from cogs.sheets.effect_text import effect_name
 from cogs.sheets.embed import sheet_embed
 from cogs.sheets.party import party_page
 from db.entry import Entry
@@ -101,6 +102,9 @@ def _played(table: Table, who: str) -> tuple[Roster, Entry] | Reply:
     creature = targets.acting(table, who)
     if monster := creature.profile.monster:
         text = f"{bold(creature.name)} · {health_words(creature, for_gm=True)}"
+        now = (f"{name} {value}" for name, value in creature.profile.figures().items())
+        under = ", ".join(map(effect_name, creature.effects))
+        text = lines(" · ".join([text, *map(escape, now)]), under and f"-# {clip(escape(under), 1000)}")
         return Reply(text, private=True, embed=monster_embed(monster, True, table.scene.game))
     return table.place_of(creature)
 

@@ -14,6 +14,7 @@ from cogs.play.table import Table
 from db.undo import UndoStep, restore
 from rules.character import career
 from rules.engine import turns
+from rules.engine.creature import Creature
 from rules.engine.fight import UNDO_DEPTH
 from rules.engine.scene import Scene
 from rules.errors import RuleError
@@ -84,7 +85,7 @@ def end(table: Table, xr: int | None) -> Reply:
     summary = _summary(scene, awarded)
     dying = {c.name: scene.player_of(c) or 0 for c in scene.combatants() if c.is_character and c.state == "dying"}
     warnings = [f"🩸 {bold(name)} is still dying: `/deathsave`, or be healed. {mention(dying[name])}" for name in dying]
-    passed = list(filter(None, narrate([event for event in scene.events if event.who.is_character])))
+    passed = list(filter(None, narrate([event for event in scene.events if event.who.is_character or event.who.owner])))
     scene.fight, table.old_board = (
         None,
         Reply("-# This fight is over.", message_id=fight.board) if fight.board else None,
@@ -94,6 +95,15 @@ def end(table: Table, xr: int | None) -> Reply:
         embed=summary,
         pings=list(dying.values()),
     )
+
+
+def _controller(scene: Scene, creature: Creature) -> str | None:
+    """The character that a monster belongs to, or whose player runs it."""
+    if creature.is_character or creature.controller is None:
+        return None
+    players_own = (each for each in scene.combatants() if each.is_character and each.controller == creature.controller)
+    master = scene.master_of(creature) or next(players_own, None)
+    return master.name if master else None
 
 
 def export(table: Table) -> Reply:
@@ -110,6 +120,7 @@ def export(table: Table) -> Reply:
             "effects": [effect.name for effect in each.effects],
             "state": each.state,
             "initiative": scene.places[each.id].initiative,
+            "controller": _controller(scene, each),
         }
         for each in scene.combatants(hidden_too=True)
     ]

@@ -148,7 +148,7 @@ def _status(table: Table, creature: Creature) -> str:
     elif creature.state in ("up", "dying"):
         whose = "your" if creature.is_character and table.plays(creature) else "its"
         now = "has acted" if creature.id in fight.acted else f"not {whose} turn"
-        figures.append(f"{whose} turn" if fight.turn == creature.id else now)
+        figures.append(f"{whose} turn" if table.scene.has_turn(creature) else now)
     under = clip(escape(", ".join(map(effect_name, creature.effects))), 400)
     riders = (
         [name for name, ability in monster.abilities.items() if ability.use == "on hit" and not ability.when]
@@ -210,8 +210,8 @@ def draw(table: Table, creature: Creature, turned: Turned = None) -> Reply:
     scene, fight, controls = table.scene, table.fight, [go]
     if creature.state != "up":
         text, menus, controls = lines(text, _WHILE_DOWN[creature.state] if creature.is_character else ""), [], []
-    if fight.turn == creature.id:
-        controls += turn_controls(fight, creature)[:-1] if creature.state == "dying" else []
+    if scene.has_turn(creature):
+        controls += turn_controls(fight, creature)[:-1] if creature.state == "dying" and creature.is_character else []
         controls.append(button("End turn", panel_id(table, "done", turn_token(fight))))
     elif fight.turn is None and fight.order == "story":
         waiting = [each.id for each in turns.yet_to_act(scene)]

@@ -28,6 +28,8 @@ def call(table: Table) -> Reply:
     fight = table.fight
     if creature := table.scene.creatures.get(fight.turn or ""):
         text = f"▶️ {bold(creature.name)}'s turn{', dying' if fight.began_dying and creature.state == 'dying' else ''}."
+        if companions := table.scene.acting_now()[1:]:
+            text = f"{text[:-1]}, with {joining.names(companions)}."
         controls = [*turn_controls(fight, creature), fight_button(fight, "Board", "look")]
     else:
         waiting = turns.yet_to_act(table.scene)

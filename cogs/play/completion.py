@@ -88,6 +88,7 @@ async def targets(interaction: Interaction, text: str) -> Choices:
     fighting = sorted((c for c in scene.combatants(hidden_too=is_gm) if c.state != "dead"), key=lambda c: not c.is_foe)
     others = [seat.name for seat in await access.party(interaction) if seat.user_id != interaction.user.id]
     names = [each.name for each in fighting]
+    names += [each.name for each in active_sheet(await access.read(interaction)).character.companions]
     me = next((each for each in ME if each not in map(fold, (*names, *others))), "")
     quoted = {name: f'"{name}"' for name in (*names, *others) if fold(name) in ME}
     return last_of_a_list(text, {quoted.get(name, name): "" for name in (*names, me, *others)})

@@ -18,6 +18,7 @@ from rules.errors import RuleError
 from rules.model import Model
 
 _NOBODY, _ASK_GM = "nobody", "ask"
+_MOST_BUTTONS = 25
 
 
 class _Stopped(Model):
@@ -63,11 +64,18 @@ def perform(
     return conclude(table, said, secret=secret, controls=controls, undo="gifts" if actor.is_character else "none")
 
 
+def _choice_menu(table: Table, question: Question, ticket: str, page: int = 0) -> Control:
+    options = [option(each[0].upper() + each[1:], str(number)) for number, each in enumerate(question.answers)]
+    return menu("Pick one", actions.CHOOSE.id(table.user_id, ticket, ""), options, page)
+
+
 def _ask(table: Table, actor: Creature, question: Question, ticket: str, secret: bool) -> Reply:
     def answering(label: str, answer: object) -> Control:
         return button(label, actions.CHOOSE.id(table.user_id, ticket, answer), Style.primary)
 
-    buttons = [answering(each[0].upper() + each[1:], number) for number, each in enumerate(question.answers[:25])]
+    if len(question.answers) > _MOST_BUTTONS:
+        return Reply(escape(question.text), private=True, view=view([_choice_menu(table, question, ticket)]))
+    buttons = [answering(each[0].upper() + each[1:], number) for number, each in enumerate(question.answers)]
     if question.about == "overrule":
         buttons += gear_button(table, actor, question.mend) if question.mend else []
         buttons += (
@@ -113,6 +121,9 @@ async def _answer(interaction: Interaction, ticket: str, answer: str) -> Reply:
         stopped, picked = tickets.read(table, _Stopped), chosen(interaction)
         question, actor = stopped.question, tickets.creature(table, stopped.actor)
         table.require_control(actor)
+        if picked.startswith(TURN_PAGE) and question.answers:
+            turned = _choice_menu(table, question, ticket, int(picked.removeprefix(TURN_PAGE)))
+            return Reply(escape(question.text), replaces=True, view=view([turned]))
         if picked.startswith(TURN_PAGE):
             turned = _nearest_menu(table, actor, ticket, int(picked.removeprefix(TURN_PAGE)))
             return Reply("Who was nearest?", private=True, view=view([turned]))
@@ -127,7 +138,8 @@ async def _answer(interaction: Interaction, ticket: str, answer: str) -> Reply:
             return _strayed(table, actor, stopped, picked)
         if question.about == "overrule":
             table.require_gm()
-        aimed, choice = [tickets.creature(table, key) for key in stopped.targets], (*question.answers, "")[int(answer)]
+        aimed = [tickets.creature(table, key) for key in stopped.targets]
+        choice = (*question.answers, "")[int(answer or picked)]
         result = perform(table, actor, question.answered(choice), aimed, stopped.secret)
         return Reply(f"You chose {escape(choice)}." if choice else "A GM allows it.", replaces=True, then=[result])
 

@@ -88,11 +88,11 @@ def _fight_notes(table: Table, changed: Sequence[Creature], by_hand: bool) -> tu
     scene, said, controls = table.scene, [], []
     if (fight := scene.fight) is None:
         return "", []
-    if scene.actor and fight.turn == scene.actor.id:
-        controls = turn_controls(fight, scene.now(scene.actor))
+    if scene.actor and scene.has_turn(scene.actor):
+        controls = turn_controls(fight, scene.acting_now()[0])
     elif scene.actor:
         said.append("-# Out of turn.")
-    if by_hand and not table.is_gm and not all(each.is_character for each in changed):
+    if by_hand and not table.is_gm and not all(each.is_character or each.owner for each in changed):
         said.append(f"-# Done by hand, by {mention(table.user_id)}.")
     fallen = (
         e.who for e in scene.events if isinstance(e, ev.StateChanged) and e.who.state != "up" and not e.who.hidden

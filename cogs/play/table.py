@@ -16,7 +16,7 @@ from db.rows import ActiveCharacter
 from db.undo import save_fight_with_step
 from rules.engine.character import Hero
 from rules.engine.creature import Creature
-from rules.engine.events import Joined
+from rules.engine.events import Happened, Joined
 from rules.engine.fight import Fight
 from rules.engine.scene import Scene
 from rules.errors import RuleError
@@ -89,7 +89,8 @@ class Table:
         """Brings a character into the scene, with whoever shares a song or a spell that it keeps up."""
         scene, hero = self.scene, roster.hero(entry)
         if entry.id not in scene.creatures:
-            scene.creatures[hero.id] = self._as_stored[hero.id] = hero
+            scene.bring(hero)
+            self._as_stored |= {each.id: each for each in (hero, *scene.companions_of(hero))}
             scene.consenting |= {hero.id} if self.controls(hero) else set()
             scene.fighting |= hero.id in roster.fighting
         shared = [] if self.edit.scope.everyone else [key for effect in hero.effects for key in effect.shared_with]
@@ -114,6 +115,9 @@ class Table:
         for roster in self.edit.rosters.values():
             if entry := roster.entries.get(creature_id):
                 return self.hero(roster, entry)
+            if entry := roster.entries.get(creature_id.partition("-")[0]):  # A companion's id starts with its owner's.
+                self.hero(roster, entry)
+                return self.scene.creatures.get(creature_id)
         return self.scene.creatures[creature_id] if creature_id in self.scene.places else None
 
     def place_of(self, character: Creature) -> tuple[Roster, Entry]:
@@ -153,9 +157,24 @@ class Table:
                 if roster.fighting.get(entry.id, self.channel_id) != self.channel_id:
                     raise RuleError(f"{event.who.name} is in a fight in another channel, and is in one at a time.")
 
+    def _store_companions(self) -> list[Creature]:
+        """Returns the characters who have gained or lost one."""
+        scene, found = self.scene, []
+        for key in {each.owner for each in (*scene.creatures.values(), *self._as_stored.values()) if each.owner}:
+            owner = scene.creatures[key]
+            roster, entry = self.place_of(owner)
+            now, was = scene.stored_companions(owner), entry.character.companions
+            is_news = [each.key for each in now] != [each.key for each in was]
+            own = [event for event in scene.events if event.who.id == key and isinstance(event, Happened)]
+            actor_id = None if roster.user_id == self.user_id else self.user_id
+            note = history_note(owner, own) if is_news else ""
+            roster.save(entry, entry.character.but(companions=now), note, actor_id)
+            found += [owner] * is_news
+        return found
+
     def store(self) -> list[Creature]:
         """Saves the characters that have changed, each with a line for its history. Returns all who have changed."""
-        scene, changed = self.scene, []
+        scene, changed = self.scene, self._store_companions()
         for now in list(scene.creatures.values()):
             was = self._as_stored.get(now.id, now)
             if now is not was and now.stored != was.stored:

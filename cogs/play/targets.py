@@ -62,11 +62,25 @@ def _one_kind(found: list[Creature]) -> list[Creature]:
     return found
 
 
+def _companions(table: Table, text: str, of_everyone: bool) -> list[Creature]:
+    """By its whole name: one of the user's own, or else of any member's active character."""
+    if of_everyone and len(table.seats) <= MAX_TARGETS:
+        table.load(seat.user_id for seat in table.seats)
+    for user_id, roster in table.edit.rosters.items():
+        entry = roster.active if of_everyone or user_id == table.user_id else None
+        if entry and entry.is_readable and any(words(each.name) == words(text) for each in entry.character.companions):
+            own = table.scene.companions_of(table.hero(roster, entry))
+            return [each for each in own if each.companion and words(each.companion.name) == words(text)]
+    return []
+
+
 def _meant(table: Table, text: str) -> int | list[Creature]:
     """A member's id, or creatures. A whole name comes before part of one."""
     if found := _member(table, text) or named(table.scene, text, table.is_gm):
         return found
     players = _players_of(table, text, whole=True)
+    if not players and (own := _companions(table, text, of_everyone=False)):
+        return own
     if not players and fold(text) in _PARTY:
         return party(table)
     if not players and (fighting := partly_named(table.scene, text, table.is_gm)):
@@ -74,6 +88,8 @@ def _meant(table: Table, text: str) -> int | list[Creature]:
     first, *more = players or _players_of(table, text, whole=False) or [0]
     if more:
         raise RuleError(f"{len(more) + 1} characters are called {tidy(text)}. Mention its player, as in target:@name")
+    if not first and (anothers := _companions(table, text, of_everyone=True)):
+        return anothers
     if not first:
         seen = [each.name for each in table.scene.combatants(hidden_too=table.is_gm)]
         hint = did_you_mean(text, [*seen, *(seat.name for seat in table.seats)])
@@ -158,6 +174,7 @@ def playable(table: Table) -> list[Creature]:
             seats.append((owner, owner.entries[key]))
     found: list[Creature] = [each for each in table.scene.combatants(hidden_too=table.is_gm) if table.plays(each)]
     found += [table.hero(roster, entry) for roster, entry in seats if entry.is_readable and entry.status != "retired"]
+    found += [each for owner in found for each in table.scene.companions_of(owner) if table.plays(each)]
     return list({each.id: each for each in found}.values())
 
 

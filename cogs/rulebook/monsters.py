@@ -4,7 +4,7 @@ import discord
 
 from cogs.core.replies import COLOUR
 from cogs.core.text import bold, clip, escape, fit, lines
-from cogs.sheets.effect_text import ability_words, modifier_words
+from cogs.sheets.effect_text import ability_words, modifier_words, speed_words
 from rules.content.monsters import Monster
 from rules.engine.game import Game
 
@@ -22,6 +22,9 @@ def monster_embed(monster: Monster, for_gm: bool, game: Game) -> discord.Embed:
         kind,
         bold(figures),
         *map(escape, more),
+        " · ".join(
+            [speed_words(monster).capitalize(), *(f"{name} {feet} ft" for name, feet in monster.senses.items())]
+        ),
         clip(escape(modifier_words(monster.all_modifiers)), 1000),
         escape(f"Regenerates {monster.regenerates} a round{stopped}") if monster.regenerates else "",
         f"Heals {monster.heals} a round" if monster.heals else "",

@@ -1,6 +1,6 @@
 """What a sheet says, as plain text. The embed, the PNG and the PDF all lay out this one account."""
 
-from cogs.sheets.effect_text import effect_words, modifier_words, time_left
+from cogs.sheets.effect_text import effect_words, modifier_words, speed_words, time_left
 from cogs.sheets.gear_text import holdings, item_text, worth
 from rules.character.lifecycle import STATUS_TEXT
 from rules.character.numbers import AC, HP, named_in, title
@@ -9,6 +9,8 @@ from rules.character.sheet import Sheet
 from rules.content.money import coins_text
 from rules.content.races import Race
 from rules.engine.character import Hero
+from rules.engine.profile import Profile
+from rules.engine.scene import Scene
 from rules.engine.sheet_text import Line, Section
 from rules.games import game_of, hero_of, text_of
 from rules.names import count, spent_and_left
@@ -128,6 +130,26 @@ def own_lines(hero: Hero) -> list[Line]:
     return found
 
 
+def _figures(creature: Profile, *names: str) -> str:
+    return " · ".join(f"{name} {value}" for name, value in creature.figures().items() if name in names)
+
+
+def _form_lines(hero: Hero) -> list[Line]:
+    if (form := hero.profile.form_profile) is None:
+        return []
+    return [Line(form.monster.short_name, _figures(form, "Attack", "Damage"), speed_words(form.monster))]
+
+
+def _companion_lines(hero: Hero) -> list[Line]:
+    found = []
+    for stored in hero.profile.sheet.character.companions:
+        each = Scene.companion(hero, stored)
+        health, figures = f"HP {each.hp}/{each.max_hp}", _figures(each.profile, "AC", "Attack", "Damage")
+        kind = each.profile.monster.short_name if each.profile.monster else ""
+        found.append(Line(each.name, "dead" if each.state == "dead" else health, f"{kind} · {figures}"))
+    return found
+
+
 def sections(hero: Hero, notes: bool, in_full: bool = False) -> list[Section]:
     """All of the sheet below the scores. `in_full` is for the PDF."""
     sheet, text, about = hero.profile.sheet, text_of(hero), hero.profile.sheet.character.description
@@ -152,6 +174,8 @@ def sections(hero: Hero, notes: bool, in_full: bool = False) -> list[Section]:
                 for each in hero.effects
             ],
         ),
+        Section("Form", _form_lines(hero)),
+        Section("Companions", _companion_lines(hero)),
         *(each for each in own if each.style != "tiles"),
         Section("Numbers", [line for line in own_lines(hero) if line.name not in {v.name for v in vitals}], "columns"),
         Section("Bonus spells", _bonus_spell_lines(sheet)),

@@ -83,6 +83,11 @@ def effect_name(effect: Effect) -> str:
     return f"{effect.name} ({left})" if (left := time_left(effect)) else effect.name
 
 
+def speed_words(monster: Monster) -> str:
+    """`speed 10 ft, fly 80 ft`."""
+    return ", ".join(f"{way} {feet} ft" for way, feet in [("speed", monster.speed), *monster.speeds.items()] if feet)
+
+
 def effect_words(effect: Effect, bearer: Creature | None = None) -> str:
     """What it does. With its bearer, that includes what its conditions do."""
     said = [modifier_words(effect.modifiers)]
@@ -92,6 +97,10 @@ def effect_words(effect: Effect, bearer: Creature | None = None) -> str:
         for entry in bearer.profile.included(effect):
             does = modifier_words(entry.modifiers)
             said.append(f"{entry.name.lower()} ({does})" if does else entry.name.lower())
+    if effect.becomes and (form := bearer and bearer.profile.form):
+        said.insert(0, f"has the form of a {form.size} {form.type}, with {speed_words(form)}")
+    if effect.control and not (bearer and bearer.is_character):
+        said.append("stays out of the fight" if effect.control == "charm" else "obeys whoever made this")
     if effect.bleeds:
         when = "on a failed save" if effect.bleeds_at == "failed save" else "each round"
         said.append(" ".join(filter(None, [effect.bleeds, effect.bleeds_type, "damage", when])))

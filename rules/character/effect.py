@@ -60,6 +60,11 @@ class Effect(Model):
     sustained: Literal["concentration", "song"] | None = None
     """On whoever keeps it up. When that stops, so do the copies that `shared_with` have."""
     shared_with: tuple[str, ...] = Field((), max_length=100)
+    control: Literal["charm", "dominate"] | None = None
+    becomes: EntryName | None = None
+    """The monster whose form its bearer has."""
+    keeps_scores: bool = False
+    """That form leaves its Str, Dex and Con as they are."""
     wounds: tuple[Annotated[int, Field(ge=0, le=100_000)], ...] = Field((), max_length=50)
     """Between fights, the damage of each living creature that it has brought."""
 

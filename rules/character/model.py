@@ -11,6 +11,7 @@ from rules.content.features import TOP_LEVEL, LevelNumber
 from rules.content.formulas import Formula
 from rules.content.modifiers import Modifiers
 from rules.content.money import MAX_COINS
+from rules.content.monsters import Monster
 from rules.content.pack import Section
 from rules.content.wares import CHARGES
 from rules.fields import EntryName, Name
@@ -22,6 +23,7 @@ MAX_ITEMS = 500
 MAX_QUANTITY = 1_000_000
 MAX_WANDS = 20
 """Of one kind."""
+MAX_COMPANIONS = 10
 MAX_SKILLS = 600
 MAX_CAREER = 3000
 MAX_AMOUNT = 100_000
@@ -168,6 +170,22 @@ class Health(Model):
     """The uses that are gone, by the name of their pool, such as `Rage` or `slot 1`."""
 
 
+class Companion(Model):
+    """A lasting creature that belongs to a character."""
+
+    key: str = Field(pattern=r"^[0-9a-f]{4}$")
+    """With its owner's id, this makes its own."""
+    name: Name
+    kind: EntryName
+    """Its name among the monsters."""
+    block: Monster | None = None
+    """For one from a pack: its figures as they were, so that no change of packs takes it away."""
+    bond: EntryName | None = None
+    """The skill or spell that gave it. None for a GM's gift."""
+    health: Health = Health()
+    effects: tuple[Effect, ...] = Field((), max_length=MAX_EFFECTS)
+
+
 class Description(Model):
     pronouns: str = Field("", max_length=DESCRIPTION_LIMITS["pronouns"])
     looks: str = Field("", max_length=DESCRIPTION_LIMITS["looks"])
@@ -207,6 +225,7 @@ class Character(Model):
     wealth: Wealth | None = None
     health: Health = Health()
     effects: tuple[Effect, ...] = Field((), max_length=MAX_EFFECTS)
+    companions: tuple[Companion, ...] = Field((), max_length=MAX_COMPANIONS)
     description: Description = Description()
     terms: MemberTerms | None = None
     """The rules that it was finished under."""

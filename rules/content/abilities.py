@@ -111,6 +111,8 @@ class EffectSpec(Model):
     """`charm` takes a monster out of the fight until it is harmed, and `dominate` gives it to its maker's side."""
     becomes: Annotated[str, Field(max_length=80)] = ""
     """A creature whose form its bearer takes, or `choice` for the one that is chosen."""
+    keeps_scores: bool = False
+    """Whether that form leaves its Str, Dex and Con as they are."""
     up_to: Size | None = None
     """It takes hold only of creatures of this size or smaller."""
     needs: tuple[str, ...] = ()
@@ -196,6 +198,31 @@ class OutcomeSpec(Model):
     """Whether the damage also lowers its maximum hit points, until a long rest."""
     pushes: Annotated[int, Field(ge=-500, le=500)] = 0
     """The feet that it is pushed away. A negative number pulls it."""
+
+
+class CreatureList(Model):
+    """Creatures to choose one from: those that are named, or else all of some types and sizes."""
+
+    names: Annotated[tuple[str, ...], OneOrMore] = ()
+    """The monsters that are on it."""
+    types: Annotated[tuple[CreatureType | Literal["own"], ...], OneOrMore] = ()
+    """Their types, where `own` is that of the target. Left out: any."""
+    sizes: Annotated[tuple[Size, ...], OneOrMore] = ()
+    """Their sizes. Left out: any."""
+    most_hit_dice: Annotated[tuple[Formula, ...], OneOrMore] = ()
+    """Limits on its Hit Dice. For creatures that stay, on those of all that one use gives."""
+    most_cr: float | None = None
+    """The highest challenge rating."""
+    up_to_target: Literal["hit dice", "cr"] | None = None
+    """In what it may not pass the target. A character's Hit Dice count as its `cr`."""
+    flying: bool = True
+    """Whether those that fly are on it."""
+    from_score: int = 1
+    """The score or level at which it opens."""
+    needs: str = ""
+    """A skill that its user must have."""
+    gives: Modifiers = ()
+    """For a familiar: what its master gains."""
 
 
 class Ability(OutcomeSpec):
@@ -306,8 +333,16 @@ class Ability(OutcomeSpec):
     """The type of a summoned creature that is not among the monsters."""
     summons_gain: Modifiers = ()
     """For a power: what its creature gains."""
-    form: bool = False
-    """For a power: whether its creature takes its user's place, and shares its wounds."""
+    summons_hit_dice: int = 0
+    """For a power: the Hit Dice that its creature gains."""
+    summons_more: tuple[Formula, ...] = ()
+    """How many can be summoned from the `choices` of the tier below, of the one below that, and so on."""
+    summons_stay: Annotated[int, Field(ge=0, le=10)] = 0
+    """The creature that is chosen stays as a companion. This is how many its user can keep."""
+    kept_hit_dice: Formula | None = None
+    """The most Hit Dice that those can have between them."""
+    creatures: Annotated[tuple[CreatureList, ...], OneOrMore] = ()
+    """What its user chooses a creature from, for an effect that `becomes` it, or for `summons_stay`."""
     by_hand: str = ""
     """What it does that the bot does not apply. The reply gives this for the table."""
     note: str = ""
@@ -322,6 +357,10 @@ class Ability(OutcomeSpec):
     def at(self, level: int, lowest: int, choice: str = "") -> "Ability":
         """As it is at a tier or score. Its `choices` are those that are open there."""
         keys = self._keys_at(level, lowest)
+        for tier, number in zip(range(level - 1, lowest - 1, -1), self.summons_more, strict=False):
+            lower = self._keys_at(tier, lowest).get("choices", {})
+            more = {f"{number} × {name}": each.but(how_many=number) for name, each in lower.items()}
+            keys["choices"] = keys.get("choices", {}) | more
         if chosen := keys.get("choices", {}).get(choice):
             keys |= chosen._keys_at(level, lowest)
         if undead := keys.get("undead"):

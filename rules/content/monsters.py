@@ -1,5 +1,6 @@
 """Monsters, and the figures that follow from a challenge rating, a role and a type."""
 
+import math
 import re
 import tomllib
 from collections.abc import Callable, Collection, Iterable
@@ -21,6 +22,7 @@ TABLES_FILE = Path(__file__).parents[1] / "games/swords_and_magic/data/monster_t
 _TABLES = tomllib.loads(TABLES_FILE.read_text(encoding="utf-8"))
 _ROWS = [dict(zip(_TABLES["columns"], row, strict=True)) for row in _TABLES["rows"]]
 FIGURES: tuple[str, ...] = tuple(_TABLES["columns"][1:])
+TEMPLATES: dict[str, dict[str, str]] = _TABLES["templates"]
 MAX_CR = 30
 Role = Literal["balanced", "artillery", "bard", "brute", "caster", "controller", "lurker", "skirmisher", "soldier"]
 _ANY_CASE = BeforeValidator(lambda given: fold(given) if isinstance(given, str) else given)
@@ -136,6 +138,16 @@ class Monster(Model):
     @property
     def cr_text(self) -> str:
         return str(Fraction(self.cr).limit_denominator(10)) if self.cr < 1 else f"{self.cr:g}"
+
+    @property
+    def level(self) -> int:
+        """Its Hit Dice, whether they are given or not."""
+        return self.hit_dice or max(1, math.ceil(self.cr))
+
+    @property
+    def has_hands(self) -> bool:
+        """Whether a character in its form can use weapons and gear."""
+        return self.type in ("humanoid", "monstrous humanoid", "giant", "fey")
 
     @property
     def good_defence(self) -> Literal["fortitude", "reflexes", "will"]:

@@ -41,7 +41,7 @@ def is_counted(scene: Scene, creature: Creature, takes: str) -> bool:
     fight = scene.fight
     if takes == "nothing" or not (fight and fight.turns_begun and creature.id in scene.places):
         return False
-    return creature.profile.words.counts_actions and (takes in ("reaction", "legendary") or fight.turn == creature.id)
+    return creature.profile.words.counts_actions and (takes in ("reaction", "legendary") or scene.has_turn(creature))
 
 
 def pool_of(name: str, ability: Ability) -> str:

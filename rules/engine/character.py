@@ -5,7 +5,7 @@ A game's characters add to this. Prices and problems never see these numbers of 
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Generic, Self
+from typing import ClassVar, Generic, Self
 
 from propcache.api import cached_property
 from typing_extensions import TypeVar
@@ -13,19 +13,22 @@ from typing_extensions import TypeVar
 from rules.character import gear
 from rules.character.effect import Effect
 from rules.character.lifecycle import require_unretired
-from rules.character.model import MAX_AMOUNT, Health
+from rules.character.model import MAX_AMOUNT, Companion, Health
 from rules.character.numbers import AC, HP, named_in, number_name, spelled, title, worked_out
 from rules.character.sheet import Sheet
 from rules.content.book import Book
 from rules.content.modifiers import Modifier
+from rules.content.monsters import Monster
 from rules.content.vocabulary import Rest
 from rules.engine import checks, health
 from rules.engine.actions import Action, Offer, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Noted, Rested
+from rules.engine.monster import MonsterProfile
 from rules.engine.profile import NamedStat, Profile, remembered
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
+from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.names import did_you_mean
 from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, NAMES, Attribute, modifiers_for
@@ -44,6 +47,8 @@ def names_a_number(text: str) -> bool:
 
 class CharacterProfile(Profile, Generic[S]):
     sheet: S
+    monster_class: ClassVar[type[MonsterProfile]] = MonsterProfile
+    """For its companions, and for the attacks of a form that it takes."""
 
     def __init__(self, sheet: S) -> None:
         super().__init__(sheet.book)
@@ -68,15 +73,47 @@ class CharacterProfile(Profile, Generic[S]):
 
     def _of_gear(self) -> Iterator[Modifier]:
         """What is worn counts, and a tool that is carried."""
-        for item, ware in self.sheet.wares:
+        for item, ware in self.sheet.wares if self.has_gear else ():
             tool = ware.goods.modifiers if ware and ware.goods and ware.goods.tool else ()
             for each in gear.modifiers_as(ware, item) if item.worn else tool:
                 if not (ware and ware.weapon and each.to in WIELDING):
                     yield each._replace(source=item.name)
 
+    # Forms and companions
+
+    @property
+    def has_gear(self) -> bool:
+        """Its gear melds into a form with no hands."""
+        return self.form is None or self.form.has_hands
+
+    @cached_property
+    def form_profile(self) -> MonsterProfile | None:
+        """Its form as a stat block, under its other effects."""
+        others = tuple(each for each in self._effects if not each.becomes)
+        return self.monster_class(self.book, self.form).under(others) if self.form else None
+
+    @cached_property
+    def _scores_of_form(self) -> dict[Attribute, int]:
+        scores = self.form.scores if self.form and not self.keeps_scores else None
+        return {key: score for key, score in zip(ATTRIBUTES[:3], scores or (), strict=False) if score}
+
+    def bonds(self) -> list[Use]:
+        """Its skills that give a companion with no roll and no cost."""
+        return []
+
+    def grown(self, companion: Companion, base: Monster) -> Monster:
+        """A companion's stat block, with what its owner's skill adds."""
+        return base
+
+    def companion_profile(self, companion: Companion) -> MonsterProfile:
+        base = companion.block or self.book.monsters.entries.get(companion.kind) or Monster(name=companion.kind)
+        return self.monster_class(self.book, self.grown(companion, base))
+
     # Scores and hit points
 
     def attribute(self, key: Attribute) -> Stat:
+        if self.form and key in self._scores_of_form:
+            return self.stats.of(key, base=[Modifier(key, self._scores_of_form[key], self.form.short_name)])
         sheet, roll = self.sheet, self.sheet.build.roll
         parts = {
             "bought" if not roll else "from the array" if roll.is_array else "rolled": sheet.base[key],
@@ -110,7 +147,7 @@ class CharacterProfile(Profile, Generic[S]):
         """A penalty leaves at least 1."""
         changed = {key: self.attribute(key) for key in ATTRIBUTES if self.stats.on(key)}
         now = {key: 0 if stat.has("no") or self._is_lost(key) else max(1, stat.total) for key, stat in changed.items()}
-        return self.sheet.scores | now
+        return self.sheet.scores | self._scores_of_form | now
 
     @cached_property
     def modifiers(self) -> dict[Attribute, int]:
@@ -193,6 +230,8 @@ class CharacterProfile(Profile, Generic[S]):
 
     @property
     def speed_parts(self) -> Stat:
+        if self.form:
+            return self.stats.of("speed", base=[Modifier("speed", self.form.speed, self.form.short_name)])
         base = [Modifier("speed", self.sheet.race.speed, self.sheet.race.name or "base")]
         return self.own("speed") if self.own_name("speed") else self.stats.of("speed", base=base)
 

@@ -7,7 +7,7 @@ from typing import Generic, Literal
 from typing_extensions import TypeVar
 
 from rules.character.effect import Effect
-from rules.character.model import Health, Item
+from rules.character.model import Companion, Health, Item
 from rules.engine.fight import Side
 from rules.engine.profile import Profile
 from rules.names import fold
@@ -35,6 +35,10 @@ class Creature(Generic[P]):
     """A character's player, or whoever runs an ally. A GM runs the rest."""
     hidden: bool = False
     """Players are not told that it is there."""
+    owner: str | None = None
+    """For a companion: its character's id."""
+    companion: Companion | None = None
+    """For a companion: what its character stores, but for `health` and `effects`, which are the creature's."""
     max_hp: int = field(init=False)
     hp: int = field(init=False)
     state: State = field(init=False)
@@ -54,7 +58,7 @@ class Creature(Generic[P]):
     ) -> "Creature[P]":
         effects = self.effects if effects is None else tuple(effects)
         gear = self.gear if gear is None else gear
-        place = (self.ammunition, self.side, self.controller, self.hidden)
+        place = (self.ammunition, self.side, self.controller, self.hidden, self.owner, self.companion)
         return Creature(self.id, self.name, self.profile, health or self.health, effects, gear, *place)
 
     @property

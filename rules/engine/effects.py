@@ -49,6 +49,11 @@ def update(scene: Scene, creature: Creature, event: Event | None = None) -> None
         scene.tell(event)
     if creature.state != before.state:
         scene.tell(StateChanged(creature, before))
+        if creature.state == "dead" and (spent := joining.vanish(scene, creature)):
+            end(scene, *spent)
+    if creature.state != "up" and creature.is_character and creature.profile.form:
+        end_where(scene, creature, lambda effect: effect.becomes)
+        creature = scene.now(creature)
     for effect in creature.effects:
         if effect.sustained and (creature.state != "up" or forbids(creature.profile, ("concentration",))):
             return stop(scene, creature, effect)
@@ -63,7 +68,7 @@ def _change(
     assert about
     update(scene, changed, EffectChanged(changed, creature, about, how))
     if creature.id in scene.places and how != "eased":
-        (joining.summon if new else joining.dismiss)(scene, changed, about)
+        joining.after_effect(scene, changed, about, began=new is not None)
 
 
 def _strength(effect: Effect) -> tuple[float, int, str, str]:
@@ -89,6 +94,8 @@ def _merged(old: Effect, new: Effect, adds_up: bool) -> Effect:
 
 
 def begin(scene: Scene, creature: Creature, effect: Effect) -> None:
+    if effect.becomes:  # Nobody has two forms.
+        end_where(scene, creature, lambda each: each.becomes and each.name != effect.name)
     creature = scene.now(creature)
     keeper = scene.creatures.get(effect.source) if effect.kept_by and effect.source != scene.concentrating else None
     if keeper and not keeper.effect(effect.kept_by):

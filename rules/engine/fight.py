@@ -73,7 +73,14 @@ class Combatant(Model):
     health: Health = Health()
     effects: tuple[Effect, ...] = Field((), max_length=MAX_EFFECTS)
     bound_to: tuple[str, str] | None = None
-    """For a summons or a companion: its maker's id, and the effect that it leaves with."""
+    """For a summons: its maker's id, and the effect that it leaves with."""
+    owner: str | None = None
+    """For a companion: the id of the character with which its hit points and effects are stored."""
+
+    @property
+    def master(self) -> str | None:
+        """The id of whoever brought it."""
+        return self.bound_to[0] if self.bound_to else self.owner
 
 
 class Fight(Model):
@@ -116,7 +123,7 @@ class Fight(Model):
     @property
     def characters(self) -> dict[str, int]:
         """The ids of those in it, each with its player's."""
-        return {each.id: each.user_id for each in self.combatants if each.kind is None and each.user_id}
+        return {each.id: each.user_id for each in self.combatants if each.user_id and not (each.kind or each.owner)}
 
     def get(self, combatant_id: str | None) -> Combatant | None:
         return next((each for each in self.combatants if each.id == combatant_id), None)
@@ -129,7 +136,7 @@ class Fight(Model):
 
     def without(self, *ids: str) -> Self:
         """What they brought goes with them."""
-        gone = {*ids, *(each.id for each in self.combatants if each.bound_to and each.bound_to[0] in ids)}
+        gone = {*ids, *(each.id for each in self.combatants if each.master in ids)}
         return self.but(
             combatants=tuple(each for each in self.combatants if each.id not in gone),
             turn=None if self.turn in gone else self.turn,

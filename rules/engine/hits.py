@@ -195,7 +195,6 @@ def _change_health(scene: Scene, target: Creature, outcome: HitOutcome, source: 
         effects.update(scene, target.but(target.at(0, dead=not outcome.never_kills)))
     elif outcome.damage:
         dealt = health.hurt(scene, target, outcome)
-        _share_wounds(scene, target, outcome, dealt)
         for bond in target.effects if dealt and target.profile.stats.can("share damage") else ():
             _share_damage(scene, target, bond, dealt)
         if outcome.drains and dealt and source in scene.creatures and source != target.id:
@@ -223,14 +222,3 @@ def _share_damage(scene: Scene, target: Creature, effect: Effect, dealt: int) ->
         health.hurt(scene, maker, HitOutcome((Damage(dealt),)))
         if scene.now(maker).state != "up":
             effects.end(scene, target, effect)
-
-
-def _share_wounds(scene: Scene, target: Creature, outcome: HitOutcome, dealt: int) -> None:
-    """A form's wounds are its character's too, who changes back when either drops."""
-    fell, wound = scene.now(target).state != "up", dealt - target.health.temporary
-    if target.id in scene.forms and wound > 0:
-        maker, name = scene.forms[target.id]
-        hit = HitOutcome((Damage(wound),), knocks_out=outcome.knocks_out, ends=(name,) if fell else ())
-        deliver(scene, scene.creatures[maker], PendingHit(name, hit))
-    elif fell:
-        effects.end_where(scene, target, lambda effect: scene.is_form(effect.name))

@@ -6,6 +6,9 @@ from collections.abc import Iterable, Sequence
 from rules.character.effect import Effect
 from rules.character.model import Health
 from rules.content import formulas
+from rules.content.abilities import Ability
+from rules.content.creatures import creature_named
+from rules.content.modifiers import Modifier
 from rules.content.monsters import Monster
 from rules.engine.creature import Creature
 from rules.engine.events import Happened, Joined
@@ -50,21 +53,45 @@ def join(scene: Scene, character: Creature, initiative: int | None = None) -> No
     if character.id in scene.places:
         if initiative in (None, scene.places[character.id].initiative):
             raise RuleError(f"{character.name} is in this fight already.")
-        scene.recast(fight.changing(character.id, initiative=initiative))
+        for each in (character, *scene.companions_of(character)):
+            fight = fight.changing(each.id, initiative=initiative)
+        scene.recast(fight)
         return scene.tell(Happened(scene.now(character), f"now has initiative {initiative}"))
     if character.state == "dead":
         raise RuleError(f"{character.name} is dead, and cannot join a fight.")
-    require_room(scene, 1)
+    scene.bring(character)
+    companions = [each for each in scene.companions_of(character) if each.state != "dead"]
+    require_room(scene, 1 + len(companions))
     if initiative is None and fight.order == "initiative":
         initiative = roll_check(character.profile.initiative, None, scene.rng).total
-    scene.creatures.setdefault(character.id, character)
     scene.recast(
         _with(fight, Combatant(id=character.id, side="party", user_id=character.controller, initiative=initiative))
     )
     scene.tell(Joined(scene.now(character), initiative))
+    follow(scene, character, companions)
     for effect in character.effects:
         summon(scene, character, effect)
     return None
+
+
+def follow(scene: Scene, owner: Creature, companions: Sequence[Creature]) -> None:
+    """Companions come into the fight that their owner is in, at its place in the order."""
+    place = scene.places[owner.id]
+    for each in companions:
+        joiner = Combatant(id=each.id, side=place.side, user_id=place.user_id, initiative=place.initiative)
+        scene.recast(_with(scene.require_fight(), joiner.but(owner=owner.id)))
+        scene.tell(Happened(scene.now(each), f"fights beside {scene.now(owner).name}"))
+
+
+def draw_in(scene: Scene, creature: Creature) -> None:
+    """A character or a companion that is not in the fight yet. A companion comes with its owner."""
+    if creature.id in scene.places:
+        return
+    if creature.owner in scene.places:
+        require_room(scene, 1)
+        follow(scene, scene.creatures[creature.owner], [creature])
+    else:
+        join(scene, scene.creatures[creature.owner] if creature.owner else creature)
 
 
 def add(
@@ -119,7 +146,7 @@ def keep_wounds(scene: Scene, leaving: Creature) -> None:
     maker = scene.creatures[bond[0] if bond else leaving.id]
     kept = []
     for effect in maker.effects:
-        brought = [each for each in _brought(scene, maker, effect) if each.id not in scene.forms]
+        brought = _brought(scene, maker, effect)
         wounds = tuple(each.health.damage for each in brought if each.state != "dead")
         if brought and not wounds:
             scene.tell(Happened(maker, f"is no longer under {effect.name}", True))
@@ -129,27 +156,42 @@ def keep_wounds(scene: Scene, leaving: Creature) -> None:
         scene.put(maker.but(effects=kept))
 
 
+def _summoning(maker: Creature, effect: Effect) -> Ability | None:
+    """The spell that an effect came from, if it brings creatures."""
+    if (spell := maker.profile.book.spells.get(effect.stem)) is None:
+        return None
+    # Metamagic raises an effect's tier, and not the list that it was chosen from.
+    tiers = range(effect.tier or spell.tier, spell.tier - 1, -1)
+    return next((each for tier in tiers if (each := spell.at(tier, spell.tier, effect.choice)).summons), None)
+
+
 def summon(scene: Scene, maker: Creature, effect: Effect) -> None:
     """The allies that an effect brings, if any, as far as there is room."""
-    found = maker.profile.summons(effect)
-    if found is None or (effect.name in scene.book.powers and _brought(scene, maker, effect)):
+    if (ability := _summoning(maker, effect)) is None:
         return
-    (ability, gains), place = found, scene.places[maker.id]
-    monster = scene.book.monsters.get(ability.summons) or Monster(name=ability.summons, type=ability.summons_type)
+    monster = creature_named(scene.book, ability.summons) or Monster(name=ability.summons, type=ability.summons_type)
     is_back = effect.wounds and not _brought(scene, maker, effect)
     wounds = effect.wounds if is_back else (0,) * formulas.total(ability.how_many, {}, scene.rng)
+    boost, place = maker.profile.stats.of("summoned strength").total, scene.places[maker.id]
+    gains = tuple(Modifier(key, boost, kind="enhancement") for key in ("str", "con"))
     shared: dict[str, object] = {"user_id": place.user_id, "bound_to": (maker.id, effect.name)}
-    shared |= {"effects": (gains,) if gains else ()} | ({"initiative": place.initiative} if ability.form else {})
+    shared["effects"] = (Effect(name="Augmented").but(modifiers=gains),) if boost else ()
     added = []
     for damage in wounds[: MAX_COMBATANTS - len(scene.places)]:
-        added += add(scene, [monster], "party", False, health=Health(damage=damage), **shared)
-    fight = scene.require_fight()
-    if (
-        ability.form and added and maker.id in (*fight.acted, fight.turn)
-    ):  # It takes its maker's place in this round too.
-        scene.fight = fight.but(acted=(*fight.acted, added[0].id))
+        added += add(scene, [monster], place.side, False, health=Health(damage=damage), **shared)
     for each in added:
-        scene.tell(Happened(scene.now(each), "joins the party"))
+        scene.tell(Happened(scene.now(each), "joins the fight" if each.is_foe else "joins the party"))
+
+
+def vanish(scene: Scene, fallen: Creature) -> tuple[Creature, Effect] | None:
+    """A summons leaves at 0 hit points. If it was the last, returns its maker and the effect that is now to end."""
+    if fallen.id not in scene.places or (bond := scene.places[fallen.id].bound_to) is None:
+        return None
+    scene.recast(scene.require_fight().without(fallen.id))
+    scene.tell(Happened(fallen, "is gone"))
+    maker = scene.creatures[bond[0]]
+    effect = maker.effect(bond[1])
+    return (maker, effect) if effect and not _brought(scene, maker, effect) else None
 
 
 def dismiss(scene: Scene, maker: Creature, effect: Effect) -> None:
@@ -157,3 +199,12 @@ def dismiss(scene: Scene, maker: Creature, effect: Effect) -> None:
     if leaving := _brought(scene, maker, effect):
         scene.recast(scene.require_fight().without(*(each.id for each in leaving)))
         scene.events += [Happened(each, "is gone") for each in leaving]
+
+
+def after_effect(scene: Scene, bearer: Creature, effect: Effect, began: bool) -> None:
+    """Who is in the fight, and on which side, once an effect on a combatant has begun or ended."""
+    (summon if began else dismiss)(scene, bearer, effect)
+    if effect.control:
+        scene.recast(scene.require_fight())
+        if (now := scene.now(bearer)).side != bearer.side:
+            scene.tell(Happened(now, "now fights for the foes" if now.is_foe else "now fights for the party"))

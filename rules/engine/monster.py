@@ -41,15 +41,16 @@ class MonsterProfile(Profile):
 
     def __init__(self, book: Book, monster: Monster) -> None:
         super().__init__(book)
-        self.monster, self.type, self.hit_dice = (
-            monster,
-            monster.type,
-            monster.hit_dice or max(1, math.ceil(monster.cr)),
-        )
-        self.size = monster.size
+        self.monster, self.type, self.hit_dice, self.size = monster, monster.type, monster.level, monster.size
+        self._in_its_own_form = monster
 
     def _afresh(self) -> Self:
-        return type(self)(self.book, self.monster)
+        return type(self)(self.book, self._in_its_own_form)
+
+    def _take_form(self, form: Monster, keeps_scores: bool) -> None:
+        """It keeps its name and its hit points."""
+        super()._take_form(form, keeps_scores)
+        self.monster = form.but(name=self.monster.name, short_name=self.monster.short_name, hp=self.monster.hp)
 
     @cached_property
     def lasting(self) -> Sequence[Modifier]:
@@ -281,5 +282,5 @@ class MonsterProfile(Profile):
     ) -> Question | None:
         is_its_own = action.kind == "cast" or (action.kind == "use" and not checks.basic_named(self, action.name))
         if action.kind == "strike" or is_its_own:
-            return strikes.strike(scene, actor, action, targets)
+            return strikes.strike(scene, actor, self, action, targets)
         return checks.perform(scene, actor, action, targets)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from rules.engine import checks, effects, joining, turns
+from rules.engine import checks, effects, forms, joining, strikes, turns
 from rules.engine.actions import Action, Offer, Question
 from rules.engine.character import CharacterProfile
 from rules.engine.creature import Creature
@@ -17,8 +17,8 @@ _DISTANCE = re.compile(r"(?i)\b(?:at )?([0-9]{1,4}) ?(?:ft\b\.?|feet\b|')")
 
 def offers(creature: Creature, chosen: Action | None = None) -> dict[str, Offer]:
     """What its profile offers, and the ways out of its effects."""
-    found, ways_out = creature.profile.offers(chosen), checks.offers(creature) if creature.effects else {}
-    return found | ways_out
+    found = creature.profile.offers(chosen)
+    return forms.offers(creature, found) | checks.offers(creature) if creature.effects else found
 
 
 def kin(scene: Scene, monster: Creature) -> list[Creature]:
@@ -74,14 +74,14 @@ def _draw_in(scene: Scene, actor: Creature, action: Action, targets: Sequence[Cr
         joining.reveal(scene, [actor])
         scene.tell(Happened(scene.now(actor), "appears!"))
     if not actor.is_character:
-        joiners = [each for each in targets if each.id not in scene.places]
+        joiners = [actor, *targets] if targets else []
     elif actor.id not in scene.places and not scene.withhold:
         provoked = [each for each in targets if each.is_foe or (action.kind == "attack" and each.id in scene.places)]
         joiners = [actor] if provoked else []
     else:
         joiners = []
     for each in joiners:
-        joining.join(scene, each)
+        joining.draw_in(scene, each)
 
 
 def act(scene: Scene, actor: Creature, action: Action, targets: Sequence[Creature] = ()) -> Question | None:
@@ -93,6 +93,9 @@ def act(scene: Scene, actor: Creature, action: Action, targets: Sequence[Creatur
         return _together(scene, actor, action, targets)
     if action.options and (_COVER.search(action.options) or _DISTANCE.search(action.options)):
         action = _with_position(action)
+    action = forms.action_in(actor, action)
+    if (charmer := scene.charmer_of(actor)) and any(each.side == charmer.side for each in targets):
+        raise RuleError(f"{actor.name} is charmed by {charmer.name}. If that has ended, use /effect remove.")
     if isinstance(profile := actor.profile, CharacterProfile):
         profile.require_playable()
         if action.bonus or action.damage:
@@ -106,5 +109,7 @@ def act(scene: Scene, actor: Creature, action: Action, targets: Sequence[Creatur
         _draw_in(scene, actor, action, targets)
         if actor.id in scene.places and (targets or action.kind not in ("check", "defend")):
             scene.actor = actor
-    actor = scene.now(actor)
-    return actor.profile.perform(scene, actor, action, [scene.now(each) for each in targets])
+    actor, targets = scene.now(actor), [scene.now(each) for each in targets]
+    if action.kind == "strike" and (form := forms.attacker(actor)):
+        return strikes.strike(scene, actor, form, action, targets)
+    return actor.profile.perform(scene, actor, action, targets)

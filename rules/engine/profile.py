@@ -10,7 +10,7 @@ from propcache.api import cached_property
 from rules.character.effect import Effect
 from rules.character.model import Health
 from rules.character.sheet import Sheet
-from rules.content.abilities import Ability, EffectSpec, Size
+from rules.content.abilities import EffectSpec, Size
 from rules.content.book import Book
 from rules.content.modifiers import Modifier
 from rules.content.monsters import Monster
@@ -72,6 +72,12 @@ class Profile(ABC):
     type = "humanoid"
     hit_dice = 0
     size: Size = "medium"
+    form: Monster | None = None
+    """The creature whose shape an effect has given it."""
+    keeps_scores = False
+    """That shape leaves its Str, Dex and Con as they are."""
+    learned: frozenset[str] = frozenset()
+    """The names of its skills and features, in lower case."""
 
     def __init__(self, book: Book) -> None:
         self.book, self.words = book, book.vocabulary
@@ -87,13 +93,22 @@ class Profile(ABC):
         """The time that an effect has left changes no number, so its profile serves until the effect ends."""
         if not effects and not self._effects:
             return self
-        key = tuple([(each.name, each.modifiers, each.includes, each.sustained) for each in effects])
+        key = tuple([(each.name, each.modifiers, each.includes, each.sustained, each.becomes) for each in effects])
         if (found := self._variants.get(key)) is None:
             if len(self._variants) >= _MOST_REMEMBERED:
                 self._variants.clear()
             found = self._variants[key] = self._afresh()
-            found._effects, found._variants, found.lasting = effects, self._variants, self.lasting
+            found._effects, found._variants = effects, self._variants
+            change = next((each for each in effects if each.becomes in self.book.monsters.entries), None)
+            if change:
+                found._take_form(self.book.monsters.entries[change.becomes or ""], change.keeps_scores)
+            elif self.form is None:
+                found.lasting = self.lasting
         return found
+
+    def _take_form(self, form: Monster, keeps_scores: bool) -> None:
+        """Before anything is worked out."""
+        self.form, self.size, self.keeps_scores = form, form.size, keeps_scores
 
     # What a game says.
 
@@ -165,10 +180,6 @@ class Profile(ABC):
     def evades(self, pending: PendingHit, outcome: HitOutcome) -> HitOutcome | None:
         """What is left of an outcome once its defences are rolled."""
         return outcome
-
-    def summons(self, effect: Effect) -> tuple[Ability, Effect | None] | None:
-        """For an effect of its own that brings creatures: the ability that says which, and what they gain."""
-        return None
 
     @abstractmethod
     def at_zero(self, creature: "Creature", excess: int, critical: bool, types: set[str]) -> Health:

@@ -24,7 +24,7 @@ def _wake(scene: Scene, creature: Creature, within_hours: int) -> None:
         scene.tell(HealthChanged(awake, before, f"wakes with 1 hit point after {hours} hour{'s' * (hours > 1)}"))
 
 
-def _end_what_rest_ends(scene: Scene, hero: Hero, kind: Rest) -> None:
+def _end_what_rest_ends(scene: Scene, hero: Creature, kind: Rest) -> None:
     entries = hero.profile.book.effects.entries
     for effect in scene.now(hero).effects:
         bare = effect.includes[0] if effect.includes and not effect.modifiers else ""  # As Waves of Fatigue.
@@ -54,9 +54,21 @@ def check_rest(hero: Hero, kind: Rest, hit_dice: int | None = None) -> None:
         raise RuleError(f"{hero.name} has {left} left to spend. A {long} brings some back.")
 
 
+def _rest_companions(scene: Scene, owner: Creature, kind: Rest) -> None:
+    for each in scene.companions_of(owner):
+        effects.elapse(scene, each, HOURS[kind] * HOUR)
+        _end_what_rest_ends(scene, each, "pause")
+        budget.after_rest(scene, each, kind == "respite")
+        if kind == "respite" and each.state != "dead":
+            _end_what_rest_ends(scene, each, kind)
+            if scene.now(each).health.damage:
+                health.heal(scene, each, scene.now(each).max_hp)
+
+
 def rest(scene: Scene, heroes: Sequence[Hero], kind: Rest, hit_dice: int | None = None) -> None:
     """For those whom `check_rest` lets. A respite also heals their companions. What else it gives is for the game."""
     for hero in heroes:
+        _rest_companions(scene, hero, kind)
         effects.elapse(scene, hero, HOURS[kind] * HOUR)
         hits.deliver_later(scene, at_once=True)
         if kind == "pause" and scene.now(hero).state == "dying":  # As it may be, once a Rage has run out.
@@ -77,7 +89,7 @@ def rest(scene: Scene, heroes: Sequence[Hero], kind: Rest, hit_dice: int | None 
 
 
 def pass_time(scene: Scene, creatures: Sequence[Creature], rounds: int) -> None:
-    for creature in creatures:
+    for creature in [each for owner in creatures for each in (owner, *scene.companions_of(owner))]:
         effects.elapse(scene, creature, rounds)
         hits.deliver_later(scene, at_once=True)
         _wake(scene, creature, rounds // HOUR)

@@ -7,7 +7,7 @@ from itertools import cycle, islice
 from rules.content.abilities import Ability, EffectSpec
 from rules.content.modifiers import Modifier
 from rules.content.monsters import ROLLS_LESS
-from rules.engine import effects, hits, positions
+from rules.engine import companions, effects, hits, positions
 from rules.engine.creature import Creature
 from rules.engine.events import AttackRolled, Happened, Noted, Unaimed
 from rules.engine.outcomes import DefenceDue, HitOutcome, PendingHit
@@ -67,6 +67,8 @@ def run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], op
                 effects.end(scene, target, spent)
     if (reached and (sustained or ability.effects)) or ((ability.repeats or ability.zone) and not use.again):
         running.stay_with_actor(own, sustained, [key for key in dict.fromkeys(reached) if key != actor.id])
+    if reached and ability.summons_stay:
+        companions.keep(scene, actor, use)
     scene.concentrating = ""
     return running.may_have_hit
 
@@ -95,6 +97,11 @@ def situations(scene: Scene, actor: Creature, target: Creature) -> frozenset[str
 def _is_defenceless(target: Creature, use: Use) -> bool:
     is_possible = target.effects or target.state != "up"
     return bool(is_possible) and hits.defending(target).stats.can("suffer criticals", use.occasions)
+
+
+def _as_a_bonus(fixed: Stat) -> Stat:
+    edges = (part for part in fixed.parts if part.how != "add")
+    return Stat((Modifier("", fixed.total - ROLLS_LESS, "attack"), *edges))
 
 
 class _Running:
@@ -231,13 +238,14 @@ class _Running:
         """None if the attack is a fixed number, and the target is to roll against it."""
         use, dc = self.use, None if second else self.options.dc
         bonus = self._bonus(target, against)
+        if target is None and use.fixed and (self.actor.is_character or self.actor.owner):  # A player rolls it.
+            return roll_check(_as_a_bonus(bonus), dc, self.scene.rng, self.options)
         if target is None or target.profile.rolls(against):
             return None if use.fixed else roll_check(bonus, dc, self.scene.rng, self.options)
         if use.fixed:
             if not self.scene.game.attacker_rolls(self.actor, target):
                 return None
-            edges = (part for part in bonus.parts if part.how != "add")
-            bonus = Stat((Modifier("", bonus.total - ROLLS_LESS, "attack"), *edges))
+            bonus = _as_a_bonus(bonus)
         defence = hits.defence_of(target, against, use.occasions)
         if defence.edge or len(defence.parts) > 1:
             bonus = bonus.plus(*defence.mirrored)

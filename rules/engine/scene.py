@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Set
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
+from rules.character.model import Companion
 from rules.content.book import Book
 from rules.content.monsters import Monster
 from rules.engine.creature import Creature, P
@@ -17,6 +18,7 @@ from rules.errors import RuleError
 from rules.names import fold
 
 if TYPE_CHECKING:
+    from rules.engine.character import CharacterProfile
     from rules.engine.game import Game
 
 
@@ -27,8 +29,10 @@ class Scene:
         self, game: "Game", book: Book, rng: random.Random, present: Iterable[Creature] = (), fight: Fight | None = None
     ) -> None:
         self.game, self.book, self.rng = game, book, rng
-        self.creatures = {each.id: each for each in present}
+        self.creatures: dict[str, Creature] = {}
         """All that a rule may touch, in the fight or not."""
+        for each in present:
+            self.bring(each)
         self.events: list[Event] = []
         self.actor: Creature | None = None
         """Whose action this is."""
@@ -47,8 +51,6 @@ class Scene:
         self.fight = fight
         self.places: dict[str, Combatant] = {}
         """Those in the fight, in the order of turns if it has one."""
-        self.forms: dict[str, tuple[str, str]] = {}
-        """Each combatant that stands in for a character, such as a wild shape, with what it is bound to."""
         self.progress: dict[str, Progress] = {}
         self.spent: dict[str, dict[str, int]] = {}
         self.engaged: dict[str, str] = {}
@@ -61,19 +63,74 @@ class Scene:
             self.spent = {each.id: each.spent for each in fight.combatants if each.spent}
             self.engaged = {each.id: each.engaged for each in fight.combatants if each.engaged}
             self.progress = {each.id: each.progress for each in fight.combatants if each.progress}
-            absent = fight.characters.keys() - self.creatures.keys()  # Deleted or retired since they joined.
+            # A character may have been deleted or retired since it joined, or a companion let go.
+            absent = {each.id for each in fight.combatants if not each.kind} - self.creatures.keys()
             self.recast(fight.without(*absent) if absent else fight)
 
     def now(self, creature: Creature[P]) -> Creature[P]:
         return cast(Creature[P], self.creatures[creature.id])
+
+    def bring(self, creature: Creature) -> None:
+        """Puts in one that is not here yet, with its companions."""
+        if creature.id not in self.creatures:
+            self.put(creature)
+            for each in creature.profile.sheet.character.companions if creature.profile.sheet else ():
+                self.put(self.companion(creature, each))
+
+    @staticmethod
+    def companion(owner: Creature, stored: Companion) -> Creature:
+        """A character's companion as a creature."""
+        profile = cast("CharacterProfile", owner.profile).companion_profile(stored)
+        made = Creature(f"{owner.id}-{stored.key}", stored.name, profile, stored.health, stored.effects)
+        return replace(made, controller=owner.controller, owner=owner.id, companion=stored)
+
+    def companions_of(self, owner: Creature) -> list[Creature]:
+        return [each for each in self.creatures.values() if each.owner == owner.id]
+
+    def stored_companions(self, owner: Creature) -> tuple[Companion, ...]:
+        own = self.companions_of(owner)
+        return tuple(each.companion.but(health=each.health, effects=each.effects) for each in own if each.companion)
+
+    def _controlling(self, creature: Creature, how: str) -> Creature | None:
+        """Whoever in the fight has charmed or dominated a monster."""
+        sources = (each.source for each in reversed(creature.effects) if each.control == how)
+        found = (self.creatures[key] for key in sources if key in self.places and key != creature.id)
+        return None if creature.is_character else next(found, None)
+
+    def charmer_of(self, creature: Creature) -> Creature | None:
+        """One of the other side, against whom it does not fight."""
+        charmer = self._controlling(creature, "charm") if creature.effects else None
+        return charmer if charmer and charmer.side != creature.side else None
+
+    def master_of(self, creature: Creature) -> Creature | None:
+        """Whoever has dominated it, summoned it, or keeps it."""
+        place = self.places.get(creature.id)
+        brought_by = self.creatures.get((place.master if place else creature.owner) or "")
+        return self._controlling(creature, "dominate") or brought_by
+
+    def leader_of(self, creature: Creature) -> Creature | None:
+        """The owner on whose turn a companion acts. While its owner cannot act, it has turns of its own."""
+        owner = self.creatures[creature.owner] if creature.owner and creature.id in self.places else None
+        leads = owner and owner.state == "up" and owner.side == creature.side and not owner.profile.misses_turn
+        return owner if leads else None
+
+    def acting_now(self) -> list[Creature]:
+        """The one whose turn it is, and its companions that have yet to act."""
+        if self.fight is None or self.fight.turn is None:
+            return []
+        first, acted = self.creatures[self.fight.turn], self.fight.acted
+        following = (each for each in self.companions_of(first) if self.leader_of(each) and each.id not in acted)
+        return [first, *(each for each in following if each.state != "dead")]
+
+    def has_turn(self, creature: Creature) -> bool:
+        return any(each.id == creature.id for each in self.acting_now())
 
     def put(self, creature: Creature) -> None:
         self.creatures[creature.id] = creature
 
     def player_of(self, creature: Creature) -> int | None:
         """Who is asked to act for it. A loan covers what the character has brought, too."""
-        place = self.places.get(creature.id)
-        return self.loans.get(place.bound_to[0] if place and place.bound_to else creature.id, creature.controller)
+        return self.loans.get((self.master_of(creature) or creature).id, creature.controller)
 
     def is_played_by(self, creature: Creature, user_id: int) -> bool:
         """The owner of a character that is lent may still play it."""
@@ -105,7 +162,6 @@ class Scene:
         self.fight = fight = fight if kinds.keys() == fight.kinds.keys() else fight.but(kinds=kinds)
         blocks = {each.id: each.block or fight.kinds[each.kind or ""] for each in monsters}
         self.places = {each.id: each for each in sorted(fight.combatants, key=lambda each: -(each.initiative or 0))}
-        self.forms = {each.id: each.bound_to for each in monsters if each.bound_to and self.is_form(each.bound_to[1])}
         profiles = {id(block): self.game.monster(self.book, block) for block in blocks.values()}
         for key, name in self._names(fight, blocks).items():
             place, known = self.places[key], self.creatures.get(key)
@@ -113,11 +169,17 @@ class Scene:
                 state = known or place
                 known = Creature(key, name, profiles[id(blocks[key])], state.health, state.effects, side=place.side)
             assert known
-            is_placed = (known.name, known.hidden, known.controller) == (name, place.hidden, place.user_id)
-            self.put(known if is_placed else replace(known, name=name, hidden=place.hidden, controller=place.user_id))
+            self.put(known if known.name == name else replace(known, name=name))
+        for key, place in list(self.places.items()):
+            self._place(self.creatures[key], place)
 
-    def is_form(self, effect_name: str) -> bool:
-        return effect_name in self.book.powers and self.book.powers[effect_name].form
+    def _place(self, creature: Creature, place: Combatant) -> None:
+        """One that is dominated has its master's side and player. The fight keeps its own for afterwards."""
+        if creature.effects and (master := self._controlling(creature, "dominate")):
+            theirs = self.places[master.id]
+            self.places[creature.id] = place = place.but(side=theirs.side, user_id=theirs.user_id)
+        if (creature.side, creature.hidden, creature.controller) != (place.side, place.hidden, place.user_id):
+            self.put(replace(creature, side=place.side, hidden=place.hidden, controller=place.user_id))
 
     def _kind(self, name: str) -> Monster:
         return self.book.monsters.entries.get(name) or Monster(name=name)
@@ -126,9 +188,9 @@ class Scene:
         """Each different. The hidden are named last, so that nothing in the others' names tells of them."""
         found: dict[str, str] = {}
         taken: Counter[str] = Counter()
-        for each in sorted(fight.combatants, key=lambda each: (each.hidden, each.kind is not None)):
-            sheet = None if each.kind else self.creatures[each.id].profile.sheet
-            name = stem = sheet.name if sheet else blocks[each.id].short_name
+        for each in sorted(fight.combatants, key=lambda each: (each.hidden, bool(each.kind), bool(each.owner))):
+            own = None if each.kind else self.creatures[each.id].companion or self.creatures[each.id].profile.sheet
+            name = stem = own.name if own else blocks[each.id].short_name
             if each.hidden and (taken[fold(stem)] or fight.numbered.get(fold(stem))):
                 name = f"{stem} (hidden)"
             elif not each.hidden and each.kind and fight.numbered.get(fold(stem), 0) > 1:

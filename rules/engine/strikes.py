@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from rules.engine.monster import MonsterProfile
 
 
-def _once(scene: Scene, actor: "Creature[MonsterProfile]", action: Action, targets: Sequence[Creature]) -> None:
-    use = actor.profile.use_of(action)
+def _once(scene: Scene, actor: Creature, block: "MonsterProfile", action: Action, targets: Sequence[Creature]) -> None:
+    use = block.use_of(action)
     if action.effect:
         [given] = manual.effects_for(scene, actor, targets[:1], *manual.split_effect(action.effect))
         use = replace(use, ability=use.ability.but(effects=()), effects=given.hit.effects)
@@ -35,23 +35,23 @@ def _once(scene: Scene, actor: "Creature[MonsterProfile]", action: Action, targe
 
 
 def strike(
-    scene: Scene, actor: "Creature[MonsterProfile]", action: Action, targets: Sequence[Creature]
+    scene: Scene, actor: Creature, block: "MonsterProfile", action: Action, targets: Sequence[Creature]
 ) -> Question | None:
-    """A series is shared out among the targets that are up."""
-    name, ability = actor.profile.ability(action.name)
+    """A series is shared out among the targets that are up. `block` is its own profile, or its form's."""
+    name, ability = block.ability(action.name)
     if actor.state != "up":
         raise RuleError(f"{actor.name} is down.")
     effects.require_able(actor, "casting" if ability.casts else "attacks")
     if question := budget.obstacle(scene, actor, name, ability, action):
         return question
-    if name and not ability.series and (choices := actor.profile.use_of(action).ability.choices) and not action.choices:
+    if name and not ability.series and (choices := block.use_of(action).ability.choices) and not action.choices:
         return Question(about="choice", text=f"Use {name} with which choice?", action=action, answers=tuple(choices))
     budget.pay(scene, actor, name, ability)
     if not ability.series:
-        _once(scene, scene.now(actor), action, targets)
+        _once(scene, scene.now(actor), block, action, targets)
     for number, step in enumerate(ability.series):
         alive = [now for each in targets if (now := scene.now(each)).state != "dead"]
-        aimed, part = [each for each in alive if each.state == "up"] or alive, actor.profile.ability(step)[1]
+        aimed, part = [each for each in alive if each.state == "up"] or alive, block.ability(step)[1]
         if scene.now(actor).state != "up" or (targets and not aimed):
             break
         if budget.lacking(scene, actor, step, part := part.but(takes="nothing")):
@@ -59,5 +59,5 @@ def strike(
             continue
         budget.pay(scene, actor, step, part)
         own = aimed if part.area or not aimed else [aimed[number % len(aimed)]]
-        _once(scene, scene.now(actor), action.but(name=step), own)
+        _once(scene, scene.now(actor), block, action.but(name=step), own)
     return None

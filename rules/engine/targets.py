@@ -28,7 +28,7 @@ def named(scene: Scene, text: str, by_gm: bool, hidden_first: bool = False) -> l
         return loose
     kind, numbered, of_a_kind = scene.book.monsters.name_of(text[:MAX_NAME]), [], []
     for each in seen:
-        if monster := each.profile.monster:
+        if (monster := each.profile.monster) and not each.owner:  # `wolves` spares a companion that is one.
             stem = _letters(monster.short_name)
             if not each.hidden and typed == f"{stem}{scene.places[each.id].number}":
                 numbered.append(each)

@@ -20,9 +20,10 @@ def why_no_turn(scene: Scene, creature: Creature) -> str:
         return "is down"
     if creature.effects and creature.profile.misses_turn:
         return f"is {creature.profile.misses_turn.lower()}, and misses this round"
-    for key, (maker, _) in scene.forms.items():
-        if maker == creature.id and scene.creatures[key].state == "up":
-            return f"acts as {scene.creatures[key].name}"
+    if charmer := scene.charmer_of(creature):
+        return f"is charmed by {charmer.name}, and stays out of the fight"
+    if creature.owner and (leader := scene.leader_of(creature)):
+        return f"acts on {leader.name}'s turn"
     return ""
 
 
@@ -47,11 +48,13 @@ def end_turn(scene: Scene) -> None:
         return
     if fight.began_dying and key not in fight.saved and scene.creatures[key].state == "dying":
         health.death_save(scene, scene.creatures[key])
-    upkeep.as_turn_ends(scene, scene.creatures[key])
-    _run_out(scene, key, True)
-    scene.progress.pop(key, None)
+    acting = [each.id for each in scene.acting_now()]
+    for each in acting:
+        upkeep.as_turn_ends(scene, scene.creatures[each])
+        _run_out(scene, each, True)
+        scene.progress.pop(each, None)
     fight = scene.require_fight()
-    scene.fight = fight.but(turn=None, acted=(*fight.acted, key))
+    scene.fight = fight.but(turn=None, acted=(*fight.acted, *acting))
 
 
 def _run_out(scene: Scene, key: str, at_turn_end: bool) -> None:
@@ -85,9 +88,10 @@ def _begin_turn(scene: Scene, creature: Creature) -> None:
         turns_begun=fight.turns_begun + 1,
         began_dying=creature.is_character and creature.state == "dying",
     )
-    scene.progress.pop(creature.id, None)
-    _run_out(scene, creature.id, False)
-    upkeep.as_turn_begins(scene, creature)
+    for each in scene.acting_now():
+        scene.progress.pop(each.id, None)
+        _run_out(scene, each.id, False)
+        upkeep.as_turn_begins(scene, each)
 
 
 def share_turn(scene: Scene, others: Sequence[Creature]) -> None:
@@ -158,14 +162,14 @@ def spend_turn_dying(scene: Scene) -> None:
 
 
 def is_beaten(scene: Scene, side: Side) -> bool:
-    """Whether nobody in sight is standing on that side."""
-    return all(each.state != "up" for each in scene.combatants(side))
+    """Whether nobody in sight is standing on that side, but for the charmed."""
+    return all(each.state != "up" or scene.charmer_of(each) for each in scene.combatants(side))
 
 
 def close(scene: Scene) -> None:
     """The end of a fight is a minute, for the characters in it."""
     for each in scene.combatants():
-        if each.is_character:
+        if each.is_character or each.owner:
             joining.keep_wounds(scene, each)
             effects.elapse(scene, each, MINUTE)
             effects.trigger(scene, each, "round")

@@ -12,7 +12,7 @@ from rules.content import durations, formulas
 from rules.content.abilities import Ability, Boost, DamageSpec, EffectSpec, OutcomeSpec, Size
 from rules.content.book import Book
 from rules.content.modifiers import MAX_BONUS, Modifier
-from rules.content.monsters import ROLLS_LESS
+from rules.content.monsters import ROLLS_LESS, Monster
 from rules.engine import effects
 from rules.engine.creature import Creature
 from rules.engine.events import Rolled
@@ -63,6 +63,8 @@ class Use:
     effects: tuple[Effect, ...] = ()
     """Those that a hit gives beside its ability's, as they are."""
     choice: str = ""
+    creatures: tuple[Monster, ...] = ()
+    """Those that are chosen, to stay as companions."""
     tier: int | None = None
     """For a spell."""
     boosts: tuple[Boost, ...] = ()
@@ -209,6 +211,10 @@ class OutcomeRoller:
             keys[key] = (damage := getattr(spec, key)) and damage.but(dice=self._filled(damage.dice, None))
         if ability.concentration and spec.lasts != durations.UNTIL_REMOVED:  # One who has fallen stays down.
             keys["kept_by"] = use.effect_name
+        if spec.control:
+            keys |= {"control": spec.control, "ends_on": spec.ends_on or ("damage",) * (spec.control == "charm")}
+        if form := use.choice if spec.becomes == "choice" else spec.becomes:
+            keys |= {"becomes": self._scene.book.monsters.name_of(form), "keeps_scores": spec.keeps_scores}
         if spec.escape is not None:
             keys["escape"] = spec.escape or dc
         if spec.save:

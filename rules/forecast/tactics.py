@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
-from rules.engine import budget, health
+from rules.engine import budget, forms, health
 from rules.engine.actions import Action, Offer
 from rules.engine.creature import Creature
 from rules.engine.monster import MonsterProfile
@@ -44,14 +44,14 @@ class Tactics:
 
     def _kind(self, creature: Creature) -> object:
         """Monsters of one kind and side share what is found out."""
-        monster = creature.profile.monster
-        return (monster.name, monster.hp, creature.side) if monster else creature.id
+        monster, form = creature.profile.monster, creature.profile.form
+        return (monster.name, monster.hp, creature.side) if monster else (creature.id, form and form.name)
 
     def _of(self, creature: Creature) -> dict[str, list[Offer]]:
         """Its offers by what they take of a turn, and under `cures`, those that heal."""
         if (found := self._offers.get(key := self._kind(creature))) is None:
             found = self._offers[key] = {}
-            for offer in creature.profile.offers().values():
+            for offer in forms.offers(creature, creature.profile.offers()).values():
                 if _is_played(creature, offer):
                     found.setdefault("cures" if _heals(offer) else _takes(creature, offer), []).append(offer)
         return found

@@ -49,7 +49,10 @@ class Matchup(NamedTuple):
                 "Nobody on the party's side is up. A character needs hit points, and to join if there is a fight."
             )
         sheets = {each: each.profile.sheet for each in scene.combatants() if each.profile.sheet}
-        characters = {each.id: (sheet.character.but(**each.stored), sheet.today) for each, sheet in sheets.items()}
+        characters = {
+            each.id: (sheet.character.but(**each.stored, companions=scene.stored_companions(each)), sheet.today)
+            for each, sheet in sheets.items()
+        }
         return cls(scene.book, scene.stored_fight(), characters, tuple(added))
 
     def scene(self, rng: random.Random) -> Scene:
@@ -100,7 +103,7 @@ class Forecast:
 def _standing(scene: Scene) -> tuple[list[Creature], list[Creature]]:
     party, foes = list[Creature](), list[Creature]()
     for key in scene.places:
-        if (creature := scene.creatures[key]).hp:
+        if (creature := scene.creatures[key]).hp and not scene.charmer_of(creature):
             (foes if creature.side == "foes" else party).append(creature)
     return party, foes
 
@@ -130,6 +133,9 @@ def play_out(scene: Scene, tactics: Tactics) -> tuple[set[str], int]:
             continue
         if (actor := scene.creatures[actor_id]).max_hp:
             tactics.take_turn(scene, actor, party, foes)
+        for companion in scene.acting_now()[1:]:
+            if all(sides := _standing(scene)):
+                tactics.take_turn(scene, scene.now(companion), *sides)
         actor_id = None
     if not foes:
         happened.add("won")

@@ -51,7 +51,7 @@ def attack(scene: Scene, hero: SwordsHero, action: Action, targets: Sequence[Cre
     counts = hero.id in scene.places and bool(targets) and not scene.withhold
     progress, name = scene.progress.get(hero.id, _FRESH) if counts else _FRESH, planned.swings[0].attack.name
     goes_on = progress.weapon == name and progress.done < len(planned.swings) + progress.cleave_owed
-    wands = items.prepare(hero, action.but(name=planned.wand), True) if planned.wand and not goes_on else []
+    wands = items.prepare(scene, hero, action.but(name=planned.wand), True) if planned.wand and not goes_on else []
     if isinstance(wands, Question):
         return wands.but(action=action) if wands.about == "choice" else items.refuse(wands)
     scene.last_weapon = name

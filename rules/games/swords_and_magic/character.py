@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Self
 
-from rules.character.effect import Effect
 from rules.character.numbers import spelled
-from rules.content.abilities import Ability
 from rules.content.book import Book
 from rules.content.modifiers import Modifier
 from rules.content.skills import HIT_DICE
@@ -18,6 +16,7 @@ from rules.engine.events import Noted, Rested
 from rules.engine.profile import NamedStat
 from rules.engine.scene import Scene
 from rules.engine.stats import NOTHING, Stat
+from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.games.swords_and_magic import attacks, items, menus, powers, spells
 from rules.games.swords_and_magic.attack_plan import sneak_dice
@@ -50,8 +49,7 @@ class SwordsCharacter(SwordsNumbers):
             and named.kind not in ("ability", "ordinary", "weapon", "spell")
             and not self.words.defence_named(action.name)
         ):
-            powers.use_power(scene, actor, held_form(self.sheet, action.name), action, targets)
-            return None
+            return powers.use_power(scene, actor, held_form(self.sheet, action.name), action, targets)
         return super().perform(scene, actor, action, targets)
 
     def offers(self, chosen: Action | None = None) -> dict[str, Offer]:
@@ -70,25 +68,10 @@ class SwordsCharacter(SwordsNumbers):
         skill = self.book.skills.get(action.name)
         return bool(skill and self.sheet.score(skill.name) and (power := powers.power_of(self, skill)) and power.allies)
 
-    def summons(self, effect: Effect) -> tuple[Ability, Effect | None] | None:
-        if spell := self.book.spells.get(effect.stem):
-            # Metamagic raises an effect's tier, and not the list that it was chosen from.
-            tiers = range(effect.tier or spell.tier, spell.tier - 1, -1)
-            ability = next((each for n in tiers if (each := spell.at(n, spell.tier, effect.choice)).summons), None)
-            boost = self.stats.of("summoned strength").total
-            name, gains = (
-                "Augmented",
-                tuple(Modifier(key, boost, kind="enhancement") for key in ("str", "con") if boost),
-            )
-        else:
-            power = self.book.powers.get(effect.name)
-            ability = power and power.at(max(1, self.sheet.score(effect.name)), 1)
-            name, gains = "Bonded", ability.summons_gain if ability else ()
-        return (
-            (ability, Effect(name=name).but(modifiers=gains) if gains else None)
-            if ability and ability.summons
-            else None
-        )
+    def bonds(self) -> list[Use]:
+        held = (each for each in self.sheet.skills.values() if each.skill.name in self.book.powers)
+        uses = (Use(skill.name, self.book.powers[skill.name].at(score, 1), score) for skill, score in held)
+        return [each for each in uses if each.ability.summons_stay]
 
     @classmethod
     def check_hit_dice(cls, kind: Rest, hit_dice: int) -> None:

@@ -40,7 +40,8 @@ class SwordsAndMagic(Game):
 
     def lasting_names(self, book: Book) -> list[str]:
         lasting = (name for name, spell in book.spells.items() if (spell.lasts or spell.effects) and not spell.choices)
-        return [*book.powers, *(name for name in lasting if not book.is_withdrawn("spells", name))]
+        powers = (name for name, power in book.powers.items() if not power.summons_stay)
+        return [*powers, *(name for name in lasting if not book.is_withdrawn("spells", name))]
 
     def lasting_use(self, book: Book, maker: Creature | None, name: str) -> Use | None:
         """A spell's choice may follow its name: `Resist Energy (fire)`."""
@@ -48,11 +49,11 @@ class SwordsAndMagic(Game):
         for gap in reversed(list(re.finditer(r"[ ,:(]+|$", name))):
             head, choice = book.skills.index.get(name[: gap.start()]), name[gap.end() :].strip("() ")
             skill = head and book.skills.all.get(f"{head.name} (spell)", head)
-            if skill and skill.spell and (skill.spell.choices or not choice):
+            if skill and skill.spell and (skill.spell.choices or skill.spell.creatures or not choice):
                 return spells.lasting_use(hero, skill, choice)
-            if skill and skill.name in book.powers and not choice:
+            if skill and skill.name in book.powers and (book.powers[skill.name].creatures or not choice):
                 score = max(1, hero.activation_score(skill) if hero else 1)
-                return Use(skill.name, book.powers[skill.name].at(score, 1), score)
+                return Use(skill.name, book.powers[skill.name].at(score, 1), score, choice=choice.lower())
         return None
 
     def award(self, sheet: Sheet, xr: int) -> Character:

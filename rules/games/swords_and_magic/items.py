@@ -10,7 +10,7 @@ from rules.content.abilities import Ability
 from rules.content.entries import Spell
 from rules.content.modifiers import Modifier
 from rules.content.wares import CHARGES, Form
-from rules.engine import effects
+from rules.engine import choosing, effects
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Checked, Happened, Noted
@@ -123,7 +123,9 @@ def _require_hands(hero: SwordsHero, held: Sequence[Device], cost: int) -> None:
             )
 
 
-def prepare(hero: SwordsHero, action: Action, beside_a_weapon: bool = False) -> list[tuple[Device, Use]] | Question:
+def prepare(
+    scene: Scene, hero: SwordsHero, action: Action, beside_a_weapon: bool = False
+) -> list[tuple[Device, Use]] | Question:
     """Refuses, or asks, before any die is rolled. The action's choices go to those that need one, in order.
 
     An item's casting skill is its level. Effects change its attack, and nothing else about its user does.
@@ -146,6 +148,10 @@ def prepare(hero: SwordsHero, action: Action, beside_a_weapon: bool = False) -> 
             return Question(
                 about="choice", text=f"Use {each.spell.name} with which choice?", action=action, answers=tuple(use)
             )
+        chosen = choosing.choose(scene, hero, use, action.but(choices=tuple(unused[:1])))
+        if isinstance(chosen, Question):
+            return chosen.but(action=action)
+        use, unused = chosen, unused[bool(use.ability.creatures) :]
         attack = stack((Modifier("attack", 2 * each.tier, each.form.lower()), *passing), use.occasions)
         found.append((each, replace(use, attack=attack)))
     if unused:
@@ -230,7 +236,7 @@ def release(
 
 def use_item(scene: Scene, hero: SwordsHero, action: Action, targets: Sequence[Creature]) -> Question | None:
     """Two wands and two targets are one for each. A wand of the user's own spell ignores the other's target."""
-    held, uses = prepare(hero, action), []
+    held, uses = prepare(scene, hero, action), []
     if isinstance(held, Question):
         return held
     for index, (device, use) in enumerate(held):

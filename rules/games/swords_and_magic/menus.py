@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from rules.content.skills import Skill
+from rules.engine import choosing
 from rules.engine.actions import EDGES, Action, Offer, Toggle
 from rules.engine.profile import remembered
 from rules.errors import RuleError
@@ -43,6 +44,7 @@ def offers(hero: SwordsNumbers, chosen: Action | None) -> dict[str, Offer]:
     for attack in (best_weapon(hero), *(each for each in attacks(hero) if each.name in ready)):
         action, gloss = Action(kind="attack", name=attack.name), f"{attack.bonuses}, {attack.damage or 'no damage'}"
         found[f"w:{attack.name}"] = Offer(action, f"🗡️ {attack.name}", gloss, "Attack", several=True)
+    kept = {each.bond for each in hero.sheet.character.companions if not each.health.dead}
     for name, (skill, _) in hero.sheet.skills.items():
         if spell := skill.spell:
             tier = (chosen.tier if chosen and (chosen.kind, chosen.name) == ("cast", name) else None) or spell.tier
@@ -50,7 +52,7 @@ def offers(hero: SwordsNumbers, chosen: Action | None) -> dict[str, Offer]:
             ability = ability.but(targets=0) if name.endswith("(self)") else ability
             gloss = f"on {spells.casting_skill(hero, skill).total} or less: {spell.summary}"
             found[f"s:{name}"] = Offer.of(Action(kind="cast", name=name), f"✨ {name}", gloss, "Cast", ability)
-        elif (power := power_of(hero, skill)) and skill.row:
+        elif (power := power_of(hero, skill)) and skill.row and name not in kept:
             gloss = (f"on {hero.activation_score(skill)} or less: " if skill.activated else "") + skill.row.summary
             found[f"p:{name}"] = Offer.of(Action(kind="check", name=name), f"🔥 {name}", gloss, "Use", power)
     for name, (device, gloss) in _items(hero).items():
@@ -114,12 +116,15 @@ def _for_a_spell(hero: SwordsNumbers, option: str, action: Action) -> dict[str, 
     with suppress(RuleError):
         if spell := (skill := spells.find_spell(hero, action.name)).spell:
             if option == "choice":
-                choices = spell.at(spell.tier if action.tier is None else action.tier, spell.tier).choices
-                return {name: each.note for name, each in choices.items()}
+                ability = spell.at(spell.tier if action.tier is None else action.tier, spell.tier)
+                creatures = choosing.glosses(hero, ability, spells.casting_skill(hero, skill).total)
+                return {name: each.note for name, each in ability.choices.items()} | creatures
             tiers = range(spell.tier, spells.top_tier(hero, skill) + 1)
             return {
                 str(n): f"works on {spells.casting_skill(hero, skill, n - spell.tier).total} or less" for n in tiers
             }
+        if option == "choice" and (power := power_of(hero, skill)):
+            return choosing.glosses(hero, power, hero.activation_score(skill))
     return {}
 
 

@@ -1,11 +1,12 @@
 """A character's defences, checks and hit points, as this game works them out."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from propcache.api import cached_property
 
+from rules.character.model import Companion
 from rules.content.modifiers import ARMOR_KINDS, Modifier
+from rules.content.monsters import Monster
 from rules.content.skills import HIT_DICE, Skill
 from rules.engine.character import CharacterProfile
 from rules.engine.creature import Creature
@@ -13,8 +14,9 @@ from rules.engine.outcomes import HitOutcome, PendingHit
 from rules.engine.profile import NamedStat, remembered
 from rules.engine.stats import Stat, Stats, stack
 from rules.errors import RuleError
-from rules.games.swords_and_magic import passives
+from rules.games.swords_and_magic import companions, passives
 from rules.games.swords_and_magic.load import Load, is_encumbered, load_of
+from rules.games.swords_and_magic.monster import SwordsMonster, after_evasion
 from rules.games.swords_and_magic.sheet import SwordsSheet
 from rules.names import MAX_NAME, count, did_you_mean, listing, tidy
 from rules.scores.attributes import ATTRIBUTE_INDEX, NAMES, Attribute
@@ -60,20 +62,31 @@ def require_held(sheet: SwordsSheet, skill: Skill) -> None:
 
 
 class SwordsNumbers(CharacterProfile[SwordsSheet]):
+    monster_class = SwordsMonster
+
     def __init__(self, sheet: SwordsSheet) -> None:
         super().__init__(sheet)
-        self.hit_dice = sheet.score(HIT_DICE)
+        self.hit_dice, self.learned = sheet.score(HIT_DICE), frozenset(map(str.lower, sheet.skills))
+
+    def _take_form(self, form: Monster, keeps_scores: bool) -> None:
+        super()._take_form(form, keeps_scores)
+        self.type = form.type
+
+    def grown(self, companion: Companion, base: Monster) -> Monster:
+        return companions.grown(self.sheet, companion, base)
 
     @cached_property
     def lasting(self) -> Sequence[Modifier]:
         of_skills = (each for skill, score in self.sheet.skills.values() for each in passives.of_skill(skill, score))
-        return [*passives.of_armor(self.sheet), *of_skills, *super().lasting]
+        armor = [*passives.of_armor(self.sheet)] if self.has_gear else []
+        armor += [Modifier("ac", self.form.natural_armor, self.form.short_name, "natural")] if self.form else []
+        return [*armor, *of_skills, *companions.gifts(self.sheet), *super().lasting]
 
     @cached_property
     def stats(self) -> Stats:
         """The load comes last, since whatever changes Strength changes it."""
         stats = super().stats
-        if not self.sheet.today.rules.encumbrance:
+        if not (self.sheet.today.rules.encumbrance and self.has_gear):
             return stats
         strength = stats.of("str", base=[Modifier("str", self.sheet.scores["str"])])
         burden = passives.of_load(self.sheet, 0 if strength.has("no") else max(1, strength.total))
@@ -86,7 +99,7 @@ class SwordsNumbers(CharacterProfile[SwordsSheet]):
     def is_unburdened(self, *armor: str) -> bool:
         """It carries a light load, and wears nothing but a shield or those categories of armor."""
         lightly_armored = all(piece.armor.category in ("shield", *armor) for piece in self.sheet.worn)
-        return lightly_armored and not is_encumbered(self.sheet, self.scores["str"])
+        return not self.has_gear or (lightly_armored and not is_encumbered(self.sheet, self.scores["str"]))
 
     @property
     def max_hp_parts(self) -> Stat:
@@ -121,13 +134,7 @@ class SwordsNumbers(CharacterProfile[SwordsSheet]):
         return stack([each for each in found if key == "ac" or each.kind not in ARMOR_KINDS], occasions)
 
     def evades(self, pending: PendingHit, outcome: HitOutcome) -> HitOutcome | None:
-        """Evasion turns half damage on a Reflexes roll into none, and Improved Evasion full damage into half."""
-        halves = pending.miss and pending.miss.halved and pending.defences[0].against == self.words.halves_damage
-        if not halves or self.stats.source("no", "dex") or not self.is_unburdened("light"):
-            return outcome
-        if outcome is pending.miss:
-            return None if self.stats.can("evade") else outcome
-        return replace(outcome, halved=True) if self.stats.can("halve a failed evasion") else outcome
+        return after_evasion(self, pending, outcome) if self.is_unburdened("light") else outcome
 
     def check_score(self, skill: Skill) -> int:
         """The Bard's Perform names no specialty, and serves for any."""

@@ -8,7 +8,7 @@ from rules.content.abilities import Ability, Boost
 from rules.content.entries import Spell
 from rules.content.modifiers import Modifier
 from rules.content.skills import Skill
-from rules.engine import effects
+from rules.engine import choosing, effects
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Activated, Noted
@@ -125,9 +125,9 @@ def use_of(skill: Skill, tier: int, choice: str, score: int) -> Use | list[str]:
     choices = list(spell.at(tier, spell.tier).choices)
     if choices and not choice:
         return choices
-    if choice and not choices:
+    if choice and not choices and not spell.at(tier, spell.tier).creatures:
         raise RuleError(f"{spell.name} has no choice to make at tier {tier}. Leave the choice out.")
-    if choice:
+    if choices:
         aliases = {"lightning": "electricity"} if "electricity" in choices else {}
         choice = Index(f"choice for {spell.name}", {each: each for each in choices}, aliases).find(choice)
     ability, counts_as = spell.at(tier, spell.tier, choice), _occasions(spell, choice)
@@ -168,13 +168,8 @@ def _prepared(hero: SwordsNumbers, skill: Skill, action: Action) -> tuple[Use | 
     return use, hero.stats.of("casting", base=casting.parts)
 
 
-@remembered
-def _own_names(hero: SwordsNumbers) -> frozenset[str]:
-    return frozenset(map(str.lower, hero.sheet.skills))
-
-
 def require_free_to_cast(hero: SwordsHero) -> None:
-    effects.require_able(hero, "casting", occasions=_own_names(hero.profile))
+    effects.require_able(hero, "casting", occasions=hero.profile.learned)
 
 
 def begin_casting(scene: Scene, hero: SwordsHero, ability: Ability | None) -> None:
@@ -227,7 +222,7 @@ def cast(scene: Scene, hero: SwordsHero, skill: Skill, action: Action, targets: 
     require_held(sheet, skill)
     use, casting = _prepared(hero.profile, skill, action)
     if not action.strayed:
-        for piece in sheet.untrained:
+        for piece in sheet.untrained if hero.profile.has_gear else ():
             armor = piece.armor
             raise RuleError(
                 f"{hero.name} cannot cast in {armor.name} without {armor.proficiency}. Take it off with /gear wear."
@@ -235,6 +230,10 @@ def cast(scene: Scene, hero: SwordsHero, skill: Skill, action: Action, targets: 
         require_free_to_cast(hero)
     if not isinstance(use, Use):
         return Question(about="choice", text=f"Cast {skill.name} with which choice?", action=action, answers=tuple(use))
+    chosen = choosing.choose(scene, hero, use, action, () if action.strayed else targets)
+    if isinstance(chosen, Question):
+        return chosen
+    use = chosen
     if action.strayed:
         run(scene, hero, use, targets)
         return None
