@@ -129,6 +129,7 @@ def use_of(skill: Skill, tier: int, choice: str, score: int) -> Use | list[str]:
         raise RuleError(f"{spell.name} has no choice to make at tier {tier}. Leave the choice out.")
     if choices:
         aliases = {"lightning": "electricity"} if "electricity" in choices else {}
+        aliases |= {each.replace("×", "x"): each for each in choices if "×" in each}
         choice = Index(f"choice for {spell.name}", {each: each for each in choices}, aliases).find(choice)
     ability, counts_as = spell.at(tier, spell.tier, choice), _occasions(spell, choice)
     return Use(

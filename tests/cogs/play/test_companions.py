@@ -53,8 +53,8 @@ async def test_a_dire_wolf_at_score_9_counts_as_3(gm, ana):
     await gm("/gm adjust", member=ana, what="Animal Companion", value=9)
     grown = (await ana("/sheet", who="Ash")).text
     # Two Hit Dice of 4.5 + 3 for Con 17, +2 AC and +1 attack.
-    assert "40/40 · AC 17 · Attack 19" in plain and "evade" not in plain
-    assert "55/55 · AC 19 · Attack 20" in grown and "can evade" in grown
+    assert "15/15 · AC 15 · Attack 20" in plain and "evade" not in plain
+    assert "30/30 · AC 17 · Attack 21" in grown and "can evade" in grown
 
 
 async def test_a_familiar_has_half_its_masters_hit_points_and_gives_its_bonus(gm, ana):
@@ -117,9 +117,10 @@ async def test_a_parting_outside_a_fight_has_an_undo_button(ana):
 
 
 async def test_it_leaves_with_a_retired_owner(gm, ana, fight):
-    asked = await ana("/character retire")
-    await ana.click(asked, next(iter(asked.controls)))
+    retired = await ana("/character retire")
     assert list(await standing(gm)) == ["Ogre"]
+    await ana.click(retired, "Undo")
+    assert list(await standing(gm)) == ["Ogre", "Fern", "Ash"]
 
 
 async def test_erasure_leaves_nothing_of_it(table, gm, ana, fight):
@@ -135,10 +136,7 @@ async def test_erasure_leaves_nothing_of_it(table, gm, ana, fight):
 async def test_it_outlives_its_pack(gm, ana, fight):
     await gm("/homebrew add", file=("stable.toml", PACK))
     await gm("/companion add frost elk", member=ana)
-    asked = await gm("/homebrew remove Stable")
-    if asked.message.components:
-        await gm.click(asked, next(iter(asked.controls)))
-    assert "Stable" not in await gm("/homebrew list")
+    await gm.does("/homebrew remove Stable")
     assert (await standing(gm))["Frost Elk"] == 33
     await ana.imports(await ana.export())
     assert "Frost Elk HP 33/33" in await ana("/sheet")
@@ -164,4 +162,4 @@ async def test_the_raised_dead_stay_up_to_the_casters_hit_dice(table, gm, ana, f
 async def test_the_forecast_counts_it(gm, ana, fight):
     await gm("/companion add tyrannosaurus", member=ana)
     await gm("/hp =0", target="Ash")
-    assert "100%" in await gm("/fight odds")
+    assert "wins: over 99%" in await gm("/fight odds")

@@ -137,6 +137,20 @@ async def test_summons_that_might_not_fit_are_refused_before_the_roll(gm, ana, l
     await ana.refused("/cast summon nature's ally", "A fight holds 50 at most", tier=2, choice="1d3 x wolf")
 
 
+async def test_a_packs_form_and_summons_still_work_when_the_pack_goes(table, gm, ana, learn, fight):
+    pack = b'name = "Wilds"\n[monsters.Elk]\ntype = "animal"\nspeed = 70\nhp = 21\n[spells.Bugle]\ntier = 1\n'
+    await gm("/homebrew add", file=("wilds.toml", pack + b'targets = 0\nlasts = "1 hour"\nsummons = "Elk"'))
+    await learn("Bugle", 5)
+    for spell, choice in (("bugle", {}), ("wild shape", {"choice": "elk"})):
+        table.rolls(1)
+        await ana(f"/cast {spell}", **choice)
+    assert (await ana.summary())["speed"] == 70
+    await gm.does("/homebrew remove wilds")
+    assert (await standing(gm))["Elk"] == 21
+    await ana.does("/effect remove wild shape")
+    assert (await ana.summary())["speed"] < 70
+
+
 async def test_a_charmed_monster_stays_out_until_it_is_harmed(table, gm, ana, learn, fight):
     await learn("Charm", 10)
     table.rolls(1, 19)
