@@ -2,6 +2,8 @@
 
 import pytest
 
+from rules import upgrades
+from rules.engine.fight import Fight
 from tests.support.fighting import board, choose, exported, standing, tap
 
 PACK = b'name = "Stable"\n[monsters."Frost Elk"]\nhp = 33\ntype = "animal"'
@@ -163,3 +165,20 @@ async def test_the_forecast_counts_it(gm, ana, fight):
     await gm("/companion add tyrannosaurus", member=ana)
     await gm("/hp =0", target="Ash")
     assert "wins: over 99%" in await gm("/fight odds")
+
+
+async def test_release_2s_stand_ins_become_wolves(ana):
+    old = await ana.export()
+    effects = [{"name": "Animal Companion", "wounds": [4]}, {"name": "Wild Shape", "rounds": 600}]
+    await ana.imports({"format": 2, "character": old["character"] | {"effects": effects}, "summary": old["summary"]})
+    now = await ana.summary()
+    assert (now["companions"], now["effects"], now["speed"]) == (["Companion"], ["Wild Shape"], 50)
+    assert "Companion HP 11/15" in await ana("/sheet")
+
+
+def test_a_character_takes_back_the_turn_of_release_2s_wild_shape():
+    shape = {"id": "m1", "side": "party", "kind": "Wild Shape", "bound_to": ["fern", "Wild Shape"]}
+    old = {"id": "f", "turn": "m1", "combatants": [{"id": "fern", "side": "party", "user_id": 7}, shape]}
+    upgrades.fight_game(old, upgrades.Server({}, {}))
+    fight = Fight.model_validate(old)
+    assert (fight.turn, [each.id for each in fight.combatants]) == ("fern", ["fern"])

@@ -233,7 +233,7 @@ def test_a_respite_ends_temporary_hit_points_and_mends_a_point():
 
 _LASTING = [
     *(name for name, entry in BUILT_IN.effects.entries.items() if not entry.follows_from and not entry.adds_up),
-    *BUILT_IN.powers,
+    *(name for name, power in BUILT_IN.powers.items() if not power.summons_stay),
     *(name for name, spell in BUILT_IN.spells.items() if spell.effects and not spell.choices),
 ]
 _OWN = st.lists(

@@ -84,23 +84,22 @@ def test_monsters_may_be_made_up():
     ("score", "gains"),
     [
         pytest.param(2, (0, 0, 0, 0, 0, 0), id="an ordinary animal"),
-        pytest.param(3, (9, 2, 1, 3, 0, 3), id="the first step"),
-        pytest.param(8, (18, 4 + 1, 2 + 1, 4 + 1, 1, 4), id="+2 Str and Dex move its numbers too"),
-        pytest.param(20, (54, 12 + 3, 8 + 3, 8 + 3, 4, 8), id="the last"),
+        pytest.param(3, (13, 2, 1, 3, 0, 3), id="the first step"),
+        pytest.param(8, (26, 4 + 1, 2 + 1, 4 + 1, 1, 4), id="+2 Str and Dex move its numbers too"),
+        pytest.param(20, (78, 12 + 3, 8 + 3, 8 + 3, 4, 8), id="the last"),
     ],
 )
-def test_a_companion_is_the_lowest_row_and_the_books_gains(score, gains):
+def test_a_companion_has_the_books_gains(score, gains):
+    """A wolf's Hit Die is 4.5, and 2 for its Con."""
     ranger = hero(f"animal companion {score}")
-    scene = performs(fight_of(ranger), "check", "animal companion")
-    pet = named(scene, "Companion")
+    scene = performs(fight_of(ranger), "check", "animal companion", choices=["wolf"])
+    pet = named(scene, "Wolf")
     ac, *saves = (pet.profile.defence(each).total for each in ("ac", "reflexes", "fortitude", "will"))
     figures = (pet.max_hp, ac, pet.profile.attack.total, *saves)
-    assert tuple(now - was for now, was in zip(figures, (10, 15, 17, 11, 11, 15), strict=True)) == gains
+    assert tuple(now - was for now, was in zip(figures, (15, 15, 17, 11, 11, 15), strict=True)) == gains
     assert (pet.side, scene.fight.get(pet.id).user_id) == ("party", 7)
-    assert len(performs(scene, "check", "animal companion").places) == 2, "calling it again brings no second one"
-    assert roll_call(fight_of(scene.now(ranger))) == ["Vex", "Companion"], "it joins with its master"
     joining.remove(scene, [ranger])
-    assert not scene.places, "and leaves with them"
+    assert not scene.places, "it leaves with its master"
 
 
 @pytest.mark.parametrize(("feats", "gain"), [([], 0), (["spell focus conjuration", "augment summoning"], 2)])
@@ -110,15 +109,3 @@ def test_a_summons_comes_and_goes_with_its_spell(feats, gain):
     _, _, ally = scene.combatants()
     assert (ally.profile.modifiers["str"], ally.profile.modifiers["con"], ally.is_foe) == (gain, gain, False)
     assert roll_call(performs(scene, "end", names(scene.now(mage))[0])) == ["Vex", "Ogre"]
-
-
-@pytest.mark.parametrize(("turn", "spent"), [("hero", True), (None, False)])
-def test_a_wild_shape_takes_the_druids_place_in_the_round(turn, spent):
-    druid = seed("druid")
-    scene = joined(fight_of(order="initiative"), 33, druid)
-    scene.fight = scene.fight.but(turn=turn)
-    [shape] = (scene.creatures[key] for key in performs(scene, "check", "wild shape", [1]).forms)
-    assert (scene.fight.get(shape.id).initiative, shape.id in scene.fight.acted) == (33, spent)
-    assert turns.why_no_turn(scene, druid) == f"acts as {shape.name}"
-    scene.put(changed(shape, "=0"))
-    assert not turns.why_no_turn(scene, druid)

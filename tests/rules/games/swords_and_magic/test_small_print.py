@@ -168,20 +168,10 @@ def test_crippling_strike():
 
 def test_wild_shape_fails_in_metal():
     druid = seed("druid")
-    assert names(check(wearing(druid, "Hide", "Shield, heavy wooden"), "wild shape", faces=[1]).now(druid))
+    assert names(check(wearing(druid, "Hide", "Shield, heavy wooden"), "wild shape", faces=[1], choices=["baboon"]).now(druid))
     for metal in ("Chainmail", "Shield, light steel"):
         with pytest.raises(RuleError, match="fails in metal"):
             check(wearing(druid, metal), "wild shape")
-
-
-@pytest.mark.parametrize(("more_hp", "damage", "hp", "shaped"), [(0, 3, 7, True), (9, 12, 7, False), (-5, 5, 0, False)])
-def test_a_wild_shapes_wounds_are_its_characters(more_hp, damage, hp, shaped):
-    """The Druid and the shape each have 10 hit points."""
-    druid = under(under(seed("druid"), "Hale", modifiers=f"{more_hp:+} max hp"), "wild shape")
-    scene = fight_of(druid, monsters="ogre")
-    _, shape, ogre = scene.combatants()
-    result = Result(scene, lambda s: play.act(s, ogre, Action(kind="strike", damage=str(damage)), [shape]), [2])
-    assert (result.now(druid).hp, shape.id in scene.places) == (hp, shaped)
 
 
 def test_a_troll_that_is_knocked_out_rises_again():

@@ -39,12 +39,17 @@ def master(spell):
     return hero_of(sheet.after(character))
 
 
+WEAK_CREATURES = {"Alter Self": "elf", "Polymorph": "elf", "Baleful Polymorph": "toad", "Animate Dead": "skeleton"}
+WEAK_CREATURES |= {"Wild Shape": "baboon", "Animal Companion": "dog", "Familiar": "cat"}
+"""For what needs a creature to be chosen."""
+
+
 @pytest.mark.parametrize("name", SPELLS)
 def test_every_spell_at_every_tier(name):
     spell, caster = SPELLS[name], master(name)
     foe, ally = dummy(), changed(seed("barbarian", "ally"), "=0")
     for tier in range(spell.tier, 10):
-        for choice in list(spell.at(tier, spell.tier).choices)[:3] or [""]:
+        for choice in list(spell.at(tier, spell.tier).choices)[:3] or [WEAK_CREATURES.get(name, "")]:
             ability = spell.at(tier, spell.tier, choice)
             for targets in ([], [foe], [ally]) if ability.targets else ([],):
                 result = cast(caster, f"{name} (spell)", *targets, faces=[1], tier=tier, choice=choice)
@@ -253,11 +258,12 @@ def test_a_seed_can_use_all_that_it_comes_with(name):
     actor, rng = seed(name), random.Random(0)
     for skill, _ in actor.profile.sheet.skills.values():
         if skill.spell:
-            choice = rng.choice(list(skill.spell.choices) or [""])
+            choice = rng.choice(list(skill.spell.choices) or [WEAK_CREATURES.get(skill.spell.name, "")])
             assert cast(actor, skill.name, faces=[1], choice=choice).of(ev.Activated)[0].verdict == "Success"
         elif skill.weapon:
             assert attack(actor, skill.name).attacks
         elif skill.kind != "core":
-            result = check(actor, skill.name, faces=[1] if skill.activated else [])
-            lasts = skill.name in ("Rage", "Wild Shape", "Animal Companion", "Inspire Courage")
-            assert result.events and names(result.now(actor)) == ([skill.name] if lasts else [])
+            choices = [WEAK_CREATURES[skill.name]] if skill.name in WEAK_CREATURES else []
+            result = check(actor, skill.name, faces=[1] if skill.activated else [], choices=choices)
+            lasts = skill.name in ("Rage", "Wild Shape", "Inspire Courage")
+            assert result.events and [each.stem for each in result.now(actor).effects] == [skill.name] * lasts
