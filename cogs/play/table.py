@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from cogs.core import access, admission
 from cogs.core.client import Interaction
+from cogs.core.locating import locate
 from cogs.core.replies import Reply
 from cogs.play.change_text import history_note
 from db.edit import Edit
@@ -247,6 +248,7 @@ async def at_table(
 
 async def look(interaction: Interaction, see: Callable[[Table], T]) -> T:
     """As `at_table`, for what only reads: nothing that `see` does is stored."""
+    await locate(interaction)
     members, db = {interaction.user.id}, interaction.client.db
     seats: list[ActiveCharacter] | None = None
     while True:

@@ -3,7 +3,7 @@ import pytest
 from rules.character.building import buy
 from rules.character.setting import set_number
 from rules.content.encounters import typed_monsters
-from rules.engine import joining, play, turns
+from rules.engine import joining, play
 from rules.engine.actions import Action
 from rules.errors import RuleError
 from rules.games import hero_of
@@ -16,7 +16,6 @@ from tests.support.playing import (
     hero,
     named,
     names,
-    seed,
 )
 
 

@@ -4,8 +4,7 @@ import pytest
 
 from rules.character.model import Item
 from rules.engine import events as ev
-from rules.engine import play, rest, turns
-from rules.engine.actions import Action
+from rules.engine import rest, turns
 from rules.errors import RuleError
 from rules.games import hero_of, sheet_of
 from rules.games.swords_and_magic.weapons import attack_with, find_weapon
@@ -168,7 +167,9 @@ def test_crippling_strike():
 
 def test_wild_shape_fails_in_metal():
     druid = seed("druid")
-    assert names(check(wearing(druid, "Hide", "Shield, heavy wooden"), "wild shape", faces=[1], choices=["baboon"]).now(druid))
+    assert names(
+        check(wearing(druid, "Hide", "Shield, heavy wooden"), "wild shape", faces=[1], choices=["baboon"]).now(druid)
+    )
     for metal in ("Chainmail", "Shield, light steel"):
         with pytest.raises(RuleError, match="fails in metal"):
             check(wearing(druid, metal), "wild shape")
