@@ -24,7 +24,7 @@ _ROOM = MESSAGE_LIMIT - 100
 _LONGEST_ID = 100
 
 
-class Reading(NamedTuple):
+class TypedRoll(NamedTuple):
     """`text` has its macros written out. `above` and `below` are lines for the reply."""
 
     text: str
@@ -35,12 +35,12 @@ class Reading(NamedTuple):
     below: str = ""
 
 
-async def read(interaction: Interaction, typed: str, secret: bool = False, with_macros: bool = True) -> Reading:
+async def read(interaction: Interaction, typed: str, secret: bool = False, with_macros: bool = True) -> TypedRoll:
     """Plain dice, rolled in public, need nothing that is stored."""
     is_plain = dice.is_plain(typed)
     roster = await access.read(interaction) if (secret or not is_plain) and access.server_id(interaction) else None
     if is_plain:
-        return Reading(typed, (dice.parse(typed),), roster)
+        return TypedRoll(typed, (dice.parse(typed),), roster)
     saved = roster.macros if roster and with_macros else {}
     text, names = macros.written_out(saved, tidy(typed))
     values = SheetValues(roster)
@@ -50,10 +50,10 @@ async def read(interaction: Interaction, typed: str, secret: bool = False, with_
     if values.character_id:
         left_out = f", without {listing(list(values.left_out)[:2])}" if values.left_out else ""
         below = f"-# With the numbers of {escape(values.hero.sheet.name + left_out)}."
-    return Reading(text, expressions, roster, values.character_id, above, below)
+    return TypedRoll(text, expressions, roster, values.character_id, above, below)
 
 
-def roll(interaction: Interaction, reading: Reading, secret: bool) -> Reply:
+def roll(interaction: Interaction, reading: TypedRoll, secret: bool) -> Reply:
     rolls = dice.roll_all(reading.expressions, interaction.client.rng)
     shown = roll_text(*rolls, limit=_ROOM - len(reading.above) - len(reading.below))
     rules = reading.roster.rules if reading.roster else None

@@ -7,19 +7,19 @@ from rules.content.abilities import Ability
 from rules.engine import budget, positions
 from rules.engine.creature import Creature
 from rules.engine.events import Attacked
-from rules.engine.profile import Pool
+from rules.engine.profile import UsePool
 from rules.engine.run import run
 from rules.engine.scene import Scene
 from rules.engine.use import Use
 
 
-def pools_of(abilities: Mapping[str, Ability], values: Mapping[str, int]) -> dict[str, Pool]:
+def pools_of(abilities: Mapping[str, Ability], values: Mapping[str, int]) -> dict[str, UsePool]:
     """`values` are for the names in their formulas. Each has at least one use."""
     found = {}
     for name, each in abilities.items():
         if each.uses or each.recharge:
             most = max(1, int(formulas.mean(formulas.filled(each.uses or "1", values))))
-            found[each.pool or name] = Pool(most, each.per, each.recharge)
+            found[each.pool or name] = UsePool(most, each.per, each.recharge)
     return found
 
 

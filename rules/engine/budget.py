@@ -4,17 +4,17 @@ from rules.content.abilities import Ability
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Happened, Noted
-from rules.engine.profile import Pool
+from rules.engine.profile import UsePool
 from rules.engine.rolls import die
 from rules.engine.scene import Scene
 from rules.names import count
 
 TURN = {"action": "action", "bonus": "bonus action", "reaction": "reaction", "legendary": "legendary actions"}
 """What a turn has, each with its name in replies."""
-_ONE_A_TURN = Pool(1, "turn")
+_ONE_A_TURN = UsePool(1, "turn")
 
 
-def _pool(creature: Creature, name: str) -> Pool:
+def _pool(creature: Creature, name: str) -> UsePool:
     """Whatever its profile does not list can be used once a turn."""
     return creature.profile.pools.get(name, _ONE_A_TURN)
 

@@ -15,7 +15,7 @@ from rules.engine import abilities, checks, health, strikes
 from rules.engine.actions import Action, Offer, Question
 from rules.engine.creature import Creature
 from rules.engine.hits import LEGENDARY_RESISTANCE
-from rules.engine.profile import NamedStat, Pool, Profile, remembered
+from rules.engine.profile import NamedStat, Profile, UsePool, remembered
 from rules.engine.scene import Scene
 from rules.engine.stats import NOTHING, Stat, stack
 from rules.engine.use import Critical, Use
@@ -123,11 +123,11 @@ class MonsterProfile(Profile):
         return NamedStat(name, self.stats.of(name.lower(), f"{key} checks", "checks", base=base, occasions=occasions))
 
     @cached_property
-    def pools(self) -> dict[str, Pool]:
+    def pools(self) -> dict[str, UsePool]:
         found = abilities.pools_of(self.monster.abilities, {})
         if resistances := self.stats.of("legendary resistances").total:
-            found[LEGENDARY_RESISTANCE] = Pool(resistances)
-        return found | {"legendary": Pool(self.monster.legendary, "turn")}
+            found[LEGENDARY_RESISTANCE] = UsePool(resistances)
+        return found | {"legendary": UsePool(self.monster.legendary, "turn")}
 
     @cached_property
     def triggers(self) -> dict[str, list[Use]]:

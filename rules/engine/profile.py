@@ -39,7 +39,7 @@ class NamedStat(NamedTuple):
     note: str = ""
 
 
-class Pool(NamedTuple):
+class UsePool(NamedTuple):
     """So many uses of something, with when they come back: see `Ability.per` and `Ability.recharge`."""
 
     most: int
@@ -157,7 +157,7 @@ class Profile(ABC):
         return {}
 
     @cached_property
-    def pools(self) -> Mapping[str, Pool]:
+    def pools(self) -> Mapping[str, UsePool]:
         """By name."""
         return {}
 

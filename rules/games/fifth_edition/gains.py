@@ -29,7 +29,7 @@ def at_level(by_level: Mapping[int, T], level: int, first: T) -> T:
     return by_level[max(reached)] if reached else first
 
 
-class Origin(NamedTuple):
+class FeatureOrigin(NamedTuple):
     """Where a feature comes from."""
 
     source: str
@@ -49,7 +49,7 @@ class Gain:
     key: str
     name: str
     feature: Feature
-    origin: Origin
+    origin: FeatureOrigin
 
 
 @dataclass(slots=True, eq=False)
@@ -101,9 +101,9 @@ class Gains:
         for number, name in enumerate(build.levels, 1):
             so_far[name] += 1
             if entry := book.classes.entries.get(name):
-                self._add_level(entry, so_far[name], Origin(name, self.classes[name], name, number))
+                self._add_level(entry, so_far[name], FeatureOrigin(name, self.classes[name], name, number))
         if build.levels:
-            self._add("", _EVERYONE, Origin("origin", self.level))
+            self._add("", _EVERYONE, FeatureOrigin("origin", self.level))
 
     def entry(self, section: str, name: str) -> Any:
         """A write-in, or else the book's. None if there is neither."""
@@ -116,22 +116,22 @@ class Gains:
         species = self.entry("races", race.lineage_of)
         self.races = [species, race] if species else [race]
         if not species and lineages(self._book, race.name):
-            self._add("", _LINEAGE, Origin(race.name, self.level))
+            self._add("", _LINEAGE, FeatureOrigin(race.name, self.level))
             picked = (self.entry("races", each) for each in self.choices[-1].picks[:1])
             self.races += filter(None, picked)
         # A lineage's trait takes the place of its species' one of the same name.
         features = {name: (each, feature) for each in self.races for name, feature in each.features.items()}
         for name, (owner, feature) in features.items():
             if feature.level <= self.level:
-                self._add(name, feature, Origin(owner.name, self.level))
+                self._add(name, feature, FeatureOrigin(owner.name, self.level))
 
     def _add_background(self) -> None:
         if background := self._book.backgrounds.entries.get(self._build.background or ""):
-            origin = Origin(background.name, self.level)
+            origin = FeatureOrigin(background.name, self.level)
             self._add("", _boosts(background.boosts), origin)
             self._add("", background, origin)
 
-    def _add_level(self, entry: CharacterClass, level: int, origin: Origin) -> None:
+    def _add_level(self, entry: CharacterClass, level: int, origin: FeatureOrigin) -> None:
         if level == 1:
             self._add("", entry.start if origin.taken_at == 1 else entry.multiclass, origin)
         for name, feature in entry.features.items():
@@ -148,7 +148,7 @@ class Gains:
         if level in entry.feat_levels:
             self._add("", _FEAT, origin._replace(source=f"{entry.name} {level}"))
 
-    def _add(self, name: str, feature: Feature, origin: Origin, key: str = "") -> None:
+    def _add(self, name: str, feature: Feature, origin: FeatureOrigin, key: str = "") -> None:
         gain = Gain(key or f"{origin.source}/{name}".rstrip("/"), name, feature, origin)
         self.features.append(gain)
         for feat in feature.feats:

@@ -14,7 +14,7 @@ from rules.content.formulas import NAMED, filled
 from rules.content.modifiers import Modifier
 from rules.engine.actions import Action
 from rules.engine.character import CharacterProfile
-from rules.engine.profile import NamedStat, Pool, remembered
+from rules.engine.profile import NamedStat, UsePool, remembered
 from rules.engine.stats import Stat, stack
 from rules.errors import RuleError
 from rules.games.fifth_edition.gains import Gain, at_level
@@ -243,27 +243,27 @@ class FifthNumbers(CharacterProfile[FifthSheet]):
         return found
 
     @cached_property
-    def feature_pools(self) -> dict[str, Pool]:
+    def feature_pools(self) -> dict[str, UsePool]:
         """The uses of its features, and the free castings of its spells."""
         sheet = self.sheet
         found = {
-            pool: Pool(max(1, sheet.worked_out(ability.uses, gain)), ability.per)
+            pool: UsePool(max(1, sheet.worked_out(ability.uses, gain)), ability.per)
             for gain, ability, pool in self.usable.values()
             if ability.uses
         }
         for known in sheet.spellcasting.known:
             if known.free:
-                had = found.get(known.spell.name, Pool(0))
-                found[known.spell.name] = Pool(had.most + known.free, known.gain.feature.free_per)
+                had = found.get(known.spell.name, UsePool(0))
+                found[known.spell.name] = UsePool(had.most + known.free, known.gain.feature.free_per)
         return found
 
     @cached_property
-    def pools(self) -> Mapping[str, Pool]:
+    def pools(self) -> Mapping[str, UsePool]:
         casting, (pact, _) = self.sheet.spellcasting, self.sheet.spellcasting.pact_slots
         return {
-            **{f"slot {level}": Pool(number) for level, number in casting.slots.items()},
-            **({PACT_SLOT: Pool(pact, "short rest")} if pact else {}),
-            **{f"d{sides}": Pool(number) for sides, number in self.sheet.hit_dice.items()},
+            **{f"slot {level}": UsePool(number) for level, number in casting.slots.items()},
+            **({PACT_SLOT: UsePool(pact, "short rest")} if pact else {}),
+            **{f"d{sides}": UsePool(number) for sides, number in self.sheet.hit_dice.items()},
             **self.feature_pools,
         }
 

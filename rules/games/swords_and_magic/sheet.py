@@ -30,7 +30,6 @@ class Held(NamedTuple):
 class SwordsSheet(Sheet):
     advances_with = "/train"
     rolls_wealth = True
-    """For rules/play alone, and it goes with that."""
 
     @cached_property
     def racial_skills(self) -> dict[str, int]:

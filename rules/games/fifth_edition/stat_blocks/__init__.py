@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rules.content.pasted import Keys, Line, Reading, checked_reading, plain_lines
+from rules.content.pasted import Keys, PastedLine, Reading, checked_reading, plain_lines
 from rules.games.fifth_edition.stat_blocks import casting, series, traits
 from rules.games.fifth_edition.stat_blocks.actions import read_action
 from rules.games.fifth_edition.stat_blocks.figures import read_figures
@@ -24,7 +24,7 @@ def read_stat_block(text: str, spells: Iterable[str]) -> Reading:
         prose = Prose(paragraph.line.text, block.name.text)
         found = _read(paragraph, prose, keys, caster, block.paragraphs)
         if left := prose.unread():
-            unread.append(Line(paragraph.line.number, f"{paragraph.name}: {left}"))
+            unread.append(PastedLine(paragraph.line.number, f"{paragraph.name}: {left}"))
             _keep_for_the_table(found, paragraph, left)
         for name, ability in found.items():
             name = name if name not in abilities else f"{name} ({paragraph.takes})"

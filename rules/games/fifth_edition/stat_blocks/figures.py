@@ -4,7 +4,7 @@ import re
 from typing import get_args
 
 from rules.content.abilities import CreatureType
-from rules.content.pasted import Keys, Line, labelled
+from rules.content.pasted import Keys, PastedLine, labelled
 from rules.games.fifth_edition.stat_blocks.layout import SIZES
 from rules.games.fifth_edition.stat_blocks.prose import CONDITIONS, DAMAGE_TYPES, FEET
 from rules.scores.attributes import ATTRIBUTES
@@ -29,11 +29,11 @@ _TYPES = "|".join(get_args(CreatureType))
 _MUNDANE = re.compile(r"bludgeoning,? piercing,? and slashing (?:damage )?from non-?magical (?:attacks|weapons)([^;]*)")
 
 
-def read_figures(kind: Line, lines: list[Line]) -> tuple[Keys, dict[str, Line], list[Line]]:
+def read_figures(kind: PastedLine, lines: list[PastedLine]) -> tuple[Keys, dict[str, PastedLine], list[PastedLine]]:
     """The monster's keys, the line that each came from, and what was not understood. `modifiers` is still a list."""
     keys: Keys = {**_kind(kind), "bonuses": {}, "modifiers": []}
-    places: dict[str, Line] = {}
-    unread: list[Line] = []
+    places: dict[str, PastedLine] = {}
+    unread: list[PastedLine] = []
     whole = {line.number: line for line in lines}
     for label, (number, text) in labelled(lines, _LABELS):
         places[label] = whole[number]
@@ -42,14 +42,14 @@ def read_figures(kind: Line, lines: list[Line]) -> tuple[Keys, dict[str, Line], 
         except ValueError as error:
             raise whole[number].fault(str(error)) from None
         if left := left.strip(" ,;.-—"):
-            unread.append(Line(number, f"{whole[number].text.split()[0].strip(':')}: {left}"))
+            unread.append(PastedLine(number, f"{whole[number].text.split()[0].strip(':')}: {left}"))
     for label, name in _NEEDED.items():
         if label not in places:
             raise lines[-1].fault(f"the figures end here, without {name}")
     return keys, places, unread
 
 
-def _kind(line: Line) -> Keys:
+def _kind(line: PastedLine) -> Keys:
     found = re.match(rf"({SIZES})\b.*?\b({_TYPES})s?\b(?: ?\(([^)]*)\))?", line.text.lower().replace("ities", "ity"))
     if not found:
         raise line.fault("expected a size and a type, such as Medium Humanoid")

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple, get_args
 
 from rules.content.abilities import Cost, Size
-from rules.content.pasted import Keys, Line, joined
+from rules.content.pasted import Keys, PastedLine, joined
 
 SIZES = "|".join(get_args(Size))
 _KIND = re.compile(rf"(?:{SIZES})\b(?: or \w+)? .*(?:,|\b(?:unaligned|neutral|evil|good|any)\b)", re.IGNORECASE)
@@ -27,7 +27,7 @@ class Paragraph(NamedTuple):
     note: str
     """What stands in brackets after its name."""
     takes: Cost
-    line: Line
+    line: PastedLine
 
     @property
     def limits(self) -> Keys:
@@ -48,25 +48,25 @@ class Paragraph(NamedTuple):
 
 
 class Block(NamedTuple):
-    name: Line
-    kind: Line
-    figures: list[Line]
+    name: PastedLine
+    kind: PastedLine
+    figures: list[PastedLine]
     paragraphs: list[Paragraph]
     legendary: int
-    skipped: list[Line]
+    skipped: list[PastedLine]
 
 
-def _heading(line: Line) -> str:
+def _heading(line: PastedLine) -> str:
     return re.sub("[ :.]", "", line.text.lower())
 
 
-def _title(lines: list[Line], at: int) -> re.Match[str] | None:
+def _title(lines: list[PastedLine], at: int) -> re.Match[str] | None:
     """A name's brackets may run on to the next line."""
     is_open = lines[at].text.count("(") > lines[at].text.count(")")
     return _TITLE.match(joined(lines[at : at + 1 + is_open]).text)
 
 
-def split_block(lines: list[Line]) -> Block:
+def split_block(lines: list[PastedLine]) -> Block:
     first = next((at for at, line in enumerate(lines) if _FIRST_FIGURE.match(line.text)), None)
     if first is None:
         raise lines[min(2, len(lines) - 1)].fault("expected Armor Class or AC, on a line of its own")
@@ -86,11 +86,11 @@ def split_block(lines: list[Line]) -> Block:
     return Block(lines[kind - 1], joined(lines[kind:first]), lines[first:end], paragraphs, legendary, skipped)
 
 
-def _paragraphs(lines: list[Line]) -> tuple[list[Paragraph], list[Line]]:
+def _paragraphs(lines: list[PastedLine]) -> tuple[list[Paragraph], list[PastedLine]]:
     """Also the text that stands under no name."""
-    groups: list[tuple[Cost | None, list[Line]]] = []
+    groups: list[tuple[Cost | None, list[PastedLine]]] = []
     takes: Cost | None = "nothing"
-    current: list[Line] = []
+    current: list[PastedLine] = []
     for at, line in enumerate(lines):
         if _heading(line) in _HEADINGS:
             takes, current = _HEADINGS[_heading(line)], []
@@ -106,7 +106,9 @@ def _paragraphs(lines: list[Line]) -> tuple[list[Paragraph], list[Line]]:
     for takes, group in groups:
         line = joined(group)
         if takes and (title := _TITLE.match(line.text)):
-            paragraphs.append(Paragraph(title[1], title[2] or "", takes, Line(line.number, line.text[title.end() :])))
+            paragraphs.append(
+                Paragraph(title[1], title[2] or "", takes, PastedLine(line.number, line.text[title.end() :]))
+            )
         else:
             loose.append(line)
     return paragraphs, loose
