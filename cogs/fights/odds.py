@@ -62,7 +62,7 @@ async def odds(interaction: Interaction, monsters: str | None) -> Reply:
             await send(interaction, Reply(odds_text(found, matchup, " Still playing…"), private=True))
         while len(found.rounds) < ENOUGH and time.time() < began + LAST_SECONDS and not client.stopping:
             until = min(time.time() + _SLICE_SECONDS, began + LAST_SECONDS)
-            found = await client.workers.odds.run(forecast, matchup, interaction.id + len(found.rounds), until, found)
+            found = await client.workers.odds.run(forecast, matchup, interaction.id, until, found)
     return Reply(odds_text(found, matchup), private=True, replaces=True)
 
 

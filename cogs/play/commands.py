@@ -123,7 +123,7 @@ class Rolls(commands.Cog, description="Play from the sheet"):
         how = {"mode": mode, "bonus": bonus, "dc": dc, "grip": grip, "options": options, "damage": damage}
         return await act(interaction, target, secret, who, kind="attack", name=weapon, **how)
 
-    @app_commands.autocomplete(tier=completion.tiers)
+    @app_commands.autocomplete(tier=completion.tiers, slot=completion.tiers)
     @app_commands.autocomplete(
         spell=from_sheet("spell"),
         target=completion.targets,
@@ -132,12 +132,13 @@ class Rolls(commands.Cog, description="Play from the sheet"):
         who=completion.who,
     )
     @command(
-        "Cast a spell: the casting roll, then what it does.",
+        "Cast a spell, and apply what it does.",
         spell="One that you know",
         target=TARGET,
         tier="A higher tier, at −4 casting skill for each",
         metamagic="Such as: empowered, silent",
         choice="The energy, curse or creature. Left out: you are asked",
+        slot="5e: the slot's level, or 0 for a ritual. Left out: the lowest",
         **_OPTIONS,
     )
     async def cast(
@@ -153,7 +154,9 @@ class Rolls(commands.Cog, description="Play from the sheet"):
         metamagic: Text | None = None,
         choice: Text | None = None,
         who: Text | None = None,
+        slot: int | None = None,
     ) -> Reply:
+        tier = tier if slot is None else slot
         how = {"mode": mode, "bonus": bonus, "dc": dc, "tier": tier, "metamagic": metamagic}
         return await act(interaction, target, secret, who, kind="cast", name=spell, choices=choice and [choice], **how)
 

@@ -1,7 +1,7 @@
 """Modifiers and effects in plain words."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from rules.character.effect import Effect
@@ -11,6 +11,7 @@ from rules.content.modifiers import Modifier
 from rules.content.monsters import Monster, MonsterAbility
 from rules.content.vocabulary import Vocabulary
 from rules.engine.creature import Creature
+from rules.engine.stats import Stat
 from rules.names import listing
 from rules.scores.attributes import ATTRIBUTES
 
@@ -88,14 +89,23 @@ def speed_words(monster: Monster) -> str:
     return ", ".join(f"{way} {feet} ft" for way, feet in [("speed", monster.speed), *monster.speeds.items()] if feet)
 
 
+def _for(bearer: Creature | None, modifiers: Iterable[Modifier]) -> Iterator[Modifier]:
+    """An edge on an AC that is not rolled is said as the attacker's."""
+    for each in modifiers:
+        if bearer and each.to == "ac" and "advantage" in each.how and not bearer.profile.rolls("ac"):
+            when = each.when.replace("against", "with") if each.occasions & {"melee", "ranged"} else each.when
+            each = Stat((each,)).mirrored[0]._replace(to="attacks against it", when=when)
+        yield each
+
+
 def effect_words(effect: Effect, bearer: Creature | None = None) -> str:
     """What it does. With its bearer, that includes what its conditions do."""
-    said = [modifier_words(effect.modifiers)]
+    said = [modifier_words(_for(bearer, effect.modifiers))]
     if bearer is None:
         said += [name.lower() for name in effect.includes]
     else:
         for entry in bearer.profile.included(effect):
-            does = modifier_words(entry.modifiers)
+            does = modifier_words(_for(bearer, entry.modifiers))
             said.append(f"{entry.name.lower()} ({does})" if does else entry.name.lower())
     if effect.becomes and (form := bearer and bearer.profile.form):
         said.insert(0, f"has the form of a {form.size} {form.type}, with {speed_words(form)}")

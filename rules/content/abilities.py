@@ -291,12 +291,13 @@ class Ability(OutcomeSpec):
     pool: str = ""
     """The name under which its uses are counted, where several abilities share them."""
     costs: int = 1
-    """How many uses it spends."""
+    """How many uses it spends. With 0, as many as its user chooses, which `skill` then stands for."""
     when: Literal["hit", "struck", "turn start", "turn end", "aura", "death"] | None = None
     """It goes off by itself: after its user's `hit`, on whoever has `struck` its user in melee, on its user at `turn
     start` or `turn end`, as an `aura` on those near, or at its user's `death`."""
     after: tuple[str, ...] = ()
-    """For `when = "hit"`: the abilities whose hits it follows. Left out: the plain attack."""
+    """For `when = "hit"`: a monster's abilities whose hits it follows, or else its plain attack. For a character's
+    feature: what must all hold, such as `rage`, `melee weapons` or `a hurt target`."""
     rider: "Ability | None" = None
     """What follows each of its hits, with a roll of its own, such as a save against poison."""
     series: tuple[str, ...] = ()
@@ -321,6 +322,8 @@ class Ability(OutcomeSpec):
     """Its area in feet, such as `sphere 20`, `cone 15`, `cube 10`, `emanation 15` or `line 100 by 5`."""
     zone: bool = False
     """Whether its area stays on a map while it lasts, and acts on those who enter it."""
+    up_to: Size | None = None
+    """It works only on creatures of this size or smaller."""
     hp_at_most: int | None = None
     """It hits with no roll if the target has no more hit points than this, and otherwise misses."""
     fails_in_metal: bool = False
@@ -395,13 +398,17 @@ class Boost(Model):
     """A metamagic: a change to a spell that counts as so many `tiers`."""
 
     name: str
-    tiers: int
+    tiers: int = 0
     aliases: tuple[str, ...] = ()
     maximizes: bool = False
     percent: int = 100
     """Of what its dice come to."""
     lasts_times: int = 1
     quickens: bool = False
+    hinders: bool = False
+    """Its first target saves with disadvantage."""
+    spares: bool = False
+    """It leaves out those on its caster's side."""
 
 
 _KEYS = Ability.model_fields.keys() - {"tiers"}

@@ -199,6 +199,15 @@ class WeaponProperty(Model):
     """How many of them attack."""
     thrown: bool = False
     two_handed: bool = False
+    light: bool = False
+    """Another such weapon makes an extra attack."""
+    nicks: bool = False
+    """That extra attack takes no bonus action."""
+    reaches: bool = False
+    grazes: bool = False
+    """A miss deals the attribute's modifier."""
+    cleaves: bool = False
+    """Once a turn, a hit goes on to a second creature."""
     loading: bool = False
     """It shoots once a round."""
     rerolls: bool = False

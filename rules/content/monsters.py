@@ -162,6 +162,10 @@ class Monster(Model):
         """Its own and those of its type and subtypes, each with a source that a reply can name."""
         return _with_traits(self.modifiers, (self.type, *self.subtypes))
 
+    @property
+    def own_modifiers(self) -> tuple[Modifier, ...]:
+        return _with_traits(self.modifiers, ())
+
     def dc_of(self, ability: MonsterAbility) -> int:
         """What a defence against it must reach."""
         if ability.dc is not None:

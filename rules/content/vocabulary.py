@@ -34,6 +34,9 @@ class Vocabulary(Model):
     """The save that keeps a spell going after damage."""
     concentration_by_half: bool = False
     """That save's DC is half the damage, from 10 to 30. Otherwise it is 10 + the damage."""
+    knocked_out_at: int = 0
+    """The hit points that a blow which knocks out leaves."""
+    kinds_share_initiative: bool = False
     counts_actions: bool = False
     """A turn's action, bonus action and reaction are spent."""
     naturals_defend: bool = False

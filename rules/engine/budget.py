@@ -1,6 +1,8 @@
 """What abilities use up: a turn's actions and movement, and the uses that come back with a turn, a rest or a d6."""
 
-from rules.content.abilities import Ability
+from functools import lru_cache
+
+from rules.content.abilities import Ability, Cost
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Happened, Noted
@@ -12,6 +14,12 @@ from rules.names import count
 TURN = {"action": "action", "bonus": "bonus action", "reaction": "reaction", "legendary": "legendary actions"}
 """What a turn has, each with its name in replies."""
 _ONE_A_TURN = UsePool(1, "turn")
+
+
+@lru_cache(maxsize=1024)
+def cost(takes: Cost, pool: str = "") -> Ability:
+    """A cost alone, for what is not paid for as its own data says."""
+    return Ability(takes=takes, pool=pool)
 
 
 def _pool(creature: Creature, name: str) -> UsePool:

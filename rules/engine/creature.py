@@ -10,7 +10,7 @@ from rules.character.effect import Effect
 from rules.character.model import Companion, Health, Item
 from rules.engine.fight import Side
 from rules.engine.profile import Profile
-from rules.names import fold
+from rules.names import fold, words
 
 P = TypeVar("P", bound=Profile, default=Profile, covariant=True)
 State = Literal["up", "dying", "stable", "dead"]
@@ -69,6 +69,11 @@ class Creature(Generic[P]):
     @property
     def is_character(self) -> bool:
         return self.profile.sheet is not None
+
+    @property
+    def occasion(self) -> str:
+        """How a modifier names it, as in `advantage attack against goblin 2`."""
+        return " ".join(word for word in words(self.name) if word not in ("and", "or"))[:60] or "it"
 
     @property
     def is_foe(self) -> bool:

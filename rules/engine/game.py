@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
+from rules import dice
 from rules.character.career import adjust_score
 from rules.character.model import Character, MemberTerms
 from rules.character.sheet import Sheet
@@ -19,7 +20,7 @@ from rules.engine.character import CharacterProfile
 from rules.engine.creature import Creature
 from rules.engine.game_help import GameHelp
 from rules.engine.monster import MonsterProfile
-from rules.engine.rolls import die
+from rules.engine.rolls import die, once
 from rules.engine.sheet_text import SheetText
 from rules.engine.use import Use
 from rules.errors import RuleError
@@ -111,6 +112,11 @@ class Game:
     def finds_an_image(self, images: int, rng: random.Random) -> bool:
         """Whether an attack on a creature with so many mirror images strikes one of them."""
         return die(images + 1, rng) > 1
+
+    def dispelling(self, use: Use, most: int, rng: random.Random) -> tuple[dice.Outcome, int]:
+        """Its check, and the highest tier that it ends: its own, or one whose DC of 10 + the tier is reached."""
+        outcome = once(f"1d20{use.values.get('mod', 0):+}", rng)
+        return outcome, max(use.tier or 0, outcome.total - 10)
 
     def lasting_names(self, book: Book) -> list[str]:
         """The spells and powers that /effect add can put on a creature, beside the book's conditions."""

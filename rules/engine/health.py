@@ -9,7 +9,7 @@ from rules.engine.creature import DEATH_SAVES, Creature
 from rules.engine.events import Happened, Healed, HealthChanged, Hurt
 from rules.engine.outcomes import Damage, DefenceDue, HitOutcome, PendingHit
 from rules.engine.profile import Profile, remembered
-from rules.engine.rolls import die
+from rules.engine.rolls import die, roll_check
 from rules.engine.scene import Scene
 from rules.errors import RuleError
 from rules.names import count
@@ -76,7 +76,7 @@ def hurt(scene: Scene, creature: Creature, outcome: HitOutcome) -> int:
             creature = creature.but(creature.health.but(spent=scene.now(creature).health.spent))
             health = creature.at(1)
         elif outcome.knocks_out and creature.hp:
-            health = creature.at(0, stable=True)
+            health = creature.at(left := creature.profile.words.knocked_out_at, stable=not left)
         else:
             felt = (damage for damage, each in zip(outcome.damage, amounts, strict=True) if each)
             types = {word for damage in felt for word in (damage.type, *(damage.weapon or ()))}
@@ -84,6 +84,10 @@ def hurt(scene: Scene, creature: Creature, outcome: HitOutcome) -> int:
             health = creature.profile.at_zero(creature, excess, outcome.critical, types)
         creature = creature.but(health)
     effects.update(scene, creature, Hurt(creature, before, "", outcome.damage, amount, tuple(dict.fromkeys(reasons))))
+    if outcome.knocks_out and before.hp and wound >= before.hp and creature.hp:
+        effects.inflict(scene, creature, creature.profile.words.down)
+    if amount:
+        creature.profile.after_damage(scene, scene.now(creature), outcome)
     for effect in scene.now(creature).effects:
         if effect.soaks == 0 or (amount and "damage" in effect.ends_on):
             effects.end(scene, creature, effect)
@@ -173,14 +177,18 @@ def death_save(scene: Scene, creature: Creature) -> None:
         if creature.id in scene.fight.saved:
             raise RuleError(f"{creature.name} has rolled this round's death save. The next is in the next round.")
         scene.fight = scene.fight.but(saved=(*scene.fight.saved, creature.id))
-    d20, health = die(20, scene.rng), creature.health
+    check, health = roll_check(creature.profile.death_save, None, scene.rng), creature.health
+    d20, total = (
+        check.d20.natural,
+        f"{check.total}{f' (d20: {check.d20.natural})' * (check.total != check.d20.natural)}",
+    )
     if d20 == 20:
         health, result = creature.at(1), "1 hit point"
-    elif d20 < 10:
+    elif check.total < 10 or d20 == 1:
         health, result = (creature.failing(2), "two failures") if d20 == 1 else (creature.failing(1), "a failure")
     elif health.successes + 1 == DEATH_SAVES:
         health, result = creature.at(0, stable=True), "a success"
     else:
         health, result = creature.at(0, successes=health.successes + 1, failures=health.failures), "a success"
     after = creature.but(health)
-    effects.update(scene, after, HealthChanged(after, creature, f"rolls a death save of {d20}: {result}"))
+    effects.update(scene, after, HealthChanged(after, creature, f"rolls a death save of {total}: {result}"))

@@ -13,7 +13,7 @@ from rules.content.monsters import Monster
 from rules.engine.creature import Creature
 from rules.engine.events import Happened, Joined
 from rules.engine.fight import MAX_COMBATANTS, Combatant, Fight, Side
-from rules.engine.rolls import die, roll_check
+from rules.engine.rolls import roll_check
 from rules.engine.scene import Scene
 from rules.errors import RuleError
 from rules.names import count, fold
@@ -94,6 +94,13 @@ def draw_in(scene: Scene, creature: Creature) -> None:
         join(scene, scene.creatures[creature.owner] if creature.owner else creature)
 
 
+def _initiative(scene: Scene, fight: Fight, monster: Monster, side: Side) -> int | None:
+    shares = scene.book.vocabulary.kinds_share_initiative
+    for other in (each for each in fight.combatants if shares and (each.kind, each.side) == (monster.name, side)):
+        return other.initiative
+    return roll_check(scene.game.monster(scene.book, monster).initiative, None, scene.rng).total
+
+
 def add(
     scene: Scene, monsters: Sequence[Monster], side: Side = "foes", hidden: bool = False, **more: object
 ) -> list[Creature]:
@@ -110,7 +117,7 @@ def add(
             block=None if monster == usual else monster,
             number=number,
             hidden=hidden,
-            initiative=die(20, scene.rng) if fight.order == "initiative" else None,
+            initiative=_initiative(scene, fight, monster, side) if fight.order == "initiative" else None,
         )
         fight = _with(fight.but(serial=fight.serial + 1), combatant.but(**more))
         added.append(combatant.id)

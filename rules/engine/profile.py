@@ -137,6 +137,10 @@ class Profile(ABC):
         return NOTHING
 
     @property
+    def death_save(self) -> Stat:
+        return NOTHING
+
+    @property
     @abstractmethod
     def speed(self) -> int: ...
 
@@ -171,6 +175,9 @@ class Profile(ABC):
         return
 
     def regenerate(self, scene: "Scene", creature: "Creature", amount: int) -> None:
+        return
+
+    def after_damage(self, scene: "Scene", creature: "Creature", outcome: HitOutcome) -> None:
         return
 
     def endures(self, scene: "Scene", creature: "Creature", damage: int, outcome: HitOutcome) -> bool:

@@ -94,6 +94,17 @@ def roll_extras(stat: Stat, rng: random.Random) -> tuple[ExtraDice, ...]:
     return tuple(ExtraDice(part.source, once(part.dice[1:], rng), -1 if part.dice[0] == "-" else 1) for part in rolled)
 
 
+def _with_tricks(d20: D20, tricks: list[str], rng: random.Random) -> D20:
+    """What takes a face's place is shown after it."""
+    faces, natural = d20.faces, d20.natural
+    if "reroll ones" in tricks and 1 in faces:
+        kept = [*faces[: faces.index(1)], *faces[faces.index(1) + 1 :], die(20, rng)]
+        faces, natural = (*faces, kept[-1]), min(kept) if d20.mode == "disadvantage" else max(kept)
+    if "take ten" in tricks and natural < 10:
+        faces, natural = (*faces, 10), 10
+    return D20(faces, natural, d20.mode)
+
+
 def roll_check(bonus: Stat, dc: int | None, rng: random.Random, options: RollOptions = PLAIN) -> Check:
     """Advantage and disadvantage, from whatever sources, cancel."""
     edge = bonus.edge
@@ -101,5 +112,7 @@ def roll_check(bonus: Stat, dc: int | None, rng: random.Random, options: RollOpt
         better, worse = (options.mode == mode or bonus.has(mode) for mode in ("advantage", "disadvantage"))
         edge = better - worse
     d20 = roll_d20(rng, None if not edge else "advantage" if edge > 0 else "disadvantage")
+    if bonus.tricks:
+        d20 = _with_tricks(d20, bonus.tricks, rng)
     given = (ExtraDice("bonus", once(options.extra, rng)),) if options.extra else ()
     return Check(d20, bonus, roll_extras(bonus, rng) + given if bonus.has_dice else given, dc)

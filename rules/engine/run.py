@@ -14,9 +14,9 @@ from rules.engine.outcomes import DefenceDue, HitOutcome, PendingHit
 from rules.engine.rolls import PLAIN, Check, RollOptions, die, roll_check
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
-from rules.engine.use import OutcomeRoller, Use
+from rules.engine.use import SIZES, OutcomeRoller, Use
 from rules.errors import RuleError
-from rules.names import count
+from rules.names import count, listing
 
 _CRUSHING_MARGIN = 10
 
@@ -27,6 +27,14 @@ def check_targets(name: str, ability: Ability, actor: Creature, targets: Sequenc
         raise RuleError(f"{name} is not aimed at another creature. Leave the target out.")
     if most and not ability.area and len(targets) > most:
         raise RuleError(f"{name} reaches {count(most, 'target')} here, and {len(targets)} are named. Name fewer.")
+
+
+def require_alive(targets: Sequence[Creature]) -> None:
+    """Before something is spent on them."""
+    if targets and all(each.health.dead for each in targets):
+        raise RuleError(
+            f"{listing([each.name for each in targets[:5]])} {'are' if targets[1:] else 'is'} dead already."
+        )
 
 
 def meant(ability: Ability, actor: Creature, targets: Sequence[Creature]) -> Sequence[Creature]:
@@ -58,19 +66,29 @@ def run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], op
             running.roller = OutcomeRoller(scene, actor, use)
         if (pending := running.at(target and scene.now(target))) and target:
             reached.append(target.id)
+            running.roller.aimed_at = target.occasion if ability.effects else ""
             if sustained and target.id == actor.id:
                 own = pending
             else:
                 hits.deliver(scene, target, pending)
-        if target and target.effects and ability.against in target.profile.words.attacked:
-            for spent in (each for each in target.effects if "attacked" in each.ends_on):
-                effects.end(scene, target, spent)
+        if target and (target.effects or actor.effects) and ability.against in target.profile.words.attacked:
+            _after_an_attack(scene, actor, target)
     if (reached and (sustained or ability.effects)) or ((ability.repeats or ability.zone) and not use.again):
         running.stay_with_actor(own, sustained, [key for key in dict.fromkeys(reached) if key != actor.id])
     if reached and ability.summons_stay:
         companions.keep(scene, actor, use)
     scene.concentrating = ""
     return running.may_have_hit
+
+
+def _after_an_attack(scene: Scene, actor: Creature, target: Creature) -> None:
+    """Both are as they were before it. What was for one attack on that target ends."""
+    for spent in (each for each in target.effects if "attacked" in each.ends_on):
+        effects.end(scene, target, spent)
+    for spent in (
+        e for e in actor.effects if e.at_turn_end and e.modifiers and target.occasion in e.modifiers[0].occasions
+    ):
+        effects.end(scene, actor, spent)
 
 
 def backfire(scene: Scene, actor: Creature, use: Use) -> None:
@@ -82,7 +100,7 @@ def backfire(scene: Scene, actor: Creature, use: Use) -> None:
 
 
 def situations(scene: Scene, actor: Creature, target: Creature) -> frozenset[str]:
-    """Those of `stats.SITUATIONS` that hold."""
+    """Those of `stats.SITUATIONS` that hold, and who and what the target is."""
     conditions = target.profile.conditions
     holding = {
         "an ally beside": positions.has_an_ally_beside(scene, actor, target),
@@ -91,7 +109,7 @@ def situations(scene: Scene, actor: Creature, target: Creature) -> frozenset[str
         "a prone target": "Prone" in conditions,
         "a grappled target": "Grappled" in conditions or "Grappling" in conditions,
     }
-    return frozenset(name for name, holds in holding.items() if holds)
+    return target.profile.types.union([target.occasion], (name for name, holds in holding.items() if holds))
 
 
 def _is_defenceless(target: Creature, use: Use) -> bool:
@@ -163,7 +181,7 @@ class _Running:
         bonus = self.use.attack
         if (
             target is None
-            or not (bonus.situational or self.place.attack)
+            or not (bonus.situational or bonus.possible or self.place.attack)
             or against not in target.profile.words.attacked
         ):
             return bonus
@@ -209,7 +227,7 @@ class _Running:
         if not (target and (ability.easy_for or ability.hard_for)):
             return 0
         is_fought = target.id in self.scene.places and target.side != self.actor.side
-        kinds = {target.profile.type, target.profile.size, "foes" if is_fought else ""}
+        kinds = {target.profile.type, target.profile.size, target.id, "foes" if is_fought else ""}
         return bool(kinds & set(ability.hard_for)) - bool(kinds & set(ability.easy_for))
 
     def _with_added_damage(self, ability: Ability, target: Creature | None) -> Ability:
@@ -292,6 +310,9 @@ class _Running:
             return None
         if target and (self.shrugs_off(target, ability) or (target.effects and self._is_warded(target, ability))):
             return None
+        if target and ability.up_to and SIZES.index(target.profile.size) > SIZES.index(ability.up_to):
+            self.scene.tell(Happened(target, "is too large"))
+            return None
         if target and not ability.targets:  # Whatever it is rolled against is not its user.
             if ability.against:
                 self._attack(None, ability, ability.against, False)
@@ -321,9 +342,12 @@ class _Running:
             elif against and checks[0].lands is None:
                 due.append(DefenceDue(against, checks[0].total, 0, self._cover(against)))
             first = first if second else checks
-        if ability.against in self.actor.profile.words.attacked and (self.actor.effects or target):
+        if ability.against in self.actor.profile.words.attacked:
             if target and self._is_foiled(target):
                 return None
+            if self.use.when_it_hits and first:
+                self.use = self.use.when_it_hits(target, first[0])
+                self.roller, ability = OutcomeRoller(self.scene, self.actor, self.use), self.use.ability
             ability = self._with_added_damage(ability, target)
         self.may_have_hit = True
         pending = self._hit(target, ability, first, due)

@@ -68,7 +68,7 @@ class Scene:
             self.recast(fight.without(*absent) if absent else fight)
 
     def now(self, creature: Creature[P]) -> Creature[P]:
-        return cast(Creature[P], self.creatures[creature.id])
+        return cast("Creature[P]", self.creatures[creature.id])
 
     def bring(self, creature: Creature) -> None:
         """Puts in one that is not here yet, with its companions."""

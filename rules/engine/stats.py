@@ -13,7 +13,7 @@ SITUATIONS = frozenset(("an ally beside", "bloodied", "a hurt target", "a prone 
 class Stat:
     """A number, with the modifiers that make it. It never changes."""
 
-    __slots__ = ("edge", "has_dice", "outdone", "parts", "possible", "situational", "total")
+    __slots__ = ("edge", "has_dice", "outdone", "parts", "possible", "situational", "total", "tricks")
 
     def __init__(
         self,
@@ -31,6 +31,8 @@ class Stat:
         """What would count on an occasion that only the table can judge."""
         self.total = sum([part.amount for part in parts])
         """Without any dice."""
+        self.tricks = [part.to for part in parts if part.how == "can"]
+        """What changes the d20 itself: `reroll ones` and `take ten`."""
         self.has_dice = any(part.dice for part in parts)
         self.edge = self.has("advantage") - self.has("disadvantage")
         """1 for advantage and -1 for disadvantage. The two cancel."""
@@ -43,7 +45,8 @@ class Stat:
         return Stat((*self.parts, *more), self.outdone, self.possible, self.situational) if more else self
 
     def given(self, situations: Collection[str]) -> "Stat":
-        return self.plus(*(each for each in self.situational if not each.occasions.isdisjoint(situations)))
+        met = [each for each in (*self.situational, *self.possible) if not each.occasions.isdisjoint(situations)]
+        return Stat((*self.parts, *met), self.outdone, tuple(m for m in self.possible if m not in met)) if met else self
 
     @property
     def mirrored(self) -> list[Modifier]:

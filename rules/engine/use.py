@@ -1,7 +1,7 @@
 """One use of an ability, with its user's numbers; and rolling what its data leaves to the dice."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, get_args
 
@@ -17,7 +17,7 @@ from rules.engine import effects
 from rules.engine.creature import Creature
 from rules.engine.events import Rolled
 from rules.engine.outcomes import Damage, HitOutcome
-from rules.engine.rolls import ExtraDice, once, roll_extras
+from rules.engine.rolls import Check, ExtraDice, once, roll_extras
 from rules.engine.scene import Scene
 from rules.engine.stats import NOTHING, Stat
 from rules.names import MAX_NAME
@@ -77,6 +77,8 @@ class Use:
     """For saves that its effects repeat. Left out, it is what `attack` comes to."""
     riders: tuple["Use", ...] = ()
     """What follows each of its hits."""
+    when_it_hits: "Callable[[Creature | None, Check], Use] | None" = None
+    """Gives the use as it is for a hit, with whatever is paid for only then."""
     again: bool = False
     """It is aimed once more while it lasts, and is not a new casting."""
 
@@ -101,12 +103,14 @@ def _doubled(notation: str) -> str:
 class OutcomeRoller:
     """Turns an OutcomeSpec into a HitOutcome. Each of its dice is rolled once, for all targets."""
 
-    __slots__ = ("_actor", "_rolls", "_scene", "_totals", "_use")
+    __slots__ = ("_actor", "_rolls", "_scene", "_totals", "_use", "aimed_at")
 
     def __init__(self, scene: Scene, actor: Creature, use: Use) -> None:
         self._scene, self._actor, self._use = scene, actor, use
         self._rolls: dict[object, tuple[tuple[dice.Outcome, ...], tuple[ExtraDice, ...]]] = {}
         self._totals: dict[object, int] = {}
+        self.aimed_at = ""
+        """What `the target` stands for in a modifier: see `Creature.occasion`."""
 
     def _filled(self, formula: str, target: Creature | None) -> str:
         if not formulas.NAMED.search(formula):
@@ -167,7 +171,10 @@ class OutcomeRoller:
             times = (1, 1) if spec.extra or doubles else (rolls, rolls if critical else 1)
             # With no target, nothing else shows a fixed amount.
             more = {} if target else {"condition": ""}
-            bonus, what = NOTHING if place else use.damage_bonus, f"{spec.type} damage" if spec.type else "damage"
+            bonus, what = (
+                NOTHING if place or spec.extra else use.damage_bonus,
+                f"{spec.type} damage" if spec.type else "damage",
+            )
             notation = self._filled(spec.dice, target)
             if doubles and not spec.extra:
                 notation, bonus = (
@@ -185,6 +192,8 @@ class OutcomeRoller:
 
     def _fixed(self, modifier: Modifier, target: Creature | None) -> Modifier:
         """Dice stay dice on what is rolled. On an attribute, a speed or a resistance they are rolled now."""
+        if modifier.when == "against the target":
+            modifier = modifier._replace(when=f"against {self.aimed_at}")
         if not modifier.dice:
             return modifier
         sign, formula = modifier.dice[0], self._filled(modifier.dice[1:], target)
@@ -250,9 +259,8 @@ class OutcomeRoller:
     def _dispelling(self, most: int) -> int:
         """A check is no effect of the spell, so nothing boosts it."""
         if "dispel" not in self._totals:
-            outcome = once(f"1d20+{min(self._use.skill, most)}", self._scene.rng)
+            outcome, self._totals["dispel"] = self._scene.game.dispelling(self._use, most, self._scene.rng)
             self._scene.tell(Rolled(self._actor, "to dispel", outcome.total, (outcome,)))
-            self._totals["dispel"] = (outcome.total - 10) // 2
         return self._totals["dispel"]
 
     def outcome(

@@ -26,6 +26,9 @@ MAX_ROUNDS = 50
 ENOUGH = 1600
 """Trials, for 3 points either way with the rounding to a whole one."""
 _FEWEST = 10
+_under_way: dict[int, tuple[Scene, Tactics]] = {}
+"""By seed. Tactics take a while to find, so a forecast that goes on keeps them."""
+_MOST_UNDER_WAY = 4
 _Z = statistics.NormalDist().inv_cdf(0.975)
 
 
@@ -153,9 +156,13 @@ def forecast(
     matchup: Matchup, seed: int, until: float = math.inf, found: Forecast | None = None, trials: int = ENOUGH
 ) -> Forecast:
     """Plays until there are `trials`, with those `found` already, or until the time `until`."""
-    rng, found = random.Random(seed), found or Forecast()
-    start = matchup.scene(rng)
-    tactics = Tactics(start)
+    found = found or Forecast()
+    if not found.rounds or seed not in _under_way:
+        if len(_under_way) >= _MOST_UNDER_WAY:
+            del _under_way[next(iter(_under_way))]
+        _under_way[seed] = (start := matchup.scene(random.Random(seed + len(found.rounds)))), Tactics(start)
+    start, tactics = _under_way[seed]
+    rng = start.rng
     for each in sorted(start.combatants(), key=lambda each: not each.is_foe):
         unplayed = list(tactics.unplayed(each)) if each.max_hp and each.state != "dead" else []
         if unplayed or not each.max_hp:

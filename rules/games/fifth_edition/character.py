@@ -1,7 +1,105 @@
 """A 5e character in play."""
 
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+from rules.content.modifiers import Modifier
+from rules.content.vocabulary import Rest
+from rules.engine import budget, checks, effects, health
+from rules.engine.actions import Action, Offer, Question, Toggle
+from rules.engine.creature import Creature
+from rules.engine.events import Activated, Rested
+from rules.engine.outcomes import HitOutcome, PendingHit
+from rules.engine.scene import Scene
+from rules.engine.stats import Stat
+from rules.errors import RuleError
+from rules.games.fifth_edition import attacking, casting, features, menus
+from rules.games.fifth_edition.attack_options import MANEUVERS, read_options
 from rules.games.fifth_edition.numbers import FifthNumbers
+from rules.games.fifth_edition.rolls import evaded
+from rules.names import fold
+from rules.scores.attributes import Attribute
 
 
 class FifthCharacter(FifthNumbers):
     """Its numbers, and what it does with them."""
+
+    def perform(
+        self, scene: Scene, actor: Creature[Self], action: Action, targets: Sequence[Creature]
+    ) -> Question | None:
+        if action.kind == "use" and fold(action.name) in MANEUVERS:
+            action = action.but(kind="attack", name="", options=f"{action.name}, single")
+        if action.kind == "attack":
+            return attacking.attack(scene, actor, action, targets)
+        is_anyones = action.kind == "use" and checks.basic_named(self, action.name)
+        name = features.feature_named(self, action.name) if action.kind == "use" and not is_anyones else None
+        if action.kind in ("check", "cast") and not self.book.skills.get(action.name):
+            name = next((each for each in self.usable if fold(each) == fold(action.name)), None)
+        if name:
+            use = self._attack_with if self.usable[name].ability.series else features.use_feature
+            return use(scene, actor, name, action, targets)
+        if action.kind == "cast":
+            return casting.cast(scene, actor, action, targets)
+        return super().perform(scene, actor, action, targets)
+
+    def _attack_with(
+        self, scene: Scene, hero: features.FifthHero, name: str, action: Action, targets: Sequence[Creature]
+    ) -> Question | None:
+        """A feature whose `series` names weapons, as Flurry of Blows does."""
+        cost = features.cost_of(self.usable[name])
+        effects.require_able(hero, "attacks")
+        if question := budget.obstacle(scene, hero, name, cost, action):
+            return question
+        scene.tell(Activated(hero, "uses", name, None))
+        budget.pay(scene, hero, name, cost)
+        attacking.Attacking(scene, hero, action, read_options(self, action.options)).series(cost.series, targets)
+        return None
+
+    def offers(self, chosen: Action | None = None) -> dict[str, Offer]:
+        return menus.offers(self, chosen if chosen and chosen.tier else None) | super().offers()
+
+    def toggles(self, action: Action) -> dict[str, Toggle]:
+        return menus.toggles(self, action)
+
+    def suggestions(self, option: str, action: Action | None = None) -> dict[str, str]:
+        return menus.suggestions(self, option, action) | super().suggestions(option, action)
+
+    def covers_party(self, action: Action) -> bool:
+        name = features.feature_named(self, action.name) if action.kind == "use" else None
+        return bool(name and self.usable[name].ability.allies)
+
+    def roll(self, key: Attribute, *targets: str, base: Iterable[Modifier] = (), occasions: Iterable[str] = ()) -> Stat:
+        """With what changes the d20 itself, as a halfling's luck does."""
+        is_trained = "checks" in targets and any(part.source == "proficiency" for part in base)
+        tricks = ("reroll ones", "take ten") if is_trained else ("reroll ones",)
+        return super().roll(key, *targets, *tricks, base=base, occasions=occasions)
+
+    @property
+    def death_save(self) -> Stat:
+        return self.stats.of("death saves", "saves", "reroll ones")
+
+    def evades(self, pending: PendingHit, outcome: HitOutcome) -> HitOutcome | None:
+        return evaded(self, pending, outcome)
+
+    @classmethod
+    def check_hit_dice(cls, kind: Rest, hit_dice: int) -> None:
+        if kind == "respite":
+            raise RuleError("A long rest heals everything, and spends no Hit Dice. Leave hit_dice out.")
+        if hit_dice < 0:
+            raise RuleError("The Hit Dice to spend are 0 or more.")
+
+    def recover(self, scene: Scene, hero: Creature[Self], kind: Rest, hit_dice: int | None) -> None:
+        """A short rest spends Hit Dice, the largest first. A long one heals, and brings them all back."""
+        if kind == "respite":
+            scene.put(hero := hero.but(hero.health.but(hit_dice_spent=0)))
+            return super().recover(scene, hero, kind, None)
+        scene.tell(Rested(hero, hero, "takes a short rest"))
+        wanted = 1 if hit_dice is None else hit_dice
+        for sides in self.sheet.hit_dice:
+            before = scene.now(hero)
+            if (most := min(wanted, budget.left(scene, hero, f"d{sides}"))) and before.hp < before.max_hp:
+                health.spend_hit_dice(scene, hero, most, sides)
+                spent = before.hit_dice_left - scene.now(hero).hit_dice_left
+                budget.spend(scene, hero, f"d{sides}", spent)
+                wanted -= spent
+        return None

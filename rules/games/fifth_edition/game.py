@@ -1,5 +1,6 @@
 """Fifth edition as a Game."""
 
+import random
 from collections.abc import Mapping
 from typing import ClassVar
 
@@ -8,8 +9,10 @@ from rules.character.model import Character
 from rules.character.sheet import Sheet
 from rules.content.book import Book
 from rules.engine.game import Game
+from rules.engine.rolls import die
 from rules.games.fifth_edition import career
 from rules.games.fifth_edition.character import FifthCharacter
+from rules.games.fifth_edition.monster import FifthMonster
 from rules.games.fifth_edition.sheet import FifthSheet, fifth_sheet
 from rules.games.fifth_edition.sheet_text import FifthText
 from rules.names import fold
@@ -20,9 +23,14 @@ class FifthEdition(Game):
     title = "fifth edition"
     sheet_class = FifthSheet
     character = FifthCharacter
+    monster = FifthMonster
     text_class = FifthText
     fixed_settings: ClassVar[Mapping[str, object]] = {"xr": 0, "encumbrance": False}
     usual_settings: ClassVar[Mapping[str, object]] = {"table": "5e", "array": STANDARD_ARRAY}
+
+    def finds_an_image(self, images: int, rng: random.Random) -> bool:
+        """A d6 for each, and any of 3 or more."""
+        return max(die(6, rng) for _ in range(images)) >= 3
 
     def award(self, sheet: Sheet, xr: int) -> Character:
         return career.award_xp(fifth_sheet(sheet), xr)

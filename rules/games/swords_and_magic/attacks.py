@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rules.character import gear
-from rules.engine import effects
+from rules.engine import effects, supplies
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Attacked, AttacksLeft, Happened, Noted, Rolled
@@ -20,33 +19,14 @@ from rules.games.swords_and_magic.weapons import at_hand, best_weapon
 _FRESH = Progress()
 
 
-def _shots_left(hero: SwordsHero, ammunition: str) -> int | None:
-    """None for a character who has never listed any, and so does not count it."""
-    item = gear.carried(hero.profile.book, hero.gear, ammunition) if ammunition else None
-    return item.quantity if item else 0 if ammunition in hero.ammunition else None
-
-
-def _obstacle(hero: SwordsHero, action: Action, planned: Plan) -> Question | None:
-    """A weapon that is not at hand does not attack, nor one that has run out of ammunition, unless a GM says so."""
-    weapon = planned.swings[0].attack.weapon
-    if name := planned.lacking:
-        is_shield = (entry := hero.profile.book.weapons.get(name)) and not entry.is_item
-        text = f"{hero.name} is not wearing that shield." if is_shield else f"{hero.name} does not carry {name}."
-        return Question(about="overrule", text=text, action=action, mend=name)
-    if _shots_left(hero, weapon.ammunition) == 0:
-        text = f"{hero.name} has no {weapon.ammunition} left. Buy more with /gear buy, or use another weapon."
-        return Question(about="overrule", text=text, action=action)
-    return None
-
-
 def attack(scene: Scene, hero: SwordsHero, action: Action, targets: Sequence[Creature]) -> Question | None:
     """Each target is attacked until it drops. Attacks that were left over are made first, if the weapon is the same."""
     if not action.name:
-        usable = (arm.name for arm in at_hand(hero.profile) if _shots_left(hero, arm.weapon.ammunition) != 0)
+        usable = (arm.name for arm in at_hand(hero.profile) if supplies.shots_left(hero, arm.weapon.ammunition) != 0)
         action = action.but(name=scene.last_weapon if scene.last_weapon in usable else best_weapon(hero.profile).name)
     planned = plan(hero.profile, action)
     effects.require_able(hero, "attacks", occasions=planned.swings[0].attack.occasions)
-    if not action.overruled and (question := _obstacle(hero, action, planned)):
+    if question := supplies.obstacle(hero, action, planned.lacking, planned.swings[0].attack.weapon.ammunition):
         return question
     counts = hero.id in scene.places and bool(targets) and not scene.withhold
     progress, name = scene.progress.get(hero.id, _FRESH) if counts else _FRESH, planned.swings[0].attack.name
@@ -95,7 +75,7 @@ class _Swinging:
             return False
         first, announced = self._plan(standing[0] if standing else None), None
         swings, ammunition = first.swings, first.swings[0].attack.weapon.ammunition
-        left = _shots_left(hero, ammunition) if hero.state == "up" else None
+        left = supplies.shots_left(hero, ammunition) if hero.state == "up" else None
         while (self.cleave_owed or self.done < len(swings)) and (standing or not targets):
             if self.shots == left and not self.action.overruled:
                 scene.tell(Noted(hero, f"That was the last of the {ammunition}, so the other shots are not made."))
@@ -119,9 +99,7 @@ class _Swinging:
             rolled = once(dice.dice[1:], scene.rng)
             when = f"on the first hit, for {dice.source}" if first.sneaks else f"if it is a {dice.source}"
             scene.tell(Rolled(hero, "more", rolled.total, (rolled,), condition=when))
-        if left and self.shots:
-            items.use_up(scene, hero, ammunition, min(left, self.shots))
-            scene.put(replace(scene.now(hero), ammunition=tuple(dict.fromkeys((*hero.ammunition, ammunition)))))
+        supplies.shoot(scene, hero, ammunition, self.shots if left else 0)
         return not owed
 
     def _announce(self, swing: Swing, to_come: list[Swing], target: Creature | None) -> None:

@@ -1,8 +1,10 @@
 """Swords & Magic as a Game."""
 
+import random
 import re
 from collections.abc import Sequence
 
+from rules import dice
 from rules.character.model import Character
 from rules.character.sheet import Sheet
 from rules.content.abilities import Ability
@@ -11,6 +13,7 @@ from rules.content.modifiers import Modifier
 from rules.content.monsters import Monster
 from rules.engine.creature import Creature
 from rules.engine.game import Game
+from rules.engine.rolls import once
 from rules.engine.use import Use
 from rules.games.swords_and_magic import building, career, spells
 from rules.games.swords_and_magic.character import SwordsCharacter
@@ -37,6 +40,11 @@ class SwordsAndMagic(Game):
         super().at_range(ability, feet)
         increments = feet // ability.feet if ability.feet and ability.long_feet else 0
         return (Modifier("attack", -2 * increments, "range"),) if increments else ()
+
+    def dispelling(self, use: Use, most: int, rng: random.Random) -> tuple[dice.Outcome, int]:
+        """The casting skill, up to `most`, against 10 + twice the tier."""
+        outcome = once(f"1d20+{min(use.skill, most)}", rng)
+        return outcome, (outcome.total - 10) // 2
 
     def lasting_names(self, book: Book) -> list[str]:
         lasting = (name for name, spell in book.spells.items() if (spell.lasts or spell.effects) and not spell.choices)

@@ -10,7 +10,7 @@ from rules.content.abilities import Ability
 from rules.content.entries import Spell
 from rules.content.modifiers import Modifier
 from rules.content.wares import CHARGES, Form
-from rules.engine import choosing, effects
+from rules.engine import choosing, effects, supplies
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Checked, Happened, Noted
@@ -159,20 +159,12 @@ def prepare(
     return found
 
 
-def use_up(scene: Scene, hero: SwordsHero, name: str, number: int) -> None:
-    hero, book = scene.now(hero), hero.profile.book
-    item = gear.find_item(book, hero.gear, name)
-    scene.put(hero := hero.but(gear=gear.take(book, hero.gear, item, number)[0]))
-    left = f"{item.quantity - number:,}" if item.quantity > number else "none"
-    scene.tell(Happened(hero, f"uses {item.name}{f' ×{number}' if number > 1 else ''}, leaving {left}", True))
-
-
 def _draw(scene: Scene, hero: SwordsHero, device: Device, cost: int, used: set[tuple[str, int]]) -> None:
     """From the emptiest wand that has enough, and that is not in the other hand."""
     hero = scene.now(hero)
     item = next(each for each in hero.gear if each.name == device.item)
     if not (sticks := list(gear.wands(hero.profile.book, item))):
-        return use_up(scene, hero, item.name, 1)
+        return supplies.use_up(scene, hero, item.name, 1)
     fitting = (n for n, each in enumerate(sticks) if each.spell == device.spell.name and each.charges >= cost)
     index = min((n for n in fitting if (item.name, n) not in used), key=lambda n: sticks[n].charges)
     used.add((item.name, index))

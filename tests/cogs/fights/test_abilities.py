@@ -10,11 +10,16 @@ hp = 40
 ac = 10
 attack = 15
 damage = 2
-abilities.Breath = { against = "reflexes", dc = 14, area = true, recharge = 5, damage = { dice = "4", type = "fire", on_miss = "half" } }
 abilities.Roar = { against = "will", dc = 14, uses = "1", effects = { name = "Shaken", save = "will" } }
 abilities.Venom = { when = "hit", against = "fortitude", dc = 14, effects = { name = "Sickened", lasts = "1 minute" } }
 abilities.Frenzy = { series = ["attack", "attack"] }
 abilities.Coil = { against = "reflexes", dc = 14, effects = { name = "Entangled", escape = 16 } }
+[monsters.Wyrm.abilities.Breath]
+against = "reflexes"
+dc = 14
+area = true
+recharge = 5
+damage = { dice = "4", type = "fire", on_miss = "half" }
 [monsters.Ember]
 hp = 30
 ac = 5

@@ -1,0 +1,87 @@
+"""What /attack takes as options in this game, and what a character can add to a hit."""
+
+import re
+from dataclasses import dataclass, field
+
+from rules.engine.profile import remembered
+from rules.errors import RuleError
+from rules.games.fifth_edition.numbers import FifthNumbers, UsableFeature
+from rules.games.fifth_edition.spellcasting import KnownSpell
+from rules.names import MAX_NAME, called, fold, listing
+
+MANEUVERS = ("grapple", "shove", "trip")
+WORDS = {
+    "offhand": "The extra attack of a light weapon",
+    "single": "One attack, keeping the others",
+    "sneak": "An ally is beside the target",
+    "opportunity": "One attack, for your reaction",
+    "knockout": "Knock out, not kill",
+    "no mastery": "Without the weapon's mastery",
+    "grapple": "Grapple, in place of an attack",
+    "shove": "Shove 5 ft, in place of an attack",
+    "trip": "Knock prone, in place of an attack",
+}
+_SPELLINGS = {
+    **{"off hand": "offhand", "off-hand": "offhand", "light": "offhand", "nick": "offhand", "one": "single"},
+    **{"sneak attack": "sneak", "ally": "sneak", "reaction": "opportunity", "opportunity attack": "opportunity"},
+    **{"knock out": "knockout", "nonlethal": "knockout", "prone": "trip", "push": "shove", "smite": "divine smite"},
+}
+
+
+@dataclass(slots=True)
+class AttackOptions:
+    words: set[str] = field(default_factory=set)
+    """Of WORDS."""
+    offhand: str = ""
+    """The other light weapon, if it was named."""
+    features: list[str] = field(default_factory=list)
+    """Those used before the attack, or added to its first hit."""
+    spell: tuple[KnownSpell, int | None] | None = None
+    """One that is cast on its first hit, with its slot."""
+    occasions: set[str] = field(default_factory=set)
+
+
+def is_automatic(feature: UsableFeature) -> bool:
+    """It is added to a hit unasked, since it costs nothing that lasts."""
+    ability = feature.ability
+    return ability.when == "hit" and ability.takes == "nothing" and (not feature.pool or ability.per == "turn")
+
+
+@remembered
+def optional_features(hero: FifthNumbers) -> list[str]:
+    """Those that a hit can be given, and the stances that cost nothing and change an attack."""
+
+    def is_stance(feature: UsableFeature) -> bool:
+        ability = feature.ability
+        moved = (modifier.to for each in ability.effects for modifier in each.modifiers)
+        return ability.takes == "nothing" and not ability.targets and not feature.pool and "attack" in moved
+
+    usable = hero.usable.items()
+    return [name for name, each in usable if is_stance(each) or (each.ability.when == "hit" and not is_automatic(each))]
+
+
+def smites(hero: FifthNumbers) -> dict[str, KnownSpell]:
+    return {each.spell.name: each for each in hero.sheet.spellcasting.known if each.spell.when == "hit"}
+
+
+def read_options(hero: FifthNumbers, text: str) -> AttackOptions:
+    found = AttackOptions()
+    for part in filter(None, map(str.strip, re.split(r"[,;]| and ", fold(text).strip("\"'“”‘’ .")))):
+        stem, _, number = part.rpartition(" ") if part[-1].isdecimal() else (part, "", "")
+        stem = _SPELLINGS.get(stem, stem)
+        named = called(stem, [*optional_features(hero), *smites(hero)])
+        if stem in WORDS:
+            found.words.add(stem)
+        elif other := re.fullmatch(r"off[- ]?hand:? (.+)", part):
+            found.words.add("offhand")
+            found.offhand = other[1]
+        elif against := re.fullmatch(r"(?:against|vs\.?) (.+)", part):
+            found.occasions.add(against[1])
+        elif len(named) == 1 and named[0] in smites(hero):
+            found.spell = smites(hero)[named[0]], int(number[:2]) if number.isdecimal() else None
+        elif len(named) == 1:
+            found.features.append(named[0])
+        else:
+            every = [*(each.lower() for each in (*optional_features(hero), *smites(hero))), *WORDS, "cover", "60 ft"]
+            raise RuleError(f'"{part[:MAX_NAME]}" is not an option of {hero.sheet.name}\'s. They are {listing(every)}.')
+    return found

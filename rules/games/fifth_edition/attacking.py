@@ -1,0 +1,345 @@
+"""The Attack action: its attacks, a light weapon's extra one, and what each hit brings with it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from rules.character import gear
+from rules.character.model import Item
+from rules.content.abilities import Ability, DamageSpec, OutcomeSpec
+from rules.content.entries import UNARMED
+from rules.content.formulas import mean
+from rules.content.modifiers import Modifier
+from rules.content.wares import Ware
+from rules.engine import budget, effects, positions, supplies
+from rules.engine.actions import Action, Question
+from rules.engine.creature import Creature
+from rules.engine.events import Activated, Attacked, AttacksLeft, Happened, Noted
+from rules.engine.fight import Progress
+from rules.engine.profile import remembered
+from rules.engine.rolls import Check
+from rules.engine.run import require_alive, run, situations
+from rules.engine.scene import Scene
+from rules.engine.stats import Stat
+from rules.engine.use import SIZES, Use
+from rules.errors import RuleError
+from rules.games.fifth_edition import casting, features
+from rules.games.fifth_edition.attack_options import MANEUVERS, AttackOptions, is_automatic, read_options
+from rules.games.fifth_edition.features import FifthHero
+from rules.games.fifth_edition.numbers import FifthNumbers
+from rules.games.fifth_edition.rolls import CRITICAL
+from rules.games.fifth_edition.weapons import WeaponAttack, weapon_attack, wielded
+from rules.names import called
+
+_SNEAK, _EXTRA, _SAVAGE, _CLEAVE = "Sneak Attack", "light weapon's extra attack", "damage reroll", "Cleave"
+"""Each is for once a turn."""
+_ANY_WEAPON = "Attack"
+"""The attacks that are left can be made with any weapon."""
+
+
+@remembered
+def find_weapon(hero: FifthNumbers, text: str) -> tuple[Ware, Item | None, bool]:
+    """With whether it is at hand."""
+    held, book = wielded(hero), hero.book
+    names = [item.name for item in gear.items_called(book, hero.sheet.character.gear, text)]
+    entry = book.weapons.get(text)
+    fitting = [each for each in held if each[1] and each[1].name in names] or [e for e in held if e[0].weapon == entry]
+    fitting = fitting or [each for each in held if called(text, [each[0].name])]
+    if fitting:
+        return *max(fitting, key=lambda each: each[0].plus), True
+    ware = book.ware(text)
+    return ware if ware and ware.weapon else Ware(book.weapons.find(text)), None, False
+
+
+@remembered
+def ranked(hero: FifthNumbers) -> list[WeaponAttack]:
+    """Its attacks, the hardest first."""
+    every = (weapon_attack(hero, ware, item) for ware, item in wielded(hero))
+    return sorted(every, key=lambda a: -a.attacks * (a.to_hit.total + 7) * (mean(a.dice or "0") + a.damage_bonus.total))
+
+
+@remembered
+def _plain_use(
+    hero: FifthNumbers, name: str, grip: str | None, occasions: frozenset[str], extra: bool
+) -> tuple[WeaponAttack, Use]:
+    """An `extra` attack, of a light weapon or a Cleave, adds no modifier to its damage unless that is negative."""
+    ware, item, _ = find_weapon(hero, name)
+    assert ware.weapon
+    weapon, properties = ware.weapon, hero.book.rules_of(ware.weapon)
+    if grip == "thrown" and not properties.thrown:
+        raise RuleError(f"{ware.name} is not a thrown weapon. Leave the grip out.")
+    if grip == "two hands" and not (weapon.versatile or properties.two_handed):
+        raise RuleError(f"{ware.name} gains nothing from two hands. Leave the grip out.")
+    attack = weapon_attack(hero, ware, item, grip == "two hands", grip == "thrown", occasions)
+    is_melee, bonus, dice = "melee" in attack.occasions, attack.damage_bonus, attack.dice
+    if extra and hero.modifiers[attack.attribute] > 0:
+        bonus = Stat(tuple(part for part in bonus.parts if part.source != attack.attribute.title()))
+    if is_melee and "d" in dice and (properties.two_handed or grip == "two hands") and hero.stats.can("swing heavily"):
+        dice += "mi3"
+    damage = (DamageSpec.model_construct(dice=dice, type=min(weapon.damage_types)),) if dice else ()
+    reach = (10 if properties.reaches else 5, None) if is_melee else (weapon.range_ft, weapon.long_range_ft)
+    ability = Ability(against="ac", made="melee" if is_melee else "ranged").but(
+        damage=damage, feet=reach[0], long_feet=reach[1]
+    )
+    use = Use(attack.name, ability, attack=attack.to_hit, critical=CRITICAL._replace(threat=attack.critical))
+    use.occasions, use.damage_bonus = attack.occasions - occasions | {hero.type}, bonus
+    use.weapon = hero.words.as_a_weapon(damage)
+    use.dc = 8 + hero.sheet.proficiency + hero.modifiers[attack.attribute]
+    return attack, use
+
+
+def _occasions_against(hero: Creature, target: Creature | None) -> set[str]:
+    if target is None:
+        return set()
+    own = [each for each in target.effects if each.source == hero.id]
+    holding = {
+        "its grappler": any(each.name == "Grappled" and each.source == target.id for each in hero.effects),
+        "one you grapple": any(each.name == "Grappled" for each in own),
+        "your mark": any(each.marks for each in own),
+    }
+    return {*target.profile.types, *(name for name, holds in holding.items() if holds)}
+
+
+class Attacking:
+    """One command's attacks."""
+
+    def __init__(self, scene: Scene, hero: FifthHero, action: Action, options: AttackOptions) -> None:
+        self.scene, self._hero, self.action, self.options = scene, hero, action, options
+        self.is_counted = budget.is_counted(scene, hero, "action")
+        self._used: set[str] = set()
+
+    @property
+    def hero(self) -> FifthHero:
+        return self.scene.now(self._hero)
+
+    def has(self, name: str) -> bool:
+        """Whether something that is for once a turn is still there."""
+        return name not in self._used and not (self.is_counted and not budget.left(self.scene, self._hero, name))
+
+    def take(self, name: str) -> None:
+        self._used.add(name)
+        if self.is_counted:
+            budget.spend(self.scene, self._hero, name)
+
+    def _sneak_attack(self, attack: WeaponAttack, target: Creature | None, check: Check, use: Use) -> None:
+        profile = self.hero.profile
+        dice = profile.best("sneak attack dice")
+        if not (
+            dice
+            and self.has(_SNEAK)
+            and (profile.book.rules_of(attack.weapon).attribute or attack.weapon.hands == "ranged")
+        ):
+            return
+        has_an_ally = "sneak" in self.options.words or (
+            target and positions.has_an_ally_beside(self.scene, self.hero, target)
+        )
+        if check.d20.mode == "advantage" or (has_an_ally and check.d20.mode is None):
+            self.take(_SNEAK)
+            use.damage_bonus = use.damage_bonus.plus(Modifier("damage", source=_SNEAK, dice=f"+{dice}d6"))
+        elif check.d20.mode is None:
+            self.scene.tell(Noted(self.hero, f"No {_SNEAK}. If an ally is beside the target, add the option sneak."))
+
+    def _add(self, use: Use, rider: Use) -> None:
+        """Damage that needs no save joins the attack's own, so that a critical hit doubles it."""
+        ability = rider.ability
+        if not ability.against and ability.damage:
+            own = (each.but(type=each.type or use.ability.damage[0].type) for each in ability.damage)
+            use.ability, ability = use.ability.but(damage=(*use.ability.damage, *own)), ability.but(damage=())
+            use.values = rider.values
+        if ability.concentration or any(each.on_caster for each in ability.effects):
+            self._after.append(replace(rider, ability=ability))
+        elif ability.against or ability.effects or ability.pushes:
+            use.riders += (replace(rider, ability=ability),)
+
+    def _features(self, target: Creature | None, use: Use) -> None:
+        scene, hero = self.scene, self.hero
+        holding = (
+            use.occasions
+            | {*map(str.lower, hero.profile.conditions)}
+            | (situations(scene, hero, target) if target else set())
+        )
+        for name, feature in hero.profile.usable.items():
+            ability, cost = feature.ability, features.cost_of(feature)
+            is_wanted = ability.when == "hit" and (name in self.options.features or is_automatic(feature))
+            fits = (not ability.made or ability.made.split()[0] in holding) and holding.issuperset(ability.after)
+            is_limited = not is_automatic(feature) or feature.pool
+            if (
+                is_wanted
+                and fits
+                and (not is_limited or self.has(name))
+                and not (cost.per != "turn" and budget.lacking(scene, hero, name, cost))
+            ):
+                if is_limited:
+                    self.take(name)
+                if not is_automatic(feature):
+                    budget.pay(scene, hero, name, cost)
+                scene.tell(Activated(hero, "adds", name, None))
+                self._add(use, features.use_of(hero.profile, name))
+
+    def _smite(self, use: Use) -> None:
+        if not self.options.spell:
+            return
+        (known, slot), hero, self.options.spell = self.options.spell, self.hero, None
+        paid, name = casting.payment(self.scene, hero, known, slot), known.spell.name
+        self.scene.tell(Activated(hero, "casts", f"{name} (level {paid.level})", None))
+        casting.pay(self.scene, hero, name, budget.cost(known.spell.takes), paid)
+        self._add(use, casting.use_of(hero.profile, known.gain, name, paid.level, "", frozenset()))
+
+    def _with_hit(self, attack: WeaponAttack, plain: Use, target: Creature | None, check: Check) -> Use:
+        use, profile = replace(plain), self.hero.profile
+        if not use.ability.damage:
+            return use
+        first, *more = use.ability.damage
+        if "d" in first.dice and attack.weapon.is_item and profile.stats.can("reroll damage") and self.has(_SAVAGE):
+            self.take(_SAVAGE)
+            use.ability = use.ability.but(damage=(first.but(dice=f"{{{first.dice},{first.dice}}}kh1"), *more))
+        self._sneak_attack(attack, target, check, use)
+        self._features(target, use)
+        self._smite(use)
+        if (mastery := profile.book.powers.get(self._mastery(attack))) and target:
+            dc = Stat((Modifier("", use.dc or 0, "DC"),))
+            self._add(use, Use(attack.mastery, mastery, attack=dc, fixed=True))
+        return use
+
+    def _mastery(self, attack: WeaponAttack) -> str:
+        return "" if "no mastery" in self.options.words else attack.mastery
+
+    def swing(self, name: str, target: Creature | None, extra: bool = False, label: str = "") -> bool:
+        """One attack. Returns whether it may have hit."""
+        scene, hero, options = self.scene, self.hero, self.action.roll_options
+        occasions = frozenset({*options.occasions, *self.options.occasions, *_occasions_against(hero, target)})
+        attack, use = _plain_use(hero.profile, name, self.action.grip, occasions, extra)
+        use = replace(use, knocks_out="knockout" in self.options.words and "melee" in use.occasions)
+        if self.action.damage and use.ability.damage:
+            typed = hero.profile.words.damage_against(self.action.damage, "ac")
+            use.ability = use.ability.but(
+                damage=(*use.ability.damage, typed.but(type=typed.type or use.ability.damage[0].type))
+            )
+        mastery = hero.profile.book.properties.get(self._mastery(attack))
+        if mastery and mastery.grazes and (force := hero.profile.modifiers[attack.attribute]) > 0:
+            grazing = OutcomeSpec().but(damage=(use.ability.damage[0].but(dice=str(force), extra=True),))
+            use.ability = use.ability.but(on_miss=grazing)
+        use.when_it_hits, self._after = partial(self._with_hit, attack, use), list[Use]()
+        scene.tell(Attacked(hero, (target,) if target else (), f"{attack.name}{label}", (attack.to_hit.total,)))
+        hit = run(scene, hero, use, [target] if target else [], options)
+        supplies.shoot(scene, hero, attack.weapon.ammunition, hero.state == "up")
+        effects.trigger(scene, hero, "attack")
+        for rider in self._after if target and scene.now(target).state != "dead" else ():
+            run(scene, self.hero, rider, [target] if target else [])
+        return hit
+
+    def maneuver(self, name: str, target: Creature) -> None:
+        """An unarmed strike that grapples or shoves. Its target may be one size larger at most."""
+        profile, ability = self.hero.profile, self.hero.profile.book.powers[name]
+        if SIZES.index(target.profile.size) > SIZES.index(profile.size) + 1:
+            raise RuleError(f"{target.name} is too large to {name}.")
+        against = max(("str save", "dex save"), key=lambda key: target.profile.defence(key).total)
+        dc = Stat((Modifier("", _plain_use(profile, UNARMED, None, frozenset(), False)[1].dc or 0, "DC"),))
+        self.scene.tell(Happened(self.hero, f"tries to {name} {target.name}"))
+        use = Use(name.title(), ability.but(against=against), attack=dc, fixed=True, occasions=frozenset(["melee"]))
+        run(self.scene, self.hero, use, [target])
+
+    def series(self, names: Sequence[str], targets: Sequence[Creature], extra: bool = False) -> int:
+        """Each target is attacked until it drops. Returns how many attacks were made."""
+        scene, maneuvers = self.scene, [each for each in MANEUVERS if each in self.options.words]
+        for made, name in enumerate(names):
+            alive = [now for each in targets if (now := scene.now(each)).state != "dead"]
+            standing = [each for each in alive if each.state == "up"] or alive[: not made]
+            weapon = find_weapon(self.hero.profile, name)[0].weapon
+            assert weapon
+            is_out = supplies.shots_left(self.hero, weapon.ammunition) == 0 and not self.action.overruled
+            if (targets and not standing) or is_out:
+                return made
+            if maneuvers and standing:
+                self.options.words.remove(maneuvers[0])
+                self.maneuver(maneuvers.pop(0), standing[0])
+            elif self.swing(name, standing[0] if standing else None, extra) and standing[1:] and self._cleaves(name):
+                self.take(_CLEAVE)
+                self.swing(name, scene.now(standing[1]), True, f", with {_CLEAVE}")
+        return len(names)
+
+    def _cleaves(self, name: str) -> bool:
+        attack, use = _plain_use(self.hero.profile, name, self.action.grip, frozenset(), False)
+        mastery = self.hero.profile.book.properties.get(self._mastery(attack))
+        return bool(mastery and mastery.cleaves and "melee" in use.occasions and self.has(_CLEAVE))
+
+
+def other_light_weapon(hero: FifthNumbers, main: WeaponAttack, text: str = "") -> WeaponAttack | None:
+    """For the extra attack: another weapon, or a second of the same. One with Nick comes first."""
+
+    def is_light(attack: WeaponAttack) -> bool:
+        return hero.book.rules_of(attack.weapon).light
+
+    def is_spare(attack: WeaponAttack) -> bool:
+        item = find_weapon(hero, attack.name)[1]
+        return attack.name != main.name or bool(item and item.quantity > 1)
+
+    wanted = find_weapon(hero, text)[0].weapon if text else None
+    fitting = [each for each in ranked(hero) if is_light(each) and is_spare(each) and wanted in (None, each.weapon)]
+    return max(fitting, key=lambda each: _nicks(hero, each), default=None) if is_light(main) else None
+
+
+def _nicks(hero: FifthNumbers, attack: WeaponAttack) -> bool:
+    return attack.mastery in hero.book.properties and hero.book.properties[attack.mastery].nicks
+
+
+def _obstacle(run_of: Attacking, cost: Ability, other_cost: Ability | None) -> Question | None:
+    """Whatever the attack or its options cannot pay for, before any die is rolled."""
+    scene, hero, action, options = run_of.scene, run_of.hero, run_of.action, run_of.options
+    costs = [("", cost), *([("", other_cost)] if other_cost else [])]
+    costs += [(name, features.cost_of(hero.profile.usable[name])) for name in options.features]
+    for name, each in costs:
+        if question := budget.obstacle(scene, hero, name, each, action):
+            return question
+    if not options.spell:
+        return None
+    known, slot = options.spell
+    effects.require_able(hero, "casting")
+    if other_cost and other_cost.takes == known.spell.takes:
+        raise RuleError(f"{known.spell.name} and the extra attack both take the bonus action. Leave one out.")
+    paid = casting.payment(scene, hero, known, slot)
+    return casting.obstacle(scene, hero, known.spell.name, budget.cost(known.spell.takes), paid, action)
+
+
+def attack(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Creature]) -> Question | None:
+    """Attacks that were left over come first. With the action spent, `offhand` makes only the extra attack."""
+    profile, options = hero.profile, read_options(hero.profile, action.options)
+    if not action.name:
+        ready = [each.name for each in ranked(profile) if supplies.shots_left(hero, each.weapon.ammunition) != 0]
+        action = action.but(name=scene.last_weapon if scene.last_weapon in ready else ready[0])
+    main, use = _plain_use(profile, action.name, action.grip, frozenset(), False)
+    effects.require_able(hero, "attacks", occasions=use.occasions)
+    require_alive(targets)
+    attacking, is_reaction = Attacking(scene, hero, action, options), "opportunity" in options.words
+    other = other_light_weapon(profile, main, options.offhand) if "offhand" in options.words else None
+    if "offhand" in options.words and not other:
+        raise RuleError(f"The extra attack needs two light weapons, and {hero.name} has no such pair with {main.name}.")
+    if other and not attacking.has(_EXTRA) and not action.overruled:
+        return Question(about="overrule", text=f"{hero.name} has made this turn's {_EXTRA}.", action=action)
+    if not targets and not options.words.isdisjoint(MANEUVERS):
+        raise RuleError("Name whom to grapple or shove, as the target.")
+    done = scene.progress[hero.id].done if attacking.is_counted and hero.id in scene.progress and not is_reaction else 0
+    only_extra = other and not done and attacking.is_counted and not budget.left(scene, hero, "action")
+    cost = budget.cost("reaction" if is_reaction else "nothing" if done or only_extra else "action")
+    other_cost = other and budget.cost("nothing" if _nicks(profile, other) or _nicks(profile, main) else "bonus")
+    lacking = "" if find_weapon(profile, action.name)[2] else main.name
+    if question := supplies.obstacle(hero, action, lacking, main.weapon.ammunition) or _obstacle(
+        attacking, cost, other_cost
+    ):
+        return question
+    budget.pay(scene, hero, "", cost)
+    for name in options.features:
+        if profile.usable[name].ability.when != "hit" and not hero.effect(name):
+            features.use_feature(scene, scene.now(hero), name, Action(kind="use"), ())
+    scene.last_weapon, in_all = main.name, 1 if is_reaction else 0 if only_extra else max(main.attacks, done + 1)
+    done += attacking.series([main.name] * (1 if "single" in options.words and in_all else in_all - done), targets)
+    if other and other_cost and (not targets or any(scene.now(each).state == "up" for each in targets)):
+        budget.pay(scene, hero, "", other_cost)
+        attacking.take(_EXTRA)
+        attacking.series([other.name], targets, extra=not profile.stats.can("dual wield"))
+    if attacking.is_counted and not is_reaction:
+        scene.progress.pop(hero.id, None)
+        scene.progress |= {hero.id: Progress(weapon=_ANY_WEAPON, done=done)} if 0 < done < in_all else {}
+    if done < in_all:
+        scene.tell(AttacksLeft(hero, (main.to_hit.total,) * (in_all - done)))
+    return None

@@ -1,0 +1,254 @@
+"""Casting a spell: what pays for it, at what level it is cast, and with whose numbers."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from rules.content.abilities import Ability, Boost
+from rules.content.entries import Spell
+from rules.engine import budget, effects
+from rules.engine.actions import Action, Question
+from rules.engine.creature import Creature
+from rules.engine.events import Activated, Noted
+from rules.engine.profile import remembered
+from rules.engine.run import check_targets, meant, require_alive, run
+from rules.engine.scene import Scene
+from rules.engine.use import Use
+from rules.errors import RuleError
+from rules.games.fifth_edition import features
+from rules.games.fifth_edition.features import FifthHero
+from rules.games.fifth_edition.gains import Gain
+from rules.games.fifth_edition.numbers import FifthNumbers
+from rules.games.fifth_edition.rolls import CRITICAL
+from rules.games.fifth_edition.spellcasting import PACT_SLOT, KnownSpell
+from rules.names import MAX_NAME, Index, called, did_you_mean, fold, listing, tidy
+
+TOP_SLOT = 9
+_ONE_SLOT = "spell slot"
+"""A turn can spend one."""
+_RITUAL = "ritual"
+
+
+class Payment(NamedTuple):
+    level: int
+    """At which the spell is cast."""
+    pool: str = ""
+    """Empty for a cantrip, a ritual, or a spell that is cast at will."""
+
+    @property
+    def is_slot(self) -> bool:
+        return self.pool == PACT_SLOT or bool(re.fullmatch("slot [1-9]", self.pool))
+
+
+@remembered
+def find_spell(hero: FifthNumbers, text: str) -> tuple[KnownSpell, bool]:
+    """With whether it is prepared. One that is not is a ritual in a wizard's book."""
+    casting = hero.sheet.spellcasting
+    rituals = [each for each in casting.spellbook if each.ritual] if hero.stats.can("read rituals") else []
+    names = list(dict.fromkeys([*(each.spell.name for each in casting.known), *(each.name for each in rituals)]))
+    entry = hero.book.skills.get(text)
+    found = [entry.spell.name] if entry and entry.spell else called(text, names)
+    if found[1:]:
+        raise RuleError(f"Say which: {listing(found[:10], 'or')}.")
+    if sources := [each for each in casting.known if each.spell.name in found]:
+        return max(sources, key=lambda each: (each.free is None, hero.modifiers[each.attribute])), True
+    for spell in (each for each in rituals if each.name in found):
+        gain = next(choice.gain for choice in hero.sheet.choices if spell.name in choice.picks)
+        return KnownSpell(spell, casting.attribute_of(gain), gain), False
+    if found:
+        raise RuleError(f"{hero.sheet.name} has not prepared {found[0]}. /spells shows what is, and changes it.")
+    hint = did_you_mean(text, names) or (" /spells lists yours." if names else "")
+    raise RuleError(f'{hero.sheet.name} has no spell called "{tidy(text)[:MAX_NAME]}".{hint}')
+
+
+@remembered
+def slots(hero: FifthNumbers, lowest: int) -> list[Payment]:
+    """Those of at least that level, the cheapest first. A pact slot comes back sooner, so it goes first."""
+    casting = hero.sheet.spellcasting
+    pact = [Payment(casting.pact_slots[1], PACT_SLOT)] if casting.pact_slots[0] else []
+    every = [*pact, *(Payment(level, f"slot {level}") for level in casting.slots)]
+    return sorted((each for each in every if each.level >= lowest), key=lambda each: each.level)
+
+
+def payment(scene: Scene, hero: FifthHero, known: KnownSpell, level: int | None) -> Payment:
+    """A free casting if one is left, or else the lowest slot. With none left, one that `budget` then refuses."""
+    spell, profile = known.spell, hero.profile
+    if level is not None and not spell.tier <= level <= (TOP_SLOT if spell.tier else 0):
+        reach = f"takes a slot from {spell.tier} to {TOP_SLOT}" if spell.tier else "is a cantrip, and takes no slot"
+        raise RuleError(f"{spell.name} {reach}.")
+    if not spell.tier or (known.free is None and level in (None, spell.tier)):
+        return Payment(spell.tier)
+    free = [Payment(spell.tier, spell.name)] if spell.name in profile.pools and level is None else []
+    ways = [*free, *(each for each in slots(profile, spell.tier) if level in (None, each.level))]
+    if not ways:
+        own = listing(
+            [str(n) for n in dict.fromkeys(each.level for each in slots(profile, spell.tier))] or ["none"], "or"
+        )
+        raise RuleError(f"{hero.name} has no slots of level {level or spell.tier}. For {spell.name}: {own}.")
+    return next((each for each in ways if budget.left(scene, hero, each.pool)), ways[0])
+
+
+def at_level(hero: FifthNumbers, spell: Spell, level: int, choice: str = "") -> Ability:
+    """A cantrip grows with the character's level, and any other spell with its slot's."""
+    return spell.at(level if spell.tier else hero.sheet.level, spell.tier, choice)
+
+
+@remembered
+def use_of(hero: FifthNumbers, gain: Gain, name: str, level: int, choice: str, occasions: frozenset[str]) -> Use:
+    """`occasions` are those of a target, or that the player claims."""
+    spell = hero.sheet.gained.entry("spells", name)
+    ability, owner = at_level(hero, spell, level, choice), gain.origin.class_name.lower()
+    kinds = ("spells", spell.school, *spell.descriptors, *(each.type for each in ability.damage))
+    made = frozenset((*kinds, hero.type, *(ability.made or "").split()[:1]))
+    own = made | occasions | {name.lower(), *([f"{owner} cantrips"] if not spell.tier else [])}
+    is_attack, dc = ability.against in hero.words.attacked, hero.spell_dc(gain, own)
+    return Use(
+        name,
+        ability,
+        level,
+        attack=hero.spell_attack(gain, own) if is_attack else dc,
+        fixed=not is_attack,
+        critical=CRITICAL,
+        occasions=made,
+        descriptors=(name.lower(), *spell.descriptors),
+        damage_bonus=hero.stats.of("spell damage", occasions=own),
+        choice=choice,
+        tier=level,
+        values=hero.sheet.values(gain) | {"mod": hero.modifiers[hero.sheet.spellcasting.attribute_of(gain)]},
+        dc=dc.total,
+    )
+
+
+def obstacle(scene: Scene, hero: FifthHero, name: str, cost: Ability, paid: Payment, action: Action) -> Question | None:
+    if action.overruled:
+        return None
+    if paid.is_slot and not budget.left(scene, hero, paid.pool):
+        above = "" if action.tier or paid.pool == PACT_SLOT else " or higher"
+        rest = "any rest" if paid.pool == PACT_SLOT else "a long rest"
+        text = f"{hero.name} has no slot of level {paid.level}{above} left. They come back with {rest}."
+        return Question(about="overrule", text=text, action=action)
+    if paid.is_slot and budget.is_counted(scene, hero, "action") and not budget.left(scene, hero, _ONE_SLOT):
+        return Question(about="overrule", text=f"{hero.name} has spent this turn's one spell slot.", action=action)
+    return budget.obstacle(scene, hero, name, budget.cost(cost.takes, paid.pool), action)
+
+
+def pay(scene: Scene, hero: FifthHero, name: str, cost: Ability, paid: Payment) -> None:
+    budget.pay(scene, hero, name, budget.cost(cost.takes, paid.pool))
+    if paid.is_slot and budget.is_counted(scene, hero, "action"):
+        budget.spend(scene, hero, _ONE_SLOT)
+
+
+def metamagic(hero: FifthNumbers) -> dict[str, Boost]:
+    """Those that it knows, by the name of their feature."""
+    return {name: boost for name, boost in hero.book.metamagic.items() if name in hero.usable}
+
+
+@remembered
+def _boosts(hero: FifthNumbers, text: str) -> tuple[Boost, ...]:
+    known = metamagic(hero)
+    typed = [word for word in re.split(r"[\s,;+]+", fold(text)) if word not in ("", "and", "spell", _RITUAL)]
+    if typed and not known:
+        raise RuleError(f"{hero.sheet.name} knows no metamagic. Leave it out.")
+    index = Index(f"metamagic of {hero.sheet.name}", known, {name.split()[0]: name for name in known})
+    return tuple(known[name] for name in dict.fromkeys(index.find(word).name for word in typed))
+
+
+def _aim_again(
+    scene: Scene, hero: FifthHero, known: KnownSpell, action: Action, targets: Sequence[Creature]
+) -> Question | None:
+    """One that lasts, such as Spiritual Weapon, takes no slot to use again."""
+    name = known.spell.name
+    effect = next(each for each in hero.effects if each.stem == name and each.source == hero.id)
+    level = effect.tier or known.spell.tier
+    choice = (
+        features.chosen(name, at_level(hero.profile, known.spell, level), action) if action.choices else effect.choice
+    )
+    assert isinstance(choice, str)
+    use = replace(use_of(hero.profile, known.gain, name, level, choice, action.roll_options.occasions), again=True)
+    cost = budget.cost(use.ability.repeats or "action")
+    check_targets(name, use.ability, hero, targets)
+    effects.require_able(hero)
+    if question := budget.obstacle(scene, hero, name, cost, action):
+        return question
+    scene.tell(Activated(hero, "aims", use.effect_name, None))
+    budget.pay(scene, hero, name, cost)
+    run(
+        scene,
+        scene.now(hero),
+        replace(use, choice=effect.choice),
+        meant(use.ability, hero, targets),
+        action.roll_options,
+    )
+    return None
+
+
+def is_repeatable(hero: Creature, spell: Spell) -> bool:
+    return bool(spell.repeats) and any(each.stem == spell.name and each.source == hero.id for each in hero.effects)
+
+
+def cast(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Creature]) -> Question | None:
+    """`slot:0`, or the choice `ritual`, casts a ritual."""
+    profile = hero.profile
+    known, is_prepared = find_spell(profile, action.name)
+    spell, asked = known.spell, fold(" ".join((*action.choices, action.metamagic))).split()
+    if action.tier is None and is_repeatable(hero, spell):
+        return _aim_again(scene, hero, known, action, targets)
+    is_ritual = bool(spell.tier) and (action.tier == 0 or _RITUAL in asked or not is_prepared)
+    if is_ritual and not spell.ritual:
+        raise RuleError(f"{spell.name} is not a ritual, and takes a slot of level {spell.tier} or higher.")
+    if is_ritual and hero.id in scene.places and not action.overruled:
+        return Question(about="overrule", text="A ritual takes ten minutes, and this is a fight.", action=action)
+    action = action.but(choices=tuple(each for each in action.choices if fold(each) != _RITUAL))
+    paid, boosts = (
+        Payment(spell.tier) if is_ritual else payment(scene, hero, known, action.tier),
+        _boosts(profile, action.metamagic),
+    )
+    level = paid.level + sum(each.tiers for each in boosts) * bool(spell.tier)
+    choice = features.chosen(
+        spell.name, use_of(profile, known.gain, spell.name, level, "", frozenset()).ability, action
+    )
+    if isinstance(choice, Question):
+        return choice
+    use = use_of(profile, known.gain, spell.name, level, choice, action.roll_options.occasions)
+    ability = use.ability
+    if any(each.hinders for each in boosts):
+        ability = ability.but(hard_for=(*ability.hard_for, *(each.id for each in targets[:1])))
+    if any(each.spares for each in boosts):
+        targets = [each for each in targets if each.side != hero.side]
+    use = replace(
+        use, ability=ability, boosts=boosts, choice=choice or "".join(action.choices[-1:]) * _takes_any(ability)
+    )
+    cost = budget.cost("bonus" if any(each.quickens for each in boosts) else ability.takes)
+    check_targets(spell.name, ability, hero, targets)
+    require_alive(() if ability.revives else targets)
+    effects.require_able(hero, "casting")
+    points = [profile.usable[each.name] for each in boosts]
+    extra = features.cost_of(points[0]).but(costs=sum(each.ability.costs for each in points)) if points else None
+    if question := obstacle(scene, hero, spell.name, cost, paid, action) or (
+        extra and budget.obstacle(scene, hero, "", extra, action)
+    ):
+        return question
+    how = ["as a ritual"] * is_ritual + [f"level {level}"] * (level > spell.tier) + [each.name for each in boosts]
+    scene.tell(Activated(hero, "casts", f"{use.effect_name} ({', '.join(how)})" if how else use.effect_name, None))
+    if hero.state == "up":
+        pay(scene, hero, spell.name, cost, paid)
+        if extra:
+            budget.pay(scene, hero, "metamagic", extra)
+    notes = [
+        "" if ability.damage or ability.heals or any(each.modifiers for each in ability.effects) else spell.summary,
+        f"The {ability.against.capitalize()} is against DC {use.dc}."
+        if ability.against and use.fixed and not targets
+        else "",
+        ability.by_hand and f"For the table: {ability.by_hand}",
+    ]
+    scene.events += [Noted(hero, each) for each in notes if each]
+    run(scene, scene.now(hero), use, meant(ability, hero, targets) if hero.state == "up" else (), action.roll_options)
+    if ability.against in profile.words.attacked:
+        effects.trigger(scene, hero, "attack")
+    return None
+
+
+def _takes_any(ability: Ability) -> bool:
+    """Its choice is a creature, which the engine looks up."""
+    return any(each.becomes == "choice" for each in ability.effects)

@@ -1,0 +1,80 @@
+"""Whatever a panel offers can be done, worded and stored, and leaves hit points, slots and uses within bounds."""
+
+import random
+
+import pytest
+
+from cogs.play.narration import narrate
+from rules.character import building
+from rules.character.model import Character
+from rules.engine import budget, hits, joining, play, turns
+from rules.engine.events import Offered
+from rules.engine.fight import Fight
+from rules.errors import RuleError
+from rules.forecast.worth import aimed
+from rules.games import game_named, hero_of
+from tests.support import making
+from tests.support.playing import fight_of
+
+BOOK = game_named("5e").book
+
+
+def seeded(name, level, id="hero"):
+    blank = making.blank(BOOK, game="5e", level=level)
+    return hero_of(blank.after(building.plant(blank, BOOK.seeds.find(name))), id, 7)
+
+
+def start(*heroes, monsters="ogre, 2 zombies"):
+    scene = fight_of(*heroes, monsters=monsters, order="initiative", book=BOOK)
+    scene.rng = random.Random(5)
+    return scene
+
+
+def does(start, actor, offer, action):
+    """In its own turn and the two rounds after it. A refusal is an answer too."""
+    scene = start.copy()
+    scene.fight = scene.fight.but(turn=actor.id, turns_begun=1)
+    foes, friends = ([c for c in scene.combatants() if (c.side == actor.side) == own] for own in (False, True))
+    targets = aimed(offer, foes, sorted(friends, key=lambda each: each.id == actor.id))
+    try:
+        if (question := play.act(scene, actor, action, targets)) and question.about == "choice":
+            play.act(scene, actor, question.answered(question.answers[-1]), targets)
+    except RuleError:
+        return False
+    for _ in range(2 * len(scene.places) if any(c.effects for c in scene.combatants()) else 0):
+        turns.next_turn(scene)
+    for event in scene.events:
+        if isinstance(event, Offered):
+            hits.answer(scene, event.who, [event.pending])
+    assert any(narrate(scene.events)), action
+    Fight.model_validate_json(scene.stored_fight().model_dump_json(exclude_defaults=True))
+    for each in scene.combatants():
+        assert 0 <= each.hp <= each.max_hp
+        assert all(0 <= budget.left(scene, each, name) <= pool.most for name, pool in each.profile.pools.items())
+        if each.is_character:
+            Character.model_validate_json(each.profile.sheet.character.but(**each.stored).model_dump_json())
+    return True
+
+
+@pytest.mark.parametrize("level", [1, 20])
+@pytest.mark.parametrize("name", BOOK.classes.entries)
+def test_every_offer_and_toggle_of_a_class(name, level):
+    hero = seeded(name, level)
+    scene = start(hero, seeded("fighter", 1, "friend").but(hero.health.but(damage=5)))
+    hero, refused = scene.now(hero), []
+    for offer in play.offers(hero).values():
+        toggles = list(hero.profile.toggles(offer.action))
+        for keys in ([], *([key] for key in (toggles if offer.action.kind == "attack" else toggles[-1:]))):
+            if not does(scene, hero, offer, offer.action.toggled(keys)) and not keys:
+                refused.append(offer.action.name)
+    assert set(refused) <= {"Medicine"}  # Nobody is dying.
+
+
+@pytest.mark.parametrize("part", range(4))
+def test_every_offer_of_every_monster(part):
+    base = start(seeded("fighter", 11), monsters="goblin warrior")
+    for monster in list(BOOK.monsters.entries.values())[part::4]:
+        scene = base.copy()
+        [actor] = joining.add(scene, [monster])
+        for offer in play.offers(actor).values():
+            assert does(scene, actor, offer, offer.action), (monster.name, offer.label)
