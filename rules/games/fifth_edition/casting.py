@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rules.content.abilities import Ability, Boost
 from rules.content.entries import Spell
-from rules.engine import budget, effects
+from rules.engine import budget, choosing, effects
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Activated, Noted
@@ -216,9 +216,10 @@ def cast(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Creatu
         ability = ability.but(hard_for=(*ability.hard_for, *(each.id for each in targets[:1])))
     if any(each.spares for each in boosts):
         targets = [each for each in targets if each.side != hero.side]
-    use = replace(
-        use, ability=ability, boosts=boosts, choice=choice or "".join(action.choices[-1:]) * _takes_any(ability)
-    )
+    ready = choosing.choose(scene, hero, replace(use, ability=ability, boosts=boosts), action, targets)
+    if isinstance(ready, Question):
+        return ready
+    use = ready
     cost = budget.cost("bonus" if any(each.quickens for each in boosts) else ability.takes)
     check_targets(spell.name, ability, hero, targets)
     require_alive(() if ability.revives else targets)
@@ -247,8 +248,3 @@ def cast(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Creatu
     if ability.against in profile.words.attacked:
         effects.trigger(scene, hero, "attack")
     return None
-
-
-def _takes_any(ability: Ability) -> bool:
-    """Its choice is a creature, which the engine looks up."""
-    return any(each.becomes == "choice" for each in ability.effects)

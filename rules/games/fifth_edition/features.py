@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rules.content.abilities import Ability
-from rules.engine import budget, effects
+from rules.engine import budget, choosing, effects
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Activated, Noted
@@ -30,7 +30,7 @@ def cost_of(feature: UsableFeature) -> Ability:
 
 def is_applied(ability: Ability) -> bool:
     numbers = ability.damage or ability.heals or ability.temporary_hp or ability.restores or ability.pushes
-    return bool(numbers or ability.effects or ability.ends or ability.series or ability.casts or ability.choices)
+    return bool(numbers or ability.effects or ability.ends or ability.series or ability.summons or ability.choices)
 
 
 def chosen(name: str, ability: Ability, action: Action) -> str | Question:
@@ -50,6 +50,7 @@ def use_of(hero: FifthNumbers, name: str, choice: str = "") -> Use:
     return Use(
         name,
         ability,
+        gain.origin.level,
         attack=hero.spell_attack(gain) if is_attack else dc,
         fixed=not is_attack,
         critical=CRITICAL,
@@ -86,7 +87,9 @@ def use_feature(
     choice = "" if is_an_amount else chosen(name, feature.ability, action)
     if isinstance(choice, Question):
         return choice
-    use = use_of(hero.profile, name, choice)
+    use = choosing.choose(scene, hero, use_of(hero.profile, name, choice), action, targets)
+    if isinstance(use, Question):
+        return use
     ability, cost = use.ability, cost_of(feature._replace(ability=use.ability))
     if is_an_amount:
         use.skill = _amount(scene, hero, name, action, targets)
