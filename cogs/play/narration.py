@@ -23,7 +23,9 @@ def _standing(changes: Sequence[ev.Changed]) -> str:
     if not now.is_character:
         look = now.look.capitalize() + "." if now.is_foe else f"**HP** {now.hp}/{now.max_hp}"
         return look if health_changed and now.state == "up" else ""
-    if now.max_hp and (health_changed or now.max_hp != before.max_hp):
+    if now.max_hp and (
+        health_changed or (now.max_hp, now.health.temporary) != (before.max_hp, before.health.temporary)
+    ):
         said += [f"**HP** {hit_points(now)}"]
         said += [f"**Hit Dice** {now.hit_dice_left}/{now.profile.hit_dice}"] if now.profile.hit_dice else []
     if now.profile is not before.profile:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.content.abilities import DamageSpec, Defence, Trigger
+from rules.content.abilities import DamageSpec, Defence, FormHitPoints, FormScores, Trigger
 from rules.content.durations import MAX_ROUNDS
 from rules.content.formulas import Formula
 from rules.content.modifiers import Modifiers
@@ -63,8 +63,8 @@ class Effect(Model):
     control: Literal["charm", "dominate"] | None = None
     becomes: EntryName | None = None
     """The monster whose form its bearer has."""
-    keeps_scores: bool = False
-    """That form leaves its Str, Dex and Con as they are."""
+    form_scores: FormScores = "body"
+    form_hp: FormHitPoints | None = None
     wounds: tuple[Annotated[int, Field(ge=0, le=100_000)], ...] = Field((), max_length=50)
     """Between fights, the damage of each living creature that it has brought."""
 

@@ -182,6 +182,8 @@ class Companion(Model):
     """For one from a pack: its figures as they were, so that no change of packs takes it away."""
     bond: EntryName | None = None
     """The skill or spell that gave it. None for a GM's gift."""
+    tier: int | None = Field(None, ge=0, le=99)
+    """That spell's, as it was cast."""
     health: Health = Health()
     effects: tuple[Effect, ...] = Field((), max_length=MAX_EFFECTS)
 

@@ -33,6 +33,8 @@ CreatureType = Literal[
 ]
 Size = Literal["fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal"]
 Trigger = Literal["attack", "attacked", "cast", "check", "save", "damage", "healing", "round"]
+FormScores = Literal["none", "body", "all"]
+FormHitPoints = Literal["gains", "needs"]
 Cost = Literal["action", "bonus", "reaction", "legendary", "nothing"]
 Occasion = Literal["advantage", "bloodied", "a bloodied target", "a grappled target"]
 Shape = Annotated[str, Field(pattern=r"^(|(sphere|cone|cube|emanation) [0-9]{1,4}|line [0-9]{1,4}( by [0-9]{1,3})?)$")]
@@ -111,8 +113,10 @@ class EffectSpec(Model):
     """`charm` takes a monster out of the fight until it is harmed, and `dominate` gives it to its maker's side."""
     becomes: Annotated[str, Field(max_length=80)] = ""
     """A creature whose form its bearer takes, or `choice` for the one that is chosen."""
-    keeps_scores: bool = False
-    """Whether that form leaves its Str, Dex and Con as they are."""
+    form_scores: FormScores = "body"
+    """Which of that form's scores it takes: `none`, `all`, or those of the `body`, which are Str, Dex and Con."""
+    form_hp: FormHitPoints | None = None
+    """It `gains` the hit points of that form, as temporary ones. If it `needs` them, it changes back without them."""
     up_to: Size | None = None
     """It takes hold only of creatures of this size or smaller."""
     needs: tuple[str, ...] = ()
@@ -215,8 +219,6 @@ class CreatureList(Model):
     """The highest challenge rating."""
     up_to_target: Literal["hit dice", "cr"] | None = None
     """In what it may not pass the target. A character's Hit Dice count as its `cr`."""
-    flying: bool = True
-    """Whether those that fly are on it."""
     from_score: int = 1
     """The score or level at which it opens."""
     needs: str = ""
@@ -335,13 +337,14 @@ class Ability(OutcomeSpec):
     summons_type: CreatureType = "animal"
     """The type of a summoned creature that is not among the monsters."""
     summons_gain: Modifiers = ()
-    """For a power: what its creature gains."""
+    """What its creature gains."""
     summons_hit_dice: int = 0
     """For a power: the Hit Dice that its creature gains."""
     summons_more: tuple[Formula, ...] = ()
     """How many can be summoned from the `choices` of the tier below, of the one below that, and so on."""
     summons_stay: Annotated[int, Field(ge=0, le=10)] = 0
-    """The creature that is chosen stays as a companion. This is how many its user can keep."""
+    """The creature that is chosen stays as a companion. This is how many its user can keep. With 1, a spell
+    replaces the last."""
     kept_hit_dice: Formula | None = None
     """The most Hit Dice that those can have between them."""
     creatures: Annotated[tuple[CreatureList, ...], OneOrMore] = ()

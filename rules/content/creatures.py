@@ -62,7 +62,7 @@ def why_not(listed: CreatureList, monster: Monster, chooser: Chooser) -> str:
         return f"has {monster.level} Hit Dice, and the most is {most}"
     if most_cr is not None and monster.cr > most_cr:
         return f"is CR {monster.cr_text}, and the most is {monster.but(cr=float(most_cr)).cr_text}"
-    return "flies, and that comes later" if "fly" in monster.speeds and not listed.flying else ""
+    return ""
 
 
 def allowed(book: Book, lists: Iterable[CreatureList], chooser: Chooser) -> Iterator[Monster]:

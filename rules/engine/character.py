@@ -94,8 +94,9 @@ class CharacterProfile(Profile, Generic[S]):
 
     @cached_property
     def _scores_of_form(self) -> dict[Attribute, int]:
-        scores = self.form.scores if self.form and not self.keeps_scores else None
-        return {key: score for key, score in zip(ATTRIBUTES[:3], scores or (), strict=False) if score}
+        taken = {"none": (), "body": ATTRIBUTES[:3], "all": ATTRIBUTES}[self.form_scores]
+        scores = self.form.scores if self.form else None
+        return {key: score for key, score in zip(taken, scores or (), strict=False) if score}
 
     def bonds(self) -> list[Use]:
         """Its skills that give a companion with no roll and no cost."""

@@ -37,7 +37,7 @@ def glosses(user: Profile, ability: Ability, score: int) -> dict[str, str]:
 
 
 def _named(user: Profile, use: Use, text: str, target: Profile | None) -> tuple[Monster, int]:
-    """With how many are asked for, as in `3 skeletons`."""
+    """With how many are asked for, as in `3 skeletons`, or else the ability's `how_many`."""
     book, chooser = user.book, _chooser(user, use.skill, target)
     (_, monster, number), *more = parse_monsters(book, text, unknown_ok=True)
     lists = [each for each in use.ability.creatures if monster and creatures.is_on(book, each, monster, chooser)]
@@ -51,7 +51,7 @@ def _named(user: Profile, use: Use, text: str, target: Profile | None) -> tuple[
     most = max((limit // monster.level for limit in limits), default=_most(use.ability))
     if number > most:
         raise RuleError(f"{use.name} gives {count(most, 'creature')} of that kind at most. Name fewer.")
-    return monster, number
+    return monster, _most(use.ability) if number == 1 and not text.strip().startswith("1") else number
 
 
 def _most(ability: Ability) -> int:
@@ -64,6 +64,8 @@ def choose(scene: Scene, actor: Creature, use: Use, action: Action, targets: Seq
     if ability.summons and actor.id in scene.places:
         joining.require_room(scene, _most(ability))
     if not ability.creatures:
+        if use.tier is None and any(each.becomes == "choice" for each in ability.effects):
+            raise RuleError(f"{actor.name} knows no form for {use.name} yet. Pick some with /choose.")
         return use
     if not action.choices:
         if not (names := tuple(options(actor.profile, ability, use.skill, target))):

@@ -18,6 +18,11 @@ def _bound(scene: Scene, owner: Creature, bond: str) -> list[Creature]:
     return [each for each in scene.companions_of(owner) if each.companion and each.companion.bond == bond]
 
 
+def _is_replaced(companion: Creature, use: Use) -> bool:
+    """The dead give way to new ones, and so does the one creature that a spell keeps."""
+    return companion.state == "dead" or (use.tier is not None and use.ability.summons_stay == 1)
+
+
 def require_room(scene: Scene, owner: Creature, more: int) -> None:
     if not owner.is_character:
         raise RuleError(f"{owner.name} is not a character, and keeps no companions.")
@@ -31,9 +36,9 @@ def require_room(scene: Scene, owner: Creature, more: int) -> None:
 
 
 def require_place(scene: Scene, owner: Creature, use: Use) -> None:
-    """For the creatures that a skill or a spell is to give. They take the place of its dead."""
+    """For the creatures that a skill or a spell is to give."""
     ability, bound = use.ability, _bound(scene, owner, use.name)
-    living = [each for each in bound if each.state != "dead"]
+    living = [each for each in bound if not _is_replaced(each, use)]
     require_room(scene, owner, len(use.creatures) - (len(bound) - len(living)))
     if len(living) + len(use.creatures) > ability.summons_stay:
         raise RuleError(
@@ -61,15 +66,16 @@ def _free_name(scene: Scene, owner: Creature, monster: Monster, name: str | None
     return name
 
 
-def add(scene: Scene, owner: Creature, monster: Monster, bond: str | None = None, name: str | None = None) -> Creature:
-    """It joins its owner's fight at once."""
+def add(scene: Scene, owner: Creature, monster: Monster, use: Use | None = None, name: str | None = None) -> Creature:
+    """`use` is the skill or spell that gives it. It joins its owner's fight at once."""
     keys = {each.companion.key for each in scene.companions_of(owner) if each.companion}
     companion = Companion(
         key=next(key for key in iter(lambda: secrets.token_hex(2), None) if key not in keys),
         name=_free_name(scene, owner, monster, name),
         kind=monster.name,
         block=None if scene.book.built_in.monsters.entries.get(monster.name) == monster else monster,
-        bond=bond,
+        bond=use.name if use else None,
+        tier=use.tier if use else None,
     )
     scene.put(added := scene.companion(owner, companion))
     kind = "" if added.name.startswith(monster.short_name) else f" ({monster.short_name})"
@@ -82,9 +88,9 @@ def add(scene: Scene, owner: Creature, monster: Monster, bond: str | None = None
 def keep(scene: Scene, owner: Creature, use: Use, name: str | None = None) -> list[Creature]:
     """Those that `choosing.choose` has put in a use."""
     for each in _bound(scene, owner, use.name):
-        if each.state == "dead":
+        if _is_replaced(each, use):
             release(scene, each)
-    return [add(scene, owner, monster, use.name, name) for monster in use.creatures]
+    return [add(scene, owner, monster, use, name) for monster in use.creatures]
 
 
 def release(scene: Scene, companion: Creature) -> None:

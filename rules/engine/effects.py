@@ -51,8 +51,9 @@ def update(scene: Scene, creature: Creature, event: Event | None = None) -> None
         scene.tell(StateChanged(creature, before))
         if creature.state == "dead" and (spent := joining.vanish(scene, creature)):
             end(scene, *spent)
-    if creature.state != "up" and creature.is_character and creature.profile.form:
-        end_where(scene, creature, lambda effect: effect.becomes)
+    if creature.profile.form:
+        is_down, is_spent = creature.state != "up" and creature.is_character, not creature.health.temporary
+        end_where(scene, creature, lambda each: each.becomes and (is_down or (is_spent and each.form_hp == "needs")))
         creature = scene.now(creature)
     for effect in creature.effects:
         if effect.sustained and (creature.state != "up" or forbids(creature.profile, ("concentration",))):
@@ -66,6 +67,9 @@ def _change(
     kept = [new if each == old else each for each in creature.effects] if old else [*creature.effects, new]
     changed, about = creature.but(effects=list(filter(None, kept))), new or old
     assert about
+    if about.form_hp and how != "eased":  # A form's hit points come and go with it.
+        form = changed.profile.form if new else None
+        changed = changed.but(changed.health.but(temporary=max(form.hp, changed.health.temporary) if form else 0))
     update(scene, changed, EffectChanged(changed, creature, about, how))
     if creature.id in scene.places and how != "eased":
         joining.after_effect(scene, changed, about, began=new is not None)

@@ -177,6 +177,7 @@ def summon(scene: Scene, maker: Creature, effect: Effect) -> None:
     if (ability := _summoning(maker, effect)) is None:
         return
     monster = creature_named(scene.book, ability.summons) or Monster(name=ability.summons, type=ability.summons_type)
+    monster = monster.but(modifiers=(*monster.modifiers, *ability.summons_gain)) if ability.summons_gain else monster
     is_back = effect.wounds and not _brought(scene, maker, effect)
     wounds = effect.wounds if is_back else (0,) * formulas.total(ability.how_many, {}, scene.rng)
     boost, place = maker.profile.stats.of("summoned strength").total, scene.places[maker.id]

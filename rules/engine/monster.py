@@ -7,7 +7,7 @@ from typing import Self
 from propcache.api import cached_property
 
 from rules.character.model import MAX_AMOUNT, Health
-from rules.content.abilities import Ability, EffectSpec
+from rules.content.abilities import Ability, EffectSpec, FormScores
 from rules.content.book import Book
 from rules.content.modifiers import Modifier
 from rules.content.monsters import MAX_FIGURE, ROLLS_LESS, Monster, MonsterAbility
@@ -47,9 +47,9 @@ class MonsterProfile(Profile):
     def _afresh(self) -> Self:
         return type(self)(self.book, self._in_its_own_form)
 
-    def _take_form(self, form: Monster, keeps_scores: bool) -> None:
+    def _take_form(self, form: Monster, form_scores: FormScores) -> None:
         """It keeps its name and its hit points."""
-        super()._take_form(form, keeps_scores)
+        super()._take_form(form, form_scores)
         self.monster = form.but(name=self.monster.name, short_name=self.monster.short_name, hp=self.monster.hp)
 
     @cached_property

@@ -10,7 +10,7 @@ from propcache.api import cached_property
 from rules.character.effect import Effect
 from rules.character.model import Health
 from rules.character.sheet import Sheet
-from rules.content.abilities import EffectSpec, Size
+from rules.content.abilities import EffectSpec, FormScores, Size
 from rules.content.book import Book
 from rules.content.modifiers import Modifier
 from rules.content.monsters import Monster
@@ -74,8 +74,7 @@ class Profile(ABC):
     size: Size = "medium"
     form: Monster | None = None
     """The creature whose shape an effect has given it."""
-    keeps_scores = False
-    """That shape leaves its Str, Dex and Con as they are."""
+    form_scores: FormScores = "none"
     learned: frozenset[str] = frozenset()
     """The names of its skills and features, in lower case."""
 
@@ -101,14 +100,14 @@ class Profile(ABC):
             found._effects, found._variants = effects, self._variants
             change = next((each for each in effects if each.becomes in self.book.monsters.entries), None)
             if change:
-                found._take_form(self.book.monsters.entries[change.becomes or ""], change.keeps_scores)
+                found._take_form(self.book.monsters.entries[change.becomes or ""], change.form_scores)
             elif self.form is None:
                 found.lasting = self.lasting
         return found
 
-    def _take_form(self, form: Monster, keeps_scores: bool) -> None:
+    def _take_form(self, form: Monster, form_scores: FormScores) -> None:
         """Before anything is worked out."""
-        self.form, self.size, self.keeps_scores = form, form.size, keeps_scores
+        self.form, self.size, self.form_scores = form, form.size, form_scores
 
     # What a game says.
 

@@ -223,7 +223,8 @@ class OutcomeRoller:
         if spec.control:
             keys |= {"control": spec.control, "ends_on": spec.ends_on or ("damage",) * (spec.control == "charm")}
         if form := use.choice if spec.becomes == "choice" else spec.becomes:
-            keys |= {"becomes": self._scene.book.monsters.find(form).name, "keeps_scores": spec.keeps_scores}
+            keys["becomes"] = self._scene.book.monsters.find(form).name
+            keys |= {"form_scores": spec.form_scores, "form_hp": spec.form_hp}
         if spec.escape is not None:
             keys["escape"] = spec.escape or dc
         if spec.save:

@@ -7,16 +7,19 @@ from typing import NamedTuple
 from propcache.api import cached_property
 
 from rules.character import gear
+from rules.character.model import Companion
 from rules.character.numbers import AC, spelled
-from rules.content.abilities import Ability
+from rules.content.abilities import Ability, CreatureList
 from rules.content.book import Book
 from rules.content.formulas import NAMED, filled
 from rules.content.modifiers import Modifier
+from rules.content.monsters import Monster
 from rules.engine.actions import Action
 from rules.engine.character import CharacterProfile
 from rules.engine.profile import NamedStat, UsePool, remembered
 from rules.engine.stats import Stat, stack
 from rules.errors import RuleError
+from rules.games.fifth_edition import companions
 from rules.games.fifth_edition.gains import Gain, at_level
 from rules.games.fifth_edition.sheet import FifthSheet
 from rules.games.fifth_edition.spellcasting import PACT_SLOT
@@ -45,11 +48,14 @@ class FifthNumbers(CharacterProfile[FifthSheet]):
         super().__init__(sheet)
         self.hit_dice = len(sheet.build.levels)
 
+    def grown(self, companion: Companion, base: Monster) -> Monster:
+        return companions.grown(self, companion, base)
+
     # What it always has
 
     @cached_property
     def worn(self) -> list[gear.Worn]:
-        return gear.worn(self.book, self.sheet.character.gear)
+        return gear.worn(self.book, self.sheet.character.gear) if self.has_gear else []
 
     @cached_property
     def wearing(self) -> set[str]:
@@ -98,16 +104,19 @@ class FifthNumbers(CharacterProfile[FifthSheet]):
 
     def attribute(self, key: Attribute) -> Stat:
         stat = super().attribute(key)
+        if key in self._scores_of_form:
+            return stat
         raised = [Modifier(key, amount, source) for each, amount, source in self.sheet.raised_by if each == key]
         first, *rest = [part for part in stat.parts if part.source != "increases"]
         return Stat((first, *raised, *rest), stat.outdone, stat.possible)
 
     @property
     def max_hp_parts(self) -> Stat:
-        dice = self.sheet.hit_dice_hp(0)
+        """A form's Con changes no hit points."""
+        dice, con = self.sheet.hit_dice_hp(0), (self.sheet if self.form else self).modifiers["con"]
         parts = {
             count(self.hit_dice, "Hit Die", "Hit Dice"): dice,
-            "Con": self.sheet.hit_dice_hp(self.modifiers["con"]) - dice,
+            "Con": self.sheet.hit_dice_hp(con) - dice,
             "a GM": self.sheet.hp_adjustment,
         }
         return self.stats.of("max hp", base=[Modifier("max hp", amount, source) for source, amount in parts.items()])
@@ -137,7 +146,15 @@ class FifthNumbers(CharacterProfile[FifthSheet]):
         if key in self.words.attacked:
             return self._armor_class(occasions)
         attribute = ATTRIBUTE_INDEX.find(key.split()[0])
-        return self.roll(attribute, key, "saves", base=self.proficiency(key), occasions=occasions)
+        return self.roll(attribute, key, "saves", base=self._trained(key, attribute), occasions=occasions)
+
+    def _trained(self, name: str, key: Attribute) -> list[Modifier]:
+        """Its proficiency in a save or a skill, or what makes it as good as its form if that is more."""
+        own = self.proficiency(name)
+        if self.form is None or name.lower() not in self.form.bonuses:
+            return own
+        forms = [Modifier("d20", self.form.bonuses[name.lower()] - self.modifiers[key], self.form.short_name)]
+        return max(own, forms, key=lambda parts: sum(each.amount for each in parts))
 
     def _armor_class(self, occasions: frozenset[str]) -> Stat:
         """One way to a base AC counts: armor, or else the best of the others. Mage Armor's `armor` bonus is one."""
@@ -152,6 +169,8 @@ class FifthNumbers(CharacterProfile[FifthSheet]):
 
     def _base_armor(self, conjured: list[Modifier]) -> Iterator[list[Modifier]]:
         dex = Modifier(AC, self.modifiers["dex"], "Dex")
+        if self.form:
+            yield [Modifier(AC, self.form.ac, self.form.short_name)]
         for armor, _, plus in self.worn:
             if not armor.is_shield:
                 top = dex.amount if armor.max_dex is None else armor.max_dex
@@ -167,7 +186,7 @@ class FifthNumbers(CharacterProfile[FifthSheet]):
 
     def skill(self, name: str, key: Attribute, occasions: Iterable[str] = ()) -> Stat:
         """A check with a skill or a tool."""
-        trained = self.proficiency(name)
+        trained = self._trained(name, key)
         dabbled = ["untrained skills"] if not trained and name in self.book.skills.ordinary else []
         return self.roll(key, name.lower(), *dabbled, f"{key} checks", "checks", base=trained, occasions=occasions)
 
@@ -235,6 +254,10 @@ class FifthNumbers(CharacterProfile[FifthSheet]):
         for gain in self.sheet.features:
             if gain.feature.use:
                 ability = gain.feature.use.at(gain.origin.level, 1)
+                if any(each.becomes == "choice" for each in ability.effects):  # From the forms that it knows.
+                    ability = ability.but(
+                        creatures=tuple(CreatureList(names=each) for each in self.sheet.picked("beast"))
+                    )
                 pool = ability.pool or (gain.name if ability.uses else "")
                 # A cleric who is also a paladin counts each class's Channel Divinity by itself.
                 givers = {each.origin.class_name for each in self.sheet.features if each.name == pool} if pool else ()

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from propcache.api import cached_property
 
 from rules.character.model import Companion
+from rules.content.abilities import FormScores
 from rules.content.modifiers import ARMOR_KINDS, Modifier
 from rules.content.monsters import Monster
 from rules.content.skills import HIT_DICE, Skill
@@ -68,8 +69,8 @@ class SwordsNumbers(CharacterProfile[SwordsSheet]):
         super().__init__(sheet)
         self.hit_dice, self.learned = sheet.score(HIT_DICE), frozenset(map(str.lower, sheet.skills))
 
-    def _take_form(self, form: Monster, keeps_scores: bool) -> None:
-        super()._take_form(form, keeps_scores)
+    def _take_form(self, form: Monster, form_scores: FormScores) -> None:
+        super()._take_form(form, form_scores)
         self.type = form.type
 
     def grown(self, companion: Companion, base: Monster) -> Monster:
