@@ -66,8 +66,10 @@ def why_not(listed: CreatureList, monster: Monster, chooser: Chooser) -> str:
 
 
 def allowed(book: Book, lists: Iterable[CreatureList], chooser: Chooser) -> Iterator[Monster]:
-    for listed in lists:
-        for name in listed.names or book.monsters.offered():
-            monster = book.monsters.get(name)
-            if monster and (listed.names or is_on(book, listed, monster, chooser)):
-                yield from () if why_not(listed, monster, chooser) else [monster]
+    for listed in (each for each in lists if chooser.score >= each.from_score):
+        if listed.names:
+            found = [monster for name in listed.names if (monster := book.monsters.get(name))]
+        else:
+            offered = (book.monsters.entries[name] for name in book.monsters.offered())
+            found = [each for each in offered if is_on(book, listed, each, chooser)]
+        yield from (each for each in found if not why_not(listed, each, chooser))

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from rules import dice
 from rules.content import creatures, formulas
-from rules.content.abilities import Ability
+from rules.content.abilities import Ability, CreatureList
 from rules.content.creatures import Chooser
 from rules.content.encounters import parse_monsters
 from rules.content.monsters import Monster
 from rules.engine import companions, joining
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
-from rules.engine.profile import Profile
+from rules.engine.profile import Profile, remembered
 from rules.engine.scene import Scene
 from rules.engine.use import Use
 from rules.errors import RuleError
@@ -27,7 +27,12 @@ def _chooser(user: Profile, score: int, target: Profile | None = None) -> Choose
 
 def options(user: Profile, ability: Ability, score: int, target: Profile | None = None) -> dict[str, Monster]:
     """By the name to type, the strongest first."""
-    found = creatures.allowed(user.book, ability.creatures, _chooser(user, score, target))
+    return _options(user, ability.creatures, _chooser(user, score, target))
+
+
+@remembered
+def _options(user: Profile, lists: tuple[CreatureList, ...], chooser: Chooser) -> dict[str, Monster]:
+    found = creatures.allowed(user.book, lists, chooser)
     return {each.short_name.lower(): each for each in sorted(found, key=lambda each: (-each.cr, each.short_name))}
 
 

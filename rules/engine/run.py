@@ -284,7 +284,7 @@ class _Running:
             and not (target and target.profile.stats.source("immune", "criticals"))
         )
         if not critical.confirmed:
-            self.scene.tell(AttackRolled(self.actor, target, check, use.name, None, "only roll", is_threat))
+            self.scene.tell(AttackRolled(self.actor, target, check, use.name or "to hit", None, "only roll", is_threat))
             if is_threat and critical.multiplier == 1:
                 self.scene.tell(Noted(self.actor, "Add your game's extra damage with /hp."))
             return [check] * (1 + is_threat)

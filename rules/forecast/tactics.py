@@ -26,8 +26,8 @@ def _heals(offer: Offer) -> bool:
 
 
 def _is_played(creature: Creature, offer: Offer) -> bool:
-    """Of items, only those that heal: the rest are the players' to spend."""
-    is_spared = offer.action.kind == "item" and not _heals(offer)
+    """Of items, only those that heal: the rest are the players' to spend. Nor does it take new companions."""
+    is_spared = (offer.action.kind == "item" and not _heals(offer)) or (offer.ability and offer.ability.summons_stay)
     goes_off = offer.ability and offer.ability.when and offer.ability.takes != "bonus"
     return not (is_spared or goes_off or offer.action.name in creature.profile.book.actions)
 
