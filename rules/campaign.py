@@ -9,6 +9,7 @@ from typing import Any
 
 from rules.character.campaign import (
     DEFAULT_GAME,
+    DEFENDING,
     MAX_BUDGET,
     MAX_XR,
     OFF,
@@ -19,6 +20,7 @@ from rules.character.campaign import (
     odds_of,
     parse_rolling,
 )
+from rules.content import durations
 from rules.content.book import Book
 from rules.content.features import TOP_LEVEL
 from rules.content.installed import NO_PACKS, InstalledPacks
@@ -31,6 +33,8 @@ _WITHOUT_XR = "freeform"
 """The game that xr:0 chooses, as does a table whose default that is."""
 _MAX_BANS = 100
 _MAX_REROLLS = 1000
+_NUDGE_MINUTES = range(5, 6 * 24 * 60 + 1)
+"""A button for an asked roll lasts a week."""
 _RAREST_MIN_TOTAL = Fraction(1, 2000)
 
 
@@ -74,6 +78,8 @@ class Campaign:
             "rerolls": _parse_rerolls,
             "xr": _parse_xr,
             "level": _check_level,
+            "defend": Index("way to defend", {name: name for name in DEFENDING}).find,
+            "nudge": _parse_nudge,
         }
         given = {name: value for name, value in typed.items() if value is not None}
         return {name: parsers[name](value) if name in parsers else value for name, value in given.items()}
@@ -176,6 +182,17 @@ def _check_level(level: int) -> int:
     if not 1 <= level <= TOP_LEVEL:
         raise RuleError(f"The level setting runs from 1 to {TOP_LEVEL}.")
     return level
+
+
+def _parse_nudge(text: str) -> str:
+    if words(text) in ([OFF], ["none"], ["never"], ["0"]):
+        return OFF
+    parts = durations.parts(text) if durations.is_length(text) else []
+    is_plain = all(amount.strip().isdecimal() for amount, _ in parts)
+    minutes = sum(int(amount) * unit for amount, unit in parts) // durations.MINUTE if is_plain else 0
+    if minutes not in _NUDGE_MINUTES:
+        raise RuleError("The nudge setting takes a time from 5 minutes to 6 days, such as 24h; or off.")
+    return f"{minutes}m" if minutes % 60 else f"{minutes // 60}h"
 
 
 def _check_min_total(total: int) -> int:

@@ -11,6 +11,7 @@ import aiohttp
 import discord
 
 from cogs.core.client import Client
+from cogs.fights import nudges
 from rules.character.campaign import DEFAULT_GAME
 from rules.games import game_named
 from sheetsmith import __version__
@@ -54,6 +55,7 @@ async def _connect(bot: Client, settings: Settings, token: str, upkeep: Upkeep) 
     if not (settings.shard_count or settings.discord_gateway_url):
         bot.shard_count, _, _ = await asyncio.wait_for(bot.http.get_bot_gateway(), LOGIN_SECONDS)
     keeping_up = asyncio.create_task(upkeep.run())
+    nudging = asyncio.create_task(nudges.keep_sending(bot))
     try:
         await wait_for_logins(bot, settings, len(bot.shard_ids or range(bot.shard_count)))
         # discord.py retries a first connection for ever; a host is better served by an exit.
@@ -68,6 +70,7 @@ async def _connect(bot: Client, settings: Settings, token: str, upkeep: Upkeep) 
             await bot.connect()
     finally:
         keeping_up.cancel()
+        nudging.cancel()
 
 
 def _monitored(bot: Client, settings: Settings, upkeep: Upkeep) -> AbstractAsyncContextManager[None]:

@@ -8,7 +8,7 @@ from discord.ext import commands
 
 from cogs.building import approval, drafts, retiring
 from cogs.building.undoing import undo
-from cogs.characters import files, moving, numbers
+from cogs.characters import files, handing, moving, numbers
 from cogs.characters.history import history_page
 from cogs.core import access, actions, choices
 from cogs.core.answering import Text, command
@@ -92,8 +92,8 @@ class Characters(commands.GroupCog, name="character", description="Keep your cha
     @command(
         "Keep a number of your own, such as hit points, AC, a skill or a raised score.",
         "set",
-        name="Such as hp, ac, prof, stealth or str",
-        value="Such as 24 or dex+prof; none removes it",
+        name="Such as hp, ac, prof, stealth or str; or defend",
+        value="Such as 24 or dex+prof; none removes it. For defend: auto or tap",
     )
     async def keep(self, interaction: Interaction, name: Text, value: Text) -> Reply:
         return await access.edit(interaction, lambda roster: numbers.keep(roster, name, value))
@@ -115,6 +115,14 @@ class Characters(commands.GroupCog, name="character", description="Keep your cha
             return Reply(lines(f"{bold(entry.name)} retires.", advice(roster.sheet(entry.character))))
 
         return await retiring.retire(interaction, interaction.user.id, Roster.find, said)
+
+    @command("Offer your active character to another member, for good.", member="To whom; they tap Accept")
+    async def give(self, interaction: Interaction, member: access.User) -> Reply:
+        return await handing.offer(interaction, member)
+
+    @command("Let another member play your character while you are away.", member="Who. Left out: take it back")
+    async def lend(self, interaction: Interaction, member: access.User | None = None) -> Reply:
+        return await handing.lend(interaction, member)
 
     @command("Spend a reroll: a new ability roll replaces your recorded one.")
     async def reroll(self, interaction: Interaction) -> Reply:

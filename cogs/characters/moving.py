@@ -36,6 +36,8 @@ def _require_movable(here: Roster, entry: Entry, there: Roster, name: str) -> No
         )
     if entry.id in here.fighting:
         raise RuleError(f"{entry.name} is in a fight. It can move once that ends, or a GM uses /fight remove.")
+    if entry.id in here.record.lent:
+        raise RuleError(f"{entry.name} is lent. Take it back first, with /character lend alone.")
 
 
 async def _on_arrival(

@@ -6,12 +6,13 @@ from cogs.core.client import Interaction
 from cogs.core.replies import Reply
 from cogs.core.text import bold, escape, fit, lines
 from cogs.sheets import content
-from db.roster import Roster
+from db.roster import Entry, Roster
+from rules.character.campaign import DEFENDING
 from rules.character.numbers import AC, HP, spelled
 from rules.character.setting import set_number
 from rules.engine.character import Hero
 from rules.games import hero_of, text_of
-from rules.names import tidy
+from rules.names import fold, tidy
 from rules.scores.attributes import ATTRIBUTES
 
 _USUAL = {HP: "maximum hit points", AC: "armor class", "prof": "proficiency bonus", "initiative": "", "speed": ""}
@@ -35,8 +36,19 @@ def _next(hero: Hero, name: str) -> str:
     )
 
 
+def _choose_defending(roster: Roster, entry: Entry, is_auto: bool) -> Reply:
+    others = tuple(key for key in roster.record.auto_defend if key in roster.entries and key != entry.id)
+    roster.set_record(roster.record.but(auto_defend=(*others, entry.id) if is_auto else others))
+    if not is_auto and roster.rules.defend == "auto":
+        return Reply(f"{bold(entry.name)} follows the campaign, whose `defend` setting is auto.", private=True)
+    how = "are rolled at once, without asking you" if is_auto else "wait for your tap"
+    return Reply(f"{bold(entry.name)}'s defences and saves {how}.", private=True)
+
+
 def keep(roster: Roster, name: str, value: str) -> Reply:
     entry = roster.find()
+    if fold(name) == "defend" and fold(value) in DEFENDING:
+        return _choose_defending(roster, entry, fold(value) == "auto")
     before = roster.sheet(entry.character)
     character, note = set_number(before, name, value)
     roster.save(entry, character, note)

@@ -8,6 +8,8 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from cogs.characters.party import party_page
+from cogs.characters.sheet_buttons import under_sheet
 from cogs.core import access, actions, choices
 from cogs.core.answering import ANYWHERE, Text, command
 from cogs.core.client import Interaction
@@ -22,7 +24,6 @@ from cogs.rulebook.monsters import monster_embed
 from cogs.sheets import printed
 from cogs.sheets.effect_text import effect_name
 from cogs.sheets.embed import sheet_embed
-from cogs.sheets.party import party_page
 from db.entry import Entry
 from db.roster import Roster
 from db.rows import OwnedCharacter
@@ -79,6 +80,7 @@ async def _show(interaction: Interaction, roster: Roster, entry: Entry, format: 
             await defer(interaction, private)
             data, alt = await workers.sheets.run(printed.draw, roster.book, entry.character, terms, format, notes)
         reply = Reply(whose, private, file=File(file_name(entry.name, format), data, alt))
+    reply.view = None if dm else view(under_sheet(interaction, roster, entry))
     if dm:
         try:
             await interaction.user.send(**reply.fields(roster.guild_id))

@@ -53,7 +53,7 @@ def require_admitted(interaction: Interaction, roster: Roster, entry: Entry) -> 
 def require_only_character(roster: Roster, entry: Entry, channel_id: int) -> None:
     """For a character that would be drawn into the channel's fight, though nobody asked for it to join."""
     for other in roster.entries.values():
-        in_the_fight = other.id != entry.id and roster.fighting.get(other.id) == channel_id
+        in_the_fight = other.id != entry.id and not roster.is_npc(other) and roster.fighting.get(other.id) == channel_id
         if in_the_fight and other.status != "retired" and other.is_readable and not other.character.health.dead:
             raise RuleError(
                 f"{other.name} is in this fight, and {entry.name}, the same player's active character, is not. "

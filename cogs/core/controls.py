@@ -96,11 +96,13 @@ def view(*rows: Sequence[Control]) -> discord.ui.View | None:
     return built if built.children else None
 
 
-def pager(action: ControlKind, owner: int, page: int, more: bool, *arguments: object) -> discord.ui.View | None:
+def pager(
+    action: ControlKind, owner: int, page: int, more: bool, *arguments: object, also: Sequence[Control] = ()
+) -> discord.ui.View | None:
     if not page and not more:
-        return None
+        return view(also)
     previous = button("Previous", action.id(owner, page - 1, *arguments), enabled=page > 0)
-    return view([previous, button("Next", action.id(owner, page + 1, *arguments), enabled=more)])
+    return view([previous, button("Next", action.id(owner, page + 1, *arguments), enabled=more), *also])
 
 
 def form(title: str, custom_id: str, **inputs: tuple[str, int]) -> discord.ui.Modal:

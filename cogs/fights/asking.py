@@ -1,5 +1,6 @@
 """/gm ask: one button for everyone's roll."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from cogs.core import access, actions
@@ -10,8 +11,10 @@ from cogs.core.secret import for_gm
 from cogs.core.text import bold, escape, lines, mention
 from cogs.play import targets, tickets
 from cogs.play.narration import narrate
+from cogs.play.reminders import Reminder, remind
 from cogs.play.results import conclude
 from cogs.play.table import Table, at_table
+from db.roster import Entry, Roster
 from rules.engine.character import Hero
 from rules.engine.group_rolls import GroupRoll, ask_for, undergo
 from rules.errors import RuleError
@@ -47,6 +50,7 @@ async def ask(
         if rolled and not players:
             return rolled[0]
         name, ticket = roll.check, tickets.issue(table, [], Asked(roll=roll, secret=secret))
+        remind(table.edit, Reminder(channel_id=table.channel_id, ticket=ticket))
         stakes = "" if secret or dc is None else f" against **{dc}**"
         if roll.damage and not secret:
             taken = " ".join(filter(None, [str(roll.damage.amount), escape(roll.damage.type), "damage"]))
@@ -73,10 +77,55 @@ async def ask(
     return await at_table(interaction, post)
 
 
+def _is_due(roster: Roster, entry: Entry, ticket: str, asked: Asked) -> bool:
+    if (
+        ticket in roster.record.answered
+        or not entry.is_readable
+        or entry.status == "retired"
+        or roster.is_set_aside(entry)
+    ):
+        return False
+    is_meant = not asked.roll.targets or entry.id in asked.roll.targets
+    return bool(is_meant and entry.character.build.scores and not entry.character.health.dead)
+
+
+def yet_to_roll(rosters: Iterable[Roster], ticket: str, asked: Asked) -> list[tuple[Roster, Entry]]:
+    """Of those named, or else of the party: at most one character for each member."""
+    found = []
+    for roster in rosters:
+        among = roster.by_recency if asked.roll.targets else filter(None, [roster.party_character])
+        found += [(roster, entry) for entry in among if _is_due(roster, entry, ticket, asked)][:1]
+    return found
+
+
+def _lent_and_due(table: Table, ticket: str, asked: Asked) -> Hero | None:
+    """A character that is lent to the user rolls once their own has no roll to make."""
+    own = table.edit.rosters[table.user_id]
+    if not own.record.borrowed or yet_to_roll([own], ticket, asked):
+        return None
+    played = (table.place_of(each) for each in targets.playable(table) if each.id in own.record.borrowed)
+    return next((table.hero(*each) for each in played if _is_due(*each, ticket, asked)), None)
+
+
+def _answer(table: Table, hero: Hero, ticket: str, asked: Asked) -> None:
+    roster = table.place_of(hero)[0]
+    if ticket in roster.record.answered:
+        raise RuleError("You have rolled for that already.")
+    total, success = undergo(table.scene, hero, asked.roll)
+    answered = dict(list(roster.record.answered.items())[1 - _REMEMBERED :]) | {ticket: total}
+    succeeded = {key: it_did for key, it_did in roster.record.succeeded.items() if key in answered}
+    succeeded[ticket] = bool(success)
+    roster.set_record(roster.record.but(answered=answered, succeeded=succeeded))
+
+
 def _whose(table: Table) -> Hero:
     """The character that the member has in the fight, or else the active one."""
     roster = table.edit.rosters[table.user_id]
-    own = [table.hero(roster, entry) for key, entry in roster.entries.items() if key in table.scene.places]
+    own = [
+        table.hero(roster, entry)
+        for key, entry in roster.entries.items()
+        if key in table.scene.places and not roster.is_npc(entry)
+    ]
     if table.is_gm and not own and not table.actor_if_any():
         raise RuleError(
             "That button rolls for the character of whoever taps it, and you have none. Leave it to the players."
@@ -87,23 +136,41 @@ def _whose(table: Table) -> Hero:
 @actions.ASKED
 async def _roll(interaction: Interaction, ticket: str) -> Reply:
     def roll(table: Table) -> Reply:
-        asked, hero = tickets.read(table, Asked), _whose(table)
+        asked = tickets.read(table, Asked)
+        hero = _lent_and_due(table, ticket, asked) or _whose(table)
         if asked.roll.targets and hero.id not in asked.roll.targets:
             raise RuleError(f"That roll is not for {hero.name}.")
-        roster = table.place_of(hero)[0]
-        if ticket in roster.record.answered:
-            raise RuleError("You have rolled for that already.")
-        total, success = undergo(table.scene, hero, asked.roll)
-        answered = dict(list(roster.record.answered.items())[1 - _REMEMBERED :]) | {ticket: total}
-        succeeded = {key: it_did for key, it_did in roster.record.succeeded.items() if key in answered}
-        succeeded[ticket] = bool(success)
-        roster.set_record(roster.record.but(answered=answered, succeeded=succeeded))
+        _answer(table, hero, ticket, asked)
         if not asked.secret:
             return conclude(table)
         reply = conclude(table, "Rolled. Only the GM sees it.", skip=1)
         reply.private = True
         reply.then += for_gm(interaction, table.rules, lines(*narrate(table.scene.events)))
         return reply
+
+    return await at_table(interaction, roll, ticket)
+
+
+@actions.ROLL_FOR
+async def _roll_for_them(interaction: Interaction, ticket: str, verb: str) -> Reply:
+    """The GM's buttons on a reminder."""
+    members = await interaction.client.db.query.user_ids(access.guild_id(interaction))
+
+    def roll(table: Table) -> Reply:
+        table.require_gm()
+        asked = tickets.read(table, Asked)
+        if verb == "skip":
+            return Reply(
+                f"{mention(table.user_id)} goes on without the rest of the {bold(asked.roll.check)} rolls.",
+                replaces=True,
+            )
+        table.load(members)
+        if not (late := yet_to_roll(table.edit.rosters.values(), ticket, asked)):
+            raise RuleError("Everyone has rolled for that by now.")
+        for roster, entry in late[: targets.MAX_TARGETS]:
+            _answer(table, table.hero(roster, entry), ticket, asked)
+        table.discreet = asked.secret
+        return conclude(table)
 
     return await at_table(interaction, roll, ticket)
 

@@ -28,6 +28,8 @@ _GONE = (10008, 10015, 30046, 50027, 50083)
 """It was deleted, its token has expired, it has had too many edits for its age, or its thread is archived."""
 _TOO_OLD = timedelta(minutes=55)
 """Discord rations the edits of a message that is an hour old."""
+_TURNS_IN_PLACE = 12
+"""After so many turns, with a few messages each, a board is far up its channel."""
 _AT_ONCE = 40
 """The boards that the whole bot edits in one pause. Discord allows it 50 requests a second."""
 _TOKEN_SECONDS = 15 * 60
@@ -53,7 +55,7 @@ async def _remember(client: Client, place: _Place, fight_id: str, message_id: in
     def remember(edit: Edit) -> int:
         version, now = edit.fight_version, scene_of(edit, client.rng, edit.fight).fight
         if now and now.id == fight_id:
-            edit.save_fight(now.but(board=message_id))
+            edit.save_fight(now.but(board=message_id, board_turn=now.turns_begun))
         return version
 
     return await client.db.edit(Scope(place[0], channel=place[1]), remember)
@@ -109,6 +111,7 @@ class _Painter:
         assert drawn.embed and drawn.view
         picture = (drawn.embed.to_dict(), drawn.view.to_components())
         too_old = old and self.cause.interaction.created_at - discord.utils.snowflake_time(old) > _TOO_OLD
+        too_old = too_old or now.fight.turns_begun - now.fight.board_turn > _TURNS_IN_PLACE
         if old and not too_old:
             if (old, picture) == self.shown:
                 return False

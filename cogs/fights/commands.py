@@ -9,6 +9,7 @@ from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
 from cogs.core.replies import Reply
 from cogs.fights import buttons, completion, ending, joining, odds, turns  # noqa: F401 - importing buttons registers them.
+from cogs.fights import prepared as prepared_fights
 from cogs.fights.board_updates import fresh_board
 from cogs.play import targets
 from cogs.play.completion import targets as complete_targets
@@ -42,12 +43,44 @@ async def _fight_to_end(interaction: Interaction, channel: str | None) -> int | 
 
 
 class Fights(commands.GroupCog, name="fight", description="Run a fight in this channel"):
-    @app_commands.autocomplete(monsters=completion.monsters, order=choices.among(_ORDERS))
-    @command("GM: start a fight, and post its board.", monsters=_MONSTERS, order="story (the book's) or initiative")
-    async def start(self, interaction: Interaction, monsters: Text | None = None, order: Text | None = None) -> Reply:
-        return await at_table(
-            interaction, lambda table: joining.start(table, monsters, _ORDERS.find(order) if order else None)
-        )
+    @app_commands.autocomplete(
+        monsters=completion.monsters, order=choices.among(_ORDERS), prepared=prepared_fights.names
+    )
+    @command(
+        "GM: start a fight, and post its board.",
+        monsters=_MONSTERS,
+        order="story (the book's) or initiative",
+        prepared="One made with /fight prepare",
+    )
+    async def start(
+        self,
+        interaction: Interaction,
+        monsters: Text | None = None,
+        order: Text | None = None,
+        prepared: Text | None = None,
+    ) -> Reply:
+        chosen = _ORDERS.find(order) if order else None
+        if prepared:
+            return await prepared_fights.start(interaction, prepared, monsters, chosen)
+        return await at_table(interaction, lambda table: joining.start(table, monsters, chosen))
+
+    @app_commands.autocomplete(name=prepared_fights.names, monsters=completion.monsters, hidden=completion.monsters)
+    @command(
+        "GM: keep a fight for later, in private. Alone, it lists those kept.",
+        name="What to call it. A name alone shows that fight",
+        monsters=_MONSTERS,
+        hidden="Foes that players do not see until they are revealed",
+        loot="What the foes leave if they are beaten, such as: 300 gp, +1 longsword",
+    )
+    async def prepare(
+        self,
+        interaction: Interaction,
+        name: Text | None = None,
+        monsters: Text | None = None,
+        hidden: Text | None = None,
+        loot: Text | None = None,
+    ) -> Reply:
+        return await prepared_fights.prepare(interaction, name, monsters, hidden, loot)
 
     @app_commands.autocomplete(monsters=completion.monsters)
     @command(

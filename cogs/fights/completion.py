@@ -26,6 +26,8 @@ async def monsters(interaction: Interaction, text: str) -> Choices:
     index = roster.book.monsters
     typed = {tidy(text): ""} if index.get(last) or index.get(last.removesuffix("s")) else {}
     listed = (index.entries[name] for name in index.suggest(last))
+    npcs = {entry.name: "non-player character" for entry in roster.by_recency if roster.is_npc(entry)}
+    typed |= {before + name: gloss for name, gloss in narrowed(last, npcs).items()}
     return offer(typed | {before + each.short_name: f"CR {each.cr_text}" for each in listed})
 
 

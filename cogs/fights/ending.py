@@ -5,12 +5,15 @@ import json
 import discord
 
 from cogs.core.replies import COLOUR, File, Reply
-from cogs.core.text import bold, clip, fit, lines, mention
+from cogs.core.text import bold, clip, escape, fit, lines, mention
 from cogs.fights.board import health_words, short_name
+from cogs.fights.joining import tally
 from cogs.fights.turns import call
+from cogs.gear import loot
 from cogs.play.narration import narrate
 from cogs.play.prompts import prompt_in
 from cogs.play.table import Table
+from db.rows import NOBODY
 from db.undo import UndoStep, restore
 from rules.character import career
 from rules.engine import turns
@@ -39,7 +42,7 @@ def undo(table: Table) -> Reply:
     reply = Reply(f"↩️ Undone: {clip(step.note, 400)}", private=step.private)
     if not fight.is_same_turn(now):
         reply.then.append(call(table))
-    reply.then += [prompt_in(fight, key) for key in fight.waiting if key not in now.waiting]
+    reply.then += [prompt_in(table.scene, key) for key in fight.waiting if key not in now.waiting]
     return reply
 
 
@@ -59,6 +62,30 @@ def _summary(scene: Scene, awarded: dict[str, str]) -> discord.Embed:
     return discord.Embed(title=title, description=lines(down, fit(rows, 3500)) or None, colour=COLOUR)
 
 
+def _log(table: Table) -> None:
+    """Of the foes that the players saw."""
+    scene, foes = table.scene, table.scene.combatants("foes")
+    if not foes:
+        return
+    how = "It broke off"
+    if turns.is_beaten(scene, "foes"):
+        how = "The party won"
+    elif scene.combatants("party") and turns.is_beaten(scene, "party"):
+        how = "The party lost"
+    npc_owner = next((each.controller for each in foes if each.is_character), None)
+    note = f"A fight against {listing(tally(foes))}. {how} after {count(table.fight.round, 'round')}."
+    table.edit.log(note, npc_owner or NOBODY)
+
+
+def _spoils(table: Table) -> list[Reply]:
+    if not (lots := table.fight.loot):
+        return []
+    if turns.is_beaten(table.scene, "foes"):
+        return [loot.found(table.edit, lots, table.user_id)]
+    listed = fit([escape(str(lot)) for lot in lots], 1700, "; ")
+    return [Reply(f"Foes still stand, so the loot was not laid out. For `/gm loot`, it was: {listed}", private=True)]
+
+
 def end(table: Table, xr: int | None) -> Reply:
     table.require_gm()
     if table.edit.fight_damaged:
@@ -74,7 +101,7 @@ def end(table: Table, xr: int | None) -> Reply:
     awarded, paid = {}, set[int]()  # A player with two characters in the fight is paid for the first to join.
     for key, user_id in fight.characters.items():
         roster, entry = table.place_of(scene.creatures[key])
-        if xr and user_id not in paid and not career.why_no_award(entry.character):
+        if xr and user_id not in paid and not roster.is_npc(entry) and not career.why_no_award(entry.character):
             paid.add(user_id)
             character = scene.game.award(roster.sheet(entry.character), xr)
             roster.save(entry, character, f"Awarded {xr} XR", table.user_id)
@@ -83,9 +110,14 @@ def end(table: Table, xr: int | None) -> Reply:
         f"{mention(table.user_id)} awards **{xr} XR** to those who fought, to spend with `/train`." if awarded else ""
     )
     summary = _summary(scene, awarded)
-    dying = {c.name: scene.player_of(c) or 0 for c in scene.combatants() if c.is_character and c.state == "dying"}
+    dying = {
+        c.name: scene.player_of(c) or 0 for c in scene.combatants("party") if c.is_character and c.state == "dying"
+    }
     warnings = [f"🩸 {bold(name)} is still dying: `/deathsave`, or be healed. {mention(dying[name])}" for name in dying]
-    passed = list(filter(None, narrate([event for event in scene.events if event.who.is_character or event.who.owner])))
+    told = [event for event in scene.events if (event.who.is_character or event.who.owner) and not event.who.is_foe]
+    passed = list(filter(None, narrate(told)))
+    _log(table)
+    spoils = _spoils(table)
     scene.fight, table.old_board = (
         None,
         Reply("-# This fight is over.", message_id=fight.board) if fight.board else None,
@@ -94,6 +126,7 @@ def end(table: Table, xr: int | None) -> Reply:
         lines(award, fit(warnings, 700), "-# A minute passes." if passed else "", fit(passed, 1000)),
         embed=summary,
         pings=list(dying.values()),
+        then=spoils,
     )
 
 

@@ -1,6 +1,8 @@
 """Starting a fight, and who comes into it and leaves it. Commands and buttons both act through these."""
 
+import re
 import secrets
+from collections import Counter
 from collections.abc import Sequence
 
 from cogs.core.replies import Reply
@@ -12,12 +14,16 @@ from cogs.play.table import Table
 from rules.content.encounters import typed_monsters, with_stats
 from rules.content.monsters import Monster
 from rules.engine import joining
+from rules.engine.character import Hero
 from rules.engine.creature import Creature
 from rules.engine.fight import MAX_COMBATANTS, Fight, Order
 from rules.engine.targets import named
 from rules.errors import RuleError
-from rules.names import listing
+from rules.names import fold, listing
 
+STARTS = "starts a fight. Players: tap **Join**, then **Act**."
+_BETWEEN = r"(?:^|$|[,;](?: and )?| and )"
+"""What stands between two names in a list."""
 _MOST_KEPT = 10
 """Places in a fight that monsters leave free for the party."""
 
@@ -25,6 +31,12 @@ _MOST_KEPT = 10
 def names(creatures: Sequence[Creature]) -> str:
     whole = listing([bold(each.name) for each in creatures])
     return whole if len(whole) <= 900 else fit([bold(each.name) for each in creatures], 900, ", ")
+
+
+def tally(creatures: Sequence[Creature]) -> list[str]:
+    """By kind, in plain text: `Goblin ×3`."""
+    kinds = Counter(each.profile.monster.short_name if each.profile.monster else each.name for each in creatures)
+    return [name + f" ×{number}" * (number > 1) for name, number in kinds.items()]
 
 
 def _verb(creatures: Sequence[Creature], verb: str) -> str:
@@ -36,24 +48,31 @@ def quietly(ack: str, public: str = "") -> Reply:
     return Reply(ack, private=True, then=[Reply(public)] if public else [])
 
 
-def begin(table: Table, gm_id: int, monsters: str | None, order: Order | None = None) -> None:
+def require_no_fight(table: Table) -> None:
     if table.scene.fight or table.edit.fight_damaged:
         raise RuleError("This channel has a fight already. See it with /fight show, or end it with /fight end.")
+
+
+def begin(table: Table, gm_id: int, monsters: str | None, order: Order | None = None) -> None:
+    require_no_fight(table)
     order = order or table.scene.book.vocabulary.order
     table.open(Fight(id=secrets.token_hex(4), order=order, game=table.rules.game, gm=gm_id).involving(gm_id))
-    add(table, typed_monsters(table.scene.book, monsters) if monsters else ())
+    if monsters:
+        add_named(table, monsters)
 
 
 def start(table: Table, monsters: str | None, order: Order | None) -> Reply:
     table.require_gm()
     begin(table, table.user_id, monsters, order)
-    return fresh_board(table, f"{mention(table.user_id)} starts a fight. Players: tap **Join**, then **Act**.")
+    return fresh_board(table, f"{mention(table.user_id)} {STARTS}")
 
 
 def join(table: Table, user_id: int, initiative: int | None = None) -> Reply:
     assert table.fight
     hero = table.of_member(user_id)
     hero.profile.require_playable()
+    if table.place_of(hero)[0].is_npc(table.place_of(hero)[1]) and hero.id not in table.scene.places:
+        raise RuleError(f"{hero.name} is a non-player character. Bring it in by name, with /fight add monsters:")
     joining.join(table.scene, hero, initiative)
     table.check_joiners(asked=True)
     text = lines(*narrate(table.scene.events))
@@ -70,6 +89,35 @@ def add(
         outside = [seat for seat in table.seats if seat.user_id not in table.fight.characters.values()]
         joining.require_room(table.scene, len(monsters), min(len(outside), _MOST_KEPT - len(table.fight.characters)))
     return joining.add(table.scene, monsters, "party" if ally else "foes", hidden, user_id=runner)
+
+
+def _own_npcs(table: Table, text: str) -> tuple[list[Hero], str]:
+    """The user's non-player characters that a list of monsters names, and the rest of the list."""
+    roster, found, rest = table.edit.rosters[table.user_id], [], fold(text)
+    for entry in sorted(filter(roster.is_npc, roster.by_recency), key=lambda each: -len(each.name)):
+        rest, times = re.subn(f"{_BETWEEN} ?{re.escape(fold(entry.name))} ?{_BETWEEN}", ";", rest)
+        if times:
+            found.append(table.hero(roster, entry))
+    return found, rest.strip("; ") if found else text
+
+
+def add_named(
+    table: Table,
+    text: str | None,
+    stats: str | None = None,
+    hidden: bool = False,
+    ally: bool = False,
+    runner: int | None = None,
+) -> list[Creature]:
+    """As `add`, for a list as typed. It may name the GM's own non-player characters."""
+    npcs, rest = _own_npcs(table, text or "")
+    if npcs and (stats or runner):
+        raise RuleError(f"{npcs[0].name} has a sheet, and a GM runs it. Leave out stats and member.")
+    added = add(table, typed_monsters(table.scene.book, rest, stats) if rest or not npcs else (), hidden, ally, runner)
+    for each in npcs:
+        each.profile.require_playable()
+        joining.join(table.scene, each, side="party" if ally else "foes", hidden=hidden)
+    return [table.scene.now(each) for each in (*npcs, *added)]
 
 
 def arrival(added: Sequence[Creature], runner: int | None = None) -> str:
@@ -96,7 +144,7 @@ def add_typed(
             )
         scene.recast(fight)
         return quietly(f"{names(brought)}: now {escape(stats)}.")
-    added = add(table, typed_monsters(scene.book, monsters, stats), hidden, ally, runner)
+    added = add_named(table, monsters, stats, hidden, ally, runner)
     joined = [join(table, member)] if member and not ally else []
     reply = Reply(arrival(added, runner), pings=[runner] if runner else [])
     if hidden:

@@ -5,6 +5,7 @@ import math
 import random
 import time
 from contextlib import suppress
+from dataclasses import replace
 
 import discord
 
@@ -16,6 +17,7 @@ from cogs.play.table import scene_of
 from db.entry import Entry
 from db.roster import Roster
 from rules.content.encounters import typed_monsters
+from rules.content.monsters import Monster
 from rules.engine import joining
 from rules.engine.fight import MAX_COMBATANTS, Fight
 from rules.engine.scene import Scene
@@ -35,20 +37,33 @@ _TACTICS = (
 )
 
 
+def _require_odds(scene: Scene) -> None:
+    if refusal := scene.book.vocabulary.refusals.get("odds"):
+        raise RuleError(refusal)
+
+
 async def odds(interaction: Interaction, monsters: str | None) -> Reply:
-    """If the first answer has too few trials, it is sent from here, and what is returned takes its place."""
-    began, client = time.time(), interaction.client
+    client = interaction.client
     edit = await client.db.read_fight(access.guild_id(interaction), interaction.channel_id or 0)
     access.require_gm(interaction, edit.campaign.rules)
     scene = scene_of(edit, random.Random(interaction.id), edit.fight or Fight(id="", game=edit.campaign.rules.game))
-    if refusal := scene.book.vocabulary.refusals.get("odds"):
-        raise RuleError(refusal)
+    _require_odds(scene)
     if not edit.fight and not monsters:
         raise RuleError(
             "There is no fight here. Name monsters to try the party against, as in monsters:3 goblins, ogre"
         )
     added = typed_monsters(scene.book, monsters) if monsters else []
-    if not edit.fight:
+    return await odds_of(interaction, scene, added, Reply(private=True))
+
+
+async def odds_of(interaction: Interaction, scene: Scene, added: list[Monster], shown: Reply) -> Reply:
+    """`shown` with the odds for its text. A fight with no id has not begun, and today's party joins it.
+
+    If the first answer has too few trials, it is sent from here, and what is returned takes its place.
+    """
+    began, client = time.time(), interaction.client
+    _require_odds(scene)
+    if not scene.require_fight().id:
         await asyncio.to_thread(_seat, scene, await access.party_characters(interaction))
     if len(scene.places) + len(added) > MAX_COMBATANTS:
         raise RuleError(f"A fight holds {MAX_COMBATANTS} at most, and that makes more. Name fewer monsters.")
@@ -57,13 +72,13 @@ async def odds(interaction: Interaction, monsters: str | None) -> Reply:
         await defer(interaction, private=True)
         found = await client.workers.odds.run(forecast, matchup, interaction.id, began + FIRST_SECONDS)
         if len(found.rounds) >= ENOUGH:
-            return Reply(odds_text(found, matchup), private=True)
+            return replace(shown, text=odds_text(found, matchup))
         with suppress(discord.HTTPException):
-            await send(interaction, Reply(odds_text(found, matchup, " Still playing…"), private=True))
+            await send(interaction, replace(shown, text=odds_text(found, matchup, " Still playing…")))
         while len(found.rounds) < ENOUGH and time.time() < began + LAST_SECONDS and not client.stopping:
             until = min(time.time() + _SLICE_SECONDS, began + LAST_SECONDS)
             found = await client.workers.odds.run(forecast, matchup, interaction.id, until, found)
-    return Reply(odds_text(found, matchup), private=True, replaces=True)
+    return replace(shown, text=odds_text(found, matchup), replaces=True)
 
 
 def _seat(scene: Scene, seated: list[tuple[Roster, Entry]]) -> None:

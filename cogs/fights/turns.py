@@ -48,7 +48,7 @@ def defences_due(table: Table) -> Reply:
     due = []
     for number, waiting in table.fight.waiting.items():
         if table.controls(target := table.scene.creatures[waiting.target]):
-            due.append(prompt_in(table.fight, number))
+            due.append(prompt_in(table.scene, number))
             due[-1].pings = _told(table, table.scene.player_of(target))
     if not due:
         raise RuleError("No defence is due." if table.is_gm else "You have no defence due.")

@@ -16,6 +16,7 @@ from cogs.core.controls import Control, button, view
 from cogs.core.replies import File, Reply
 from cogs.core.text import escape, fit, lines, mention
 from cogs.core.undo import UndoButton
+from cogs.gm import log
 from cogs.gm.campaign_text import campaign_text, setting_text
 from cogs.gm.completion import bans, games, tables
 from cogs.gm.several import SeveralCampaigns
@@ -25,7 +26,7 @@ from db.roster import Roster
 from db.undo import Restored
 from rules.campaign import Campaign
 from rules.character import lifecycle
-from rules.character.campaign import OFF, SETTING_INDEX, SETTINGS, STANDARD_ARRAY, UNLIMITED
+from rules.character.campaign import DEFENDING, OFF, SETTING_INDEX, SETTINGS, STANDARD_ARRAY, UNLIMITED
 from rules.character.problems import problems
 from rules.errors import RuleError
 from rules.games import sheet_of
@@ -186,6 +187,8 @@ class Campaigns(SeveralCampaigns, commands.GroupCog, name="campaign", descriptio
         game=games,
         array=choices.examples("standard", STANDARD_ARRAY, OFF),
         banned=bans,
+        defend=choices.examples(*DEFENDING),
+        nudge=choices.examples("12h", "24h", "48h", OFF),
         budget=choices.examples(*_USUAL.pack.budgets, "65+1d6", "95+1d6"),
         rolling=choices.examples("4d6kh3", "3d6", "2d6+6", "4d6r1kh3", OFF),
         rerolls=choices.examples("0", "1", UNLIMITED),
@@ -211,6 +214,8 @@ class Campaigns(SeveralCampaigns, commands.GroupCog, name="campaign", descriptio
         free_gear="Players may add items and coins from nothing",
         game="The game. For one that is not listed, such as Pathfinder, pick freeform",
         level="In 5e, the level at which characters start",
+        defend="tap waits for a player's Defend button; auto rolls it at once",
+        nudge="Remind whoever a fight or a roll waits for, after a time such as 24h; or off",
     )
     async def set(
         self,
@@ -233,6 +238,8 @@ class Campaigns(SeveralCampaigns, commands.GroupCog, name="campaign", descriptio
         free_gear: bool | None = None,
         game: Text | None = None,
         level: int | None = None,
+        defend: Text | None = None,
+        nudge: Text | None = None,
     ) -> Reply:
         typed = {name: value for name, value in locals().items() if name in (*SETTINGS, "game") and value is not None}
         typed |= {"gm_role": gm_role.id} if gm_role else {}
@@ -245,6 +252,10 @@ class Campaigns(SeveralCampaigns, commands.GroupCog, name="campaign", descriptio
             return edit.campaign.set(**typed)
 
         return await _change(interaction, change)
+
+    @command("Tell what has happened, by day: fights, who fell, awards and loot.")
+    async def log(self, interaction: Interaction) -> Reply:
+        return await log.show(interaction)
 
     @app_commands.autocomplete(setting=choices.among(SETTING_INDEX))
     @command("GM: put one setting, or all of them, back to the default.", setting="Which; all if left out")

@@ -39,7 +39,7 @@ async def _answer(interaction: Interaction, key: str, verdict: str, toggled: str
         hero = tickets.creature(table, waiting.target)
         table.require_control(hero)
         if verdict == "toggle":
-            reply = prompt(key, waiting, int(toggled))
+            reply = prompt(table.scene, key, waiting, int(toggled))
         elif verdict == "no":
             reply = Reply(f"{bold(hero.name)} declines {escape(waiting.hits[0].name)}. Nothing was changed.")
         else:

@@ -20,7 +20,7 @@ def _standing(changes: Sequence[ev.Changed]) -> str:
     """The numbers that one creature's changes have moved."""
     before, now = changes[0].before, changes[-1].who
     health_changed, said = any(isinstance(event, ev.HealthChanged) for event in changes), []
-    if not now.is_character:
+    if now.is_foe or not now.is_character:
         look = now.look.capitalize() + "." if now.is_foe else f"**HP** {now.hp}/{now.max_hp}"
         return look if health_changed and now.state == "up" else ""
     if now.max_hp and (
@@ -60,9 +60,13 @@ def _footer(event: ev.Event) -> str:
             return asides(bonus, "the option")
         case ev.EffectChanged() if is_repeat(event):
             return "-# The same effect twice is one: the stronger, with the later end."
-        case ev.EffectChanged(how="began", effect=effect) if effect.sustained and event.who.is_character:
+        case ev.EffectChanged(how="began", effect=effect) if (
+            effect.sustained and event.who.is_character and not event.who.is_foe
+        ):
             return f"-# To stop, use `/effect remove` on {escape(effect.name)}."
-        case ev.Hurt(who=who, before=before) if who.is_character and (before.state, who.state) == ("up", "dead"):
+        case ev.Hurt(who=who, before=before) if (
+            who.is_character and not who.is_foe and (before.state, who.state) == ("up", "dead")
+        ):
             return f"-# Damage that goes {who.max_hp} or more past 0, the maximum hit points, kills outright."
     return ""
 

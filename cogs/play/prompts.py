@@ -12,9 +12,10 @@ from cogs.play.table import Table
 from cogs.sheets.effect_text import effect_name, effect_words, modifier_words
 from rules.engine.creature import Creature
 from rules.engine.events import Offered
-from rules.engine.fight import MAX_WAITING, Fight
-from rules.engine.hits import defence_against
+from rules.engine.fight import MAX_WAITING
+from rules.engine.hits import answer, defence_against
 from rules.engine.outcomes import HitOutcome, PendingHit, Waiting
+from rules.engine.scene import Scene
 from rules.errors import RuleError
 from rules.names import listing
 
@@ -31,7 +32,7 @@ def _stakes(outcome: HitOutcome) -> str:
     return listing(said) if said else ""
 
 
-def _waiting(target: Creature, player: int, hits: Sequence[PendingHit]) -> Waiting:
+def _waiting(target: Creature, hits: Sequence[PendingHit]) -> Waiting:
     words, rows, toggles = target.profile.words, [], dict[str, str]()
     for hit in hits:
         rolls = [words.defences[due.against] + f" {due.dc}" * (not hit.stats_hidden) for due in hit.defences]
@@ -44,12 +45,14 @@ def _waiting(target: Creature, player: int, hits: Sequence[PendingHit]) -> Waiti
         if any(hit.defences for hit in hits)
         else f"do you accept this for {bold(target.name)}?"
     )
-    heading = lines(f"{mention(player)}, {asked}", *list(dict.fromkeys(rows))[:5])
+    heading = lines(f"{mention(target.controller or 0)}, {asked}", *list(dict.fromkeys(rows))[:5])
     return Waiting(target=target.id, hits=tuple(hits), heading=heading, toggles=tuple(toggles.items())[:_MOST_TOGGLES])
 
 
-def prompt(key: str, waiting: Waiting, chosen: int = 0) -> Reply:
-    """`chosen` has a bit for each toggle that is on."""
+def prompt(scene: Scene, key: str, waiting: Waiting, chosen: int = 0) -> Reply:
+    """`chosen` has a bit for each toggle that is on. It calls whoever plays the character now."""
+    target = scene.creatures[waiting.target]
+    heading = waiting.heading.replace(mention(target.controller or 0), mention(scene.player_of(target) or 0), 1)
     toggles = [
         button(
             f"{'☑' if chosen >> n & 1 else '☐'} {label}",
@@ -63,25 +66,47 @@ def prompt(key: str, waiting: Waiting, chosen: int = 0) -> Reply:
         button("Defend" if is_rolled else "Accept", actions.ANSWER.id(ANYONE, key, "yes", chosen), Style.primary)
     ]
     controls += [] if is_rolled else [button("Decline", actions.ANSWER.id(ANYONE, key, "no", 0))]
-    return Reply(waiting.heading, view=view(toggles[:5], toggles[5:], controls))
+    return Reply(heading, view=view(toggles[:5], toggles[5:], controls))
 
 
-def prompt_in(fight: Fight, number: int) -> Reply:
+def prompt_in(scene: Scene, number: int) -> Reply:
     """Its key, unlike a ticket's id, has a dot."""
-    return prompt(f"{fight.id}.{number}", fight.waiting[number])
+    fight = scene.require_fight()
+    return prompt(scene, f"{fight.id}.{number}", fight.waiting[number])
 
 
 def _kept(table: Table, target: Creature, waiting: Waiting) -> Reply:
     """In a fight it waits until that ends, and an undo takes it back."""
     if target.id not in table.scene.places:
-        return prompt(tickets.issue(table, [target], waiting), waiting)
+        return prompt(table.scene, tickets.issue(table, [target], waiting), waiting)
     if len(table.fight.waiting) >= MAX_WAITING:
         raise RuleError(
             f"{MAX_WAITING} defences are waiting in this fight. A GM can press Defend for those who are away."
         )
     number = secrets.randbits(40)  # A counter would give the same number to another hit after a backup is restored.
     table.scene.fight = table.fight.but(waiting=table.fight.waiting | {number: waiting})
-    return prompt_in(table.fight, number)
+    return prompt_in(table.scene, number)
+
+
+def _needs_no_tap(table: Table, event: Offered) -> bool:
+    """What has no defence is another player's doing, and waits to be accepted unless a GM's character is its target."""
+    if not event.who.is_character:
+        return False
+    roster, entry = table.place_of(event.who)
+    has_left = roster.record.away and entry.id not in roster.record.lent
+    is_auto = table.rules.defend == "auto" or entry.id in roster.record.auto_defend or has_left
+    return roster.is_npc(entry) or (is_auto and bool(event.pending.defences))
+
+
+def defend_at_once(table: Table) -> None:
+    """Rolls the waiting hits that nobody is to be asked about, and any that those bring on."""
+    events, at = table.scene.events, 0
+    while at < len(events):
+        if isinstance(event := events[at], Offered) and _needs_no_tap(table, event):
+            del events[at]
+            answer(table.scene, event.who, [event.pending])
+        else:
+            at += 1
 
 
 def prompts(table: Table) -> list[Reply]:
@@ -93,7 +118,6 @@ def prompts(table: Table) -> list[Reply]:
     replies = []
     for key, hits in offered.items():
         target = table.scene.creatures[key]
-        player = table.scene.player_of(target) or 0
-        replies.append(_kept(table, target, _waiting(target, player, hits)))
-        replies[-1].pings = [player]
+        replies.append(_kept(table, target, _waiting(target, hits)))
+        replies[-1].pings = [table.scene.player_of(target) or 0]
     return replies

@@ -13,7 +13,7 @@ from cogs.core.undo import UndoButton
 from cogs.play import tickets
 from cogs.play.change_text import hit_points
 from cogs.play.narration import narrate
-from cogs.play.prompts import prompts
+from cogs.play.prompts import defend_at_once, prompts
 from cogs.play.table import Table
 from cogs.play.turn_buttons import fight_button, turn_controls
 from db.edit import Edit
@@ -47,7 +47,9 @@ _UNDO_GIFT = UndoButton("gift", "players", _undone)
 def _undo(table: Table, changed: Sequence[Creature], undo: Undo) -> list[Control]:
     if undo == "by hand" and changed:
         return [_UNDO_BY_HAND.offer(table.edit, table.user_id, "a change by hand")]
-    is_a_gift = undo == "gifts" and any(each.is_character and not table.plays(each) for each in changed)
+    is_a_gift = undo == "gifts" and any(
+        each.is_character and not (each.is_foe or table.plays(each)) for each in changed
+    )
     return [_UNDO_GIFT.offer(table.edit, table.user_id, "an action")] if is_a_gift else []
 
 
@@ -106,13 +108,25 @@ def _fight_notes(table: Table, changed: Sequence[Creature], by_hand: bool) -> tu
 
 
 def _for_the_dying(table: Table, changed: Sequence[Creature]) -> tuple[str, list[int]]:
-    dying = [each for each in changed if each.is_character and each.state == "dying"]
+    dying = [each for each in changed if each.is_character and each.state == "dying" and not each.is_foe]
     told = [player for player in map(table.scene.player_of, dying) if player and player != table.user_id]
     how = "tap **Death save**" if all(each.id in table.scene.places for each in dying) else "`/deathsave`"
     return (
         f"-# {''.join(f'{mention(each)} ' for each in told)}Next: {how} each turn, until healed." if dying else "",
         told,
     )
+
+
+def replace_button(user_id: int, character_id: str, name: str) -> Control:
+    """cogs/characters/sheet_buttons.py answers it."""
+    return button(f"New character, after {name}", actions.REPLACE.id(user_id, character_id))
+
+
+def _for_the_dead(table: Table) -> list[Control]:
+    """Where over five die at once, the rest find the button on their sheets."""
+    changed = {e.who.id: table.scene.now(e.who) for e in table.scene.events if isinstance(e, ev.StateChanged)}
+    dead = [table.place_of(each) for each in changed.values() if each.is_character and each.state == "dead"]
+    return [replace_button(own.user_id, entry.id, entry.name) for own, entry in dead if not own.is_npc(entry)][:5]
 
 
 def conclude(
@@ -128,11 +142,12 @@ def conclude(
     events = table.scene.events
     if undo == "by hand" and not table.is_gm:
         table.require_admitted(table.actor_if_any(), (e.who for e in events if e.who.controller != table.user_id))
+    defend_at_once(table)
     changed = table.store()
     note, next_moves = _fight_notes(table, changed, undo == "by hand")
     shields = {(e.who, e.in_the_way) for e in events if isinstance(e, ev.Attacked) and e.in_the_way}
     mends = [control for hero, name in list(shields)[:1] for control in gear_button(table, hero, name, take_off=True)]
-    rows = [[*next_moves, *_undo(table, changed, undo), *mends][:5], list(controls)]
+    rows = [[*next_moves, *_undo(table, changed, undo), *mends][:5], list(controls), _for_the_dead(table)]
     hint, told = _for_the_dying(table, changed) if hints else ("", [])
     text = lines(said, *narrate([each for each in events[skip:] if table.discreet or not each.who.hidden]), note, hint)
     asking = prompts(table)

@@ -10,6 +10,7 @@ from cogs.core.client import Interaction
 from cogs.core.locating import locate
 from cogs.core.replies import Reply
 from cogs.play.change_text import history_note
+from cogs.play.reminders import Reminder, remind, waiting_mark
 from db.edit import Edit
 from db.entry import Entry
 from db.roster import Roster
@@ -41,7 +42,12 @@ def scene_of(edit: Edit, rng: random.Random, fight: Fight | None) -> Scene:
         if entry and entry.status != "retired" and entry.is_readable:
             heroes.append(edit.rosters[user_id].hero(entry))
     scene = Scene(game_named(edit.campaign.rules.game), edit.campaign.book, rng, heroes, fight)
-    scene.loans = {key: player for roster in edit.rosters.values() for key, player in roster.record.lent.items()}
+    loans: dict[str, int] = {}
+    for roster in edit.rosters.values():
+        if roster.record.away and fight and fight.gm:  # The GM is asked in place of a member who has left.
+            loans |= dict.fromkeys(roster.entries, fight.gm)
+        loans |= roster.record.lent
+    scene.loans = loans
     return scene
 
 
@@ -188,7 +194,7 @@ class Table:
                         entry, entry.character.but(**now.stored), note, actor_id, final=now.gear != was.gear
                     )
                     if now.gear != was.gear:
-                        scene.put(now := replace(roster.hero(saved), name=now.name))
+                        scene.put(now := replace(roster.hero(saved), name=now.name, side=now.side, hidden=now.hidden))
             self._as_stored[now.id] = now
         self._touched_the_fight |= any(each.id in scene.places for each in changed)
         return changed
@@ -200,6 +206,8 @@ class Table:
         if self.scene.fight is None:
             return edit.end_fight() if edit.fight else None
         fight = self.scene.stored_fight()
+        if self.rules.nudge_seconds and waiting_mark(fight) != (edit.fight and waiting_mark(edit.fight)):
+            remind(edit, Reminder(channel_id=self.channel_id, mark=waiting_mark(fight)))
         moved = opened_with and (
             fight.turns_begun != opened_with.turns_begun or fight.with_counters_of(opened_with) != opened_with
         )

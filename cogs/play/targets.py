@@ -20,7 +20,7 @@ _MENTION = re.compile(r"<@!?([0-9]{1,18}|[1-8][0-9]{18})>")
 def party(table: Table, of: Creature | None = None) -> list[Creature]:
     """A character's side of the fight, or else every member's active character that has scores and is alive."""
     if of and of.id in table.scene.places:
-        return [each for each in table.scene.combatants("party") if each.state != "dead"]
+        return [each for each in table.scene.combatants(table.scene.now(of).side) if each.state != "dead"]
     if len(table.seats) > MAX_TARGETS:
         raise RuleError(f"This campaign has over {MAX_TARGETS} characters. Name those that you mean as the target.")
     table.load(seat.user_id for seat in table.seats)
@@ -139,6 +139,7 @@ def combatants(table: Table, text: str, hidden_first: bool = False) -> list[Crea
     for name in _names(text, lambda name: named(scene, name, table.is_gm)):
         if member := _member(table, name):
             meant = [scene.creatures[key] for key, user_id in characters.items() if user_id == member]
+            meant = [each for each in meant if table.is_gm or not each.hidden]
         else:
             meant = named(scene, name, table.is_gm, hidden_first) or _one_kind(partly_named(scene, name, table.is_gm))
         if not meant:

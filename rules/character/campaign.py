@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import Literal
 
 from pydantic import Field
 
@@ -19,6 +20,7 @@ STANDARD_ROLL = "4d6kh3"
 MAX_BUDGET = 1000
 MAX_XR = 10_000
 STANDARD_ARRAY = "15 14 13 12 10 8"
+DEFENDING = ("tap", "auto")
 _MAX_DICE = 20
 
 
@@ -46,6 +48,14 @@ class HouseRules(Model):
     """Six scores, highest first, with spaces between."""
     in_order: bool = False
     banned: tuple[str, ...] = ()
+    defend: Literal["tap", "auto"] = "tap"
+    nudge: str = Field(OFF, pattern=f"^({OFF}|[0-9]+[mh])$")
+    """Minutes or hours, as in 24h."""
+
+    @property
+    def nudge_seconds(self) -> int:
+        """0 if it is off."""
+        return 0 if self.nudge == OFF else int(self.nudge[:-1]) * (3600 if self.nudge.endswith("h") else 60)
 
     @property
     def point_buy(self) -> bool:

@@ -1,6 +1,7 @@
 """A character's life: draft, submitted, playing, retired."""
 
 from rules.character.building import require_budget
+from rules.character.campaign import OFF
 from rules.character.model import Character
 from rules.character.problems import brought, problems
 from rules.character.sheet import Sheet
@@ -48,7 +49,7 @@ def _require_no_problems(sheet: Sheet, way_out: str = "") -> None:
 
 def _in_play(sheet: Sheet, waived: bool) -> Character:
     table = sheet.table if sheet.table is not sheet.book.built_in.tables.get(sheet.rules.table) else None
-    rules = sheet.rules.but(gm_role=None, gm_channel=None, banned=())
+    rules = sheet.rules.but(gm_role=None, gm_channel=None, banned=(), defend="tap", nudge=OFF)
     kept = sheet.terms.but(rules=rules, table=table and table.model_dump_json(exclude_unset=True))
     return sheet.character.but(status="playing", terms=kept, waived=waived)
 

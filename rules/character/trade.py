@@ -209,3 +209,13 @@ def shares(coins: int, people: int) -> list[int]:
     """The odd copper goes to the first."""
     each, odd = divmod(coins, people)
     return [each + (place < odd) for place in range(people)]
+
+
+def estate(sheet: Sheet) -> tuple[Character, list[list[Lot]]]:
+    """A character with nothing, and all that it had, in piles that are small enough to lay out."""
+    character = sheet.character
+    lots = [Lot(coins=character.coins)] if character.coins else []
+    lots += [Lot(item=gear.take(sheet.book, (item,), item, item.quantity)[1]) for item in character.gear]
+    if not lots:
+        raise RuleError(f"{character.name} has nothing left.")
+    return character.but(gear=(), coins=0), [lots[at : at + MAX_LOTS] for at in range(0, len(lots), MAX_LOTS)]

@@ -7,6 +7,7 @@ from pydantic import ConfigDict, Field
 from rules.character.campaign import DEFAULT_GAME
 from rules.character.effect import MAX_EFFECTS, Effect
 from rules.character.model import Health
+from rules.character.trade import MAX_LOTS, Lot
 from rules.content.monsters import Monster
 from rules.engine.outcomes import Waiting
 from rules.fields import EntryName
@@ -117,6 +118,10 @@ class Fight(Model):
     """Who started it, and is told when it is a GM's move."""
     board: int | None = None
     """The id of the message that shows it."""
+    board_turn: int = 0
+    """`turns_begun` when that message was posted."""
+    loot: tuple[Lot, ...] = Field((), max_length=MAX_LOTS)
+    """What a prepared fight's foes leave, if they are beaten."""
     members: tuple[int, ...] = ()
     """Every user who has had a hand in it, since an undo may bring one back."""
 
@@ -148,7 +153,10 @@ class Fight(Model):
         """What an undo leaves as it is: counters only rise and panels stay, so that no used button is good again."""
         choices = {each.id: each.choice for each in later.combatants}
         kept = (c.but(choice=choices[c.id]) if choices.get(c.id, c.choice) != c.choice else c for c in self.combatants)
-        counters = {name: getattr(later, name) for name in ("board", "members", "serial", "turns_begun", "actions")}
+        counters = {
+            name: getattr(later, name)
+            for name in ("board", "board_turn", "members", "serial", "turns_begun", "actions")
+        }
         return self.but(combatants=tuple(kept), **counters)
 
     def is_same_turn(self, other: "Fight") -> bool:

@@ -43,7 +43,9 @@ def _numbered(fight: Fight, monster: Monster) -> tuple[Fight, int]:
     return fight.but(numbered=fight.numbered | {stem: number}), number
 
 
-def join(scene: Scene, character: Creature, initiative: int | None = None) -> None:
+def join(
+    scene: Scene, character: Creature, initiative: int | None = None, side: Side = "party", hidden: bool = False
+) -> None:
     """With whatever it has summoned or keeps at its side. For one who is in already, it corrects the initiative."""
     fight = scene.require_fight()
     if initiative is not None and fight.order != "initiative":
@@ -65,7 +67,10 @@ def join(scene: Scene, character: Creature, initiative: int | None = None) -> No
     if initiative is None and fight.order == "initiative":
         initiative = roll_check(character.profile.initiative, None, scene.rng).total
     scene.recast(
-        _with(fight, Combatant(id=character.id, side="party", user_id=character.controller, initiative=initiative))
+        _with(
+            fight,
+            Combatant(id=character.id, side=side, hidden=hidden, user_id=character.controller, initiative=initiative),
+        )
     )
     scene.tell(Joined(scene.now(character), initiative))
     follow(scene, character, companions)
@@ -125,12 +130,23 @@ def add(
     return [scene.creatures[key] for key in added]
 
 
+def roll_initiatives(scene: Scene) -> None:
+    """For a fight that was made ready without them."""
+    if (fight := scene.require_fight()).order == "initiative":
+        for each in scene.combatants(hidden_too=True):
+            rolled = (
+                roll_check(each.profile.initiative, None, scene.rng).total if each.is_character else die(20, scene.rng)
+            )
+            fight = fight.changing(each.id, initiative=rolled)
+        scene.recast(fight)
+
+
 def reveal(scene: Scene, creatures: Iterable[Creature]) -> None:
     """Each gets its number only now, so that no gap told of it."""
     fight = scene.require_fight()
     for each in creatures:
-        if each.hidden and each.profile.monster:
-            fight, number = _numbered(fight, each.profile.monster)
+        if each.hidden:
+            fight, number = _numbered(fight, each.profile.monster) if each.profile.monster else (fight, 0)
             shown = (fight.get(each.id) or scene.places[each.id]).but(hidden=False, number=number)
             fight = fight.but(combatants=(*(other for other in fight.combatants if other.id != each.id), shown))
     scene.recast(fight)
@@ -186,7 +202,7 @@ def summon(scene: Scene, maker: Creature, effect: Effect) -> None:
     shared["effects"] = (Effect(name="Augmented").but(modifiers=gains),) if boost else ()
     added = []
     for damage in wounds[: MAX_COMBATANTS - len(scene.places)]:
-        added += add(scene, [monster], place.side, False, health=Health(damage=damage), **shared)
+        added += add(scene, [monster], place.side, place.hidden, health=Health(damage=damage), **shared)
     for each in added:
         scene.tell(Happened(scene.now(each), "joins the fight" if each.is_foe else "joins the party"))
 

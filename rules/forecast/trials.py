@@ -114,8 +114,8 @@ def _standing(scene: Scene) -> tuple[list[Creature], list[Creature]]:
 def play_out(scene: Scene, tactics: Tactics) -> tuple[set[str], int]:
     """One trial, from the start of the turn under way. Returns what to count it as, and its rounds."""
     fight, happened = scene.require_fight(), set[str]()
-    up = [each.id for each in scene.combatants() if each.is_character and each.hp]
-    alive = [each.id for each in scene.combatants() if each.is_character and each.state != "dead"]
+    up = [each.id for each in scene.combatants("party") if each.is_character and each.hp]
+    alive = [each.id for each in scene.combatants("party") if each.is_character and each.state != "dead"]
     for waiting in fight.waiting.values():
         hits.answer(scene, scene.creatures[waiting.target], waiting.hits)
     actor_id, round_now = fight.turn, fight.round

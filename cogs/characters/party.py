@@ -7,6 +7,7 @@ from cogs.core.client import Interaction
 from cogs.core.controls import ANYONE, pager
 from cogs.core.replies import Reply
 from cogs.core.text import MESSAGE_LIMIT, clip, escape, fit, mention
+from cogs.gear import loot, stash
 from cogs.sheets import content
 from cogs.sheets.embed import figures_text
 from db.entry import Entry
@@ -74,7 +75,9 @@ async def party_page(interaction: Interaction, page: int) -> Reply:
         if not roster.is_active(entry) and access.sees_everything(interaction, roster):
             unseen.append(text)
     then = [Reply("\n\n".join(["Not active, so shown only to you:", *unseen]), private=True)] if unseen else []
-    return Reply("\n\n".join(said), view=pager(actions.PARTY, ANYONE, page, page < last), then=then)
+    controls = pager(actions.PARTY, ANYONE, page, page < last, also=[stash.open_button()])
+    stashed = stash.summary((await loot.hoards(interaction)).values())
+    return Reply("\n\n".join(said), embed=stashed, view=controls, then=then)
 
 
 @actions.PARTY
