@@ -2,6 +2,7 @@
 
 from cogs.core.controls import ControlKind
 
+ADD_PASTED = ControlKind("addpasted")
 ADMIT = ControlKind("admit")
 ANSWER = ControlKind("answer")
 APPLY = ControlKind("apply")

@@ -13,7 +13,8 @@ from cogs.fights.board import health_words
 from cogs.play.perform import perform
 from cogs.play.table import Table
 from cogs.play.turn_buttons import defend_controls, turn_controls, turn_token
-from cogs.sheets.effect_text import ability_words, effect_name
+from cogs.sheets.ability_text import ability_words
+from cogs.sheets.effect_text import effect_name
 from rules.engine import budget, play, turns
 from rules.engine.actions import Action, Offer
 from rules.engine.creature import Creature

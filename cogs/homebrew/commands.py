@@ -12,14 +12,14 @@ from cogs.core.client import Interaction
 from cogs.core.controls import typed
 from cogs.core.replies import File, Reply, defer
 from cogs.core.text import bold, escape, file_name, lines
-from cogs.homebrew import text
+from cogs.homebrew import pasting, text
 from cogs.homebrew.changing import change_pack
 from rules.campaign import Campaign
 from rules.content.installed import keys_of, label
 from rules.errors import RuleError
 from rules.homebrew import forms, installing, reading, writing
 
-_ANSWER_LIMIT = 200
+_ANSWER_LIMIT, _BLOCK_LIMIT = 200, 4000
 
 
 async def _gms_campaign(interaction: Interaction) -> Campaign:
@@ -40,13 +40,27 @@ def _suggest_packs(with_entries: bool) -> choices.Completer:
     return complete
 
 
-def _form(user_id: int, kind: str, stats: str) -> discord.ui.Modal:
+def _form(user_id: int, kind: str, campaign: Campaign) -> discord.ui.Modal:
+    """A pasted stat block has a name in it, so a form that takes one requires nothing."""
+    stats, layout = campaign.book.vocabulary.stats_example, campaign.game.pasted_layout if kind == "monster" else ""
     modal = discord.ui.Modal(title=f"New {kind}", custom_id=actions.NEW_ENTRY.id(user_id, kind), timeout=None)
     for name, field in forms.FIELDS[kind].items():
         box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-            custom_id=name, placeholder=field.example or stats, max_length=_ANSWER_LIMIT, required=name == "name"
+            custom_id=name,
+            placeholder=field.example or stats,
+            max_length=_ANSWER_LIMIT,
+            required=name == "name" and not layout,
         )
         modal.add_item(discord.ui.Label(text=field.label, component=box))
+    if layout:
+        box = discord.ui.TextInput(
+            custom_id="block",
+            style=discord.TextStyle.paragraph,
+            placeholder=layout,
+            max_length=_BLOCK_LIMIT,
+            required=False,
+        )
+        modal.add_item(discord.ui.Label(text="Or paste a stat block", component=box))
     modal.stop()
     return modal
 
@@ -61,10 +75,22 @@ class Homebrew(commands.GroupCog, name="homebrew", description="This campaign's 
         return await change_pack(interaction, lambda _: pack)
 
     @app_commands.autocomplete(kind=choices.among(forms.KINDS))
-    @command("GM: make one monster, weapon or piece of goods, with a form.", kind="monster, weapon or goods")
-    async def new(self, interaction: Interaction, kind: Text) -> discord.ui.Modal:
-        campaign = await _gms_campaign(interaction)
-        return _form(interaction.user.id, forms.KINDS.find(kind), campaign.book.vocabulary.stats_example)
+    @command(
+        "GM: make one monster, weapon or piece of goods, with a form or a pasted stat block.",
+        kind="monster, weapon or goods",
+        file="A text file with a stat block too long to paste",
+    )
+    async def new(
+        self, interaction: Interaction, kind: Text, file: discord.Attachment | None = None
+    ) -> discord.ui.Modal | Reply:
+        campaign, kind = await _gms_campaign(interaction), forms.KINDS.find(kind)
+        if file is None:
+            return _form(interaction.user.id, kind, campaign)
+        if kind != "monster":
+            raise RuleError("Only a monster is read from a file here. /homebrew add takes a pack of anything.")
+        reading.check_size(file.size)
+        await defer(interaction, private=True)
+        return await pasting.preview(interaction, campaign, reading.decoded(await file.read()), "", ())
 
     @command("List this campaign's packs.", "list")
     async def show(self, interaction: Interaction) -> Reply:
@@ -91,7 +117,12 @@ class Homebrew(commands.GroupCog, name="homebrew", description="This campaign's 
 @actions.NEW_ENTRY
 async def _submit(interaction: Interaction, kind: str) -> Reply:
     answers = typed(interaction)
-    await _gms_campaign(interaction)
+    campaign, block = await _gms_campaign(interaction), answers.pop("block", "")
+    if len(block) >= _BLOCK_LIMIT:
+        raise RuleError("That block filled the box, so its end is cut off. Give it to /homebrew new as a text file.")
+    if block.strip():
+        unused = [each.label for name, each in forms.FIELDS[kind].items() if name != "name" and answers.get(name)]
+        return await pasting.preview(interaction, campaign, block, answers.get("name", ""), unused)
     try:
         return await change_pack(interaction, lambda edit: forms.answered(edit.campaign.book, kind, answers))
     except RuleError as error:

@@ -7,17 +7,19 @@ import discord
 from cogs.core.replies import COLOUR
 from cogs.core.text import bold, clip, escape, lines
 from cogs.sheets import content
-from cogs.sheets.effect_text import modifier_words, working_words
+from cogs.sheets.ability_text import working_words
+from cogs.sheets.effect_text import modifier_words
 from cogs.sheets.gear_text import price_text
 from rules.character.model import Character
 from rules.content.abilities import EffectSpec
 from rules.content.book import Book
 from rules.content.entries import UNARMED, Armor, Spell, Weapon, WeaponProperty
-from rules.content.money import STARTING_WEALTH, coins_text, pounds
+from rules.content.money import STARTING_WEALTH, pounds
 from rules.content.races import Race
 from rules.content.seeds import Seed
 from rules.content.skills import INCREASE, Skill, requirement_text, requirements
-from rules.content.wares import CHARGES, FORM_PRICES, Ware
+from rules.content.wares import CHARGES, Ware
+from rules.engine.game import Game
 from rules.errors import RuleError
 from rules.games import game_named
 from rules.names import listing
@@ -32,34 +34,19 @@ def _scores(book: Book, scores: Iterable[tuple[str, int]]) -> str:
     return ", ".join(skill.at(score) for name, score in scores if (skill := book.skills.get(name)))
 
 
-def _spell(spell: Spell) -> str:
-    alone = {"yes": "always", "optional": f"may be learned as {spell.name} (self), which advances by 1d6"}
-    return lines(
-        escape(spell.summary),
-        _facts(
-            tier=f"{spell.tier}, {spell.school.replace('|', ' or ')}; needs a casting ability of {10 + spell.tier}",
-            descriptors=", ".join(spell.descriptors).replace("|", " or "),
-            casting_time=spell.casting_time,
-            range=spell.range,
-            duration=spell.duration,
-            defence=spell.defence != "none" and spell.defence,
-            for_yourself=alone.get(spell.self_only),
-        ),
-    )
-
-
-def _tiers(spell: Spell) -> str:
+def _tiers(game: Game, spell: Spell) -> str:
     """What the bot applies at the spell's own tier, then what each higher one changes."""
     base, rows = spell.at(spell.tier, spell.tier), []
     if does := working_words(base):
-        rows.append(f"**Tier {spell.tier}** {escape(does)}")
+        rows.append(f"**{game.tier_name(spell, spell.tier)}** {escape(does)}")
     if base.choices:
         rows.append(f"**Choices** {escape(', '.join(base.choices))}")
-    rows += [f"**Each tier above** +{each.per_tier} damage" for each in spell.damage if each.per_tier]
+    rows += [f"**Each {game.tier_word} above** +{each.per_tier} damage" for each in spell.damage if each.per_tier]
     for tier, step in sorted(spell.tiers.items()):
-        if changed := step.note or working_words(spell.at(tier, spell.tier)):
-            rows.append(f"**Tier {tier}** {escape(changed)}")
-    return lines(*rows, _facts(for_the_table=base.by_hand))
+        changed = step.note or working_words(spell.at(tier, spell.tier))
+        if changed and changed != does:
+            rows.append(f"**{game.tier_name(spell, tier)}** {escape(changed)}")
+    return lines(*rows, _facts(for_the_table=base.by_hand, price=game.spell_prices(spell)))
 
 
 def _condition(entry: EffectSpec) -> str:
@@ -121,16 +108,11 @@ def _ware(book: Book, ware: Ware) -> str:
     )
 
 
-def _spell_prices(spell: Spell) -> str:
-    prices = {form: Ware(spell, form=form, tier=spell.tier).price or 0 for form in FORM_PRICES}
-    return ", ".join(f"{form.lower()} {coins_text(price)}" for form, price in prices.items())
-
-
 def skill_text(book: Book, skill: Skill) -> str:
     cost = f"{skill.cost} XR an attempt; a success adds {skill.gain}" if skill.scored else f"{skill.cost} XR, once"
     cost = cost if skill.average_rolls else ""
     if skill.spell:
-        return lines(_spell(skill.spell), _facts(cost=cost))
+        return lines(escape(skill.spell.summary), _facts(**game_named(book.game).spell_facts(skill.spell), cost=cost))
     if skill.weapon:
         return lines(_weapon(book, skill.weapon), _facts(cost=cost))
     row = skill.row or book.skills.rows[INCREASE]
@@ -199,7 +181,7 @@ def lookup_embed(book: Book, text: str) -> discord.Embed | None:
         found[f"{each.name.removesuffix(' (spell)')} ({each.kind})"] = lines(
             skill_text(book, each),
             f"**Use** `/check {each.name.lower()}`" if each.activated and not each.spell else "",
-            lines(_tiers(each.spell), _facts(price=_spell_prices(each.spell))) if each.spell else "",
+            _tiers(game_named(book.game), each.spell) if each.spell else "",
         )
     (title, description), *others = found.items()
     embed = discord.Embed(title=escape(title), description=clip(description, 3000), colour=COLOUR)

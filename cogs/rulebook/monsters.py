@@ -1,40 +1,77 @@
 """A monster's entry. Its figures are for a GM alone."""
 
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+
 import discord
 
 from cogs.core.replies import COLOUR
 from cogs.core.text import bold, clip, escape, fit, lines
-from cogs.sheets.effect_text import ability_words, modifier_words, speed_words
-from rules.content.monsters import Monster
+from cogs.sheets.ability_text import ability_words, limit_words
+from cogs.sheets.effect_text import modifier_words
+from rules.content.monsters import Monster, MonsterAbility
 from rules.engine.game import Game
+
+_MAX_EMBED, _MAX_FIELD = 5800, 1024
 
 
 def monster_embed(monster: Monster, for_gm: bool, game: Game) -> discord.Embed:
     subtypes = f" ({', '.join(monster.subtypes)})" if monster.subtypes else ""
-    kind = escape(f"{monster.size.capitalize()} {monster.type}{subtypes}")
+    kind = clip(escape(f"{monster.size.capitalize()} {monster.type}{subtypes}"), 200)
     embed = discord.Embed(title=escape(f"{monster.short_name} (monster)"), colour=COLOUR)
     if not for_gm:
         embed.description = lines(f"{kind}.", "-# Its figures are for the GM.")
         return embed
     figures, *more = game.stat_block(monster)
     stopped = f", unless finished by {' or '.join(monster.stopped_by)}" if monster.stopped_by else ""
-    embed.description = lines(
+    top = lines(
         kind,
         bold(figures),
         *map(escape, more),
-        " · ".join(
-            [speed_words(monster).capitalize(), *(f"{name} {feet} ft" for name, feet in monster.senses.items())]
-        ),
-        clip(escape(modifier_words(monster.all_modifiers)), 1000),
+        escape(modifier_words(game.unlisted_modifiers(monster))),
         escape(f"Regenerates {monster.regenerates} a round{stopped}") if monster.regenerates else "",
         f"Heals {monster.heals} a round" if monster.heals else "",
-        fit([_ability(game, monster, name) for name in monster.abilities], 2500),
     )
+    ungrouped = {name: each for name, each in monster.abilities.items() if each.takes not in game.ability_headings}
+    embed.description = lines(clip(top, 1500), fit(list(_rows(game, monster, ungrouped)), 2500))
+    for takes, heading in game.ability_headings.items():
+        group = {name: each.but(takes="action") for name, each in monster.abilities.items() if each.takes == takes}
+        _add_fields(embed, heading.format(legendary=monster.legendary), list(_rows(game, monster, group)))
     return embed
 
 
-def _ability(game: Game, monster: Monster, name: str) -> str:
-    said = filter(
-        None, [ability_words(game.book.vocabulary, monster, monster.abilities[name]), monster.abilities[name].summary]
-    )
-    return f"**{escape(name)}** {escape(' · '.join(said))}"
+def _add_fields(embed: discord.Embed, heading: str, rows: list[str]) -> None:
+    """As many fields as the rows need. Those that the embed has no room for are counted."""
+    chunks: list[str] = []
+    for row in fit(rows, max(_MAX_EMBED - len(embed) - 100, 30)).splitlines():
+        if chunks and len(chunks[-1]) + len(row) < _MAX_FIELD:
+            chunks[-1] += f"\n{row}"
+        else:
+            chunks.append(row)
+    for number, chunk in enumerate(chunks):
+        embed.add_field(name="\u200b" if number else heading, value=chunk, inline=False)
+
+
+def _rows(game: Game, monster: Monster, abilities: Mapping[str, MonsterAbility]) -> Iterator[str]:
+    """Spells that are alike in all but their name and level share a row."""
+
+    def alike(name: str) -> str | tuple[object, ...]:
+        each = abilities[name]
+        return (each.dc, each.bonus, limit_words(each), each.pool) if name == each.casts and not each.by_hand else name
+
+    for key, names in groupby(abilities, alike):
+        group = [abilities[name] for name in names]
+        first = group[0]
+        if isinstance(key, str):
+            said = [ability_words(game.book.vocabulary, monster, first), first.summary, first.by_hand]
+        else:
+            limit = f"{limit_words(first)}{' in all' if first.pool else ' each'}" if limit_words(first) else "at will"
+            numbers = ability_words(game.book.vocabulary, monster, first.but(uses=None, recharge=0, at_tier=None))
+            said = [limit, numbers.removeprefix(f"casts {first.casts}").strip(" ·"), ", ".join(map(_spell, group))]
+        title = key if isinstance(key, str) else first.pool or "Spells"
+        yield clip(f"**{escape(title)}** {escape(' · '.join(filter(None, said)))}", _MAX_FIELD)
+
+
+def _spell(ability: MonsterAbility) -> str:
+    notes = "; ".join(filter(None, [ability.at_tier and f"level {ability.at_tier}", ability.summary.rstrip(".")]))
+    return f"{ability.casts} ({notes})" if notes else ability.casts

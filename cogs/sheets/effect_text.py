@@ -1,15 +1,11 @@
 """Modifiers and effects in plain words."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from rules.character.effect import Effect
-from rules.content.abilities import Ability
 from rules.content.durations import duration_text
 from rules.content.modifiers import Modifier
-from rules.content.monsters import Monster, MonsterAbility
-from rules.content.vocabulary import Vocabulary
 from rules.engine.creature import Creature
 from rules.engine.stats import Stat
 from rules.names import listing
@@ -27,11 +23,16 @@ _OCCASIONS = {
 _PLAIN = ("attack", "damage", "saves", "checks", "initiative", "magic attack", "casting", "extra attacks", "speed")
 """Whatever else is added to is a skill or a save, and has a capital."""
 _SAVES = ("fortitude", "reflexes", "will")
-_WHEN = {
-    **{"hit": "on a hit", "struck": "when hit in melee", "aura": "aura", "death": "at its death"},
-    **{"turn start": "as its turn begins", "turn end": "as its turn ends"},
+ENDINGS = {
+    "attack": "an attack",
+    "attacked": "an attack on it",
+    "cast": "a spell",
+    "save": "a save",
+    "check": "a check",
+    "damage": "damage",
+    "healing": "healing",
+    "round": "the round",
 }
-_TAKES = {"bonus": "bonus action", "reaction": "reaction", "legendary": "legendary"}
 _WITH_UNITS = ("speed", "extra attacks")
 
 
@@ -130,43 +131,6 @@ def effect_words(effect: Effect, bearer: Creature | None = None) -> str:
         said.append(f"{effect.save.against.capitalize()} again {when}")
     if effect.soaks:
         said.append(f"stops {effect.soaks} more damage")
-    endings = {
-        "attack": "an attack",
-        "attacked": "an attack on it",
-        "save": "a save",
-        "check": "a check",
-        "damage": "damage",
-        "healing": "healing",
-        "round": "the round",
-    }
     if effect.ends_on:
-        said.append(f"ends with {listing([endings[each] for each in effect.ends_on], 'or')}")
+        said.append(f"ends with {listing([ENDINGS[each] for each in effect.ends_on], 'or')}")
     return ", ".join(filter(None, said))
-
-
-def working_words(working: Ability) -> str:
-    """The numbers of a spell at one tier, before any roll."""
-    said = [
-        f"{each.dice} {each.type} damage".replace("  ", " ") + (", half on a miss" if each.on_miss == "half" else "")
-        for each in working.damage
-    ]
-    if working.shots > 1:
-        said.append(f"{working.shots} times")
-    if working.heals:
-        said.append(f"heals {working.heals}")
-    if working.hit_dice:
-        said.append("heals with Hit Dice" if working.hit_dice > 1 else "heals with 1 Hit Die")
-    for grant in working.effects:
-        said += [grant.name.lower(), *(name.lower() for name in grant.includes), modifier_words(grant.modifiers)]
-    return ", ".join(filter(None, said))
-
-
-def ability_words(words: Vocabulary, monster: Monster, ability: MonsterAbility) -> str:
-    """When a monster can use it, what a defence must reach, and its numbers."""
-    roll = f"{words.defences[words.defence(ability.against)]} {monster.dc_of(ability)}" if ability.against else ""
-    if ability.bonus is not None and ability.against:
-        roll = f"{ability.bonus:+} to hit"
-    limit = f"recharge {ability.recharge}" if ability.recharge else ability.uses and f"{ability.uses}/{ability.per}"
-    when = [ability.use or _WHEN.get(ability.when or "", ""), limit, _TAKES.get(ability.takes)]
-    series = ", ".join(f"{name} ×{n}" if n > 1 else name for name, n in Counter(ability.series).items())
-    return " · ".join(filter(None, [*when, series, roll, working_words(ability), ability.shape]))

@@ -166,7 +166,7 @@ class Monster(Model):
     def own_modifiers(self) -> tuple[Modifier, ...]:
         return _with_traits(self.modifiers, ())
 
-    def dc_of(self, ability: MonsterAbility) -> int:
+    def dc_of(self, ability: Ability) -> int:
         """What a defence against it must reach."""
         if ability.dc is not None:
             return ability.dc

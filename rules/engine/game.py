@@ -12,10 +12,12 @@ from rules import dice
 from rules.character.career import adjust_score
 from rules.character.model import Character, MemberTerms
 from rules.character.sheet import Sheet
-from rules.content.abilities import Ability
+from rules.content.abilities import Ability, Cost
 from rules.content.book import Book, built_in_book
+from rules.content.entries import Spell
 from rules.content.modifiers import Modifier
 from rules.content.monsters import Monster
+from rules.content.pasted import Reading
 from rules.engine.character import CharacterProfile
 from rules.engine.creature import Creature
 from rules.engine.game_help import GameHelp
@@ -40,6 +42,12 @@ class Game:
     """Campaign settings that mean nothing in this game, each with the value that it keeps."""
     usual_settings: ClassVar[Mapping[str, object]] = {}
     """Those that it brings, unless the GM says otherwise."""
+    tier_word: ClassVar[str] = "level"
+    """What it calls a spell's tier."""
+    ability_headings: ClassVar[Mapping[Cost, str]] = {}
+    """A stat block's headings, by what its abilities take of a turn. One may name `{legendary}`."""
+    pasted_layout: ClassVar[str] = ""
+    """Which stat blocks `read_stat_block` takes. Empty if it takes none."""
 
     @property
     def folder(self) -> Path:
@@ -97,6 +105,26 @@ class Game:
     def stat_block(self, monster: Monster) -> list[str]:
         """Lines for a GM. The first has the figures that matter most."""
         return [f"HP {monster.hp} · AC {monster.ac}"]
+
+    def unlisted_modifiers(self, monster: Monster) -> Sequence[Modifier]:
+        """Those of a monster's that `stat_block` does not give."""
+        return monster.all_modifiers
+
+    def read_stat_block(self, book: Book, text: str) -> Reading:
+        """A monster from pasted text. It refuses one that cannot be read, and names the line."""
+        raise RuleError("This game has no stat blocks to paste. Fill in the form of /homebrew new instead.")
+
+    def spell_facts(self, spell: Spell) -> Mapping[str, object]:
+        """For /lookup, by their labels. Empty ones are left out."""
+        keys = {"casting time": spell.casting_time, "range": spell.range, "duration": spell.duration}
+        return {self.tier_word: str(spell.tier), **keys}
+
+    def spell_prices(self, spell: Spell) -> str:
+        """Of the items that hold it."""
+        return ""
+
+    def tier_name(self, spell: Spell, tier: int) -> str:
+        return f"{self.tier_word.title()} {tier}"
 
     def attacker_rolls(self, attacker: Creature, target: Creature) -> bool:
         """Between two fixed numbers: whether the attack is rolled, or else the defence."""

@@ -105,6 +105,7 @@ def situations(scene: Scene, actor: Creature, target: Creature) -> frozenset[str
     holding = {
         "an ally beside": positions.has_an_ally_beside(scene, actor, target),
         "bloodied": 2 * scene.now(actor).hp <= actor.max_hp,
+        "a bloodied target": 2 * target.hp <= target.max_hp,
         "a hurt target": target.hp < target.max_hp,
         "a prone target": "Prone" in conditions,
         "a grappled target": "Grappled" in conditions or "Grappling" in conditions,
@@ -236,6 +237,13 @@ class _Running:
         added += [e.adds for e in (target.effects if target else ()) if e.adds and e.marks and e.source == actor.id]
         return ability.but(damage=(*ability.damage, *added)) if added and ability.damage else ability
 
+    def _with_fitting_damage(self, ability: Ability, target: Creature | None, checks: list[Check]) -> Ability:
+        """Without the damage that is for another occasion."""
+        now = situations(self.scene, self.actor, target) if target else frozenset()
+        now |= {check.d20.mode or "" for check in checks[:1]}
+        fits = [each for each in ability.damage if (not each.when or each.when in now) and each.unless not in now]
+        return ability.but(damage=tuple(fits))
+
     def _riders(self, target: Creature) -> tuple[PendingHit, ...]:
         """They are rolled now, and told only if the hit lands."""
         found, told = [], self.scene.events
@@ -349,6 +357,8 @@ class _Running:
                 self.use = self.use.when_it_hits(target, first[0])
                 self.roller, ability = OutcomeRoller(self.scene, self.actor, self.use), self.use.ability
             ability = self._with_added_damage(ability, target)
+        if any(each.when or each.unless for each in ability.damage):
+            ability = self._with_fitting_damage(ability, target, first)
         self.may_have_hit = True
         pending = self._hit(target, ability, first, due)
         if target and self.use.riders:

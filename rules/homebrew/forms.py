@@ -89,11 +89,15 @@ def _keys(kind: str, answers: Mapping[str, str], book: Book) -> dict[str, Any]:
 
 
 def answered(book: Book, kind: str, answers: Mapping[str, str]) -> ParsedPack:
-    """The pack of all that was made by forms, with this entry. One of the same name gives way to it."""
     given = {name: text for name, text in answers.items() if text.strip()}
-    [(key, keys)] = read_entries({kind: {given.get("name", ""): _keys(kind, given, book)}}).items()
+    return with_entry(book, kind, given.get("name", ""), _keys(kind, given, book))
+
+
+def with_entry(book: Book, kind: str, name: str, given: dict[str, Any]) -> ParsedPack:
+    """The pack of all that was made by forms, with this entry. One of the same name gives way to it."""
+    [(key, keys)] = read_entries({kind: {name: given}}).items()
     installed = installed_packs(book)
     pack = pack_named(installed, PACK) or PACK
     old = entries_of(installed.packs.get(pack, {}))
-    kept = {(s, name): each for (s, name), each in old.items() if (s, squashed(name)) != (key[0], squashed(key[1]))}
+    kept = {(s, other): each for (s, other), each in old.items() if (s, squashed(other)) != (key[0], squashed(key[1]))}
     return ParsedPack(pack, kept | {key: keys})

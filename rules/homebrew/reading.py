@@ -47,14 +47,19 @@ def check_count(entries: int) -> None:
         raise RuleError(f"That makes {entries:,} entries, and a campaign can have {MAX_ENTRIES:,} at most.")
 
 
-def read_pack(data: bytes) -> ParsedPack:
-    check_size(len(data))
+def decoded(data: bytes) -> str:
     try:
-        source = data.decode("utf-8-sig")
-        document = _parsed(source)
-        pack = ParsedPack(_take_name(document), read_entries(document), source)
+        return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise RuleError("That file is not text in UTF-8. Save it as UTF-8, and add it again.") from None
+
+
+def read_pack(data: bytes) -> ParsedPack:
+    check_size(len(data))
+    source = decoded(data)
+    try:
+        document = _parsed(source)
+        pack = ParsedPack(_take_name(document), read_entries(document), source)
     except Mistake as mistake:
         raise RuleError(mistake.located(source)) from None
     if not pack.entries:

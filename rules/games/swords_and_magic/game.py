@@ -2,20 +2,24 @@
 
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rules import dice
 from rules.character.model import Character
 from rules.character.sheet import Sheet
 from rules.content.abilities import Ability
 from rules.content.book import Book
+from rules.content.entries import Spell
 from rules.content.modifiers import Modifier
+from rules.content.money import coins_text
 from rules.content.monsters import Monster
+from rules.content.pasted import Reading
+from rules.content.wares import FORM_PRICES, Ware
 from rules.engine.creature import Creature
 from rules.engine.game import Game
 from rules.engine.rolls import once
 from rules.engine.use import Use
-from rules.games.swords_and_magic import building, career, spells
+from rules.games.swords_and_magic import building, career, spells, stat_blocks
 from rules.games.swords_and_magic.character import SwordsCharacter
 from rules.games.swords_and_magic.monster import SwordsMonster
 from rules.games.swords_and_magic.sheet import SwordsSheet, swords_sheet
@@ -30,6 +34,8 @@ class SwordsAndMagic(Game):
     character = SwordsCharacter
     monster = SwordsMonster
     text_class = SwordsText
+    tier_word = "tier"
+    pasted_layout = "As the book or its adventure prints one, from its name on"
 
     def attacker_rolls(self, attacker: Creature, target: Creature) -> bool:
         """The party's side rolls all the dice."""
@@ -87,6 +93,23 @@ class SwordsAndMagic(Game):
             f"{monster.good_defence.title()} {monster.good_save} · other saves and touch {monster.poor_save}",
             f"CR {monster.cr_text} {monster.role}",
         ]
+
+    def read_stat_block(self, book: Book, text: str) -> Reading:
+        return stat_blocks.read_stat_block(book, text)
+
+    def spell_facts(self, spell: Spell) -> Mapping[str, object]:
+        alone = {"yes": "always", "optional": f"may be learned as {spell.name} (self), which advances by 1d6"}
+        return {
+            **super().spell_facts(spell),
+            "tier": f"{spell.tier}, {spell.school.replace('|', ' or ')}; needs a casting ability of {10 + spell.tier}",
+            "descriptors": ", ".join(spell.descriptors).replace("|", " or "),
+            "defence": spell.defence != "none" and spell.defence,
+            "for yourself": alone.get(spell.self_only),
+        }
+
+    def spell_prices(self, spell: Spell) -> str:
+        prices = {form: Ware(spell, form=form, tier=spell.tier).price or 0 for form in FORM_PRICES}
+        return ", ".join(f"{form.lower()} {coins_text(price)}" for form, price in prices.items())
 
 
 GAME = SwordsAndMagic()

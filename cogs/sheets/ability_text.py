@@ -1,0 +1,112 @@
+"""The numbers of a spell or of a monster's ability, in plain words and before any roll."""
+
+from collections import Counter
+
+from cogs.sheets.effect_text import ENDINGS, modifier_words
+from rules.content.abilities import Ability, DamageSpec, EffectSpec, OutcomeSpec
+from rules.content.monsters import Monster, MonsterAbility
+from rules.content.vocabulary import Vocabulary
+from rules.names import listing
+
+_WHEN = {
+    **{"hit": "on a hit", "struck": "when hit in melee", "aura": "aura", "death": "at its death"},
+    **{"turn start": "as its turn begins", "turn end": "as its turn ends"},
+}
+_TAKES = {"bonus": "bonus action", "reaction": "reaction", "legendary": "legendary"}
+_OCCASIONS = {"advantage": "with advantage", "bloodied": "while bloodied"}
+_UNTIL = {
+    **{"its turn starts": "the target's next turn", "its turn ends": "the target's next turn ends"},
+    **{"my turn starts": "its own next turn", "my turn ends": "its own next turn ends"},
+}
+_SAVE_AT = {"damage": "after damage", "its end": "as it ends", "turn end or damage": "each turn and after damage"}
+
+
+def _damage(spec: DamageSpec, is_save: bool) -> str:
+    said = f"{spec.dice} {spec.type} damage".replace("  ", " ")
+    if spec.when:
+        said += f" {_OCCASIONS.get(spec.when, f'against {spec.when}')}"
+    return said + (f", half on a {'success' if is_save else 'miss'}" if spec.on_miss == "half" else "")
+
+
+def _effect(spec: EffectSpec, in_full: bool) -> str:
+    what = [spec.name.lower(), *(name.lower() for name in spec.includes), modifier_words(spec.modifiers)]
+    details = [
+        spec.up_to and f"if {spec.up_to.title()} or smaller",
+        spec.escape and f"escape DC {spec.escape}",
+        spec.bleeds and f"{spec.bleeds} {spec.bleeds_type or 'damage'} each turn",
+        spec.until and f"until {_UNTIL[spec.until]}",
+        spec.lasts and f"for {spec.lasts}",
+        spec.ends_on and f"ends with {listing([ENDINGS[each] for each in spec.ends_on], 'or')}",
+        spec.save and f"saves again {_SAVE_AT.get(spec.save_at, 'each turn')}",
+        spec.worsens and f"on a second failure {', '.join(_effect(each, True) for each in spec.worsens)}",
+    ]
+    said, more = ", ".join(filter(None, what)), "; ".join(str(each) for each in details if each and in_full)
+    return f"{said} ({more})" if said and more else said or more
+
+
+def working_words(working: OutcomeSpec, in_full: bool = False) -> str:
+    """What it does to a target. `in_full` adds how each effect ends."""
+    is_save = isinstance(working, Ability) and (working.against or "").endswith(" save")
+    said = []
+    for before, each in zip((None, *working.damage), working.damage, strict=False):
+        is_instead = before and before.unless and before.unless == each.when
+        said.append(("or " if is_instead else "") + _damage(each, is_save))
+    if isinstance(working, Ability) and working.shots > 1:
+        said.append(f"{working.shots} times")
+    if working.heals:
+        said.append(f"heals {working.heals}")
+    if working.hit_dice:
+        said.append("heals with Hit Dice" if working.hit_dice > 1 else "heals with 1 Hit Die")
+    said += [_effect(each, in_full) for each in working.effects]
+    if in_full:
+        said += [
+            f"{working.temporary_hp} temporary hit points" if working.temporary_hp else "",
+            f"{'pushed' if working.pushes > 0 else 'pulled'} {abs(working.pushes)} ft" if working.pushes else "",
+            "maximum hit points fall by as much" * working.withers,
+            "dies" * working.kills,
+        ]
+    return ", ".join(filter(None, said))
+
+
+def limit_words(ability: Ability) -> str:
+    if ability.recharge:
+        return f"recharge {ability.recharge}" + "–6" * (ability.recharge < 6)
+    return f"{ability.uses}/{ability.per}" if ability.uses else ""
+
+
+def _roll(words: Vocabulary, monster: Monster, ability: Ability) -> str:
+    to_hit = "" if ability.bonus is None else f"{ability.bonus:+} to hit"
+    if ability.casts:
+        level = f" at level {ability.at_tier}" if ability.at_tier else ""
+        return " · ".join(filter(None, [f"casts {ability.casts}{level}", ability.dc and f"DC {ability.dc}", to_hit]))
+    if ability.hp_at_most is not None:
+        return f"at {ability.hp_at_most} hit points or fewer"
+    if not ability.against:
+        return ""
+    defence = words.defences[words.defence(ability.against)]
+    return to_hit or f"{defence} {'DC ' * defence.endswith(' save')}{monster.dc_of(ability)}"
+
+
+def _reach(ability: Ability) -> str:
+    feet = f"{ability.feet}{f'/{ability.long_feet}' if ability.long_feet else ''} ft" if ability.feet else ""
+    if ability.shape:
+        return f"{ability.shape} ft within {feet}" if feet else ability.shape
+    return f"{ability.made or ''} {feet}".strip()
+
+
+def _outcome(words: Vocabulary, monster: Monster, ability: Ability) -> list[str]:
+    said = [_roll(words, monster, ability), _reach(ability), working_words(ability, in_full=True)]
+    if ability.on_miss and (lesser := working_words(ability.on_miss, in_full=True)):
+        said.append(f"otherwise {lesser}")
+    if ability.rider:
+        rider = filter(None, [*_outcome(words, monster, ability.rider), ability.rider.by_hand])
+        said.append(f"then {', '.join(rider)}")
+    return said
+
+
+def ability_words(words: Vocabulary, monster: Monster, ability: MonsterAbility) -> str:
+    """When a monster can use it, what must be rolled, and its numbers."""
+    when = [ability.use or _WHEN.get(ability.when or "", ""), limit_words(ability), _TAKES.get(ability.takes)]
+    cost = f"costs {ability.costs}" if ability.costs > 1 else ""
+    series = ", ".join(f"{name} ×{n}" if n > 1 else name for name, n in Counter(ability.series).items())
+    return " · ".join(filter(None, [*when, cost, series, *_outcome(words, monster, ability)]))
