@@ -73,5 +73,6 @@ def _rows(game: Game, monster: Monster, abilities: Mapping[str, MonsterAbility])
 
 
 def _spell(ability: MonsterAbility) -> str:
-    notes = "; ".join(filter(None, [ability.at_tier and f"level {ability.at_tier}", ability.summary.rstrip(".")]))
+    level = f"level {ability.at_tier}" if ability.at_tier else ""
+    notes = "; ".join(filter(None, [level, ability.summary.rstrip(".")]))
     return f"{ability.casts} ({notes})" if notes else ability.casts

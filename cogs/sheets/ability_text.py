@@ -78,7 +78,8 @@ def _roll(words: Vocabulary, monster: Monster, ability: Ability) -> str:
     to_hit = "" if ability.bonus is None else f"{ability.bonus:+} to hit"
     if ability.casts:
         level = f" at level {ability.at_tier}" if ability.at_tier else ""
-        return " · ".join(filter(None, [f"casts {ability.casts}{level}", ability.dc and f"DC {ability.dc}", to_hit]))
+        dc = f"DC {ability.dc}" if ability.dc else ""
+        return " · ".join(filter(None, [f"casts {ability.casts}{level}", dc, to_hit]))
     if ability.hp_at_most is not None:
         return f"at {ability.hp_at_most} hit points or fewer"
     if not ability.against:

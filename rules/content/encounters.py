@@ -1,12 +1,15 @@
 """Monsters as a GM types them: which and how many, and figures of their own."""
 
 import re
+from collections.abc import Collection
+from statistics import median_low
 
 from pydantic import ValidationError
 
+from rules.content.abilities import DamageSpec
 from rules.content.book import Book
 from rules.content.formulas import mean, plain_dice
-from rules.content.monsters import FIGURES, MAX_FIGURE, ROLLS_LESS, Monster
+from rules.content.monsters import FIGURES, MAX_FIGURE, ROLLS_LESS, Monster, MonsterAbility
 from rules.content.vocabulary import Vocabulary
 from rules.errors import RuleError
 from rules.fields import first_fault
@@ -140,11 +143,50 @@ def offered_monster(book: Book, name: str) -> Monster | None:
     return None if monster and book.is_withdrawn("monsters", monster.name) else monster
 
 
-def _without_rating(given: dict[str, str], is_new: bool, vocabulary: Vocabulary) -> dict[str, str | None]:
-    """`attack` is a bonus, `damage` may be dice, and nothing comes from a challenge rating."""
-    example = vocabulary.stats_example
-    if given.keys() - vocabulary.monster_stats or (is_new and "hp" not in given):
-        raise RuleError(f"In this game give hp, and any of ac, attack, damage and dc, as in: {example}.")
+def _like_its_peers(book: Book, cr: float) -> dict[str, str]:
+    """The middle figures of the book's monsters nearest to a CR. Its damage is that of a whole turn's attacks."""
+    fighters = {name: each for name, each in book.built_in.monsters.entries.items() if _turn(each)}
+    nearest = min((each.cr for each in fighters.values()), key=lambda each: abs(each - cr))
+    peers = [each for each in fighters.values() if each.cr == nearest]
+    bonus = median_low(max(each.bonus or 0 for each in _turn(peer)) for peer in peers)
+    damage = median_low(sum(mean(d.dice) for each in _turn(peer) for d in each.damage if not d.when) for peer in peers)
+    hp, ac = median_low(each.hp for each in peers), median_low(each.ac for each in peers)
+    figures = {"hp": hp, "ac": ac, "attack": bonus, "damage": int(damage), "primary_dc": 8 + bonus}
+    return {key: str(figure) for key, figure in figures.items()}
+
+
+def _turn(monster: Monster) -> list[MonsterAbility]:
+    """The attacks of its Multiattack, or else its first."""
+    attacks = {name: each for name, each in monster.abilities.items() if each.against == "ac"}
+    series = next((each.series for each in monster.abilities.values() if each.series), [*attacks][:1])
+    return [attacks[name] for name in series if name in attacks]
+
+
+def _with_typed_attacks(monster: Monster, typed: Collection[str]) -> Monster:
+    """A typed `attack` or `damage` is also that of each attack which it rolls by name."""
+
+    def changed(ability: MonsterAbility) -> MonsterAbility:
+        if "attack" in typed:
+            ability = ability.but(bonus=monster.attack - ROLLS_LESS)
+        if "damage" in typed and ability.damage:
+            dice = monster.damage_dice or str(monster.damage)
+            ability = ability.but(damage=(DamageSpec(dice=dice, type=ability.damage[0].type),))
+        return ability
+
+    rolled = {name: each for name, each in monster.abilities.items() if each.against == "ac" and each.bonus is not None}
+    return monster.but(abilities=monster.abilities | {name: changed(each) for name, each in rolled.items()})
+
+
+def _without_rating(book: Book, given: dict[str, str], is_new: bool) -> dict[str, str | None]:
+    """For a game with no table of figures by challenge rating. `attack` is a bonus, and `damage` may be dice."""
+    vocabulary, example = book.vocabulary, book.vocabulary.stats_example
+    has_peers = bool(book.built_in.monsters.entries)
+    if is_new and has_peers and "cr" in given:
+        given = _like_its_peers(book, Monster.model_validate({"name": "New", "cr": given["cr"]}).cr) | given
+    allowed = (*vocabulary.monster_stats, *(("cr", "size", "type") if has_peers else ()))
+    if given.keys() - allowed or (is_new and "hp" not in given):
+        needs = "hp or cr, and any of size, type," if has_peers else "hp, and any of"
+        raise RuleError(f"In this game give {needs} ac, attack, damage and dc, as in: {example}.")
     given = ({"ac": "10", "attack": "0", "damage": "1", "primary_dc": "10"} if is_new else {}) | given
     found: dict[str, str | None] = {**given}
     if "attack" in given:
@@ -161,8 +203,9 @@ def _without_rating(given: dict[str, str], is_new: bool, vocabulary: Vocabulary)
 def stats_as_keys(book: Book, cr: str, text: str) -> dict[str, object]:
     """Typed stats as the keys of a pack's monster, for /homebrew new."""
     if "cr" not in book.vocabulary.monster_stats:
-        made = with_stats(book, None, "New", text)
+        made = with_stats(book, None, "New", f"cr {cr} {text}" if cr and book.monsters.entries else text)
         figures = made.model_dump(include={"hp", "ac", "damage", "damage_dice", "primary_dc"}, exclude_none=True)
+        figures |= made.model_dump(include={"size", "type"}, exclude_defaults=True)
         return ({"cr": cr} if cr else {}) | figures | {"attack": made.attack - ROLLS_LESS}
     made = with_stats(book, Monster(name="New"), "New", f"cr {cr} {text}" if cr else text)
     usual = Monster(name="New", cr=made.cr, role=made.role).model_dump(mode="json") | {"role": "balanced"}
@@ -175,18 +218,21 @@ def with_stats(book: Book, monster: Monster | None, name: str, text: str) -> Mon
     vocabulary, example = book.vocabulary, book.vocabulary.stats_example
     name, typed = clean_name(name, "A monster's name"), _typed_stats(text, vocabulary) if tidy(text) else {}
     monster = monster or offered_monster(book, name)
-    given = {**typed} if "cr" in vocabulary.monster_stats else _without_rating(typed, monster is None, vocabulary)
+    has_table, is_new = "cr" in vocabulary.monster_stats, monster is None
     monster = monster or Monster(name=name)
     kept = monster.model_dump(exclude={"abilities"}) | {"short_name": name, "abilities": monster.abilities}
     try:
+        given = {**typed} if has_table else _without_rating(book, typed, is_new)
         changed = Monster.model_validate(kept | given)
     except ValidationError as error:
         place, fault = first_fault(error)
         wrong = place[1:].replace("_", " ").replace("primary ", "")
         raise RuleError(f"In the stats, {wrong} is wrong: {fault}. For example: {example}.") from None
-    if (changed.cr, changed.role) != (monster.cr, monster.role):
+    if not has_table:
+        changed = _with_typed_attacks(changed.but(xp=None) if changed.cr != monster.cr else changed, typed)
+    elif (changed.cr, changed.role) != (monster.cr, monster.role):
         changed = Monster.model_validate({key: each for key, each in kept.items() if key not in FIGURES} | given)
-    if changed.cr != monster.cr or "primary_dc" in given:
+    if (has_table and changed.cr != monster.cr) or "primary_dc" in given:
         return changed.but(abilities={title: each.but(dc=None) for title, each in changed.abilities.items()})
     return changed
 

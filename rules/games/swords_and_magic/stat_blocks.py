@@ -35,7 +35,8 @@ def read_stat_block(book: Book, text: str) -> Reading:
         raise lines[min(1, len(lines) - 1)].fault("a stat block begins with its name, and then a line such as CR: 2")
     end = next((at for at, line in enumerate(lines) if line.text.lower().startswith("skills:")), len(lines))
     keys: Keys = {"abilities": {}, "modifiers": []}
-    places, whole = {}, {line.number: line for line in lines}
+    places: dict[str, Line] = {}
+    whole = {line.number: line for line in lines}
     for label, (number, figure) in labelled(lines[first:end], _LABELS):
         found = _figure(label, figure.lower(), whole[number])
         keys |= found
@@ -99,7 +100,7 @@ def _trait(book: Book, title: re.Match[str], keys: Keys) -> bool:
 
 
 def _ability(book: Book, title: re.Match[str]) -> tuple[Keys, bool]:
-    """Also whether the bot applies anything of it. Its text is kept as the summary."""
+    """Also whether that is all of it: one sentence that the bot applies. Its text is kept as the summary."""
     notes, text = title["notes"].lower(), title["text"].lower()
     keys: Keys = {"summary": title["text"][:_MAX_SUMMARY]}
     if use := [each for each in re.findall(r"\(([^()]*)\)", notes) if each not in ("ex", "su", "sp")]:
@@ -118,4 +119,4 @@ def _ability(book: Book, title: re.Match[str]) -> tuple[Keys, bool]:
     gains = re.search(r"\bor (?:be |become )?([a-z]+)(?: for ([0-9d+]+ (?:round|minute|hour|day)s?))?", text)
     if save and gains and (condition := book.effects.name_of(gains[1])):
         keys["effects"] = [{"name": condition} | ({"lasts": gains[2]} if gains[2] else {})]
-    return keys, "damage" in keys or "effects" in keys
+    return keys, ("damage" in keys or "effects" in keys) and not re.search(r"(?<!ft)\. |;", text)

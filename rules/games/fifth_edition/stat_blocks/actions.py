@@ -42,20 +42,23 @@ def read_action(paragraph: Paragraph, prose: Prose, modifiers: list[str]) -> dic
     when = _trigger(prose) if paragraph.takes == "nothing" else {}
     if paragraph.takes == "nothing" and not when:
         return {paragraph.name: {}}
-    if save := prose.find(_SAVE_2024) or prose.find(_SAVE_2014):
+    if save := _first_save(prose):
         failure = prose.part(save.end()).find(r"(?:first )?failure:") if save.re.pattern == _SAVE_2024 else None
         keys = _reach(prose.part(prose.start, failure.start() if failure else save.start()))
         size = keys.pop("up_to", None)
-        outcome = _save(prose)
-        for effect in outcome.get("effects", ()) if size else ():
-            effect["up_to"] = size
-        return {paragraph.name: when | keys | outcome}
+        return {paragraph.name: when | keys | _save(prose, size)}
     if when and (hurts := prose.find(rf"takes {DAMAGE}")):
         reach = _reach(prose.part(prose.start, hurts.start())) if when["when"] != "struck" else {}
         prose.part(prose.start, hurts.start()).take_all()
         prose.take("unless SELF has the incapacitated condition")
         return {paragraph.name: when | reach | read_outcome(prose.part(hurts.start()).sentences()[0])}
     return {paragraph.name: {}}
+
+
+def _first_save(prose: Prose) -> re.Match[str] | None:
+    """None if that is a save which the monster itself makes."""
+    save = prose.find(_SAVE_2024) or prose.find(_SAVE_2014)
+    return None if save and prose.part(prose.start, save.start()).find("SELF $") else save
 
 
 def _trigger(prose: Prose) -> Keys:
@@ -83,7 +86,7 @@ def _attack(name: str, prose: Prose, modifiers: list[str]) -> dict[str, Keys]:
     prose.take(r"one (?:target|creature)(?=\.)")
     if prose.take(r"hit or miss: the \w+ magically returns[^.]*"):
         keys["summary"] = "Comes back when thrown."
-    save = prose.find(_SAVE_2024) or prose.find(_SAVE_2014)
+    save = _first_save(prose)
     hit = prose.find(r"\bhit:")
     body = prose.part(hit.end() if hit else prose.start, save.start() if save else None)
     if save:
@@ -109,7 +112,8 @@ def _attack(name: str, prose: Prose, modifiers: list[str]) -> dict[str, Keys]:
 def _rider(before: Prose, prose: Prose) -> Keys:
     """A save after a hit. One that waits for something else, such as a rest, is not read."""
     lead_in = before.sentences()[-1] if before.written else before
-    if lead_in.find(r"^(?:when|if (?!the target is an? (?:\S+ )?(?:creature|humanoid)))"):
+    size = lead_in.take(rf"if the target is (?:an? )?({SIZES}) or smaller(?: creature)?(?=,)")
+    if lead_in.find(r"^(?:when|if (?!the target is an? (?:\S+ )?(?:creature(?! that has)|humanoid)))"):
         return {}
     keys: Keys = {}
     if lead_in.take(r"if the target is a humanoid"):
@@ -119,14 +123,14 @@ def _rider(before: Prose, prose: Prose) -> Keys:
         keys["affects"] = _all_but("undead")
     lead_in.take(r"if the target is a creature(?=,)")
     lead_in.take(r"is subjected to the following effect|must make the following saving throw")
-    return keys | _save(prose)
+    return keys | _save(prose, size[1] if size else None)
 
 
 def _all_but(kind: str) -> list[str]:
     return [each for each in _TYPES.split("|") if each != kind]
 
 
-def _save(prose: Prose) -> Keys:
+def _save(prose: Prose, up_to: str | None) -> Keys:
     if save := prose.take(_SAVE_2024):
         attribute, dc = save.groups()
     else:
@@ -142,10 +146,12 @@ def _save(prose: Prose) -> Keys:
     for _ in after.take_each(r"on a fail(?:ed save|ure)|first failure:"):
         pass
     keys = read_outcome(after.part(after.start, end.start() if end else None))
+    for effect in keys.get("effects", ()) if up_to else ():
+        effect["up_to"] = up_to
     if half:
         keys["damage"] = [damage | {"on_miss": "half"} for damage in keys.get("damage", ())]
     if after.take(
-        r"success: the target is immune to this [^.]*24 hours|if a \w+'s saving throw is succ[^.]*immune[^.]*"
+        r"success: the target is immune to this [^.]*24 hours|(?:if an? \w+'s saving throw is|on a) success[^.]*immune[^.]*"
     ):
         keys["by_hand"] = "Whoever saves is safe from it for a day."
     return {"against": f"{attribute[:3]} save", "dc": int(dc)} | keys
@@ -167,7 +173,7 @@ def _reach(prose: Prose) -> Keys:
         keys["feet"] = int(near[1])
     if size := re.search(rf"one ({SIZES}) or smaller", text):
         keys["up_to"] = size[1]
-    if "isn't an undead" in text:
+    if re.search("isn't an undead|non-undead", text):
         keys["affects"] = _all_but("undead")
     elif kinds := re.search(rf"(?:one|each|any) ((?:{_TYPES})(?: (?:and|or) (?:{_TYPES}))*)\b", text):
         keys["affects"] = re.findall(_TYPES, kinds[1])

@@ -13,7 +13,7 @@ _LEVEL = r"(?: \((?:level (\d) version|(\d)(?:st|nd|rd|th)[ -]level[a-z ]*)\))?"
 _HOW = (
     r"(?:on itself|in response to (?:the|that) spell's trigger|requiring no [a-z ]+ components)"
     r"|using (?:the same|\w+ as(?: the)?) spell-?casting ability(?: as spellcasting)?|\(spell save dc[^)]*\)"
-    r"|SELF (?:uses spellcasting to cast|casts)|\bspell\b"
+    r"|SELF (?:uses spellcasting to cast|casts|can innately cast)|\bspell\b"
 )
 
 
@@ -52,15 +52,19 @@ class Caster:
         if prose.find(_HEADING) and prose.find("spell"):
             return self._lists(prose, numbers | ({} if paragraph.takes == "nothing" else limits))
         sentence = prose.sentences()[0] if prose.written else prose
-        start = sentence.find(r"\b(?:casts|uses spellcasting to cast) ")
-        if not start or paragraph.takes == "nothing":
+        start = sentence.find(r"\b(?:casts|uses spellcasting to cast|can innately cast) ")
+        if not start or (paragraph.takes == "nothing" and "innately" not in start[0]):
             return {}
+        if paragraph.takes == "nothing":
+            limits = {key: each for key, each in limits.items() if key != "takes"}
+            prose.take(r"its innate spellcasting ability is \w+")
         end = sentence.part(start.end()).find(r" (?:requiring|using|and it|on itself|in response)\b")
         spells = self._take_spells(sentence.part(start.end(), end.start() if end else None))
         for _ in sentence.take_each(_HOW) if spells else ():
             pass
         if len(spells) == 1:
-            return {paragraph.name: spells[0] | numbers | limits}
+            is_unnamed = paragraph.name in ("Spellcasting", "Innate Spellcasting")
+            return {spells[0]["casts"] if is_unnamed else paragraph.name: spells[0] | numbers | limits}
         shared = {"pool": paragraph.name} if limits.keys() & {"uses", "recharge"} else {}
         return {spell["casts"]: spell | numbers | limits | shared for spell in spells}
 

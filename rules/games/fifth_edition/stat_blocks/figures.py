@@ -25,6 +25,7 @@ _LABELS = {
     "other": "^languages?|^gear|proficiency bonus|^habitat|^treasure",
 }
 _NEEDED = {"ac": "Armor Class", "hp": "Hit Points", "scores": "the six scores", "cr": "Challenge or CR"}
+_TITLES = {"ac": "AC", "hp": "HP", "vulnerable": "Vulnerabilities", "resist": "Resistances", "immune": "Immunities"}
 _TYPES = "|".join(get_args(CreatureType))
 _MUNDANE = re.compile(r"bludgeoning,? piercing,? and slashing (?:damage )?from non-?magical (?:attacks|weapons)([^;]*)")
 
@@ -42,7 +43,7 @@ def read_figures(kind: PastedLine, lines: list[PastedLine]) -> tuple[Keys, dict[
         except ValueError as error:
             raise whole[number].fault(str(error)) from None
         if left := left.strip(" ,;.-—"):
-            unread.append(PastedLine(number, f"{whole[number].text.split()[0].strip(':')}: {left}"))
+            unread.append(PastedLine(number, f"{_TITLES.get(label, label.title())}: {left}"))
     for label, name in _NEEDED.items():
         if label not in places:
             raise lines[-1].fault(f"the figures end here, without {name}")

@@ -17,7 +17,9 @@ _HEADINGS: dict[str, Cost | None] = {
 _WORD = r"[A-Z][A-Za-z'/-]*"
 _NAME = rf"{_WORD}(?: (?:{_WORD}|of|the|and|or|to|with|in|on|from|for|a|an|by)){{0,6}}"
 _SHORT_NAME = rf"(?!(?:The|It|Its|If|A|An|On|Each|This|Half)\b){_WORD}(?: [a-z]+){{1,2}}"
-_TITLE = re.compile(rf"({_NAME}|{_SHORT_NAME}(?=\. \w| \())(?: ?\(([^()]*)\))?(?:\.|:(?= (?:Melee|Ranged)))(?: |$)")
+_TITLE = re.compile(
+    rf"(?:Variant: )?({_NAME}|{_SHORT_NAME}(?=\. \w| \())(?: ?\(([^()]*)\))?(?:\.|:(?= (?:Melee|Ranged)))(?: |$)"
+)
 _SPELL_LIST = re.compile(r"at will\)?:|/day(?: each)?:|slots?\):", re.IGNORECASE)
 _LEGENDARY = re.compile(r"legendary action uses: (\d+)|can take (\d+) legendary actions", re.IGNORECASE)
 
@@ -99,7 +101,8 @@ def _paragraphs(lines: list[PastedLine]) -> tuple[list[Paragraph], list[PastedLi
         if line.text.isdecimal() and current and current[-1].text.endswith("."):  # A page's number.
             continue
         may_end = current and (current[-1].text.endswith((".", ".)", ":")) or _SPELL_LIST.search(joined(current).text))
-        if not current or (takes and may_end and _title(lines, at)):
+        is_attack = re.match(r"[^.]*\. (?:Melee|Ranged) .*Attack", line.text)
+        if not current or (takes and (may_end or is_attack) and _title(lines, at)):
             groups.append((takes, current := []))
         current.append(line)
     paragraphs, loose = [], []

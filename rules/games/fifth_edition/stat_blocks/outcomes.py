@@ -17,7 +17,7 @@ from rules.games.fifth_edition.stat_blocks.prose import (
 
 _CONDITION = "|".join(each for each in CONDITIONS if each != "exhaustion")
 _GAINS = (
-    rf"(?:has the|(?:is|be|becomes?|falls?)(?: also)?(?: knocked)?) ((?:{_CONDITION})(?:,? (?:and )?(?:{_CONDITION}))*)"
+    rf"(?:has the|(?<=\)) and|(?:is|be|becomes?|falls?)(?: also| magically)?(?: knocked)?) ((?:{_CONDITION})(?:,? (?:and )?(?:{_CONDITION}))*)"
     r"(?: conditions?)?"
 )
 _ONLY_IF = (
@@ -37,7 +37,7 @@ _OCCASIONS = {
 }
 _MODIFIERS = {
     r"can't regain hit points": "no healing",
-    r"can't take reactions": "no reactions",
+    r"can't (?:take|use) reactions": "no reactions",
     r"(?:target's|its) speed is halved": "half speed",
     r"(?:target's|its) speed is (?:reduced to )?0": "no speed",
     rf"(?:target's|its) speed (?:decreases|is reduced) by (\d+) {FEET}": "-{} speed",
@@ -51,7 +51,7 @@ _MODIFIERS = {
     ),
 }
 _BY_THEMSELVES = {"Exhaustion": "gains (?:1|one) (?:exhaustion level|level of exhaustion)", "Burning": "starts burning"}
-_UNTIL = r"(?:until|before) the (start|end) of (?:(its|the target's)|SELF's) next turn"
+_UNTIL = r"(?:until|before) the (start|end) of (?:(its|the target's|the creature's)|SELF's) next turn"
 _REPEATS = (
     r"(?:at the end of each of its turns, the target repeats the save"
     r"|repeats? the sav(?:e|ing throw) at the end of (?:each of its turns|its next turn if it is still \w+))"
@@ -77,6 +77,8 @@ def read_outcome(prose: Prose) -> Keys:
         only_if = sentence.take(_ONLY_IF)
         if is_unsure := bool(sentence.find(_DEPENDS) or (is_unsure and sentence.find("^(?:while|until) "))):
             continue
+        if save := sentence.find(rf"dc \d+ (?:{ATTRIBUTE})"):  # What follows a second roll is not for the first.
+            sentence = sentence.part(sentence.start, save.start())
         size = {"up_to": only_if[1]} if only_if and only_if[1] else {}
         _at_once(sentence, keys)
         _lasting(sentence, lasting, keys, size)
@@ -98,7 +100,7 @@ def _at_once(prose: Prose, keys: Keys) -> None:
             if usual := prose.take(DAMAGE):
                 damage.append(damage_of(usual) | ({"unless": occasion} if other[1] == "or" else {}))
             damage.append(damage_of(other, 2) | {"when": occasion})
-    doubt = prose.find(rf"\bor {DAMAGE} (?:if|when|with)|{DAMAGE} (?:if|when|at the|every|for (?:each|every))\b")
+    doubt = prose.find(rf"\bor {DAMAGE}|{DAMAGE} (?:if|when|at the|every|for (?:each|every))\b")
     sure = prose.part(prose.start, doubt.start() if doubt else None)
     damage += [damage_of(found) for found in sure.take_each(rf"(?:extra )?{DAMAGE}")]
     if damage:
@@ -106,19 +108,25 @@ def _at_once(prose: Prose, keys: Keys) -> None:
     away = rf"(?:is pushed|be pushed|SELF pushes the target) (?:up to )?(\d+) {FEET}(?: straight)?(?: away)?"
     if pushed := prose.take(rf"{away}(?: from (?:itself|SELF\b))?"):
         keys["pushes"] = int(pushed[1])
-    if pulled := prose.take(rf"SELF pulls the target (?:up to )?(\d+) {FEET} straight toward itself"):
+    if pulled := prose.take(
+        rf"(?:SELF pulls the target|(?:is|be) pulled) (?:up to )?(\d+) {FEET} (?:straight )?toward (?:itself|SELF)"
+    ):
         keys["pushes"] = -int(pulled[1])
     prose.take(r"this reduction lasts until the target finishes a long rest")
     if prose.take(
-        r"(?:target's|its) hit point maximum (?:decreases|is reduced) by an amount equal to the damage taken"
+        r"(?:target's|its) hit point maximum (?:decreases|(?:is )?reduced) by an amount equal to the damage taken"
     ):
         keys["withers"] = True
+    if prose.take(r"^ ?or die\."):
+        keys["kills"] = True
 
 
 def _lasting(prose: Prose, effect: Keys, keys: Keys, size: Keys) -> None:
     for _ in prose.take_each(_GOES_ON):
         pass
     for found in prose.take_each(_GAINS):
+        if prose.part(prose.start, found.start()).find("SELF $"):
+            continue
         for name in map(str.title, re.findall(_CONDITION, found[1])):
             if name == "Prone":
                 keys.setdefault("effects", []).append({"name": name} | size)
@@ -134,7 +142,9 @@ def _lasting(prose: Prose, effect: Keys, keys: Keys, size: Keys) -> None:
     if prose.take("has disadvantage on the next attack roll it makes"):
         effect["modifiers"].append("disadvantage attack")
         effect["ends_on"] = ["attack"]
-    if wound := prose.take(rf"while wounded, the target loses ({AMOUNT}) hit points at the start of each of its turns"):
+    if wound := prose.take(
+        rf"(?:while wounded, the target )?loses? ({AMOUNT}) hit points at the start of each of its turns"
+    ):
         effect["includes"].append("Bleeding")
         effect["bleeds"] = dice_of(wound[1])
     if bleeds := prose.take(rf"takes {DAMAGE} at the (start|end) of each of (?:its|SELF's) turns"):

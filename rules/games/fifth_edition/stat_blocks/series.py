@@ -39,7 +39,7 @@ def read_series(paragraph: Paragraph, prose: Prose, every: Sequence[Paragraph]) 
     """Where there is a choice it takes the first, and the summary gives the others."""
     others = [each for each in every if each is not paragraph and each.takes in ("action", "bonus")]
     is_multiattack = paragraph.name.lower() == "multiattack"
-    if not others or prose.find(r"saving throw|attack(?: roll)?:") or paragraph.takes == "nothing":
+    if not (others and prose.written) or prose.find(r"saving throw|attack(?: roll)?:") or paragraph.takes == "nothing":
         return {}
     if not is_multiattack and not prose.find(r"^SELF (?:makes|uses (?!spellcasting))|, and it makes one"):
         return {}
@@ -47,23 +47,30 @@ def read_series(paragraph: Paragraph, prose: Prose, every: Sequence[Paragraph]) 
     if swap := prose.take(r"it can replace (\w+|the [a-z ]+?) attacks? with (?:a use of |an? )([^.]*)"):
         what = re.sub(r"\([AB]\) |Spellcasting to cast | if available| attack", "", prose.part(*swap.span(2)).written)
         notes.append(f"{what} may take the place of {prose.part(*swap.span(1)).written}.")
-    if other := prose.find(r"(?:,|\.)? or (?:it )?(?:makes|uses) ([^.]*)"):
-        steps = _steps(prose.part(*other.span()), actions, notes)
+    sentences = prose.sentences()
+    usual = prose.part(prose.start, next((each for each in sentences if each.find(r"\bmakes?\b")), sentences[0]).end)
+    if limit := usual.find(r", (?:only one|each) of which"):
+        usual = usual.part(usual.start, limit.start())
+    if other := usual.find(rf"\bor (?=(?:it )?(?:makes|uses) |(?:{_COUNT}) )"):
+        steps = _steps(usual.part(other.end()), actions, notes)
         notes += [f"Or else: {series_text(steps)}."] if steps else []
-    if not (steps := _steps(prose, actions, notes)):
+        usual = usual.part(usual.start, other.start())
+    if not (steps := _steps(usual, actions, notes)):
         return {}
     if moves := prose.take(_MOVES):
         notes.append(f"Moves {'half' if moves[1] else 'all of'} its speed first.")
-    for _ in prose.take_each(r"SELF (?=can |makes|uses|\0)|\b(?:makes|uses|if available|attacks?)\b"):
+    for _ in prose.take_each(
+        r"SELF (?=can |makes|uses|\0|either)|\b(?:makes?|either|uses|if available|if it can|attacks?)\b"
+    ):
         pass
     return {paragraph.name: {"series": steps} | ({"summary": " ".join(notes)} if notes else {})}
 
 
 def _steps(prose: Prose, actions: _Actions, notes: list[str]) -> list[str]:
-    if prose.find(rf"attacks[:—-] ?(?:{_COUNT}) "):
-        prose.take(rf"(?:{_COUNT}) (?:melee |ranged )?attacks[:—-]")
+    if prose.find(rf"attacks ?[:—-] ?(?:{_COUNT}) "):
+        prose.take(rf"(?:{_COUNT}) (?:melee |ranged )?attacks ?[:—-]")
     shapes = (
-        rf"\b(?P<count>{_COUNT}) (?:other |melee |ranged )?attacks?,? (?:using|with its) (?P<names>{actions.pattern}"
+        rf"\b(?P<count>{_COUNT}) (?:other |melee |ranged )?attacks?,? (?:using|(?:either )?with its) (?P<names>{actions.pattern}"
         r"(?: and [a-z ]+(?= in any))?)(?: in any combination)?",
         rf"\b(?P<count>{_COUNT}) (?:with its |to )?(?P<names>{actions.pattern})(?: attacks?)?",
         rf"\b(?:uses|can use) (?:either |its )?(?P<names>{actions.pattern})(?P<twice> twice)?(?: to cast [^.]*)?",
@@ -74,8 +81,7 @@ def _steps(prose: Prose, actions: _Actions, notes: list[str]) -> list[str]:
     for each in found:
         parts = each.groupdict()
         names = actions.named(parts["names"]) if "names" in parts else actions.attacks(parts["made"])
-        if not names or (prose.part(each.start() - 3, each.start()).written == "or" and steps):
-            notes += [f"Or else: {names[0]}."] if names else []
+        if not names:
             continue
         steps += names[:1] * (_count(parts["count"]) if "count" in parts else 1 + bool(parts["twice"]))
         if " to cast " in each[0]:
