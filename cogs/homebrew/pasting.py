@@ -17,6 +17,7 @@ from rules.content.pasted import Keys, Reading
 from rules.errors import RuleError
 from rules.homebrew import forms, installing
 from rules.homebrew.reading import ParsedPack
+from rules.homebrew.tidying import squashed
 from rules.model import Model
 
 
@@ -26,11 +27,11 @@ class _PastedMonster(Model):
 
 
 def _read(campaign: Campaign, text: str, name: str) -> tuple[Reading, Monster]:
-    """It is tried in the campaign's book, so that the tap has nothing left to refuse."""
+    """It is tried in the campaign's book, so that the tap has nothing to refuse. The book's monsters all stay."""
     reading = campaign.game.read_stat_block(campaign.book, text)
     reading = reading._replace(name=name.strip() or reading.name)
-    if taken := campaign.book.built_in.monsters.name_of(reading.name):
-        raise RuleError(f"The book has a monster called {taken} already. Give yours a name of its own.")
+    if squashed(reading.name) in map(squashed, campaign.book.built_in.sections["monsters"]):
+        reading = reading._replace(name=f"{reading.name} (homebrew)")
     pack = forms.with_entry(campaign.book, "monster", reading.name, reading.keys)
     book = installing.with_pack(campaign.book, pack).over(campaign.game.book)
     return reading, book.monsters.find(reading.name)

@@ -91,7 +91,7 @@ def _roll(words: Vocabulary, monster: Monster, ability: Ability) -> str:
 def _reach(ability: Ability) -> str:
     feet = f"{ability.feet}{f'/{ability.long_feet}' if ability.long_feet else ''} ft" if ability.feet else ""
     if ability.shape:
-        return f"{ability.shape} ft within {feet}" if feet else ability.shape
+        return f"{ability.shape} ft" + (f" within {feet}" if feet else "")
     return f"{ability.made or ''} {feet}".strip()
 
 

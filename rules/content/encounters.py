@@ -174,7 +174,8 @@ def _with_typed_attacks(monster: Monster, typed: Collection[str]) -> Monster:
         return ability
 
     rolled = {name: each for name, each in monster.abilities.items() if each.against == "ac" and each.bonus is not None}
-    return monster.but(abilities=monster.abilities | {name: changed(each) for name, each in rolled.items()})
+    abilities = monster.abilities | {name: changed(each) for name, each in rolled.items()}
+    return monster.but(abilities=abilities, damage_dice=None) if rolled else monster
 
 
 def _without_rating(book: Book, given: dict[str, str], is_new: bool) -> dict[str, str | None]:

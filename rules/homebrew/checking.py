@@ -133,7 +133,7 @@ def _faults(book: Book, entry: Model) -> Iterator[tuple[str, str]]:
     if isinstance(entry, SkillRow) and entry.kind == "ordinary" and (entry.activation_roll or not entry.scored):
         yield "kind", "an ordinary skill has a score, and no activation roll"
     # Only an effect has a caster whose numbers it can name. A skill can name its own score.
-    key = "bonuses" if hasattr(entry, "bonuses") else "modifiers"
+    key = "bonuses" if hasattr(entry, "bonuses") and not isinstance(entry, Monster) else "modifiers"
     for modifier in () if isinstance(entry, EffectSpec | Feature) else getattr(entry, key, ()):
         if named := set(NAMED.findall(modifier.dice)) - ({"skill"} if isinstance(entry, SkillRow) else set()):
             yield key, f'"{modifier}" cannot name {min(named)} here, so give a plain amount'

@@ -50,9 +50,8 @@ def stat_block(monster: Monster) -> list[str]:
 
 
 def spell_facts(spell: Spell) -> dict[str, str]:
-    kind = f"{spell.tier}, {spell.school}" if spell.tier else f"{spell.school} cantrip"
     return {
-        "level": kind,
+        "level": f"{spell.tier or 'cantrip'}, {spell.school}",
         "casting time": spell.casting_time + ", or as a ritual" * spell.ritual,
         "range": spell.range,
         "components": spell.components,

@@ -1,16 +1,21 @@
 """Fifth edition as a Game."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from rules.character.campaign import STANDARD_ARRAY
 from rules.character.model import Character
 from rules.character.sheet import Sheet
+from rules.content.abilities import Cost
 from rules.content.book import Book
+from rules.content.entries import Spell
+from rules.content.modifiers import Modifier
+from rules.content.monsters import Monster
+from rules.content.pasted import Reading
 from rules.engine.game import Game
 from rules.engine.rolls import die
-from rules.games.fifth_edition import career
+from rules.games.fifth_edition import career, entry_text, stat_blocks
 from rules.games.fifth_edition.character import FifthCharacter
 from rules.games.fifth_edition.monster import FifthMonster
 from rules.games.fifth_edition.sheet import FifthSheet, fifth_sheet
@@ -27,6 +32,11 @@ class FifthEdition(Game):
     text_class = FifthText
     fixed_settings: ClassVar[Mapping[str, object]] = {"xr": 0, "encumbrance": False}
     usual_settings: ClassVar[Mapping[str, object]] = {"table": "5e", "array": STANDARD_ARRAY}
+    ability_headings: ClassVar[Mapping[Cost, str]] = {
+        **{"nothing": "Traits", "action": "Actions", "bonus": "Bonus actions", "reaction": "Reactions"},
+        "legendary": "Legendary actions ({legendary} a round)",
+    }
+    pasted_layout = "In the 2014 or the 2024 layout, from its name on"
 
     def finds_an_image(self, images: int, rng: random.Random) -> bool:
         """A d6 for each, and any of 3 or more."""
@@ -46,6 +56,24 @@ class FifthEdition(Game):
         """Its write-ins are for this campaign's GM to approve, and its scores rise only by its choices."""
         write_ins = tuple(each.but(approved=False) for each in character.build.write_ins)
         return character.but(build=character.build.but(write_ins=write_ins, skills=(), increases=(0,) * 6))
+
+    def stat_block(self, monster: Monster) -> list[str]:
+        return entry_text.stat_block(monster)
+
+    def unlisted_modifiers(self, monster: Monster) -> Sequence[Modifier]:
+        return entry_text.unlisted_modifiers(monster)
+
+    def read_stat_block(self, book: Book, text: str) -> Reading:
+        return stat_blocks.read_stat_block(text, book.spells)
+
+    def spell_facts(self, spell: Spell) -> Mapping[str, object]:
+        return entry_text.spell_facts(spell)
+
+    def tier_name(self, spell: Spell, tier: int) -> str:
+        """A cantrip grows with its caster."""
+        if spell.tier:
+            return super().tier_name(spell, tier)
+        return f"From character level {tier}" if tier else "At first"
 
 
 GAME = FifthEdition()

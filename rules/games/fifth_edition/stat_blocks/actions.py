@@ -19,6 +19,7 @@ _ADVANTAGE = {
 }
 _CHARGE = rf"(?:and |if )SELF moved (\d+)\+ {FEET} straight toward (?:it|the target) immediately before the hit"
 _PARRY = r"(?:response: )?SELF adds (\d+) to its ac against (?:that|one melee) attack[^.]*"
+_SAFE_FOR_A_DAY = r"(?:success: |(?:if an? \w+'s saving throw is|on a) success)[^.]*immune[^.]*24 hours"
 _SHAPES = {
     r"(\d+)-foot[- ]long, (\d+)-foot[- ]wide line": "line {} by {}",
     rf"(\d+)[- ]foot line that is (\d+) {FEET} wide": "line {} by {}",
@@ -58,7 +59,7 @@ def read_action(paragraph: Paragraph, prose: Prose, modifiers: list[str]) -> dic
 def _first_save(prose: Prose) -> re.Match[str] | None:
     """None if that is a save which the monster itself makes."""
     save = prose.find(_SAVE_2024) or prose.find(_SAVE_2014)
-    return None if save and prose.part(prose.start, save.start()).find("SELF $") else save
+    return None if save and prose.is_about_itself(save) else save
 
 
 def _trigger(prose: Prose) -> Keys:
@@ -150,9 +151,7 @@ def _save(prose: Prose, up_to: str | None) -> Keys:
         effect["up_to"] = up_to
     if half:
         keys["damage"] = [damage | {"on_miss": "half"} for damage in keys.get("damage", ())]
-    if after.take(
-        r"success: the target is immune to this [^.]*24 hours|(?:if an? \w+'s saving throw is|on a) success[^.]*immune[^.]*"
-    ):
+    if after.take(_SAFE_FOR_A_DAY):
         keys["by_hand"] = "Whoever saves is safe from it for a day."
     return {"against": f"{attribute[:3]} save", "dc": int(dc)} | keys
 

@@ -17,7 +17,8 @@ from rules.games.fifth_edition.stat_blocks.prose import (
 
 _CONDITION = "|".join(each for each in CONDITIONS if each != "exhaustion")
 _GAINS = (
-    rf"(?:has the|(?<=\)) and|(?:is|be|becomes?|falls?)(?: also| magically)?(?: knocked)?) ((?:{_CONDITION})(?:,? (?:and )?(?:{_CONDITION}))*)"
+    rf"(?:has the|(?<=\)) and|(?:is|be|becomes?|falls?)(?: also| magically)?(?: knocked)?)"
+    rf" ((?:{_CONDITION})(?:,? (?:and )?(?:{_CONDITION}))*)"
     r"(?: conditions?)?"
 )
 _ONLY_IF = (
@@ -125,7 +126,7 @@ def _lasting(prose: Prose, effect: Keys, keys: Keys, size: Keys) -> None:
     for _ in prose.take_each(_GOES_ON):
         pass
     for found in prose.take_each(_GAINS):
-        if prose.part(prose.start, found.start()).find("SELF $"):
+        if prose.is_about_itself(found):
             continue
         for name in map(str.title, re.findall(_CONDITION, found[1])):
             if name == "Prone":

@@ -70,6 +70,10 @@ class Prose:
         while found := self.take(pattern):
             yield found
 
+    def is_about_itself(self, found: re.Match[str]) -> bool:
+        """Whether the creature is the subject of a phrase, as in `unless the hag is blinded`."""
+        return bool(self.part(self.start, found.start()).find(r"(?:^|[,.] |\b(?:unless|until|while|if|and) )SELF $"))
+
     def take_all(self) -> None:
         self._left[self.start : self.end] = _TAKEN * (self.end - self.start)
 

@@ -70,7 +70,8 @@ def _steps(prose: Prose, actions: _Actions, notes: list[str]) -> list[str]:
     if prose.find(rf"attacks ?[:—-] ?(?:{_COUNT}) "):
         prose.take(rf"(?:{_COUNT}) (?:melee |ranged )?attacks ?[:—-]")
     shapes = (
-        rf"\b(?P<count>{_COUNT}) (?:other |melee |ranged )?attacks?,? (?:using|(?:either )?with its) (?P<names>{actions.pattern}"
+        rf"\b(?P<count>{_COUNT}) (?:other |melee |ranged )?attacks?,? (?:using|(?:either )?with its) "
+        rf"(?P<names>{actions.pattern}"
         r"(?: and [a-z ]+(?= in any))?)(?: in any combination)?",
         rf"\b(?P<count>{_COUNT}) (?:with its |to )?(?P<names>{actions.pattern})(?: attacks?)?",
         rf"\b(?:uses|can use) (?:either |its )?(?P<names>{actions.pattern})(?P<twice> twice)?(?: to cast [^.]*)?",
