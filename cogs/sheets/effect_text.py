@@ -6,6 +6,7 @@ from itertools import groupby
 from rules.character.effect import Effect
 from rules.content.durations import duration_text
 from rules.content.modifiers import Modifier
+from rules.content.monsters import Monster
 from rules.engine.creature import Creature
 from rules.engine.stats import Stat
 from rules.names import listing

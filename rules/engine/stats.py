@@ -6,7 +6,9 @@ from rules.content.modifiers import How, Modifier
 
 _ADDS_UP = ("", "dodge")
 _D20 = ("attack", "saves", "checks")
-SITUATIONS = frozenset(("an ally beside", "bloodied", "a hurt target", "a prone target", "a grappled target"))
+SITUATIONS = frozenset(
+    ("an ally beside", "bloodied", "a bloodied target", "a hurt target", "a prone target", "a grappled target")
+)
 """Occasions that the engine judges as each attack is made."""
 
 

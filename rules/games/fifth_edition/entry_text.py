@@ -31,11 +31,9 @@ def stat_block(monster: Monster) -> list[str]:
     saves = {key.removesuffix(" save"): bonuses.pop(key) for key in monster.bonuses if key.endswith(" save")}
     passive = 10 + bonuses.get("perception", modifiers.get("wis", 0))
     worth = "" if monster.xp is None else f" ({monster.xp:,} XP)"
-    speeds = [f"{monster.speed} ft", *(f"{kind} {feet} ft" for kind, feet in monster.speeds.items())]
-    senses = [*(f"{kind} {feet} ft" for kind, feet in monster.senses.items()), f"passive Perception {passive}"]
     lines = [
         f"AC {monster.ac} · HP {monster.hp} · CR {monster.cr_text}{worth}",
-        f"Initiative {initiative:+} · Speed {', '.join(speeds)}",
+        f"Initiative {initiative:+} · passive Perception {passive}",
         " · ".join(f"{key.title()} {score} ({modifiers[key]:+})" for key, score in scores.items()),
         _listed("Saves", [f"{name.title()} {bonus:+}" for name, bonus in saves.items()]),
         _listed("Skills", [f"{name.capitalize()} {bonus:+}" for name, bonus in bonuses.items()]),
@@ -43,7 +41,6 @@ def stat_block(monster: Monster) -> list[str]:
             _listed(label, [f"{each.to} {each.when}".strip() for each in monster.modifiers if each.how == how])
             for how, label in _DEFENCES.items()
         ),
-        _listed("Senses", senses),
         _listed("Applied for you", [name for each in monster.modifiers if (name := _trait_name(each))]),
     ]
     return [line for line in lines if line]

@@ -22,7 +22,8 @@ async def test_a_block_is_shown_then_added_once(gm, ana):
     for said in (
         *("AC 15 · HP 68", "Dex 12 (+1)", "Saves: Dex +4", "Resistances: cold, fire", "Pack Tactics", "Bonus actions"),
         "Multiattack Hook ×2, Foul Spray",
-        "+7 to hit · melee 10 ft · 2d6+4 piercing damage, 1d6 cold damage, grappled (if Medium or smaller; escape DC 15)",
+        "+7 to hit · melee 10 ft · 2d6+4 piercing damage, 1d6 cold damage",
+        "grappled (if Medium or smaller; escape DC 15)",
         "recharge 5–6 · Con save DC 14 · line 30 by 5 ft · 4d6 acid damage, half on a success",
         "2/day each · DC 12 · +4 to hit · Hold Person (level 3)",
     ):

@@ -105,7 +105,7 @@ HIT = "Melee Attack Roll: +5, reach 5 ft. Hit: 3 (1d6) Fire damage"
     "text",
     [
         f"{HIT}, or 7 (2d6) Fire damage at night.",
-        f"{HIT}. If this drops the target, it has the Poisoned condition. While Poisoned, it has the Stunned condition.",
+        f"{HIT}. If it falls, it has the Poisoned condition. While Poisoned, it has the Stunned condition.",
         f"{HIT}. If the reaver is hurt, the reaver must succeed on a DC 9 Wisdom saving throw or be stunned.",
         f"{HIT}, and the target risks a DC 9 Wisdom test, taking 7 (2d6) Cold damage if it fails.",
         f"{HIT}, unless the reaver is blinded.",
