@@ -57,12 +57,16 @@ def pool_of(name: str, ability: Ability) -> str:
     return ability.pool or (name if ability.uses or ability.recharge else "")
 
 
+def _of_a_turn(ability: Ability) -> int:
+    return ability.costs if ability.takes == "legendary" and not (ability.uses or ability.pool) else 1
+
+
 def lacking(scene: Scene, creature: Creature, name: str, ability: Ability) -> str:
     """Why it cannot pay for an ability; empty if it can."""
     if is_counted(scene, creature, ability.takes):
         if ability.takes == "reaction" and (source := creature.profile.stats.source("no", "reactions")):
             return f"{creature.name} has no reaction under {source}."
-        if not left(scene, creature, ability.takes):
+        if left(scene, creature, ability.takes) < _of_a_turn(ability):
             return f"{creature.name} has used this turn's {TURN[ability.takes]}."
     if (key := pool_of(name, ability)) and (has := left(scene, creature, key)) < ability.costs:
         pool = _pool(creature, key)
@@ -80,7 +84,7 @@ def obstacle(scene: Scene, creature: Creature, name: str, ability: Ability, acti
 def pay(scene: Scene, creature: Creature, name: str, ability: Ability) -> None:
     """A foe's uses are among its numbers, and are not told."""
     if is_counted(scene, creature, ability.takes):
-        spend(scene, creature, ability.takes)
+        spend(scene, creature, ability.takes, _of_a_turn(ability))
     if key := pool_of(name, ability):
         spend(scene, creature, key, ability.costs)
         if (pool := _pool(creature, key)).per != "turn" and not creature.is_foe:

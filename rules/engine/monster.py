@@ -168,7 +168,7 @@ class MonsterProfile(Profile):
             action = Action(kind="strike", name=name)
             does = own if own.series else self.use_of(action).ability
             is_applied = own.series or own.casts or does.against or does.damage or does.effects or does.heals
-            if is_applied or own.uses or own.takes != "action" or own.use not in ("", "constant"):
+            if is_applied or own.uses or own.takes not in ("action", "nothing") or own.use not in ("", "constant"):
                 icon = "🗡️" if own.series or does.against == "ac" else "✨"
                 found[f"m:{name}"] = Offer.of(action, f"{icon} {name}", own.summary, name, does)._replace(several=True)
         series = {
@@ -199,6 +199,7 @@ class MonsterProfile(Profile):
             return own.at(0, 0, choice) if choice else own, None, own.descriptors
         tier, words = own.at_tier or spell.tier, (spell.name.lower(), "spells", *spell.school.split("|"))
         cast = spell.at(self.spell_level(tier), spell.tier, choice).but(dc=own.dc, bonus=own.bonus, when=own.when)
+        cast = cast.but(by_hand=f"{cast.by_hand} {own.by_hand}".strip())
         return cast.but(uses=own.uses, recharge=own.recharge, pool=own.pool), tier, (*words, *spell.descriptors)
 
     def spell_level(self, tier: int) -> int:

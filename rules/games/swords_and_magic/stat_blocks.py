@@ -5,7 +5,7 @@ from typing import get_args
 
 from rules.content.abilities import CreatureType, Size
 from rules.content.book import Book
-from rules.content.pasted import Keys, Line, Reading, checked_reading, joined, labelled, plain_lines
+from rules.content.pasted import Keys, PastedLine, Reading, checked_reading, joined, labelled, plain_lines
 
 _LABELS = {"cr": "^cr", "role": "role(?=:)", "type": "type(?=:)", "stats": "stats(?=:)", "dcs": "ability dcs?(?=:)"}
 _STATS = {
@@ -35,7 +35,7 @@ def read_stat_block(book: Book, text: str) -> Reading:
         raise lines[min(1, len(lines) - 1)].fault("a stat block begins with its name, and then a line such as CR: 2")
     end = next((at for at, line in enumerate(lines) if line.text.lower().startswith("skills:")), len(lines))
     keys: Keys = {"abilities": {}, "modifiers": []}
-    places: dict[str, Line] = {}
+    places: dict[str, PastedLine] = {}
     whole = {line.number: line for line in lines}
     for label, (number, figure) in labelled(lines[first:end], _LABELS):
         found = _figure(label, figure.lower(), whole[number])
@@ -57,7 +57,7 @@ def read_stat_block(book: Book, text: str) -> Reading:
     )
 
 
-def _figure(label: str, text: str, line: Line) -> Keys:
+def _figure(label: str, text: str, line: PastedLine) -> Keys:
     if label in _STATS:
         pattern, example = _STATS[label]
         if not (found := re.fullmatch(pattern.replace(", ", "[,;]? ?").replace(" (", ":? ?("), text)):
@@ -73,15 +73,15 @@ def _figure(label: str, text: str, line: Line) -> Keys:
     return {"size": size, "type": types[0], "subtypes": re.findall(r"[a-z][a-z -]*", subtypes)}
 
 
-def _skills(lines: list[Line]) -> list[Line]:
+def _skills(lines: list[PastedLine]) -> list[PastedLine]:
     """A line that does not begin with a skill's name goes on from the one before."""
-    groups: list[list[Line]] = []
+    groups: list[list[PastedLine]] = []
     for number, text in lines:
         if text := re.sub(r"(?i)^skills: ?", "", text):
             title = _TITLE.fullmatch(text)
             if not groups or (title and (":" in text or len(text.split()) <= 4)):
                 groups.append([])
-            groups[-1].append(Line(number, text))
+            groups[-1].append(PastedLine(number, text))
     return [joined(group) for group in groups]
 
 
