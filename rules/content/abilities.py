@@ -293,7 +293,8 @@ class Ability(OutcomeSpec):
     pool: str = ""
     """The name under which its uses are counted, where several abilities share them."""
     costs: int = 1
-    """How many uses it spends. With 0, as many as its user chooses, which `skill` then stands for."""
+    """How many uses it spends. With 0, as many as its user chooses, which `skill` then stands for. For a legendary
+    action with no `uses`, how many of the round's it takes."""
     when: Literal["hit", "struck", "turn start", "turn end", "aura", "death"] | None = None
     """It goes off by itself: after its user's `hit`, on whoever has `struck` its user in melee, on its user at `turn
     start` or `turn end`, as an `aura` on those near, or at its user's `death`."""

@@ -91,3 +91,13 @@ def test_every_entry_fits_an_embed():
         assert len(embed) <= 6000 and len(embed.fields) <= 25
         assert all(0 < len(field.value) <= 1024 for field in embed.fields)
         assert ("…and" in str(embed.to_dict())) == (monster.abilities is wordy)
+
+
+async def test_typed_stats_in_a_5e_fight(table, gm):
+    await gm("/campaign set", game="5e")
+    await gm("/fight start ogre")
+    assert "AC 11 · HP 9" in await gm("/fight add Yak", stats="hp 9 ac 11 attack 3 damage 1d4+1")
+    table.rolls(8, 4)  # 8 + 3 reaches the ogre's 11.
+    assert "Ogre takes 5 damage" in await gm("/fight strike yak", target="ogre")
+    table.rolls(7)
+    assert "takes" not in await gm("/fight strike yak", target="ogre")

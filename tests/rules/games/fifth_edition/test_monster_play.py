@@ -42,8 +42,9 @@ def test_a_trait_that_only_tells_is_not_on_the_menu():
 
 
 def test_a_legendary_action_can_cost_two():
-    scene = fight_of(monsters="ogre", book=GAME.book)
+    scene = fight_of(monsters="ogre", order="initiative", book=GAME.book)
     joining.add(scene, [GAME.read_stat_block(GAME.book, OLD_LAYOUT).monster])
+    scene.fight = scene.fight.but(turns_begun=1)
     warden, jab = named(scene, "Ash Warden"), Action(kind="strike", name="Jab")
     assert budget.left(scene, warden, "legendary") == 2
     Result(scene, lambda scene: play.act(scene, warden, jab, [named(scene, "Ogre")]))
