@@ -81,16 +81,16 @@ async def test_bleeding_added_by_hand_deals_1d4(table, gm):
     assert await standing(gm) == {"Ogre": 36}
 
 
-@pytest.mark.parametrize(("damage", "left"), [(4, [6]), (99, [])])
-async def test_a_summons_joins_the_next_fight_as_it_left_the_last(table, gm, ana, damage, left):
+@pytest.mark.parametrize(("damage", "lives"), [(4, True), (99, False)])
+async def test_a_companion_joins_the_next_fight_as_it_left_the_last(gm, ana, damage, lives):
     await ana("/seed ranger", name="Vex")
+    await ana("/companion add wolf", name="Fang")
     await fight(gm, "ogre", ana)
-    table.rolls(1)
-    await ana("/check animal companion")
-    await gm(f"/hp -{damage}", target="companion")
+    unhurt = (await standing(gm))["Fang"]
+    await gm(f"/hp -{damage}", target="fang")
     await gm("/fight end")
     await fight(gm, "orc", ana)
-    assert [hp for name, hp in (await standing(gm)).items() if name not in ("Vex", "Orc")] == left
+    assert (await standing(gm)).get("Fang", 0) == (unhurt - damage if lives else 0)
 
 
 @pytest.mark.parametrize(("race", "paralyzed"), [("elf", False), ("half-elf", False), ("dwarf", True)])

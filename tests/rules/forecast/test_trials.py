@@ -143,9 +143,14 @@ def test_a_character_does_what_deals_most(fighter, foes, chosen, monkeypatch):
     assert (done[-1].name, done[-1].grip, done[-1].options) == chosen
 
 
-def test_every_seed_fights_and_a_matchup_survives_the_trip_to_a_worker():
-    scene = fight_of(*(seed(name, name) for name in BUILT_IN.seeds.entries), monsters="3 Trolls, 2 wraiths, 3 babaus")
-    matchup = Matchup.of(scene)
+@pytest.mark.parametrize("name", BUILT_IN.seeds.entries)
+def test_every_seed_beats_a_helpless_foe(name):
+    scene = fight_of(seed(name), monsters="Rat", stats="hp 1 ac 1 attack 1 damage 1")
+    assert odds(scene, 10).share("won").times > 5
+
+
+def test_a_matchup_survives_the_trip_to_a_worker():
+    matchup = Matchup.of(fight_of(seed("rogue"), seed("cleric", "b"), monsters="troll, wraith"))
     assert forecast(pickle.loads(pickle.dumps(matchup)), 1, trials=10) == forecast(matchup, 1, trials=10)
 
 
@@ -182,12 +187,9 @@ def test_time_running_out_leaves_fewer_trials_and_more_can_be_added():
 
 
 def test_what_is_not_played_is_named():
-    scene = fight_of(under(seed("Cleric"), "Marked", "3 rounds", "+1 ac"), hero(id="b"), monsters="2 trolls")
-    left_out = dict(odds(scene, 50).left_out)
-    assert left_out["Troll"] == ["Rend"] and left_out["Vex (2)"] == []
-    assert {"Turn Undead", "Protection"} <= set(left_out["Vex"]) and not {"Cure Wounds", "Marked"} & set(
-        left_out["Vex"]
-    )
+    cleric = carrying(seed("Cleric"), [Item(name="Potion of Fly"), Item(name="Potion of Cure Wounds")])
+    left_out = odds(fight_of(cleric, hero(id="b"), monsters="2 trolls"), 10).left_out
+    assert left_out == {"Troll": ["Rend"], "Vex": ["Potion of Fly"], "Vex (2)": []}
 
 
 def test_a_fight_needs_two_sides():
