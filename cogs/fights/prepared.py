@@ -19,7 +19,7 @@ from db.edit import Edit
 from db.patches import digest
 from db.rows import Document
 from rules.engine.fight import Fight, Order
-from rules.engine.joining import roll_initiatives
+from rules.engine.joining import follow, roll_initiatives
 from rules.errors import RuleError
 from rules.games import game_named
 from rules.names import MAX_NAME, called, clean_name, count, did_you_mean, fold, tidy
@@ -78,6 +78,10 @@ def _open(table: Table, fight: Fight) -> None:
         raise RuleError(f"That fight was prepared for {game_named(fight.game).title}, which is not played here now.")
     table.load(fight.characters.values())
     table.open(fight)
+    scene = table.scene
+    roll_initiatives(scene)
+    for owner in scene.combatants(hidden_too=True):  # With the companions that it has today.
+        follow(scene, owner, [each for each in scene.companions_of(owner) if each.state != "dead"])
 
 
 def _missing(gone: int) -> str:
@@ -149,7 +153,8 @@ async def prepare(
             if text:
                 joining.add_named(table, text, hidden=is_hidden)
         fight = table.scene.stored_fight()
-        fight = fight.but(members=(), combatants=tuple(each.but(user_id=None) for each in fight.combatants))
+        kept = (each.but(user_id=None) for each in fight.combatants if not each.owner)
+        fight = fight.but(members=(), combatants=tuple(kept))
         edit.save_document("prepared", _key(title), fight.model_dump_json(exclude_defaults=True), title, table.user_id)
 
     await access.edit_many(interaction, keep, [interaction.user.id], document=("prepared", _key(title)))
@@ -165,7 +170,6 @@ async def _start(interaction: Interaction, stored: Document, monsters: str | Non
         joining.require_no_fight(table)
         fight = ready.but(id=secrets.token_hex(4), order=order or table.scene.book.vocabulary.order, gm=table.user_id)
         _open(table, fight.involving(table.user_id))
-        roll_initiatives(table.scene)
         if monsters:
             joining.add_named(table, monsters)
         posted = fresh_board(table, f"{mention(table.user_id)} {joining.STARTS}")

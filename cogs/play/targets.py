@@ -67,7 +67,7 @@ def _companions(table: Table, text: str, of_everyone: bool) -> list[Creature]:
     if of_everyone and len(table.seats) <= MAX_TARGETS:
         table.load(seat.user_id for seat in table.seats)
     for user_id, roster in table.edit.rosters.items():
-        entry = roster.active if of_everyone or user_id == table.user_id else None
+        entry = roster.active if user_id == table.user_id else roster.shown if of_everyone else None
         if entry and entry.is_readable and any(words(each.name) == words(text) for each in entry.character.companions):
             own = table.scene.companions_of(table.hero(roster, entry))
             return [each for each in own if each.companion and words(each.companion.name) == words(text)]

@@ -84,7 +84,7 @@ def follow(scene: Scene, owner: Creature, companions: Sequence[Creature]) -> Non
     place = scene.places[owner.id]
     for each in companions:
         joiner = Combatant(id=each.id, side=place.side, user_id=place.user_id, initiative=place.initiative)
-        scene.recast(_with(scene.require_fight(), joiner.but(owner=owner.id)))
+        scene.recast(_with(scene.require_fight(), joiner.but(owner=owner.id, hidden=place.hidden)))
         scene.tell(Happened(scene.now(each), f"fights beside {scene.now(owner).name}"))
 
 
@@ -102,7 +102,8 @@ def draw_in(scene: Scene, creature: Creature) -> None:
 def _initiative(scene: Scene, fight: Fight, monster: Monster, side: Side) -> int | None:
     shares = scene.book.vocabulary.kinds_share_initiative
     for other in (each for each in fight.combatants if shares and (each.kind, each.side) == (monster.name, side)):
-        return other.initiative
+        if other.initiative is not None:
+            return other.initiative
     return roll_check(scene.game.monster(scene.book, monster).initiative, None, scene.rng).total
 
 
@@ -134,9 +135,10 @@ def roll_initiatives(scene: Scene) -> None:
     """For a fight that was made ready without them."""
     if (fight := scene.require_fight()).order == "initiative":
         for each in scene.combatants(hidden_too=True):
-            rolled = (
-                roll_check(each.profile.initiative, None, scene.rng).total if each.is_character else die(20, scene.rng)
-            )
+            if monster := each.profile.monster:
+                rolled = _initiative(scene, fight, monster, each.side)
+            else:
+                rolled = roll_check(each.profile.initiative, None, scene.rng).total
             fight = fight.changing(each.id, initiative=rolled)
         scene.recast(fight)
 

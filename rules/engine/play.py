@@ -73,7 +73,7 @@ def _draw_in(scene: Scene, actor: Creature, action: Action, targets: Sequence[Cr
     if actor.hidden and (targets or action.kind not in ("check", "defend")):
         joining.reveal(scene, [actor])
         scene.tell(Happened(scene.now(actor), "appears!"))
-    if not actor.is_character:
+    if actor.is_foe or not actor.is_character:
         joiners = [actor, *targets] if targets else []
     elif actor.id not in scene.places and not scene.withhold:
         provoked = [each for each in targets if each.is_foe or (action.kind == "attack" and each.id in scene.places)]

@@ -113,3 +113,17 @@ async def test_the_dead_are_replaced_once_at_the_partys_xr_and_looted(table, gm,
     await bo.click(offering(pile, "Take 9 gp"), "Take 9 gp")
     assert (await bo.summary())["coins_cp"] == 900
     assert json.loads(await (await ana("/privacy export")).file())["log"][-1]["note"] == "Vex died."
+
+
+async def test_in_fifth_edition_the_log_and_a_replacement_go_by_level(table):
+    server = table.another_server()
+    await server.gm("/campaign set", game="5e")
+    for player, name in ((server.ana, "Vex"), (server.bo, "Brakka")):
+        await player("/seed fighter", name=name)
+        await player.does("/character finish")
+    await server.gm("/gm award", level=3)
+    await server.bo.does("/level")
+    died = await server.gm("/hp -200", target="Vex")
+    assert "at level 3" in await tap(server.ana, died, "New character, after Vex")
+    log = await server.ana("/campaign log")
+    assert "Vex was awarded 900 XP" in log and "Brakka reached level 2" in log

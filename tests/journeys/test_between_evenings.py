@@ -100,6 +100,14 @@ async def test_a_villain_fights_as_a_foe(table, villain, gm, ana):
     assert (await gm.summary())["xr_total"] == xr
 
 
+async def test_a_villains_companion_hides_with_it(villain, gm, ana):
+    await gm.does("/companion add wolf")
+    await gm("/fight prepare Lair", hidden="morgra")
+    await gm("/fight start", prepared="Lair")
+    assert await standing(gm, "hidden") == {"Morgra": True, "Wolf": True}
+    await ana.refused("/attack", "Nobody here is called", target="Wolf")
+
+
 async def test_a_non_player_character_joins_either_side_by_name(villain, gm):
     await gm("/fight start Morgra and 2 goblins")
     assert await standing(gm, "side") == {"Goblin 1": "foes", "Goblin 2": "foes", "Morgra": "foes"}

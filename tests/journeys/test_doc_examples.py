@@ -52,6 +52,8 @@ _NEEDS = {
     r"/check medicine target:(\w+)": [r"/hp =0 target:\1"],
     r"/character (?:switch|delete) (?:\w+:)?(.+)": [r"/character rename \1", "/character new"],
     r"/campaign (?:use|archive) (Crypt)": [r"/campaign new \1"],
+    r"/fight start prepared:(\w+)": [r"/fight prepare \1 monsters:ogre"],
+    r"/character lend$": ["/character lend member:@Bo"],
     r"/assign \w+ \d": ["/campaign set array:standard"],
 }
 """By the pattern of an example, what its character does first."""

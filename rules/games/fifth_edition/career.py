@@ -1,11 +1,14 @@
 """What a GM gives: experience, levels and adjustments."""
 
+from collections.abc import Sequence
+from statistics import median_high
+
 from rules.character.career import MAX_HP, adjust_score, check_adjustment, with_step
 from rules.character.model import Character
 from rules.content.features import TOP_LEVEL
 from rules.errors import RuleError
 from rules.games.fifth_edition.numbers import FifthNumbers
-from rules.games.fifth_edition.sheet import FifthSheet
+from rules.games.fifth_edition.sheet import FifthSheet, fifth_sheet
 from rules.names import fold
 from rules.scores.attributes import ATTRIBUTE_INDEX
 
@@ -32,6 +35,20 @@ def award_level(sheet: FifthSheet, level: int) -> Character:
         raise RuleError(f"Give the level that is reached, from 2 to {TOP_LEVEL}, as in: /gm award level:2")
     needed = sheet.book.pack.experience[level - 1]
     return _with_xp(sheet, needed) if needed > sheet.xp else sheet.character
+
+
+def caught_up(sheet: FifthSheet, party: Sequence[FifthSheet]) -> tuple[Character, str]:
+    """The party's experience is that of its middle member."""
+    xp = median_high(each.xp for each in party)
+    character = _with_xp(sheet, xp) if xp > sheet.xp else sheet.character
+    return character, f"at level {fifth_sheet(sheet.after(character)).level_earned}"
+
+
+def milestones(before: FifthSheet, after: FifthSheet) -> list[str]:
+    """A draft's levels are part of its making."""
+    is_awarded = after.awarded_xp > before.awarded_xp and after.xp > before.xp
+    has_risen = not before.character.is_draft and after.level > before.level
+    return [f"was awarded {after.xp - before.xp:,} XP"] * is_awarded + [f"reached level {after.level}"] * has_risen
 
 
 def adjust(sheet: FifthSheet, what: str, value: int) -> tuple[Character, str, int]:

@@ -45,6 +45,12 @@ class FifthEdition(Game):
     def award(self, sheet: Sheet, xr: int) -> Character:
         return career.award_xp(fifth_sheet(sheet), xr)
 
+    def milestones(self, before: Sheet, after: Sheet) -> list[str]:
+        return career.milestones(fifth_sheet(before), fifth_sheet(after))
+
+    def caught_up(self, sheet: Sheet, party: Sequence[Sheet]) -> tuple[Character, str]:
+        return career.caught_up(fifth_sheet(sheet), [fifth_sheet(each) for each in party])
+
     def adjust(self, sheet: Sheet, what: str, value: int) -> tuple[Character, str, int]:
         return career.adjust(fifth_sheet(sheet), what, value)
 
