@@ -67,8 +67,8 @@ class Edit:
     _fights_on_server: int = field(default=0, repr=False)
     _step: Row | None = field(default=None, repr=False)
     _writes: Writes = field(default_factory=Writes, repr=False)
-    undo_offer: tuple[str, int, str] | None = None
-    """For an Undo button: its ticket's id, who acted, and a note. The ticket is written last, by db/undo.py."""
+    undo_offer: tuple[str, int, str, str] | None = None
+    """An Undo button's ticket id, who acted, a note, and `UndoStep.then`. db/undo.py writes the ticket last."""
     tickets_issued: tuple[str, ...] = ()
     document: Document | None = None
     """None if there is no such document as the scope names."""
@@ -142,9 +142,9 @@ class Edit:
         self._writes.add("tickets", Ticket(ticket_id, self.scope.guild_id, about, actor_id, int(time.time()), data))
         return ticket_id
 
-    def offer_undo(self, actor_id: int, note: str) -> str:
+    def offer_undo(self, actor_id: int, note: str, then: str = "") -> str:
         """The id of the ticket that will undo this edit."""
-        self.undo_offer = self.undo_offer or (self._new_ticket_id(), actor_id, note)
+        self.undo_offer = self.undo_offer or (self._new_ticket_id(), actor_id, note, then)
         return self.undo_offer[0]
 
     def restore_tickets(self, issued: Iterable[str], used: Ticket | None) -> None:

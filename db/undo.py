@@ -46,6 +46,8 @@ class UndoStep(Model):
     """For a button, which may be pressed after others have acted: only what changed in the fight."""
     tickets_issued: tuple[str, ...] = ()
     ticket_used: Ticket | None = None
+    then: str = ""
+    """For a button that undoes a step in order to play it differently: what that needs, as JSON."""
     log_mark: str = ""
 
     @classmethod
@@ -145,12 +147,12 @@ def fill_undo_ticket(edit: Edit) -> None:
     """Once an edit has done its work, stores the step for the Undo button that it has offered, if any."""
     if not edit.undo_offer:
         return
-    ticket_id, actor_id, note = edit.undo_offer
-    step, before, after = _step_of(edit, note), edit.fight_before, edit.fight
+    ticket_id, actor_id, note, then = edit.undo_offer
+    step, before, after = _step_of(edit, note).but(then=then), edit.fight_before, edit.fight
     if before and after:
         step = step.but(fight_patch=patch(before.with_counters_of(after), after))
     # The parts of a fight can name users too, and an erasure has to find them.
-    named = _numbers_in(repr(step.fight_patch)) & edit.rosters.keys()
+    named = _numbers_in(repr(step.fight_patch) + then) & edit.rosters.keys()
     edit.add_ticket([*step.users, *named], actor_id, step.text, ticket_id)
 
 

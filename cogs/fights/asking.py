@@ -9,7 +9,7 @@ from cogs.core.controls import ANYONE, Style, button, view
 from cogs.core.replies import Reply, listed
 from cogs.core.secret import for_gm
 from cogs.core.text import bold, escape, lines, mention
-from cogs.play import targets, tickets
+from cogs.play import reactions, targets, tickets
 from cogs.play.narration import narrate
 from cogs.play.reminders import Reminder, remind
 from cogs.play.results import conclude
@@ -133,6 +133,20 @@ def _whose(table: Table) -> Hero:
     return next((each for each in own if each.state != "dead"), None) or table.actor()
 
 
+class _OpenAnswer(Model):
+    asked: Asked
+    ticket: str
+    hero: str
+
+
+@reactions.replayer("asked")
+def _in_the_open(table: Table, data: str) -> Reply:
+    answer = _OpenAnswer.model_validate_json(data)
+    hero, watched = table.hero(*table.place_of(tickets.creature(table, answer.hero))), reactions.watch(table)
+    _answer(table, hero, answer.ticket, answer.asked)
+    return conclude(table, controls=reactions.buttons(table, watched, "asked", answer))
+
+
 @actions.ASKED
 async def _roll(interaction: Interaction, ticket: str) -> Reply:
     def roll(table: Table) -> Reply:
@@ -140,9 +154,9 @@ async def _roll(interaction: Interaction, ticket: str) -> Reply:
         hero = _lent_and_due(table, ticket, asked) or _whose(table)
         if asked.roll.targets and hero.id not in asked.roll.targets:
             raise RuleError(f"That roll is not for {hero.name}.")
-        _answer(table, hero, ticket, asked)
         if not asked.secret:
-            return conclude(table)
+            return _in_the_open(table, _OpenAnswer(asked=asked, ticket=ticket, hero=hero.id).model_dump_json())
+        _answer(table, hero, ticket, asked)
         reply = conclude(table, "Rolled. Only the GM sees it.", skip=1)
         reply.private = True
         reply.then += for_gm(interaction, table.rules, lines(*narrate(table.scene.events)))

@@ -4,7 +4,7 @@ from cogs.core import access, actions
 from cogs.core.client import Interaction
 from cogs.core.replies import Reply
 from cogs.core.text import bold, escape
-from cogs.play import tickets
+from cogs.play import reactions, tickets
 from cogs.play.prompts import prompt
 from cogs.play.results import SecretHits, conclude
 from cogs.play.table import Table, at_table
@@ -15,6 +15,7 @@ from rules.engine import hits
 from rules.engine.outcomes import Waiting
 from rules.engine.rolls import RollOptions
 from rules.errors import RuleError
+from rules.model import Model
 
 
 def _waiting(table: Table, key: str, take: bool) -> Waiting:
@@ -32,6 +33,27 @@ def _waiting(table: Table, key: str, take: bool) -> Waiting:
     return fight.waiting[int(number)]
 
 
+class _Defence(Model):
+    key: str
+    waiting: Waiting
+    occasions: frozenset[str]
+
+
+def _defend(table: Table, defence: _Defence) -> Reply:
+    hero, watched = tickets.creature(table, defence.waiting.target), reactions.watch(table)
+    hits.answer(table.scene, hero, defence.waiting.hits, RollOptions(occasions=defence.occasions))
+    controls = reactions.buttons(table, watched, "defence", defence)
+    return conclude(table, "" if table.scene.events else f"{bold(hero.name)} is unchanged.", controls=controls)
+
+
+@reactions.replayer("defence")
+def _defend_again(table: Table, data: str) -> Reply:
+    defence = _Defence.model_validate_json(data)
+    if "." in defence.key:  # The undo has put it back in the fight.
+        _waiting(table, defence.key, take=True)
+    return _defend(table, defence)
+
+
 @actions.ANSWER
 async def _answer(interaction: Interaction, key: str, verdict: str, toggled: str) -> Reply:
     def answer(table: Table) -> Reply:
@@ -45,8 +67,7 @@ async def _answer(interaction: Interaction, key: str, verdict: str, toggled: str
         else:
             require_unretired(table.place_of(hero)[1].character)
             occasions = frozenset(name for n, (name, _) in enumerate(waiting.toggles) if int(toggled) >> n & 1)
-            hits.answer(table.scene, hero, waiting.hits, RollOptions(occasions=occasions))
-            reply = conclude(table, "" if table.scene.events else f"{bold(hero.name)} is unchanged.")
+            reply = _defend(table, _Defence(key=key, waiting=waiting, occasions=occasions))
         reply.replaces = True
         return reply
 

@@ -7,7 +7,7 @@ from cogs.core.client import Interaction
 from cogs.core.controls import ANYONE, TURN_PAGE, Control, Style, button, chosen, menu, option, view
 from cogs.core.replies import Reply
 from cogs.core.text import bold, escape, mention
-from cogs.play import targets, tickets
+from cogs.play import reactions, targets, tickets
 from cogs.play.results import conclude, gear_button
 from cogs.play.table import Table, at_table
 from rules.engine import play
@@ -28,6 +28,12 @@ class _Stopped(Model):
     secret: bool
 
 
+class _Done(Model):
+    actor: str
+    action: Action
+    targets: tuple[str, ...]
+
+
 def perform(
     table: Table, actor: Creature, action: Action, aimed: Sequence[Creature] = (), secret: bool = False, said: str = ""
 ) -> Reply:
@@ -42,6 +48,7 @@ def perform(
     table.require_admitted(actor, aimed)
     if action.kind == "cast" and not scene.fight:
         table.load_party()  # A misfire needs their names, and to start again for them would roll the dice again.
+    watched = None if secret else reactions.watch(table)
     question = play.act(scene, actor, action, aimed)
     table.require_admitted(actor, scene.combatants() if scene.actor else aimed)
     table.check_joiners()
@@ -61,7 +68,17 @@ def perform(
         )
     table.discreet = any(scene.now(each).hidden for each in (actor, *aimed))
     controls = [_nearest_menu(table, actor, tickets.issue(table, [actor], stopped))] if stopped else []
+    done = _Done(actor=actor.id, action=action, targets=[each.id for each in aimed])
+    controls += [] if table.discreet else reactions.buttons(table, watched, "action", done, action)
     return conclude(table, said, secret=secret, controls=controls, undo="gifts" if actor.is_character else "none")
+
+
+@reactions.replayer("action")
+def _again(table: Table, data: str) -> Reply:
+    done, consenting = _Done.model_validate_json(data), table.scene.consenting
+    actor, *aimed = (tickets.creature(table, key) for key in (done.actor, *done.targets))
+    table.scene.consenting = consenting
+    return perform(table, actor, done.action, aimed)
 
 
 def _choice_menu(table: Table, question: Question, ticket: str, page: int = 0) -> Control:

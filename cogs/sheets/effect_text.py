@@ -118,6 +118,8 @@ def effect_words(effect: Effect, bearer: Creature | None = None) -> str:
         said.append(" ".join(filter(None, [effect.bleeds, effect.bleeds_type, "damage", when])))
     if effect.regains:
         said.append(f"heals {effect.regains} each round")
+    if effect.die:
+        said.append(f"a button on a failed roll {'rolls it again' if effect.die == 'reroll' else f'adds {effect.die}'}")
     if effect.bolsters:
         said.append(f"{effect.bolsters} temporary hit points each round")
     if effect.adds:

@@ -49,6 +49,7 @@ class Effect(Model):
     regains: Formula | None = None
     bolsters: Formula | None = None
     adds: DamageSpec | None = None
+    die: Formula | Literal["reroll"] | None = None
     marks: bool = False
     retorts: DamageSpec | None = None
     leaves: str = Field("", max_length=100)

@@ -105,6 +105,8 @@ class EffectSpec(Model):
     """The temporary hit points that its bearer gains as each of its turns begins."""
     adds: DamageSpec | None = None
     """Damage that is added to each of its bearer's hits."""
+    die: Formula | Literal["reroll"] | None = None
+    """Its bearer may spend it on a failed d20 test, to add these dice, or to `reroll`."""
     marks: bool = False
     """Whether `adds` is for its maker's hits on its bearer instead."""
     retorts: DamageSpec | None = None
@@ -298,6 +300,21 @@ class Ability(OutcomeSpec):
     when: Literal["hit", "struck", "turn start", "turn end", "aura", "death"] | None = None
     """It goes off by itself: after its user's `hit`, on whoever has `struck` its user in melee, on its user at `turn
     start` or `turn end`, as an `aura` on those near, or at its user's `death`."""
+    answers: (
+        Literal[
+            "hit", "hit on a friend", "damage", "spell", "failed attack", "failed check", "failed save", "failed d20"
+        ]
+        | None
+    ) = None
+    """It is a button after this: a `hit` on its user, `damage` from one, a foe's `spell`, or a failed roll."""
+    adds_to_roll: Formula | Literal[""] = ""
+    """What it adds to the roll that it answers."""
+    rerolls: bool = False
+    """Whether it rolls that d20 again."""
+    sets_roll: Annotated[int, Field(ge=0, le=20)] = 0
+    """What it makes that d20 show."""
+    refunds: bool = False
+    """Whether it costs nothing if the roll still fails."""
     after: tuple[str, ...] = ()
     """For `when = "hit"`: a monster's abilities whose hits it follows, or else its plain attack. For a character's
     feature: what must all hold, such as `rage`, `melee weapons` or `a hurt target`."""

@@ -209,7 +209,7 @@ class Book:
         else:
             more = {"half": ("speed",), "resist": ("spells",), "immune": self._immunities}.get(how, ())
             known, could = (
-                (*(words.damage_types or [to]), "weapons", *more),
+                (*(words.damage_types or [to]), "weapons", "all", *more),
                 listing((*words.damage_types, "weapons"), "or"),
             )
         if to not in known:

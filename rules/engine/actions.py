@@ -36,6 +36,8 @@ class Action(Model):
     feet: int | None = None
     together: tuple[str, ...] = ()
     """The ids of other monsters of its kind, who strike with it."""
+    answering: bool = False
+    """It is a reaction to a roll, from the button that offered it."""
     strayed: bool = False
     """It has misfired, and its targets are whoever was nearest."""
     overruled: bool = False

@@ -26,6 +26,7 @@ AS_WRITTEN = (
     "bleeds_type",
     "bleeds_at",
     "marks",
+    "die",
     "adds",
     "retorts",
     "leaves",

@@ -56,6 +56,7 @@ class Attacked(Event):
     targets: tuple[Creature, ...]
     name: str = ""
     bonuses: tuple[int, ...] = ()
+    is_spell: bool = False
     in_the_way: str = ""
     """A shield that is in the hand which the weapon needs."""
 

@@ -24,7 +24,7 @@ def require_hit_points(creature: Creature, even_dead: bool = False) -> None:
 
 @remembered
 def _protections(profile: Profile, kind: str, weapon: tuple[str, ...] | None) -> Sequence[Modifier]:
-    targets = (kind,) if weapon is None else ("weapons", *weapon[:1])
+    targets = ("all", kind) if weapon is None else ("all", "weapons", *weapon[:1])
     return profile.stats.of(*targets, occasions=weapon or ()).parts
 
 

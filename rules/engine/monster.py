@@ -257,7 +257,11 @@ class MonsterProfile(Profile):
             self.damage if not name and (against in self.words.attacked or not action.effect) else ""
         ):
             given = self.words.damage_against(typed, against)
-            damage = (damage[0].but(dice=given.dice, type=given.type or damage[0].type),) if damage else (given,)
+            damage = (
+                (damage[0].but(dice=given.dice, type=given.type or damage[0].type),)
+                if damage and not action.against
+                else (given,)
+            )
         use = self._use(
             own.casts if tier is not None else name, ability.but(against=against, damage=damage), action.dc, descriptors
         )

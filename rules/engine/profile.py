@@ -10,7 +10,7 @@ from propcache.api import cached_property
 from rules.character.effect import Effect
 from rules.character.model import Health
 from rules.character.sheet import Sheet
-from rules.content.abilities import EffectSpec, FormScores, Size
+from rules.content.abilities import Ability, EffectSpec, FormScores, Size
 from rules.content.book import Book
 from rules.content.modifiers import Modifier
 from rules.content.monsters import Monster
@@ -167,6 +167,11 @@ class Profile(ABC):
     @cached_property
     def triggers(self) -> Mapping[str, Sequence["Use"]]:
         """Its abilities that go off by themselves, by their `when`."""
+        return {}
+
+    @cached_property
+    def answers(self) -> Mapping[str, Ability]:
+        """Its spells and features that answer a roll, by name, with its numbers filled in."""
         return {}
 
     def react(self, scene: "Scene", creature: "Creature", when: str, other: "Creature") -> None:

@@ -1,6 +1,8 @@
 """The two kinds of d20 roll: over a number, and under a score."""
 
 import random
+from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -49,6 +51,8 @@ class Check:
     bonus: Stat
     extras: tuple[ExtraDice, ...]
     dc: int | None
+    key: str = ""
+    """Tells it from the other rolls of a Recording."""
     total: int = field(init=False)
     success: bool | None = field(init=False)
     """None while there is no number to reach."""
@@ -71,6 +75,40 @@ class RollUnder(NamedTuple):
     def margin(self) -> int:
         """By how much it missed; 0 or less is a success."""
         return self.d20.natural - self.score.total - (self.extra.total if self.extra else 0)
+
+
+class Recording(random.Random):
+    """Dice that keep their faces by the d20 roll that they follow, so that an action can be played again.
+
+    Then a miss that has become a hit rolls new damage, and every later roll is as it was.
+    """
+
+    def __init__(
+        self,
+        source: random.Random,
+        known: Mapping[str, list[int]] | None = None,
+        answer: tuple[str, Callable[[Check], Check]] | None = None,
+    ) -> None:
+        """`known` are the faces of the first time. `answer` changes the Check with that key."""
+        self.faces: dict[str, list[int]] = {}
+        self._source, self._known, self._answer = source, known or {}, answer
+        self._begun, self._key = Counter[int](), ""
+
+    def randrange(self, sides: int) -> int:  # type: ignore[override]
+        rolled, known = self.faces.setdefault(key := f"{self._key}d{sides}", []), self._known.get(key, ())
+        rolled.append(known[len(rolled)] if len(rolled) < len(known) else self._source.randrange(sides))
+        return rolled[-1]
+
+    def begin(self, bonus: Stat) -> None:
+        self._begun[bonus.total] += 1
+        self._key = f"{bonus.total}#{self._begun[bonus.total]}"
+
+    def finish(self, check: Check) -> Check:
+        check.key = key = self._key
+        if self._answer and self._answer[0] == key:
+            self._key = "answer"
+            check, self._key = self._answer[1](check), key
+        return check
 
 
 def once(expression: str | dice.Expression, rng: random.Random) -> dice.Outcome:
@@ -107,7 +145,9 @@ def _with_tricks(d20: D20, tricks: list[str], rng: random.Random) -> D20:
 
 def roll_check(bonus: Stat, dc: int | None, rng: random.Random, options: RollOptions = PLAIN) -> Check:
     """Advantage and disadvantage, from whatever sources, cancel."""
-    edge = bonus.edge
+    edge, recording = bonus.edge, rng if isinstance(rng, Recording) else None
+    if recording:
+        recording.begin(bonus)
     if options.mode:
         better, worse = (options.mode == mode or bonus.has(mode) for mode in ("advantage", "disadvantage"))
         edge = better - worse
@@ -115,4 +155,5 @@ def roll_check(bonus: Stat, dc: int | None, rng: random.Random, options: RollOpt
     if bonus.tricks:
         d20 = _with_tricks(d20, bonus.tricks, rng)
     given = (ExtraDice("bonus", once(options.extra, rng)),) if options.extra else ()
-    return Check(d20, bonus, roll_extras(bonus, rng) + given if bonus.has_dice else given, dc)
+    check = Check(d20, bonus, roll_extras(bonus, rng) + given if bonus.has_dice else given, dc)
+    return recording.finish(check) if recording else check

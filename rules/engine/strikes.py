@@ -22,7 +22,9 @@ def _once(scene: Scene, actor: Creature, block: "MonsterProfile", action: Action
         [given] = manual.effects_for(scene, actor, targets[:1], *manual.split_effect(action.effect))
         use = replace(use, ability=use.ability.but(effects=()), effects=given.hit.effects)
     aimed = meant(use.ability, actor, targets)
-    scene.tell(Attacked(actor, tuple(each for each in aimed if each.id != actor.id), use.name))
+    scene.tell(
+        Attacked(actor, tuple(each for each in aimed if each.id != actor.id), use.name, (), use.tier is not None)
+    )
     run(
         scene,
         actor,

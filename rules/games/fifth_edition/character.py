@@ -3,6 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Self
 
+from propcache.api import cached_property
+
+from rules.content.abilities import Ability
+from rules.content.formulas import filled
 from rules.content.modifiers import Modifier
 from rules.content.vocabulary import Rest
 from rules.engine import budget, checks, effects, health
@@ -29,6 +33,8 @@ class FifthCharacter(FifthNumbers):
     ) -> Question | None:
         if action.kind == "use" and fold(action.name) in MANEUVERS:
             action = action.but(kind="attack", name="", options=f"{action.name}, single")
+        if action.answering and action.name not in self.usable:
+            action = action.but(kind="cast")
         if action.kind == "attack":
             return attacking.attack(scene, actor, action, targets)
         is_anyones = action.kind == "use" and checks.basic_named(self, action.name)
@@ -63,6 +69,14 @@ class FifthCharacter(FifthNumbers):
 
     def suggestions(self, option: str, action: Action | None = None) -> dict[str, str]:
         return menus.suggestions(self, option, action) | super().suggestions(option, action)
+
+    @cached_property
+    def answers(self) -> dict[str, Ability]:
+        found: dict[str, Ability] = {e.spell.name: e.spell for e in self.sheet.spellcasting.known if e.spell.answers}
+        for name, feature in self.usable.items():
+            if (ability := features.cost_of(feature)).answers:
+                found[name] = ability.but(adds_to_roll=filled(ability.adds_to_roll, self.sheet.values(feature.gain)))
+        return found
 
     def covers_party(self, action: Action) -> bool:
         name = features.feature_named(self, action.name) if action.kind == "use" else None

@@ -81,6 +81,9 @@ def use_feature(
 ) -> Question | None:
     """One that the bot cannot apply is paid for, and its line is shown."""
     feature = hero.profile.usable[name]
+    changes_a_roll = feature.ability.adds_to_roll or feature.ability.rerolls or feature.ability.sets_roll
+    if changes_a_roll and not action.answering:
+        raise RuleError(f"{name} is a button, on the reply to a roll that it can change.")
     is_an_amount = (
         not feature.ability.costs and feature.pool and "".join(action.choices).strip() not in feature.ability.choices
     )
@@ -103,7 +106,7 @@ def use_feature(
         return question
     scene.tell(Activated(hero, "uses", use.effect_name, None))
     budget.pay(scene, hero, name, cost)
-    if not is_applied(ability) or ability.by_hand:
+    if not (is_applied(ability) or changes_a_roll) or ability.by_hand:
         scene.tell(Noted(hero, f"For the table: {ability.by_hand or feature.gain.feature.summary}"))
     if is_applied(ability) or ability.lasts:
         run(scene, scene.now(hero), use, meant(ability, hero, targets), action.roll_options)

@@ -38,7 +38,7 @@ def offers(hero: FifthNumbers, chosen: Action | None) -> dict[str, Offer]:
         weapons[f"w:{attack.name}"] = Offer(action, f"🗡️ {attack.name}", gloss, "Attack", several=True)
     for name, feature in hero.usable.items():
         ability = feature.ability
-        if ability.when != "hit" and name not in casting.metamagic(hero):
+        if ability.when != "hit" and not ability.answers and name not in casting.metamagic(hero):
             is_a_pool = (
                 ability.uses
                 and not features.is_applied(ability)
@@ -48,7 +48,9 @@ def offers(hero: FifthNumbers, chosen: Action | None) -> dict[str, Offer]:
             offer = Offer.of(Action(kind="use", name=name), f"🔥 {name}", gloss, "Use", features.cost_of(feature))
             powers |= {} if is_a_pool else {f"p:{name}": offer}
     for spell in (
-        each.spell for each in hero.sheet.spellcasting.known if each.spell.casting_time.endswith(_IN_A_FIGHT)
+        each.spell
+        for each in hero.sheet.spellcasting.known
+        if each.spell.casting_time.endswith(_IN_A_FIGHT) and not each.spell.answers
     ):
         level = (chosen.tier if chosen and (chosen.kind, chosen.name) == ("cast", spell.name) else None) or spell.tier
         ability = casting.at_level(hero, spell, level, next(iter(casting.at_level(hero, spell, level).choices), ""))

@@ -108,7 +108,7 @@ class _Swinging:
         needs_the_hand = attack.two_hands or (swing.offhand and attack.weapon.is_item) or self._plan(target).wand
         bonuses = tuple([each.use.attack.total for each in to_come])
         aimed, in_the_way = (target,) if target else (), shields[0] if shields and needs_the_hand else ""
-        self.scene.tell(Attacked(hero, aimed, attack.name, bonuses, in_the_way))
+        self.scene.tell(Attacked(hero, aimed, attack.name, bonuses, in_the_way=in_the_way))
         if not target:
             self.scene.tell(Noted(hero, " · ".join(filter(None, [attack.detail, attack.about]))))
 

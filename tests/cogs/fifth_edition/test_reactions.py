@@ -1,0 +1,99 @@
+"""Answers to a roll. An ogre's Greatclub is +6, for 2d8+4. A mage's Con save is +0."""
+
+import pytest
+
+from tests.support.fighting import offering, standing, tap
+
+
+@pytest.fixture
+def fight(table, gm, ana):
+    async def start(seed, monsters="ogre", level=5):
+        await gm("/campaign set", game="5e", level=level)
+        await ana("/seed", archetype=seed, name="Ash")
+        await gm(f"/fight start {monsters}")
+        await ana("/fight join", initiative=-5)
+        await gm("/fight next")
+        return await ana.summary()
+
+    return start
+
+
+def labels(answer):
+    return [c.get("label") for m in answer.messages for row in m.components for c in row["components"]]
+
+
+@pytest.mark.parametrize(("over", "is_offered"), [(0, True), (4, True), (5, False)])
+async def test_shield_is_offered_only_if_it_turns_the_hit(table, gm, ana, bo, fight, over, is_offered):
+    ash = await fight("wizard")
+    table.rolls(ash["ac"] - 6 + over, 1, 1)
+    struck = await gm("/fight strike ogre", target="Ash")
+    assert (await ana.summary())["hp"] == ash["hp"] - 6 and ("Shield" in labels(struck)) == is_offered
+    if is_offered:
+        await table.restart()
+        assert "Only Ash's player" in await tap(bo, struck, "Shield")
+        assert "Miss on Ash" in await tap(ana, struck, "Shield")
+        now = await ana.summary()
+        assert (now["hp"], now["ac"], now["slots"]["1"]) == (ash["hp"], ash["ac"] + 5, [3, 4])
+        assert "has used this turn's action" in await gm("/fight strike ogre", target="Ash")
+        await gm("/fight undo")
+        now = await ana.summary()
+        assert (now["hp"], now["slots"]["1"]) == (ash["hp"] - 6, [4, 4])
+
+
+async def test_a_reaction_that_is_ignored_holds_nobody_up_and_then_is_too_late(table, gm, ana, fight):
+    ash = await fight("wizard")
+    table.rolls(ash["ac"] - 6, 1, 1)
+    struck = await gm("/fight strike ogre", target="Ash")
+    assert "Ash's turn" in await gm("/fight next")
+    assert "too late" in await tap(ana, struck, "Shield") and (await ana.summary())["hp"] == ash["hp"] - 6
+
+
+async def test_uncanny_dodge_halves_the_worst_hit_and_the_other_dice_stay(table, gm, ana, fight):
+    """An owlbear rends twice at +7, for 2d8+5."""
+    ash = await fight("rogue", "owlbear")
+    table.rolls(18, 1, 1, 18, 8, 7)
+    struck = await gm("/fight strike owlbear", target="Ash")
+    assert (await ana.summary())["hp"] == ash["hp"] - 7 - 20
+    await tap(ana, struck, "Uncanny Dodge")
+    now = await ana.summary()
+    assert (now["hp"], now["effects"]) == (ash["hp"] - 7 - 10, [])
+
+
+@pytest.mark.parametrize(("d20", "countered"), [(2, True), (20, False)])
+async def test_counterspell(table, gm, ana, fight, d20, countered):
+    await fight("wizard", "mage")
+    cast = await gm("/fight strike mage", target="Ash", ability="Fireball")
+    old = offering(cast, "Defend")
+    table.rolls(d20)
+    answered = await tap(ana, cast, "Counterspell")
+    assert ("Mage loses the spell" in answered, "defend Ash" in answered) == (countered, not countered)
+    assert "out of date" in await ana.click(old, "Defend") and (await ana.summary())["slots"]["3"] == [1, 2]
+
+
+async def test_an_inspiration_die_turns_a_miss_into_a_hit(table, gm, ana, bo, fight):
+    """The fighter has +7, and the ogre AC 11."""
+    await fight("fighter")
+    await bo("/seed bard", name="Lyra")
+    await bo("/use bardic inspiration", target="Ash")
+    table.rolls(2)
+    missed = await ana("/attack flail", target="ogre", options="single")
+    assert (await standing(gm))["Ogre"] == 68
+    table.rolls(2, 5, 5)
+    assert "Bardic Inspiration 1d8 (2)" in await tap(ana, missed, "Bardic Inspiration")
+    assert (await standing(gm))["Ogre"] == 68 - 9 and (await ana.summary())["effects"] == []
+
+
+async def test_heroic_inspiration_rerolls_a_save_and_an_asked_check(table, gm, ana, fight):
+    ash = await fight("cleric")
+    for is_asked in (False, True):
+        await gm("/effect add heroic inspiration", target="Ash")
+        if is_asked:
+            rolled, face = await gm("/gm ask dex save", dc=15, damage="10"), "Roll Dex save"
+        else:
+            rolled, face = await gm("/fight strike ogre", target="Ash", against="dex", dc=15, damage="10"), "Defend"
+        table.rolls(2, 19)
+        failed = await tap(ana, rolled, face)
+        assert (await ana.summary())["hp"] == ash["hp"] - 10
+        assert "Success" in await tap(ana, failed, "Heroic Inspiration")
+        assert (await ana.summary())["hp"] == ash["hp"] - 5
+        await ana("/hp full")
