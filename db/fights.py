@@ -8,7 +8,6 @@ from functools import lru_cache
 from typing import Any
 
 from pydantic import ValidationError
-from pydantic.main import IncEx
 
 from db.entry import unstorable
 from db.queries import Queries
@@ -102,5 +101,5 @@ def own_part(row: dict[str, Any], user_id: int) -> dict[str, Any]:
         combatants = _parsed(row.pop("data")).combatants
         theirs = [each for each in combatants if each.user_id == user_id and each.side == "party" and not each.hidden]
     # A choice names targets, and one of those may since have hidden.
-    of_others: IncEx = {"choice": {"targets": True}, "engaged": True}
+    of_others: dict[str, Any] = {"choice": {"targets"}, "engaged": True}
     return row | {"combatants": [json.loads(each.model_dump_json(exclude=of_others)) for each in theirs]}
