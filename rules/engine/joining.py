@@ -13,7 +13,7 @@ from rules.content.monsters import Monster
 from rules.engine.creature import Creature
 from rules.engine.events import Happened, Joined
 from rules.engine.fight import MAX_COMBATANTS, Combatant, Fight, Side
-from rules.engine.rolls import die, roll_check
+from rules.engine.rolls import roll_check
 from rules.engine.scene import Scene
 from rules.errors import RuleError
 from rules.names import count, fold
