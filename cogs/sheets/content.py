@@ -137,7 +137,8 @@ def _figures(creature: Profile, *names: str) -> str:
 def _form_lines(hero: Hero) -> list[Line]:
     if (form := hero.profile.form_profile) is None:
         return []
-    return [Line(form.monster.short_name, _figures(form, "Attack", "Damage"), speed_words(form.monster))]
+    about = " · ".join(filter(None, [speed_words(form.monster), ", ".join(form.monster.abilities)]))
+    return [Line(form.monster.short_name, _figures(form, "Attack", "Damage"), about)]
 
 
 def _companion_lines(hero: Hero) -> list[Line]:

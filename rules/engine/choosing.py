@@ -37,8 +37,9 @@ def _options(user: Profile, lists: tuple[CreatureList, ...], chooser: Chooser) -
 
 
 def glosses(user: Profile, ability: Ability, score: int) -> dict[str, str]:
-    """For autocomplete."""
-    return {name: f"{each.size}, CR {each.cr_text}" for name, each in options(user, ability, score).items()}
+    """For autocomplete: an ability's choices, or the creatures that it can give."""
+    found = {name: f"{each.size}, CR {each.cr_text}" for name, each in options(user, ability, score).items()}
+    return {name: each.note for name, each in ability.choices.items()} | found
 
 
 def _named(user: Profile, use: Use, text: str, target: Profile | None) -> tuple[Monster, int]:

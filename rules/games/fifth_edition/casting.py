@@ -223,7 +223,7 @@ def cast(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Creatu
     cost = budget.cost("bonus" if any(each.quickens for each in boosts) else ability.takes)
     check_targets(spell.name, ability, hero, targets)
     require_alive(() if ability.revives else targets)
-    effects.require_able(hero, "casting")
+    effects.require_able(hero, "casting", occasions=profile.learned)
     points = [profile.usable[each.name] for each in boosts]
     extra = features.cost_of(points[0]).but(costs=sum(each.ability.costs for each in points)) if points else None
     if question := obstacle(scene, hero, spell.name, cost, paid, action) or (

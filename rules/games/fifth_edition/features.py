@@ -30,7 +30,8 @@ def cost_of(feature: UsableFeature) -> Ability:
 
 def is_applied(ability: Ability) -> bool:
     numbers = ability.damage or ability.heals or ability.temporary_hp or ability.restores or ability.pushes
-    return bool(numbers or ability.effects or ability.ends or ability.series or ability.summons or ability.choices)
+    brings = ability.summons or ability.summons_stay
+    return bool(numbers or ability.effects or ability.ends or ability.series or brings or ability.choices)
 
 
 def chosen(name: str, ability: Ability, action: Action) -> str | Question:

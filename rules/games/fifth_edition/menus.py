@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from rules.content.entries import UNARMED
+from rules.engine import choosing
 from rules.engine.actions import EDGES, Action, Offer, Toggle
 from rules.engine.profile import remembered
 from rules.errors import RuleError
@@ -119,15 +120,13 @@ def suggestions(hero: FifthNumbers, option: str, action: Action | None) -> dict[
         case "metamagic":
             return {name.split()[0].lower(): hero.usable[name].gain.feature.summary for name in casting.metamagic(hero)}
         case "choice" if action and (name := features.feature_named(hero, action.name)):
-            return {key: each.note for key, each in hero.usable[name].ability.choices.items()}
+            return choosing.glosses(hero, hero.usable[name].ability, hero.hit_dice)
         case "tier" | "choice" if action:
             with suppress(RuleError):
                 spell = casting.find_spell(hero, action.name)[0].spell
                 if option == "choice":
-                    return {
-                        name: each.note
-                        for name, each in casting.at_level(hero, spell, action.tier or spell.tier).choices.items()
-                    }
+                    ability = casting.at_level(hero, spell, action.tier or spell.tier)
+                    return choosing.glosses(hero, ability, hero.hit_dice)
                 found = {str(each.level): "a slot" for each in casting.slots(hero, spell.tier)} if spell.tier else {}
                 return found | ({"0": "as a ritual"} if spell.ritual else {})
     return {}

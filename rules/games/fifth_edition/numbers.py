@@ -21,6 +21,7 @@ from rules.engine.stats import Stat, stack
 from rules.errors import RuleError
 from rules.games.fifth_edition import companions
 from rules.games.fifth_edition.gains import Gain, at_level
+from rules.games.fifth_edition.monster import FifthMonster
 from rules.games.fifth_edition.sheet import FifthSheet
 from rules.games.fifth_edition.spellcasting import PACT_SLOT
 from rules.games.fifth_edition.weapons import attack_named, attacks
@@ -44,9 +45,11 @@ class UsableFeature(NamedTuple):
 
 
 class FifthNumbers(CharacterProfile[FifthSheet]):
+    monster_class = FifthMonster
+
     def __init__(self, sheet: FifthSheet) -> None:
         super().__init__(sheet)
-        self.hit_dice = len(sheet.build.levels)
+        self.hit_dice, self.learned = len(sheet.build.levels), frozenset(map(str.lower, sheet.feature_names))
 
     def grown(self, companion: Companion, base: Monster) -> Monster:
         return companions.grown(self, companion, base)
@@ -68,8 +71,12 @@ class FifthNumbers(CharacterProfile[FifthSheet]):
 
     @cached_property
     def lasting(self) -> Sequence[Modifier]:
-        of_features = (each for gain in self.sheet.features for each in self._of_feature(gain))
+        of_features = (each for gain in self.sheet.features if self._keeps(gain) for each in self._of_feature(gain))
         return [*of_features, *self._of_armor(), *super().lasting]
+
+    def _keeps(self, gain: Gain) -> bool:
+        """A form takes the place of its species' traits, and one that takes its mind too, of every feature."""
+        return self.form is None or (self.form_scores != "all" and gain.origin.source not in self.book.races.entries)
 
     def _of_feature(self, gain: Gain) -> Iterator[Modifier]:
         feature, sheet = gain.feature, self.sheet

@@ -117,8 +117,7 @@ def _for_a_spell(hero: SwordsNumbers, option: str, action: Action) -> dict[str, 
         if spell := (skill := spells.find_spell(hero, action.name)).spell:
             if option == "choice":
                 ability = spell.at(spell.tier if action.tier is None else action.tier, spell.tier)
-                creatures = choosing.glosses(hero, ability, spells.casting_skill(hero, skill).total)
-                return {name: each.note for name, each in ability.choices.items()} | creatures
+                return choosing.glosses(hero, ability, spells.casting_skill(hero, skill).total)
             tiers = range(spell.tier, spells.top_tier(hero, skill) + 1)
             return {
                 str(n): f"works on {spells.casting_skill(hero, skill, n - spell.tier).total} or less" for n in tiers
