@@ -182,3 +182,13 @@ def test_a_character_takes_back_the_turn_of_release_2s_wild_shape():
     upgrades.fight_game(old, upgrades.Server({}, {}))
     fight = Fight.model_validate(old)
     assert (fight.turn, [each.id for each in fight.combatants]) == ("fern", ["fern"])
+
+
+async def test_it_is_lent_with_its_owner(table, gm, ana, bo, fight):
+    await bo.refused("/attack", "You do not play Ash", who="Ash", target="ogre")
+    await ana("/character lend", member=bo)
+    table.rolls(11, 1)
+    await bo("/attack", who="Ash", target="ogre")
+    assert (await standing(gm))["Ogre"] == 33
+    await gm("/fight end")
+    assert "Ash rolls Stealth" in await bo("/check stealth", who="Ash")
