@@ -106,7 +106,8 @@ def page() -> str:
         pack = read_built_in(ROOT / "rules/games" / folder / "data")
         paragraphs += section(f"{game}: spells", pack.spells)
         if folder == "fifth_edition":
-            paragraphs += monsters_section(f"{game}: monsters", pack.monsters)
+            monsters = {name: each for name, each in pack.monsters.items() if "summoned" not in each.subtypes}
+            paragraphs += monsters_section(f"{game}: monsters", monsters)
     return "\n\n".join(paragraphs) + "\n"
 
 

@@ -331,7 +331,7 @@ class Ability(OutcomeSpec):
     delayed: bool = False
     """For one that `repeats`: whether it reaches nobody until it is aimed again."""
     opens_with: "Ability | None" = None
-    """What its first target meets before all the rest, with a roll of its own."""
+    """For a spell with a save: an attack on its first target, which comes before all the rest."""
     made: Literal["melee", "ranged", "melee or ranged"] | None = None
     """For an attack: how it is made."""
     feet: _Feet | None = None

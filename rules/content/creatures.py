@@ -47,8 +47,8 @@ def is_on(book: Book, listed: CreatureList, monster: Monster, chooser: Chooser) 
     if listed.names:
         return monster.name in map(book.monsters.name_of, listed.names)
     types = [chooser.type if each == "own" else each for each in listed.types]
-    is_a_swarm = "swarm" in monster.subtypes or monster.name.startswith("Swarm")
-    return (not types or monster.type in types) and monster.size in (listed.sizes or [monster.size]) and not is_a_swarm
+    is_barred = not {"swarm", "summoned"}.isdisjoint(monster.subtypes) or monster.name.startswith("Swarm")
+    return (not types or monster.type in types) and monster.size in (listed.sizes or [monster.size]) and not is_barred
 
 
 def why_not(listed: CreatureList, monster: Monster, chooser: Chooser) -> str:

@@ -196,8 +196,9 @@ def summon(scene: Scene, maker: Creature, effect: Effect) -> None:
         return
     monster = creature_named(scene.book, ability.summons) or Monster(name=ability.summons, type=ability.summons_type)
     monster = monster.but(modifiers=(*monster.modifiers, *ability.summons_gain)) if ability.summons_gain else monster
+    values = {"mod": max(maker.profile.modifiers[key] for key in ("int", "wis", "cha"))}
     is_back = effect.wounds and not _brought(scene, maker, effect)
-    wounds = effect.wounds if is_back else (0,) * formulas.total(ability.how_many, {}, scene.rng)
+    wounds = effect.wounds if is_back else (0,) * formulas.total(ability.how_many, values, scene.rng)
     boost, place = maker.profile.stats.of("summoned strength").total, scene.places[maker.id]
     gains = tuple(Modifier(key, boost, kind="enhancement") for key in ("str", "con"))
     shared: dict[str, object] = {"user_id": place.user_id, "bound_to": (maker.id, effect.name)}

@@ -225,7 +225,7 @@ class Profile(ABC):
         entry = self.book.effects.entries.get(name)
         if not (entry and entry.modifiers and (one := entry.modifiers[0]).amount):
             return int(name in self.conditions)
-        return sum(each.amount for each in self.stats.on(one.to) if each.source == name) // one.amount
+        return sum(each.amount for each in self.conditions.get(name, ()) if each.to == one.to) // one.amount
 
     def feet_of(self, speed: Stat) -> int:
         """A speed, after whatever stops, doubles or halves it."""

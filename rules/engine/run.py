@@ -19,6 +19,7 @@ from rules.errors import RuleError
 from rules.names import count, listing
 
 _CRUSHING_MARGIN = 10
+_BASE_DC = 8
 
 
 def check_targets(name: str, ability: Ability, actor: Creature, targets: Sequence[Creature]) -> None:
@@ -60,6 +61,8 @@ def run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], op
     if ability.concentration:
         effects.end_where(scene, actor, lambda effect: effect.sustained == sustained and not use.again)
         scene.concentrating = actor.id
+    if ability.opens_with and targets:
+        run(scene, actor, _opening(actor, use, ability.opens_with), targets[:1], options)
     reached, own = [], None
     for target in aimed:
         if ability.shots:  # Each is rolled by itself.
@@ -89,6 +92,13 @@ def _after_an_attack(scene: Scene, actor: Creature, target: Creature) -> None:
         e for e in actor.effects if e.at_turn_end and e.modifiers and target.occasion in e.modifiers[0].occasions
     ):
         effects.end(scene, actor, spent)
+
+
+def _opening(actor: Creature, use: Use, ability: Ability) -> Use:
+    """The attack that goes before a spell's save. Its bonus follows from that save's DC."""
+    base, made = Modifier("attack", use.attack.total - _BASE_DC, "spell attack"), {ability.made or "ranged"}
+    attack = actor.profile.stats.of("attack", "spell attack", base=[base], occasions=use.occasions | made)
+    return replace(use, ability=ability, attack=attack, fixed=False, occasions=use.occasions | made)
 
 
 def backfire(scene: Scene, actor: Creature, use: Use) -> None:

@@ -194,6 +194,8 @@ class OutcomeRoller:
         """Dice stay dice on what is rolled. On an attribute, a speed or a resistance they are rolled now."""
         if modifier.when == "against the target":
             modifier = modifier._replace(when=f"against {self.aimed_at}")
+        elif modifier.when == "against its maker":
+            modifier = modifier._replace(when=f"against {self._actor.occasion}")
         if not modifier.dice:
             return modifier
         sign, formula = modifier.dice[0], self._filled(modifier.dice[1:], target)

@@ -65,10 +65,13 @@ def weapon_attack(
         keys += ["str", "dex"]
     if is_pact:
         keys.append("cha")
+    if hero.stats.can("wield by magic", [weapon.name.lower()]):
+        keys += [sheet.spellcasting.attribute_of(gain) for gain in hero.spell_sources.values()]
     key = max(keys, key=hero.modifiers.__getitem__)
     dice = (weapon.versatile if two_handed else "") or weapon.damage
-    if martial_die and mean(f"1d{martial_die}") > mean(dice or "0"):
-        dice = f"1d{martial_die}"
+    sides = max(martial_die, hero.best("weapon die", [weapon.name.lower()]))
+    if sides and mean(f"1d{sides}") > mean(dice or "0"):
+        dice = f"1d{sides}"
 
     kinds = {"ranged" if is_ranged or thrown else "melee", "ranged weapons" if is_ranged else "melee weapons"}
     kinds |= {"weapons", key, weapon.name.lower(), *(["pact weapon"] if is_pact else [])}

@@ -54,6 +54,7 @@ def test_every_name_is_an_entry():
     conditions = [(name, each) for name, e in EFFECTS for each in (e.name, e.leaves, *e.includes)]
     conditions += [(name, part.eases) for name, part in PARTS]
     assert [(name, each) for name, each in conditions if each and each not in PACK.effects] == []
+    assert {each.summons for _, each in ABILITIES} - PACK.monsters.keys() == {""}
     ended = [(name, each) for name, part in PARTS for each in part.ends]
     assert [(name, each) for name, each in ended if each not in PACK.effects | PACK.spells] == []
 
