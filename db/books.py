@@ -2,18 +2,22 @@
 
 import asyncio
 import hashlib
+import json
 import logging
 from collections import OrderedDict
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from weakref import WeakKeyDictionary
 
 from pydantic import ValidationError
 
 from db.queries import Queries
 from rules.campaign import Campaign
-from rules.content.book import Book
+from rules.content.book import Book, is_read
 from rules.content.installed import NO_PACKS, InstalledPacks, keys_of
+from rules.engine.game import Game
+from rules.games import all_games
 
 log = logging.getLogger("sheetsmith.db")
 _ROOM = 100_000_000
@@ -77,6 +81,19 @@ async def cached_packs(reader: Queries, guild_id: int, mark: str) -> CachedPacks
     while excess > 0 and len(servers) > 1:
         excess -= servers.popitem(last=False)[1].weight
     return cached
+
+
+@lru_cache(maxsize=1024)
+def _game_in(settings: str | None) -> Game | None:
+    with suppress(ValueError, TypeError, AttributeError):  # Damaged settings are dealt with where they are read.
+        return all_games().get(json.loads(settings or "{}").get("game"))
+    return None
+
+
+async def read_rulebook(settings: str | None) -> None:
+    """A game's own book is read when a campaign first needs it, in a thread, so that other games do not wait."""
+    if (game := _game_in(settings)) and not is_read(game.name):
+        await asyncio.to_thread(lambda: game.book.warm())
 
 
 def require_warm(book: Book) -> None:

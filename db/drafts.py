@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from db.entry import changed_fields
 from db.patches import Part, patch, reverted
-from rules.character.model import UNDOABLE, Character, undone
+from rules.character.model import ON_RECORD, UNDOABLE, Character, undone
 
 
 class DraftStep(NamedTuple):
@@ -21,7 +21,7 @@ class DraftStep(NamedTuple):
     @staticmethod
     def text_for(before: Character, after: Character) -> str:
         fields = before.model_dump(mode="json", include=set(UNDOABLE))
-        if others := changed_fields(before, after) - {*UNDOABLE, "status"}:
+        if others := changed_fields(before, after) - {*UNDOABLE, *ON_RECORD, "status"}:
             fields["also"] = patch(before, after, others)
         return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any, TypeVar
 
-from db.books import CachedPacks, cached_packs
+from db.books import CachedPacks, cached_packs, read_rulebook
 from db.drafts import DraftStep
 from db.entry import stored_entry
 from db.queries import Queries
@@ -87,6 +87,7 @@ async def load(reader: Queries, keys: Sequence[MemberKey], passing: bool = False
     for index, settings, mark, record, campaign_name, in_first, *character in rows:
         character_id, name, status, version, data, channel_id = character
         if index not in rosters:
+            await read_rulebook(settings)
             cached = await cached_packs(reader, keys[index][0], mark) if mark else None
             rosters[index] = _roster(keys[index], cached, settings, record)
             rosters[index].campaign_name = campaign_name

@@ -15,7 +15,7 @@ from db.patches import ChangedSince, Patch, digest, digest_of, patch, reverted
 from db.roster import Roster
 from db.rows import NOBODY, Ticket
 from rules.campaign import Campaign
-from rules.character.model import Character
+from rules.character.model import ON_RECORD, Character
 from rules.engine.fight import Fight
 from rules.model import Model
 
@@ -93,7 +93,7 @@ class Restored(NamedTuple):
 
 def fingerprint(character: Character) -> str:
     """Defaults are left out, so that a release that adds a field puts no step out of date."""
-    return digest(character.model_dump_json(exclude_defaults=True, warnings=False))
+    return digest(character.model_dump_json(exclude=ON_RECORD, exclude_defaults=True, warnings=False))
 
 
 def _numbers_in(text: str) -> set[int]:
@@ -113,7 +113,7 @@ def ticket_without_user(ticket: Ticket, user_id: int) -> Ticket | None:
 
 
 def _character_before(user_id: int, was: Entry, now: Entry) -> CharacterBefore:
-    fields = was.character.model_dump(mode="json", include=changed_fields(was.character, now.character))
+    fields = was.character.model_dump(mode="json", include=changed_fields(was.character, now.character) - ON_RECORD)
     return CharacterBefore(user_id=user_id, id=was.id, fields=fields, became=fingerprint(now.character))
 
 

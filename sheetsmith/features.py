@@ -5,6 +5,7 @@ from cogs.characters.commands import Characters
 from cogs.characters.sheets import Sheets
 from cogs.dice.commands import Dice
 from cogs.dice.macro_commands import Macros
+from cogs.fifth_edition.commands import FifthEditionCommands
 from cogs.fights.board_updates import Boards
 from cogs.fights.commands import Fights
 from cogs.gear.commands import Equipment
@@ -30,6 +31,7 @@ COGS = (
     Equipment,
     Money,
     SkillCommands,
+    FifthEditionCommands,
     Rolls,
     HitPoints,
     Effects,

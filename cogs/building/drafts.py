@@ -45,9 +45,9 @@ class OpenDraft:
         character, dropped = self.sheet.followed(character)
         if self.entry.character.status == "submitted":
             self.remark = WITHDRAWN
-        if dropped and character.build.seed == before.build.seed:
+        if dropped and character.build.seed in (None, before.build.seed):
             self.replaced = True
-            self.remark = lines(f"This drops {fit([*map(escape, dropped)], 700, '; ')}.", self.remark)
+            self.remark = lines(f"This drops {fit([*map(escape, dropped)], 400, '; ')}.", self.remark)
         if replaces_scores and before.build.scores:
             self.replaced = True
             self.remark = lines(f"This replaces the old scores ({scores_text(before.build.scores)}).", self.remark)
@@ -194,6 +194,8 @@ def set_race(roster: Roster, race: str, custom: bool = False) -> Reply:
     draft.save(character, f"Race: {name or 'none'}")
     sheet = draft.sheet
     said = [f"{bold(sheet.name)} now has {f'the race {bold(name)}' if name else 'no race'}."]
+    if entry := sheet.book.races.entries.get(name or ""):
+        said.append(escape(entry.summary))
     if sheet.racial:
         capped = "" if sheet.racial_added else " (on this table they move the highest score that you can buy)"
         said.append(f"Modifiers: {sheet.race.modifiers_text}{capped}")

@@ -57,7 +57,7 @@ def _take_step(interaction: Interaction, roster: Roster, step: str, page: Page, 
                 return Page("finish")
             then.append(approval.finish(interaction, roster))
         case _ if step not in ("go", "finish") and (own := GAME_PAGES[roster.rules.game].get(page.name)):
-            return own.take_step(interaction, roster, step, page, value, then)
+            return own.take_step(interaction, roster, step, page, value, then) if own.take_step else page
     return page
 
 

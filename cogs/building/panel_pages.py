@@ -41,7 +41,7 @@ def _race_menu(panel: Panel) -> Control:
     return menu("Pick a race (optional)", panel.id("race"), options, panel.page.menu_page)
 
 
-def _prompt(sheet: Sheet) -> str:
+def prompt_for(sheet: Sheet) -> str:
     if sheet.build.scores is None:
         return "**Make a character.** First, its ability scores: pick a way to get them."
     if sheet.character.status == "submitted":
@@ -56,7 +56,7 @@ def _prompt(sheet: Sheet) -> str:
     return f"**Ready.** Give it a name or a race if you like, then tap Finish.{shop}"
 
 
-def _home(panel: Panel) -> Reply:
+def ways_to_scores(panel: Panel) -> list[Control]:
     sheet, rules = panel.sheet, panel.roster.rules
     ways = []
     if rules.point_buy:
@@ -68,9 +68,17 @@ def _home(panel: Panel) -> Reply:
     elif rules.rolling != OFF:
         label = "Use my roll" if panel.roster.record.roll else "Roll scores"
         ways.append(button(label, panel.id("roll", to=Page("assign"))))
-    ways += [panel.link(name.title(), Page(name), sheet.build.scores is not None) for name in GAME_PAGES[rules.game]]
+    return ways
+
+
+def _home(panel: Panel) -> Reply:
+    sheet, own_pages = panel.sheet, GAME_PAGES[panel.roster.rules.game]
+    if own := own_pages.get(Page().name):
+        return own.draw(panel)
+    ways = ways_to_scores(panel)
+    ways += [panel.link(name.title(), Page(name), sheet.build.scores is not None) for name in own_pages]
     return panel.reply(
-        _prompt(sheet),
+        prompt_for(sheet),
         sheet_embed(sheet) if sheet.build.scores else None,
         _seed_menu(panel),
         ways,

@@ -106,9 +106,9 @@ class GamePage(NamedTuple):
     """A page that only one game has."""
 
     draw: Callable[[Panel], Reply]
-    take_step: Callable[[Interaction, Roster, str, Page, str, list[Reply]], Page]
+    take_step: Callable[[Interaction, Roster, str, Page, str, list[Reply]], Page] | None = None
     """Given a step, the page, the control's value and a list for further messages, it returns the page to draw."""
 
 
 GAME_PAGES: defaultdict[str, dict[str, GamePage]] = defaultdict(dict)
-"""By game and by name, which is also a button's label. A game's own cog adds its pages."""
+"""By game and by name, which is also a button's label. A game's own cog adds its pages, and may replace `home`."""

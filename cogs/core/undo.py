@@ -1,7 +1,7 @@
 """The Undo button. It takes back all that one edit did (see db/undo.py), or refuses and says why."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -86,10 +86,12 @@ def _undone_by_gm(interaction: Interaction, edit: Edit, note: str, restored: lis
 _BY_GM = UndoButton("gm", "gm", _undone_by_gm)
 
 
-def undoable_by_gm(interaction: Interaction, edit: Edit, note: str, reply: Reply) -> Reply:
+def undoable_by_gm(
+    interaction: Interaction, edit: Edit, note: str, reply: Reply, beside: Sequence[Control] = ()
+) -> Reply:
     """The reply, with an Undo button for any GM if the edit has changed a character."""
     if any(roster.entries_before for roster in edit.rosters.values()):
-        reply.view = view([_BY_GM.offer(edit, interaction.user.id, note)])
+        reply.view = view([*beside, _BY_GM.offer(edit, interaction.user.id, note)])
     return reply
 
 

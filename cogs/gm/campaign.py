@@ -243,6 +243,9 @@ class Campaigns(SeveralCampaigns, commands.GroupCog, name="campaign", descriptio
     ) -> Reply:
         typed = {name: value for name, value in locals().items() if name in (*SETTINGS, "game") and value is not None}
         typed |= {"gm_role": gm_role.id} if gm_role else {}
+        if game:  # Its book may have to be read, which must hold up nobody else.
+            access.require_gm(interaction, (await access.campaign(interaction)).rules)
+            await asyncio.to_thread(Campaign().set, game=game)
 
         def change(edit: Edit) -> Campaign:
             _check_role_change(interaction, gm_role is not None)

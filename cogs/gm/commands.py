@@ -8,10 +8,11 @@ from discord import app_commands
 from discord.ext import commands
 
 from cogs.building import approval, completion, retiring
-from cogs.core import access, choices
+from cogs.core import access, actions, choices
 from cogs.core.access import User
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
+from cogs.core.controls import ANYONE, Style, button, view
 from cogs.core.replies import Reply, listed
 from cogs.core.text import bold, escape, lines, mention
 from cogs.core.undo import undoable_by_gm
@@ -31,6 +32,7 @@ from rules.errors import RuleError
 from rules.games import game_of, hero_of, text_of
 from rules.names import listing
 
+_AWARD_EXAMPLES = {"xr": 5, "xp": 300, "level": 2}
 _WHOSE = {"member": "Whose character", "character": "Which; the one in /party if left out"}
 
 
@@ -83,18 +85,28 @@ async def _on_members(
 class GameMaster(commands.GroupCog, name="gm", description="The game master's tools"):
     @app_commands.autocomplete(character=choices.characters)
     @command(
-        "GM: award Experience Rolls.",
-        xr="How many",
+        "GM: award Experience Rolls, or in 5e, experience points or a level.",
+        xr="How many Experience Rolls",
         member="To whom; everyone if left out",
         character=_WHOSE["character"],
+        xp="In 5e, experience points for each",
+        level="In 5e, the level that they reach, as a milestone",
     )
     async def award(
-        self, interaction: Interaction, xr: int, member: User | None = None, character: Text | None = None
+        self,
+        interaction: Interaction,
+        xr: int | None = None,
+        member: User | None = None,
+        character: Text | None = None,
+        xp: int | None = None,
+        level: int | None = None,
     ) -> Reply:
-        gm_id, unnamed = interaction.user.id, []
+        gm_id, unnamed, due = interaction.user.id, [], []
+        given = {unit: amount for unit, amount in {"xr": xr, "xp": xp, "level": level}.items() if amount is not None}
+        unit, amount = next(iter(given.items()), ("", 0))
+        what = f"level {amount}" if unit == "level" else f"{amount} {unit.upper()}"
 
         def award(roster: Roster) -> str | None:
-            career.check_award(xr)
             if character and not member:
                 raise RuleError("Name the member too, so that it is clear whose character that is.")
             entry = roster.find(character, yours=False) if character else roster.party_character
@@ -104,9 +116,12 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
             if not member and (why := career.why_no_award(entry.character) if entry.is_readable else "is damaged"):
                 return f"⚠️ {name} {why}, and was skipped"
             before = roster.sheet(entry.character)
-            awarded = game_of(before).award(before, xr)
-            roster.save(entry, awarded, f"Awarded {xr} XR", gm_id)
-            has = f"{listing(text_of(hero_of(roster.sheet(awarded))).unspent() or ['nothing'])} to spend"
+            game = roster.campaign.game
+            awarded = game.award_level(before, amount) if unit == "level" else game_of(before).award(before, amount)
+            roster.save(entry, awarded, f"Awarded {what}", gm_id)
+            text = text_of(hero_of(roster.sheet(awarded)))
+            has = text.after_award()
+            due.extend([roster.user_id] if unit != "xr" and text.unspent() else [])
             if roster.is_active(entry):
                 return f"{name}: {has}"
             unnamed.append(f"{mention(roster.user_id)}'s {bold(entry.name)}: {has}")
@@ -117,13 +132,24 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
                 who = "That member has no" if member else "Nobody here has a"
                 raise RuleError(f"{who} character in /party to award.")
             if all(line.startswith("⚠️") for line in said):
-                return listed("Nobody could be awarded XR:", said, private=True)
-            reply = listed(
-                f"{mention(gm_id)} awards **{xr} XR**, to spend with `/train` (or `/skill` on a draft):", said
-            )
+                return listed(
+                    f"Nobody could be awarded {what if unit == 'level' else unit.upper()}:", said, private=True
+                )
+            how = ", to spend with `/train` (or `/skill` on a draft)" if unit == "xr" else ""
+            reply = listed(f"{mention(gm_id)} awards **{what}**{how}:", said)
+            reply.pings = due
             reply.then = [listed("Not active, so named only to you:", unnamed, private=True)] if unnamed else []
-            return undoable_by_gm(interaction, edit, f"the award of {xr} XR", reply)
+            level_up = [button("Level up", actions.LEVEL_UP.id(ANYONE), Style.primary)] if due else []
+            reply.view = view(level_up)
+            return undoable_by_gm(interaction, edit, f"the award of {what}", reply, level_up)
 
+        campaign = await access.campaign(interaction)
+        access.require_gm(interaction, campaign.rules)
+        if len(given) != 1 or unit not in campaign.game.awards:
+            ways = listing([f"{each}:{_AWARD_EXAMPLES[each]}" for each in campaign.game.awards], "or")
+            raise RuleError(f"Give one award. In this game that is /gm award {ways}.")
+        if unit == "xr":
+            career.check_award(amount)
         return await _on_members(interaction, member, award, report)
 
     @app_commands.autocomplete(character=choices.characters)

@@ -25,6 +25,15 @@ async def bans(interaction: Interaction, text: str) -> Choices:
     if not tidy(text):
         return plain(["; ".join(roster.rules.banned), "none"])
     *before, last = split_names(text, lambda name: bool(book.contents.name_of(name))) or [""]
-    indexes: list[Index[Any]] = [book.races, book.seeds, book.skills.index, book.items]
+    indexes: list[Index[Any]] = [
+        book.races,
+        book.seeds,
+        book.skills.index,
+        book.items,
+        book.classes,
+        book.subclasses,
+        book.backgrounds,
+        book.feats,
+    ]
     found = [name for name in book.contents.suggest(last) if any(index.name_of(name) for index in indexes)]
     return plain([tidy(text), *("; ".join([*before, name]) for name in found)])

@@ -6,6 +6,7 @@ import discord
 
 from cogs.core.replies import COLOUR
 from cogs.core.text import bold, clip, escape, lines
+from cogs.rulebook.features import entries_named, features_text
 from cogs.sheets import content
 from cogs.sheets.ability_text import working_words
 from cogs.sheets.effect_text import modifier_words
@@ -58,6 +59,8 @@ def _condition(entry: EffectSpec) -> str:
 
 
 def _weapon(book: Book, weapon: Weapon) -> str:
+    if facts := game_named(book.game).arms_facts(book, weapon):
+        return _facts(**facts, price=weapon.is_item and _price(Ware(weapon)))
     hands = {"light": "light", "one": "one hand", "two": "two hands", "ranged": "ranged"}[weapon.hands]
     return _facts(
         kind=f"{weapon.category}, {hands}",
@@ -72,7 +75,9 @@ def _weapon(book: Book, weapon: Weapon) -> str:
     )
 
 
-def _armor(armor: Armor) -> str:
+def _armor(book: Book, armor: Armor) -> str:
+    if facts := game_named(book.game).arms_facts(book, armor):
+        return _facts(**facts, price=_price(Ware(armor)))
     return _facts(
         armor_class=f"+{armor.ac_bonus}" + (f", with Dex up to +{armor.max_dex}" if armor.max_dex is not None else ""),
         check_penalty=armor.check_penalty,
@@ -131,6 +136,10 @@ def skill_text(book: Book, skill: Skill) -> str:
 
 
 def _race(book: Book, race: Race) -> str:
+    if race.features:
+        species = book.races.entries.get(race.lineage_of, race)
+        figures = _facts(size="Small" if species.small else "", speed=f"{species.speed} ft")
+        return lines(escape(race.summary), figures, features_text(species.features | race.features))
     return _facts(
         speed=f"{race.speed} ft",
         modifiers=race.modifiers_text,
@@ -142,6 +151,9 @@ def _race(book: Book, race: Race) -> str:
 
 
 def _seed(book: Book, seed: Seed) -> str:
+    if seed.character_class:
+        facts = _facts(scores=scores_text(seed.scores), species=seed.race, background=seed.background)
+        return lines(escape(seed.description), facts)
     gear = ", ".join(f"{name} ×{quantity}" if quantity > 1 else name for name, quantity in seed.gear.items())
     wealth = "{} × {} gp, with /coins {}".format(*STARTING_WEALTH[seed.wealth], seed.wealth)
     facts = _facts(
@@ -152,14 +164,14 @@ def _seed(book: Book, seed: Seed) -> str:
 
 def lookup_embed(book: Book, text: str) -> discord.Embed | None:
     """Every entry of that name: Darkvision is a skill and a spell, and a heavy shield is armor and a weapon."""
-    found: dict[str, str] = {}
+    found = entries_named(book, text)
     skill = book.skills.index.get(text)
     if race := book.races.get(text):
         found[f"{race.name} (race)"] = _race(book, race)
     if seed := book.seeds.get(text):
         found[f"{seed.name} (seed)"] = _seed(book, seed)
     if armor := book.armor.get(book.items.get(text) or ""):
-        found[f"{armor.name} ({'shield' if armor.is_shield else f'{armor.category} armor'})"] = _armor(armor)
+        found[f"{armor.name} ({'shield' if armor.is_shield else f'{armor.category} armor'})"] = _armor(book, armor)
     if (ware := book.ware(text)) and (ware.goods or ware.form or ware.masterwork):
         found[f"{ware.name} ({ware.goods.category if ware.goods else 'item'})"] = _ware(book, ware)
     if (weapon := book.weapons.get(text)) and weapon.name == UNARMED:

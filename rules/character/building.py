@@ -9,7 +9,7 @@ from rules.character.model import AbilityRoll, Character, Health
 from rules.character.sheet import Sheet, ways_to_get_scores
 from rules.content.seeds import Seed
 from rules.errors import RuleError
-from rules.names import clean_name, count, fold, listing, words
+from rules.names import count, fold, listing, words
 from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, NAMES, Attribute, by_attribute, parse_order
 from rules.scores.cost_tables import CostTable
 
@@ -175,8 +175,9 @@ def plant(sheet: Sheet, seed: Seed) -> Character:
 def set_race(sheet: Sheet, text: str, custom: bool = False) -> Character:
     """Where the book has no races, any is the player's own."""
     race = own = None
+    write_ins = sheet.build.write_ins
     if custom or not (sheet.book.races.entries or words(text) == ["none"]):
-        own = clean_name(text, "A race's name")
+        own, write_ins = sheet.own_race(text)
         bans.require_offered(sheet.book, sheet.rules, [("", sheet.book.races.name_of(own) or own)])
     elif words(text) != ["none"]:
         try:
@@ -184,6 +185,7 @@ def set_race(sheet: Sheet, text: str, custom: bool = False) -> Character:
         except RuleError as error:
             raise RuleError(f"{error} For a race of your own, with no traits, add custom:True.") from None
     if race == sheet.build.race:
-        return rebuilt(sheet, custom_race=own)
-    bans.require_offered(sheet.book, sheet.rules, [("races", race or "")])
-    return rebuilt(sheet, race=race, custom_race=own, settled={})
+        return rebuilt(sheet, custom_race=own, write_ins=write_ins)
+    species = sheet.book.races.entries[race].lineage_of if race else ""
+    bans.require_offered(sheet.book, sheet.rules, [("races", race or ""), ("races", species)])
+    return rebuilt(sheet, race=race, custom_race=own, write_ins=write_ins, settled={})

@@ -51,11 +51,20 @@ def _in_play(sheet: Sheet, waived: bool) -> Character:
     table = sheet.table if sheet.table is not sheet.book.built_in.tables.get(sheet.rules.table) else None
     rules = sheet.rules.but(gm_role=None, gm_channel=None, banned=(), defend="tap", nudge=OFF)
     kept = sheet.terms.but(rules=rules, table=table and table.model_dump_json(exclude_unset=True))
-    return sheet.character.but(status="playing", terms=kept, waived=waived)
+    return with_write_ins_approved(sheet.character).but(status="playing", terms=kept, waived=waived)
+
+
+def with_write_ins_approved(character: Character) -> Character:
+    approved = tuple(each.but(approved=True) for each in character.build.write_ins)
+    return character.but(build=character.build.but(write_ins=approved)) if approved else character
+
+
+def _has_new_write_ins(sheet: Sheet) -> bool:
+    return not all(each.approved for each in sheet.build.write_ins)
 
 
 def needs_approval(sheet: Sheet) -> bool:
-    return sheet.rules.approval or sheet.character.imported
+    return sheet.rules.approval or sheet.character.imported or _has_new_write_ins(sheet)
 
 
 def finish(sheet: Sheet) -> Character:
@@ -71,6 +80,9 @@ def finish(sheet: Sheet) -> Character:
 
 
 def approve(sheet: Sheet, waive: bool = False) -> Character:
+    """For one that is in play, what it has written in since."""
+    if sheet.character.status == "playing" and _has_new_write_ins(sheet):
+        return with_write_ins_approved(sheet.character)
     _require_draft(sheet.character)
     sheet.require_scores()
     if not waive:

@@ -7,6 +7,7 @@ from pydantic import Field
 from rules.character.campaign import DEFAULT_GAME, MAX_XR, HouseRules
 from rules.character.effect import MAX_EFFECTS, Effect
 from rules.character.numbers import MAX_NUMBERS, Numbers
+from rules.content.durations import Duration
 from rules.content.features import TOP_LEVEL, LevelNumber
 from rules.content.formulas import Formula
 from rules.content.modifiers import Modifiers
@@ -73,6 +74,7 @@ class WriteIn(Model):
     section: Literal["subclasses", "races", "feats", "spells"]
     name: Name
     modifiers: Modifiers = ()
+    lasts: Duration | None = None
     uses: Formula | None = None
     per: Literal["short rest", "day"] = "day"
     damage: Formula | None = None
@@ -244,6 +246,8 @@ class Character(Model):
 
 UNDOABLE = ("name", "default_name", "build", "gear", "coins", "wealth", "description")
 """What a draft's undo restores. Its career, and wounds that it has taken since, stay."""
+ON_RECORD = {"hit_rolls"}
+"""What no undo takes back."""
 
 
 def undone(now: Character, before: Character) -> Character:

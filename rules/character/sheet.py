@@ -8,7 +8,7 @@ from propcache.api import cached_property
 from pydantic import ValidationError
 
 from rules.character.campaign import HouseRules
-from rules.character.model import MAX_AMOUNT, Character, Item, MemberTerms, Purchase
+from rules.character.model import MAX_AMOUNT, Character, Item, MemberTerms, Purchase, WriteIn
 from rules.character.numbers import HP, worked_out
 from rules.content.book import Book
 from rules.content.installed import Key, with_brought
@@ -17,7 +17,7 @@ from rules.content.races import NO_RACE, Race
 from rules.content.seeds import Seed
 from rules.content.wares import Ware
 from rules.errors import RuleError
-from rules.names import listing
+from rules.names import clean_name, listing
 from rules.scores.attributes import NAMES, Attribute, by_attribute, modifiers_for
 from rules.scores.cost_tables import CostTable
 
@@ -144,6 +144,10 @@ class Sheet:
     def seed_skills(self, seed: Seed) -> tuple[Purchase, ...]:
         """What taking a seed buys."""
         return ()
+
+    def own_race(self, text: str) -> tuple[str, tuple[WriteIn, ...]]:
+        """The name of a race of the player's own, and the build's write-ins once it has that race."""
+        return clean_name(text, "A race's name"), self.build.write_ins
 
     def planted(self, seed: Seed) -> Character:
         """A draft that has just taken a seed's scores, skills and gear, with whatever else a seed gives."""

@@ -167,7 +167,8 @@ class Book:
     @cached_property
     def contents(self) -> Index[str]:
         """What can be looked up."""
-        listed = ("skills", "weapons", "armor", "goods", "effects", "races", "seeds")
+        listed: tuple[str, ...] = ("skills", "weapons", "armor", "goods", "effects", "races", "seeds")
+        listed += ("classes", "subclasses", "backgrounds", "feats")
         names = [name for section in listed for name in self.own(section)]
         names += [f"{name} (spell)" if name in self.sections["skills"] else name for name in self.own("spells")]
         if self.base is None:
@@ -266,6 +267,10 @@ class _BuiltInBook(Book):
 
 
 _read: dict[str, Book] = {}
+
+
+def is_read(game: str) -> bool:
+    return game in _read
 
 
 def built_in_book(game: str, folder: Path) -> Book:

@@ -32,6 +32,12 @@ ChoiceKind = Literal[
     "subclass",
     "lineage",
 ]
+GROUPS = (
+    *("skills", "tools", "artisan's tools", "gaming sets", "musical instruments", "other tools", "spellbook", "melee"),
+    *("languages", "standard languages", "rare languages", "light armor", "medium armor", "heavy armor", "shields"),
+    *("origin", "general", "fighting style", "epic boon", "invocation", "metamagic"),
+)
+"""The words that stand for many things in `among` and `proficiencies`."""
 
 
 class ChoiceSpec(Model):
@@ -46,8 +52,8 @@ class ChoiceSpec(Model):
     """How many are picked in all from each later level on, as in `{ 4 = 3, 10 = 4 }`."""
     among: tuple[str, ...] = ()
     """What may be picked: names, or groups. Those of a proficiency are `skills`, `tools`, `artisan's tools`, `gaming
-    sets`, `musical instruments`, `languages` and `standard languages`; of a feat, its categories; of a spell, classes
-    or `spellbook`; of a mastery or a weapon, `melee`. Left out: any."""
+    sets`, `musical instruments`, `languages` and `standard languages`; of a feat, its categories; of a spell,
+    classes or `spellbook`; of a mastery or a weapon, `melee`. Left out: any."""
     recommended: tuple[str, ...] = ()
     """What **Choose for me** takes, best first."""
     options: dict[str, "Feature"] = Field(default_factory=dict)

@@ -45,6 +45,12 @@ def mean(notation: str) -> float:
     return float(dice.odds(notation, effort=0.02).mean)
 
 
+def check_divisors(formula: str) -> None:
+    """A name or a die could come to 0."""
+    if re.search(r"/(?! ?[1-9][0-9]*+(?!d))", formula):
+        raise RuleError(f'"{formula}" may divide only by a plain number')
+
+
 def check_formula(text: str) -> str:
     notation = filled(text, {})
     if plain_dice(notation, "An amount").comment:

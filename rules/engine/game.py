@@ -14,7 +14,7 @@ from rules.character.model import Character, MemberTerms
 from rules.character.sheet import Sheet
 from rules.content.abilities import Ability, Cost
 from rules.content.book import Book, built_in_book
-from rules.content.entries import Spell
+from rules.content.entries import Armor, Spell, Weapon
 from rules.content.modifiers import Modifier
 from rules.content.monsters import Monster
 from rules.content.pasted import Reading
@@ -40,6 +40,8 @@ class Game:
     monster: ClassVar[type[MonsterProfile]] = MonsterProfile
     fixed_settings: ClassVar[Mapping[str, object]] = {"level": 1}
     """Campaign settings that mean nothing in this game, each with the value that it keeps."""
+    awards: ClassVar[tuple[str, ...]] = ("xr",)
+    """The options of /gm award that it takes."""
     usual_settings: ClassVar[Mapping[str, object]] = {}
     """Those that it brings, unless the GM says otherwise."""
     tier_word: ClassVar[str] = "level"
@@ -82,6 +84,10 @@ class Game:
         """A blank character that replaces a dead one, brought up to the party. With words such as `at level 3`."""
         return sheet.character, ""
 
+    def award_level(self, sheet: Sheet, level: int) -> Character:
+        """For a game whose `awards` include `level`."""
+        raise NotImplementedError
+
     def adjust(self, sheet: Sheet, what: str, value: int) -> tuple[Character, str, int]:
         """A GM sets something at no cost. Returns the character, the thing's name and its old value."""
         if ability := ATTRIBUTE_INDEX.get(what):
@@ -100,6 +106,10 @@ class Game:
 
     def macros_to_export(self, macros: Mapping[str, str]) -> dict[str, str]:
         """Those of its player's that a character needs."""
+        return {}
+
+    def arms_facts(self, book: Book, entry: Weapon | Armor) -> dict[str, str]:
+        """For /lookup, where its weapons and armor have other figures than the usual ones."""
         return {}
 
     def stat_block(self, monster: Monster) -> list[str]:

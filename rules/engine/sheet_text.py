@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple, Self
 from rules.character.model import Item
 from rules.content.races import Race
 from rules.engine.character import Hero
+from rules.names import listing
 
 
 class Line(NamedTuple):
@@ -71,6 +72,9 @@ class SheetText:
     def unspent(self) -> dict[str, str]:
         """What a draft has left beside points, such as `3 XR`, each with a sentence on how to spend it."""
         return {}
+
+    def after_award(self) -> str:
+        return f"{listing(self.unspent() or ['nothing'])} to spend"
 
     def missing(self) -> str:
         """What a draft may be finished without, though that is likely a slip."""

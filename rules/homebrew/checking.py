@@ -14,7 +14,7 @@ from rules.content.abilities import EffectSpec
 from rules.content.book import Book
 from rules.content.entries import UNARMED, SkillRow, Spell, Weapon
 from rules.content.features import Feature
-from rules.content.formulas import NAMED, filled, mean, plain_dice
+from rules.content.formulas import NAMED, check_divisors, filled, mean, plain_dice
 from rules.content.installed import Entries, Key, text_of, texts_of
 from rules.content.modifiers import MAX_BONUS, parse_modifiers
 from rules.content.monsters import Monster
@@ -72,8 +72,7 @@ def validated(key: Key, keys: dict[str, Any]) -> Model:
 
 def _check_amount(formula: str, most: int = _MAX_AMOUNT) -> None:
     """The model has tried it with every name at 0. This tries it with every name at its highest."""
-    if re.search(r"/(?! ?[1-9][0-9]*+(?!d))", formula):
-        raise RuleError(f'"{formula}" may divide only by a plain number')
+    check_divisors(formula)
     plain_dice(notation := filled(formula, _HIGHEST), "An amount")
     if abs(mean(notation)) > most:
         raise RuleError(f'"{formula}" can come to more than {most:,}')
@@ -84,9 +83,19 @@ def _check_limits(key: str, value: Any) -> None:
         raise RuleError(f"it runs from 0 to {_RANGES[key]:,}")
     if isinstance(value, list | dict) and len(value) > _LENGTHS.get(key, len(value)):
         raise RuleError(f"it can have {_LENGTHS[key]} entries at most")
+    for modifiers in value.values() if key == "grows" else ():
+        _check_limits("modifiers", modifiers)
     if not isinstance(value, str):
         return
-    if key in (*FORMULAS, "damage", "damage_small", "damage_dice") and value.lower() not in ("", "none", "perform"):
+    if key in (
+        *FORMULAS,
+        "unarmored",
+        "free",
+        "uses",
+        "damage",
+        "damage_small",
+        "damage_dice",
+    ) and value.lower() not in ("", "none", "perform", "at will"):
         _check_amount(value, _MOST.get(key, _MAX_AMOUNT))
     elif key == "lasts":
         for amount, _ in durations.parts(value):

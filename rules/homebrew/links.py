@@ -8,6 +8,7 @@ from typing import Any, get_args
 
 from rules.content.abilities import CreatureType, DamageSpec
 from rules.content.book import Book
+from rules.content.features import GROUPS
 from rules.content.installed import Key
 from rules.content.modifiers import Modifier, modifiers_text, parse_modifiers
 from rules.content.origins import item_entries, skill_entries
@@ -15,10 +16,11 @@ from rules.content.pack import MODELS
 from rules.errors import RuleError
 from rules.homebrew.tidying import tidy_entry
 from rules.model import Model
-from rules.names import Index, fold
+from rules.names import Index, did_you_mean, fold
 from rules.scores.attributes import ATTRIBUTE_INDEX
 
 _CREATURES = Index("type of creature", {name: name for name in (*get_args(CreatureType), "living")})
+_WEAPONS = re.compile(r"(simple|martial) ([\w-]+ )?weapons")
 
 
 class Linker:
@@ -35,6 +37,8 @@ class Linker:
             return value if known == typed else modifiers_text(known)
         if model is DamageSpec and key == "type":
             return value and self._damage_type(value)
+        if key in ("spells", "grows") and isinstance(value, dict):  # These are by level.
+            return {level: self(model, key.replace("grows", "modifiers"), each) for level, each in value.items()}
         if isinstance(value, dict):
             return {self._name(key, name): each for name, each in value.items()}
         if isinstance(value, list) and key != "series" and all(isinstance(each, str) for each in value):
@@ -58,11 +62,6 @@ class Linker:
                     self.found.update(skill_entries(skill))
                     name = skill.name
                 return name if least is None else f"{name}>={least}"
-            case "wand_of":
-                skill = book.skills.get(f"{text} (spell)") or book.skills.find(text)
-                if not skill.spell:
-                    raise RuleError(f"{skill.name} is not a spell")
-                return self._note("spells", skill.spell.name)
             case "gear":
                 self.found.update(item_entries(book, name := book.item_name(text)))
                 return name
@@ -86,9 +85,43 @@ class Linker:
                 return properties.find(parts[1]) + (parts[2] or "")
             case "against" | "then" | "unwilling":
                 return book.vocabulary.defence(text)
+            case "spells" | "wand_of":
+                return self._note("spells", self._spell(text))
+            case "subclass_of" | "character_class" | "spell_lists" | "classes" if book.classes.entries:
+                return self._note("classes", book.classes.find(text).name)
+            case "race" | "lineage_of":
+                return self._note("races", book.races.find(text).name)
+            case "background":
+                return self._note("backgrounds", book.backgrounds.find(text).name)
+            case "feats":
+                return self._note("feats", book.feats.find(text).name)
+            case "proficiencies" | "among" | "recommended":
+                return self._listed(text, must_exist=key != "recommended")
             case "affects":
                 return _CREATURES.find(text)
         return text
+
+    def _spell(self, text: str) -> str:
+        skill = self._book.skills.get(f"{text} (spell)") or self._book.skills.find(text)
+        if not skill.spell:
+            raise RuleError(f"{skill.name} is not a spell")
+        return skill.spell.name
+
+    def _listed(self, text: str, must_exist: bool) -> str:
+        """A group, or any name that a feature can give or offer."""
+        book, word = self._book, fold(text)
+        word = word if word in GROUPS else book.vocabulary.spelled(word)
+        if word in GROUPS or ATTRIBUTE_INDEX.get(word.removesuffix(" save")) or _WEAPONS.fullmatch(word):
+            return word
+        languages = [name for names in book.pack.languages.values() for name in names if fold(name) == word]
+        indexes: list[Index[Any]] = [book.classes, book.feats, book.skills.index, book.monsters, book.items]
+        if name := next(filter(None, [*languages, *(index.name_of(text) for index in indexes)]), None):
+            self.found.update((section, name) for section in book.sections if name in book.sections[section])
+        elif must_exist:
+            raise RuleError(
+                f'there is nothing called "{text}".{did_you_mean(text, [*GROUPS, *book.contents.offered()])}'
+            )
+        return name or text
 
     def _damage_type(self, text: str) -> str:
         """A game that lists no types takes any."""

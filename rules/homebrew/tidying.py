@@ -20,7 +20,7 @@ MAX_NUMBER = 1_000_000
 _MAX_NAME, _MAX_PHRASE, _MAX_PROSE = 60, 80, 400
 _MAX_RAW = 2000
 """Tidying a long run of accents is very slow, so longer text is refused before it is tidied."""
-_MAX_ITEMS, _MAX_DEPTH = 50, 12
+_MAX_ITEMS, _MAX_DEPTH = 50, 16
 FORMULAS = ("dice", "per_tier", "heals", "temporary_hp", "mends", "times", "soaks", "hit_dice_pool", "roll", "how_many")
 _LOWER_CASE = (
     *FORMULAS,

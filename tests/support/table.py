@@ -116,7 +116,7 @@ class Player:
         command = self.table.bot.tree.get_command(words.pop(0))
         if isinstance(command, discord.app_commands.Group):
             command = command.get_command(words.pop(0))
-        return command.qualified_name, {command.parameters[0].name: " ".join(words)} if words else {}
+        return command.qualified_name, {command.parameters[0].display_name: " ".join(words)} if words else {}
 
     async def __call__(self, line, **options):
         name, first = self._split(line)

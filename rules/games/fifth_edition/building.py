@@ -4,13 +4,17 @@ import random
 
 from rules import dice
 from rules.character import bans
+from rules.character.building import assign, require_budget
 from rules.character.lifecycle import require_unretired
-from rules.character.model import HitRoll
+from rules.character.model import ARRAY, AbilityRoll, HitRoll
 from rules.content.features import TOP_LEVEL, Background, CharacterClass
 from rules.errors import RuleError
 from rules.games.fifth_edition.problems import multiclass_needs
+from rules.games.fifth_edition.seeding import seed_of, why_not_offered
 from rules.games.fifth_edition.sheet import FifthSheet
 from rules.names import listing
+from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, by_attribute
+from rules.scores.suggest import suggest
 
 
 def set_class(sheet: FifthSheet, entry: CharacterClass) -> FifthSheet:
@@ -18,12 +22,48 @@ def set_class(sheet: FifthSheet, entry: CharacterClass) -> FifthSheet:
     if list(sheet.classes) == [entry.name]:
         return sheet.with_build(levels=sheet.build.levels[: sheet.level_earned])
     bans.require_offered(sheet.book, sheet.today.rules, [("classes", entry.name)])
-    return sheet.with_build(levels=(entry.name,))
+    # Without point buy, a seed's scores are legal only while it is on record.
+    return sheet.with_build(levels=(entry.name,), seed=None if sheet.table else sheet.build.seed)
+
+
+def lacks(sheet: FifthSheet) -> list[str]:
+    """The main parts that it has yet to be given."""
+    build = sheet.build
+    parts = {"class": build.levels, "background": build.background, "species": sheet.race_name, "scores": build.scores}
+    return [name for name, part in parts.items() if not part]
+
+
+def with_scores(sheet: FifthSheet) -> FifthSheet:
+    """With scores that suit its class, if it has none. Where they can only be rolled, its player rolls them."""
+    if sheet.build.scores or not sheet.classes:
+        return sheet
+    usual = by_attribute(seed_of(sheet).scores)
+    wanted = [
+        key for name in sheet.class_entry(sheet.build.levels[0]).recommended if (key := ATTRIBUTE_INDEX.get(name))
+    ]
+    order = sorted(
+        ATTRIBUTES, key=lambda key: (-usual[key], key not in wanted, wanted.index(key) if key in wanted else 0)
+    )
+    if sheet.table:
+        budget = require_budget(sheet)
+        bought = sheet.with_build(scores=tuple(usual.values()))
+        if (
+            all(usual[key] in span for key, span in sheet.table.spans(sheet.racial).items())
+            and bought.points_spent == budget
+        ):
+            return bought
+        if found := suggest(sheet.table, budget, order[:3], sheet.racial):
+            return sheet.with_build(scores=found[0].scores)
+    if sheet.rules.array_scores:
+        return sheet.after(assign(sheet, AbilityRoll(number=1, dice=ARRAY, totals=sheet.rules.array_scores), order))
+    seed = seed_of(sheet)
+    is_the_only_way = seed.name and not sheet.rules.has_own_scores
+    return sheet.with_build(scores=seed.scores, seed=seed.name) if is_the_only_way else sheet
 
 
 def set_background(sheet: FifthSheet, entry: Background) -> FifthSheet:
-    if entry.name != sheet.build.background:
-        bans.require_offered(sheet.book, sheet.today.rules, [("backgrounds", entry.name)])
+    if entry.name != sheet.build.background and (why := why_not_offered(sheet, "backgrounds", entry.name)):
+        raise RuleError(why)
     return sheet.with_build(background=entry.name)
 
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rules.character.model import MAX_PICKS, Character
+from rules.content.features import GROUPS
 from rules.errors import RuleError
 from rules.games.fifth_edition import equipment, options
-from rules.games.fifth_edition.gains import Choice
+from rules.games.fifth_edition.gains import Choice, subclass_key
 from rules.names import count, listing
 
 if TYPE_CHECKING:
@@ -32,6 +33,17 @@ def offers_text(sheet: "FifthSheet", choice: Choice) -> str:
     return f"Pick from {listing(names, 'or')}." if names else "There is nothing else to pick."
 
 
+def is_copying(sheet: "FifthSheet", choice: Choice) -> bool:
+    """In play, a spellbook takes the spells that its owner finds, beyond those of their levels."""
+    return choice.name == choice.spec.kind == "spellbook" and not sheet.character.is_draft
+
+
+def can_change(sheet: "FifthSheet", choice: Choice) -> bool:
+    """Whether it may give up a pick now."""
+    is_swapped = sheet.build.swapped.get(choice.key) == choice.gain.origin.level
+    return sheet.character.is_draft or not (choice.spec.changes == "never" or is_swapped)
+
+
 def _check_change(sheet: "FifthSheet", choice: Choice, picks: Sequence[str]) -> dict[str, int]:
     """Refuses a change that the rules do not allow in play. Returns the build's new `swapped`."""
     changes, level = choice.spec.changes, choice.gain.origin.level
@@ -39,21 +51,22 @@ def _check_change(sheet: "FifthSheet", choice: Choice, picks: Sequence[str]) -> 
     if not lost or sheet.character.is_draft or changes == "after a rest":
         return sheet.build.swapped
     reopen = "A GM's /gm reopen frees the whole build."
+    if lost == sum(not own.approved and own.name in set(choice.picks) - set(picks) for own in sheet.build.write_ins):
+        return sheet.build.swapped  # A write-in that the GM has not approved can always give way.
     if changes == "never":
         raise RuleError(f"{sheet.name} is in play, so its {choice.label} is settled. {reopen}")
     if lost > 1:
         raise RuleError(f"In play, {choice.label} changes by {changes}, and that is {lost}. Swap one. {reopen}")
     if changes == "one after a rest":
         return sheet.build.swapped
-    if sheet.build.swapped.get(choice.key) == level:
+    if not can_change(sheet, choice):
         raise RuleError(f"In play, {choice.label} changes by one a level, and this level's swap is made. {reopen}")
     return sheet.build.swapped | {choice.key: level}
 
 
 def answer(sheet: "FifthSheet", choice: Choice, picks: Sequence[str]) -> "FifthSheet":
-    """With these as all of a choice's picks, which may be fewer than it takes. A spellbook in play takes any more."""
-    is_copying = choice.spec.kind == "spellbook" and not sheet.character.is_draft
-    if len(picks) > (MAX_PICKS if is_copying else choice.count):
+    """With these as all of a choice's picks, which may be fewer than it takes."""
+    if len(picks) > (MAX_PICKS if is_copying(sheet, choice) else choice.count):
         unit = "point" if choice.spec.kind == "increase" else "pick"
         raise RuleError(f"{choice.label} takes {count(choice.count, unit)}, and that makes {len(picks)}. Give fewer.")
     swapped = _check_change(sheet, choice, picks)
@@ -73,17 +86,20 @@ def recommended(sheet: "FifthSheet", choice: Choice) -> list[str]:
     return ranked[: min(choice.left, 1) if choice.spec.kind in ("feat", "increase") else choice.left]
 
 
+def asking_order(choice: Choice) -> tuple[int, bool, bool]:
+    """Whatever may give spells or skills comes first, so that no pick is spent on what would have been given.
+
+    A short list comes before one that offers anything, and a class's spells before a feat's.
+    """
+    spec = choice.spec
+    later = {"proficiency": 1, "expertise": 2, "spellbook": 3, "spell": 4}.get(spec.kind, 0)
+    is_wide = spec.kind == "proficiency" and not set(spec.among).isdisjoint(GROUPS)
+    is_a_feats = not choice.gain.origin.class_name and spec.kind in options.SECTIONS and spec.kind != "lineage"
+    return later, is_wide or "invocation" in spec.among, is_a_feats
+
+
 def _first_open(sheet: "FifthSheet") -> tuple[Choice, list[str]] | None:
-    """Whatever may give spells or skills comes first, so that no pick is spent on what would have been given."""
-    later = {"proficiency": 1, "expertise": 2, "spellbook": 3, "spell": 4}
-    waiting = [choice for choice in sheet.choices if choice.left]
-    waiting.sort(
-        key=lambda each: (
-            later.get(each.spec.kind, 0),
-            each.gain.name == "Eldritch Invocations",
-            not each.gain.origin.class_name and each.spec.kind in options.SECTIONS,
-        )
-    )
+    waiting = sorted((choice for choice in sheet.choices if choice.left), key=asking_order)
     return next(((choice, picks) for choice in waiting if (picks := recommended(sheet, choice))), None)
 
 
@@ -125,10 +141,12 @@ def followed(before: "FifthSheet", character: Character) -> tuple[Character, lis
     if character.build == before.build:
         return character, []
     sheet, dropped = _pruned(before.after(character))
-    asked = {choice.key for choice in sheet.choices}
+    subclasses = set(map(subclass_key, sheet.classes))  # One may be named before its level.
+    asked = {choice.key for choice in sheet.choices} | subclasses
     gone = [each for each in before.choices if each.picks and each.key not in asked]
     dropped = [*(f"{each.label}: {options.picks_text(each)}" for each in gone), *dropped]
     held = {*options.entries_held(sheet), ("races", sheet.build.custom_race)}
+    held |= {("subclasses", name) for key in subclasses for name in sheet.build.picks.get(key, ())}
     sheet = sheet.with_build(
         picks={key: picks for key, picks in sheet.build.picks.items() if key in asked},
         swapped={key: level for key, level in sheet.build.swapped.items() if key in asked},

@@ -1,4 +1,4 @@
-"""Starting equipment, which follows the picks of a draft's class and background."""
+"""Weapons and armor in words, and starting equipment, which follows a draft's picks."""
 
 from collections import Counter
 from typing import TYPE_CHECKING
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from rules.character import gear
 from rules.character.model import Character
 from rules.content.book import Book
+from rules.content.entries import Armor, Weapon
 from rules.content.money import GP
 from rules.errors import RuleError
 
@@ -13,6 +14,26 @@ if TYPE_CHECKING:
     from rules.games.fifth_edition.sheet import FifthSheet
 
 _CHOSEN_TOOL = "chosen tool"
+
+
+def weapon_facts(book: Book, weapon: Weapon) -> dict[str, str]:
+    both_hands = f", or {weapon.versatile} in two hands" if weapon.versatile else ""
+    names = (name for name in (*weapon.property_names, weapon.mastery) if name in book.properties)
+    return {
+        "kind": f"{weapon.category}, {'ranged' if weapon.hands == 'ranged' else 'melee'}",
+        "damage": f"{weapon.damage} {weapon.damage_kind}{both_hands}",
+        "range": f"{weapon.range_ft}/{weapon.long_range_ft or weapon.range_ft} ft" if weapon.range_ft else "",
+        **{name: book.properties[name].summary for name in names},
+    }
+
+
+def armor_facts(armor: Armor) -> dict[str, str]:
+    dex = {"light": " + Dex", "medium": f" + Dex (up to {armor.max_dex})"}.get(armor.category, "")
+    return {
+        "armor class": f"+{armor.ac_bonus}" if armor.is_shield else f"{10 + armor.ac_bonus}{dex}",
+        "strength": f"{armor.strength}, or 10 ft slower" if armor.strength else "",
+        "worn": ", ".join(map(str, armor.modifiers)),
+    }
 
 
 def unpacked(book: Book, name: str, quantity: int) -> Counter[str]:

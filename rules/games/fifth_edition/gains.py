@@ -29,6 +29,10 @@ def at_level(by_level: Mapping[int, T], level: int, first: T) -> T:
     return by_level[max(reached)] if reached else first
 
 
+def subclass_key(class_name: str) -> str:
+    return f"{class_name}/subclass"
+
+
 class FeatureOrigin(NamedTuple):
     """Where a feature comes from."""
 

@@ -9,17 +9,19 @@ from rules.character.model import Character
 from rules.character.sheet import Sheet
 from rules.content.abilities import Cost
 from rules.content.book import Book
-from rules.content.entries import Spell
+from rules.content.entries import Armor, Spell, Weapon
+from rules.content.formulas import check_divisors
 from rules.content.modifiers import Modifier
 from rules.content.monsters import Monster
 from rules.content.pasted import Reading
 from rules.engine.game import Game
 from rules.engine.rolls import die
-from rules.games.fifth_edition import career, entry_text, stat_blocks
+from rules.games.fifth_edition import career, entry_text, equipment, stat_blocks
 from rules.games.fifth_edition.character import FifthCharacter
 from rules.games.fifth_edition.monster import FifthMonster
 from rules.games.fifth_edition.sheet import FifthSheet, fifth_sheet
 from rules.games.fifth_edition.sheet_text import FifthText
+from rules.games.fifth_edition.write_ins import described
 from rules.names import fold
 
 
@@ -31,6 +33,7 @@ class FifthEdition(Game):
     monster = FifthMonster
     text_class = FifthText
     fixed_settings: ClassVar[Mapping[str, object]] = {"xr": 0, "encumbrance": False}
+    awards = ("xp", "level")
     usual_settings: ClassVar[Mapping[str, object]] = {"table": "5e", "array": STANDARD_ARRAY}
     ability_headings: ClassVar[Mapping[Cost, str]] = {
         **{"nothing": "Traits", "action": "Actions", "bonus": "Bonus actions", "reaction": "Reactions"},
@@ -45,11 +48,17 @@ class FifthEdition(Game):
     def award(self, sheet: Sheet, xr: int) -> Character:
         return career.award_xp(fifth_sheet(sheet), xr)
 
+    def award_level(self, sheet: Sheet, level: int) -> Character:
+        return career.award_level(fifth_sheet(sheet), level)
+
     def milestones(self, before: Sheet, after: Sheet) -> list[str]:
         return career.milestones(fifth_sheet(before), fifth_sheet(after))
 
     def caught_up(self, sheet: Sheet, party: Sequence[Sheet]) -> tuple[Character, str]:
         return career.caught_up(fifth_sheet(sheet), [fifth_sheet(each) for each in party])
+
+    def arms_facts(self, book: Book, entry: Weapon | Armor) -> dict[str, str]:
+        return equipment.armor_facts(entry) if isinstance(entry, Armor) else equipment.weapon_facts(book, entry)
 
     def adjust(self, sheet: Sheet, what: str, value: int) -> tuple[Character, str, int]:
         return career.adjust(fifth_sheet(sheet), what, value)
@@ -61,7 +70,12 @@ class FifthEdition(Game):
     def imported(self, book: Book, character: Character) -> Character:
         """Its write-ins are for this campaign's GM to approve, and its scores rise only by its choices."""
         write_ins = tuple(each.but(approved=False) for each in character.build.write_ins)
-        return character.but(build=character.build.but(write_ins=write_ins, skills=(), increases=(0,) * 6))
+        for own in write_ins:
+            check_divisors(described(own))
+        rolls = tuple({each.level: each for each in character.hit_rolls}.values())
+        return character.but(
+            build=character.build.but(write_ins=write_ins, skills=(), increases=(0,) * 6), hit_rolls=rolls
+        )
 
     def stat_block(self, monster: Monster) -> list[str]:
         return entry_text.stat_block(monster)

@@ -134,7 +134,7 @@ def _is_listed(sheet: "FifthSheet", choice: Choice, spell: Spell) -> bool:
     among, origin = choice.spec.among, choice.gain.origin
     if "spellbook" in among:
         return spell.name in sheet.picked("spellbook")
-    if not among or not set(among).isdisjoint(spell.classes) or sheet.write_in("spells", spell.name):
+    if not among or not set(among).isdisjoint((spell.name, *spell.classes)) or sheet.write_in("spells", spell.name):
         return True
     features = (gain.feature for gain in sheet.features if gain.origin.class_name == origin.class_name)
     more = {name for feature in features for name in feature.spell_lists}

@@ -10,6 +10,8 @@ from rules.games.fifth_edition import choosing, equipment
 if TYPE_CHECKING:
     from rules.games.fifth_edition.sheet import FifthSheet
 
+_SIMPLEST_CLASS = "Fighter"
+
 
 def _offered(sheet: "FifthSheet", section: str, wanted: str) -> str | None:
     """The entry that is wanted, or the first other one if that is banned."""
@@ -19,25 +21,30 @@ def _offered(sheet: "FifthSheet", section: str, wanted: str) -> str | None:
 
 
 def why_not_offered(sheet: "FifthSheet", section: str, name: str) -> str:
-    """A ban on a species covers its lineages."""
-    species = sheet.book.races.entries[name].lineage_of if section == "races" else ""
-    return bans.why_not(sheet.book, sheet.today.rules, [(section, name), (section, species)])
+    """A ban on a species covers its lineages, and one on a feat the backgrounds that give it."""
+    entry = sheet.book.sections[section][name]
+    parts = [entry.lineage_of] if section == "races" else entry.feats if section == "backgrounds" else []
+    return bans.why_not(sheet.book, sheet.today.rules, [(section, name), *(("", each) for each in parts)])
 
 
-def completed(sheet: "FifthSheet", seed: Seed | None = None) -> "FifthSheet":
-    """With all but its scores chosen. What a draft lacks comes from a seed, or else from the seed of its class."""
+def seed_of(sheet: "FifthSheet") -> Seed:
+    """That of its first class."""
+    return sheet.book.seeds.entries.get("".join(sheet.build.levels[:1])) or Seed(name="")
+
+
+def with_origins(sheet: "FifthSheet", seed: Seed | None = None) -> "FifthSheet":
+    """A draft with the class, levels, background and species that it lacks: a seed's, or else its class's seed's."""
     build = sheet.build
-    if sheet.character.is_draft:
-        levels = build.levels or tuple(
-            filter(None, [_offered(sheet, "classes", seed.character_class if seed else "Fighter")])
-        )
-        seed = seed or sheet.book.seeds.entries.get("".join(levels[:1])) or Seed(name="")
-        sheet = sheet.with_build(
-            levels=(*levels, *levels[-1:] * (sheet.level_earned - len(levels))),
-            background=build.background or _offered(sheet, "backgrounds", seed.background),
-            race=build.race or (None if build.custom_race else _offered(sheet, "races", seed.race)),
-        )
-    return choosing.filled(sheet)
+    if not sheet.character.is_draft:
+        return sheet
+    first = None if build.levels else _offered(sheet, "classes", seed.character_class if seed else _SIMPLEST_CLASS)
+    levels = (first,) if first else build.levels
+    sheet = sheet.with_build(levels=(*levels, *levels[-1:] * (sheet.level_earned - len(levels))))
+    seed = seed or seed_of(sheet)
+    return sheet.with_build(
+        background=build.background or _offered(sheet, "backgrounds", seed.background),
+        race=build.race or (None if build.custom_race else _offered(sheet, "races", seed.race)),
+    )
 
 
 def planted(sheet: "FifthSheet", seed: Seed) -> Character:
@@ -46,4 +53,4 @@ def planted(sheet: "FifthSheet", seed: Seed) -> Character:
     blank = sheet.with_build(
         levels=(), background=None, race=None, custom_race=None, picks={}, swapped={}, write_ins=(), starting_gear={}
     )
-    return equipment.reequipped(completed(blank, seed))
+    return equipment.reequipped(choosing.filled(with_origins(blank, seed)))

@@ -18,6 +18,7 @@ from rules.errors import RuleError
 from rules.games.fifth_edition import choosing, options, problems, seeding
 from rules.games.fifth_edition.gains import Choice, Gain, Gains
 from rules.games.fifth_edition.spellcasting import Spellcasting
+from rules.games.fifth_edition.write_ins import read_write_in, with_write_in
 from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, NAMES, Attribute, modifiers_for
 
 _TOP_INCREASE = 25
@@ -201,6 +202,12 @@ class FifthSheet(Sheet):
 
     def entries_used(self) -> set[Key]:
         return super().entries_used() | set(options.entries_held(self))
+
+    def own_race(self, text: str) -> tuple[str, tuple[WriteIn, ...]]:
+        own = read_write_in(self.book, "races", text)
+        if name := self.book.races.name_of(own.name):
+            raise RuleError(f"{name} is in the rulebook already. Leave custom out, or use another name.")
+        return own.name, with_write_in(self.build.write_ins, own)
 
     def planted(self, seed: Seed) -> Character:
         return seeding.planted(self, seed)

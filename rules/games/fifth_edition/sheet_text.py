@@ -164,6 +164,14 @@ class FifthText(SheetText):
         due = count(self.sheet.levels_due, "level")
         return {due: f"Take your {due} with `/level`."} if self.sheet.levels_due else {}
 
+    def after_award(self) -> str:
+        sheet, needed = self.sheet, self.sheet.book.pack.experience[self.sheet.level_earned :]
+        if sheet.levels_due:
+            return f"{sheet.xp:,} XP, and {count(sheet.levels_due, 'level')} to take with `/level`"
+        return f"{sheet.xp:,} XP" + (
+            f", {needed[0] - sheet.xp:,} short of level {sheet.level_earned + 1}" if needed else ""
+        )
+
     def play_advice(self) -> str:
         if self.sheet.levels_due:
             return "A level is due: take it with `/level`."

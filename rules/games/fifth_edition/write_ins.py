@@ -4,18 +4,19 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from rules.character.model import WriteIn
+from rules.character.model import MAX_WRITE_INS, WriteIn
 from rules.content.abilities import Ability, DamageSpec, EffectSpec
 from rules.content.book import Book
+from rules.content.durations import is_length
 from rules.content.entries import Spell
 from rules.content.features import Feat, Feature, Subclass
-from rules.content.formulas import check_formula
+from rules.content.formulas import check_divisors, check_formula
 from rules.content.modifiers import Modifier, modifiers_text
 from rules.content.races import Race
 from rules.errors import RuleError
 from rules.names import MAX_NAME, clean_name, fold, tidy
 
-EXAMPLE = "Bladesong (+2 ac, 2 uses per short rest), or Grave Bell (cantrip, 1d8 necrotic, wis save)"
+EXAMPLE = "Bladesong (+2 ac, 1 minute, 2 uses per short rest), or Grave Bell (cantrip, 1d8 necrotic, wis save)"
 _FLAGS: dict[str, dict[str, object]] = {
     "cantrip": {"tier": 0},
     "concentration": {"concentration": True},
@@ -25,14 +26,10 @@ _FLAGS: dict[str, dict[str, object]] = {
 }
 
 
-def split_list(text: str) -> list[str]:
-    """At commas and semicolons, but for those in brackets."""
-    return [part for each in re.split(r"[,;](?![^()]*\))", tidy(text)) if (part := each.strip())]
-
-
 def _detail(book: Book, text: str) -> dict[str, Any] | None:
     """The keys that one of the phrases in brackets gives. None for a modifier."""
     words = book.vocabulary
+    check_divisors(text)
     if text in _FLAGS:
         return _FLAGS[text]
     if found := re.fullmatch(r"level ([0-9])", text):
@@ -43,6 +40,8 @@ def _detail(book: Book, text: str) -> dict[str, Any] | None:
         return {"uses": check_formula(found[1]), "per": "short rest" if found[2] == "short rest" else "day"}
     if found := re.fullmatch(r"heals? (.{1,40})", text):
         return {"heals": check_formula(found[1])}
+    if is_length(length := text.removeprefix("lasts ").removeprefix("for ")):
+        return {"lasts": length}
     if text.endswith(" save") and (save := words.defence_named(text)):
         return {"against": save}
     found = re.fullmatch(r"([0-9]*d[0-9]\S{0,30})(?: (\w+))?(?: damage)?", text)
@@ -68,11 +67,20 @@ def read_write_in(book: Book, section: str, text: str, tier: int = 1) -> WriteIn
                 modifiers += book.modifiers(phrase)
         except RuleError:
             raise RuleError(
-                f'"{phrase[:MAX_NAME]}" is not a modifier, uses, dice, a save or a level. Write it as in: {EXAMPLE}.'
+                f'"{phrase[:MAX_NAME]}" is not a modifier, uses, dice, a save, a duration or a level. '
+                f"Write it as in: {EXAMPLE}."
             ) from None
     return WriteIn.model_validate(
         keys | {"modifiers": modifiers_text(book.modifiers(modifiers_text(modifiers)) if modifiers else ())}
     )
+
+
+def with_write_in(write_ins: tuple[WriteIn, ...], own: WriteIn) -> tuple[WriteIn, ...]:
+    """It takes the place of one of the same name. Unless that was the same in every way, it needs approval."""
+    others = [each for each in write_ins if (each.section, each.name) != (own.section, own.name)]
+    if len(others) >= MAX_WRITE_INS:
+        raise RuleError(f"A character has {MAX_WRITE_INS} write-ins at most. A GM can add more as a pack: /homebrew.")
+    return write_ins if own.but(approved=True) in write_ins else (*others, own)
 
 
 def described(own: WriteIn) -> str:
@@ -81,6 +89,7 @@ def described(own: WriteIn) -> str:
         ("cantrip" if own.tier == 0 else f"level {own.tier}") if own.section == "spells" else "",
         *(phrase for phrase, keys in _FLAGS.items() if "tier" not in keys and keys.items() <= dict(own).items()),
         modifiers_text(own.modifiers),
+        own.lasts,
         own.uses and f"{own.uses} uses per {own.per}",
         own.damage and f"{own.damage} {own.damage_type}".strip(),
         own.heals and f"heals {own.heals}",
@@ -90,7 +99,7 @@ def described(own: WriteIn) -> str:
 
 
 def _use_keys(own: WriteIn) -> dict[str, Any]:
-    """With uses, or in a spell, its modifiers are an effect that it leaves."""
+    """In a spell, or with a duration, its modifiers are an effect that it leaves."""
     on_miss = "half" if own.against not in (None, "ac") and own.tier else "nothing"
     damage = (
         [DamageSpec.model_validate({"dice": own.damage, "type": own.damage_type, "on_miss": on_miss})]
@@ -106,8 +115,9 @@ def _use_keys(own: WriteIn) -> dict[str, Any]:
         "per": own.per,
     }
     keys |= {"takes": own.takes, "concentration": own.concentration, "harmless": not is_hostile}
-    if own.modifiers and (own.uses or own.section == "spells"):
-        keys |= {"effects": [EffectSpec().but(modifiers=own.modifiers)], "lasts": "1 minute"}
+    keys["lasts"] = own.lasts
+    if own.modifiers and (own.lasts or own.section == "spells"):
+        keys |= {"effects": [EffectSpec().but(modifiers=own.modifiers)], "lasts": own.lasts or "1 minute"}
     return keys | ({"area": True} if own.against not in (None, "ac") else {})
 
 
@@ -116,8 +126,8 @@ def entry_of(own: WriteIn) -> Subclass | Race | Feat | Spell:
     summary = f"Written in: {described(own)}." if described(own) else "Written in."
     if own.section == "spells":
         return Spell.model_validate(_use_keys(own) | {"name": own.name, "tier": own.tier, "summary": summary})
-    use = Ability.model_validate(_use_keys(own)) if own.uses or own.damage or own.heals else None
-    keys = {"summary": summary, "use": use, "modifiers": () if own.uses else own.modifiers}
+    use = Ability.model_validate(_use_keys(own)) if own.uses or own.damage or own.heals or own.lasts else None
+    keys = {"summary": summary, "use": use, "modifiers": () if own.lasts else own.modifiers}
     if own.section == "feats":
         return Feat(name=own.name).but(**keys)
     features = {own.name: Feature().but(**keys)}

@@ -36,13 +36,23 @@ async def test_the_reference_matches_the_command_tree(table):
     assert REFERENCE.read_text(encoding="utf-8") == reference(table.bot.tree), "run this test with WRITE_REFERENCE=1"
 
 
-async def test_help_covers_every_command(table, ana):
-    answer, pages = await ana("/help"), ""
-    for topic in TOPICS.values():
-        answer = await ana.pick(answer, "Read about…", topic["title"])
-        pages += answer.text
-    assert all(usage(leaf) in pages for leaf in leaves(table.bot.tree))
-    assert "/gm award xr" in await ana("/help /gm award")
+async def test_help_covers_every_command(table, gm, ana):
+    assert "/gm award [xr] [member] [character]" in await ana("/help /gm award")
+    pages, unread = "", {topic["title"] for topic in TOPICS.values()}
+    for game in ("swords-and-magic", "5e"):
+        await gm("/campaign set", game=game)
+        answer = await ana("/help")
+        for title in [each["label"] for each in answer.controls["Read about…"]["options"]]:
+            answer = await ana.pick(answer, "Read about…", title)
+            pages += answer.text
+            unread.discard(title)
+    assert not unread and "System Reference Document 5.2.1" in pages
+    # These two have options that each game leaves out.
+    assert {leaf.qualified_name for leaf in leaves(table.bot.tree) if usage(leaf) not in pages} <= {
+        "gm award",
+        "campaign set",
+    }
+    assert "/gm award [member] [character] [xp] [level]" in pages and "/campaign set [table]" in pages
 
 
 async def test_help_finds_commands_by_the_words_that_people_try(table, ana):
@@ -64,7 +74,7 @@ async def test_help_finds_commands_by_the_words_that_people_try(table, ana):
         "pronouns": "/character describe",
         "erase": "/privacy delete",
         "approval": "/gm approve",
-        "Shadowrun": "/campaign set table:5e",
+        "Shadowrun": "/campaign set game:freeform",
         "D&D": "/character set",
         "Avrae": "1d20+5 adv",
     }.items():

@@ -1,0 +1,1 @@
+"""The commands and the pages of the /build panel that only 5e has."""

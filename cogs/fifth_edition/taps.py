@@ -1,0 +1,147 @@
+"""What each of 5e's own controls does. pages.py draws the panel that most of them are on."""
+
+from dataclasses import replace
+
+from cogs.building import drafts, panel
+from cogs.building.panel_parts import Page, Panel, token
+from cogs.core import access, actions
+from cogs.core.answering import Answer, refusal_text
+from cogs.core.client import Interaction
+from cogs.core.controls import TURN_PAGE, Control, all_chosen, form, typed
+from cogs.core.replies import Reply
+from cogs.core.text import lines, mention
+from cogs.fifth_edition import changes, pages
+from cogs.fifth_edition.changes import BuildChange
+from db.edit import Edit
+from db.roster import Roster
+from rules.character import building, lifecycle
+from rules.errors import RuleError
+from rules.games.fifth_edition import choosing, typed_picks
+from rules.games.fifth_edition.gains import Choice
+from rules.games.fifth_edition.sheet import FifthSheet, fifth_sheet
+from rules.names import MAX_NAME
+
+_CHANGED = "The character has changed since that was shown, so nothing was done. Here it is now."
+_MAX_DETAILS = 300
+
+
+async def show(interaction: Interaction, page: Page, undo: list[Control] | None = None) -> Reply:
+    """A draft's panel, or for a character in play, its choices alone."""
+    roster = await access.read(interaction)
+    if roster.active and roster.active.status == "playing" and not roster.is_set_aside(roster.active):
+        return pages.choices(Panel(roster, roster.sheet(roster.active.character), page), undo or [])
+    return await panel.open_panel(interaction, page)
+
+
+def _from_menu(change: BuildChange, section: str, value: str) -> None:
+    name = next((name for name in change.sheet.book.sections[section] if token(name) == value), None)
+    if name is None:
+        raise RuleError("That is no longer in this server's homebrew. Pick another.")
+    if section == "races":
+        change.save(change.sheet.after(building.set_race(change.sheet, name)), f"Race: {name}")
+    else:
+        (changes.set_class if section == "classes" else changes.set_background)(change, name)
+
+
+def _answer(sheet: FifthSheet, choice: Choice, step: str, values: list[str]) -> FifthSheet:
+    if step == "advised":
+        while picks := choosing.recommended(sheet, choice):
+            sheet = choosing.answer(sheet, choice, [*choice.picks, *picks])
+            choice = choosing.choice_at(sheet, choice.key)
+        return sheet
+    if step == "write":
+        name, details = values
+        return typed_picks.answer_typed(sheet, choice, f"{name} ({details})" if details else name, custom=True).sheet
+    if step == "drop":
+        return choosing.answer(sheet, choice, [pick for pick in choice.picks if token(pick) not in values])
+    picks = [pick for label, each in pages.offered(sheet, choice).items() if token(label) in values for pick in each]
+    if not picks:
+        raise RuleError("That can no longer be picked. Here is what can.")
+    return choosing.answer(sheet, choice, picks if choice.count == 1 else [*choice.picks, *picks])
+
+
+def _take_step(change: BuildChange, step: str, page: Page, values: list[str]) -> Page:
+    """Makes a tap's change, and returns the page to draw next."""
+    if step in pages.MENUS:
+        _from_menu(change, step, values[0])
+    elif step == "auto":
+        changes.choose_for_me(change)
+    elif step == "level":
+        changes.take_level(change)
+    elif choice := pages.choice_of(change.sheet, page.subject):
+        changes.answered(change, _answer(change.sheet, choice, step, values), choice.key)
+        return page if choosing.choice_at(change.sheet, choice.key).left else Page(pages.CHOICES)
+    return page
+
+
+@actions.CHOICES
+async def _tap(
+    interaction: Interaction, drawn_for: str, version: str, step: str, name: str, subject: str, value: str
+) -> Answer:
+    user_id, page = interaction.user.id, Page(name, subject)
+    if step == "ask":
+        custom_id = actions.CHOICES.id(user_id, drawn_for, version, "write", name, subject, "")
+        return form("Write one in from another book", custom_id, name=("", MAX_NAME), details=("", _MAX_DETAILS))
+    picked = all_chosen(interaction)
+    values = [
+        *typed(interaction).values(),
+        *(each for each in picked if not each.startswith(TURN_PAGE)),
+        *filter(None, [value]),
+    ]
+    turned = next((int(each.removeprefix(TURN_PAGE)) for each in picked if each.startswith(TURN_PAGE)), None)
+    # On a public message, a tap answers in a new message and leaves the record as it is.
+    is_panel = bool(interaction.message and interaction.message.flags.ephemeral)
+    if step in ("go", "show") or not (values or step in ("auto", "level", "advised")):
+        page = replace(page, subject=values[0] if values else subject, menu_page=turned)
+        return replace(await show(interaction, page), replaces=is_panel)
+
+    def apply(edit: Edit) -> tuple[BuildChange, Page]:
+        entry = edit.rosters[user_id].active
+        if drawn_for and (not entry or entry.id != drawn_for):
+            raise RuleError("That was for another character, so nothing was done.")
+        if entry and str(entry.version) != version and step not in (*pages.MENUS, "auto"):
+            raise RuleError(_CHANGED)
+        change = BuildChange.begin(edit, user_id, in_play=step not in pages.MENUS)
+        return change, _take_step(change, step, page, values)
+
+    try:
+        try:
+            change, page = await access.edit_many(interaction, apply, [user_id])
+        except building.BudgetNotRolled:  # This rolls it, and keeps the roll whatever follows.
+            await access.edit(interaction, lambda roster: building.require_budget(drafts.sheet_to_price(roster)))
+            change, page = await access.edit_many(interaction, apply, [user_id])
+    except RuleError as error:
+        return replace(await show(interaction, replace(page, notice=f"⚠️ {refusal_text(error)}")), replaces=is_panel)
+    if step == "level" and not change.sheet.character.is_draft:
+        return change.reply(private=False)
+    said = change.said[:1] if step in (*pages.MENUS, "auto", "level") else change.said
+    shown = await show(interaction, replace(page, notice=lines(change.draft.remark, *said)), change.undo)
+    return replace(shown, replaces=is_panel, then=change.then)
+
+
+@actions.LEVEL_UP
+async def _level_up(interaction: Interaction) -> Reply:
+    def apply(edit: Edit) -> Reply:
+        edit.rosters[interaction.user.id].find()
+        change = BuildChange.begin(edit, interaction.user.id, in_play=True)
+        changes.take_level(change)
+        return change.reply(private=change.sheet.character.is_draft)
+
+    return await access.edit_many(interaction, apply, [interaction.user.id])
+
+
+@actions.APPROVE_WRITE_INS
+async def _approve(interaction: Interaction, user_id: str, character_id: str, mark: str) -> Reply:
+    def approve(roster: Roster) -> Reply:
+        access.require_gm(interaction, roster.rules)
+        entry = roster.get(character_id)
+        sheet = fifth_sheet(roster.sheet(entry.character))
+        if changes.waiting_mark(sheet) != mark:
+            raise RuleError("That button is stale: the write-ins have been approved or changed. /sheet shows them.")
+        roster.save(
+            entry, lifecycle.with_write_ins_approved(entry.character), "Write-ins approved", interaction.user.id
+        )
+        what, whose = changes.write_ins_text(changes.waiting(sheet)), access.public_name(roster, entry)
+        return Reply(f"{mention(interaction.user.id)} approves {what} for {whose}.", replaces=True)
+
+    return await access.edit(interaction, approve, int(user_id))

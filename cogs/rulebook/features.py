@@ -1,0 +1,67 @@
+"""The rulebook's classes, subclasses, backgrounds and feats, and the features that they give."""
+
+from collections.abc import Mapping
+
+from cogs.core.text import bold, escape, fit, lines
+from rules.content.book import Book
+from rules.content.features import CharacterClass, Feature, Subclass
+from rules.content.races import Race
+from rules.names import fold, listing
+
+_ROOM = 2500
+
+
+def features_text(features: Mapping[str, Feature]) -> str:
+    """With their summaries, if there is room for those."""
+    ordered = sorted(features.items(), key=lambda each: each[1].level)
+    names = [bold(name) + (f" (level {each.level})" if each.level > 1 else "") for name, each in ordered]
+    rows = [f"{name} {escape(each.summary)}" for name, (_, each) in zip(names, ordered, strict=True)]
+    return lines(*rows) if len(lines(*rows)) <= _ROOM else fit(names, _ROOM, ", ")
+
+
+def _gives(feature: Feature) -> str:
+    given = [*feature.proficiencies, *feature.feats]
+    return lines(
+        escape(feature.summary),
+        f"**Gives** {escape(', '.join(given))}" if given else "",
+        f"**Choices** {escape(', '.join(feature.choices))}" if feature.choices else "",
+    )
+
+
+def _class(entry: CharacterClass) -> str:
+    levels = f"**Feats** at levels {listing(map(str, entry.feat_levels))}" if entry.feat_levels else ""
+    return lines(
+        escape(entry.summary),
+        f"**Hit Die** d{entry.hit_die} · **Subclass** at level {entry.subclass_level}",
+        levels,
+        _gives(entry.start),
+        features_text(entry.features),
+    )
+
+
+def entries_named(book: Book, text: str) -> dict[str, str]:
+    """By its title, the text of each entry of that name."""
+    found = {}
+    if entry := book.classes.get(text):
+        found[f"{entry.name} (class)"] = _class(entry)
+    if subclass := book.subclasses.get(text):
+        title = f"{subclass.name} ({subclass.subclass_of} subclass)"
+        found[title] = lines(escape(subclass.summary), features_text(subclass.features))
+    if background := book.backgrounds.get(text):
+        found[f"{background.name} (background)"] = _gives(background)
+    if feat := book.feats.get(text):
+        needs = [*([f"level {feat.level}"] if feat.level > 1 else []), *feat.prerequisites]
+        found[f"{feat.name} (feat: {feat.category})"] = lines(
+            _gives(feat), f"**Needs** {escape(listing(needs))}" if needs else ""
+        )
+    own = book.built_in
+    owners: list[CharacterClass | Subclass | Race] = [
+        *own.classes.entries.values(),
+        *own.subclasses.entries.values(),
+        *own.races.entries.values(),
+    ]
+    for owner in () if found else owners:
+        for name, feature in owner.features.items():
+            if fold(name) == fold(text) and feature.summary and len(found) < 6:
+                found[f"{name} ({owner.name}, level {feature.level})"] = escape(feature.summary)
+    return found
