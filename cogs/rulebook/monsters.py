@@ -8,7 +8,7 @@ import discord
 from cogs.core.replies import COLOUR
 from cogs.core.text import bold, clip, escape, fit, lines
 from cogs.sheets.ability_text import ability_words, limit_words
-from cogs.sheets.effect_text import modifier_words, speed_words
+from cogs.sheets.effect_text import as_met, modifier_words, speed_words
 from rules.content.monsters import Monster, MonsterAbility
 from rules.engine.game import Game
 
@@ -29,7 +29,7 @@ def monster_embed(monster: Monster, for_gm: bool, game: Game) -> discord.Embed:
         bold(figures),
         " · ".join([speed_words(monster).capitalize(), *(f"{name} {n} ft" for name, n in monster.senses.items())]),
         *map(escape, more),
-        escape(modifier_words(game.unlisted_modifiers(monster))),
+        escape(modifier_words(as_met(game.book.vocabulary.ac_is_rolled, game.unlisted_modifiers(monster)))),
         escape(f"Regenerates {monster.regenerates} a round{stopped}") if monster.regenerates else "",
         f"Heals {monster.heals} a round" if monster.heals else "",
     )

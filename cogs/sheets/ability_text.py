@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from cogs.sheets.effect_text import ENDINGS, modifier_words
+from cogs.sheets.effect_text import ENDINGS, as_met, modifier_words
 from rules.content.abilities import Ability, DamageSpec, EffectSpec, OutcomeSpec
 from rules.content.monsters import Monster, MonsterAbility
 from rules.content.vocabulary import Vocabulary
@@ -28,8 +28,9 @@ def _damage(spec: DamageSpec, is_save: bool) -> str:
     return said + (f", half on a {'success' if is_save else 'miss'}" if spec.on_miss == "half" else "")
 
 
-def _effect(spec: EffectSpec, in_full: bool) -> str:
-    what = [spec.name.lower(), *(name.lower() for name in spec.includes), modifier_words(spec.modifiers)]
+def _effect(words: Vocabulary, spec: EffectSpec, in_full: bool) -> str:
+    changes = modifier_words(as_met(words.ac_is_rolled, spec.modifiers))
+    what = [spec.name.lower(), *(name.lower() for name in spec.includes), changes]
     details = [
         spec.up_to and f"if {spec.up_to.title()} or smaller",
         spec.escape and f"escape DC {spec.escape}",
@@ -38,13 +39,13 @@ def _effect(spec: EffectSpec, in_full: bool) -> str:
         spec.lasts and f"for {spec.lasts}",
         spec.ends_on and f"ends with {listing([ENDINGS[each] for each in spec.ends_on], 'or')}",
         spec.save and f"saves again {_SAVE_AT.get(spec.save_at, 'each turn')}",
-        spec.worsens and f"on a second failure {', '.join(_effect(each, True) for each in spec.worsens)}",
+        spec.worsens and f"on a second failure {', '.join(_effect(words, each, True) for each in spec.worsens)}",
     ]
     said, more = ", ".join(filter(None, what)), "; ".join(str(each) for each in details if each and in_full)
     return f"{said} ({more})" if said and more else said or more
 
 
-def working_words(working: OutcomeSpec, in_full: bool = False) -> str:
+def working_words(words: Vocabulary, working: OutcomeSpec, in_full: bool = False) -> str:
     """What it does to a target. `in_full` adds how each effect ends."""
     is_save = isinstance(working, Ability) and (working.against or "").endswith(" save")
     said = []
@@ -57,7 +58,7 @@ def working_words(working: OutcomeSpec, in_full: bool = False) -> str:
         said.append(f"heals {working.heals}")
     if working.hit_dice:
         said.append("heals with Hit Dice" if working.hit_dice > 1 else "heals with 1 Hit Die")
-    said += [_effect(each, in_full) for each in working.effects]
+    said += [_effect(words, each, in_full) for each in working.effects]
     if in_full:
         said += [
             f"{working.temporary_hp} temporary hit points" if working.temporary_hp else "",
@@ -96,8 +97,8 @@ def _reach(ability: Ability) -> str:
 
 
 def _outcome(words: Vocabulary, monster: Monster, ability: Ability) -> list[str]:
-    said = [_roll(words, monster, ability), _reach(ability), working_words(ability, in_full=True)]
-    if ability.on_miss and (lesser := working_words(ability.on_miss, in_full=True)):
+    said = [_roll(words, monster, ability), _reach(ability), working_words(words, ability, in_full=True)]
+    if ability.on_miss and (lesser := working_words(words, ability.on_miss, in_full=True)):
         said.append(f"otherwise {lesser}")
     if ability.rider:
         rider = filter(None, [*_outcome(words, monster, ability.rider), ability.rider.by_hand])

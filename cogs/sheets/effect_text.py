@@ -91,10 +91,10 @@ def speed_words(monster: Monster) -> str:
     return ", ".join(f"{way} {feet} ft" for way, feet in [("speed", monster.speed), *monster.speeds.items()] if feet)
 
 
-def _for(bearer: Creature | None, modifiers: Iterable[Modifier]) -> Iterator[Modifier]:
+def as_met(ac_is_rolled: bool, modifiers: Iterable[Modifier]) -> Iterator[Modifier]:
     """An edge on an AC that is not rolled is said as the attacker's."""
     for each in modifiers:
-        if bearer and each.to == "ac" and "advantage" in each.how and not bearer.profile.rolls("ac"):
+        if each.to == "ac" and "advantage" in each.how and not ac_is_rolled:
             when = each.when.replace("against", "with") if each.occasions & {"melee", "ranged"} else each.when
             each = Stat((each,)).mirrored[0]._replace(to="attacks against it", when=when)
         yield each
@@ -102,12 +102,13 @@ def _for(bearer: Creature | None, modifiers: Iterable[Modifier]) -> Iterator[Mod
 
 def effect_words(effect: Effect, bearer: Creature | None = None) -> str:
     """What it does. With its bearer, that includes what its conditions do."""
-    said = [modifier_words(_for(bearer, effect.modifiers))]
+    ac_is_rolled = bearer is None or bearer.profile.rolls("ac")
+    said = [modifier_words(as_met(ac_is_rolled, effect.modifiers))]
     if bearer is None:
         said += [name.lower() for name in effect.includes]
     else:
         for entry in bearer.profile.included(effect):
-            does = modifier_words(_for(bearer, entry.modifiers))
+            does = modifier_words(as_met(ac_is_rolled, entry.modifiers))
             said.append(f"{entry.name.lower()} ({does})" if does else entry.name.lower())
     if effect.becomes and (form := bearer and bearer.profile.form):
         said.insert(0, f"has the form of a {form.size} {form.type}, with {speed_words(form)}")

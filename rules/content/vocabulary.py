@@ -39,6 +39,8 @@ class Vocabulary(Model):
     kinds_share_initiative: bool = False
     counts_actions: bool = False
     """A turn's action, bonus action and reaction are spent."""
+    ac_is_rolled: bool = False
+    """Whether a character rolls its AC against an attack."""
     naturals_defend: bool = False
     """A natural 20 always defends, and a natural 1 never does."""
     spellings: dict[str, str] = Field(default_factory=dict)

@@ -78,6 +78,7 @@ async def test_a_5e_spell_is_in_5e_words(gm):
     await gm("/campaign set", game="5e")
     fireball, bolt = await gm("/lookup fireball"), await gm("/lookup fire bolt")
     assert "Level 3, evocation" in fireball and "half on a success" in fireball and "Each level above +1d6" in fireball
+    assert "disadvantage on attacks against it" in await gm("/lookup blur")
     assert "From character level 5 2d10" in bolt
     assert not any(word in each.text.lower() for each in (fireball, bolt) for word in ("tier", "xr", "wand", "defence"))
 
