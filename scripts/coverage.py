@@ -26,7 +26,7 @@ The bot rolls and applies most spells for you. Where a part is left to the table
 
 `uv run python scripts/coverage.py` counts these from the data and writes this page. The data is model-labelled, so the
 counts are as right as that reading of the rules is."""
-_DOES = {*OutcomeSpec.model_fields, "summons", "summons_stay", "casts", "series"} - {"effects"}
+_DOES = {*OutcomeSpec.model_fields, "summons", "summons_stay", "answers", "casts", "series"} - {"effects"}
 _EFFECT_DOES = EffectSpec.model_fields.keys() - {"summary", "lasts", "until", "ends_on", "on_caster"}
 
 Grade = Literal["Wholly", "In part", "By hand", "Story alone"]
