@@ -42,6 +42,8 @@ class Monitor:
         shards.set_function(self._shards_down)
         unserved = Gauge("sheetsmith_shards_unserved", "Other shards that no process serves", registry=registry)
         unserved.set_function(lambda: len(upkeep.unserved))
+        skipped = Gauge("sheetsmith_backup_skipped", "1 while the daily backup cannot be made", registry=registry)
+        skipped.set_function(lambda: bool(upkeep.backup_trouble))
         bot.on_answered = self._count
 
     def _shards_down(self) -> int:
@@ -76,6 +78,8 @@ class Monitor:
         text = f"shards: {gateway or 'ok'}\ndatabase: {database or 'ok'}\n"
         if unserved := self._upkeep.unserved:  # It is no 503, since restarting this process would not help.
             text += f"no process serves shards: {', '.join(map(str, unserved))}\n"
+        if trouble := self._upkeep.backup_trouble:
+            text += f"backup: skipped: {trouble}\n"
         return web.Response(text=text, status=503 if gateway or database else 200)
 
     @asynccontextmanager

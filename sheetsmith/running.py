@@ -95,7 +95,7 @@ async def serve(settings: Settings) -> None:
     if settings.shard_ids:
         log.info("Its shards are %s of %s", ", ".join(map(str, settings.shard_ids)), settings.shard_count)
     bot = create_bot(settings)
-    upkeep = Upkeep(bot)
+    upkeep = Upkeep(bot, settings)
     game_named(DEFAULT_GAME).book.warm()
     tune_collector()
     try:

@@ -71,6 +71,8 @@ class Settings(BaseSettings):
 
     discord_token: SecretStr = SecretStr("")
     database_path: Annotated[Path, BeforeValidator(_database_file)] = Path("sheetsmith.db")
+    backup_dir: Annotated[Path, AfterValidator(Path.expanduser)] | None = None
+    backup_keep: int = Field(7, ge=0, le=10_000)
     dev_guild_id: int | None = Field(None, gt=0)
     log_level: Annotated[_Level, BeforeValidator(lambda level: str(level).strip().upper())] = "INFO"
     shard_count: int | None = Field(None, gt=0)

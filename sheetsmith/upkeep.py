@@ -1,17 +1,28 @@
-"""What a running bot does every few seconds: it makes the host's erasures, and looks for unserved shards."""
+"""What a running bot does unasked: it makes the host's erasures, looks for unserved shards, and backs up."""
 
 import asyncio
+import time
 
 from cogs.core.client import Client
 from db.errors import StorageError
+from db.sqlite.daily import DailyCopies
 from sheetsmith.log import log
+from sheetsmith.settings import Settings
 
 _EVERY_SECONDS = 2
+_BACKUP_SECONDS = 600
+"""How often it looks whether a backup is due, or tries one again that failed."""
 
 
 class Upkeep:
-    def __init__(self, bot: Client) -> None:
-        self._bot = bot
+    def __init__(self, bot: Client, settings: Settings) -> None:
+        self._bot, self._next_backup = bot, 0.0
+        is_backed_up = settings.backup_keep and not settings.database_url
+        self._copies = (
+            DailyCopies(settings.database_path, settings.backup_dir, settings.backup_keep) if is_backed_up else None
+        )
+        self.backup_trouble = ""
+        """Why the backup that is due was not made."""
         self._erasures_size = 0
         self.unserved: list[int] = []
         """The shards that are not this process's, and that no other has had connected lately."""
@@ -27,13 +38,26 @@ class Upkeep:
                     await self._check_shards(self._bot.shard_ids)
             except (StorageError, OSError) as error:  # /healthz and every command report it already.
                 log.debug("Upkeep is put off: %s", error)
+            if self._copies and time.time() >= self._next_backup:
+                await self._back_up(self._copies)
             await asyncio.sleep(_EVERY_SECONDS)
+
+    async def _back_up(self, copies: DailyCopies) -> None:
+        self._next_backup, before = time.time() + _BACKUP_SECONDS, self.backup_trouble
+        try:
+            made, self.backup_trouble = await copies.take_if_due(), ""
+        except StorageError as error:
+            made, self.backup_trouble = None, str(error)
+        if made:
+            log.info("Backed up to %s", made)
+        elif self.backup_trouble and not before:
+            log.warning("The daily backup was skipped, and is tried again every 10 minutes: %s", self.backup_trouble)
 
     async def _erase(self) -> None:
         path = self._bot.db.erasure_list.path
         if path.exists() and (size := path.stat().st_size) != self._erasures_size:
             await self._bot.db.catch_up_on_erasures()
-            self._erasures_size = size
+            self._erasures_size, self._next_backup = size, 0  # The backups get the longer list.
 
     async def _check_shards(self, own: list[int]) -> None:
         count = self._bot.shard_count

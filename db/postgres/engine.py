@@ -81,10 +81,11 @@ class Postgres:
     async def open(self) -> None:
         try:
             # Without the pool's time limits, as a migration may take long.
-            connection = await asyncpg.connect(self._url, timeout=_CONNECT_SECONDS)
+            connection = await asyncpg.connect(self._url, timeout=_CONNECT_SECONDS, statement_cache_size=0)
         except (ValueError, *ERRORS) as error:
             raise StorageError(f"Cannot use {self.name}: {why_not_connected(error, self._url)}") from None
         try:
+            await self._refuse_a_pooler(connection)
             await schema.prepare(connection, self.name, self.path, self._migrations, upgrade=not self._guest)
             await connection.close()
         except ERRORS as error:
@@ -100,6 +101,35 @@ class Postgres:
             command_timeout=_STATEMENT_SECONDS,
             server_settings=_SETTINGS,
         )
+
+    async def _refuse_a_pooler(self, connection: "asyncpg.Connection[Any]") -> None:
+        """One in transaction mode loses prepared statements and the settings that keep processes apart.
+
+        A pooler makes up the process id that it tells a client. Unless it keeps sessions apart, a second client is
+        then served by the same process as the first.
+        """
+
+        async def process(of: "asyncpg.Connection[Any]") -> int:
+            async with of.transaction():  # An unnamed statement, as a named one may clash there.
+                return int(await of.fetchval("SELECT pg_backend_pid()"))
+
+        if (first := await process(connection)) == connection.get_server_pid():
+            return
+        try:
+            second = await asyncpg.connect(
+                self._url, timeout=_CONNECT_SECONDS, server_settings=_SETTINGS, statement_cache_size=0
+            )
+            try:
+                is_fit = await process(second) != first == await process(connection)
+            finally:
+                second.terminate()
+        except ERRORS:
+            is_fit = False
+        if not is_fit:
+            raise StorageError(
+                f"Cannot use {self.name} through a pooler such as PgBouncer. Put the database's direct address in "
+                "DATABASE_URL: hosts call it the direct or session connection, and it is often on port 5432."
+            )
 
     async def close(self) -> None:
         pool, self._pool = self._pool, None

@@ -75,6 +75,14 @@ async def scratch_for(target: Path) -> AsyncIterator[Path]:
         await backup(Path(folder, target.name), target)
 
 
+def merge_erasures(source: Path, target: Path) -> None:
+    """Adds to one list of erasures the lines of another that it lacks."""
+    had = set(target.read_bytes().splitlines()) if target.exists() else set()
+    if new := [line for line in source.read_bytes().splitlines() if line not in had]:
+        with target.open("ab") as file:
+            file.writelines(line + b"\n" for line in new)
+
+
 async def restore(path: Path, saved: Path) -> Path | None:
     """Makes a copy of `saved` the database. Returns the folder that the old one, sound or not, was moved to."""
     path = path.resolve()
@@ -82,6 +90,9 @@ async def restore(path: Path, saved: Path) -> Path | None:
         raise StorageError(f"There is no backup at {saved.resolve()}. Nothing was changed.")
     async with _source(saved, path) as (source, version), files.claimed(path):
         check_schema(saved, version, len(schema.MIGRATIONS))
+        for listed in saved.parent.glob("*-erased"):
+            if saved.name.startswith(listed.name.removesuffix("-erased").rpartition(".")[0]):
+                merge_erasures(listed, files.beside(path, "-erased"))
         # A log left from the old file would be applied to the new one, and damage it.
         old = [
             file for end in ("", "-wal", "-shm", "-journal", "-moved") if (file := files.beside(path, end)).is_file()

@@ -105,7 +105,7 @@ async def checked_version(connection: aiosqlite.Connection, path: Path) -> int:
 
 @asynccontextmanager
 async def staged_copy(source: aiosqlite.Connection, folder: Path) -> AsyncIterator[Path]:
-    """A whole copy under a temporary name, for the block to rename."""
+    """A whole, checked copy under a temporary name, for the block to rename."""
     with tempfile.TemporaryDirectory(dir=folder, prefix=SCRATCH) as scratch:
         partial = Path(scratch) / "partial"
         async with connect(partial, "rwc") as written:
@@ -113,6 +113,8 @@ async def staged_copy(source: aiosqlite.Connection, folder: Path) -> AsyncIterat
             await source.backup(written)
             # Out of WAL mode it is one file, which can be read from a read-only place.
             await written.execute_fetchall("PRAGMA journal_mode = DELETE")
+            if await _value(written, "PRAGMA quick_check(1)") != "ok":
+                raise StorageError(f"A copy in {folder} came out damaged, and was not kept. Check that disk.")
         yield partial
 
 

@@ -166,3 +166,8 @@ async def test_a_frozen_process_fails_no_others_check_and_gives_up_its_servers(
             await store.edit_member(ANA, wound)
     await frozen.close()
     assert await wounds(store) == [1, 0]
+
+
+async def test_a_pooler_in_transaction_mode_is_refused_with_the_way_out(postgres_server, tmp_path):
+    with postgres.pooler(postgres_server, "transaction") as url, pytest.raises(StorageError, match="direct address"):
+        await Store.on_postgres(url, tmp_path / "sheetsmith.db").open()

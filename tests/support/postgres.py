@@ -102,3 +102,23 @@ def server(durable: bool = False) -> Iterator[Server]:
         finally:
             if own.pid:
                 own.stop("immediate")
+
+
+@contextmanager
+def pooler(server: Server, mode: str) -> Iterator[str]:
+    """PgBouncer in front of a server, on another Unix socket in its folder. Yields the URL."""
+    folder = server._folder
+    (folder / "users.txt").write_text(f'"bot" "{PASSWORD}"\n')
+    (folder / "pooler.ini").write_text(
+        f"[databases]\nsheets = host={folder} port=5432\n[pgbouncer]\nunix_socket_dir = {folder}\nlisten_port = 6432\n"
+        f"auth_type = plain\nauth_file = users.txt\npool_mode = {mode}\nignore_startup_parameters = "
+        "synchronous_commit,lock_timeout,idle_in_transaction_session_timeout,plan_cache_mode,enable_seqscan,"
+        "enable_hashjoin,enable_mergejoin,jit\n"
+    )
+    command = [shutil.which("pgbouncer") or "/usr/sbin/pgbouncer", "pooler.ini"]
+    with subprocess.Popen(command, cwd=folder, user=server._user, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stderr and any("process up" in line for line in process.stderr)
+            yield server.url("sheets").replace("port=5432", "port=6432")
+        finally:
+            process.kill()
