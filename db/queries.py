@@ -257,6 +257,9 @@ class Queries(ABC):
         rows = await self.run(f"SELECT server_id, {_CAMPAIGN_NAME} FROM directory WHERE guild_id = ?", guild_id)
         return (rows[0][0], rows[0][1]) if rows else (guild_id, None)
 
+    async def is_archived(self, guild_id: int) -> bool:
+        return bool(await self.run("SELECT 1 FROM directory WHERE guild_id = ? AND archived = 1", guild_id))
+
     async def party(self, guild_id: int) -> list[ActiveCharacter]:
         """Each member's active character, retired or not. No character is loaded."""
         return [ActiveCharacter(*row) for row in await self.run(_PARTY, guild_id)]

@@ -68,6 +68,8 @@ async def _send(client: Client, due: Document) -> None:
     scope = Scope(due.guild_id, ticket=reminder.ticket, channel=reminder.channel_id, document=("nudge", due.id))
     if (edit := await client.db.edit(scope, take)) is None:
         return
+    if await client.db.query.is_archived(due.guild_id):  # The channel is another campaign's by now.
+        return
     reply = None
     if edit.ticket:
         asked = asking.Asked.model_validate_json(edit.ticket.data)

@@ -1,10 +1,12 @@
 """Several campaigns on one server."""
 
 import json
+import time
 
 import discord
 import pytest
 
+from cogs.fights import nudges
 from db import directory
 
 
@@ -139,6 +141,15 @@ async def test_archiving_keeps_everything(table, ana, crypt):
     await ana.at(crypt).refused("/sheet", "no character on this server")
     assert "back from the archive" in await table.keeper("/campaign use crypt")
     assert "Rogue" in await ana("/sheet")
+
+
+@pytest.mark.parametrize("archived", [False, True])
+async def test_an_archived_campaign_sends_no_reminder(table, gm, ana, crypt, archived):
+    await ana.at(crypt).does("/seed rogue")
+    await gm.at(crypt)("/campaign set", nudge="1h")
+    await gm.at(crypt).does("/gm ask will", *["/campaign archive Crypt"] * archived)
+    await nudges.send_due(table.bot, time.time() + 2 * 3600)
+    assert ("waits for your" in crypt.last_message.content) != archived
 
 
 async def test_the_list_shows_only_channels_that_the_caller_can_see(table, gm, ana, crypt):

@@ -7,6 +7,7 @@ know has its secret word. The commands are taken from the bot, and the controls 
 import json
 import re
 import sqlite3
+import time
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +15,7 @@ from typing import Any
 import pytest
 from discord import AppCommandOptionType as Kind
 
+from cogs.fights import nudges
 from cogs.help.commands import leaves
 from tests.support.table import Answer, controls, text_of
 
@@ -22,6 +24,7 @@ ACROSS_CAMPAIGNS = {"erase", "moveto"}
 REACHED = {
     *("admit", "answer", "asked", "decide", "delete", "describe", "dismiss", "drop", "fight", "game", "help", "loot"),
     *("newentry", "panel", "again", "results", "revert", "secret", "unpack"),
+    *("gift", "npc", "nudged", "prepared", "rollfor", "stash", "stow"),
 }
 """Kinds of control that the walk must come to, or it has stopped covering them."""
 ALWAYS = {("Crypt", "its GM"), ("Crypt", "a player"), ("Main", "the other's GM")}
@@ -29,6 +32,8 @@ AFTER_THE_FIGHT = [
     ("roll", {"dice": "1d20+str"}),
     ("fight end", {}),
     ("gm rest", {"kind": "respite"}),
+    ("hp", {"change": "-100", "target": "clericy"}),
+    ("campaign log", {}),
     ("campaign set", {"game": "freeform"}),
 ]
 """Last, and each from where the one before it left off."""
@@ -81,7 +86,13 @@ async def furnish(table, side):
         await player("/seed", archetype=seed, name=f"{seed}y {word}")
         await player.does(f"/gear add {word} lamp", f"/gear add trinket of {word}", "/character finish")
     await ana.submit(await ana("/character describe"), notes=secret, background=word)
-    await gm("/campaign set", approval=True)
+    await gm("/seed", archetype="barbarian", name=f"villain {word} {secret}")
+    await gm.click(await gm("/sheet"), "Make it a non-player character")
+    await gm("/fight prepare", name=f"ambush {word} {secret}", monsters=f"{word} beast", hidden="troll")
+    await gm("/companion add wolf", name=f"fang {word}", member=ana)
+    await ana("/character give", member=rival)
+    await rival("/character lend", member=ana)
+    await gm("/campaign set", approval=True, nudge="1h")
     await ana.does(f"/character new spare {word} {secret}", "/seed rogue", "/character finish")
     await ana.does(f"/character switch clericy {word}")
     await ana("/effect add", name=f"curse of {word}", modifiers="-1 ac")
@@ -92,6 +103,7 @@ async def furnish(table, side):
     for player in (ana, rival):
         await player.does("/fight join")
     await gm("/fight strike ogre", target="clericy")
+    await gm.does("/character new")
     for player in (gm, newcomer):
         await player("/seed", archetype="bard", name=f"bardy {word}")
     await newcomer("/fight join")
@@ -212,6 +224,8 @@ async def test_nothing_of_another_campaign_is_shown_or_changed(table, where, who
     crypt.id = (await table.bot.db.read_directory(server.guild.id)).find("Crypt").id
     for side in (main, crypt):
         await furnish(table, side)
+    await nudges.send_due(table.bot, time.time() + 2 * 3600)
+    await table.env.settle()
     here, there = (main, crypt) if where == "Main" else (crypt, main)
     player = {"its GM": here.gm, "a player": table.ana, "the other's GM": there.gm}[who]
     with closing(sqlite3.connect(table.path)) as live, closing((walk := Walk(table, live, here, there)).start):
