@@ -29,7 +29,7 @@ SUGGEST, _TOGETHER = "?", "k:"
 _WHILE_DOWN = {
     "dying": "Each turn is a **Death save**, until someone heals you or gives first aid.",
     "stable": "You are out of danger, and act again once you are healed.",
-    "dead": "To play on, tap **New character** on your `/sheet`, then tap **Join**.",
+    "dead": "To play on, tap **New character** on your `/sheet`, or use `/character new`. Then tap **Join**.",
 }
 
 

@@ -13,7 +13,6 @@ from db.rows import Row
 
 _MOST_LINES = 20_000
 _LONGEST_LINE = 400
-"""With the most lines, the file stays within what Discord takes."""
 
 
 def _told(events: Sequence[Row]) -> Reply:

@@ -29,6 +29,7 @@ CHARACTERS = {
     "older": (2, {"name": "\u3164", "gear": [{"name": "+1 longsword"}, {"name": "+1 Dagger", "as_named": True}]}),
 }
 ROWS = [
+    "INSERT INTO tickets (id, guild_id, members, actor_id, at, data) VALUES ('pile', 2, '[9]', 9, 5, '{\"lots\":[]}')",
     "INSERT INTO campaigns VALUES (1, '{\"xr\": 0}'), (2, '{\"xr\": 100}'), (3, '{\"table\": \"5e\"}'), (4, '[')",
     f"INSERT INTO homebrew VALUES (1, 'old', '{json.dumps(PACKS)}')",
     "INSERT INTO members VALUES (1, 9, '{}'), (2, 9, '{}')",

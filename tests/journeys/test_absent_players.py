@@ -121,7 +121,8 @@ async def test_in_fifth_edition_the_log_and_a_replacement_go_by_level(table):
     for player, name in ((server.ana, "Vex"), (server.bo, "Brakka")):
         await player("/seed fighter", name=name)
         await player.does("/character finish")
-    await server.gm("/gm award", level=3)
+    for player in (server.ana, server.bo):
+        await server.gm("/gm adjust", member=player, what="xp", value=900)
     await server.bo.does("/level")
     died = await server.gm("/hp -200", target="Vex")
     assert "at level 3" in await tap(server.ana, died, "New character, after Vex")

@@ -6,6 +6,7 @@ import pytest
 
 from cogs.fights import odds, prepared
 from tests.support.fighting import exported, offering, standing, tap
+from tests.support.table import Player
 
 
 @pytest.fixture(autouse=True)
@@ -159,3 +160,12 @@ async def test_the_log_tells_what_all_saw_and_forgets_what_was_undone(table, vil
     ]
     await table.bot.db.erase_user(ana.id)
     assert "Vex" not in await bo("/campaign log")
+
+
+async def test_another_campaign_sees_none_of_it(table, gm):
+    await gm("/fight prepare Bridge", monsters="goblin")
+    await gm("/gm loot 5 gp")
+    elsewhere = Player(table, gm.actor, table.server.guild.create_text_channel("crypt"))
+    await elsewhere.does("/campaign new Crypt", "/seed rogue")
+    await elsewhere.refused("/fight start", "No one prepared fight", prepared="Bridge")
+    assert "5 gp" not in await elsewhere("/party") and "Nothing has happened" in await elsewhere("/campaign log")

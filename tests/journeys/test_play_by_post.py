@@ -7,7 +7,7 @@ import pytest
 
 from cogs.fights import nudges
 from tests.support.fighting import exported, standing
-from tests.support.table import text_of
+from tests.support.table import Player, text_of
 
 HOUR = 3600
 
@@ -99,3 +99,14 @@ async def test_the_board_comes_down_after_a_dozen_turns(started, table, gm):
     await gm("/fight next")
     assert "moved down" in text_of(started.message)
     assert "Round 5" in [each for each in table.server.channel.history() if each.embeds][-1].embeds[0].title
+
+
+async def test_a_reminders_buttons_belong_to_its_campaign(table, gm):
+    channel = table.server.guild.create_text_channel("crypt")
+    there = Player(table, gm.actor, channel)
+    await there.does("/campaign new Crypt")
+    await there("/campaign set", nudge="1h")
+    await there.does("/fight start 2 goblins", "/fight next")
+    assert not await reminders(table, 2)
+    await there.click(channel.history()[-1], "Skip")
+    assert (await exported(there))["turn"] == "Goblin 2"
