@@ -21,6 +21,7 @@ from sheetsmith.errors import CannotRun
 from sheetsmith.running import until_signalled
 from sheetsmith.settings import Settings
 
+_HOME = "table"
 _OTHER_CHANNELS = listing([f"`#{each.channel}`" for each in campaigns.CAMPAIGNS], "or")
 _WELCOME = f"""\
 ## Welcome to Sheetsmith
@@ -64,7 +65,7 @@ async def _keep_time(env: simcord.Env, bot: Client) -> None:
 async def _host(env: simcord.Env, bot: Client, port: int | None, open_browser: bool) -> None:
     env.backend.bot_user.name = "Sheetsmith"
     guild = env.create_guild("Sheetsmith demo")
-    table = guild.create_text_channel("table", topic="Make a character, then play it")
+    table = guild.create_text_channel(_HOME, topic="Make a character, then play it")
     others = [guild.create_text_channel(each.channel, topic=each.name) for each in campaigns.CAMPAIGNS]
     role = guild.create_role("Game master", permissions=discord.Permissions(manage_guild=True))
     players = [guild.add_member(env.create_user(name)) for name in ("Player 1", "Player 2")]
@@ -75,7 +76,7 @@ async def _host(env: simcord.Env, bot: Client, port: int | None, open_browser: b
     _show_direct_messages(bot, members)
     await env.settle()
     for channel, campaign in zip(others, campaigns.CAMPAIGNS, strict=True):
-        await campaigns.start(bot, members[-1], channel, campaign, table.name)
+        await campaigns.start(bot, members[-1], channel, campaign, _HOME)
     await bot.get_partial_messageable(table.id).send(
         _WELCOME, view=ready_fight_button(gm.id, [each.id for each in players])
     )
