@@ -41,6 +41,9 @@ _SITUATIONS = {
 }
 _NEEDS = {
     r"/cast (.+?)(?: \w+:.*)?$": [r"/skill \1 10"],
+    r"/use (wild shape)": [r"/skill \1 20"],
+    r"/effect remove (wild shape)": [r"/effect add \1 (wolf)"],
+    r"/companion remove (\w+)": [r"/companion add wolf name:\1"],
     r"/check (rage)": [r"/skill \1 10"],
     r"/attack (?:weapon:)?(\w*bow)": [r"/gear add \1", "/gear add 20 arrows"],
     r"/attack sting": ["/gear add Sting (+1 dagger)"],

@@ -186,7 +186,7 @@ async def test_a_summons_joins_by_itself_and_leaves_with_its_spell(started, tabl
     table.rolls(20)
     assert "Wolf defends against Ogre with AC: 24 · Success" in await gm("/fight strike ogre", target="wolf")
     assert "Wolf is gone" in await druid("/effect remove summon nature's ally")
-    assert "Companion joins the party" in await druid("/check animal companion")
+    assert "Dog fights beside Druid" in await druid("/use animal companion", choice="dog")
 
 
 async def test_who_is_in_a_fight(started, table, gm, ana, bo):

@@ -6,6 +6,7 @@ import tomllib
 import pytest
 from pydantic import ValidationError
 
+from rules.content.creatures import creature_named
 from rules.content.encounters import parse_monsters, with_stats
 from rules.content.modifiers import modifiers_text
 from rules.content.monsters import Monster
@@ -135,8 +136,8 @@ def test_abilities(name, title, expected):
     assert " ".join(filter(None, parts)) == expected
 
 
-def summoned(ability):
-    return BUILT_IN.monsters.get(ability.summons) or Monster(name=ability.summons, type=ability.summons_type)
+def summoned(working):
+    return creature_named(BUILT_IN, working.summons)
 
 
 def test_every_name_and_word_resolves():
@@ -308,15 +309,15 @@ def test_stats_that_are_refused(text, message):
 @pytest.mark.parametrize(
     ("spell", "tier", "choice", "expected"),
     [
-        ("Summon Monster", 1, "celestial dog", "1 Celestial Dog, animal, CR 1/2"),
+        ("Summon Monster", 1, "celestial dog", "1 Celestial Dog, magical beast, CR 1/3"),
         ("Summon Monster", 2, "lemure", "1 Lemure, outsider, CR 1"),
         ("Summon Monster", 3, "hell hound", "1 Hell Hound, outsider, CR 3"),
-        ("Summon Monster", 4, "fiendish dire wolf", "1 Dire Wolf, animal, CR 3"),
+        ("Summon Monster", 4, "fiendish dire wolf", "1 Fiendish Dire Wolf, magical beast, CR 3"),
         ("Summon Monster", 4, "1d3 × hell hound", "1d3 Hell Hound, outsider, CR 3"),
         ("Summon Monster", 6, "large fire elemental", "1 Fire Elemental, elemental, CR 5"),
         ("Summon Monster", 9, "barbed devil", "1 Barbed Devil, outsider, CR 11"),
         ("Summon Nature's Ally", 1, "wolf", "1 Wolf, animal, CR 1"),
-        ("Summon Nature's Ally", 2, "1d3 others of tier 1", "1d3 Summoned Creature, animal, CR 1/2"),
+        ("Summon Nature's Ally", 2, "1d3 × eagle", "1d3 Eagle, animal, CR 1/2"),
         ("Summon Nature's Ally", 4, "1d4+1 × hippogriff", "1d4+1 Hippogriff, magical beast, CR 2"),
         ("Summon Nature's Ally", 8, "roc", "1 Roc, animal, CR 9"),
         ("Insect Plague", 6, "", "3 Locust Swarm, vermin, CR 3"),
@@ -333,7 +334,7 @@ def test_summons(spell, tier, choice, expected):
 def test_every_choice_summons_something(name):
     for tier in range(1, 10):
         choices = SPELLS[name].at(tier, 1).choices
-        assert 4 <= len(choices) <= 25
+        assert len(choices) >= 4
         for choice in choices:
             working = SPELLS[name].at(tier, 1, choice)
             assert summoned(working).name

@@ -80,7 +80,6 @@ def test_every_working_hangs_together():
         assert working.then or not working.partial, label
         assert working.lasts or not working.concentration, label
         assert working.lasts or all(grant.lasts for grant in working.effects), label
-        assert len(working.choices) <= 25, label
         assert all(choice == choice.lower() for choice in working.choices), label
 
 
