@@ -85,3 +85,9 @@ async def test_every_row_gets_its_game_and_keeps_its_figures(upgraded):
     assert older.name.startswith("Unnamed ")
     assert [item.name for item in older.gear] == ["+1 longsword (no bonus)", "+1 Dagger"]
     assert rosters[1].book.ware(older.gear[0].name) is None
+
+
+async def test_treasure_keeps_the_id_that_its_buttons_have(upgraded):
+    [pile] = await upgraded.query.documents(2, "loot")
+    assert (pile.id, pile.user_id, pile.data) == ("pile", 9, '{"lots":[]}')
+    assert await upgraded.query.ticket(2, "pile") is None
