@@ -219,10 +219,15 @@ class Book:
 
     def rules_of(self, weapon: Weapon) -> WeaponProperty:
         """All of its properties, as one."""
-        every = (self.properties[name] for name in weapon.property_names if name in self.properties)
-        return WeaponProperty.model_construct(
-            **{key: getattr(each, key) for each in every for key in each.model_fields_set}
-        )
+        return self.built_in._combined(weapon.properties)
+
+    @cached_property
+    def _combined(self) -> Callable[[tuple[str, ...]], WeaponProperty]:
+        def combined(names: tuple[str, ...]) -> WeaponProperty:
+            every = filter(None, (self.properties.get(name.partition("(")[0]) for name in names))
+            return WeaponProperty().but(**{key: getattr(each, key) for each in every for key in each.model_fields_set})
+
+        return lru_cache(maxsize=256)(combined)
 
     @cached_property
     def _immunities(self) -> set[str]:

@@ -10,8 +10,9 @@ from rules.engine.monster import MonsterProfile
 from rules.engine.scene import Scene
 from rules.forecast.worth import AREA_CATCHES, aimed, do, worth
 
-_MOST_TRIES, _FEWEST_TRIES, _TRIES_IN_ALL = 40, 6, 240
-"""How often an action is tried. A creature with many gets fewer tries of each."""
+_TRIES, _FEW_TRIES = 16, 4
+"""How often an action is tried: one of a creature's favourites, and any other."""
+_FAVOURITES, _MOST_TOGGLES = 4, 8
 _HIT_POINTS = attrgetter("hp")
 
 
@@ -32,13 +33,19 @@ def _is_played(creature: Creature, offer: Offer) -> bool:
     return not (is_spared or goes_off or offer.action.name in creature.profile.book.actions)
 
 
+def _by_worth(start: Scene, actor: Creature, offers: list[Offer], foes: Sequence[Creature], tries: int) -> list[Offer]:
+    """The best first, without those that are worth nothing."""
+    rated = [(worth(start, actor, offer, foes, tries), offer) for offer in offers]
+    return [offer for value, offer in sorted(rated, key=lambda each: -each[0]) if value > 0]
+
+
 class Tactics:
     """For one fight. What it finds out about a creature's actions is kept for all the trials."""
 
-    def __init__(self, start: Scene, tries: int = _MOST_TRIES) -> None:
+    def __init__(self, start: Scene, tries: int = _TRIES) -> None:
         self._start, self._tries = start, tries
         self._offers: dict[object, dict[str, list[Offer]]] = {}
-        self._tuned: dict[object, list[Offer]] = {}
+        self._tuned: dict[object, tuple[list[Offer], list[Offer]]] = {}
         self._ranked: dict[object, list[Offer]] = {}
         self._legends = [c.id for c in start.combatants() if c.profile.monster and c.profile.monster.legendary]
 
@@ -65,17 +72,17 @@ class Tactics:
         spared = (each for each in offers if each.action.kind == "item" and not _heals(each))
         return [each.action.name for each in (*spared, *self._of(creature).get("reaction", ()))]
 
-    def _tune(
-        self, start: Scene, actor: Creature, offer: Offer, foe: Creature, with_ally: bool, tries: int
-    ) -> list[Offer]:
+    def _tune(self, start: Scene, actor: Creature, offer: Offer, foe: Creature, with_ally: bool) -> list[Offer]:
         """It as it is, and with each toggle that adds to its worth."""
         toggles, needs = actor.profile.toggles(offer.action), ("nothing", "an ally" if with_ally else "")
         usable = [key for key, each in toggles.items() if each.needs in needs] if offer.aim == "foes" else []
+        tiers = [key for key in usable if key.startswith("t:")]
+        usable = [key for key in usable if key not in tiers[1:-1]][:_MOST_TOGGLES]
         found, chosen = [offer], list[str]()
-        best = worth(start, actor, offer, [foe], tries) if usable else 0
+        best = worth(start, actor, offer, [foe], self._tries) if usable else 0
         for key in usable:
             varied = offer._replace(action=offer.action.toggled([*chosen, key]))
-            if (more := worth(start, actor, varied, [foe], tries)) > best:
+            if (more := worth(start, actor, varied, [foe], self._tries)) > best:
                 found, best, chosen = [varied, *found], more, [*chosen, key]
         return found
 
@@ -91,14 +98,17 @@ class Tactics:
         if situation not in self._ranked:
             caught = foes[:AREA_CATCHES]
             start = self._start if all(each.id in self._start.places for each in (actor, *caught)) else scene
-            tries = min(max(_TRIES_IN_ALL // len(offers), _FEWEST_TRIES), self._tries)
             if key not in self._tuned:
-                toughest = max(caught, key=attrgetter("max_hp"))
-                self._tuned[key] = [
-                    each for o in offers for each in self._tune(start, actor, o, toughest, with_ally, tries)
-                ]
-            rated = [(worth(start, actor, offer, caught, tries), offer) for offer in self._tuned[key]]
-            self._ranked[situation] = [offer for value, offer in sorted(rated, key=lambda each: -each[0]) if value > 0]
+                # A rough look at all of them, and then a closer one at the few that will mostly be used.
+                rough = _by_worth(start, actor, offers, caught, _FEW_TRIES) if offers[1:] else offers
+                toughest, best = max(caught, key=attrgetter("max_hp")), rough[:_FAVOURITES]
+                tuned = [each for offer in best for each in self._tune(start, actor, offer, toughest, with_ally)]
+                self._tuned[key] = (
+                    tuned,
+                    [*rough[_FAVOURITES:], *(o for o in offers if not o.ability and o not in rough)],
+                )
+            tuned, others = self._tuned[key]
+            self._ranked[situation] = _by_worth(start, actor, tuned, caught, self._tries) + others
         return self._ranked[situation]
 
     def choices(

@@ -17,6 +17,20 @@ _LONG_ENOUGH = 3
 """Rounds. A shorter effect is worth less."""
 
 
+class _EvenDice(random.Random):
+    """For one of a few tries. Between them their d20s cover the faces evenly, so that so few still give a fair mean."""
+
+    def __init__(self, number: int, tries: int) -> None:
+        super().__init__(number)
+        self._place, self._tries = number, tries
+
+    def randrange(self, sides: int) -> int:  # type: ignore[override]
+        if sides != 20:
+            return super().randrange(sides)
+        self._place = (self._place + 1 + self._tries // 2) % self._tries
+        return int(20 * (self._place + 0.5) / self._tries)
+
+
 def answer_all(scene: Scene) -> None:
     """Every defence that is due is rolled at once, and so is any that follows from one."""
     for event in scene.events:
@@ -84,9 +98,11 @@ def worth(start: Scene, actor: Creature, offer: Offer, foes: Sequence[Creature],
     actor = rested.now(actor)
     friends = [actor, *(each for each in rested.combatants(actor.side) if each.id != actor.id)]
     targets, total = aimed(offer, [rested.now(each) for each in foes], friends), 0.0
-    for seed in range(tries):
+    if offer.ability and not (offer.ability.against or offer.ability.damage or offer.ability.series):
+        tries = min(tries, 4)  # Luck has little to do with it.
+    for number in range(tries):
         scene = rested.copy()
-        scene.rng = random.Random(seed)
+        scene.rng = _EvenDice(number, tries)
         if not do(scene, actor, offer.action, targets):
             return -1
         total += _change(rested, scene, actor)
