@@ -16,11 +16,13 @@ from db.sqlite.engine import SQLite
 from db.sqlite.schema import Tables
 
 _FILLED_BY_TRIGGER = ("ticket_users",)
-_ROWS_A_PAGE = 100
+_ROWS_A_PAGE, _PICTURES_A_PAGE = 100, 4
 
 
 async def _pages(queries: Queries, table: str, columns: list[str]) -> AsyncIterator[list[Row]]:
-    async for page in queries.pages(_ROWS_A_PAGE, f"SELECT {', '.join(columns)} FROM {table}"):
+    async for page in queries.pages(
+        _PICTURES_A_PAGE if table == "map_pictures" else _ROWS_A_PAGE, f"SELECT {', '.join(columns)} FROM {table}"
+    ):
         yield [tuple(map(postgres.storable, row.values())) for row in page]
 
 

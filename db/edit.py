@@ -200,6 +200,7 @@ class Edit:
         if self.stored_fight.is_taken:
             self._move_to(self.stored_fight.ending(), {})
             self._step = None
+            self.drop_unused_pictures()
 
     def _move_to(self, stored: StoredFight, characters: dict[str, int]) -> None:
         assert self.stored_fight
@@ -208,6 +209,14 @@ class Edit:
         for roster in self.rosters.values():
             elsewhere = {key: channel for key, channel in roster.fighting.items() if channel != here}
             roster.fighting = elsewhere | {key: here for key in roster.entries if key in characters}
+
+    def save_map_picture(self, picture_id: str, data: str) -> None:
+        """It is kept for as long as a fight, an undo step or a prepared fight has its id."""
+        self._writes.add("map_pictures", (self.scope.guild_id, picture_id, data))
+        self.drop_unused_pictures()
+
+    def drop_unused_pictures(self) -> None:
+        self._writes.add("unused_pictures", (self.scope.guild_id,))
 
     def add_fight_step(self, text: str) -> None:
         """JSON, which means nothing to the store. The newest `UNDO_DEPTH` are kept."""

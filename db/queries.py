@@ -114,6 +114,13 @@ _WRITES = {
         WHERE (guild_id, kind, id) IN (SELECT column1, column2, column3 FROM ({}) AS given)""",
     "documents": """INSERT INTO documents (guild_id, kind, id, name, user_id, at, due, data) {}
         ON CONFLICT (guild_id, kind, id) DO UPDATE SET due = excluded.due, data = excluded.data""",
+    "map_pictures": "INSERT INTO map_pictures (guild_id, id, data) {}",
+    # Given a campaign: the pictures that nothing in it names any more.
+    "unused_pictures": """DELETE FROM map_pictures WHERE guild_id IN ({}) AND NOT EXISTS (
+        SELECT 1 FROM (
+            SELECT guild_id, data FROM fights UNION ALL SELECT guild_id, data FROM fight_steps
+            UNION ALL SELECT guild_id, data FROM documents WHERE kind = 'prepared'
+        ) AS uses WHERE uses.guild_id = map_pictures.guild_id AND instr(uses.data, map_pictures.id) > 0)""",
     "log": "INSERT INTO log (guild_id, user_id, mark, at, note) {}",
     "unlogged": "DELETE FROM log WHERE (guild_id, mark) IN (SELECT column1, column2 FROM ({}) AS given)",
     "interactions": "INSERT INTO interactions (id, at) {}",
@@ -222,6 +229,10 @@ class Queries(ABC):
     async def fights(self, places: Sequence[ChannelKey]) -> Iterable[Row]:
         """For each: its index, how many fights its campaign has, and its fight's version and data, or None."""
         return await self.select_for(_FIGHTS, [(index, *place) for index, place in enumerate(places)])
+
+    async def map_picture(self, guild_id: int, picture_id: str) -> str:
+        sql = "SELECT data FROM map_pictures WHERE guild_id = ? AND id = ?"
+        return "".join(await self._column(sql, guild_id, picture_id))
 
     async def fight_channels(self, guild_id: int) -> list[int]:
         sql = "SELECT channel_id FROM fights WHERE guild_id = ? ORDER BY channel_id"

@@ -8,6 +8,7 @@ from cogs.dice.macro_commands import Macros
 from cogs.fifth_edition.commands import FifthEditionCommands
 from cogs.fights.board_updates import Boards
 from cogs.fights.commands import Fights
+from cogs.fights.map_commands import Maps, Moves
 from cogs.gear.commands import Equipment
 from cogs.gear.money import Money
 from cogs.gm.campaign import Campaigns
@@ -38,6 +39,8 @@ COGS = (
     Companions,
     Fights,
     Boards,
+    Maps,
+    Moves,
     Campaigns,
     GameMaster,
     Homebrew,

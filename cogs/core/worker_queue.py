@@ -19,6 +19,7 @@ class WorkerQueue:
     def __init__(self) -> None:
         self.sheets = Worker(seconds=30)
         self.odds = Worker(seconds=15)
+        self.maps = Worker(seconds=15)
         self._cooldowns = CooldownMapping[int](Cooldown(USES, PERIOD_SECONDS), lambda user_id: user_id)
         self._waiting: Counter[int] = Counter()
 
@@ -43,3 +44,4 @@ class WorkerQueue:
     def close(self) -> None:
         self.sheets.stop()
         self.odds.stop()
+        self.maps.stop()

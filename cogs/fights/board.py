@@ -9,6 +9,7 @@ from cogs.play.turn_buttons import defend_controls, fight_button, must_answer, t
 from rules.character.effect import Effect
 from rules.content.durations import MINUTE, duration_text
 from rules.engine import turns
+from rules.engine.battlefield import Battlefield
 from rules.engine.creature import Creature
 from rules.engine.fight import Side
 from rules.engine.scene import Scene
@@ -62,7 +63,7 @@ def short_name(name: str, limit: int) -> str:
     return whole if len(whole) <= limit else clip(escape(name[:-4]), limit - 8) + escape(f"_{name[-4:]}")[2:]
 
 
-def _row(scene: Scene, creature: Creature, room: int) -> str:
+def _row(scene: Scene, creature: Creature, room: int, place: str) -> str:
     """Bold for those who are still to act in this round."""
     fight, combatant, dead = scene.require_fight(), scene.places[creature.id], creature.state == "dead"
     mark = "▶️" if creature.id == fight.turn and not dead else _light(creature)
@@ -70,6 +71,7 @@ def _row(scene: Scene, creature: Creature, room: int) -> str:
     acted = creature.id in fight.acted and not dead
     health, style = _health(creature, room > 150) + " ✓" * acted, "~~" if dead else "" if acted else "**"
     notes = ["🛡️ to defend"] * must_answer(fight, creature) + [_effect(creature, e) for e in creature.effects]
+    health += place
     name = short_name(creature.name, max(24, min(170, room - len(health) - (50 if notes else 20))))
     row = f"{mark}{order} {style}{name}{style} · {health}"
     if notes and not dead:
@@ -86,6 +88,8 @@ def _up_next(scene: Scene) -> str:
 
 def board(scene: Scene) -> Reply:
     fight, seen = scene.require_fight(), scene.combatants()
+    field = Battlefield.of(scene)
+    places = {each.id: f" · {field.space(each).corner}" for each in field.in_sight()} if field else {}
     acting = scene.creatures.get(fight.turn or "")
     title = f"Round {fight.round}" + (f" · {short_name(acting.name, 170)}'s turn" if acting else "")
     embed = discord.Embed(title=f"⚔️ {title}", colour=COLOUR).set_footer(text=_up_next(scene))
@@ -95,7 +99,7 @@ def board(scene: Scene) -> Reply:
         groups = {"Initiative": seen}
     for name, creatures in groups.items():
         values = [""]
-        for row in (_row(scene, each, _ROOM // len(seen) - 1) for each in creatures):
+        for row in (_row(scene, each, _ROOM // len(seen) - 1, places.get(each.id, "")) for each in creatures):
             if len(values[-1]) + len(row) >= _FIELD:
                 values.append("")
             values[-1] += f"\n{row}"

@@ -14,9 +14,9 @@ from discord.ext import commands
 from cogs.core import access
 from cogs.core.access import FightChange
 from cogs.core.client import Client
-from cogs.core.locating import stamped
 from cogs.core.replies import Reply
 from cogs.fights.board import board
+from cogs.maps.showing import MapView, picture_of, view_of, with_map
 from cogs.play.table import Table, scene_of
 from db.edit import Edit, Scope
 from db.errors import StorageFault
@@ -72,6 +72,7 @@ class _Painter:
     leaving: list[Reply] = field(default_factory=list)
     """What is to take the place of messages that are no longer the board."""
     shown: object = None
+    map_shown: object = None
     by_token: discord.WebhookMessage | None = None
     """The board, in a channel that the bot can reach only by answering there."""
     not_before: float = 0
@@ -109,25 +110,37 @@ class _Painter:
             return False
         drawn, old = board(now), now.fight.board
         assert drawn.embed and drawn.view
-        picture = (drawn.embed.to_dict(), drawn.view.to_components())
+        battle_map = view_of(now)
+        picture = (drawn.embed.to_dict(), drawn.view.to_components(), battle_map)
         too_old = old and self.cause.interaction.created_at - discord.utils.snowflake_time(old) > _TOO_OLD
         too_old = too_old or now.fight.turns_begun - now.fight.board_turn > _TURNS_IN_PLACE
         if old and not too_old:
             if (old, picture) == self.shown:
                 return False
             self.shown = None  # An edit that fails may yet have been made.
-            if await self._edited(old, drawn):
+            if await self._edited(old, drawn, battle_map):
                 self.shown = old, picture
                 return True
+        drawn.file = battle_map and await picture_of(self.client, self.place[0], battle_map)
         if new := await self._posted(drawn):
             await _remember(self.client, self.place, now.fight.id, new)
-            self.shown = new, picture
+            self.shown, self.map_shown = (new, picture), (new, battle_map)
             self.leaving += [_moved(old, drawn)] if old and too_old else []
         return True
 
-    async def _edited(self, message_id: int, drawn: Reply) -> bool:
+    async def _edited(self, message_id: int, drawn: Reply, battle_map: MapView | None) -> bool:
+        """A map is drawn and sent again only if it has changed."""
+        fields = drawn.fields(self.place[0], editing=True)
+        if (message_id, battle_map) == self.map_shown:
+            del fields["attachments"]
+        elif battle_map:
+            drawn.file = await picture_of(self.client, self.place[0], battle_map)
+            fields = drawn.fields(self.place[0], editing=True)
+        del fields["content"]
+        self.map_shown = None
         try:
-            await self._message(message_id).edit(embed=drawn.embed, view=stamped(drawn.view, self.place[0]))
+            await self._message(message_id).edit(**fields)
+            self.map_shown = (message_id, battle_map) if drawn.file or "attachments" not in fields else None
         except discord.HTTPException as error:
             if error.code in _GONE or isinstance(error, discord.Forbidden):
                 return False
@@ -207,4 +220,4 @@ def fresh_board(table: Table, text: str = "") -> Reply:
                 access.fight_changed(interaction, table.channel_id, old)
 
     reply.sent = sent
-    return reply
+    return with_map(reply, interaction.client, place[0], view_of(table.scene))

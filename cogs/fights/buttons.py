@@ -7,12 +7,15 @@ from cogs.core.client import Interaction
 from cogs.core.controls import TURN_PAGE, all_chosen, chosen
 from cogs.core.replies import Reply
 from cogs.core.text import lines
-from cogs.fights import ending, gm_panel, joining, panel, turns
+from cogs.fights import ending, gm_panel, joining, moving, panel, turns
 from cogs.fights.board import board
 from cogs.fights.panel import Turned
+from cogs.maps.showing import view_of, with_map
+from cogs.play.perform import perform
 from cogs.play.table import Table, at_table
 from cogs.play.turn_buttons import turn_token
 from rules.engine.creature import Creature
+from rules.engine.movement import opportunity_attack
 from rules.engine.turns import of_player
 from rules.errors import RuleError
 
@@ -139,6 +142,20 @@ def _go(table: Table, key: str, serial: str) -> Reply:
     return _afresh(table, creature, done) if isinstance(done, str) else _in_place(_panel(table, creature), done)
 
 
+@_verb("walk")
+def _walk(table: Table, key: str) -> Reply:
+    return moving.chooser(table, _combatant(table, key))
+
+
+@_verb("react")
+def _react(table: Table, key: str, target_key: str, turn: str) -> Reply:
+    """An opportunity attack."""
+    creature, target = _combatant(table, key), _present(table, target_key)
+    if int(turn) != table.fight.turns_begun or target is None or table.fight.map is None:
+        raise RuleError("The turn has moved on, so that attack can no longer be made.")
+    return perform(table, creature, opportunity_attack(creature)[0], [target])
+
+
 @_verb("next")
 def _next(table: Table, token: str) -> Reply:
     _same_turn(table, token)
@@ -167,7 +184,8 @@ def _death_save(table: Table, token: str) -> Reply:
 @_verb("look")
 def _look(table: Table) -> Reply:
     """A private copy of the board as it stands, to save scrolling up."""
-    return Reply(embed=board(table.scene).embed, private=True)
+    copy = Reply(embed=board(table.scene).embed, private=True)
+    return with_map(copy, table.interaction.client, table.edit.scope.guild_id, view_of(table.scene))
 
 
 @_verb("due")

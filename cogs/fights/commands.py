@@ -12,6 +12,7 @@ from cogs.fights import buttons, completion, ending, joining, odds, turns  # noq
 from cogs.fights import prepared as prepared_fights
 from cogs.fights.board_updates import fresh_board
 from cogs.play import targets
+from cogs.play.completion import places
 from cogs.play.completion import targets as complete_targets
 from cogs.play.perform import perform
 from cogs.play.table import Table, at_table
@@ -160,6 +161,7 @@ class Fights(commands.GroupCog, name="fight", description="Run a fight in this c
         target=complete_targets,
         ability=completion.abilities,
         against=completion.defences,
+        at=places(),
     )
     @command(
         "A monster attacks, and its targets get a Defend button.",
@@ -170,19 +172,23 @@ class Fights(commands.GroupCog, name="fight", description="Run a fight in this c
         dc="GM: what the defence must reach",
         damage="GM: such as 9, or 6d6 fire",
         effect="GM: such as prone, or stunned 2 rounds",
+        at="On a map: the square or the creature to aim its area at",
     )
     async def strike(
         self,
         interaction: Interaction,
         attacker: Text,
-        target: Text,
+        target: Text | None = None,
         ability: Text | None = None,
         against: Text | None = None,
         dc: int | None = None,
         damage: Text | None = None,
         effect: Text | None = None,
+        at: Text | None = None,
     ) -> Reply:
         def strike(table: Table) -> Reply:
+            if not (target or at):
+                raise RuleError("Say whom it strikes, as in target:Vex")
             monster, overrides = (
                 (attackers := targets.combatants(table, attacker))[0],
                 {"against": against, "damage": damage, "effect": effect},
@@ -199,7 +205,7 @@ class Fights(commands.GroupCog, name="fight", description="Run a fight in this c
             action = Action(kind="strike", name=ability or "", dc=dc, together=tuple(each.id for each in others)).but(
                 **{key: text or "" for key, text in overrides.items()}
             )
-            reply = perform(table, monster, action, targets.find(table, target))
+            reply = perform(table, monster, targets.aimed_at(table, monster, action, at), targets.find(table, target))
             tells_too_much = monster.hidden or (monster.is_foe and (dc is not None or damage))
             return Reply("Struck.", private=True, then=[reply]) if tells_too_much and not reply.private else reply
 

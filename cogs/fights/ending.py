@@ -154,6 +154,7 @@ def export(table: Table) -> Reply:
             "state": each.state,
             "initiative": scene.places[each.id].initiative,
             "controller": _controller(scene, each),
+            "at": str(fight.map.tokens[each.id]) if fight.map else None,
         }
         for each in scene.combatants(hidden_too=True)
     ]

@@ -1,7 +1,9 @@
 """The private panel with which a combatant acts. What it was last set to is kept in the fight."""
 
+import math
 import random
 from collections.abc import Sequence
+from contextlib import suppress
 
 import discord
 
@@ -9,16 +11,19 @@ from cogs.core import actions
 from cogs.core.controls import TURN_PAGE, Control, Style, button, menu, on_page, option, view
 from cogs.core.replies import Reply
 from cogs.core.text import bold, clip, escape, lines
+from cogs.fights import moving
 from cogs.fights.board import health_words
-from cogs.play.perform import perform
+from cogs.play.perform import move_and, perform
 from cogs.play.table import Table
 from cogs.play.turn_buttons import defend_controls, turn_controls, turn_token
 from cogs.sheets.ability_text import ability_words
 from cogs.sheets.effect_text import effect_name
 from rules.engine import budget, play, turns
-from rules.engine.actions import Action, Offer
+from rules.engine.actions import ASK, Action, Offer, Question
+from rules.engine.battlefield import Battlefield
 from rules.engine.creature import Creature
 from rules.engine.fight import PanelChoice
+from rules.errors import RuleError
 from rules.forecast.tactics import Tactics
 
 Turned = tuple[str, int] | None
@@ -26,6 +31,12 @@ Turned = tuple[str, int] | None
 _SUGGESTING_TRIES = 6
 """Few, since a tap waits for them."""
 SUGGEST, _TOGETHER = "?", "k:"
+_ADVANCE, _WALK = "a:", "v:"
+_MOVES = {
+    _ADVANCE: Offer(moving.DASH, "🏃 Close in", "As near to the target as it gets, with a Dash", "Close in on"),
+    _WALK: Offer(moving.DASH, "👣 Move", "Pick a square on the map", "Pick a square", "nobody"),
+}
+"""A GM's panel has no room for another button."""
 _WHILE_DOWN = {
     "dying": "Each turn is a **Death save**, until someone heals you or gives first aid.",
     "stable": "You are out of danger, and act again once you are healed.",
@@ -56,6 +67,8 @@ def _keep(table: Table, creature: Creature, choice: PanelChoice, used: bool = Fa
 def _all_offers(table: Table, creature: Creature, chosen: Action | None = None) -> dict[str, Offer]:
     """A monster's first is offered again for all of its kind."""
     found = play.offers(creature, chosen)
+    if table.fight.map and not creature.is_character:
+        found = found | _MOVES
     kin = [] if creature.is_character else [each for each in play.kin(table.scene, creature) if table.controls(each)]
     if not kin or not found:
         return found
@@ -84,6 +97,9 @@ def _candidates(table: Table, creature: Creature, offer: Offer) -> list[Creature
     alive = [
         each for each in table.scene.combatants() if each.state != "dead" and (with_self or each.id != creature.id)
     ]
+    if field := Battlefield.of(table.scene, creature):
+        known = {each.id for each in (alive if creature.is_foe else field.in_sight())}
+        alive.sort(key=lambda c: field.feet(field.space(creature), field.space(c)) if c.id in known else math.inf)
     return [] if offer.aim == "nobody" else sorted(alive, key=lambda each: not _is_meant(creature, offer, each))
 
 
@@ -131,7 +147,11 @@ def _turn_left(table: Table, creature: Creature) -> str:
         for key in parts
         if budget.is_counted(scene, creature, key)
     )
-    feet = [f"{budget.feet_left(scene, creature)} ft"] if budget.is_counted(scene, creature, "action") else []
+    feet = (
+        [f"{budget.feet_left(scene, creature)} ft"]
+        if table.fight.map or budget.is_counted(scene, creature, "action")
+        else []
+    )
     return " · ".join([*marks, *feet])
 
 
@@ -172,6 +192,34 @@ def _label(offer: Offer, targets: Sequence[Creature]) -> str:
     return f"{offer.verb}{' on' if offer.ability else ''} {targets[0].name}{fallen}"
 
 
+def _on_the_map(
+    table: Table, creature: Creature, offer: Offer, toggles: Sequence[str], targets: Sequence[Creature]
+) -> Action:
+    """The action, with the walk that brings its target into reach, or with its area to be shown first."""
+    action = offer.action.toggled(toggles)
+    if not table.fight.map or creature.state != "up":
+        return action
+    action = action.but(at=ASK)
+    question = None if offer.ability and offer.ability.shape else _tried(table, creature, action, targets)
+    return action.but(move_to=question.move_to) if question else action
+
+
+def _tried(table: Table, creature: Creature, action: Action, targets: Sequence[Creature]) -> Question | None:
+    """What an action would stop at. Nothing is changed, and none of the table's dice are used."""
+    trial = table.scene.copy()
+    trial.rng = random.Random(0)
+    with suppress(RuleError):
+        return play.act(trial, creature, action, targets)
+    return None
+
+
+def _is_possible(table: Table, creature: Creature, offer: Offer, targets: Sequence[Creature]) -> bool:
+    """On a map, this turn. An area must be able to catch one of the targets."""
+    question = _tried(table, creature, offer.action, targets[:1])
+    is_an_area = offer.ability and offer.ability.shape
+    return question is None or question.about != "overrule" or bool(question.move_to and not is_an_area)
+
+
 def rows(table: Table, creature: Creature, turned: Turned = None) -> tuple[str, list[list[Control]], Control]:
     """The text, the menus and the button that acts."""
     choice, offers = _settled(table, creature)
@@ -199,11 +247,20 @@ def rows(table: Table, creature: Creature, turned: Turned = None) -> tuple[str, 
     ]
     targets = [table.scene.creatures[key] for key in choice.targets]
     can = creature.state == "up" and (offer.aim == "nobody" or bool(targets))
+    label = _label(offer, targets)
+    if table.fight.map and offer.ability and offer.ability.shape:
+        label, can, menus[1] = "Show the area", creature.state == "up", []
+    elif can and (action := _on_the_map(table, creature, offer, choice.toggles, targets)).move_to:
+        label = move_and(action)
     return (
         _status(table, creature),
         menus,
-        button(_label(offer, targets), panel_id(table, "go", creature.id, choice.serial), Style.primary, can),
+        button(label, panel_id(table, "go", creature.id, choice.serial), Style.primary, can),
     )
+
+
+def move_button(table: Table, creature: Creature) -> Control:
+    return button("Move", panel_id(table, "walk", creature.id))
 
 
 def draw(table: Table, creature: Creature, turned: Turned = None) -> Reply:
@@ -211,6 +268,8 @@ def draw(table: Table, creature: Creature, turned: Turned = None) -> Reply:
     scene, fight, controls = table.scene, table.fight, [go]
     if creature.state != "up":
         text, menus, controls = lines(text, _WHILE_DOWN[creature.state] if creature.is_character else ""), [], []
+    elif fight.map:
+        controls.append(move_button(table, creature))
     if scene.has_turn(creature):
         controls += turn_controls(fight, creature)[:-1] if creature.state == "dying" and creature.is_character else []
         controls.append(button("End turn", panel_id(table, "done", turn_token(fight))))
@@ -264,7 +323,9 @@ def go(table: Table, creature: Creature, serial: int) -> Reply | str:
     if choice.targets and not targets:
         return "That target is already down or gone, so nothing was done."
     _keep(table, creature, choice, used=True)
-    done = perform(table, creature, offer.action.toggled(choice.toggles), targets)
+    if choice.offer in _MOVES:
+        return moving.advance(table, creature, targets[0]) if targets else moving.chooser(table, creature)
+    done = perform(table, creature, _on_the_map(table, creature, offer, choice.toggles, targets), targets)
     name = offer.action.name
     if creature.id in table.scene.places and table.scene.now(creature).effect(name) and not creature.effect(name):
         _keep(table, creature, PanelChoice(), used=True)  # After a Rage, nobody wants another: back to the weapon.
@@ -274,15 +335,23 @@ def go(table: Table, creature: Creature, serial: int) -> Reply | str:
 def suggest(table: Table, creature: Creature) -> str:
     """Sets the panel to what the forecast would do now, and says so."""
     scene = table.scene.copy()
-    scene.rng = random.Random(table.interaction.id)
+    scene.rng, scene.fight = random.Random(table.interaction.id), table.fight.but(map=None)
+    field = Battlefield.of(table.scene, creature)
     standing = [each for each in scene.combatants() if each.state == "up"]
     friends, foes = ([each for each in standing if (each.side == creature.side) == own] for own in (True, False))
     tactics = Tactics(scene, _SUGGESTING_TRIES)
-    choices = tactics.choices(scene, creature, friends, tactics.in_order(scene, creature, foes)) if foes else ()
-    for offer, targets in choices:
+    foes = tactics.in_order(scene, creature, foes) if foes else []
+    if field:
+        foes.sort(key=lambda each: field.feet(field.space(creature), field.space(each)))
+    for offer, targets in tactics.choices(scene, creature, friends, foes) if foes else ():
+        if field and not _is_possible(table, creature, offer, targets):
+            continue
         key = next(key for key, each in play.offers(creature).items() if each.label == offer.label)
         _keep(
             table, creature, _choice(table, creature).but(offer=key, toggles=(), targets=tuple(c.id for c in targets))
         )
         return "💡 Suggested below. Confirm it, or change it."
+    if field and foes and not creature.is_character:
+        _keep(table, creature, _choice(table, creature).but(offer=_ADVANCE, toggles=(), targets=(foes[0].id,)))
+        return "💡 Nobody is in reach, so it should close in. Confirm that below, or change it."
     return "There is nothing for it to do."

@@ -38,7 +38,12 @@ def _as_strike(monster: Creature, attack: Action) -> Action:
 
 
 async def act(
-    interaction: Interaction, target: str | None, secret: bool, who: str | None = None, **typed: object
+    interaction: Interaction,
+    target: str | None,
+    secret: bool,
+    who: str | None = None,
+    at: str | None = None,
+    **typed: object,
 ) -> Reply:
     """The user's character, or the creature that `who` names, does the Action that these options make."""
     action = Action.model_validate({name: value for name, value in typed.items() if value is not None})
@@ -46,7 +51,7 @@ async def act(
     def do(table: Table) -> Reply:
         actor = targets.acting(table, who)
         done = _as_strike(actor, action) if action.kind == "attack" and actor.profile.monster else action
-        reply = perform(table, actor, done, targets.find(table, target), secret)
+        reply = perform(table, actor, targets.aimed_at(table, actor, done, at), targets.find(table, target), secret)
         # Discord shows a public reply's options, which would give away the name that it had while hidden.
         return Reply("Done.", private=True, then=[reply]) if actor.hidden and not reply.private else reply
 
@@ -121,7 +126,7 @@ class Rolls(commands.Cog, description="Play from the sheet"):
         who: Text | None = None,
     ) -> Reply:
         how = {"mode": mode, "bonus": bonus, "dc": dc, "grip": grip, "options": options, "damage": damage}
-        return await act(interaction, target, secret, who, kind="attack", name=weapon, **how)
+        return await act(interaction, target, secret, who, None, kind="attack", name=weapon, **how)
 
     @app_commands.autocomplete(tier=completion.tiers, slot=completion.tiers)
     @app_commands.autocomplete(
@@ -130,6 +135,7 @@ class Rolls(commands.Cog, description="Play from the sheet"):
         metamagic=from_sheet("metamagic", True),
         choice=from_sheet("choice"),
         who=completion.who,
+        at=completion.places(),
     )
     @command(
         "Cast a spell, and apply what it does.",
@@ -139,6 +145,7 @@ class Rolls(commands.Cog, description="Play from the sheet"):
         metamagic="Such as: empowered, silent",
         choice="The energy, curse or creature. Left out: you are asked",
         slot="5e: the slot's level, or 0 for a ritual. Left out: the lowest",
+        at="On a map: the square or the creature to aim its area at",
         **_OPTIONS,
     )
     async def cast(
@@ -155,10 +162,13 @@ class Rolls(commands.Cog, description="Play from the sheet"):
         choice: Text | None = None,
         who: Text | None = None,
         slot: int | None = None,
+        at: Text | None = None,
     ) -> Reply:
         tier = tier if slot is None else slot
         how = {"mode": mode, "bonus": bonus, "dc": dc, "tier": tier, "metamagic": metamagic}
-        return await act(interaction, target, secret, who, kind="cast", name=spell, choices=choice and [choice], **how)
+        return await act(
+            interaction, target, secret, who, at, kind="cast", name=spell, choices=choice and [choice], **how
+        )
 
     @app_commands.autocomplete(
         name=from_sheet("use"), target=completion.targets, choice=from_sheet("choice"), who=completion.who

@@ -12,7 +12,9 @@ from cogs.play.table import Table, look, scene_of
 from cogs.play.targets import ME, acting, playable
 from cogs.sheets.effect_text import time_left
 from rules.engine.actions import Action
+from rules.engine.battlefield import Battlefield
 from rules.engine.character import CharacterProfile
+from rules.engine.grid.squares import square_named
 from rules.engine.scene import Scene
 from rules.engine.targets import named
 from rules.errors import RuleError
@@ -116,3 +118,19 @@ async def effects_in_force(interaction: Interaction, text: str) -> Choices:
         seats = [seat for seat in await access.party(interaction) if fold(seat.name) == whose] if whose else []
         effects += active_sheet(await access.read(interaction, seats[0].user_id if seats else None)).character.effects
     return offer(narrowed(text, {effect.name: time_left(effect) for effect in effects}))
+
+
+def places(**more: str) -> Completer:
+    """The square that is typed, and those whose places the user knows. `more` are other words, with their glosses."""
+
+    async def complete(interaction: Interaction, text: str) -> Choices:
+        scene, is_gm = await fight_here(interaction)
+        if (field := Battlefield.of(scene)) is None:
+            return []
+        known = field.present(hidden_too=True) if is_gm else field.in_sight()
+        names = {each.name: f"at {field.space(each).corner}" for each in known if each.state != "dead"}
+        square = square_named(text)
+        typed = {str(square): ""} if square and square in field.terrain.whole else {}
+        return offer(typed | narrowed(text, names | more))
+
+    return complete

@@ -1,23 +1,25 @@
 """A creature's action, from a command or a tap; and the question that it may stop at, with the buttons that answer."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cogs.core import actions
 from cogs.core.client import Interaction
 from cogs.core.controls import ANYONE, TURN_PAGE, Control, Style, button, chosen, menu, option, view
 from cogs.core.replies import Reply
 from cogs.core.text import bold, escape, mention
-from cogs.play import reactions, targets, tickets
+from cogs.play import aiming, reactions, targets, tickets
 from cogs.play.results import conclude, gear_button
 from cogs.play.table import Table, at_table
 from rules.engine import play
 from rules.engine.actions import Action, Question
+from rules.engine.battlefield import Battlefield
 from rules.engine.character import CharacterProfile
 from rules.engine.creature import Creature
 from rules.errors import RuleError
 from rules.model import Model
 
-_NOBODY, _ASK_GM = "nobody", "ask"
+_NOBODY, _ASK_GM, _MOVE = "nobody", "ask", "move"
 _MOST_BUTTONS = 25
 
 
@@ -44,7 +46,7 @@ def perform(
         if not aimed and actor.state == "up" and actor.profile.covers_party(action):
             aimed = targets.party(table, actor)
     scene, untouched = table.scene, table.scene.copy()
-    scene.withhold = secret and any(each.id != actor.id for each in aimed)
+    scene.withhold = secret and (bool(action.at) or any(each.id != actor.id for each in aimed))
     table.require_admitted(actor, aimed)
     if action.kind == "cast" and not scene.fight:
         table.load_party()  # A misfire needs their names, and to start again for them would roll the dice again.
@@ -86,14 +88,24 @@ def _choice_menu(table: Table, question: Question, ticket: str, page: int = 0) -
     return menu("Pick one", actions.CHOOSE.id(table.user_id, ticket, ""), options, page)
 
 
+def move_and(action: Action) -> str:
+    """The label of a button that walks into reach first."""
+    verbs = {"attack": "attack", "strike": "attack", "cast": "cast"}
+    return f"Move and {verbs.get(action.kind, 'do it')}"
+
+
 def _ask(table: Table, actor: Creature, question: Question, ticket: str, secret: bool) -> Reply:
     def answering(label: str, answer: object) -> Control:
         return button(label, actions.CHOOSE.id(table.user_id, ticket, answer), Style.primary)
 
+    if question.about == "aim":
+        return aiming.preview(table, actor, question, ticket)
     if len(question.answers) > _MOST_BUTTONS:
         return Reply(escape(question.text), private=True, view=view([_choice_menu(table, question, ticket)]))
     buttons = [answering(each[0].upper() + each[1:], number) for number, each in enumerate(question.answers)]
     if question.about == "overrule":
+        if question.move_to:
+            buttons.append(answering(move_and(question.action), _MOVE))
         buttons += gear_button(table, actor, question.mend) if question.mend else []
         buttons += (
             [answering("Attack anyway" if question.action.kind == "attack" else "Do it anyway", 0)]
@@ -109,6 +121,9 @@ def _ask(table: Table, actor: Creature, question: Question, ticket: str, secret:
 
 def _nearby(table: Table, caster: Creature) -> dict[str, str]:
     """Whom a spell might stray to: names by id."""
+    if field := Battlefield.of(table.scene, caster):
+        known = [each for each in field.in_sight() if each.id != caster.id and each.state != "dead"]
+        return {c.id: c.name for c in sorted(known, key=lambda c: field.feet(field.space(caster), field.space(c)))}
     if table.scene.fight:
         return {
             each.id: each.name for each in table.scene.combatants() if each.id != caster.id and each.state != "dead"
@@ -150,7 +165,17 @@ async def _answer(interaction: Interaction, ticket: str, answer: str) -> Reply:
             asks = f"{bold(actor.name)} asks to go ahead all the same. {escape(question.text)}"
             asking = " ".join([*map(mention, gms), asks])
             return Reply("A GM has been asked.", replaces=True, then=[Reply(asking, view=allow, pings=gms)])
+        if (looking := picked or answer).startswith(aiming.LOOK):
+            shown = aiming.preview(table, actor, question, ticket, looking.removeprefix(aiming.LOOK))
+            return replace(shown, replaces=True)
         table.edit.remove_ticket()
+        if question.about == "aim":
+            done = perform(table, actor, question.answered(answer), (), stopped.secret)
+            return Reply(f"-# Aimed at {answer}.", replaces=True, then=[done])
+        if answer == _MOVE:
+            aimed = [tickets.creature(table, key) for key in stopped.targets]
+            done = perform(table, actor, question.action.but(move_to=question.move_to), aimed, stopped.secret)
+            return Reply(f"-# Moving to {question.move_to}.", replaces=True, then=[done])
         if question.about == "nearest":
             return _strayed(table, actor, stopped, picked)
         if question.about == "overrule":

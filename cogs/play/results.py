@@ -13,6 +13,7 @@ from cogs.core.undo import UndoButton
 from cogs.play import tickets
 from cogs.play.change_text import hit_points
 from cogs.play.narration import narrate
+from cogs.play.opportunities import opportunities
 from cogs.play.prompts import defend_at_once, prompts
 from cogs.play.table import Table
 from cogs.play.turn_buttons import fight_button, turn_controls
@@ -150,7 +151,7 @@ def conclude(
     rows = [[*next_moves, *_undo(table, changed, undo), *mends][:5], list(controls), _for_the_dead(table)]
     hint, told = _for_the_dying(table, changed) if hints else ("", [])
     text = lines(said, *narrate([each for each in events[skip:] if table.discreet or not each.who.hidden]), note, hint)
-    asking = prompts(table)
+    asking = [*prompts(table), *opportunities(table)]
     if secret:
         reply = _in_secret(table, text, rows)
         for each in asking:

@@ -16,6 +16,7 @@ from db.entry import Entry
 from db.roster import Roster
 from db.rows import ActiveCharacter
 from db.undo import save_fight_with_step
+from rules.engine.battlefield import Battlefield
 from rules.engine.character import Hero
 from rules.engine.creature import Creature
 from rules.engine.events import Happened, Joined
@@ -205,6 +206,8 @@ class Table:
         self.store()
         if self.scene.fight is None:
             return edit.end_fight() if edit.fight else None
+        if field := Battlefield.of(self.scene):
+            field.settle()
         fight = self.scene.stored_fight()
         if self.rules.nudge_seconds and waiting_mark(fight) != (edit.fight and waiting_mark(edit.fight)):
             remind(edit, Reminder(channel_id=self.channel_id, mark=waiting_mark(fight)))

@@ -4,8 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from cogs.play.table import Table
+from rules.engine.actions import Action
+from rules.engine.battlefield import Battlefield
 from rules.engine.character import CharacterProfile
 from rules.engine.creature import Creature
+from rules.engine.grid.squares import Square, square_named
 from rules.engine.targets import named, partly_named
 from rules.errors import RuleError
 from rules.names import MAX_NAME, called, did_you_mean, fold, listing, split_names, tidy, words
@@ -194,3 +197,25 @@ def acting(table: Table, who: str | None) -> Creature:
         )
     table.discreet |= first.hidden
     return first
+
+
+def square_or_combatant(table: Table, text: str) -> Square | Creature:
+    """On the fight's map. A whole name comes before a square that is typed the same."""
+    terrain = Battlefield(table.scene).terrain
+    is_a_square = square_named(text) and not named(table.scene, text, table.is_gm)
+    return terrain.square(text) if is_a_square else combatant(table, text)
+
+
+def aimed_at(table: Table, actor: Creature, action: Action, at: str | None) -> Action:
+    """With a command's `at`: a square, or someone whose place the user knows."""
+    if at is None:
+        return action
+    if (field := Battlefield.of(table.scene, actor)) is None:
+        raise RuleError(f"at is for a fight with a map, and {actor.name} is in none here. Name a target instead.")
+    place = square_or_combatant(table, at)
+    if isinstance(place, Creature) and not table.is_gm and place.id not in [each.id for each in field.in_sight()]:
+        raise RuleError(f"{place.name} is out of sight. Name a square instead.")
+    if isinstance(place, Creature):
+        own = field.space(place)
+        place = own.corner.plus(own.side // 2, own.side // 2)
+    return action.but(at=str(place))

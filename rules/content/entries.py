@@ -109,7 +109,7 @@ class Spell(Ability):
     casting_time: str = "1 action"
     """How long it takes to cast, in words. One that takes a round or more cannot be quickened."""
     range: str = "close"
-    """How far it reaches, in words. The bot shows this, and does not measure it. A `personal` spell has no potion."""
+    """How far it reaches, in words. A map goes by `feet`. A `personal` spell has no potion."""
     duration: str = Field(default_factory=lambda spell: spell.get("lasts") or "instantaneous")
     """How long it lasts, in words for `/lookup`. The bot goes by `lasts`, and shows that if this is left out."""
     defence: str = Field(default_factory=lambda spell: _DEFENCES.get(spell.get("against"), "none"))
@@ -197,6 +197,8 @@ class WeaponProperty(Model):
     """Notation that follows its damage dice."""
     ends: int = 1
     """How many of them attack."""
+    reach: dict[str, tuple[int, int]] = Field(default_factory=dict)
+    """The least and the most feet that it strikes at on a map, by the weapon's name or else by `any`."""
     thrown: bool = False
     two_handed: bool = False
     light: bool = False

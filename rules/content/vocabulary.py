@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from rules.content.abilities import DamageSpec
+from rules.content.abilities import DamageSpec, Size
 from rules.content.formulas import plain_dice
 from rules.content.modifiers import spelled
 from rules.errors import RuleError
@@ -19,6 +19,24 @@ Rest = Literal["pause", "respite"]
 _RESTS: dict[Rest, str] = {"pause": "short rest", "respite": "long rest"}
 PHYSICAL = ("bludgeoning", "piercing", "slashing")
 _SAVES = {f"{key} save": f"{key.title()} save" for key in ATTRIBUTES}
+
+
+class GridRules(Model):
+    """What a game does differently on a battle map."""
+
+    long_diagonals: bool = False
+    """Every second diagonal is 10 ft."""
+    areas_by_steps: bool = False
+    """A square is in an area if its far corner is, counted in steps, and a cone is a quarter circle. Otherwise it is
+    in if its center is in the true shape."""
+    crowds_slow: bool = False
+    """A friend's space is difficult ground too, and no foe is passed for being Tiny or helpless."""
+    reach: dict[Size, int] = Field(default_factory=dict)
+    """The feet that a monster of each size reaches, where that is over 5 and its attack does not say."""
+    into_melee: int = 0
+    """For a shot at someone who is beside the attacker's ally. With 0, a foe beside the attacker gives disadvantage."""
+    opportunity_needs: str = ""
+    """The talent without which nobody attacks a foe that leaves its reach. That attack then takes its action."""
 
 
 class Vocabulary(Model):
@@ -68,6 +86,7 @@ class Vocabulary(Model):
     """The condition that one at 0 hit points defends with."""
     at_zero: dict[Attribute, str] = Field(default_factory=dict)
     """The condition that the loss of a whole score brings, if it is not `down`."""
+    grid: GridRules = GridRules()
     order: Literal["story", "initiative"] = "initiative"
     rests: dict[Rest, str] = Field(default_factory=_RESTS.copy)
     no_hit_points: str = "{name} has no hit points yet. Its player gives it some: /character set hp 24"

@@ -10,6 +10,8 @@ from rules.model import Model
 
 Aim = Literal["foes", "friends", "nobody"]
 Grip = Literal["two hands", "thrown"]
+ASK = "?"
+"""For `Action.at`: if it has an area, that is to be shown before it is done."""
 
 
 class Action(Model):
@@ -34,6 +36,12 @@ class Action(Model):
     effect: str = ""
     cover: int = 0
     feet: int | None = None
+    at: str = ""
+    """On a map: the square that its area is aimed at."""
+    move_to: str = ""
+    """On a map: the square that its actor walks to first."""
+    provoked: bool = False
+    """It is one attack, on a creature that has left its actor's reach."""
     together: tuple[str, ...] = ()
     """The ids of other monsters of its kind, who strike with it."""
     answering: bool = False
@@ -68,13 +76,18 @@ class Action(Model):
 class Question(Model):
     """An action has stopped until somebody says more. It can be stored."""
 
-    about: Literal["choice", "item", "nearest", "overrule"]
+    about: Literal["choice", "item", "nearest", "overrule", "aim"]
     text: str
     action: Action
     answers: tuple[str, ...] = ()
     """None for `nearest`, whose answer is a creature, or for `overrule`."""
     mend: str = ""
     """For `overrule`: the item that would make it needless, if it were carried and worn."""
+    move_to: str = ""
+    """For `overrule`: a square that the actor can walk to, and do it from."""
+    shape: str = ""
+    feet: int | None = None
+    """These two are for `aim`, as the ability has them. The action's `at` is the suggested answer."""
 
     def answered(self, answer: str = "") -> Action:
         """The action that goes on from here."""
@@ -83,6 +96,7 @@ class Question(Model):
             "item": {"name": answer},
             "nearest": {"strayed": True},
             "overrule": {"overruled": True},
+            "aim": {"at": answer},
         }
         return self.action.but(**changes[self.about])
 

@@ -230,6 +230,10 @@ class CharacterProfile(Profile, Generic[S]):
         return self.own("initiative") if self.own_name("initiative") else self.roll("dex", "initiative")
 
     @property
+    def melee_attack(self) -> tuple[Action, int]:
+        return self.form_profile.melee_attack if self.form_profile else super().melee_attack
+
+    @property
     def speed_parts(self) -> Stat:
         if self.form:
             return self.stats.of("speed", base=[Modifier("speed", self.form.speed, self.form.short_name)])

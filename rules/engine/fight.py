@@ -9,6 +9,7 @@ from rules.character.effect import MAX_EFFECTS, Effect
 from rules.character.model import Health
 from rules.character.trade import MAX_LOTS, Lot
 from rules.content.monsters import Monster
+from rules.engine.grid.battle_map import BattleMap
 from rules.engine.outcomes import Waiting
 from rules.fields import EntryName
 from rules.model import Model
@@ -114,6 +115,7 @@ class Fight(Model):
     numbered: dict[str, int] = Field(default_factory=dict)
     """By a monster's name, how many have been seen."""
     waiting: dict[int, Waiting] = Field(default_factory=dict, max_length=MAX_WAITING)
+    map: BattleMap | None = None
     gm: int | None = None
     """Who started it, and is told when it is a GM's move."""
     board: int | None = None
@@ -144,6 +146,7 @@ class Fight(Model):
         gone = {*ids, *(each.id for each in self.combatants if each.master in ids)}
         return self.but(
             combatants=tuple(each for each in self.combatants if each.id not in gone),
+            map=self.map and self.map.without(gone),
             turn=None if self.turn in gone else self.turn,
             acted=(*self.acted, self.turn) if self.turn in gone else self.acted,
             waiting={key: each for key, each in self.waiting.items() if each.target not in gone},

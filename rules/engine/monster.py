@@ -102,6 +102,15 @@ class MonsterProfile(Profile):
         )
         return self.feet_of(stat)
 
+    @cached_property
+    def melee_attack(self) -> tuple[Action, int]:
+        for offer in self.offers().values():
+            own = self.ability(offer.action.name)[1]
+            if not own.series and not own.when and "melee" in (use := self.use_of(offer.action)).occasions:
+                feet = None if use.ability.long_feet else use.ability.feet
+                return offer.action, feet or self.words.grid.reach.get(self.size, 5)
+        return Action(kind="strike"), 0
+
     def bonus(self, name: str, attribute: Attribute | None) -> int:
         """For a check or a save: its entry's own, or else its attribute's, or else what its poor save comes to."""
         monster = self.monster

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from rules.engine import checks, effects, forms, joining, strikes, turns
-from rules.engine.actions import Action, Offer, Question
+from rules.engine import aiming, budget, checks, effects, forms, joining, movement, strikes, turns, zones
+from rules.engine.actions import ASK, Action, Offer, Question
+from rules.engine.battlefield import Battlefield
 from rules.engine.character import CharacterProfile
 from rules.engine.creature import Creature
 from rules.engine.events import Happened, Noted
@@ -32,6 +33,19 @@ def kin(scene: Scene, monster: Creature) -> list[Creature]:
     return [c for c in alike if c.id != monster.id and c.state == "up" and (c.id in acted) == (monster.id in acted)]
 
 
+def _with_the_rest(
+    scene: Scene, actor: Creature, action: Action, aimed: Sequence[Creature], number: int
+) -> Question | None:
+    """On a map, each after the first goes for the nearest, and walks up to it."""
+    if not number or not (field := Battlefield.of(scene, actor, *aimed)):
+        return act(scene, actor, action, [aimed[number % len(aimed)]])
+    target = min(aimed, key=lambda each: field.feet(field.space(actor), field.space(each)))
+    question = act(scene, actor, action.but(move_to=""), [target])
+    return (
+        act(scene, actor, action.but(move_to=question.move_to), [target]) if question and question.move_to else question
+    )
+
+
 def _together(scene: Scene, first: Creature, action: Action, targets: Sequence[Creature]) -> Question | None:
     """The targets are shared out. If it is the turn of one of them, it is the turn of all."""
     every, alone = (
@@ -46,7 +60,7 @@ def _together(scene: Scene, first: Creature, action: Action, targets: Sequence[C
             break
         if scene.now(each).state != "up" or effects.forbids(scene.now(each).profile, ("attacks",)):
             scene.tell(Happened(each, "cannot strike"))
-        elif question := act(scene, scene.now(each), alone, [aimed[number % len(aimed)]]):
+        elif question := _with_the_rest(scene, scene.now(each), alone, aimed, number):
             if not number:
                 return question.but(action=question.action.but(together=action.together))
             scene.tell(Noted(each, question.text))
@@ -109,7 +123,41 @@ def act(scene: Scene, actor: Creature, action: Action, targets: Sequence[Creatur
         _draw_in(scene, actor, action, targets)
         if actor.id in scene.places and (targets or action.kind not in ("check", "defend")):
             scene.actor = actor
+    if scene.fight and scene.fight.map and actor.id in scene.places and not action.strayed:
+        return _on_the_map(Battlefield(scene), scene.now(actor), action, targets)
+    if action.at not in ("", ASK) and not action.strayed:
+        raise RuleError(f"{actor.name} is on no map, so there is no square to aim at. Name a target instead.")
+    return _perform(scene, actor, action, targets)
+
+
+def _perform(scene: Scene, actor: Creature, action: Action, targets: Sequence[Creature]) -> Question | None:
     actor, targets = scene.now(actor), [scene.now(each) for each in targets]
     if action.kind == "strike" and (form := forms.attacker(actor)):
         return strikes.strike(scene, actor, form, action, targets)
     return actor.profile.perform(scene, actor, action, targets)
+
+
+def _on_the_map(field: Battlefield, actor: Creature, action: Action, targets: Sequence[Creature]) -> Question | None:
+    """It walks first, if it is to. What is out of reach leaves the scene as it was."""
+    scene, before, told = field.scene, field.scene.copy(), list(field.scene.events)
+    if action.move_to and action.move_to != str(field.space(actor).corner):
+        path = movement.way_to(field, actor, field.terrain.square(action.move_to))
+        if path[-1].feet > (left := budget.feet_left(scene, actor)):
+            raise RuleError(f"{action.move_to} is {path[-1].feet} ft away now, and {actor.name} has {left} ft left.")
+        if not zones.move(field, actor, path):
+            return None
+    if action.provoked and (reason := movement.why_no_opportunity(field, actor)):
+        raise RuleError(reason)
+    scene.doing, scene.doing_since = action, len(scene.events)
+    try:
+        question = _perform(scene, actor, action, targets)
+    except aiming.Stopped as stopped:
+        vars(scene).update(vars(before), events=told)
+        return stopped.question
+    scene.doing = None
+    if action.provoked:
+        scene.progress, scene.spent[actor.id] = before.progress, before.spent.get(actor.id, {})
+        budget.spend(scene, actor, "reaction")
+        cost = "its action" if field.rules.opportunity_needs else "its reaction"
+        scene.tell(Noted(actor, f"An opportunity attack, which takes {cost}."))
+    return question

@@ -3,14 +3,17 @@
 With no map, two creatures are beside each other once either has attacked the other in melee, until it attacks another.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
+from rules.engine import aiming, movement
+from rules.engine.battlefield import THREE_QUARTERS, Battlefield
 from rules.engine.creature import Creature
-from rules.engine.events import Happened
+from rules.engine.events import Happened, Noted
 from rules.engine.rolls import RollOptions
 from rules.engine.scene import Scene
+from rules.engine.use import Use
 
 
 class Placement(NamedTuple):
@@ -24,11 +27,68 @@ class Placement(NamedTuple):
 _PLAIN = Placement()
 
 
-def placement(scene: Scene, actor: Creature, target: Creature, ability: Ability, options: RollOptions) -> Placement:
-    """By the cover and the distance that were typed."""
+def placement(scene: Scene, actor: Creature, target: Creature, use: Use, options: RollOptions) -> Placement:
+    """By the map, or with none, by the cover and the distance that were typed."""
+    if scene.fight and scene.fight.map and (field := Battlefield.of(scene, actor, target)):
+        return _on_the_map(field, actor, target, use, options) if actor.id != target.id else _PLAIN
     if not options.cover and options.feet is None:
         return _PLAIN
-    return Placement(() if options.feet is None else scene.game.at_range(ability, options.feet), options.cover)
+    return Placement(() if options.feet is None else scene.game.at_range(use.ability, options.feet), options.cover)
+
+
+def _on_the_map(field: Battlefield, actor: Creature, target: Creature, use: Use, options: RollOptions) -> Placement:
+    """It tells what applies. Cover that was typed stands, if it is the better."""
+    scene, words, ability = field.scene, actor.profile.words, use.ability
+    if ability.when or ability.against not in (*words.attacked, words.halves_damage):
+        return _PLAIN
+    cover = field.cover(scene.area_from or field.space(actor), field.space(target), scene.area_from is None)
+    is_provoked = scene.doing and scene.doing.provoked
+    cover = max(options.cover, 0 if is_provoked else min(cover, THREE_QUARTERS))
+    parts = _for_an_attack(field, actor, target, use) if ability.against in words.attacked and not is_provoked else []
+    said = [f"{each.source} ({each.amount or each.how})".replace("-", "−") for each in parts]
+    said += [f"{'three-quarters' if cover == THREE_QUARTERS else 'half'} cover (+{cover})"] if cover else []
+    if said:
+        scene.tell(Noted(target, f"On {target.name}: {', '.join(said)}."))
+    return Placement(tuple(parts), cover)
+
+
+def _for_an_attack(field: Battlefield, actor: Creature, target: Creature, use: Use) -> list[Modifier]:
+    scene, ability, parts = field.scene, use.ability, list[Modifier]()
+    feet = field.feet(field.space(actor), field.space(target))
+    if "melee" not in use.occasions or (ability.long_feet and feet > 5):
+        if ability.long_feet:
+            parts += scene.game.at_range(ability, min(feet, ability.long_feet))
+        threats = [each for each in field.near(actor, 5) if each.side != actor.side and _can_act(each)]
+        if not field.rules.into_melee and threats:
+            parts.append(Modifier("attack", source="a foe beside", how="disadvantage"))
+        elif field.rules.into_melee and has_an_ally_beside(scene, actor, target):
+            is_precise = actor.profile.stats.can("shoot into melee")
+            parts += [] if is_precise else [Modifier("attack", field.rules.into_melee, "into melee")]
+    if field.is_in_the_dark(target, actor):
+        parts.append(Modifier("attack", source="a target in the dark", how="disadvantage"))
+    if field.is_in_the_dark(actor, target):
+        parts.append(Modifier("attack", source="unseen in the dark", how="advantage"))
+    return parts
+
+
+def _can_act(creature: Creature) -> bool:
+    return creature.state == "up" and not creature.profile.stats.source("no", "actions")
+
+
+def require_reach(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature]) -> None:
+    """`run` sees to this. A game calls it first if it rolls anything before that."""
+    if scene.doing:
+        aiming.check(Battlefield(scene), actor, use, targets, scene.doing)
+
+
+def reached(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature]) -> Sequence[Creature] | None:
+    """On a map: those of its targets that are in reach, or those in its area. None if it comes to nothing."""
+    field = Battlefield(scene)
+    assert scene.doing
+    found, region = aiming.reached(field, actor, use, targets, scene.doing)
+    if region is not None and use.ability.zone and not scene.withhold:
+        aiming.lay_zone(field, actor, use, region, found or ())
+    return found
 
 
 def engage(scene: Scene, actor: Creature, target: Creature) -> None:
@@ -39,6 +99,8 @@ def engage(scene: Scene, actor: Creature, target: Creature) -> None:
 
 def near(scene: Scene, creature: Creature, feet: int = 5) -> list[Creature]:
     """The others that are alive and within so many feet of it."""
+    if scene.fight and scene.fight.map and (field := Battlefield.of(scene, creature)):
+        return field.near(creature, feet)
     beside = [key for key, target in scene.engaged.items() if target == creature.id]
     keys = dict.fromkeys([*beside, scene.engaged.get(creature.id, "")])
     return [scene.creatures[key] for key in keys if key in scene.places and scene.creatures[key].state != "dead"]
@@ -47,9 +109,11 @@ def near(scene: Scene, creature: Creature, feet: int = 5) -> list[Creature]:
 def has_an_ally_beside(scene: Scene, actor: Creature, target: Creature) -> bool:
     """Whether another on the attacker's side, who can act, is beside the target."""
     allies = (each for each in near(scene, target) if each.side == actor.side and each.id != actor.id)
-    return any(each.state == "up" and not each.profile.stats.source("no", "actions") for each in allies)
+    return any(map(_can_act, allies))
 
 
 def push(scene: Scene, target: Creature, source: str, feet: int) -> None:
     """Away from the creature whose id is `source`; a negative number pulls."""
-    scene.tell(Happened(scene.now(target), f"is {'pushed' if feet > 0 else 'pulled'} {abs(feet)} ft"))
+    if source in scene.places and (field := Battlefield.of(scene, target)):
+        return movement.push(field, scene.now(target), scene.creatures[source], feet)
+    return scene.tell(Happened(scene.now(target), f"is {'pushed' if feet > 0 else 'pulled'} {abs(feet)} ft"))

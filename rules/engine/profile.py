@@ -1,5 +1,6 @@
 """A creature's numbers, and what it can do. Each game says how they follow from a sheet or a stat block."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import wraps
@@ -142,6 +143,24 @@ class Profile(ABC):
     @property
     @abstractmethod
     def speed(self) -> int: ...
+
+    @property
+    def flies(self) -> bool:
+        return self.stats.of("fly").total > 0 or any(
+            each and each.speeds.get("fly") for each in (self.monster, self.form)
+        )
+
+    @cached_property
+    def darkvision(self) -> int:
+        """How far it can do without light, in feet."""
+        traits = (re.match(r"(?i)darkvision ([0-9]+)", each) for each in (self.sheet.race.traits if self.sheet else ()))
+        own = self.monster.senses.values() if self.monster else (int(each[1]) for each in traits if each)
+        return max([self.stats.of("darkvision").total, *own])
+
+    @property
+    def melee_attack(self) -> tuple[Action, int]:
+        """What it strikes with when a foe leaves its reach, and that reach in feet."""
+        return Action(kind="attack"), 5
 
     @abstractmethod
     def check(self, text: str, occasions: frozenset[str] = frozenset(), attribute: str = "") -> NamedStat:

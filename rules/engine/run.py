@@ -1,5 +1,6 @@
 """The one function that runs an ability: who is reached, who rolls against what, and what each target gets."""
 
+import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import cycle, islice
@@ -48,6 +49,35 @@ def run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], op
 
     What needs a player's roll or consent is left in the scene as an `Offered` event, for `hits.answer`.
     """
+    if scene.doing and not use.ability.when:
+        return _run_on_map(scene, actor, use, targets, options)
+    return _run(scene, actor, use, targets, options)
+
+
+def _run_on_map(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], options: RollOptions) -> bool:
+    reached = positions.reached(scene, actor, use, targets)
+    if reached is None:
+        return False
+    unnamed = [each for each in reached if each.hidden and each not in targets]
+    may_have_hit = _run(scene, actor, use, [each for each in reached if each not in unnamed], options)
+    if unnamed:
+        run_unseen(scene, actor, use, unnamed)
+    scene.area_from = None
+    return may_have_hit
+
+
+def run_unseen(scene: Scene, actor: Creature, use: Use, hidden: Sequence[Creature]) -> None:
+    """On hidden foes that an area has caught. It has dice of its own and tells nothing, so no reply gives them away."""
+    once = use.ability.but(concentration=False, song=False, zone=False, repeats=None, drains=False, leeches=False)
+    told, rng = scene.events, scene.rng
+    scene.events, scene.rng = [], random.Random()
+    for target in hidden:
+        if pending := _Running(scene, actor, replace(use, ability=once), PLAIN).at(target):
+            hits.answer(scene, target, [pending])
+    scene.events, scene.rng = told, rng
+
+
+def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], options: RollOptions) -> bool:
     running, ability = _Running(scene, actor, use, options), use.ability
     sustained = "song" if ability.song else "concentration" if ability.concentration else None
     aimed: Sequence[Creature | None] = list(running.within_pool(targets)) if ability.hit_dice_pool else targets
@@ -342,7 +372,7 @@ class _Running:
             self.scene.tell(Happened(target, "has too many hit points for all of it"))
             return self._missed(target, ability, False, [])
         if target:
-            self.place = positions.placement(self.scene, self.actor, target, ability, self.options)
+            self.place = positions.placement(self.scene, self.actor, target, self.use, self.options)
             if "melee" in self.use.occasions:
                 positions.engage(self.scene, self.actor, target)
         first: list[Check] = []

@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, cast
 from rules.character.model import Companion
 from rules.content.book import Book
 from rules.content.monsters import Monster
+from rules.engine.actions import Action
 from rules.engine.creature import Creature, P
 from rules.engine.events import Event, Hurt, StateChanged
 from rules.engine.fight import Combatant, Fight, Progress, Side
+from rules.engine.grid.squares import Space
 from rules.engine.outcomes import PendingHit
 from rules.errors import RuleError
 from rules.names import fold
@@ -59,6 +61,12 @@ class Scene:
         """Saves that have fallen due in the middle of a change, each with its target's id."""
         self.concentrating = ""
         """The id of one who is casting a spell, and does not have the effect that keeps it going yet."""
+        self.doing: Action | None = None
+        """On a map: the action under way, whose reach is to be checked."""
+        self.doing_since = 0
+        """How many events came before it."""
+        self.area_from: Space | None = None
+        """Where the area that is being run starts."""
         if fight:
             self.spent = {each.id: each.spent for each in fight.combatants if each.spent}
             self.engaged = {each.id: each.engaged for each in fight.combatants if each.engaged}

@@ -1,6 +1,6 @@
 """What happens to a creature by itself as its turn begins and ends."""
 
-from rules.engine import budget, effects, health, hits
+from rules.engine import budget, effects, health, hits, zones
 from rules.engine.creature import Creature
 from rules.engine.events import Rolled
 from rules.engine.outcomes import Damage, HitOutcome
@@ -46,6 +46,8 @@ def as_turn_begins(scene: Scene, creature: Creature) -> None:
 
 
 def as_turn_ends(scene: Scene, creature: Creature) -> None:
+    if scene.fight and scene.fight.map:
+        zones.as_turn_ends(scene, creature)
     if creature.effects:
         _bleed_and_save(scene, creature, "turn end")
     if creature.profile.triggers:

@@ -79,6 +79,8 @@ class Use:
     """What follows each of its hits."""
     when_it_hits: "Callable[[Creature | None, Check], Use] | None" = None
     """Gives the use as it is for a hit, with whatever is paid for only then."""
+    least_feet: int = 0
+    """For a reach weapon, which cannot strike what is nearer."""
     again: bool = False
     """It is aimed once more while it lasts, and is not a new casting."""
 

@@ -56,7 +56,7 @@ class Matchup(NamedTuple):
             each.id: (sheet.character.but(**each.stored, companions=scene.stored_companions(each)), sheet.today)
             for each, sheet in sheets.items()
         }
-        return cls(scene.book, scene.stored_fight(), characters, tuple(added))
+        return cls(scene.book, scene.stored_fight().but(map=None), characters, tuple(added))
 
     def scene(self, rng: random.Random) -> Scene:
         """With every hidden foe in sight, and the hits that were waiting left to be rolled."""

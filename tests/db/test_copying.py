@@ -1,6 +1,7 @@
 """From SQLite to PostgreSQL and back."""
 
 import asyncio
+import secrets
 import shutil
 import sqlite3
 from contextlib import closing
@@ -20,10 +21,13 @@ from rules.campaign import Campaign
 from rules.character.model import Item
 from rules.content.installed import InstalledPacks
 from rules.engine.fight import Combatant, Fight
+from rules.engine.grid.battle_map import BattleMap
+from rules.engine.grid.terrain import Terrain
 from tests.db.support import ANA, SERVER, create
 from tests.support import postgres
 
 RELEASED = sorted((Path(__file__).parents[1] / "released").glob("*/sheetsmith.db"))
+MAP = BattleMap(terrain=Terrain(width=3, height=3))
 _COLUMNS = "SELECT table_name, column_name FROM information_schema.columns WHERE table_schema = current_schema()"
 
 
@@ -42,7 +46,12 @@ def one_of_everything(edit):
     ana = edit.rosters[2]
     ana.save(ana.active, ana.active.character.but(gear=(*ana.active.character.gear, Item(name="Épée 🗡"))), "Added")
     edit.add_ticket([2, 3], 9, "{}")
-    edit.save_fight(Fight(id="one", combatants=(Combatant(id=ana.active.id, side="party", user_id=2),)))
+    edit.save_map_picture(picture := secrets.token_hex(8), "/9j/")
+    edit.save_fight(
+        Fight(
+            id="one", map=MAP.but(picture=picture), combatants=(Combatant(id=ana.active.id, side="party", user_id=2),)
+        )
+    )
     edit.add_fight_step("[]")
     edit.save_document("loot", "pile", "{}")
     edit.log("Something happened.")

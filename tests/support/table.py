@@ -21,7 +21,17 @@ from tests.support.caches import forget_caches
 simcord.Env._settle_internal.__kwdefaults__["idle"] = 0.002
 _TABLES = (
     *("campaigns", "homebrew", "members", "characters", "undo", "history"),
-    *("fights", "fight_users", "fighters", "fight_steps", "tickets", "ticket_users", "documents", "log"),
+    *(
+        "fights",
+        "fight_users",
+        "fighters",
+        "fight_steps",
+        "map_pictures",
+        "tickets",
+        "ticket_users",
+        "documents",
+        "log",
+    ),
     *("directory", "claims", "gms"),
 )
 """All but `interactions`, which holds only the ids of those that changed one of these."""

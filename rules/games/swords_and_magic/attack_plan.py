@@ -143,6 +143,8 @@ def _swings(hero: SwordsNumbers, action: Action, attack: Attack, chosen: list[Mo
     ability = Ability(against=rules.against if rules.against and not damage else "ac")
     if "ranged" in attack.occasions:
         ability = ability.but(feet=attack.range_ft, long_feet=attack.range_ft * (10 if size == "shot" else 5))
+    elif rules.reach:
+        ability = ability.but(feet=attack.reach[1])
     use = Use(
         attack.name,
         ability.but(damage=tuple(damage), effects=tuple(filter(None, riders))),
@@ -150,6 +152,7 @@ def _swings(hero: SwordsNumbers, action: Action, attack: Attack, chosen: list[Mo
         occasions=attack.occasions | {hero.type},
         damage_bonus=damage_bonus,
         least_damage=1,
+        least_feet=attack.reach[0],
         weapon=(*sorted(weapon.damage_types), *sorted(attack.occasions & {"magic", "adamantine"})),
         knocks_out=rules.knocks_out or any(each.to == "knock out" for each in chosen),
     )

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rules.engine import effects, supplies
+from rules.engine import effects, positions, supplies
 from rules.engine.actions import Action, Question
+from rules.engine.battlefield import Battlefield
 from rules.engine.creature import Creature
 from rules.engine.events import Attacked, AttacksLeft, Happened, Noted, Rolled
 from rules.engine.fight import Progress
@@ -17,6 +18,7 @@ from rules.games.swords_and_magic.numbers import SwordsHero
 from rules.games.swords_and_magic.weapons import at_hand, best_weapon
 
 _FRESH = Progress()
+_SNEAK_FEET = 30
 
 
 def attack(scene: Scene, hero: SwordsHero, action: Action, targets: Sequence[Creature]) -> Question | None:
@@ -30,7 +32,9 @@ def attack(scene: Scene, hero: SwordsHero, action: Action, targets: Sequence[Cre
         return question
     counts = hero.id in scene.places and bool(targets) and not scene.withhold
     progress, name = scene.progress.get(hero.id, _FRESH) if counts else _FRESH, planned.swings[0].attack.name
-    goes_on = progress.weapon == name and progress.done < len(planned.swings) + progress.cleave_owed
+    goes_on = (
+        not action.provoked and progress.weapon == name and progress.done < len(planned.swings) + progress.cleave_owed
+    )
     wands = items.prepare(scene, hero, action.but(name=planned.wand), True) if planned.wand and not goes_on else []
     if isinstance(wands, Question):
         return wands.but(action=action) if wands.about == "choice" else items.refuse(wands)
@@ -74,7 +78,8 @@ class _Swinging:
         if targets and not standing:
             return False
         first, announced = self._plan(standing[0] if standing else None), None
-        swings, ammunition = first.swings, first.swings[0].attack.weapon.ammunition
+        swings = first.swings[:1] if self.action.provoked else first.swings
+        ammunition = swings[0].attack.weapon.ammunition
         left = supplies.shots_left(hero, ammunition) if hero.state == "up" else None
         while (self.cleave_owed or self.done < len(swings)) and (standing or not targets):
             if self.shots == left and not self.action.overruled:
@@ -114,7 +119,10 @@ class _Swinging:
 
     def _swing(self, swing: Swing, says_sneak: bool, target: Creature | None) -> None:
         """Sneak Attack goes with the first hit. With no target or dc, nobody can tell which that is."""
-        off_guard = target is not None and target.profile.stats.source("no", "dex bonus", "dex")
+        off_guard = bool(target and target.profile.stats.source("no", "dex bonus", "dex"))
+        if target and (field := Battlefield.of(self.scene, self.hero, target)):
+            is_close = field.feet(field.space(self.hero), field.space(target)) <= _SNEAK_FEET
+            off_guard = is_close and (off_guard or positions.has_an_ally_beside(self.scene, self.hero, target))
         sneaks = not self.sneaked and (says_sneak or off_guard) and (target or self.options.dc is not None)
         use, targets = swing.sneaking if sneaks else swing.use, [target] if target else []
         hit = run(

@@ -22,7 +22,7 @@ from rules.games.swords_and_magic import attacks, items, menus, powers, spells
 from rules.games.swords_and_magic.attack_plan import sneak_dice
 from rules.games.swords_and_magic.numbers import SwordsNumbers, held_form, require_held
 from rules.games.swords_and_magic.skill_text import what_it_does
-from rules.games.swords_and_magic.weapons import Attack, attack_with, best_weapon, find_weapon
+from rules.games.swords_and_magic.weapons import Attack, at_hand, attack_with, best_weapon, find_weapon
 from rules.names import count
 from rules.scores.attributes import ATTRIBUTE_INDEX, NAMES
 
@@ -51,6 +51,14 @@ class SwordsCharacter(SwordsNumbers):
         ):
             return powers.use_power(scene, actor, held_form(self.sheet, action.name), action, targets)
         return super().perform(scene, actor, action, targets)
+
+    @property
+    def melee_attack(self) -> tuple[Action, int]:
+        if self.form_profile:
+            return super().melee_attack
+        ready = (best_weapon(self), *(attack_with(self, arm) for arm in at_hand(self)))
+        attack = next(each for each in ready if "melee" in each.occasions)
+        return Action(kind="attack", name=attack.name), attack.reach[1]
 
     def offers(self, chosen: Action | None = None) -> dict[str, Offer]:
         return menus.offers(self, chosen if chosen and chosen.tier else None) | super().offers()

@@ -8,7 +8,7 @@ from rules.content.abilities import Ability, Boost
 from rules.content.entries import Spell
 from rules.content.modifiers import Modifier
 from rules.content.skills import Skill
-from rules.engine import choosing, effects
+from rules.engine import choosing, effects, positions
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Activated, Noted
@@ -240,6 +240,7 @@ def cast(scene: Scene, hero: SwordsHero, skill: Skill, action: Action, targets: 
         return None
     ability = use.ability
     check_targets(skill.name, ability, hero, targets)
+    positions.require_reach(scene, hero, use, targets)
     failure, stuns = _casting_roll(scene, hero, skill, action, use, casting)
     stunned, works = die(4, scene.rng) if stuns else 0, failure in ("", "Distortion")
     use = replace(use, halved=True) if failure == "Distortion" else use

@@ -53,6 +53,11 @@ class Attack(NamedTuple):
     """How it is made, and what its damage counts as."""
 
     @property
+    def reach(self) -> tuple[int, int]:
+        """In melee: the least and the most feet."""
+        return self.rules.reach.get(self.weapon.name) or self.rules.reach.get("any", (0, 5))
+
+    @property
     def bonuses(self) -> str:
         return "/".join(f"{self.bonus.total + step:+}" for step in self.steps)
 

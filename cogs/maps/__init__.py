@@ -1,0 +1,1 @@
+"""Battle maps as files and pictures. The commands are in cogs/fights."""

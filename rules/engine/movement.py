@@ -1,0 +1,204 @@
+"""Walking across a map, and being pushed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise, takewhile
+
+from rules.engine import budget, effects, joining
+from rules.engine.actions import Action
+from rules.engine.battlefield import TOTAL, Battlefield, side_of
+from rules.engine.creature import Creature
+from rules.engine.events import Event, Happened
+from rules.engine.grid.paths import MAX_FEET, Step, Walk, exits, touching
+from rules.engine.grid.sight import sight_of
+from rules.engine.grid.squares import FEET, NOWHERE, Region, Space, Square, union
+from rules.engine.grid.terrain import Barriers
+from rules.engine.use import SIZES
+from rules.errors import RuleError
+
+_MOST_TRIED = 300
+"""Squares that are looked at for a place to attack from."""
+
+
+@dataclass
+class Provoked(Event):
+    """`who` may attack a creature that has left its reach."""
+
+    target: Creature
+
+
+def _can_pass(field: Battlefield, mover: Creature, other: Creature) -> bool:
+    if other.side == mover.side or abs(SIZES.index(mover.profile.size) - SIZES.index(other.profile.size)) >= 2:
+        return True
+    is_helpless = other.state != "up" or bool(other.profile.stats.source("no", "actions"))
+    return not field.rules.crowds_slow and (is_helpless or _is_tiny(other))
+
+
+def _is_tiny(creature: Creature) -> bool:
+    return SIZES.index(creature.profile.size) <= SIZES.index("tiny")
+
+
+def _walk(field: Battlefield, mover: Creature) -> Walk:
+    """A flier is slowed and stopped by nothing but walls. One who is prone crawls."""
+    others = [] if mover.profile.flies else [each for each in field.present() if each.id != mover.id]
+    slowing = (each for each in others if field.rules.crowds_slow or not (each.side == mover.side or _is_tiny(each)))
+    slow = field.taken_by(slowing) | (NOWHERE if mover.profile.flies else field.terrain.difficult)
+    barred = field.taken_by(each for each in others if not _can_pass(field, mover, each))
+    odd = field.scene.spent.get(mover.id, {}).get("odd diagonal", 0) == 1
+    slow = field.terrain.whole if "Prone" in mover.profile.conditions else slow
+    return Walk(field.terrain, field.space(mover), slow, barred, field.rules.long_diagonals, odd)
+
+
+def way_to(field: Battlefield, mover: Creature, square: Square) -> list[Step]:
+    if square == field.space(mover).corner:
+        raise RuleError(f"{mover.name} is at {square} already.")
+    if square not in field.room_for(mover):
+        there = (c for c in field.in_sight() if c.id != mover.id and c.state != "dead")
+        blocker = next((c for c in there if square in touching(field.space(c).region, side_of(mover))), None)
+        raise RuleError(
+            f"{mover.name} cannot stop at {square}: {blocker.name if blocker else 'something'} is in the way."
+        )
+    if path := _walk(field, mover).to(Region.of([square])):
+        return path
+    raise RuleError(f"{mover.name} has no way to {square}. A GM can put it there with /map place.")
+
+
+def way_to_where(
+    field: Battlefield, mover: Creature, near: Region, suits: Callable[[Space], bool], most: int = MAX_FEET
+) -> list[Step] | None:
+    """To the nearest square that suits. Only those from which it is partly in `near` are tried."""
+    walk, side, start = _walk(field, mover), side_of(mover), field.space(mover).corner
+    untried, tried = field.room_for(mover) & touching(near, side), 0
+    for ring in walk.rings(most):
+        for square in sorted(ring & untried, key=lambda each: (each.x - start.x) ** 2 + (each.y - start.y) ** 2):
+            if suits(Space(square, side)):
+                return walk.back_from(square)
+            if (tried := tried + 1) >= _MOST_TRIED:
+                return None
+        if not (untried := untried - ring):
+            break
+    return None
+
+
+def way_beside(field: Battlefield, mover: Creature, other: Creature) -> list[Step]:
+    space = field.space(other)
+    path = way_to_where(field, mover, space.region.grown(), lambda own: field.wall_cover(own, space) != TOTAL)
+    if path is None:
+        raise RuleError(f"{mover.name} has no way to a free square beside {other.name}.")
+    if not path[1:]:
+        raise RuleError(f"{mover.name} is beside {other.name} already.")
+    return path
+
+
+def within_reach(field: Battlefield, mover: Creature) -> Region:
+    """Where it can stop with the movement that it has left."""
+    rings = _walk(field, mover).rings(min(budget.feet_left(field.scene, mover), MAX_FEET))
+    return (union(rings) & field.room_for(mover)) - Region.of([field.space(mover).corner])
+
+
+def way_away(field: Battlefield, mover: Creature) -> list[Step]:
+    """As far from the nearest foe in sight as its movement takes it."""
+    known = field.present() if mover.is_foe else field.in_sight()
+    danger = field.taken_by(each for each in known if each.side != mover.side and each.state == "up")
+    if not danger:
+        raise RuleError(f"{mover.name} sees no foe to move away from.")
+    walk, room = _walk(field, mover), field.room_for(mover)
+    rings = [ring & room for ring in walk.rings(min(budget.feet_left(field.scene, mover), MAX_FEET))]
+    best, danger = union(rings), touching(danger, side_of(mover))
+    while further := best - (danger := danger.grown() & field.terrain.whole):
+        best = further
+    end = next((square for ring in rings for square in ring & best), None)
+    if end in (None, field.space(mover).corner):
+        raise RuleError(f"{mover.name} can get no further away, with {budget.feet_left(field.scene, mover)} ft left.")
+    assert end
+    return walk.back_from(end)
+
+
+def as_far_as_it_can(field: Battlefield, mover: Creature, path: list[Step]) -> list[Step]:
+    left = budget.feet_left(field.scene, mover)
+    return _ending_in(field.room_for(mover), [step for step in path if step.feet <= left])
+
+
+def _ending_in(room: Region, path: list[Step]) -> list[Step]:
+    return path[: 1 + max((number for number, step in enumerate(path) if step.square in room), default=0)]
+
+
+def walk(field: Battlefield, mover: Creature, path: list[Step]) -> list[Step]:
+    """Returns the steps that it took. It stops short where it runs into a hidden foe, who is then revealed."""
+    scene, side = field.scene, side_of(mover)
+    lurking = [] if mover.is_foe else [each for each in field.present(hidden_too=True) if each.hidden]
+    lurks = touching(field.taken_by(lurking), side)
+    clear = [path[0], *takewhile(lambda step: step.square not in lurks, path[1:])]
+    met = [
+        c for c in lurking for step in path[len(clear) :][:1] if step.square in touching(field.space(c).region, side)
+    ]
+    path = _ending_in(field.room_for(mover), clear)
+    spaces, end = [Space(step.square, side) for step in path], path[-1]
+    provoked = [each for each in field.present() if _is_provoked(field, each, mover, spaces)]
+    shut = field.terrain.doors
+    for one, other in pairwise(spaces) if shut else ():
+        field.change(terrain=field.terrain.opening(Barriers.within(one.region | other.region)))
+    field.put(mover, end.square)
+    budget.move(scene, mover, end.feet)
+    scene.spent[mover.id] = scene.spent[mover.id] | {"odd diagonal": int(end.odd)}
+    if not mover.is_foe:
+        glimpsed = union(sight_of(field.terrain).view(each) for each in spaces[-2 :: -1 - len(spaces) // 4])
+        field.change(seen=field.map.seen | glimpsed)
+    if end.feet:
+        _tell_of(field, mover, end, shut != field.terrain.doors)
+    joining.reveal(scene, met)
+    scene.events += [Happened(scene.now(each), f"appears, in the way of {mover.name}!") for each in met]
+    scene.events += [Provoked(each, mover) for each in provoked]
+    return path
+
+
+def _tell_of(field: Battlefield, mover: Creature, end: Step, opened: bool) -> None:
+    """A foe's speed is among its numbers, and its place is told only if the party can see it."""
+    scene, verb = field.scene, "crawls" if "Prone" in mover.profile.conditions else "moves"
+    if not mover.hidden and mover.id not in [each.id for each in field.in_sight()]:
+        return scene.tell(Happened(mover, f"{verb}, out of sight"))
+    left = "" if mover.is_foe else f", and has {budget.feet_left(scene, mover)} ft left"
+    return scene.tell(Happened(mover, f"{verb} {end.feet} ft to {end.square}{', opening a door' * opened}{left}"))
+
+
+def opportunity_attack(creature: Creature) -> tuple[Action, int]:
+    """The attack that it would make on one who leaves its reach, with that reach."""
+    action, feet = creature.profile.melee_attack
+    return action.but(provoked=True, overruled=True), feet
+
+
+def why_no_opportunity(field: Battlefield, creature: Creature) -> str:
+    """Empty if it can make that attack now."""
+    stats, needs = creature.profile.stats, field.rules.opportunity_needs
+    if creature.state != "up" or effects.forbids(creature.profile, ("attacks", "reactions")):
+        return f"{creature.name} cannot attack now."
+    if needs and not stats.can(needs):
+        return f"{creature.name} has no such attack."
+    return "" if budget.left(field.scene, creature, "reaction") else f"{creature.name} has already reacted."
+
+
+def _is_provoked(field: Battlefield, foe: Creature, mover: Creature, spaces: list[Space]) -> bool:
+    if foe.side == mover.side or mover.hidden or mover.effect("Disengage") or why_no_opportunity(field, foe):
+        return False
+    own, reach = field.space(foe), opportunity_attack(foe)[1]
+    left = (a for a, b in pairwise(spaces) if field.reach_feet(own, a) <= reach < field.reach_feet(own, b))
+    return any(field.wall_cover(own, each) != TOTAL for each in left)
+
+
+def push(field: Battlefield, target: Creature, source: Creature, feet: int) -> None:
+    """Straight away from `source`, or towards it, until a wall or a creature is in the way."""
+    space, (from_x, from_y) = field.space(target), field.space(source).center
+    across, down = space.center[0] - from_x, space.center[1] - from_y
+    scale = (1 if feet > 0 else -1) / (max(abs(across), abs(down)) or 1)
+    shut = field.terrain.but(walls=field.terrain.walls | field.terrain.doors)
+    ways, room, end = exits(shut, space.side), field.room_for(target), space.corner
+    for steps in range(1, abs(feet) // FEET + 1):
+        square = space.corner.plus(round(across * scale * steps), round(down * scale * steps))
+        is_open = square in room and end in ways.get((square.x - end.x, square.y - end.y), NOWHERE)
+        if not is_open or field.feet(Space(space.corner), Space(square)) > abs(feet):
+            break
+        end = square
+    field.put(target, end)
+    moved, verb = field.feet(Space(space.corner), Space(end)), "pushed" if feet > 0 else "pulled"
+    where = f" to {end}" if target.id in [each.id for each in field.in_sight()] else ""
+    field.scene.tell(Happened(target, f"is {verb} {moved} ft{where}" if moved else f"has no room to be {verb}"))

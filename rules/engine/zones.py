@@ -1,0 +1,71 @@
+"""Lasting areas at work. Each acts, once a turn, on whoever enters it or ends a turn in it."""
+
+from dataclasses import replace
+
+from rules.content.modifiers import Modifier
+from rules.engine import aiming, movement
+from rules.engine.battlefield import Battlefield, side_of
+from rules.engine.creature import Creature
+from rules.engine.events import Happened
+from rules.engine.grid.areas import Area
+from rules.engine.grid.battle_map import Zone
+from rules.engine.grid.paths import Step
+from rules.engine.grid.squares import Region, Space, union
+from rules.engine.run import run, run_unseen
+from rules.engine.scene import Scene
+from rules.engine.stats import Stat
+from rules.engine.use import Use
+
+
+def _act_on(field: Battlefield, zone: Zone, creature: Creature, words: str) -> None:
+    scene, ability = field.scene, zone.ability
+    owner, turn = scene.creatures[zone.owner], scene.require_fight().turns_begun
+    is_spared = (zone.follows or ability.harmless) and (creature.side == owner.side) != ability.harmless
+    does_something = ability.targets and (ability.against or ability.damage or ability.effects or ability.heals)
+    if is_spared or not does_something or zone.struck.get(creature.id) == turn or scene.now(creature).state == "dead":
+        return
+    same = (zone.name, zone.owner)
+    field.change(
+        zones=tuple(
+            each.but(struck=each.struck | {creature.id: turn}) if (each.name, each.owner) == same else each
+            for each in field.map.zones
+        )
+    )
+    use = Use(zone.name, ability, zone.skill, Stat((Modifier("", zone.attack, "DC" if zone.fixed else zone.name),)))
+    kept = {"fixed": zone.fixed, "tier": zone.tier, "values": zone.values, "descriptors": zone.descriptors}
+    use = replace(use, occasions=frozenset(zone.descriptors), names_defence=True, again=True, **kept)  # type: ignore[arg-type]
+    doing, scene.doing, scene.area_from = scene.doing, None, field.space(creature)
+    if creature.hidden:
+        run_unseen(scene, owner, use, [creature])
+    else:
+        scene.tell(Happened(creature, f"{words} {zone.name}"))
+        run(scene, owner, use, [scene.now(creature)])
+    scene.doing, scene.area_from = doing, None
+
+
+def move(field: Battlefield, mover: Creature, path: list[Step]) -> bool:
+    """Walks, with all that follows from it. Returns whether it got there, and is still up."""
+    taken = movement.walk(field, mover, path)
+    trail = union(Space(step.square, side_of(mover)).region for step in taken[1:])
+    for zone in field.zones():
+        if zone.follows and zone.owner == mover.id:
+            _carry(field, zone, mover)
+        elif zone.squares & trail and not zone.squares & Space(taken[0].square, side_of(mover)).region:
+            _act_on(field, zone, mover, "enters")
+    return taken == path and field.scene.now(mover).state == "up"
+
+
+def _carry(field: Battlefield, zone: Zone, owner: Creature) -> None:
+    now: Region = aiming.squares_of(field, owner, Area.of(zone.ability.shape, 0), field.space(owner).corner)
+    field.change(zones=tuple(each.but(squares=now) if each is zone else each for each in field.map.zones))
+    before = aiming.caught_in(field, zone.squares, field.present(hidden_too=True))
+    for each in aiming.caught_in(field, now, field.present(hidden_too=True)):
+        if each not in before:
+            _act_on(field, zone, each, "is caught in")
+
+
+def as_turn_ends(scene: Scene, creature: Creature) -> None:
+    if field := Battlefield.of(scene, creature):
+        for zone in field.zones():
+            if zone.squares & field.space(creature).region:
+                _act_on(field, zone, creature, "ends a turn in")
