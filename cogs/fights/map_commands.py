@@ -13,7 +13,7 @@ from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
 from cogs.core.replies import Reply, defer
 from cogs.core.text import bold, escape, fit, lines
-from cogs.fights import completion, moving
+from cogs.fights import completion, moving, prepared
 from cogs.fights.joining import names
 from cogs.maps import files
 from cogs.maps.showing import view_of, with_map
@@ -32,6 +32,7 @@ _MARKS: Index[Mark] = Index(
     "mark", {each: each for each in get_args(Mark)}, {"difficult terrain": "difficult", "darkness": "dark"}
 )
 _PLAIN = "20x15"
+_PREPARED = "A prepared fight to do this in. Left out: this channel's fight"
 
 
 def _whole_map(table: Table, text: str) -> Reply:
@@ -40,13 +41,13 @@ def _whole_map(table: Table, text: str) -> Reply:
     return with_map(reply, table.interaction.client, table.edit.scope.guild_id, view_of(table.scene, for_gm=True))
 
 
-async def _changing(interaction: Interaction, change: Callable[[Table], Reply]) -> Reply:
+async def _changing(interaction: Interaction, name: str | None, change: Callable[[Table], Reply]) -> Reply:
     def as_gm(table: Table) -> Reply:
         table.require_gm()
         assert table.fight
         return change(table)
 
-    return await at_table(interaction, as_gm)
+    return await (prepared.change_map(interaction, name, as_gm) if name else at_table(interaction, as_gm))
 
 
 def lay(table: Table, read: files.ReadMap) -> Reply:
@@ -125,48 +126,57 @@ async def _read(interaction: Interaction, size: str | None, file: discord.Attach
 
 
 class Maps(commands.GroupCog, name="map", description="A battle map for this channel's fight"):
+    @app_commands.autocomplete(prepared=prepared.names)
     @command(
         "GM: give the fight a map: a plain grid, a picture or a Universal VTT file.",
         size=f"Columns and rows of 5-ft squares. Left out: {_PLAIN}",
         file="A PNG, JPEG or WebP picture, or a .dd2vtt, .uvtt or .df2vtt file",
+        prepared=_PREPARED,
     )
     async def new(
         self,
         interaction: Interaction,
         size: Text | None = None,
         file: discord.Attachment | None = None,
+        prepared: Text | None = None,
     ) -> Reply:
         access.require_gm(interaction, (await access.read(interaction)).rules)
-        await look(interaction, lambda table: table.fight)
+        if not prepared:
+            await look(interaction, lambda table: table.fight)
         read = await _read(interaction, size, file)
-        return await _changing(interaction, lambda table: lay(table, read))
+        return await _changing(interaction, prepared, lambda table: lay(table, read))
 
-    @app_commands.autocomplete(target=completion.combatants)
+    @app_commands.autocomplete(target=completion.combatants, prepared=prepared.names)
     @command(
         "GM: put someone on a square, at no cost.",
         target="Whom, or party. Several are put around the square",
         at="Such as B2",
+        prepared=_PREPARED,
     )
-    async def place(self, interaction: Interaction, target: Text, at: Text) -> Reply:
-        return await _changing(interaction, lambda table: _place(table, target, at))
+    async def place(self, interaction: Interaction, target: Text, at: Text, prepared: Text | None = None) -> Reply:
+        return await _changing(interaction, prepared, lambda table: _place(table, target, at))
 
-    @app_commands.autocomplete(what=choices.among(_MARKS))
+    @app_commands.autocomplete(what=choices.among(_MARKS), prepared=prepared.names)
     @command(
         "GM: mark squares as a wall, a door or rough ground.",
         what="wall, door, difficult, cover, dark or clear",
         at="A square, a list or a rectangle: B2, E1-E6",
+        prepared=_PREPARED,
     )
-    async def mark(self, interaction: Interaction, what: Text, at: Text) -> Reply:
-        return await _changing(interaction, lambda table: _mark(table, _MARKS.find(what), at))
+    async def mark(self, interaction: Interaction, what: Text, at: Text, prepared: Text | None = None) -> Reply:
+        return await _changing(interaction, prepared, lambda table: _mark(table, _MARKS.find(what), at))
 
-    @command("See the map in private. A GM sees all of it.")
-    async def show(self, interaction: Interaction) -> Reply:
+    @app_commands.autocomplete(prepared=prepared.names)
+    @command("See the map in private. A GM sees all of it.", prepared="GM: a prepared fight, whose map to see")
+    async def show(self, interaction: Interaction, prepared: Text | None = None) -> Reply:
         with interaction.client.workers.admit(interaction.user.id, interaction.created_at.timestamp()):
-            return await look(interaction, _show)
+            return await (_changing(interaction, prepared, _show) if prepared else look(interaction, _show))
 
-    @command("GM: take the map away, and go on without one.")
-    async def remove(self, interaction: Interaction) -> Reply:
-        reply = await _changing(interaction, _remove)
+    @app_commands.autocomplete(prepared=prepared.names)
+    @command("GM: take the map away, and go on without one.", prepared=_PREPARED)
+    async def remove(self, interaction: Interaction, prepared: Text | None = None) -> Reply:
+        reply = await _changing(interaction, prepared, _remove)
+        reply.private = bool(prepared)
         return reply
 
 

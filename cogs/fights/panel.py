@@ -199,8 +199,9 @@ def _on_the_map(
     action = offer.action.toggled(toggles)
     if not table.fight.map or creature.state != "up":
         return action
-    action = action.but(at=ASK)
-    question = None if offer.ability and offer.ability.shape else _tried(table, creature, action, targets)
+    if offer.ability and offer.ability.shape:
+        return action.but(at=ASK)
+    question = _tried(table, creature, action, targets)
     return action.but(move_to=question.move_to) if question else action
 
 

@@ -1,6 +1,7 @@
 """Fights made ready in private. Each is stored as a Fight that has not begun, and that names no user."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import replace
 
 import discord
@@ -108,6 +109,7 @@ async def _shown(interaction: Interaction, stored: Document, said: str = "") -> 
         listed = {
             "Foes": joining.tally([each for each in every if not each.hidden]),
             "Hidden": joining.tally([each for each in every if each.hidden]),
+            "Map": [f"{fight.map.terrain.width}×{fight.map.terrain.height}"] if fight.map else [],
             "Loot": list(map(str, fight.loot)),
         }
         for name, things in listed.items():
@@ -162,6 +164,28 @@ async def prepare(
     return await _shown(interaction, await _stored(interaction, _key(title)), said)
 
 
+async def change_map(interaction: Interaction, name: str, change: Callable[[Table], Reply]) -> Reply:
+    """Runs one of the /map commands on a prepared fight, and keeps the map that it leaves."""
+    stored, seats = await _called(interaction, name), await access.party(interaction)
+    ready, _ = await _ready(interaction, stored)
+
+    def keep(edit: Edit) -> Reply:
+        if edit.document != stored:
+            raise RuleError("That prepared fight has just been changed, so nothing was done. Try again.")
+        table = Table(interaction, edit, seats)
+        table.open(ready)
+        reply, fight = change(table), Fight.model_validate_json(stored.data)
+        if table.fight.map != fight.map:
+            edit.save_document(
+                "prepared", stored.id, fight.but(map=table.fight.map).model_dump_json(exclude_defaults=True)
+            )
+            edit.drop_unused_pictures()
+        return reply
+
+    members = [interaction.user.id, *ready.characters.values()]
+    return await access.edit_many(interaction, keep, members, document=("prepared", stored.id))
+
+
 async def _start(interaction: Interaction, stored: Document, monsters: str | None, order: Order | None) -> Reply:
     ready, gone = await _ready(interaction, stored)
 
@@ -205,6 +229,7 @@ async def _tap(interaction: Interaction, verb: str, key: str, fight_id: str) -> 
         if edit.document != stored:
             raise RuleError(_GONE)
         edit.remove_document()
+        edit.drop_unused_pictures()
         return Reply(f"Deleted {bold(stored.name)}.", replaces=True)
 
     return await access.edit_many(interaction, delete, document=("prepared", key))

@@ -182,6 +182,8 @@ def reached(
     if ability.harmless or (ability.zone and area.kind == "emanation"):
         own = [actor] if ability.harmless and area.from_user else []
         caught = [*own, *(each for each in caught if (each.side == actor.side) == ability.harmless)]
+    if any(each.spares for each in use.boosts):
+        caught = [each for each in caught if each.side != actor.side]
     if not ability.area:
         caught = sorted(caught, key=lambda each: (each.hidden, each.side == actor.side))[: ability.targets]
     is_empty = ability.targets and all(each.hidden for each in caught)

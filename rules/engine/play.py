@@ -154,7 +154,7 @@ def _on_the_map(field: Battlefield, actor: Creature, action: Action, targets: Se
     except aiming.Stopped as stopped:
         vars(scene).update(vars(before), events=told)
         return stopped.question
-    scene.doing = None
+    scene.doing, scene.doing_since = before.doing, before.doing_since
     if action.provoked:
         scene.progress, scene.spent[actor.id] = before.progress, before.spent.get(actor.id, {})
         budget.spend(scene, actor, "reaction")

@@ -1,4 +1,4 @@
-"""The welcome's button, which sets a fight up in one tap."""
+"""The welcome's buttons, which set a fight up in one tap."""
 
 from collections.abc import Sequence
 
@@ -12,6 +12,8 @@ from cogs.fights import joining, turns
 from cogs.fights.board_updates import fresh_board
 from cogs.play.table import Table, at_table
 from db.roster import Roster
+from rules.engine.grid.battle_map import BattleMap
+from rules.engine.grid.terrain import Mark, Terrain
 from rules.engine.turns import next_turn, of_player
 from rules.errors import RuleError
 from rules.games import hero_of
@@ -23,9 +25,28 @@ _HOW = "Tap **Act**. To run the monsters, switch **Viewing as** to GM."
 
 
 def ready_fight_button(gm_id: int, player_ids: Sequence[int]) -> discord.ui.View:
-    controls = view([button("Start a ready fight", _READY.id(ANYONE, gm_id, *player_ids), Style.primary)])
+    controls = view(
+        [
+            button(label, _READY.id(ANYONE, ground, gm_id, *player_ids), Style.primary)
+            for ground, label in (("plain", "Start a ready fight"), ("map", "Start one on a map"))
+        ]
+    )
     assert controls
     return controls
+
+
+def _ruin() -> BattleMap:
+    """A yard with brambles and crates, and a tower to look into."""
+    terrain = Terrain(width=14, height=11)
+    marks: dict[Mark, str] = {
+        "wall": "H1-H3, H3-N3, E9-H9, H10",
+        "door": "K3",
+        "difficult": "E1-F3, J9-L11",
+        "cover": "F5, G7",
+    }
+    for what, at in marks.items():
+        terrain = terrain.marked(what, terrain.region(at))
+    return BattleMap(terrain=terrain, entry=terrain.square("D6"))
 
 
 def _fit_to_fight(roster: Roster, seed: str) -> None:
@@ -37,7 +58,7 @@ def _fit_to_fight(roster: Roster, seed: str) -> None:
 
 
 @_READY
-async def _start(interaction: Interaction, gm_id: str, *player_ids: str) -> Reply:
+async def _start(interaction: Interaction, ground: str, gm_id: str, *player_ids: str) -> Reply:
     def start(table: Table) -> Reply:
         if table.scene.fight:
             raise RuleError("A fight is under way. /fight show posts its board again.")
@@ -46,6 +67,8 @@ async def _start(interaction: Interaction, gm_id: str, *player_ids: str) -> Repl
         for user_id, seed in zip(map(int, player_ids), _PARTY, strict=True):
             _fit_to_fight(table.edit.rosters[user_id], seed)
             joining.join(table, user_id)
+        if ground == "map":
+            table.scene.fight = table.fight.but(map=_ruin())
         next_turn(table.scene, next(iter(of_player(table.scene, table.user_id)), None))
         reply = fresh_board(table, f"Three goblins and an ogre bar the road. {_HOW}")
         reply.then.append(turns.call(table))

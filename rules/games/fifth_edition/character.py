@@ -61,6 +61,14 @@ class FifthCharacter(FifthNumbers):
         attacking.Attacking(scene, hero, action, read_options(self, action.options)).series(cost.series, targets)
         return None
 
+    @property
+    def melee_attack(self) -> tuple[Action, int]:
+        if self.form_profile:
+            return super().melee_attack
+        best = next(each for each in attacking.ranked(self) if "melee" in each.occasions)
+        reach = 10 if self.book.rules_of(best.weapon).reaches else 5
+        return Action(kind="attack", name=best.name, options="opportunity"), reach
+
     def offers(self, chosen: Action | None = None) -> dict[str, Offer]:
         return menus.offers(self, chosen if chosen and chosen.tier else None) | super().offers()
 

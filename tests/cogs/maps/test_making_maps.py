@@ -139,3 +139,24 @@ def test_any_kind_of_png_is_read(mode):
 def test_the_noisiest_picture_is_stored_in_2_mb():
     Image.effect_noise((2400, 2400), 120).save(saved := io.BytesIO(), "PNG", compress_level=0)
     assert 500_000 < len(files.read_map(saved.getvalue(), (100, 100)).picture) <= 2_000_000
+
+
+async def test_a_prepared_fight_keeps_its_map_and_where_the_party_comes_in(table, gm, ana):
+    await ana("/seed rogue", name="Vex")
+    await gm("/fight prepare Crypt", monsters="ogre", hidden="ghoul")
+    answers = [
+        await gm("/map new", file=("crypt.uvtt", vtt(**TWO_ROOMS, image=picture())), prepared="crypt"),
+        await gm("/map place ghoul", at="K2", prepared="crypt"),
+        await gm("/map place party", at="B7", prepared="crypt"),
+        await gm("/map show", prepared="crypt"),
+    ]
+    assert all(each.private for each in answers) and "Ghoul at K2, hidden" in answers[-1]
+    await ana.refused("/map show", "Only a GM", prepared="crypt")
+    for _ in range(2):
+        await gm("/fight start", prepared="crypt")
+        await ana("/fight join")
+        assert (await places(gm)).items() >= {("Ghoul", "K2"), ("Vex", "B7")}
+        await gm("/fight end")
+        assert pictures(table) == 1
+    await gm("/map remove", prepared="crypt")
+    assert pictures(table) == 0

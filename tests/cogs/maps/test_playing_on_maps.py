@@ -14,7 +14,7 @@ async def started(gm, ana, bo):
     await bo("/seed wizard", name="Mira")
     for spell in ("Fireball", "Web", "Burning Hands"):
         await gm("/gm adjust", member=bo, what=spell, value=19)
-    await ana.does("/gear add shortbow, 20 arrows, glaive, dagger")
+    await ana.does("/gear add shortbow", "/gear add glaive", "/gear add dagger")
     answer = await gm("/fight start")
     await gm("/fight add 2 orcs", stats="hp 90 ac 12")
     await ana("/fight join")

@@ -1,0 +1,105 @@
+"""Where 5e differs on a map. The figures are the SRD's."""
+
+import random
+
+import pytest
+
+from rules.content.modifiers import Modifier
+from rules.engine import aiming, joining
+from rules.engine.battlefield import Battlefield
+from rules.engine.fight import Fight
+from rules.engine.grid.battle_map import BattleMap
+from rules.engine.grid.terrain import Terrain
+from rules.engine.scene import Scene
+from rules.engine.stats import Stat
+from rules.engine.use import Use
+from rules.games import game_named
+from tests.support.fighting import standing, tap
+from tests.support.maps import arrange, places
+
+
+@pytest.fixture
+async def started(gm, ana, bo):
+    await gm("/campaign set", game="5e")
+    await ana("/seed fighter", name="Kit")
+    await bo("/seed wizard", name="Mira")
+    await ana.does("/gear add longbow")
+    answer = await gm("/fight start 2 ogres, young red dragon", order="story")
+    await ana("/fight join")
+    await bo("/fight join")
+    await gm("/map new 40x15")
+    await arrange(gm, Kit="A1", Mira="A15", Ogre_1="K1", Ogre_2="AM1", Young_Red_Dragon="AM10")
+    await gm("/fight next kit")
+    return answer
+
+
+async def test_diagonals_are_5_ft_and_a_dash_takes_the_action(started, gm, ana):
+    assert "20 ft to E5, and has 10 ft left" in await ana("/move E5")
+    await ana.click(await ana("/move E12"), "Dash")
+    assert (await places(gm))["Kit"] == "E12"
+    assert "used this turn's action" in await ana("/attack longbow", target="ogre 1")
+
+
+async def test_long_range_a_foe_beside_and_the_dark_give_disadvantage(started, gm, ana):
+    async def shot(target):
+        answer = await ana("/attack longbow", target=target)
+        await gm("/fight undo")
+        return answer
+
+    assert "disadvantage" not in await shot("ogre 1")
+    await arrange(gm, Ogre_2="AM5")
+    assert "long range (disadvantage)" in await shot("ogre 2")
+    await arrange(gm, Ogre_1="B1")
+    assert "a foe beside (disadvantage)" in await shot("ogre 1")
+    await arrange(gm, Ogre_1="AD1")
+    await gm("/map mark dark", at="AD1-AE2")
+    assert "a target in the dark (disadvantage)" in await shot("ogre 1")
+
+
+async def test_leaving_reach_offers_one_attack_unless_disengaged(started, gm, ana):
+    await arrange(gm, Ogre_1="B1")
+    left = await ana("/move A6")
+    assert left.pinged == {gm.id} and "Only a GM" in await tap(ana, left, "Ogre 1 attacks")
+    assert "takes its reaction" in await tap(gm, left, "Ogre 1 attacks")
+    for _ in range(2):
+        await gm("/fight undo")
+    await ana("/use disengage")
+    assert "reach" not in await ana("/move A6")
+    await gm("/fight next ogre 1")
+    await gm("/move kit")
+    assert "takes its reaction" in await tap(ana, await gm("/move away"), "Kit attacks")
+
+
+async def test_a_breath_is_a_cone_from_its_user(started, gm):
+    await arrange(gm, Young_Red_Dragon="E1")
+    breathed = await gm("/fight strike young red dragon", ability="fire breath", at="kit")
+    assert "30-ft cone towards A1" in breathed and "Kit" in breathed and "Mira" not in breathed
+
+
+async def test_a_push_stops_at_a_wall(table, started, gm, bo):
+    await arrange(gm, Ogre_1="B14")
+    await gm("/map mark wall", at="E13-E15")
+    table.rolls(1, 1, 1)
+    assert "pushed 5 ft to C14" in await bo("/cast thunderwave", at="B15")
+    assert (await standing(gm))["Ogre 1"] == 68 - 2
+
+
+@pytest.mark.parametrize("game", ["5e", "swords-and-magic"])
+def test_every_area_in_the_book_can_be_aimed_and_stored(game):
+    game = game_named(game)
+    terrain = Terrain(width=30, height=30)
+    scene = Scene(game, game.book, random.Random(1), (), Fight(id="1", map=BattleMap(terrain=terrain)))
+    ogre = game.book.monsters.find("ogre")
+    [foe], [friend] = joining.add(scene, [ogre]), joining.add(scene, [ogre], "party")
+    field = Battlefield(scene)
+    field.put(foe, field.space(friend).corner.plus(2, 0))
+    shaped = {name: each.at(each.tier, each.tier) for name, each in game.book.spells.items() if each.shape}
+    assert len(shaped) > 10
+    for name, ability in shaped.items():
+        area = aiming.Area.of(ability.shape, ability.feet)
+        region = aiming.squares_of(field, friend, area, aiming.best_aim(field, friend, area, ability.feet))
+        assert foe.id in [each.id for each in aiming.caught_in(field, region, field.present())], name
+        aiming.lay_zone(field, friend, Use(name, ability, attack=Stat((Modifier("", 13),))), region, [])
+        stored = Fight.model_validate_json(scene.fight.model_dump_json(exclude_defaults=True, warnings=False))
+        assert stored.map.zones[-1].squares == region
+        assert stored.map.zones[-1].ability.model_dump() == field.map.zones[-1].ability.model_dump(), name
