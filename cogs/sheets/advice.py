@@ -20,12 +20,13 @@ def first_step(sheet: Sheet) -> str:
     rules = sheet.rules
     example = " rogue" if "Rogue" in sheet.book.seeds.entries and "Rogue" not in rules.banned else ""
     ways = {
-        f"`/seed{example}` for a ready-made character": rules.seeds,
+        f"`/seed{example}` for a ready-made character": rules.seeds and not sheet.build.levels,
         "`/assign str dex con` to use the array": rules.array_scores,
         "`/buy str 14` to buy scores": rules.point_buy,
         "`/roll stats` to roll them": rules.rolling != OFF,
     }
-    return f"Tap through `/build`, or type {listing([way for way, allowed in ways.items() if allowed], 'or')}."
+    typed = [way for way, allowed in ways.items() if allowed]
+    return f"Tap through `/build`, or type {listing(typed, 'or')}." if typed else "Tap through `/build`."
 
 
 def _is_down(sheet: Sheet) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from rules.character.model import MAX_PICKS, Character
@@ -55,6 +56,10 @@ def _check_change(sheet: "FifthSheet", choice: Choice, picks: Sequence[str]) -> 
         return sheet.build.swapped  # A write-in that the GM has not approved can always give way.
     if changes == "never":
         raise RuleError(f"{sheet.name} is in play, so its {choice.label} is settled. {reopen}")
+    for name in set(picks) & set(choice.picks) if choice.spec.kind == "feat" else ():
+        feat = sheet.gained.entry("feats", name)
+        if needed := set(feat.prerequisites if feat else ()) & set(choice.picks) - set(picks):
+            raise RuleError(f"{name} needs {listing(sorted(needed))}, so that stays. Swap another. {reopen}")
     if lost > 1:
         raise RuleError(f"In play, {choice.label} changes by {changes}, and that is {lost}. Swap one. {reopen}")
     if changes == "one after a rest":
@@ -82,8 +87,9 @@ def answer(sheet: "FifthSheet", choice: Choice, picks: Sequence[str]) -> "FifthS
 
 def recommended(sheet: "FifthSheet", choice: Choice) -> list[str]:
     """The picks that would finish a choice. Feats and increases bear on one another, so they come one at a time."""
-    ranked = options.ranked(sheet, choice, options.offers(sheet, choice))
-    return ranked[: min(choice.left, 1) if choice.spec.kind in ("feat", "increase") else choice.left]
+    ranked = options.ranked(sheet, choice, dict.fromkeys(options.names_for(sheet, choice)))
+    allowed = (name for name in ranked if not options.why_not(sheet, choice, name, fresh=True))
+    return list(islice(allowed, min(choice.left, 1) if choice.spec.kind in ("feat", "increase") else choice.left))
 
 
 def asking_order(choice: Choice) -> tuple[int, bool, bool]:
@@ -105,14 +111,14 @@ def _first_open(sheet: "FifthSheet") -> tuple[Choice, list[str]] | None:
 
 def filled(sheet: "FifthSheet") -> "FifthSheet":
     """With the recommended picks for every open choice."""
-    sheet = _pruned(sheet)[0]
     for _ in range(MAX_PICKS):  # A pack's feats could give one another for ever.
-        if not (found := _first_open(sheet)):
+        if found := _first_open(sheet):
+            choice, picks = found
+            sheet = with_picks(sheet, choice, [*choice.picks, *picks])
+            continue
+        sheet, dropped = _pruned(sheet)  # A late pick may give what an early one took, which opens that again.
+        if not dropped:
             break
-        choice, picks = found
-        sheet = with_picks(sheet, choice, [*choice.picks, *picks])
-        if choice.spec.kind not in ("increase", "casting", "mastery", "expertise"):
-            sheet = _pruned(sheet)[0]
     return sheet
 
 

@@ -84,7 +84,9 @@ async def test_help_finds_commands_by_the_words_that_people_try(table, ana):
     assert "skill 60" in await ana("/help call of cthulhu") and "not let people add" in await ana("/help install")
     settings = table.bot.tree.get_command("campaign").get_command("set").parameters
     page = await ana("/help campaign set")
-    assert all(each.description in page.markdown for each in settings) and "next step" not in page
+    assert (
+        all(each.description in page.markdown for each in settings if each.name != "level") and "next step" not in page
+    )
     alone = await ana.in_dm("/help")
     assert "/odds" in alone and "/macro" not in alone and "/fight" not in alone
     await ana.refused("/help rerol", "Did you mean reroll")

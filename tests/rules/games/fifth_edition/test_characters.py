@@ -167,6 +167,9 @@ def test_what_features_open_up():
     )
     attack = attack_named(profile(chose(blade, "pact weapon", "rapier")), "rapier")
     assert (attack.to_hit.total, attack.damage_text, attack.attacks) == (7, "1d8+4 piercing", 2)
+    in_play = blade.after(blade.character.but(status="playing"))
+    with pytest.raises(RuleError, match="Thirsting Blade needs Pact of the Blade, so that stays"):
+        chose(in_play, "invocations", "-pact of the blade, eldritch mind")
 
 
 def test_in_play_a_pick_changes_only_as_its_feature_allows():
