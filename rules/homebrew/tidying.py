@@ -20,7 +20,9 @@ MAX_NUMBER = 1_000_000
 _MAX_NAME, _MAX_PHRASE, _MAX_PROSE = 60, 80, 400
 _MAX_RAW = 2000
 """Tidying a long run of accents is very slow, so longer text is refused before it is tidied."""
-_MAX_ITEMS, _MAX_DEPTH = 50, 16
+_MAX_ITEMS, _MAX_DEPTH = 50, 12
+_FEATURE_DEPTH = 4
+"""What an ability may go further down, as an option of a feature's choice."""
 FORMULAS = ("dice", "per_tier", "heals", "temporary_hp", "mends", "times", "soaks", "hit_dice_pool", "roll", "how_many")
 _LOWER_CASE = (
     *FORMULAS,
@@ -127,7 +129,7 @@ def _written_short(model: type[Model], given: object, place: Place) -> dict[str,
 
 def _value(value: Any, annotation: Any, place: Place, visit: Visit | None) -> Any:
     types = _types(annotation)
-    if len(place) > _MAX_DEPTH:
+    if len(place) > _MAX_DEPTH + _FEATURE_DEPTH * ("options" in place):
         raise Mistake(place, "it is nested too deeply")
     if Model in types:
         return tidy_entry(types[Model][0], value, place, visit)

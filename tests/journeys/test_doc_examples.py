@@ -39,6 +39,11 @@ _SITUATIONS = {
         "/character set hp value:9",
     ],
 }
+_IN_5E = {
+    f"a 5e {seed}": ["/campaign set game:5e level:4", f"/seed {seed}", "/gm award level:5"]
+    for seed in ("fighter", "wizard")
+}
+"""The pages about 5e try these first."""
 _NEEDS = {
     r"/cast (.+?)(?: \w+:.*)?$": [r"/skill \1 10"],
     r"/use (wild shape)": [r"/skill \1 20"],
@@ -73,8 +78,8 @@ def examples(text):
 class Reader:
     """Someone who tries the examples out, each time on a new server."""
 
-    def __init__(self, table):
-        self.table, self.outcome = table, None
+    def __init__(self, table, situations=_SITUATIONS):
+        self.table, self.situations, self.outcome = table, situations, None
         table.bot.on_answered = lambda _, outcome, seconds: setattr(self, "outcome", outcome)
 
     async def refusal(self, server, line):
@@ -128,7 +133,7 @@ class Reader:
     async def _must_work(self, example, earlier):
         refusals = {}
         for before in ([], earlier):
-            for name, situation in _SITUATIONS.items():
+            for name, situation in self.situations.items():
                 if not (refusal := await self.tries(example, situation, before)):
                     return
                 refusals.setdefault(refusal, name)
@@ -137,7 +142,8 @@ class Reader:
 
 @pytest.mark.parametrize("page", _PAGES, ids=lambda page: page.name)
 async def test_every_example_works(table, page):
-    faults = await Reader(table).faults(page.read_text(encoding="utf-8"))
+    situations = _IN_5E | _SITUATIONS if page.name.startswith("fifth") else _SITUATIONS | _IN_5E
+    faults = await Reader(table, situations).faults(page.read_text(encoding="utf-8"))
     assert not faults, "\n".join(faults)
 
 

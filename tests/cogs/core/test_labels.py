@@ -29,7 +29,7 @@ async def test_every_label_of_every_command_stands_for_its_value(table, wizard, 
     glossed = 0
     for leaf in leaves(table.bot.tree):
         needed = {each.name: FILLERS.get(each.type, wizard) for each in leaf.parameters if each.required}
-        for option in (each.name for each in leaf.parameters if each.autocomplete):
+        for option in (each.display_name for each in leaf.parameters if each.autocomplete):
             offered = await wizard.completes(leaf.qualified_name, option)
             assert all(label.partition(SEPARATOR)[0] == value for value, label in offered.items()), offered
             for value, label in [choice for choice in offered.items() if SEPARATOR in choice[1]][:1]:
