@@ -7,7 +7,7 @@ from cogs.core.client import Interaction
 from cogs.core.controls import TURN_PAGE, all_chosen, chosen
 from cogs.core.replies import Reply
 from cogs.core.text import lines
-from cogs.fights import ending, gm_panel, joining, moving, panel, turns
+from cogs.fights import awards, ending, gm_panel, joining, moving, panel, turns
 from cogs.fights.board import board
 from cogs.fights.panel import Turned
 from cogs.maps.showing import view_of, with_map
@@ -287,8 +287,8 @@ def _show(table: Table, key: str) -> Reply:
 
 
 @_verb("ending", gm=True)
-def _ending(table: Table, xr: str) -> Reply:
-    asking = gm_panel.ending(table, int(xr))
+def _ending(table: Table, _: str) -> Reply:
+    asking = gm_panel.ending(table, awards.earned(table))
     message = table.interaction.message
     return _in_place(asking) if message and message.flags.ephemeral else asking
 
@@ -299,5 +299,5 @@ def _award(table: Table) -> Reply:
 
 
 @_verb("finish", gm=True)
-def _finish(table: Table, xr: str) -> Reply:
-    return _in_place(Reply("-# Fight ended."), ending.end(table, int(xr)))
+def _finish(table: Table, amount: str) -> Reply:
+    return _in_place(Reply("-# Fight ended."), ending.end(table, {awards.unit(table): int(amount)}))

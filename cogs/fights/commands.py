@@ -149,11 +149,18 @@ class Fights(commands.GroupCog, name="fight", description="Run a fight in this c
 
     @app_commands.autocomplete(channel=completion.channels)
     @command(
-        "GM: end the fight, and sum it up.", xr="Experience Rolls for each who fought", channel="For a fight elsewhere"
+        "GM: end the fight, and sum it up.",
+        xr="Swords & Magic: Experience Rolls for each who fought",
+        channel="For a fight elsewhere",
+        xp="5e: XP for each who fought, or 0. Left out: the beaten foes' XP is shared",
     )
-    async def end(self, interaction: Interaction, xr: int | None = None, channel: Text | None = None) -> Reply:
+    async def end(
+        self, interaction: Interaction, xr: int | None = None, channel: Text | None = None, xp: int | None = None
+    ) -> Reply:
         return await at_table(
-            interaction, lambda table: ending.end(table, xr), channel=await _fight_to_end(interaction, channel)
+            interaction,
+            lambda table: ending.end(table, {"xr": xr, "xp": xp}),
+            channel=await _fight_to_end(interaction, channel),
         )
 
     @app_commands.autocomplete(

@@ -1,11 +1,13 @@
 """Taking a fight's last action back, ending it, and its export."""
 
 import json
+from collections.abc import Mapping
 
 import discord
 
 from cogs.core.replies import COLOUR, File, Reply
 from cogs.core.text import bold, clip, escape, fit, lines, mention
+from cogs.fights import awards
 from cogs.fights.board import health_words, short_name
 from cogs.fights.joining import tally
 from cogs.fights.turns import call
@@ -15,13 +17,11 @@ from cogs.play.prompts import prompt_in
 from cogs.play.table import Table
 from db.rows import NOBODY
 from db.undo import UndoStep, restore
-from rules.character import career
 from rules.engine import turns
 from rules.engine.creature import Creature
 from rules.engine.fight import UNDO_DEPTH
 from rules.engine.scene import Scene
 from rules.errors import RuleError
-from rules.games import hero_of, text_of
 from rules.names import count, listing
 
 
@@ -54,7 +54,7 @@ def _summary(scene: Scene, awarded: dict[str, str]) -> discord.Embed:
             health_words(creature),
             combatant.dealt and f"dealt {combatant.dealt}",
             combatant.felled and f"felled {combatant.felled}",
-            creature.id in awarded and f"{awarded[creature.id]} to spend",
+            awarded.get(creature.id),
         ]
         rows.append(" · ".join([f"**{short_name(creature.name, 100)}**", *(each for each in figures if each)]))
     down = f"{sum(each.state != 'up' for each in foes)} of {count(len(foes), 'foe')} down." if foes else ""
@@ -86,29 +86,17 @@ def _spoils(table: Table) -> list[Reply]:
     return [Reply(f"Foes still stand, so the loot was not laid out. For `/gm loot`, it was: {listed}", private=True)]
 
 
-def end(table: Table, xr: int | None) -> Reply:
+def end(table: Table, given: Mapping[str, int | None]) -> Reply:
+    """`given` is the award that the GM names, by its unit."""
     table.require_gm()
     if table.edit.fight_damaged:
         table.edit.end_fight()
         return Reply("That fight could not be read, and has been cleared away. No character was changed.")
     scene, fight = table.scene, table.fight
-    if xr and not table.rules.xr:
-        raise RuleError("This game has no awards. Leave xr out; after a level, players use /character set.")
-    if xr:
-        career.check_award(xr)
+    amount, source = awards.decided(table, given)
     turns.close(scene)
     table.store()
-    awarded, paid = {}, set[int]()  # A player with two characters in the fight is paid for the first to join.
-    for key, user_id in fight.characters.items():
-        roster, entry = table.place_of(scene.creatures[key])
-        if xr and user_id not in paid and not roster.is_npc(entry) and not career.why_no_award(entry.character):
-            paid.add(user_id)
-            character = scene.game.award(roster.sheet(entry.character), xr)
-            roster.save(entry, character, f"Awarded {xr} XR", table.user_id)
-            awarded[key] = listing(text_of(hero_of(roster.sheet(character))).unspent() or ["nothing"])
-    award = (
-        f"{mention(table.user_id)} awards **{xr} XR** to those who fought, to spend with `/train`." if awarded else ""
-    )
+    award, awarded, due = awards.give(table, amount, source)
     summary = _summary(scene, awarded)
     dying = {
         c.name: scene.player_of(c) or 0 for c in scene.combatants("party") if c.is_character and c.state == "dying"
@@ -123,9 +111,9 @@ def end(table: Table, xr: int | None) -> Reply:
         Reply("-# This fight is over.", message_id=fight.board) if fight.board else None,
     )
     return Reply(
-        lines(award, fit(warnings, 700), "-# A minute passes." if passed else "", fit(passed, 1000)),
+        lines(award, fit(warnings, 600), "-# A minute passes." if passed else "", fit(passed, 750)),
         embed=summary,
-        pings=list(dying.values()),
+        pings=[*dying.values(), *due],
         then=spoils,
     )
 

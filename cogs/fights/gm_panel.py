@@ -3,7 +3,7 @@
 from cogs.core.controls import Control, Style, button, menu, option, view
 from cogs.core.replies import Reply
 from cogs.core.text import bold, escape, fit, lines
-from cogs.fights import panel
+from cogs.fights import awards, panel
 from cogs.fights.board import health_words
 from cogs.fights.panel import Turned, page_of, panel_id
 from cogs.play.table import Table
@@ -12,8 +12,6 @@ from rules.content.monsters import Monster
 from rules.engine import turns
 from rules.engine.creature import Creature
 from rules.games import game_named
-
-_AWARDS = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20)
 
 
 def _monsters(table: Table) -> list[Creature]:
@@ -132,13 +130,15 @@ def adding(table: Table, rating: str, place: str, turned: Turned = None, said: s
     )
 
 
-def ending(table: Table, xr: int) -> Reply:
-    awards = [option("No XR", 0, chosen=not xr), *(option(f"{n} XR each", n, chosen=n == xr) for n in _AWARDS)]
+def ending(table: Table, amount: int) -> Reply:
+    """`amount` is the award for each who fought."""
+    label = f"End, and award {amount:,} {awards.unit(table).upper()}" if amount else "End the fight"
     controls = [
-        button(f"End, and award {xr} XR" if xr else "End the fight", panel_id(table, "finish", xr), Style.danger),
+        button(label, panel_id(table, "finish", amount), Style.danger),
         button("◂ Back", panel_id(table, "back")),
     ]
-    award = [menu("Award", panel_id(table, "award"), awards)] if table.rules.xr else []
+    amounts = [option(words, each, chosen=each == amount) for each, words in awards.offered(table).items()]
+    award = [menu("Award", panel_id(table, "award"), amounts)] if amounts[1:] else []
     rising = [each for each in table.scene.combatants("foes", hidden_too=True) if each.state == "dying"]
     hidden = [each for each in table.scene.combatants("foes", hidden_too=True) if each.hidden and each.state == "up"]
     due = {each.target: table.scene.creatures[each.target] for each in table.fight.waiting.values()}

@@ -13,6 +13,7 @@ from cogs.core import access
 from cogs.core.client import Interaction
 from cogs.core.replies import Reply, defer, send
 from cogs.core.text import MESSAGE_LIMIT, clip, escape, fit, lines
+from cogs.fights import awards
 from cogs.play.table import scene_of
 from db.entry import Entry
 from db.roster import Roster
@@ -67,18 +68,18 @@ async def odds_of(interaction: Interaction, scene: Scene, added: list[Monster], 
         await asyncio.to_thread(_seat, scene, await access.party_characters(interaction))
     if len(scene.places) + len(added) > MAX_COMBATANTS:
         raise RuleError(f"A fight holds {MAX_COMBATANTS} at most, and that makes more. Name fewer monsters.")
-    matchup = Matchup.of(scene, added)
+    matchup, rating = Matchup.of(scene, added), _difficulty(scene, added)
     with client.workers.admit(interaction.user.id, interaction.created_at.timestamp()):
         await defer(interaction, private=True)
         found = await client.workers.odds.run(forecast, matchup, interaction.id, began + FIRST_SECONDS)
         if len(found.rounds) >= ENOUGH:
-            return replace(shown, text=odds_text(found, matchup))
+            return replace(shown, text=odds_text(found, matchup, rating=rating))
         with suppress(discord.HTTPException):
-            await send(interaction, replace(shown, text=odds_text(found, matchup, " Still playing…")))
+            await send(interaction, replace(shown, text=odds_text(found, matchup, " Still playing…", rating)))
         while len(found.rounds) < ENOUGH and time.time() < began + LAST_SECONDS and not client.stopping:
             until = min(time.time() + _SLICE_SECONDS, began + LAST_SECONDS)
             found = await client.workers.odds.run(forecast, matchup, interaction.id, until, found)
-    return replace(shown, text=odds_text(found, matchup), replaces=True)
+    return replace(shown, text=odds_text(found, matchup, rating=rating), replaces=True)
 
 
 def _seat(scene: Scene, seated: list[tuple[Roster, Entry]]) -> None:
@@ -100,7 +101,14 @@ def chance(share: Share) -> str:
     return f"**{shown}%** ±{math.ceil(max(shown - low, high - shown))}"
 
 
-def odds_text(found: Forecast, matchup: Matchup, status: str = "") -> str:
+def _difficulty(scene: Scene, added: list[Monster]) -> str:
+    """Of the foes that still stand, hidden ones too, against the characters on the party's side."""
+    party = [each.profile.sheet for each in scene.combatants("party") if each.profile.sheet and each.state != "dead"]
+    standing = [each for each in scene.combatants("foes", hidden_too=True) if each.state == "up"]
+    return scene.game.difficulty(scene.book, party, [*awards.stat_blocks(scene, standing), *added])
+
+
+def odds_text(found: Forecast, matchup: Matchup, status: str = "", rating: str = "") -> str:
     (mean, margin), rounds, fight = found.mean_rounds, sorted(found.rounds), matchup.fight
     short, long = (rounds[len(rounds) * twentieth // 20] for twentieth in (1, 19))
     hidden = sum(each.hidden and not each.health.dead for each in fight.combatants)
@@ -115,6 +123,7 @@ def odds_text(found: Forecast, matchup: Matchup, status: str = "") -> str:
         f"mostly {f'{short} to {long}' if short < long else short}",
         undecided if found.counts["undecided"] else None,
         "A win is all foes down at once: one that regenerates must still be finished." if found.regenerating else None,
+        rating,
         f"-# {count(len(rounds), 'fight')} of {sides}, {start}. Margins are in points, 19 times in 20.{status}",
         f"-# {_TACTICS}",
     )

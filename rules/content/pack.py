@@ -88,6 +88,8 @@ class Pack(Model):
     spell_slots: tuple[tuple[int, ...], ...] = ()
     pact_slots: dict[int, tuple[int, int]] = Field(default_factory=dict)
     experience: tuple[int, ...] = ()
+    xp_budgets: tuple[tuple[int, int, int], ...] = ()
+    rating_xp: dict[float, int] = Field(default_factory=dict)
     languages: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     budgets: dict[str, int] = Field(default_factory=dict)
     xr_levels: dict[int, int] = Field(default_factory=dict)

@@ -41,7 +41,9 @@ class Game:
     fixed_settings: ClassVar[Mapping[str, object]] = {"level": 1}
     """Campaign settings that mean nothing in this game, each with the value that it keeps."""
     awards: ClassVar[tuple[str, ...]] = ("xr",)
-    """The options of /gm award that it takes."""
+    """The options of /gm award that it takes. The first is what /fight end gives."""
+    award_advice: ClassVar[str] = ", to spend with `/train`"
+    """It follows the words of a fight's award."""
     usual_settings: ClassVar[Mapping[str, object]] = {}
     """Those that it brings, unless the GM says otherwise."""
     tier_word: ClassVar[str] = "level"
@@ -72,6 +74,14 @@ class Game:
 
     def award(self, sheet: Sheet, xr: int) -> Character:
         raise RuleError("This game has no awards. After a level, players raise their numbers with /character set.")
+
+    def worth(self, book: Book, foes: Sequence[Monster]) -> int:
+        """The award that beating them earns, to be shared. 0 in a game whose GM decides that."""
+        return 0
+
+    def difficulty(self, book: Book, party: Sequence[Sheet], foes: Sequence[Monster]) -> str:
+        """A line of markdown on how its book rates a fight, if it does."""
+        return ""
 
     def milestones(self, before: Sheet, after: Sheet) -> list[str]:
         """For the campaign's log: the awards and levels that one edit gave, each as words to follow a name."""

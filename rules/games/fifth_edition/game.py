@@ -16,7 +16,7 @@ from rules.content.monsters import Monster
 from rules.content.pasted import Reading
 from rules.engine.game import Game
 from rules.engine.rolls import die
-from rules.games.fifth_edition import career, entry_text, equipment, stat_blocks
+from rules.games.fifth_edition import career, encounters, entry_text, equipment, stat_blocks
 from rules.games.fifth_edition.character import FifthCharacter
 from rules.games.fifth_edition.monster import FifthMonster
 from rules.games.fifth_edition.sheet import FifthSheet, fifth_sheet
@@ -34,6 +34,7 @@ class FifthEdition(Game):
     text_class = FifthText
     fixed_settings: ClassVar[Mapping[str, object]] = {"xr": 0, "encumbrance": False}
     awards = ("xp", "level")
+    award_advice = ""
     usual_settings: ClassVar[Mapping[str, object]] = {"table": "5e", "array": STANDARD_ARRAY}
     ability_headings: ClassVar[Mapping[Cost, str]] = {
         **{"nothing": "Traits", "action": "Actions", "bonus": "Bonus actions", "reaction": "Reactions"},
@@ -50,6 +51,12 @@ class FifthEdition(Game):
 
     def award_level(self, sheet: Sheet, level: int) -> Character:
         return career.award_level(fifth_sheet(sheet), level)
+
+    def worth(self, book: Book, foes: Sequence[Monster]) -> int:
+        return encounters.worth(book, foes)
+
+    def difficulty(self, book: Book, party: Sequence[Sheet], foes: Sequence[Monster]) -> str:
+        return encounters.difficulty(book, [fifth_sheet(each).level for each in party], foes) if party and foes else ""
 
     def milestones(self, before: Sheet, after: Sheet) -> list[str]:
         return career.milestones(fifth_sheet(before), fifth_sheet(after))
