@@ -26,6 +26,7 @@ from rules.character.macros import macro_name, save_macro
 from rules.character.model import DESCRIPTION_LIMITS, Character
 from rules.character.sheet import Sheet
 from rules.errors import RuleError
+from rules.games import hero_of
 from rules.names import tidy_prose
 
 _DAMAGED_RECORD = (
@@ -36,7 +37,7 @@ _DAMAGED_RECORD = (
 
 def _list(roster: Roster) -> Reply:
     def about(entry: Entry) -> str:
-        return escape(content.subtitle(roster.sheet(entry.character))) if entry.is_readable else "⚠️ damaged"
+        return escape(content.subtitle(hero_of(roster.sheet(entry.character)))) if entry.is_readable else "⚠️ damaged"
 
     active = roster.find()
     rows = [f"{bold(e.name)} · {about(e)}" + (" · **active**" if e is active else "") for e in roster.by_recency]

@@ -17,10 +17,9 @@ from rules.names import count, spent_and_left
 from rules.scores.attributes import CASTING, NAMES, bonus_spells
 
 
-def subtitle(sheet: Sheet) -> str:
-    character = sheet.character
-    seed = sheet.build.seed and f"{sheet.build.seed} seed"
-    parts = (sheet.race_name, seed, character.description.pronouns, STATUS_TEXT[character.status])
+def subtitle(hero: Hero) -> str:
+    character = hero.profile.sheet.character
+    parts = (*text_of(hero).identity(), character.description.pronouns, STATUS_TEXT[character.status])
     return " · ".join(filter(None, parts))
 
 
@@ -111,11 +110,13 @@ def _bonus_spell_lines(sheet: Sheet) -> list[Line]:
     return found
 
 
-def traits(sheet: Sheet, race: Race) -> list[str]:
+def traits(sheet: Sheet, race: Race, hero: Hero | None = None) -> list[str]:
     """The bonuses that a pack gives a race come first. The book's own are in the words of its traits."""
     original = sheet.book.built_in.races.entries.get(race.name)
     added = [each for each in race.bonuses if not original or each not in original.bonuses]
-    return list(filter(None, [modifier_words(added), *text_of(hero_of(sheet)).traits(race)])) if race.name else []
+    return (
+        list(filter(None, [modifier_words(added), *text_of(hero or hero_of(sheet)).traits(race)])) if race.name else []
+    )
 
 
 def own_lines(hero: Hero) -> list[Line]:
@@ -151,13 +152,15 @@ def _companion_lines(hero: Hero) -> list[Line]:
     return found
 
 
-def sections(hero: Hero, notes: bool, in_full: bool = False) -> list[Section]:
-    """All of the sheet below the scores. `in_full` is for the PDF."""
+def sections(hero: Hero, notes: bool, format: str = "embed") -> list[Section]:
+    """All of the sheet below the scores."""
     sheet, text, about = hero.profile.sheet, text_of(hero), hero.profile.sheet.character.description
     vitals = text.vitals() if sheet.build.scores else []
     if vitals or hero.max_hp:
-        vitals.insert(0, Line("HP", *hit_points(hero).split(" ", 1)))
-    own, held = text.sections(in_full), holdings(text)
+        figure, _, more = hit_points(hero).partition(" ")
+        vitals.insert(0, Line("HP", figure, more))
+    own = text.sections(in_full=False) if format == "embed" else text.printed_sections(in_full=format == "pdf")
+    held = holdings(text)
     prose = {"Looks": about.looks, "Background": about.background, "Notes": about.notes if notes else ""}
     found = [
         Section(
@@ -180,7 +183,7 @@ def sections(hero: Hero, notes: bool, in_full: bool = False) -> list[Section]:
         *(each for each in own if each.style != "tiles"),
         Section("Numbers", [line for line in own_lines(hero) if line.name not in {v.name for v in vitals}], "columns"),
         Section("Bonus spells", _bonus_spell_lines(sheet)),
-        Section("Racial traits", [*map(Line, traits(sheet, sheet.race))], "list"),
+        Section("Racial traits", [*map(Line, traits(sheet, sheet.race, hero))], "list"),
         Section("Equipment", [Line(item_text(text, item)) for item in sheet.character.gear], "list"),
         Section(" and ".join(line.name for line in held).capitalize(), [Line(line.value) for line in held], "list"),
         *(

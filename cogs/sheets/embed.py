@@ -46,7 +46,7 @@ def scores_block(whose: Sheet | CharacterProfile) -> str:
 
 @lru_cache(maxsize=1024)
 def line_text(line: Line, separator: str = _DOT) -> str:
-    figure = " ".join(filter(None, [bold(line.name), escape(line.value)]))
+    figure = " ".join(filter(None, [line.mark, bold(line.name), escape(line.value)]))
     return clip(separator.join(filter(None, [figure, escape(line.detail)])), _FIELD - 30)
 
 
@@ -56,13 +56,13 @@ def figures_text(lines: Iterable[Line]) -> str:
 
 
 def _field(section: Section) -> _Field:
-    title, lines, style = section
-    match style:
+    title, lines = section.title, section.lines
+    match section.style:
         case "tiles":  # Two rows at most, so that neither wraps on a phone.
             half = len(lines) // 2 if len(lines) > 2 else 0
             return _Field(title, list(filter(None, map(figures_text, (lines[:half], lines[half:])))))
         case "list":
-            return _Field(title, [escape(line.name) for line in lines], _DOT)
+            return _Field(title, [escape(f"{line.mark} {line.name} {line.value}".strip()) for line in lines], _DOT)
         case "warnings":
             return _Field(f"⚠️ {title}", [f"• {escape(line.name)}" for line in lines])
         case "prose":  # Each is short enough for a field even when every character needs escaping.
@@ -106,7 +106,7 @@ def _add(embed: discord.Embed, section: _Field, share: int) -> int:
 def sheet_embed(sheet: Sheet, notes: bool = False) -> discord.Embed:
     hero = hero_of(sheet)
     scores = [scores_block(hero.profile)] if sheet.build.scores else []
-    head = [escape(content.subtitle(sheet)), *scores, *map(escape, content.under_scores(hero))]
+    head = [escape(content.subtitle(hero)), *scores, *map(escape, content.under_scores(hero))]
     embed = discord.Embed(
         title=escape(sheet.name), description="\n".join(head), colour=_STATUS_COLOURS[sheet.character.status]
     )

@@ -1,4 +1,4 @@
-"""The sheet as a PDF or a PNG, both from sheet.typ. It runs in a worker process."""
+"""The sheet as a PDF or a PNG, both from its game's template. It runs in a worker process."""
 
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from rules.character.model import Character, MemberTerms
 from rules.content.book import Book
 from rules.engine.character import Hero
 from rules.engine.sheet_text import Line, Section
-from rules.games import hero_of, sheet_of
+from rules.games import hero_of, sheet_of, text_of
 from rules.scores.attributes import NAMES, scores_text
 
 _PICTURE_ROWS = 49
@@ -27,7 +27,7 @@ def _section(section: Section, picture: bool) -> dict[str, Any]:
 
 
 def _alt(hero: Hero, sections: list[Section]) -> str:
-    said = [f"Character sheet of {hero.name}, {content.subtitle(hero.profile.sheet)}"]
+    said = [f"Character sheet of {hero.name}, {content.subtitle(hero)}"]
     if hero.profile.sheet.build.scores:
         said.append(scores_text(tuple(hero.profile.scores.values())))
     figures = (each for each in sections if each.style in ("tiles", "rows", "columns"))
@@ -38,7 +38,7 @@ def _alt(hero: Hero, sections: list[Section]) -> str:
 def draw(book: Book, character: Character, terms: MemberTerms, format: str, notes: bool) -> tuple[bytes, str]:
     """The file and its alt text."""
     hero, picture = hero_of(sheet_of(book, character, terms)), format == "png"
-    sections = content.sections(hero, notes, in_full=not picture)
+    sections = content.sections(hero, notes, format)
     abilities = [
         Line(name, f"{hero.profile.modifiers[key]:+}", str(hero.profile.scores[key]))
         if character.build.scores
@@ -48,9 +48,10 @@ def draw(book: Book, character: Character, terms: MemberTerms, format: str, note
     data = {
         "picture": picture,
         "name": character.name,
-        "subtitle": content.subtitle(hero.profile.sheet),
+        "subtitle": content.subtitle(hero),
         "abilities": [line._asdict() for line in abilities],
         "origin": content.under_scores(hero),
         "sections": [_section(each, picture) for each in sections],
     }
-    return typeset(Path(__file__).with_name("sheet.typ"), data, "png" if picture else "pdf"), _alt(hero, sections)
+    template = Path(__file__).with_name(f"{text_of(hero).layout}.typ")
+    return typeset(template, data, "png" if picture else "pdf"), _alt(hero, sections)

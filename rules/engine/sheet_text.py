@@ -15,13 +15,19 @@ class Line(NamedTuple):
     detail: str = ""
     about: str = ""
     """More, which only the PDF has room for."""
+    mark: str = ""
+    """A sign before its name, such as the dot of a proficiency."""
+    uses: tuple[int, int] | None = None
+    """How many are left, and of how many. In print they are boxes to tick."""
 
 
 class Section(NamedTuple):
     title: str
     lines: Sequence[Line]
     style: Literal["tiles", "rows", "columns", "list", "warnings", "prose"] = "rows"
-    """`tiles` are a few large figures, `columns` many short rows, and a `list` is names alone, run together."""
+    """`tiles` are a few large figures, `columns` many short rows, and a `list` is short entries, run together."""
+    place: str = ""
+    """The part of its game's own layout that it goes in."""
 
 
 class SheetText:
@@ -29,9 +35,16 @@ class SheetText:
 
     no_hit_points = "not set"
     gains_come_from = "levels"
+    layout = "sheet"
+    """The Typst template in cogs/sheets that makes its PNG and PDF."""
 
     def __init__(self, hero: Hero) -> None:
         self.hero, self.profile, self.sheet = hero, hero.profile, hero.profile.sheet
+
+    def identity(self) -> list[str]:
+        """What it is, for the line under its name. Empty parts are left off."""
+        seed = self.sheet.build.seed
+        return [self.sheet.race_name or "", f"{seed} seed" if seed else ""]
 
     def progress(self) -> str:
         """A line under the scores, such as the experience spent."""
@@ -44,6 +57,10 @@ class SheetText:
     def sections(self, in_full: bool) -> list[Section]:
         """Empty ones are left off. `in_full` is for the PDF."""
         return []
+
+    def printed_sections(self, in_full: bool) -> list[Section]:
+        """For the PNG and the PDF, where they differ from the chat's."""
+        return self.sections(in_full)
 
     def party_figures(self) -> list[Line]:
         """The few that /party shows beside hit points."""

@@ -1,6 +1,5 @@
 """What is said about a 5e character."""
 
-from itertools import groupby
 from typing import Any, Self
 
 from rules.character.model import Item
@@ -8,10 +7,25 @@ from rules.character.numbers import AC
 from rules.content.money import fewest_coins, pounds
 from rules.engine.sheet_text import Line, Section, SheetText
 from rules.games.fifth_edition.numbers import FifthNumbers
-from rules.games.fifth_edition.options import groups_of
+from rules.games.fifth_edition.printed import printed_sections
 from rules.games.fifth_edition.sheet import FifthSheet
+from rules.games.fifth_edition.sheet_lines import (
+    EXPERT,
+    WRITTEN_IN,
+    attack_lines,
+    attacks_title,
+    casting_lines,
+    check_line,
+    counted_pools,
+    held_of,
+    marked,
+    named_features,
+    prepared_spells,
+    save_line,
+    tier_title,
+    uses_of,
+)
 from rules.games.fifth_edition.spellcasting import PACT_SLOT
-from rules.games.fifth_edition.weapons import attacks
 from rules.names import count
 from rules.scores.attributes import ATTRIBUTES
 
@@ -22,16 +36,19 @@ class FifthText(SheetText):
     sheet: FifthSheet
     profile: FifthNumbers
     no_hit_points = "none until it has a class"
+    layout = "fifth_edition"
+
+    def identity(self) -> list[str]:
+        sheet, classes = self.sheet, self.sheet.class_text
+        for subclass in sheet.gained.subclasses.values():
+            classes = classes.replace(f"({subclass})", f"({marked(sheet, subclass)})")
+        return [marked(sheet, sheet.race_name or ""), classes, sheet.build.background or ""]
 
     def progress(self) -> str:
-        sheet = self.sheet
-        parts = [sheet.class_text, sheet.build.background, f"{sheet.xp:,} XP" if sheet.classes else ""]
-        return " · ".join(filter(None, parts))
+        return f"{self.sheet.xp:,} XP" if self.sheet.xp else ""
 
     def left(self, pool: str) -> list[int]:
-        """What is left of a pool, and its most."""
-        most = self.profile.pools[pool].most
-        return [max(0, most - self.hero.health.spent.get(pool, 0)), most]
+        return list(uses_of(self.hero, pool))
 
     def left_text(self, pool: str) -> str:
         return "/".join(map(str, self.left(pool)))
@@ -41,62 +58,72 @@ class FifthText(SheetText):
         dice = " + ".join(f"{self.left_text(f'd{sides}')} d{sides}" for sides in self.sheet.hit_dice)
         return [
             Line("AC", str(hero.defence(AC).total)),
-            Line("Initiative", f"{hero.initiative.total:+}"),
             Line("Speed", f"{hero.speed} ft"),
-            Line("Proficiency", f"{self.sheet.proficiency:+}"),
+            Line("Initiative", f"{hero.initiative.total:+}"),
+            Line("Prof", f"{self.sheet.proficiency:+}"),
             *([Line("Hit Dice", dice)] if dice else []),
-            Line("Passive Perception", str(hero.passive("Perception").total)),
         ]
 
+    def _passive_perception(self) -> Line:
+        return Line("Passive Perception", str(self.profile.passive("Perception").total))
+
     def party_figures(self) -> list[Line]:
-        shown = [line for line in self.vitals() if line.name in ("AC", "Passive Perception")]
-        return [Line("Level", str(self.sheet.level)), *shown]
+        armor_class = Line("AC", str(self.profile.defence(AC).total))
+        return [Line("Level", str(self.sheet.level)), armor_class, self._passive_perception()]
 
     def sections(self, in_full: bool) -> list[Section]:
+        """For the chat, which has room only for what is needed in play."""
         sheet, hero = self.sheet, self.profile
         if not sheet.classes:
             return []
-        skills = [name for name in hero.book.skills.ordinary if in_full or name in sheet.proficiencies]
-        features = {gain.name: gain.feature.summary for gain in sheet.features if gain.name and gain.feature.summary}
-        languages = sorted(name for name in sheet.proficiencies if "languages" in groups_of(sheet.book, name))
-        uses = [Line(name, self.left_text(name)) for name, pool in hero.feature_pools.items() if pool.per != "turn"]
+        trained = [name for name in hero.book.skills.ordinary if name in sheet.proficiencies]
+        skills = [check_line(hero, name) for name in (*trained, *hero.tools)]
+        skills = [line if line.mark == EXPERT else line._replace(mark="") for line in skills]
+        pools = counted_pools(hero)
+        spells = {each.spell.name for each in sheet.spellcasting.known}
+        uses = [Line(marked(sheet, name) + " (no slot)" * (name in spells), self.left_text(name)) for name in pools]
+        features = [name for name in named_features(sheet) if name not in pools]
         return [
-            Section("Saves", [Line(a.title(), f"{hero.defence(f'{a} save').total:+}") for a in ATTRIBUTES], "tiles"),
+            Section("Saves", [save_line(hero, key) for key in ATTRIBUTES], "tiles"),
             Section("Armor", [*map(Line, self._armor_warnings())], "warnings"),
-            Section("Attacks", self._attacks()),
-            Section("Skills", [Line(n, f"{hero.check(n).stat.total:+}") for n in (*skills, *hero.tools)], "columns"),
-            Section("Uses", uses, "columns"),
+            Section(attacks_title(hero), attack_lines(hero)),
+            Section(
+                f"Skills ({EXPERT} expertise)" if sheet.expertise else "Skills",
+                [*skills, self._passive_perception()],
+                "list",
+            ),
             Section("Spells", self.spell_lines()),
-            Section("Features", [Line(name, about=summary) for name, summary in features.items()], "list"),
-            Section("Written in", self._write_ins(), "list"),
-            Section("Languages", [*map(Line, languages)], "list"),
+            Section("Uses left", uses, "list"),
+            Section("Features", [Line(marked(sheet, name)) for name in features], "list"),
+            self._write_ins(),
+            Section("Languages", [*map(Line, held_of(sheet, "languages"))], "list"),
         ]
 
-    def _attacks(self) -> list[Line]:
+    def printed_sections(self, in_full: bool) -> list[Section]:
+        if not self.sheet.build.scores:
+            return []
         return [
-            Line(each.name, f"{each.to_hit.total:+}", " · ".join(filter(None, [each.damage_text, each.mastery])))
-            for each in attacks(self.profile)
+            Section("Armor", [*map(Line, self._armor_warnings())], "warnings"),
+            Section("Senses", [self._passive_perception()], "tiles"),
+            *printed_sections(self.hero, self.profile, in_full),
+            self._write_ins(),
         ]
 
-    def _write_ins(self) -> list[Line]:
-        return [
-            Line(each.name + ("" if each.approved else " (not yet approved)")) for each in self.sheet.build.write_ins
-        ]
+    def _write_ins(self) -> Section:
+        names = [each.name + ("" if each.approved else " (not yet approved)") for each in self.sheet.build.write_ins]
+        return Section(f"{WRITTEN_IN} Written in", [*map(Line, names)], "list")
 
     def spell_lines(self) -> list[Line]:
         """Its DC and attack by source, and then its slots and spells by level."""
         hero, casting = self.profile, self.sheet.spellcasting
-        found = [
-            Line(source, f"DC {hero.spell_dc(gain).total}", f"attack {hero.spell_attack(gain).total:+}")
-            for source, gain in hero.spell_sources.items()
-        ]
+        found = casting_lines(hero)
         if PACT_SLOT in hero.pools:
             found.append(Line("Pact slots", self.left_text(PACT_SLOT), f"level {casting.pact_slots[1]}"))
-        by_tier = groupby(casting.known, key=lambda each: each.spell.tier)
-        names = {tier: ", ".join(dict.fromkeys(each.spell.name for each in known)) for tier, known in by_tier}
-        for tier in sorted({*names, *casting.slots}):
+        by_tier = prepared_spells(self.sheet)
+        for tier in sorted({*by_tier, *casting.slots}):
             slots = self.left_text(f"slot {tier}") if tier in casting.slots else ""
-            found.append(Line(f"Level {tier}" if tier else "Cantrips", slots, names.get(tier, "")))
+            names = ", ".join(marked(self.sheet, each.name) for each in by_tier.get(tier, ()))
+            found.append(Line(tier_title(tier), slots, names))
         return found
 
     def _armor_warnings(self) -> list[str]:
@@ -153,7 +180,7 @@ class FifthText(SheetText):
             "skills": {name: hero.check(name).stat.total for name in hero.book.skills.ordinary},
             "spell_dc": next((hero.spell_dc(gain).total for gain in hero.spell_sources.values()), None),
             "slots": slots,
-            "uses": {name: self.left(name) for name, pool in hero.feature_pools.items() if pool.per != "turn"},
+            "uses": {name: self.left(name) for name in counted_pools(hero)},
             "hit_dice": [sum(left for left, _ in dice), len(sheet.build.levels)],
             "open_choices": [choice.label for choice in sheet.open_choices],
             "weight_lb": float(weight),
