@@ -11,6 +11,7 @@ import discord
 import simcord
 
 from cogs.core.client import Client, Interaction
+from rules.games import game_named
 from rules.names import listing
 from sheetsmith.assembly import create_bot
 from sheetsmith.demo import campaigns
@@ -22,7 +23,9 @@ from sheetsmith.running import until_signalled
 from sheetsmith.settings import Settings
 
 _HOME = "table"
-_OTHER_CHANNELS = listing([f"`#{each.channel}`" for each in campaigns.CAMPAIGNS], "or")
+_OTHER_CHANNELS = listing(
+    [f"`#{each.channel}` for {game_named(each.game).title}" for each in campaigns.CAMPAIGNS], "or"
+)
 _WELCOME = f"""\
 ## Welcome to Sheetsmith
 Type these in the box below, each followed by Enter:
@@ -33,7 +36,7 @@ Type these in the box below, each followed by Enter:
 
 Or do it all by tapping, with `/build`. `/help` lists the rest. Options go by name: `/sheet format:png`.
 **Viewing as**, at the top, switches between two players and the GM, who can use `/campaign set` and `/gm`.
-Type {_OTHER_CHANNELS} to go to a channel with another campaign.
+This channel plays Swords & Magic. Type {_OTHER_CHANNELS}.
 -# This server is simulated, and forgets everything when you stop it."""
 _DIRECT = "-# Your direct message. The demo has no inbox, so it is shown here."
 
@@ -75,11 +78,10 @@ async def _host(env: simcord.Env, bot: Client, port: int | None, open_browser: b
         member.seat(env, bot, [*players, gm, role, table, *others])
     _show_direct_messages(bot, members)
     await env.settle()
+    fight_button = ready_fight_button(gm.id, [each.id for each in players])
     for channel, campaign in zip(others, campaigns.CAMPAIGNS, strict=True):
-        await campaigns.start(bot, members[-1], channel, campaign, _HOME)
-    await bot.get_partial_messageable(table.id).send(
-        _WELCOME, view=ready_fight_button(gm.id, [each.id for each in players])
-    )
+        await campaigns.start(bot, members[-1], channel, campaign, _HOME, fight_button)
+    await bot.get_partial_messageable(table.id).send(_WELCOME, view=fight_button)
     async with open_page(env, table, members, port) as page:
         for member in members:
             member.show_channel = partial(show_channel, page)

@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
+import discord
 import simcord
 
 from cogs.core.client import Client
+from cogs.core.locating import stamped
+from sheetsmith.demo.ready_fight import READY_FIGHTS
 from sheetsmith.demo.typist import Typist
 
 
@@ -18,6 +21,13 @@ class DemoCampaign(NamedTuple):
 
 CAMPAIGNS = (
     DemoCampaign(
+        "5e",
+        "The Goblin Road",
+        "5e",
+        "It plays fifth edition. `/seed wizard` takes a ready-made character of any class, `/build` makes your own, "
+        "and `/sheet format:png` draws it.",
+    ),
+    DemoCampaign(
         "one-shot",
         "The Sunken Crypt",
         "freeform",
@@ -26,10 +36,20 @@ CAMPAIGNS = (
 )
 
 
-async def start(bot: Client, gm: Typist, channel: simcord.ChannelHandle, campaign: DemoCampaign, home: str) -> None:
+async def start(
+    bot: Client,
+    gm: Typist,
+    channel: simcord.ChannelHandle,
+    campaign: DemoCampaign,
+    home: str,
+    fight_button: discord.ui.View,
+) -> None:
     """The GM starts it with the real command. `home` names the first campaign's channel."""
     await gm.slash(channel, "campaign new", name=campaign.name, game=campaign.game)
+    campaign_id = (await bot.db.read_directory(gm.guild.id)).find(campaign.name).id
+    controls = stamped(fight_button, campaign_id) if campaign.game in READY_FIGHTS else None
     await bot.get_partial_messageable(channel.id).send(
         f"## {campaign.name}\nThis channel plays another campaign, so your other characters are not here.\n"
-        f"{campaign.steps}\n`/campaign list` shows every campaign. Type `#{home}` to go back."
+        f"{campaign.steps}\n`/campaign list` shows every campaign. Type `#{home}` to go back.",
+        view=controls or discord.utils.MISSING,
     )

@@ -1,6 +1,7 @@
 """The welcome's buttons, which set a fight up in one tap."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import discord
 
@@ -18,9 +19,22 @@ from rules.engine.turns import next_turn, of_player
 from rules.errors import RuleError
 from rules.games import hero_of
 
+
+class ReadyFight(NamedTuple):
+    party: dict[str, str]
+    """By seed, the name of each player's character."""
+    foes: str
+    opening: str
+
+
+READY_FIGHTS = {
+    "swords-and-magic": ReadyFight(
+        {"Barbarian": "Brakka", "Cleric": "Ilse"}, "3 goblins, ogre", "Three goblins and an ogre bar the road."
+    ),
+    "5e": ReadyFight({"Fighter": "Torvald", "Wizard": "Maelis"}, "2 goblin warriors", "Two goblins bar the road."),
+}
+"""By game."""
 _READY = ControlKind("ready")
-_PARTY = {"Barbarian": "Brakka", "Cleric": "Ilse"}
-_FOES = "3 goblins, ogre"
 _HOW = "Tap **Act**. To run the monsters, switch **Viewing as** to GM."
 
 
@@ -49,11 +63,16 @@ def _ruin() -> BattleMap:
     return BattleMap(terrain=terrain, entry=terrain.square("D6"))
 
 
-def _fit_to_fight(roster: Roster, seed: str) -> None:
+def _fit_to_fight(roster: Roster, seed: str, name: str) -> None:
     """A character that the player has made is used, if it can stand."""
     active = roster.active
-    if not active or active.status == "retired" or not hero_of(roster.sheet(active.character)).hp:
-        drafts.new_draft(roster, roster.free_name(_PARTY[seed]))
+    if (
+        not active
+        or roster.is_set_aside(active)
+        or active.status == "retired"
+        or not hero_of(roster.sheet(active.character)).hp
+    ):
+        drafts.new_draft(roster, roster.free_name(name))
         drafts.plant(roster, roster.book.seeds.find(seed))
 
 
@@ -62,15 +81,17 @@ async def _start(interaction: Interaction, ground: str, gm_id: str, *player_ids:
     def start(table: Table) -> Reply:
         if table.scene.fight:
             raise RuleError("A fight is under way. /fight show posts its board again.")
+        if not (ready := READY_FIGHTS.get(table.rules.game)):
+            raise RuleError("This game has no ready fight. /fight start begins one.")
         table.load(map(int, player_ids))
-        joining.begin(table, int(gm_id), _FOES)
-        for user_id, seed in zip(map(int, player_ids), _PARTY, strict=True):
-            _fit_to_fight(table.edit.rosters[user_id], seed)
+        joining.begin(table, int(gm_id), ready.foes)
+        for user_id, (seed, name) in zip(map(int, player_ids), ready.party.items(), strict=True):
+            _fit_to_fight(table.edit.rosters[user_id], seed, name)
             joining.join(table, user_id)
         if ground == "map":
             table.scene.fight = table.fight.but(map=_ruin())
         next_turn(table.scene, next(iter(of_player(table.scene, table.user_id)), None))
-        reply = fresh_board(table, f"Three goblins and an ogre bar the road. {_HOW}")
+        reply = fresh_board(table, f"{ready.opening} {_HOW}")
         reply.then.append(turns.call(table))
         return reply
 

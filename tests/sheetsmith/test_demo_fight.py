@@ -109,3 +109,14 @@ def test_the_welcome_offers_a_ready_fight():
         demo.tap("Act")
         demo.tap("Attack Goblin 1")
         demo.shows("Brakka attacks Goblin 1")
+
+
+def test_the_5e_channel_starts_a_fight_in_one_tap():
+    with open_demo(width=390, height=844) as demo:
+        demo.enter("#5e")
+        demo.shows("It plays fifth edition")
+        demo.tap("Start a ready fight")
+        demo.shows("Torvald's turn")
+        demo.tap("Act")
+        demo.tap("Attack Goblin Warrior 1")
+        demo.shows("Torvald attacks Goblin Warrior 1")
