@@ -13,6 +13,7 @@ from cogs.gear.commands import Equipment
 from cogs.gear.money import Money
 from cogs.gm.campaign import Campaigns
 from cogs.gm.commands import GameMaster
+from cogs.gm.welcome import Welcome
 from cogs.help.commands import Help
 from cogs.homebrew.commands import Homebrew
 from cogs.play.commands import Rolls
@@ -43,6 +44,7 @@ COGS = (
     Moves,
     Campaigns,
     GameMaster,
+    Welcome,
     Homebrew,
     Rulebook,
     Help,

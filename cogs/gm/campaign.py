@@ -130,7 +130,7 @@ def _ask_first(edit: Edit, campaign: Campaign, gm_id: int) -> Reply | None:
     return Reply(text, private=True, view=view([button(f"Play {new}", actions.CHANGE_GAME.id(gm_id, ticket))]))
 
 
-async def _change(
+async def change_rules(
     interaction: Interaction,
     change: Callable[[Edit], Campaign],
     remark: str = "",
@@ -254,7 +254,7 @@ class Campaigns(SeveralCampaigns, commands.GroupCog, name="campaign", descriptio
             _check_gm_channel(interaction, gm_channel)
             return edit.campaign.set(**typed)
 
-        return await _change(interaction, change)
+        return await change_rules(interaction, change)
 
     @command("Tell what has happened, by day: fights, who fell, awards and loot.")
     async def log(self, interaction: Interaction) -> Reply:
@@ -272,7 +272,7 @@ class Campaigns(SeveralCampaigns, commands.GroupCog, name="campaign", descriptio
             return edit.campaign.reset(SETTING_INDEX.find(setting))
 
         remark = "" if setting or may_change_role else escape(_ROLE_REFUSAL)
-        return await _change(interaction, change, remark, undoable=True)
+        return await change_rules(interaction, change, remark, undoable=True)
 
 
 def _reset_undone(interaction: Interaction, edit: Edit, note: str, restored: list[Restored]) -> Reply:
@@ -294,7 +294,7 @@ async def _change_game(interaction: Interaction, ticket: str) -> Reply:
         edit.remove_ticket()
         return Campaign(edit.campaign.packs, change["after"])
 
-    return await _change(interaction, confirmed, ticket=ticket)
+    return await change_rules(interaction, confirmed, ticket=ticket)
 
 
 _UNDO = UndoButton("reset", "gm", _reset_undone)
