@@ -1,11 +1,12 @@
 """Loads of commands, each checked for the right reply, and bots that take turns under them."""
 
 import asyncio
+import os
 import random
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import count, cycle, islice
 from pathlib import Path
@@ -89,6 +90,15 @@ async def site(folder: Path, members: Sequence[Member], command: Sequence[str] =
         async with running(discord, folder, command, afresh=True) as process:
             await (discord.ask(members[0], "ok") if "ok" in discord.commands else discord.ask(members[0], "sheet"))
             yield Site(discord, process, members, time.perf_counter() - start)
+
+
+def cpu_seconds(pids: Iterable[int]) -> float:
+    """With that of their children who have ended."""
+    ticks = 0
+    for pid in pids:
+        with suppress(FileNotFoundError, ProcessLookupError):
+            ticks += sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]))
+    return ticks / os.sysconf("SC_CLK_TCK")
 
 
 async def per_second(site: Site, load: Load, commands: int = COMMANDS) -> float:

@@ -1,12 +1,10 @@
 """One and two processes on PostgreSQL, beside one on SQLite: `python -m benchmarks.processes [ROUNDS]`. Linux only."""
 
 import asyncio
-import os
 import sys
 import tempfile
 import time
-from collections.abc import Iterable
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
 from pathlib import Path
 from statistics import median
 
@@ -20,15 +18,6 @@ from tests.support.standin import StandIn
 _LOADS = {"/roll 1d20+5": load.roll, "/sheet": load.sheet, "/buy": load.buy}
 _ALONE = 100
 _HEAD = "| Command | On | A second | Bot's CPU each | PostgreSQL's CPU each | One alone |\n|---|---|---|---|---|---|"
-
-
-def _cpu_seconds(pids: Iterable[int]) -> float:
-    """With that of their children who have ended."""
-    ticks = 0
-    for pid in pids:
-        with suppress(FileNotFoundError, ProcessLookupError):
-            ticks += sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]))
-    return ticks / os.sysconf("SC_CLK_TCK")
 
 
 def _family(pid: int | None) -> list[int]:
@@ -65,10 +54,10 @@ async def main(folder: Path, server: postgres.Server, rounds: int) -> None:
                 await load.per_second(site, run)  # To warm up.
             for _ in range(rounds):  # They take short turns, so that a change in the machine's speed falls on all.
                 for name, site in sites.items():
-                    before = _cpu_seconds(pids[name]), _cpu_seconds(_family(server.pid))
+                    before = load.cpu_seconds(pids[name]), load.cpu_seconds(_family(server.pid))
                     rates[name].append(await load.per_second(site, run))
-                    ours[name] += _cpu_seconds(pids[name]) - before[0]
-                    theirs[name] += _cpu_seconds(_family(server.pid)) - before[1]
+                    ours[name] += load.cpu_seconds(pids[name]) - before[0]
+                    theirs[name] += load.cpu_seconds(_family(server.pid)) - before[1]
             for name, site in sites.items():
                 alone = median([await _seconds_alone(site, run) for _ in range(_ALONE)])
                 bot, database = (f"{cpu[name] * 1000 / (rounds * load.COMMANDS):.2f} ms" for cpu in (ours, theirs))
