@@ -33,11 +33,14 @@ class Manual:
 
     def options(self, leaf: Leaf) -> dict[str, str]:
         name = leaf.qualified_name
-        shown = (each for each in leaf.parameters if each.name not in self._help.without_options.get(name, ()))
-        return {each.name: self._help.descriptions.get(f"{name}:{each.name}", each.description) for each in shown}
+        shown = (each for each in leaf.parameters if each.display_name not in self._help.without_options.get(name, ()))
+        return {
+            each.display_name: self._help.descriptions.get(f"{name}:{each.display_name}", each.description)
+            for each in shown
+        }
 
     def usage(self, leaf: Leaf) -> str:
-        needed = [each.name for each in leaf.parameters if each.required]
+        needed = [each.display_name for each in leaf.parameters if each.required]
         options = (name if name in needed else f"[{name}]" for name in self.options(leaf))
         return " ".join([f"/{leaf.qualified_name}", *options])
 

@@ -250,7 +250,7 @@ async def test_every_autocomplete_answers_within_limits(table, ana):
     for command in commands:
         for option in (each for each in command.parameters if each.autocomplete):
             for typed in ("", "s", "str 16", "(((", "y" * 150, "9" * 30):
-                if await ana.completes(command.qualified_name, option.name, typed):
-                    answered.add((command.qualified_name, option.name))
+                if await ana.completes(command.qualified_name, option.display_name, typed):
+                    answered.add((command.qualified_name, option.display_name))
     assert {("seed", "archetype"), ("cast", "spell"), ("gear remove", "item"), ("gm adjust", "what")} <= answered
     assert all((c.qualified_name, "character") in answered for c in commands if c.get_parameter("character"))

@@ -25,7 +25,7 @@ def reference(tree):
                 root = leaf.root_parent or leaf
                 if root.name == name:
                     dm = " *DM*" if root.allowed_contexts else ""
-                    options = "<br>".join(f"`{each.name}`: {each.description}" for each in leaf.parameters)
+                    options = "<br>".join(f"`{each.display_name}`: {each.description}" for each in leaf.parameters)
                     said.append(f"| `{usage(leaf)}` | {leaf.description}{dm} | {options} |")
     return "\n".join(said) + "\n"
 
