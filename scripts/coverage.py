@@ -27,6 +27,7 @@ The bot rolls and applies most spells for you. Where a part is left to the table
 `uv run python scripts/coverage.py` counts these from the data and writes this page. The data is model-labelled, so the
 counts are as right as that reading of the rules is."""
 _DOES = {*OutcomeSpec.model_fields, "summons", "summons_stay", "answers", "casts", "series"} - {"effects"}
+_DOES |= {"usual_damage", "modifiers"}
 _EFFECT_DOES = EffectSpec.model_fields.keys() - {"summary", "lasts", "until", "ends_on", "on_caster"}
 
 Grade = Literal["Wholly", "In part", "By hand", "Story alone"]
@@ -100,6 +101,44 @@ def monsters_section(title: str, monsters: Mapping[str, Monster]) -> Iterator[st
     yield "\n".join(f"- **{name}**: {left_to_the_table(each)}" for name, each in left.items())
 
 
+def applied_share(monsters: Mapping[str, Monster], spells: Mapping[str, Ability]) -> tuple[dict[str, Grade], float]:
+    """Each ability's grade, and the share that is applied of those that are more than story.
+
+    One that casts a spell has the grade of that spell.
+    """
+    grades = {
+        f"{name}, {own}": grade(spells[each.casts] if each.casts else each)
+        for name in monsters
+        for own, each in monsters[name].abilities.items()
+    }
+    counts = Counter(grades.values())
+    applied = counts["Wholly"] + counts["In part"]
+    return grades, applied / (applied + counts["By hand"])
+
+
+def bestiary_section(title: str, monsters: Mapping[str, Monster], spells: Mapping[str, Ability]) -> Iterator[str]:
+    """The counts, then each ability that is not applied wholly. A spell's are in its own section."""
+    grades, share = applied_share(monsters, spells)
+    counts = Counter(grades.values())
+    yield f"## {title}"
+    row = " | ".join(str(counts[each]) for each in GRADES)
+    yield f"| All | {' | '.join(GRADES)} |\n{'|---' * 5}|\n| {len(grades)} | {row} |"
+    yield (
+        f"There are {len(monsters)} monsters. Of their abilities that deal damage, impose a condition or change a "
+        f"number, {share:.1%} are applied wholly or in part. Each spell that a monster casts counts as one, with "
+        "that spell's grade above. Story alone covers senses, ways to move, changes of shape, harm to objects, and "
+        "calling other monsters, which the GM brings in with `/fight add`."
+    )
+    for heading in ("By hand", "In part"):
+        holders: dict[tuple[str, str], list[str]] = {}
+        for name, monster in monsters.items():
+            for own, each in monster.abilities.items():
+                if grades[f"{name}, {own}"] == heading and not each.casts:
+                    holders.setdefault((own, left_to_the_table(each)), []).append(name)
+        yield f"### {heading}"
+        yield "\n".join(f"- **{own}** ({'; '.join(names)}): {left}" for (own, left), names in sorted(holders.items()))
+
+
 def page() -> str:
     paragraphs = [_INTRO]
     for game, folder in GAMES.items():
@@ -108,6 +147,8 @@ def page() -> str:
         if folder == "fifth_edition":
             monsters = {name: each for name, each in pack.monsters.items() if "summoned" not in each.subtypes}
             paragraphs += monsters_section(f"{game}: monsters", monsters)
+        else:
+            paragraphs += bestiary_section(f"{game}: monsters", pack.monsters, pack.spells)
     return "\n\n".join(paragraphs) + "\n"
 
 

@@ -39,6 +39,57 @@ _POISONS = {
 """The attribute that each damages, and by how much at each size."""
 _OTHER_POISONS = {"Viper": "1d6 con", "Bee": "1d4 con", "Wasp": "1d6 dex", "Imp": "1d4 dex", "Quasit": "1d4 dex"}
 _OTHER_POISONS |= {"Bebilith": "1d6 con", "Devil": "1d6 str"}
+_HOLD = {"name": "Grappling", "escape": 0}
+_BURNING = {"name": "On Fire", "bleeds": "1d6", "bleeds_type": "fire", "lasts": "1d4 rounds"}
+_RAGING = {"modifiers": "+4 str and con, -2 ac", "lasts": "1 minute"}
+_SWALLOWED = {"name": "Swallowed", "includes": ["Grappling"], "escape": 0, "bleeds": "2d8+8"}
+_DRAINED = {"name": "Ability Damaged", "modifiers": "-1d4 con"}
+_WEAKENED = {"name": "Ability Damaged", "modifiers": "-1d3 dex and con"}
+_FEVER = {"name": "Filth Fever", "lasts": "1d3 days", "save": "fortitude", "save_at": "its end", "worsens": _WEAKENED}
+_AURA: dict[str, Any] = {"when": "aura", "area": True, "shape": "emanation 10"}
+_WHIRL = {"uses": "1", "per": "short rest", "against": "reflexes", "area": True, "damage": {"dice": "2d6"}}
+_MASTERY = {"takes": "reaction", "targets": 0, "harmless": True, "effects": {"modifiers": "+1 attack and damage"}}
+_OUT_OF_ITS_ELEMENT = "Out of its element it has −4 instead."
+_ATTACKS: dict[str, dict[str, Any]] = {
+    "trip": {"when": "hit", "against": "contest", "effects": {"name": "Prone"}},
+    "improved grab": {"when": "hit", "against": "contest", "effects": _HOLD},
+    "attach": {"when": "hit", "effects": _HOLD},
+    "constrict": {"against": "contest", "usual_damage": 1, "effects": _HOLD},
+    "rake": {"when": "hit", "only_for": "a grappled target", "against": "ac", "damage": {"dice": "1d6+2"}},
+    "rend": {"when": "hit", "against": "ac", "damage": {"dice": "2d6+9"}},
+    "pounce": {"summary": "Makes its attack at the end of a charge."},
+    "powerful charge": {"recharge": 5, "against": "ac", "usual_damage": 2},
+    "burn": {"when": "hit", "against": "reflexes", "effects": _BURNING},
+    "rage": {"when": "struck", "targets": 0, "harmless": True, "uses": "1", "per": "short rest", "effects": _RAGING},
+    "web": {
+        "uses": "8",
+        "against": "touch",
+        "made": "ranged",
+        "feet": 50,
+        "effects": {"name": "Entangled", "escape": 0},
+    },
+    "disease": {"when": "hit", "against": "fortitude", "effects": _FEVER, "descriptors": ["disease"]},
+    "stench": _AURA | {"against": "fortitude", "effects": {"name": "Nauseated", "lasts": "1d4 rounds"}},
+    "fear aura": _AURA | {"against": "will", "effects": {"name": "Frightened", "lasts": "1 minute"}},
+    "push": {"against": "contest", "pushes": 5},
+    "whirlwind": _WHIRL,
+    "vortex": _WHIRL,
+    "earth mastery": _MASTERY | {"summary": "Use it when both are on the ground.", "by_hand": _OUT_OF_ITS_ELEMENT},
+    "water mastery": _MASTERY | {"summary": "Use it when both are in water.", "by_hand": _OUT_OF_ITS_ELEMENT},
+    "drench": {"summary": "Douses ordinary fires."},
+    "trample": {"against": "reflexes", "area": True, "up_to": "medium", "damage": {"dice": "2d8", "on_miss": "half"}},
+    "swallow whole": {"when": "hit", "only_for": "a grappled target", "against": "contest", "effects": _SWALLOWED},
+    "blood drain": {"when": "hit", "only_for": "a grappled target", "effects": _DRAINED},
+    "acid sting": {"when": "hit", "only_for": "a grappled target", "damage": {"dice": "1d4", "type": "acid"}},
+    "acid spray": {
+        "against": "fortitude",
+        "area": True,
+        "shape": "cone 10",
+        "damage": {"dice": "1d4+2", "type": "acid"},
+    },
+    "electricity ray": {"against": "touch", "made": "ranged", "feet": 50, "usual_damage": 1},
+}
+"""Each special attack in this game's form. Its figures come from the creature's challenge rating."""
 
 Block = dict[str, str]
 """An old stat block, by the label of each line."""
@@ -105,23 +156,28 @@ def _protections(qualities: str) -> str:
     return ", ".join(each.strip() for each in found)
 
 
+def _poison(name: str, size: str) -> dict[str, Any]:
+    """Its second save costs as much as its first."""
+    attribute, by_size = _POISONS.get(kind := name.split()[-1], ("", ""))
+    lost = f"{by_size.split()[_SIZES.index(size)]} {attribute}" if attribute else _OTHER_POISONS[kind]
+    first = {"name": "Ability Damaged", "modifiers": f"-{lost}"}
+    later = {"name": "Poison", "lasts": "1 minute", "save": "fortitude", "save_at": "its end", "worsens": first}
+    keys = {"when": "hit", "against": "fortitude", "effects": [first, later], "on_miss": {"effects": later}}
+    return keys | {"descriptors": ["poison"]}
+
+
 def _abilities(name: str, size: str, attacks: str) -> dict[str, dict[str, Any]]:
-    """Its poison, trip and grab follow a hit. Its other special attacks are named for the table."""
+    """Those that `_ATTACKS` has are applied. The rest are named for the table."""
     found: dict[str, dict[str, Any]] = {}
-    kind, others = name.split()[-1], []
+    others = []
     for attack in re.findall(r"[a-z][a-z' -]+[a-z]", re.sub(r"\(.*?\)|\d\S*", ",", attacks.lower())):
         if attack == "poison":
-            attribute, by_size = _POISONS.get(kind, ("", ""))
-            lost = f"{by_size.split()[_SIZES.index(size)]} {attribute}" if attribute else _OTHER_POISONS[kind]
-            effect = {"name": "Ability Damaged", "modifiers": f"-{lost}"}
-            found["Poison"] = {"when": "hit", "against": "fortitude", "effect": effect, "descriptors": ["poison"]}
-        elif attack == "trip":
-            found["Trip"] = {"when": "hit", "against": "reflexes", "effect": {"name": "Prone"}}
-        elif attack == "improved grab":
-            found["Grab"] = {"when": "hit", "against": "fortitude", "effect": {"name": "Grappling", "escape": 0}}
+            found["Poison"] = _poison(name, size)
+        elif attack in _ATTACKS:
+            found[attack.removeprefix("improved ").title()] = _ATTACKS[attack]
         else:
             others.append(attack)
-    return found | ({"Special Attacks": {"summary": f"{', '.join(others).capitalize()}."}} if others else {})
+    return found | ({"Special Attacks": {"by_hand": f"{', '.join(others).capitalize()}."}} if others else {})
 
 
 def converted(name: str, block: Block) -> dict[str, Any]:
@@ -152,7 +208,7 @@ def converted(name: str, block: Block) -> dict[str, Any]:
 def toml(value: object) -> str:
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{key} = {toml(each)}" for key, each in value.items()) + " }"
-    return json.dumps(value)
+    return f"[{', '.join(map(toml, value))}]" if isinstance(value, list) else json.dumps(value, ensure_ascii=False)
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ from cogs.core import access
 from cogs.core.choices import Choices, Completer, narrowed, offer
 from cogs.core.client import Interaction
 from cogs.play.completion import fight_here, last_of_a_list
+from cogs.sheets.ability_text import limit_words
 from rules.engine.creature import Creature
 from rules.engine.targets import named
 from rules.games import game_named
@@ -53,7 +54,9 @@ async def abilities(interaction: Interaction, text: str) -> Choices:
     scene, is_gm = await fight_here(interaction)
     for each in named(scene, interaction.namespace.attacker or "", is_gm)[:1]:
         if (monster := each.profile.monster) and (is_gm or scene.is_played_by(each, interaction.user.id)):
-            return offer(narrowed(text, {name: ability.use for name, ability in monster.abilities.items()}))
+            own = {name: ability.use or limit_words(ability) for name, ability in monster.abilities.items()}
+            anyones = {name.title(): "" for name, option in scene.book.attack_options.items() if option.instead}
+            return offer(narrowed(text, own | anyones))
     return []
 
 

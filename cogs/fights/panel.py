@@ -171,16 +171,10 @@ def _status(table: Table, creature: Creature) -> str:
         now = "has acted" if creature.id in fight.acted else f"not {whose} turn"
         figures.append(f"{whose} turn" if table.scene.has_turn(creature) else now)
     under = clip(escape(", ".join(map(effect_name, creature.effects))), 400)
-    riders = (
-        [name for name, ability in monster.abilities.items() if ability.use == "on hit" and not ability.when]
-        if monster
-        else []
-    )
     return lines(
         " · ".join([bold(creature.name), *figures]),
         _turn_left(table, creature) if creature.state == "up" else "",
         under and f"-# {under}",
-        f"-# After a hit, pick and use: {clip(escape(', '.join(riders)), 150)}" if riders else "",
     )
 
 

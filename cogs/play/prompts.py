@@ -35,7 +35,7 @@ def _stakes(outcome: HitOutcome) -> str:
 def _waiting(target: Creature, hits: Sequence[PendingHit]) -> Waiting:
     words, rows, toggles = target.profile.words, [], dict[str, str]()
     for hit in hits:
-        rolls = [words.defences[due.against] + f" {due.dc}" * (not hit.stats_hidden) for due in hit.defences]
+        rolls = [words.defence_title(due.against) + f" {due.dc}" * (not hit.stats_hidden) for due in hit.defences]
         stakes = "" if hit.stats_hidden else _stakes(hit.hit).removeprefix(f"{hit.name} ")[:300]
         rows.append(" · ".join(filter(None, [bold(hit.name), ", then ".join(rolls), escape(stakes)])))
         for each in (each for due in hit.defences for each in defence_against(target, hit, due).possible):

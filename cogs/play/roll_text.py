@@ -55,7 +55,7 @@ def _checked(event: ev.Checked) -> str:
 
 def _defended(event: ev.Defended) -> str:
     check, pending, words = event.check, event.pending, event.who.profile.words
-    name, natural = words.defences[event.defence], check.d20.natural
+    name, natural = words.defence_title(event.defence), check.d20.natural
     is_an_attack = event.defence in words.attacked and (pending is None or bool(pending.source))
     if natural == 1 and (event.critical or (is_an_attack and pending is None)):
         remark = "**Natural 1:** a critical hit is taken."
@@ -120,7 +120,7 @@ def _attack_rolled(event: ev.AttackRolled) -> str:
     result = f"{_result(check, check.lands, 'Hit', 'Miss', dc_hidden)}{natural}: {_sum(check)}"
     if event.against is None:
         return f"{event.label}: {result}" if event.label else result
-    defence = f" ({event.who.profile.words.defences[event.against]})" if event.against else ""
+    defence = f" ({event.who.profile.words.defence_title(event.against)})" if event.against else ""
     return f"{event.label}{whom}{defence} {result}"
 
 

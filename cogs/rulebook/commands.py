@@ -49,12 +49,15 @@ class Rulebook(commands.Cog, description="The rulebook"):
     async def lookup(self, interaction: Interaction, name: Text) -> Reply:
         campaign, bare = await access.campaign(interaction), fold(name).removesuffix(_MONSTER)
         game, terms = campaign.game, _terms(campaign.game)
+        term = terms.name_of(name)
         if bare == fold(name) and (embed := lookup_embed(campaign.book, name)):
+            if term:  # Cover is an effect and a rule, and Light a spell and a rule.
+                embed.add_field(name=f"{term} (rule)", value=terms.entries[term].text, inline=False)
             return Reply(embed=embed)
         if monster := campaign.book.monsters.get(bare):
             is_gm = bool(access.server_id(interaction)) and access.is_gm(interaction, campaign.rules)
             return Reply(embed=monster_embed(monster, is_gm, game), private=True)
-        if term := terms.name_of(name):
+        if term:
             return Reply(
                 embed=discord.Embed(title=f"{term} (rule)", description=terms.entries[term].text, colour=COLOUR)
             )

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from cogs.sheets.effect_text import ENDINGS, as_met, modifier_words
+from cogs.sheets.effect_text import BLEEDS_AT, ENDINGS, as_met, modifier_words
 from rules.content.abilities import Ability, DamageSpec, EffectSpec, OutcomeSpec
 from rules.content.monsters import Monster, MonsterAbility
 from rules.content.vocabulary import Vocabulary
@@ -34,7 +34,7 @@ def _effect(words: Vocabulary, spec: EffectSpec, in_full: bool) -> str:
     details = [
         spec.up_to and f"if {spec.up_to.title()} or smaller",
         spec.escape and f"escape DC {spec.escape}",
-        spec.bleeds and f"{spec.bleeds} {spec.bleeds_type or 'damage'} each turn",
+        spec.bleeds and f"{spec.bleeds} {spec.bleeds_type or 'damage'} {BLEEDS_AT.get(spec.bleeds_at, 'each turn')}",
         spec.until and f"until {_UNTIL[spec.until]}",
         spec.lasts and f"for {spec.lasts}",
         spec.ends_on and f"ends with {listing([ENDINGS[each] for each in spec.ends_on], 'or')}",
@@ -85,7 +85,7 @@ def _roll(words: Vocabulary, monster: Monster, ability: Ability) -> str:
         return f"at {ability.hp_at_most} hit points or fewer"
     if not ability.against:
         return ""
-    defence = words.defences[words.defence(ability.against)]
+    defence = words.defence_title(words.defence(ability.against))
     return to_hit or f"{defence} {'DC ' * defence.endswith(' save')}{monster.dc_of(ability)}"
 
 
@@ -98,6 +98,8 @@ def _reach(ability: Ability) -> str:
 
 def _outcome(words: Vocabulary, monster: Monster, ability: Ability) -> list[str]:
     said = [_roll(words, monster, ability), _reach(ability), working_words(words, ability, in_full=True)]
+    if isinstance(ability, MonsterAbility) and ability.usual_damage:
+        said.append(f"{monster.damage * ability.usual_damage} damage")
     if ability.on_miss and (lesser := working_words(words, ability.on_miss, in_full=True)):
         said.append(f"otherwise {lesser}")
     if ability.rider:
@@ -109,6 +111,7 @@ def _outcome(words: Vocabulary, monster: Monster, ability: Ability) -> list[str]
 def ability_words(words: Vocabulary, monster: Monster, ability: MonsterAbility) -> str:
     """When a monster can use it, what must be rolled, and its numbers."""
     when = [ability.use or _WHEN.get(ability.when or "", ""), limit_words(ability), _TAKES.get(ability.takes)]
+    when.append(ability.only_for and f"only with {ability.only_for}")
     cost = f"costs {ability.costs}" if ability.costs > 1 else ""
     series = ", ".join(f"{name} ×{n}" if n > 1 else name for name, n in Counter(ability.series).items())
     return " · ".join(filter(None, [*when, cost, series, *_outcome(words, monster, ability)]))

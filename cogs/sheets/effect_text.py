@@ -36,6 +36,8 @@ ENDINGS = {
 }
 _WITH_UNITS = ("speed", "extra attacks")
 
+BLEEDS_AT = {"failed save": "on a failed save", "removal": "when it is removed"}
+
 
 def _target(modifier: Modifier) -> str:
     to = modifier.to
@@ -115,7 +117,7 @@ def effect_words(effect: Effect, bearer: Creature | None = None) -> str:
     if effect.control and not (bearer and bearer.is_character):
         said.append("stays out of the fight" if effect.control == "charm" else "obeys whoever made this")
     if effect.bleeds:
-        when = "on a failed save" if effect.bleeds_at == "failed save" else "each round"
+        when = BLEEDS_AT.get(effect.bleeds_at, "each round")
         said.append(" ".join(filter(None, [effect.bleeds, effect.bleeds_type, "damage", when])))
     if effect.regains:
         said.append(f"heals {effect.regains} each round")

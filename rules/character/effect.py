@@ -45,7 +45,7 @@ class Effect(Model):
     bleeds: Formula | None = None
     """Damage each round. This and the next ten are as EffectSpec has them."""
     bleeds_type: str = Field("", max_length=30)
-    bleeds_at: Literal["turn start", "turn end", "failed save"] = "turn start"
+    bleeds_at: Literal["turn start", "turn end", "failed save", "removal"] = "turn start"
     regains: Formula | None = None
     bolsters: Formula | None = None
     adds: DamageSpec | None = None

@@ -36,7 +36,7 @@ Trigger = Literal["attack", "attacked", "cast", "check", "save", "damage", "heal
 FormScores = Literal["none", "body", "all"]
 FormHitPoints = Literal["gains", "needs"]
 Cost = Literal["action", "bonus", "reaction", "legendary", "nothing"]
-Occasion = Literal["advantage", "bloodied", "a bloodied target", "a grappled target"]
+Occasion = Literal["advantage", "bloodied", "a bloodied target", "a grappled target", "an ally beside"]
 Shape = Annotated[str, Field(pattern=r"^(|(sphere|cone|cube|emanation) [0-9]{1,4}|line [0-9]{1,4}( by [0-9]{1,3})?)$")]
 _Feet = Annotated[int, Field(ge=0, le=5280)]
 OneOrMore = BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
@@ -97,8 +97,8 @@ class EffectSpec(Model):
     """Damage that its bearer takes each round."""
     bleeds_type: str = ""
     """The type of that damage."""
-    bleeds_at: Literal["turn start", "turn end", "failed save"] = "turn start"
-    """When its bearer takes it."""
+    bleeds_at: Literal["turn start", "turn end", "failed save", "removal"] = "turn start"
+    """When its bearer takes it. `removal` is when the action that `ended_by` names ends it."""
     regains: Formula | None = None
     """The hit points that its bearer regains as each of its turns begins."""
     bolsters: Formula | None = None
@@ -255,7 +255,8 @@ class Ability(OutcomeSpec):
     works_on_objects: bool = False
     """Whether it reaches a creature that is immune to whatever is `against` a save, as the undead are for Fortitude."""
     against: Defence | None = None
-    """The defence that it must hit, such as `ac`, `touch` or `will`. Left out, it needs no roll."""
+    """The defence that it must hit, such as `ac`, `touch` or `will`. Left out, it needs no roll. In Swords & Magic,
+    `contest` is Athletics against Athletics or Acrobatics."""
     easy_for: tuple[str, ...] = ()
     """Who saves against it with advantage: types or sizes of creature, or `foes` for those in a fight with its user."""
     hard_for: tuple[str, ...] = ()
@@ -344,6 +345,8 @@ class Ability(OutcomeSpec):
     """Whether its area stays on a map while it lasts, and acts on those who enter it."""
     up_to: Size | None = None
     """It works only on creatures of this size or smaller."""
+    only_for: Literal["a grappled target", "an ally beside"] | None = None
+    """It works only on `a grappled target`, or on one that its user has `an ally beside`."""
     hp_at_most: int | None = None
     """It hits with no roll if the target has no more hit points than this, and otherwise misses."""
     fails_in_metal: bool = False

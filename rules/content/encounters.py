@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from rules.content.abilities import DamageSpec
 from rules.content.book import Book
 from rules.content.formulas import mean, plain_dice
+from rules.content.modifiers import modifiers_text
 from rules.content.monsters import FIGURES, MAX_FIGURE, ROLLS_LESS, Monster, MonsterAbility
 from rules.content.vocabulary import Vocabulary
 from rules.errors import RuleError
@@ -34,11 +35,17 @@ _PLURALS = (
 _MOST_PARTS = 4
 """Of one name, between its commas and ands."""
 _KEYS = {
-    **{key.replace("_", " "): key for key in (*FIGURES, "cr", "role", "size", "type", "regenerates", "heals")},
+    **{key.replace("_", " "): key for key in (*FIGURES, "cr", "role", "size", "type", "speed", "regenerates", "heals")},
     **{"hit points": "hp", "armor class": "ac", "atk": "attack", "dmg": "damage", "dc": "primary_dc"},
     **{"good": "good_save", "poor": "poor_save", "saves": "saves", "regeneration": "regenerates"},
 }
 _KEY = re.compile(rf"(?<![a-z])({'|'.join(sorted(_KEYS, key=len, reverse=True))})(?![a-z])")
+_PROTECTION = re.compile(
+    r"\b(?:(?:dr|damage reduction):? ?(?P<reduction>[0-9]+)(?: ?/ ?(?:(?P<past>cold iron|[a-z]+)|[-–—]))?"
+    r"|(?:sr|spell resistance):? ?(?P<spells>[0-9]+)"
+    r"|(?P<how>resist|immun|vulnerab)[a-z]*:? (?:to )?(?P<what>[a-z-]+(?: [0-9]+)?))"
+)
+_PROTECTS = {"resist": "resist", "immun": "immune", "vulnerab": "vulnerable"}
 
 
 def _counted(book: Book, text: str) -> tuple[str, Monster | None, int]:
@@ -115,6 +122,19 @@ def parse_monsters(book: Book, text: str, unknown_ok: bool = False) -> list[tupl
     return found
 
 
+def _protections(text: str) -> tuple[str, list[str]]:
+    """Takes `dr 5/magic`, `sr 15`, `resist fire 10` and `immune poison` out of typed stats, as modifiers."""
+    found = []
+    for each in _PROTECTION.finditer(text := fold(text)):
+        if each["reduction"]:
+            found.append(f"resist weapons {each['reduction']}" + (f" unless {each['past']}" if each["past"] else ""))
+        else:
+            found.append(
+                f"resist spells {each['spells']}" if each["spells"] else f"{_PROTECTS[each['how']]} {each['what']}"
+            )
+    return _PROTECTION.sub("", text).strip(" ,;"), found
+
+
 def _typed_stats(text: str, vocabulary: Vocabulary) -> dict[str, str]:
     example = vocabulary.stats_example
     parts = [part.strip(_QUOTES + ",;:=") for part in _KEY.split(fold(text).replace("_", " "))]
@@ -124,11 +144,12 @@ def _typed_stats(text: str, vocabulary: Vocabulary) -> dict[str, str]:
     pairs = []
     for word, typed in zip(parts[1::2], figures, strict=True):
         key, value = _KEYS[word], typed.removesuffix(" and").rstrip(",")
+        value = re.sub(r" ?(ft|feet)$", "", value) if key == "speed" else value
         if key not in ("role", "size", "type") and (extra := re.search(r"[ ,;]([a-z]{2,})", value)):
             more = "cr, good, poor, type, role, size, " if "cr" in vocabulary.monster_stats else ""
             raise RuleError(
                 f'"{extra[1][:MAX_NAME]}" is not a stat. Give hp, ac, attack, damage, dc, {more}'
-                f"regenerates or heals, as in: {example}."
+                f"speed, dr, resist, immune, regenerates or heals, as in: {example}."
             )
         good, _, poor = value.partition("/")
         pairs += [("good_save", good), ("poor_save", poor or good)] if key == "saves" else [(key, value)]
@@ -184,7 +205,7 @@ def _without_rating(book: Book, given: dict[str, str], is_new: bool) -> dict[str
     has_peers = bool(book.built_in.monsters.entries)
     if is_new and has_peers and "cr" in given:
         given = _like_its_peers(book, Monster.model_validate({"name": "New", "cr": given["cr"]}).cr) | given
-    allowed = (*vocabulary.monster_stats, *(("cr", "size", "type") if has_peers else ()))
+    allowed = (*vocabulary.monster_stats, "size", "speed", *(("cr", "type") if has_peers else ()))
     if given.keys() - allowed or (is_new and "hp" not in given):
         needs = "hp or cr, and any of size, type," if has_peers else "hp, and any of"
         raise RuleError(f"In this game give {needs} ac, attack, damage and dc, as in: {example}.")
@@ -206,7 +227,7 @@ def stats_as_keys(book: Book, cr: str, text: str) -> dict[str, object]:
     if "cr" not in book.vocabulary.monster_stats:
         made = with_stats(book, None, "New", f"cr {cr} {text}" if cr and book.monsters.entries else text)
         figures = made.model_dump(include={"hp", "ac", "damage", "damage_dice", "primary_dc"}, exclude_none=True)
-        figures |= made.model_dump(include={"size", "type"}, exclude_defaults=True)
+        figures |= made.model_dump(include={"size", "type", "speed", "modifiers"}, exclude_defaults=True)
         return ({"cr": cr} if cr else {}) | figures | {"attack": made.attack - ROLLS_LESS}
     made = with_stats(book, Monster(name="New"), "New", f"cr {cr} {text}" if cr else text)
     usual = Monster(name="New", cr=made.cr, role=made.role).model_dump(mode="json") | {"role": "balanced"}
@@ -217,11 +238,16 @@ def stats_as_keys(book: Book, cr: str, text: str) -> dict[str, object]:
 def with_stats(book: Book, monster: Monster | None, name: str, text: str) -> Monster:
     """A changed monster, or a new one of that name. A new CR or role sets every figure that the text leaves out."""
     vocabulary, example = book.vocabulary, book.vocabulary.stats_example
+    text, protections = _protections(text)
     name, typed = clean_name(name, "A monster's name"), _typed_stats(text, vocabulary) if tidy(text) else {}
     monster = monster or offered_monster(book, name)
     has_table, is_new = "cr" in vocabulary.monster_stats, monster is None
     monster = monster or Monster(name=name)
     kept = monster.model_dump(exclude={"abilities"}) | {"short_name": name, "abilities": monster.abilities}
+    if protections:
+        added = book.modifiers(", ".join(protections))
+        replaced = {(each.how, each.to) for each in added}
+        kept["modifiers"] = modifiers_text([*(m for m in monster.modifiers if (m.how, m.to) not in replaced), *added])
     try:
         given = {**typed} if has_table else _without_rating(book, typed, is_new)
         changed = Monster.model_validate(kept | given)

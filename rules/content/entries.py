@@ -242,6 +242,8 @@ class AttackOption(Model):
     refusal: str = ""
     unburdened: bool = False
     """It needs no armor on, and a light load."""
+    instead: Ability | None = None
+    """What it does in place of one attack, to a target at most one size larger."""
 
 
 class Armor(Model):

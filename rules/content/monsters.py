@@ -14,6 +14,7 @@ from pydantic import AliasChoices, BeforeValidator, Field
 from rules.content.abilities import Ability, CreatureType, EffectSpec, OneOrMore, Size
 from rules.content.formulas import Formula
 from rules.content.modifiers import Modifier, Modifiers, parse_modifiers
+from rules.content.vocabulary import CONTEST
 from rules.fields import EntryName
 from rules.model import Model
 from rules.names import fold, words
@@ -62,6 +63,10 @@ class MonsterAbility(Ability):
         (), validation_alias=AliasChoices("effects", "effect")
     )
     """The effects that a hit gives. The key can also be written `effect`."""
+    usual_damage: Annotated[int, Field(ge=0, le=10)] = 0
+    """It deals the monster's own `damage`, so many times over."""
+    modifiers: Modifiers = ()
+    """For a trait: what it always gives the monster."""
     descriptors: tuple[str, ...] = ()
     """Words such as `poison`, which a bonus or an immunity can be against."""
     summary: Annotated[str, Field(max_length=300)] = ""
@@ -160,16 +165,27 @@ class Monster(Model):
     @property
     def all_modifiers(self) -> tuple[Modifier, ...]:
         """Its own and those of its type and subtypes, each with a source that a reply can name."""
-        return _with_traits(self.modifiers, (self.type, *self.subtypes))
+        return (*_with_traits(self.modifiers, (self.type, *self.subtypes)), *self._of_abilities)
 
     @property
     def own_modifiers(self) -> tuple[Modifier, ...]:
-        return _with_traits(self.modifiers, ())
+        return (*_with_traits(self.modifiers, ()), *self._of_abilities)
+
+    @property
+    def _of_abilities(self) -> list[Modifier]:
+        return [each._replace(source=name) for name, trait in self.abilities.items() for each in trait.modifiers]
+
+    @property
+    def athletics(self) -> int:
+        """Its side of a grapple, a shove or a trip, as a fixed number."""
+        return self.good_save if self.role in ("soldier", "brute") else self.poor_save
 
     def dc_of(self, ability: Ability) -> int:
         """What a defence against it must reach."""
         if ability.dc is not None:
             return ability.dc
+        if ability.against == CONTEST:
+            return self.athletics
         return self.attack if ability.against in ("ac", "touch") else self.primary_dc
 
 

@@ -18,6 +18,8 @@ Rest = Literal["pause", "respite"]
 """A short rest, and a long one."""
 _RESTS: dict[Rest, str] = {"pause": "short rest", "respite": "long rest"}
 PHYSICAL = ("bludgeoning", "piercing", "slashing")
+CONTEST = "contest"
+"""What a grapple, a shove or a trip is `against`, in a game that has a `contest`."""
 _SAVES = {f"{key} save": f"{key.title()} save" for key in ATTRIBUTES}
 
 
@@ -46,6 +48,8 @@ class Vocabulary(Model):
     """Each key, with its name in replies."""
     attacked: tuple[str, ...] = ("ac",)
     """The defences against attacks. The others are saves."""
+    contest: str = ""
+    """The name in replies of the roll that resists a grapple, where that is not a save."""
     halves_damage: str = "dex save"
     """The save that halves the damage that a GM types."""
     concentration: str = "con save"
@@ -128,11 +132,16 @@ class Vocabulary(Model):
 
     def defence(self, text: str) -> str:
         """An attribute stands for its save."""
+        if self.contest and fold(text) == CONTEST:
+            return CONTEST
         if found := self.defence_named(text) or self.defence_named(f"{text} save"):
             return found
         names = list(self.defences.values())
         hint = did_you_mean(text, names) or f" Choose from {listing(names, 'or')}."
         raise RuleError(f'There is no defence called "{tidy(text)[:MAX_NAME]}".{hint}')
+
+    def defence_title(self, key: str) -> str:
+        return self.contest if key == CONTEST else self.defences[key]
 
     def rest(self, text: str) -> Rest:
         kinds: dict[str, Rest] = {"pause": "pause", "short": "pause", "respite": "respite", "long": "respite"}

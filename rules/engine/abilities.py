@@ -33,7 +33,7 @@ def go_off(scene: Scene, owner: Creature, uses: Sequence[Use], other: Creature) 
         ability, owner = use.ability, scene.now(owner)
         if not scene.fight or owner.hidden or (ability.when != "death" and owner.state != "up"):
             continue
-        aimed = [scene.now(other)]
+        aimed = [scene.now(other) if ability.targets else owner]
         if ability.when == "aura":
             aimed = [each for each in positions.near(scene, owner, radius(ability)) if each.id == other.id]
         elif ability.when != "struck" and ability.targets and not ability.harmless:

@@ -8,7 +8,8 @@ from rules.character.numbers import spelled
 from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
 from rules.content.monsters import ROLLS_LESS
-from rules.engine import budget, effects, hits, manual
+from rules.content.vocabulary import CONTEST
+from rules.engine import budget, effects, hits, manual, upkeep
 from rules.engine.actions import Action, Offer, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Checked, Defended, Happened
@@ -18,7 +19,7 @@ from rules.engine.run import check_targets, meant, run
 from rules.engine.scene import Scene
 from rules.engine.use import Use
 from rules.errors import RuleError
-from rules.names import Index, fold, tidy
+from rules.names import Index, tidy
 
 ESCAPE = "Escape"
 _TO_ESCAPE = ("Athletics", "Acrobatics")
@@ -45,7 +46,7 @@ def defend(scene: Scene, creature: Creature, action: Action) -> Check:
     rolled = roll_check(bonus, options.dc, scene.rng, options)
     held = rolled.lands if words.naturals_defend and options.dc is not None else rolled.success
     if cause := hits.defending(creature).stats.source("no", key):
-        scene.tell(Happened(creature, f"fails every {words.defences[key]} under {cause}"))
+        scene.tell(Happened(creature, f"fails every {words.defence_title(key)} under {cause}"))
         held = rolled.success = False
     scene.tell(Defended(creature, key, rolled, held))
     if key not in words.attacked:
@@ -132,12 +133,40 @@ def _escape(scene: Scene, creature: Creature, action: Action) -> Question | None
     options = action.roll_options
     occasions = options.occasions | {"escape", hold.name.lower(), *map(str.lower, hold.includes)}
     best = max((creature.profile.check(name, occasions) for name in _TO_ESCAPE), key=lambda each: each.stat.total)
-    rolled, holder = roll_check(best.stat, hold.escape, scene.rng, options), scene.creatures.get(hold.source)
+    dc, holder = hold.escape or 0, scene.creatures.get(hold.source)
+    if holder and creature.profile.words.contest and effects.is_a_grapple(hold):
+        if holder.is_character and not creature.is_character:  # Players roll all the dice.
+            if not _holds_on(scene, holder, creature, best.stat.total + ROLLS_LESS).success:
+                effects.end(scene, creature, hold)
+            return None
+        dc = (
+            _holds_on(scene, holder, creature).total + 1
+            if holder.is_character
+            else holder.profile.defence(CONTEST).total
+        )
+    rolled = roll_check(best.stat, dc, scene.rng, options)
     scene.tell(Checked(creature, f"{best.name} to escape", rolled, bool(holder and holder.is_foe)))
     effects.trigger(scene, creature, "check")
     if rolled.success:
         effects.end(scene, creature, hold)
     return None
+
+
+def _holds_on(scene: Scene, holder: Creature, held: Creature, dc: int | None = None) -> Check:
+    """A character's side of the contest. A tie keeps the hold."""
+    rolled = roll_check(holder.profile.check("Athletics").stat, dc, scene.rng)
+    scene.tell(Checked(holder, "Athletics to hold on", rolled, held.is_foe))
+    return rolled
+
+
+def _end(scene: Scene, creature: Creature, name: str) -> None:
+    """Standing up takes half of its speed, and pulling a weapon out hurts."""
+    effect = manual.find_effect(creature, name)
+    if effect.name == "Prone":
+        budget.move(scene, creature, creature.profile.speed // 2)
+    manual.remove_effect(scene, creature, [creature], name)
+    if effect.bleeds_at == "removal":
+        upkeep.bleed(scene, creature, effect)
 
 
 def offers(creature: Creature) -> dict[str, Offer]:
@@ -159,9 +188,7 @@ def perform(scene: Scene, creature: Creature, action: Action, targets: Sequence[
     elif action.kind == "defend":
         defend(scene, creature, action)
     elif action.kind == "end":
-        if fold(action.name) == "prone":  # Standing up takes half of its speed.
-            budget.move(scene, creature, creature.profile.speed // 2)
-        manual.remove_effect(scene, creature, [creature], action.name)
+        _end(scene, creature, action.name)
     elif action.kind in ("basic", "use") and (name := basic_named(creature.profile, action.name)):
         return (
             _escape(scene, creature, action)

@@ -42,6 +42,11 @@ def summed(modifiers: Iterable[Modifier]) -> tuple[Modifier, ...]:
     return tuple(each._replace(amount=min(max(total, -MAX_BONUS), MAX_BONUS)) for each, total in totals.items())
 
 
+def is_a_grapple(effect: Effect) -> bool:
+    """It ends when whoever holds on drops."""
+    return effect.escape is not None and not {"Grappling", "Grappled"}.isdisjoint((effect.name, *effect.includes))
+
+
 def update(scene: Scene, creature: Creature, event: Event | None = None) -> None:
     """Puts a changed creature in the scene, with whatever follows from the change."""
     before = scene.now(creature)
@@ -50,6 +55,8 @@ def update(scene: Scene, creature: Creature, event: Event | None = None) -> None
         scene.tell(event)
     if creature.state != before.state:
         scene.tell(StateChanged(creature, before))
+        for held in list(scene.creatures.values()) if before.state == "up" else ():
+            end_where(scene, held, lambda each: each.source == creature.id and is_a_grapple(each))
         if creature.state == "dead" and (spent := joining.vanish(scene, creature)):
             end(scene, *spent)
     if creature.profile.form:

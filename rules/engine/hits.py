@@ -6,6 +6,7 @@ from dataclasses import replace
 from rules.character.effect import Effect
 from rules.content.modifiers import MAX_BONUS, Modifier
 from rules.content.monsters import ROLLS_LESS
+from rules.content.vocabulary import CONTEST
 from rules.engine import budget, effects, health, positions
 from rules.engine.creature import Creature
 from rules.engine.events import Defended, Happened, Noted, Offered, Rolled, Withheld
@@ -118,10 +119,10 @@ def _defend(scene: Scene, target: Creature, pending: PendingHit, options: RollOp
     outcome: HitOutcome | None = pending.hit
     for second, due in enumerate(pending.defences):
         if cause := defending(target).stats.source("no", due.against):
-            scene.tell(Happened(target, f"fails a {target.profile.words.defences[due.against]} under {cause}"))
+            scene.tell(Happened(target, f"fails a {target.profile.words.defence_title(due.against)} under {cause}"))
             continue
         check = roll_check(defence_against(target, pending, due, options), due.dc, scene.rng, options)
-        held = check.lands if target.profile.words.naturals_defend else check.success
+        held = check.lands if target.profile.words.naturals_defend and due.against != CONTEST else check.success
         critical = None if second or held else _critical(target, pending, check)
         scene.tell(Defended(target, due.against, check, held, pending, critical is not None))
         if held or (not target.is_character and _resists(scene, target, pending, due)):

@@ -7,7 +7,7 @@ from typing import Self
 from propcache.api import cached_property
 
 from rules.character.model import MAX_AMOUNT, Health
-from rules.content.abilities import Ability, EffectSpec, FormScores
+from rules.content.abilities import Ability, DamageSpec, EffectSpec, FormScores
 from rules.content.book import Book
 from rules.content.modifiers import Modifier
 from rules.content.monsters import MAX_FIGURE, ROLLS_LESS, Monster, MonsterAbility
@@ -176,7 +176,9 @@ class MonsterProfile(Profile):
         for name, own in self.monster.abilities.items():
             action = Action(kind="strike", name=name)
             does = own if own.series else self.use_of(action).ability
-            is_applied = own.series or own.casts or does.against or does.damage or does.effects or does.heals
+            is_applied = (
+                own.series or own.casts or does.against or does.damage or does.effects or does.heals or does.kills
+            )
             if is_applied or own.uses or own.takes not in ("action", "nothing") or own.use not in ("", "constant"):
                 icon = "🗡️" if own.series or does.against == "ac" else "✨"
                 found[f"m:{name}"] = Offer.of(action, f"{icon} {name}", own.summary, name, does)._replace(several=True)
@@ -262,6 +264,8 @@ class MonsterProfile(Profile):
         ability, tier, descriptors = self._as_cast(own, choice)
         against = self.words.defence(named) if (named := action.against or ability.against) else None
         damage = ability.damage
+        if own.usual_damage:
+            damage = (DamageSpec.model_construct(dice="+".join([self.damage] * own.usual_damage)), *damage)
         if typed := action.damage or (
             self.damage if not name and (against in self.words.attacked or not action.effect) else ""
         ):
@@ -282,6 +286,9 @@ class MonsterProfile(Profile):
             or any(each != _REMINDER for each in ability.effects)
             or ability.rider
             or ability.series
+            or ability.pushes
+            or own.casts
+            or own.modifiers
         )
         use.tier, use.choice, use.for_the_table = tier, choice, ability.by_hand or ("" if is_applied else own.summary)
         for other, each in (

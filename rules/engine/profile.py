@@ -248,7 +248,10 @@ class Profile(ABC):
 
     def feet_of(self, speed: Stat) -> int:
         """A speed, after whatever stops, doubles or halves it."""
-        feet = 0 if speed.has("no") else max(0, speed.total)
+        feet = speed.total
+        if source := self.stats.source("can", "at most double speed"):
+            feet = min(feet, 2 * sum(part.amount for part in speed.parts if part.source != source))
+        feet = 0 if speed.has("no") else max(0, feet, self.stats.of("fly").total)
         return feet * (2 if self.stats.can("double speed") else 1) // (2 if speed.has("half") else 1)
 
     def _brought_on(self, effect: Effect) -> Iterable[str]:

@@ -8,6 +8,7 @@ from itertools import cycle, islice
 from rules.content.abilities import Ability, EffectSpec
 from rules.content.modifiers import Modifier
 from rules.content.monsters import ROLLS_LESS
+from rules.content.vocabulary import CONTEST
 from rules.engine import companions, effects, hits, positions
 from rules.engine.creature import Creature
 from rules.engine.events import AttackRolled, Happened, Noted, Unaimed
@@ -284,12 +285,18 @@ class _Running:
         fits = [each for each in ability.damage if (not each.when or each.when in now) and each.unless not in now]
         return ability.but(damage=tuple(fits))
 
+    def suits(self, target: Creature) -> bool:
+        needed = self.use.ability.only_for
+        return not needed or needed in situations(self.scene, self.actor, target)
+
     def _riders(self, target: Creature) -> tuple[PendingHit, ...]:
         """They are rolled now, and told only if the hit lands."""
         found, told = [], self.scene.events
         for use in self.use.riders:
+            if not (running := _Running(self.scene, self.actor, use, PLAIN)).suits(target):
+                continue
             self.scene.events = []
-            rider = _Running(self.scene, self.actor, use, PLAIN).at(target)
+            rider = running.at(target)
             reasons = [each.words for each in self.scene.events if isinstance(each, Happened)]
             told += [each for each in self.scene.events if not isinstance(each, Happened)]
             found += (
@@ -323,6 +330,8 @@ class _Running:
         """The roll, and after a threat, the roll that says whether it is a critical hit. Empty if the target rolls."""
         if (check := self._roll(target, against, second)) is None:
             return []
+        if against == CONTEST:  # A natural 20 or 1 decides no contest.
+            check.lands = check.success
         use, critical = self.use, self.use.critical
         is_threat = bool(
             (check.d20.natural >= critical.threat or (target and _is_defenceless(target, use)))
@@ -360,6 +369,9 @@ class _Running:
             return None
         if target and ability.up_to and SIZES.index(target.profile.size) > SIZES.index(ability.up_to):
             self.scene.tell(Happened(target, "is too large"))
+            return None
+        if target and not self.suits(target):
+            self.scene.tell(Happened(target, f"is unaffected, as it works only with {ability.only_for}"))
             return None
         if target and not ability.targets:  # Whatever it is rolled against is not its user.
             if ability.against:

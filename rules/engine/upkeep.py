@@ -1,5 +1,6 @@
 """What happens to a creature by itself as its turn begins and ends."""
 
+from rules.character.effect import Effect
 from rules.engine import budget, effects, health, hits, zones
 from rules.engine.creature import Creature
 from rules.engine.events import Rolled
@@ -15,11 +16,16 @@ def _rolled(scene: Scene, creature: Creature, formula: str, name: str) -> int:
     return max(0, outcome.total)
 
 
+def bleed(scene: Scene, creature: Creature, effect: Effect) -> None:
+    if effect.bleeds and scene.now(creature).state != "dead":
+        lost = _rolled(scene, creature, effect.bleeds, effect.name)
+        hits.apply(scene, creature, HitOutcome((Damage(lost, effect.bleeds_type),)))
+
+
 def _bleed_and_save(scene: Scene, creature: Creature, moment: str) -> None:
     for effect in scene.now(creature).effects:
-        if effect.bleeds and effect.bleeds_at == moment and scene.now(creature).state != "dead":
-            lost = _rolled(scene, creature, effect.bleeds, effect.name)
-            hits.apply(scene, creature, HitOutcome((Damage(lost, effect.bleeds_type),)))
+        if effect.bleeds_at == moment:
+            bleed(scene, creature, effect)
     for effect in scene.now(creature).effects:
         if effect.save and effect.save.at.startswith(moment) and scene.now(creature).state != "dead":
             effects.save_again(scene, creature, effect)

@@ -33,6 +33,8 @@ class Critical(NamedTuple):
     """It takes a second roll that hits."""
     dice_only: bool = False
     """It doubles every die, and no number that is added to them."""
+    more: str = ""
+    """Dice that it adds once."""
 
 
 @dataclass(slots=True)
@@ -186,6 +188,8 @@ class OutcomeRoller:
             elif critical and (what, notation, (rolls, 1), place) in self._totals:
                 more = {"condition": "if confirmed"}
             amount = self._total(what, notation, True, times, bonus, place, **more)
+            if critical and use.critical.more and not place:
+                amount += self._total("more for the critical", use.critical.more, False)
             if alike := next((each for each in found if each.type == spec.type != ""), None):
                 alike.amount += amount  # A resistance counts once against each type.
             else:

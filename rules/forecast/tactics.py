@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
+from rules.content.abilities import Ability, OutcomeSpec
 from rules.engine import budget, forms, health
 from rules.engine.actions import Action, Offer
 from rules.engine.creature import Creature
@@ -24,6 +25,12 @@ def _takes(creature: Creature, offer: Offer) -> str:
 
 def _heals(offer: Offer) -> bool:
     return offer.aim == "friends" and bool(offer.ability and (offer.ability.hit_dice or offer.ability.heals))
+
+
+def _is_applied(offer: Offer) -> bool:
+    """A roll whose outcome is all for the table is not."""
+    ability = offer.ability or Ability()
+    return bool(ability.series or ability.rider or any(getattr(ability, key) for key in OutcomeSpec.model_fields))
 
 
 def _is_played(creature: Creature, offer: Offer) -> bool:
@@ -68,7 +75,10 @@ class Tactics:
         offers = creature.profile.offers().values()
         if isinstance(profile := creature.profile, MonsterProfile):
             uses = {name: profile.use_of(Action(kind="strike", name=name)) for name in profile.monster.abilities}
-            return [name for name, use in uses.items() if use.for_the_table or use.ability.takes == "reaction"]
+            offered = {each.action.name for each in offers if _is_applied(each)}
+            by_hand = (name for name, use in uses.items() if use.ability.by_hand and name not in offered)
+            unapplied = [name for name in by_hand if not profile.monster.abilities[name].modifiers]
+            return [name for name, use in uses.items() if name in unapplied or use.ability.takes == "reaction"]
         spared = (each for each in offers if each.action.kind == "item" and not _heals(each))
         return [each.action.name for each in (*spared, *self._of(creature).get("reaction", ()))]
 

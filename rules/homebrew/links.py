@@ -41,7 +41,11 @@ class Linker:
             return {level: self(model, key.replace("grows", "modifiers"), each) for level, each in value.items()}
         if isinstance(value, dict):
             return {self._name(key, name): each for name, each in value.items()}
-        if isinstance(value, list) and key != "series" and all(isinstance(each, str) for each in value):
+        if (
+            isinstance(value, list)
+            and key not in ("series", "summons_more")
+            and all(isinstance(each, str) for each in value)
+        ):
             return list(dict.fromkeys(self._name(key, each) for each in value))
         return self._name(key, value) if value and isinstance(value, str) else value
 

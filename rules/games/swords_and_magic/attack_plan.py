@@ -14,6 +14,7 @@ from rules.engine.stats import stack
 from rules.engine.use import Critical, Use
 from rules.errors import RuleError
 from rules.games.swords_and_magic import items
+from rules.games.swords_and_magic.monster import one_size_larger
 from rules.games.swords_and_magic.numbers import SwordsNumbers
 from rules.games.swords_and_magic.weapons import Arm, Attack, at_hand, attack_with, find_weapon, ways
 from rules.names import MAX_NAME, fold, listing
@@ -22,6 +23,7 @@ EXAMPLE = "power 3, sneak"
 _MOST_WORDS = 12
 """In the name of what the off hand holds."""
 _ALL = 99
+_MANYSHOT, _MANYSHOT_ABOVE, _POINTS_AN_ARROW, _LATER_ARROW = "Manyshot", 6, 5, -2
 
 
 @dataclass(slots=True)
@@ -39,6 +41,7 @@ class Swing(NamedTuple):
     sneaking: Use
     """With Sneak Attack, if the character has it."""
     offhand: bool
+    arrows: int = 1
 
 
 class Plan(NamedTuple):
@@ -51,6 +54,8 @@ class Plan(NamedTuple):
     """One in the off hand."""
     lacking: str
     """A weapon that it needs, and that is not at hand."""
+    maneuvers: list[Use]
+    """Grapples, shoves and trips. Each takes the place of one of the first swings."""
 
 
 def sneak_dice(hero: SwordsNumbers) -> Modifier | None:
@@ -109,6 +114,13 @@ def _allowed(hero: SwordsNumbers, name: str, option: AttackOption, amount: int, 
         raise RuleError(option.refusal)
     if option.unburdened and not hero.is_unburdened():
         raise RuleError(f"A {name} needs no armor on, and a light load. See /gear wear and /gear list.")
+    if option.feat == _MANYSHOT:
+        arrows = 2 + (attack.score - _MANYSHOT_ABOVE) // _POINTS_AN_ARROW
+        if attack.score <= _MANYSHOT_ABOVE:
+            raise RuleError(f"{_MANYSHOT} needs a score above {_MANYSHOT_ABOVE} in the weapon. Leave that out.")
+        if not 2 <= amount <= arrows:
+            raise RuleError(f"At this weapon's score, {_MANYSHOT} takes from 2 to {arrows} arrows, as in: {name} 2")
+        return amount
     if isinstance(option.most, str) and option.most != "weapon":
         return min(amount, hero.stats.of(option.most).total)
     most = attack.score if option.most == "weapon" else option.most or 1
@@ -145,10 +157,12 @@ def _swings(hero: SwordsNumbers, action: Action, attack: Attack, chosen: list[Mo
         ability = ability.but(feet=attack.range_ft, long_feet=attack.range_ft * (10 if size == "shot" else 5))
     elif rules.reach:
         ability = ability.but(feet=attack.reach[1])
+    is_savage = damage and weapon.is_item and "melee" in attack.occasions and hero.stats.can("strike savagely")
+    savage = re.sub("^[0-9]*d", "1d", attack.dice) if is_savage else ""
     use = Use(
         attack.name,
         ability.but(damage=tuple(damage), effects=tuple(filter(None, riders))),
-        critical=Critical(attack.threat, weapon.crit_multiplier),
+        critical=Critical(attack.threat, weapon.crit_multiplier, more=savage),
         occasions=attack.occasions | {hero.type},
         damage_bonus=damage_bonus,
         least_damage=1,
@@ -165,6 +179,25 @@ def _swings(hero: SwordsNumbers, action: Action, attack: Attack, chosen: list[Mo
     steps = (0,) * (0 if offhand else by_target["extra attacks"].total) + attack.steps
     bonuses = [bonus.plus(Modifier("attack", step, "later attack")) for step in steps]
     return [Swing(attack, replace(use, attack=each), replace(sneaking, attack=each), offhand) for each in bonuses]
+
+
+def _volley(swing: Swing, arrows: int) -> Swing:
+    """Manyshot has one roll. The arrows after the first follow its hit, with no critical and no Sneak Attack."""
+    first = swing.use
+    bonus = first.attack.plus(
+        Modifier("attack", source=_MANYSHOT, how="disadvantage"),
+        Modifier("attack", _LATER_ARROW * (arrows - 2), _MANYSHOT),
+    )
+    later = (replace(first, ability=Ability(damage=first.ability.damage)),) * (arrows - 1)
+    plain, sneaking = (replace(each, attack=bonus, riders=later) for each in (first, swing.sneaking))
+    return Swing(swing.attack, plain, sneaking, False, arrows)
+
+
+def _maneuver(hero: SwordsNumbers, name: str, ability: Ability) -> Use:
+    athletics, largest = hero.check("Athletics").stat, one_size_larger(hero.size)
+    return Use(
+        name.title(), ability.but(up_to=largest), attack=athletics, label="Athletics", occasions=frozenset([name])
+    )
 
 
 @remembered
@@ -186,6 +219,10 @@ def plan(hero: SwordsNumbers, action: Action, occasions: frozenset[str] = frozen
         for each in option.guard:
             guards[option.feat] = each._replace(amount=each.amount * amount)
     swings = _swings(hero, action, main, chosen, False)
+    if arrows := typed.amounts.get(_MANYSHOT.lower()):
+        if any(each.to == "extra attacks" for each in chosen):
+            raise RuleError(f"{_MANYSHOT} is the round's only attack. Leave out what adds another.")
+        swings = [_volley(swings[0], arrows)]
     if other:
         hands = ("light", "one") if hero.stats.can("hold heavier offhand weapons") else ("light",)
         if not double and other.weapon.hands not in hands:
@@ -199,4 +236,7 @@ def plan(hero: SwordsNumbers, action: Action, occasions: frozenset[str] = frozen
         raise RuleError(f"{arm.name} is in both hands, so there is no off hand.")
     lasting = [Effect(name=name, rounds=1, ends_on=("attack",)).but(modifiers=(each,)) for name, each in guards.items()]
     lacking = next((each.name for each in (arm, other) if each and each not in at_hand(hero)), "")
-    return Plan(swings, any(each.to == "sneak" for each in chosen), lasting, typed.wand, lacking)
+    maneuvers = [_maneuver(hero, name, option.instead) for name, option in options.items() if option.instead]
+    if len(maneuvers) > len(swings):
+        raise RuleError(f"Each of those takes one attack, and {hero.sheet.name} has {len(swings)}. Leave one out.")
+    return Plan(swings, any(each.to == "sneak" for each in chosen), lasting, typed.wand, lacking, maneuvers)

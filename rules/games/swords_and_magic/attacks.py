@@ -12,6 +12,8 @@ from rules.engine.fight import Progress
 from rules.engine.rolls import once
 from rules.engine.run import run
 from rules.engine.scene import Scene
+from rules.engine.use import SIZES
+from rules.errors import RuleError
 from rules.games.swords_and_magic import items
 from rules.games.swords_and_magic.attack_plan import Plan, Swing, plan, sneak_dice
 from rules.games.swords_and_magic.numbers import SwordsHero
@@ -28,6 +30,11 @@ def attack(scene: Scene, hero: SwordsHero, action: Action, targets: Sequence[Cre
         action = action.but(name=scene.last_weapon if scene.last_weapon in usable else best_weapon(hero.profile).name)
     planned = plan(hero.profile, action)
     effects.require_able(hero, "attacks", occasions=planned.swings[0].attack.occasions)
+    for use in planned.maneuvers:
+        if not targets:
+            raise RuleError(f"Name whom to {use.name.lower()}, as the target.")
+        if SIZES.index(targets[0].profile.size) > SIZES.index(use.ability.up_to):
+            raise RuleError(f"{targets[0].name} is too large to {use.name.lower()}: the limit is one size above yours.")
     if question := supplies.obstacle(hero, action, planned.lacking, planned.swings[0].attack.weapon.ammunition):
         return question
     counts = hero.id in scene.places and bool(targets) and not scene.withhold
@@ -81,9 +88,16 @@ class _Swinging:
         swings = first.swings[:1] if self.action.provoked else first.swings
         ammunition = swings[0].attack.weapon.ammunition
         left = supplies.shots_left(hero, ammunition) if hero.state == "up" else None
+        for maneuver in first.maneuvers[: len(swings) - self.done]:
+            scene.tell(Happened(hero, f"tries to {maneuver.name.lower()} {standing[0].name}"))
+            positions.engage(scene, hero, standing[0])
+            run(scene, scene.now(hero), maneuver, standing[:1], self.options)
+            effects.trigger(scene, hero, "attack")
+            self.done += 1
         while (self.cleave_owed or self.done < len(swings)) and (standing or not targets):
-            if self.shots == left and not self.action.overruled:
-                scene.tell(Noted(hero, f"That was the last of the {ammunition}, so the other shots are not made."))
+            if left is not None and self.shots + swings[0].arrows > left and not self.action.overruled:
+                lack = "That was the last of the" if self.shots == left else "There are too few"
+                scene.tell(Noted(hero, f"{lack} {ammunition}, so the other shots are not made."))
                 self.done = len(swings)
                 break
             target, number = scene.now(standing[0]) if standing else None, self.done - self.cleave_owed
@@ -134,5 +148,7 @@ class _Swinging:
         self.done, self.cleave_owed = self.done + (not self.cleave_owed), False
         self.sneaked |= bool(hit and use is not swing.use and sneaks)
         self.may_have_hit |= hit
-        self.shots += not swing.offhand
+        self.shots += 0 if swing.offhand else swing.arrows
+        if swing.arrows > 1 and not target:
+            self.scene.tell(Noted(self.hero, f"That is the first of {swing.arrows} arrows. Name a target to roll all."))
         effects.trigger(self.scene, self.hero, "attack")

@@ -1,19 +1,22 @@
 """A character of this game in play: its numbers, with its weapons, spells, powers and items."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Self
+
+from propcache.api import cached_property
 
 from rules.character.numbers import spelled
 from rules.content.book import Book
 from rules.content.modifiers import Modifier
 from rules.content.skills import HIT_DICE
 from rules.content.vocabulary import Rest
-from rules.engine import checks, effects, health
+from rules.engine import budget, checks, effects, health
 from rules.engine.actions import Action, Offer, Question, Toggle
 from rules.engine.creature import Creature
-from rules.engine.events import Noted, Rested
-from rules.engine.profile import NamedStat
+from rules.engine.events import Happened, Noted, Rested
+from rules.engine.outcomes import HitOutcome
+from rules.engine.profile import NamedStat, UsePool
 from rules.engine.scene import Scene
 from rules.engine.stats import NOTHING, Stat
 from rules.engine.use import Use
@@ -25,6 +28,8 @@ from rules.games.swords_and_magic.skill_text import what_it_does
 from rules.games.swords_and_magic.weapons import Attack, at_hand, attack_with, best_weapon, find_weapon
 from rules.names import count
 from rules.scores.attributes import ATTRIBUTE_INDEX, NAMES
+
+_ENDURANCE = "Relentless Endurance"
 
 
 def _explained(attack: Attack) -> list[NamedStat]:
@@ -59,6 +64,20 @@ class SwordsCharacter(SwordsNumbers):
         ready = (best_weapon(self), *(attack_with(self, arm) for arm in at_hand(self)))
         attack = next(each for each in ready if "melee" in each.occasions)
         return Action(kind="attack", name=attack.name), attack.reach[1]
+
+    @cached_property
+    def pools(self) -> Mapping[str, UsePool]:
+        return {_ENDURANCE: UsePool(1)} if self.stats.can("endure") else {}
+
+    def endures(self, scene: Scene, creature: Creature, damage: int, outcome: HitOutcome) -> bool:
+        """A half-orc does so once between respites, unless the damage kills outright."""
+        if _ENDURANCE not in self.pools or not budget.left(scene, creature, _ENDURANCE):
+            return False
+        if damage - scene.now(creature).health.temporary - creature.hp >= creature.max_hp and not outcome.never_kills:
+            return False
+        budget.spend(scene, creature, _ENDURANCE)
+        scene.tell(Happened(creature, f"stays up, by {_ENDURANCE}"))
+        return True
 
     def offers(self, chosen: Action | None = None) -> dict[str, Offer]:
         return menus.offers(self, chosen if chosen and chosen.tier else None) | super().offers()

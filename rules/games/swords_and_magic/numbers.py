@@ -9,6 +9,7 @@ from rules.content.abilities import FormScores
 from rules.content.modifiers import ARMOR_KINDS, Modifier
 from rules.content.monsters import Monster
 from rules.content.skills import HIT_DICE, Skill
+from rules.content.vocabulary import CONTEST
 from rules.engine.character import CharacterProfile
 from rules.engine.creature import Creature
 from rules.engine.outcomes import HitOutcome, PendingHit
@@ -26,6 +27,9 @@ _NOT_CAREFUL = ("Acrobatics", "Intimidation")
 """Dex, Int and Cha skills are careful ones, but for these."""
 _REACTIONS = ("Perception", "Constitution", "Intelligence", "Wisdom", "Charisma")
 """Checks that one who cannot act may still make."""
+
+_WRESTLES = ("Athletics", "Acrobatics")
+_TOPPLES = frozenset(("shove", "prone"))
 
 
 def unarmored_bonus(score: int, wis_modifier: int) -> int:
@@ -123,6 +127,9 @@ class SwordsNumbers(CharacterProfile[SwordsSheet]):
     @remembered
     def defence(self, key: str, occasions: frozenset[str] = frozenset()) -> Stat:
         sheet, stats = self.sheet, self.stats
+        if key == CONTEST:
+            occasions |= frozenset(["being pushed", "tripped"]) if occasions & _TOPPLES else frozenset()
+            return max((self.check(name, occasions).stat for name in _WRESTLES), key=lambda stat: stat.total)
         if key not in self.words.attacked:
             row = self.book.skills.rows[self.words.defences[key]]
             score = [Modifier("saves", sheet.score(row.name), row.name)]

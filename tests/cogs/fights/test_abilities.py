@@ -207,3 +207,31 @@ async def test_a_monster_rolls_a_check_and_its_bonus_is_not_told(table, gm, star
     rolled = await gm("/check perception", who="wyrm")
     assert "Wyrm rolls Perception" in rolled and "d20" not in rolled
     assert "Wyrm defends with Will" in await gm("/defend will", who="wyrm")
+
+
+async def test_a_grapple_from_the_book_is_defended_and_escaped_by_taps(table, gm, ana, started):
+    await gm("/fight add owlbear", stats="damage 1")
+    struck = await gm("/fight strike owlbear", target="Brakka")
+    table.rolls(2)
+    hit = await tap(ana, struck, "Defend")
+    assert "Athletics or Acrobatics" in hit
+    table.rolls(2)
+    assert "Grappling" in await tap(ana, hit, "Defend")
+    table.rolls(20)
+    assert "Athletics to escape" in await ana("/use escape")
+    assert "Grappling" not in await ana("/effect list")
+
+
+async def test_a_character_trips_in_place_of_an_attack(table, ana, started):
+    table.rolls(19)
+    tripped = await ana("/attack", target="wyrm", options="Trip")
+    assert "tries to trip Wyrm" in tripped and "Prone" in tripped
+
+
+@pytest.mark.parametrize("game", ["swords-and-magic", "5e", "freeform"])
+async def test_lookup_explains_the_rules_that_tables_ask_about(gm, ana, game):
+    await gm("/campaign set", game=game)
+    rules = {"falling": "20d6", "cover": "options:cover", "grappling": "grapple", "hiding": "tealth", "light": "dark"}
+    for name, says in (rules | {"resting": "/gm rest", "dying": "/deathsave"}).items():
+        found = await ana("/lookup", name=name)
+        assert "(rule)" in found and says in found, name

@@ -46,7 +46,7 @@ async def test_the_party_against_monsters_with_no_fight(table, gm, ana, bo):
     easy, hard = await gm("/fight odds kobold"), await gm("/fight odds 2 Trolls")
     assert easy.private and table.stored() == before
     assert wins(easy) > 90 and "wins: under" in hard and "2 against 2" in hard
-    assert "Troll: Rend" in hard and "regenerates" in hard
+    assert "Rend" not in hard and "regenerates" in hard
 
 
 async def test_the_fight_under_way_is_played_as_it_stands(gm, ana, bo):

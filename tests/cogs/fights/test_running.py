@@ -101,7 +101,7 @@ async def test_the_gm_is_kept_from_slips_and_dead_ends(started, gm, ana, bo):
 
     await gm("/fight add ogre", hidden=True)
     panel = await gm.click(started, "GM")
-    assert "After a hit, pick and use: Ghoul Fever, Paralysis" in panel and "Ogre: 40/40, hidden" in panel
+    assert "Ogre: 40/40, hidden" in panel
     await gm.click(await choose(gm, panel, "What to do", "Paralysis"), "Paralysis on Vex")
     await gm("/hp -99", target="troll")
     ending = await gm.click(await gm.click(started, "GM"), "End fight")

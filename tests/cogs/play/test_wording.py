@@ -11,7 +11,7 @@ from tests.support.playing import seed
 
 def test_modifiers_read_as_english():
     assert modifier_words(BUILT_IN.spells["Haste"].effects[0].modifiers) == (
-        "+1 extra attack, +1 attack, +1 dodge AC, +1 Reflexes, +30 ft speed"
+        "+1 extra attack, +1 attack, +1 dodge AC, +1 Reflexes, +30 ft speed, can at most double speed"
     )
     prone = modifier_words(BUILT_IN.effects.find("prone").modifiers)
     assert "disadvantage on attack in melee" in prone and "+4 AC against ranged attacks" in prone

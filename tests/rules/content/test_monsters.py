@@ -13,6 +13,7 @@ from rules.content.monsters import Monster
 from rules.content.pack import Pack
 from rules.errors import RuleError
 from rules.games import game_named
+from scripts.coverage import grade
 from tests.support.books import BUILT_IN
 from tests.support.making import book_with
 
@@ -112,17 +113,17 @@ def test_who_heals():
         ("treant", "Trample", "area reflexes 18 2d6+13 bludgeoning half"),
         ("magmin", "Fiery Aura", "area fortitude 14 1d6 fire nothing"),
         ("arrowhawk", "Electricity Ray", "touch 20 2d8 electricity nothing"),
-        ("chuul", "Constrict", "3d6+5 bludgeoning nothing"),
+        ("chuul", "Constrict", "contest 18 3d6+5 bludgeoning nothing Grappling"),
         ("ghoul", "Paralysis", "fortitude 12 Paralyzed 1d4+1 rounds"),
         ("ghast", "Stench", "area fortitude 15 Sickened 1d6+4 minutes"),
         ("basilisk", "Petrifying Gaze", "area fortitude 13 Petrified"),
         ("medusa", "Petrifying Gaze", "area fortitude 17 Petrified"),
         ("mummy", "Despair", "area will 15 Paralyzed 1d4 rounds"),
-        ("athach", "Poison", "fortitude 22 Ability Damaged -1d6 str"),
-        ("violet fungus", "Poison", "fortitude 14 Ability Damaged -1d4 str, -1d4 con"),
+        ("athach", "Poison", "fortitude 22 Ability Damaged -1d6 str Poison 1 minute"),
+        ("violet fungus", "Poison", "fortitude 14 Ability Damaged -1d4 str, -1d4 con Poison 1 minute"),
         ("dread wraith", "Constitution Drain", "fortitude 20 Ability Drained -1d8 con"),
         ("wight", "Energy Drain", "Energy Drained"),
-        ("nixie", "Charm Person", "will 15"),
+        ("harpy", "Captivating Song", "area will 15 Captivated no attacks, no casting"),
         ("bodak", "Death Gaze", "area fortitude 15 kills"),
         ("archon", "Aura of Menace", "area will 15 Menaced -2 attack, -2 ac, -2 saves 1 day"),
     ],
@@ -140,13 +141,16 @@ def summoned(working):
     return creature_named(BUILT_IN, working.summons)
 
 
+ONLY_MARKS = ("Slimed", "Unable to Breathe Air", "Lycanthropy", "Vargouille's Kiss")
+
+
 def test_every_name_and_word_resolves():
     kinds = {
         word for spell in SPELLS.values() for each in (spell.school, *spell.descriptors) for word in each.split("|")
     }
     names = {name.lower() for name in (*BUILT_IN.effects.entries, *SPELLS)}
     known = {*WORDS.damage_types, *WORDS.all_rolls, *kinds, *names, "weapons", "spells", "criticals", "disease"}
-    known |= {"ghoul paralysis"}
+    known |= {"ghoul paralysis", "stealth", *WORDS.all_figures, *WORDS.talents}
     for name, monster in MONSTERS.items():
         for spelling in (name, monster.short_name, *monster.aliases):
             assert parse_monsters(BUILT_IN, f"2 {spelling}, ogre")[0] == (monster.short_name, monster, 2)
@@ -154,12 +158,17 @@ def test_every_name_and_word_resolves():
         assert Monster.model_validate_json(monster.model_dump_json()) == monster
     for monster, title, it in ATTRIBUTES:
         label = monster.name, title
-        assert it.summary or it.effects, label
+        assert it.summary or it.by_hand or grade(it) != "Story alone", label
+        assert not it.use and (not it.casts or it.casts in SPELLS), label
+        assert {*it.after, *it.series} <= {"attack", *monster.abilities}, label
         assert set(it.descriptors) <= known, label
-        assert it.against or it.dc is None, label
+        assert it.against or it.casts or it.dc is None, label
         assert {each.type for each in it.damage} <= {"", *WORDS.damage_types}, label
         assert it.against or all(each.on_miss == "nothing" for each in it.damage), label
-        assert {each.name for each in it.effects} <= {*BUILT_IN.effects.entries, "", "Menaced", "Quills", "Slow"}, label
+        assert {name for each in it.effects for name in each.includes} <= BUILT_IN.effects.entries.keys(), label
+        for each in it.effects:  # A misspelled condition would do nothing.
+            does = each.model_fields_set - {"name", "lasts"}
+            assert does or each.name in {*BUILT_IN.effects.entries, *ONLY_MARKS}, label
 
 
 def test_what_is_meant_for_the_undead_reaches_them():
@@ -288,7 +297,7 @@ def test_a_typed_type_brings_its_traits():
     [
         ("tough", "a name and then its figure"),
         ("30 16", "a name and then its figure"),
-        ("hp 30 speed 40", '"speed" is not a stat'),
+        ("hp 30 reach 40", '"reach" is not a stat'),
         ("hp", "hp is wrong: it must be a whole number"),
         ("hp 0", "hp is wrong: it must be 1 or more"),
         ("hp 10000", "9,999 or less"),

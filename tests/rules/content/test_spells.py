@@ -57,6 +57,7 @@ def test_every_word_is_known():
     known = {
         "add": {*WORDS.all_rolls, *WORDS.all_figures, "deception", "perception", "stealth"},
         "half": {*WORDS.damage_types, "speed"},
+        "can": set(WORDS.talents),
         "no": set(WORDS.all_forbidden),
         "resist": {*WORDS.damage_types, "weapons", "spells"},
         "immune": {*WORDS.damage_types, *names, *schools, *descriptors, "criticals"},
@@ -253,7 +254,15 @@ EFFECTS = [
     ("Grease: ground", (1, 2), None, "Prone"),
     ("Grease: armor", (1, 2), 1, "+10 circumstance checks for escaping bonds or a grapple"),
     ("Gust of Wind", (2, 3), 1, "-4 attack with ranged, -4 perception for listening"),
-    ("Haste", (3, 4), 5, "+1 extra attacks, +1 attack, +1 dodge ac, +1 reflexes, +30 speed"),
+    ("Haste", (3, 4), 5, "+1 extra attacks, +1 attack, +1 dodge ac, +1 reflexes, +30 speed, can at most double speed"),
+    ("Fly", (3, 4), 10, "+60 fly"),
+    ("Fly", (5,), HOUR, "+40 fly"),
+    ("Darkness", (2,), 100, "+20 miss chance"),
+    ("Darkvision", (2,), HOUR, "+60 darkvision"),
+    ("Obscuring Mist", (1,), 10, "+20 miss chance"),
+    ("Mirror Image", (2,), 10, "+1d4 images"),
+    ("Mirror Image", (4,), 10, "+1d4+2 images"),
+    ("True Seeing", (5,), 100, "can see invisible"),
     ("Heroes' Feast", (6, 7), 12 * HOUR, "immune poison, +1 morale attack, +1 morale will, immune fear"),
     ("Hideous Laughter", (2, 3), 3, "Prone, no actions"),
     ("Hold", (2, 9), 3, "Paralyzed"),
@@ -344,7 +353,7 @@ def test_effects(spell, tiers, rounds, expected):
         working = at(spell, tier)
         assert imposed(working) == set(expected.split(", "))
         lengths = [durations.rounds(grant.lasts or working.lasts, {"skill": 5}, Highest()) for grant in working.effects]
-        assert max(lengths) == rounds
+        assert (None if None in lengths else max(lengths)) == rounds
 
 
 def test_the_tables_leave_out_no_spell_with_numbers():

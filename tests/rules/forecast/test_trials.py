@@ -188,8 +188,8 @@ def test_time_running_out_leaves_fewer_trials_and_more_can_be_added():
 
 def test_what_is_not_played_is_named():
     cleric = carrying(seed("Cleric"), [Item(name="Potion of Fly"), Item(name="Potion of Cure Wounds")])
-    left_out = odds(fight_of(cleric, hero(id="b"), monsters="2 trolls"), 10).left_out
-    assert left_out == {"Troll": ["Rend"], "Vex": ["Potion of Fly"], "Vex (2)": []}
+    left_out = odds(fight_of(cleric, hero(id="b"), monsters="2 trolls, ochre jelly"), 10).left_out
+    assert left_out == {"Ochre Jelly": ["Split"], "Vex": ["Potion of Fly"], "Vex (2)": []}
 
 
 def test_a_fight_needs_two_sides():
