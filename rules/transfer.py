@@ -143,7 +143,11 @@ def _as_the_book_has_it(book: Book, character: Character) -> Character:
         # A pack may have changed whether it can be worn.
         if ware and ware.goods and ware.goods is not book.built_in.goods.get(ware.goods.name):
             item = item.but(worn=item.worn and is_wearable(book, item.but(worn=False)))
-        is_plain = ware and (ware.armor or (ware.weapon and not ware.masterwork)) and not (ware.plus or ware.title)
+        is_plain = (
+            ware
+            and (ware.armor or (ware.weapon and not ware.masterwork))
+            and not (ware.plus or ware.title or ware.magic)
+        )
         return item.but(name=name) if stacks[name := book.item_name(item.name)] == 1 and is_plain else item
 
     build, stacks = character.build, Counter(book.item_name(item.name) for item in character.gear)

@@ -135,6 +135,8 @@ def write_csv(name: str, rows: list[Row]) -> None:
 
 
 def toml_value(value: object) -> str:
+    if isinstance(value, list):
+        return "[" + ", ".join(map(toml_value, value)) + "]"
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{json.dumps(key)} = {toml_value(each)}" for key, each in value.items()) + " }"
     return f"{value:g}" if isinstance(value, float) else json.dumps(value)

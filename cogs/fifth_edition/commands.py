@@ -15,6 +15,7 @@ from cogs.core.replies import COLOUR, Reply
 from cogs.core.text import bold, escape, fit
 from cogs.fifth_edition import changes, completion, pages, taps
 from cogs.fifth_edition.changes import BuildChange
+from cogs.gear import panel_shop
 from db.edit import Edit
 from rules.errors import RuleError
 from rules.games import hero_of
@@ -24,7 +25,11 @@ from rules.games.fifth_edition.sheet import fifth_sheet
 from rules.games.fifth_edition.sheet_text import FifthText
 from rules.names import Index
 
-GAME_PAGES[GAME.name] = {Page().name: GamePage(pages.home), pages.CHOICES: GamePage(pages.choices)}
+GAME_PAGES[GAME.name] = {
+    Page().name: GamePage(pages.home),
+    pages.CHOICES: GamePage(pages.choices),
+    "shop": GamePage(panel_shop.draw, panel_shop.take_step),
+}
 _HIT_POINTS = Index("way to get hit points", {"fixed": "fixed", "roll": "roll"}, {"average": "fixed", "rolled": "roll"})
 _CUSTOM = "Write in a name from another book. What it does goes in brackets after it"
 

@@ -64,6 +64,7 @@ def home(panel: Panel) -> Reply:
         )
     else:
         prompt = prompt_for(sheet).replace(" or a race", "")
+    shop = panel.link("Shop", Page("shop"), sheet.build.scores is not None)
     label = f"Choices ({left})" if left else "Choices"
     choices = button(label, _id(panel, "go", to=Page(CHOICES)), enabled=bool(sheet.choices))
     return panel.reply(
@@ -73,7 +74,13 @@ def home(panel: Panel) -> Reply:
         _section_menu(panel, sheet, "backgrounds", [sheet.build.background]),
         _section_menu(panel, sheet, "races", [sheet.race.name]),
         [*ways_to_scores(panel), choices, *_level_button(panel, sheet)],
-        [_auto_button(panel, sheet, Page()), button("Name", panel.id("ask", "name")), panel.undo(), panel.finish()],
+        [
+            _auto_button(panel, sheet, Page()),
+            shop,
+            button("Name", panel.id("ask", "name")),
+            panel.undo(),
+            panel.finish(),
+        ],
     )
 
 

@@ -31,8 +31,9 @@ def _row(text: SheetText, item: Item) -> str:
     sheet = text.sheet
     ware, facts = sheet.book.ware(item.name), []
     if ware:
-        weight = ware.weight(sheet.race.small) * item.quantity
-        facts = [pounds(weight) if weight else "", coins_text(ware.price * item.quantity) if ware.price else ""]
+        weight = ware.weight(text.has_small_gear) * item.quantity
+        price = ware.price_of(item.quantity)
+        facts = [pounds(weight) if weight else "", coins_text(price) if price else ""]
     elif value := gear.stated_worth(sheet.book, item):
         facts = [coins_text(value * item.quantity)] if item.quantity > 1 else []
     return " · ".join(filter(None, [f"• {escape(item_text(text, item))}", *facts]))
@@ -83,14 +84,14 @@ class Equipment(commands.GroupCog, name="gear", description="Equipment"):
         return await changed(interaction, lambda sheet: shopping.remove(sheet, item, quantity), member)
 
     @app_commands.autocomplete(item=completion.wearable_items)
-    @command("Put armor, a shield or a magic item on, or take it off.", item="What")
+    @command("Put armor, a shield or a magic item on, or take it off. In 5e, this attunes.", item="What")
     async def wear(self, interaction: Interaction, item: Text) -> Reply:
         return await changed(interaction, lambda sheet: shopping.wear(sheet, item), can_undo=False)
 
     @app_commands.autocomplete(item=completion.for_sale)
     @command(
         "Buy from the shop.",
-        item="One thing or a list, such as: 3 torches, +1 chainmail, potion of cure wounds",
+        item="One thing or a list, such as: 3 torches, +1 longsword, potion of healing",
         quantity="How many; 1, or a bundle of ammunition, if left out",
     )
     async def buy(self, interaction: Interaction, item: Text, quantity: int | None = None) -> Reply:
@@ -103,8 +104,8 @@ class Equipment(commands.GroupCog, name="gear", description="Equipment"):
 
     @app_commands.autocomplete(item=from_sheet("item"), target=targets)
     @command(
-        "Use a potion, a scroll or a wand.",
-        item="What. With Wand Expertise, two wands with a comma between",
+        "Use a potion, a scroll, a wand or the like.",
+        item="What. In Swords & Magic, with Wand Expertise, two wands with a comma between",
         target="Who drinks it, or whom it is aimed at",
         choice="The energy, curse or creature. Left out: you are asked",
         secret="Only you and the GM see it",

@@ -3,7 +3,7 @@
 from cogs.core import access
 from cogs.core.choices import Choices, active_sheet, narrowed, offer, plain
 from cogs.core.client import Interaction
-from cogs.gear.shopping import usual_wealth, wealth_dice
+from cogs.gear.shopping import usual_wealth, wealth_dice, wearing_words
 from cogs.sheets.gear_text import price_text
 from rules.character import bans, gear, trade
 from rules.character.sheet import Sheet
@@ -33,7 +33,7 @@ async def for_sale(interaction: Interaction, text: str) -> Choices:
     coins, glosses = sheet.character.coins, {}
     for ware in _suggested(sheet, text):
         if ware.price is not None:
-            short = ware.price * ware.bundle - coins
+            short = ware.price_of(ware.bundle) - coins
             glosses[ware.name] = price_text(ware) + (f", {coins_text(short)} short" if short > 0 else "")
     return offer(glosses)
 
@@ -67,7 +67,11 @@ async def saleable_items(interaction: Interaction, text: str) -> Choices:
 async def wearable_items(interaction: Interaction, text: str) -> Choices:
     sheet = await _sheet(interaction)
     book, items = sheet.book, sheet.character.gear
-    glosses = {item.name: "take off" if item.worn else "put on" for item in items if gear.is_wearable(book, item)}
+    glosses = {
+        item.name: wearing_words(book, item)[0].lower().removesuffix(" to")
+        for item in items
+        if gear.is_wearable(book, item)
+    }
     return offer(narrowed(text, glosses))
 
 

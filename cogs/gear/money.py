@@ -51,8 +51,8 @@ def numbers_of(name: str, numbers: list[str]) -> str:
 class Money(commands.Cog):
     @app_commands.autocomplete(change=completion.coin_changes)
     @command(
-        "See or change your purse, or roll starting wealth.",
-        change="Such as +12 gp, -3 sp 5 cp or =100 gp; or poor, average or rich",
+        "See or change your purse.",
+        change="Such as +12 gp, -3 sp 5 cp or =100 gp. Swords & Magic rolls wealth by poor, average or rich",
         member="Whose; yours if left out. Only a GM changes another's",
     )
     async def coins(

@@ -10,6 +10,7 @@ from db.roster import Roster
 from rules.character import bans, gear, trade
 from rules.character.model import Item
 from rules.character.sheet import Sheet
+from rules.content.book import Book
 from rules.content.money import STARTING_WEALTH, coins_text, read_coins
 from rules.errors import RuleError
 from rules.games import game_of, why_not_command
@@ -29,6 +30,8 @@ def roll_wealth(interaction: Interaction, roster: Roster, kind: str) -> Reply:
     """In public, with how often this member has rolled here, since a new character rolls afresh."""
     entry = whose(interaction, roster)
     sheet, number = roster.sheet(entry.character), roster.record.wealth_rolls + 1
+    if refusal := sheet.book.vocabulary.refusals.get("wealth"):
+        raise RuleError(refusal)
     if not sheet.rolls_wealth:
         access.require_free_gear(interaction, roster.rules)
     character, outcome = trade.roll_wealth(entry.character, kind, interaction.client.rng)
@@ -50,9 +53,15 @@ def roll_wealth(interaction: Interaction, roster: Roster, kind: str) -> Reply:
 
 def _next_step(sheet: Sheet, item: Item) -> str:
     ware = sheet.book.ware(item.name)
-    if ware and ware.form and not why_not_command(game_of(sheet), "gear use"):
+    if ware and ware.goods and ware.goods.contains:
+        return f"-# Unpacked: {fit([escape(name) for name in ware.goods.contains], 600, ' · ')}"
+    if ware and ware.needs_attuning and not item.worn:
+        return f"-# Next: attune to {escape(item.name)} with `/gear wear`."
+    has_powers = ware and ware.rules and ware.rules.powers and not gear.is_wearable(sheet.book, item)
+    if ware and (ware.form or has_powers) and not why_not_command(game_of(sheet), "gear use"):
         return "-# Next: `/gear use` uses it."
-    if ware and ware.weapon and all(each.to in ("attack", "damage") for each in item.modifiers):
+    own = (*item.modifiers, *(ware.magic.modifiers if ware and ware.magic else ()))
+    if ware and ware.weapon and all(each.to in ("attack", "damage") for each in own):
         return ""
     is_to_wear = gear.is_wearable(sheet.book, item) and not item.worn
     return f"-# Next: put on {escape(item.name)} with `/gear wear`." if is_to_wear else ""
@@ -117,11 +126,20 @@ def sell(sheet: Sheet, text: str, quantity: int | None) -> GearChange:
     return GearChange(character, f"Sold {what} for {coins_text(price)}, at {rate}{left}")
 
 
+def wearing_words(book: Book, item: Item) -> tuple[str, str]:
+    """What /gear wear would do with it, and the same once it is done."""
+    if (ware := book.ware(item.name)) and ware.needs_attuning and not ware.armor:
+        return ("End attunement to", "Ended attunement to") if item.worn else ("Attune to", "Attuned to")
+    return ("Take off", "Took off") if item.worn else ("Put on", "Put on")
+
+
 def wear(sheet: Sheet, text: str) -> GearChange:
     book, items = sheet.book, sheet.character.gear
     piece = gear.to_wear(book, items, text)
-    verb = "Took off" if piece.worn else "Put on"
-    return GearChange(sheet.character.but(gear=gear.wear(book, items, text)), f"{verb} {piece.name}")
+    character = sheet.character.but(gear=gear.wear(book, items, text))
+    if not piece.worn:
+        game_of(sheet).require_wearable(sheet.after(character), piece)
+    return GearChange(character, f"{wearing_words(book, piece)[1]} {piece.name}")
 
 
 def pay(interaction: Interaction, sheet: Sheet, amount: int, hint: str = "") -> GearChange:

@@ -95,6 +95,10 @@ def _price(ware: Ware) -> str:
 def _ware(book: Book, ware: Ware) -> str:
     """Goods, and whatever is masterwork, magic, or holds a spell."""
     entry, plus = ware.entry, ware.plus
+    if facts := game_named(book.game).ware_facts(book, ware):
+        about = entry.summary if isinstance(entry, Spell) else ware.rules.summary if ware.rules else ""
+        gives = modifier_words(ware.rules.modifiers) if ware.rules and not about else ""
+        return lines(escape(about), _facts(price=_price(ware), gives=gives, **facts))
     if isinstance(entry, Spell):
         needs = ware.form != "Potion" and f"the spell, or Use Magic Device at DC {10 + 2 * ware.tier}"
         charges = ware.form == "Wand" and f"{CHARGES}, and 1d6 come back at a respite"
@@ -172,7 +176,7 @@ def lookup_embed(book: Book, text: str) -> discord.Embed | None:
         found[f"{seed.name} (seed)"] = _seed(book, seed)
     if armor := book.armor.get(book.items.get(text) or ""):
         found[f"{armor.name} ({'shield' if armor.is_shield else f'{armor.category} armor'})"] = _armor(book, armor)
-    if (ware := book.ware(text)) and (ware.goods or ware.form or ware.masterwork):
+    if (ware := book.ware(text)) and (ware.goods or ware.form or ware.is_special):
         found[f"{ware.name} ({ware.goods.category if ware.goods else 'item'})"] = _ware(book, ware)
     if (weapon := book.weapons.get(text)) and weapon.name == UNARMED:
         found[f"{UNARMED} (weapon)"] = _weapon(book, weapon)

@@ -13,12 +13,14 @@ def price_text(ware: Ware) -> str:
     """Of what is bought at a time."""
     if ware.price is None:
         return "no price"
-    price = coins_text(ware.price * ware.bundle) if ware.price else "free"
+    price = coins_text(copper) if (copper := ware.price_of(ware.bundle)) else "free"
     return f"{price} for {ware.bundle}" if ware.bundle > 1 else price
 
 
 def item_text(text: SheetText, item: Item) -> str:
-    notes = ["worn" if item.worn else "", *text.item_notes(item), modifiers_text(item.modifiers)[:200]]
+    ware = text.sheet.book.ware(item.name)
+    how = "attuned" if ware and ware.needs_attuning else "worn"
+    notes = [how if item.worn else "", *text.item_notes(item), modifiers_text(item.modifiers)[:200]]
     number = f" ×{item.quantity:,}" if item.quantity > 1 else ""
     return f"{item.name}{number} ({', '.join(filter(None, notes))})" if any(notes) else item.name + number
 
@@ -30,4 +32,4 @@ def holdings(text: SheetText) -> list[Line]:
 
 
 def worth(sheet: Sheet) -> int:
-    return sum(gear.price_of(sheet.book, item) * item.quantity for item in sheet.character.gear)
+    return sum(gear.price_of(sheet.book, item) for item in sheet.character.gear)

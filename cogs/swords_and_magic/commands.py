@@ -9,7 +9,8 @@ from cogs.core import access
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
 from cogs.core.replies import Reply
-from cogs.swords_and_magic import completion, panel_shop, panel_skills, training
+from cogs.gear import panel_shop
+from cogs.swords_and_magic import completion, panel_skills, training
 from cogs.swords_and_magic.buying import set_skill
 from db.roster import Roster
 from rules.errors import RuleError

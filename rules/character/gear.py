@@ -1,6 +1,7 @@
 """Equipment: finding it by name, carrying it and wearing it."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from rules.character.model import MAX_ITEMS, MAX_QUANTITY, MAX_WANDS, Item, Wand
@@ -34,9 +35,9 @@ def stated_worth(book: Book, item: Item) -> int:
 
 
 def price_of(book: Book, item: Item) -> int:
-    """Of one. 0 for what has none."""
+    """Of the whole stack. 0 for what has none."""
     ware = book.ware(item.name)
-    return (ware.price or 0) if ware else stated_worth(book, item)
+    return ware.price_of(item.quantity) if ware else stated_worth(book, item) * item.quantity
 
 
 def worn(book: Book, gear: Gear) -> list[Worn]:
@@ -50,7 +51,17 @@ def worn(book: Book, gear: Gear) -> list[Worn]:
 def modifiers_as(ware: Ware | None, item: Item) -> tuple[Modifier, ...]:
     """Its own, and those that the book gives its kind."""
     entry = ware and (ware.weapon or ware.armor or ware.goods)
-    return (*(entry.modifiers if entry else ()), *item.modifiers)
+    magic = ware.magic.modifiers if ware and ware.magic else ()
+    return (*(entry.modifiers if entry else ()), *magic, *item.modifiers)
+
+
+def as_held(ware: Ware, item: Item | None) -> Ware:
+    """A weapon that needs attunement is a plain one without it."""
+    return Ware(ware.entry) if ware.needs_attuning and not (item and item.worn) else ware
+
+
+def attuned(book: Book, gear: Gear) -> list[Item]:
+    return [item for item in gear if item.worn and (ware := book.ware(item.name)) and ware.needs_attuning]
 
 
 def wands(book: Book, item: Item) -> tuple[Wand, ...]:
@@ -77,7 +88,7 @@ def _short_name(book: Book, item: Item) -> str:
     ware, valuable = book.ware(item.name), read_valuable(item.name)
     if ware and ware.armor and not ware.title:
         return "shield" if ware.armor.is_shield else "armor"
-    return ware.title if ware else valuable.name if valuable else ""
+    return (ware.magic.name if ware.magic else ware.title) if ware else valuable.name if valuable else ""
 
 
 def items_called(book: Book, gear: Gear, text: str) -> list[Item]:
@@ -150,7 +161,16 @@ def new_item(book: Book, text: str, quantity: int | None = 1, as_typed: bool = F
 
 
 def put(book: Book, gear: Gear, new: Item) -> Gear:
-    """Adds it, to a stack of the same thing if there is one."""
+    """Adds it, to a stack of the same thing if there is one. A pack of equipment is unpacked."""
+    if (ware := book.ware(new.name)) and ware.goods and ware.goods.contains:
+        for name, number in ware.goods.contains.items():
+            had, piece = carried(book, gear, name), new_item(book, name, number * new.quantity)
+            gear = _stacked(book, gear, piece.but(owned=number * new.owned, modifiers=had.modifiers if had else ()))
+        return gear
+    return _stacked(book, gear, new)
+
+
+def _stacked(book: Book, gear: Gear, new: Item) -> Gear:
     old = carried(book, gear, new.name)
     if old is None and len(gear) >= MAX_ITEMS:
         raise RuleError(f"A character carries {MAX_ITEMS} items at most. Make room with /gear remove.")
@@ -169,19 +189,24 @@ def put(book: Book, gear: Gear, new: Item) -> Gear:
     merged = old.but(
         quantity=quantity,
         owned=old.owned + new.owned,
+        spent=dict(Counter(old.spent) + Counter(new.spent)),
         wands=(*wands(book, old), *wands(book, new)) if old.wands or new.wands else (),
     )
     return replaced(gear, old, merged)
 
 
 def take(book: Book, gear: Gear, item: Item, quantity: int) -> tuple[Gear, Item]:
-    """The gear without so many of a stack, and those. What came free goes first."""
+    """The gear without so many of a stack, and those. What came free goes first, and what has most charges."""
     check_quantity(quantity)
     if quantity > item.quantity:
         raise RuleError(f"You carry {item.quantity:,} of {item.name}, which is fewer than {quantity:,}.")
     left, sticks = item.quantity - quantity, wands(book, item)
-    rest = item.but(quantity=left, owned=min(item.owned, left), wands=sticks[:left])
-    taken = item.but(quantity=quantity, worn=False, owned=quantity, wands=sticks[left:])
+    pools = ware.rules.pools if (ware := book.ware(item.name)) and ware.rules else {}
+    kept = Counter(item.spent) & Counter({name: most * left for name, most in pools.items()})
+    rest = item.but(quantity=left, owned=min(item.owned, left), wands=sticks[:left], spent=dict(kept))
+    taken = item.but(
+        quantity=quantity, worn=False, owned=quantity, wands=sticks[left:], spent=dict(Counter(item.spent) - kept)
+    )
     return replaced(gear, item, rest if left else None), taken
 
 
@@ -194,14 +219,14 @@ def remove(book: Book, gear: Gear, text: str, quantity: int | None = None) -> tu
     name, number = split_quantity(book, gear, text, quantity)
     item = find_item(book, gear, name)
     asked, ware = book.ware(name), book.ware(item.name)
-    if asked and ware and ware.masterwork and ware != asked:
+    if asked and ware and ware.is_special and ware != asked:
         raise RuleError(f'You carry no "{asked.name}". Did you mean {item.name}?')
     return take(book, gear, item, 1 if number is None else number)
 
 
 def is_wearable(book: Book, item: Item) -> bool:
     ware = book.ware(item.name)
-    if item.worn or item.modifiers or (ware and ware.armor):
+    if item.worn or item.modifiers or (ware and (ware.armor or ware.needs_attuning)):
         return True
     is_tool = ware and ware.goods and ware.goods.tool
     return bool(modifiers_as(book.ware(item.name), item)) and not is_tool

@@ -151,6 +151,8 @@ class Item(Model):
     """How many were paid for or received. A new seed keeps those."""
     wands: tuple[Wand, ...] = Field((), max_length=MAX_WANDS)
     """For a stack of wands. Those that are left out are full."""
+    spent: dict[Name, _Amount] = Field(default_factory=dict, max_length=50)
+    """What the whole stack has used, by the names in its `Goods.pools`."""
 
 
 class Wealth(Model):

@@ -104,7 +104,7 @@ def buy(sheet: Sheet, text: str, quantity: int | None = None) -> Deal:
     if pieces[1:] and quantity is not None:
         raise RuleError("In a list, each thing has its own number, as in: rope, 3 torches. Leave the quantity out.")
     items = [_from_the_shop(sheet, piece, quantity) for piece in (pieces if pieces[1:] else [text])]
-    price = sum(gear.price_of(book, item) * item.quantity for item in items)
+    price = sum(gear.price_of(book, item) for item in items)
     if price > character.coins:
         wealth = (
             "" if character.wealth or not sheet.rolls_wealth else " Starting wealth is yet to be rolled, with /coins."
@@ -121,7 +121,7 @@ def buy(sheet: Sheet, text: str, quantity: int | None = None) -> Deal:
 
 def offer_for(book: Book, item: Item) -> int:
     """What the shop pays for a stack. A valuable is as good as cash, as the book's trade goods are."""
-    return gear.stated_worth(book, item) * item.quantity or gear.price_of(book, item) * item.quantity // 2
+    return gear.stated_worth(book, item) * item.quantity or gear.price_of(book, item) // 2
 
 
 def sell(sheet: Sheet, text: str, quantity: int | None = None) -> Deal:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from rules.content.abilities import Ability, EffectSpec
-from rules.content.formulas import NAMED, check_formula
+from rules.content.formulas import NAMED, Formula, check_formula, filled, mean
 from rules.content.modifiers import Modifiers
 from rules.errors import RuleError
 from rules.fields import Name, checked
@@ -15,6 +15,7 @@ from rules.scores.attributes import Attribute
 
 _AllOf = Annotated[tuple[str, ...], BeforeValidator(lambda cell: cell.split(";") if isinstance(cell, str) else cell)]
 _DEFENCES = {"ac": "AC", "touch": "Touch AC", "fortitude": "Fortitude", "reflexes": "Reflexes", "will": "Will"}
+CHARGE_POOL = "charges"
 UNARMED = "Unarmed Strike"
 UNARMED_COMBAT = "Unarmed Combat"
 
@@ -325,7 +326,43 @@ class Goods(Model):
     """In 5e, the ability of a check with that tool."""
     contains: dict[Name, Annotated[int, Field(ge=1, le=1000)]] = Field(default_factory=dict)
     """In 5e, the items that a pack of equipment unpacks into, each with how many."""
+    rarity: Literal["common", "uncommon", "rare", "very rare", "legendary", "artifact"] | None = None
+    """In 5e, for a magic item."""
+    attunement: bool = False
+    """In 5e, whether it works only for one who has attuned to it, with `/gear wear`."""
+    attuned_by: _AllOf = ()
+    """Who can attune to it: classes, species, or `spellcaster`. Left out: anyone."""
+    made_from: _AllOf = ()
+    """In 5e, the weapons or armor that it can be, the usual one first. That one's price is added to its own."""
+    plus: int = Field(0, ge=0, le=5)
+    """For one that is `made_from` a weapon or armor: its bonus to attack and damage, or to AC."""
+    unhindering: bool = False
+    """For armor: it needs no Strength, and does not hinder Stealth."""
+    on_hit: tuple[Ability, ...] = ()
+    """For a weapon: what follows each of its hits. Damage with no type is of the weapon's."""
+    on_20: tuple[Ability, ...] = ()
+    """For a weapon: what also follows a hit whose d20 shows 20."""
+    raises: Attribute | None = None
+    """In 5e, a score that is 2 higher while it is worn, up to 20."""
+    holds_lb: _Pounds = 0
+    """In 5e, the pounds of other gear that weigh nothing inside it."""
+    powers: dict[Name, Ability] = Field(default_factory=dict)
+    """In 5e, what `/gear use` does with it, each under a name. One `costs` charges, or has its own `uses` a day."""
+    consumed: Literal["drunk", "thrown", "spent"] | None = None
+    """In 5e, using it uses it up. What is `drunk` takes a bonus action, and what is `thrown` takes one attack."""
+    charges: int = Field(0, ge=0, le=100)
+    """In 5e, how many it holds."""
+    regains: Formula | None = None
+    """The charges that come back at dawn, which a long rest brings."""
+    when_empty: Literal["stays", "may break", "is gone"] = "stays"
+    """What its last charge does to it. One that `may break` does so when a d20 shows 1."""
     wand_of: _AllOf = ()
     """Makes it a wand of this spell. If several are listed, the first wand of a stack has the first, and so on."""
     summary: str = ""
     """A sentence or two, for `/lookup`."""
+
+    @property
+    def pools(self) -> dict[str, int]:
+        """What one of it has to spend: its `charges`, and the daily uses of each power that has its own."""
+        daily = {name: int(mean(filled(each.uses, {}))) or 1 for name, each in self.powers.items() if each.uses}
+        return ({CHARGE_POOL: self.charges} if self.charges else {}) | daily

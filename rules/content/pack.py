@@ -88,6 +88,8 @@ class Pack(Model):
     spell_slots: tuple[tuple[int, ...], ...] = ()
     pact_slots: dict[int, tuple[int, int]] = Field(default_factory=dict)
     experience: tuple[int, ...] = ()
+    magic_prices: dict[str, tuple[int, ...]] = Field(default_factory=dict)
+    scrolls: tuple[tuple[int, int], ...] = ()
     xp_budgets: tuple[tuple[int, int, int], ...] = ()
     rating_xp: dict[float, int] = Field(default_factory=dict)
     languages: dict[str, tuple[str, ...]] = Field(default_factory=dict)
@@ -118,4 +120,6 @@ def read_built_in(folder: Path) -> Pack:
     """Each file holds the key that it is named for, but tables.toml has several. Every game has the cost tables."""
     sections = {path.stem: _read(path) for path in folder.glob("*.*") if path != TABLES_FILE}
     sections["monsters"] = sections.get("monsters", {}) | sections.pop("more_monsters", {})
+    goods = sections.setdefault("goods", {})
+    goods |= {name: goods.get(name, {}) | more for name, more in sections.pop("more_goods", {}).items()}
     return Pack.model_validate({**_read(_COST_TABLES), **sections.pop("tables", {}), **sections})

@@ -6,7 +6,7 @@ from typing import get_args
 
 from rules.content.book import Book
 from rules.content.entries import Goods, Spell
-from rules.content.wares import FORM_PRICES, Form, Ware
+from rules.content.wares import FORM_PRICES, Form, Ware, scroll_of
 from rules.names import did_you_mean, fold, matches, words
 
 _FORMS: dict[str, Form] = {f"{form.lower()}s": form for form in FORM_PRICES}
@@ -29,17 +29,20 @@ def _priced(book: Book, names: list[str]) -> Iterator[Ware]:
 def shelf(book: Book, name: str) -> list[Ware]:
     if form := _FORMS.get(name):
         spells = sorted(book.spells.values(), key=lambda spell: (spell.tier, spell.name))
+        if book.pack.magic_prices:
+            held = _priced(book, sorted(each for each in book.goods if form in each.split()))
+            return [scroll_of(book, spell) for spell in spells] if form == "Scroll" else list(held)
         return [Ware(spell, form=form, tier=spell.tier) for spell in spells if _is_stocked(form, spell)]
     if name == "armor":
         return list(_priced(book, list(book.armor)))
     names = book.weapons.entries if name == "weapons" else [n for n, g in book.goods.items() if g.category == name]
-    return [ware for ware in _priced(book, sorted(names)) if ware.entry.name in names]
+    return [ware for ware in _priced(book, sorted(names)) if (ware.magic or ware.entry).name in names]
 
 
 def nearest(book: Book, text: str, banned: Collection[str] = ()) -> str:
     """A question for a name that the book lacks, with the wares that its writer may have meant."""
     names, typed = list(book.items.offered(banned)), fold(text)
-    if re.search(r"\b(?:potion|scroll|wand)s?\b", typed):
+    if re.search(r"\bscrolls?\b" if book.pack.magic_prices else r"\b(?:potion|scroll|wand)s?\b", typed):
         held = [ware.name for ware in suggested(book, text) if ware.form and ware.entry.name not in banned]
         return f" Did you mean {held[0]}?" if held else ""
     telling = " ".join(word for word in words(typed) if word not in _FILLERS and not word.isdecimal())
@@ -52,8 +55,8 @@ def suggested(book: Book, text: str) -> list[Ware]:
     if quality := re.match(r"(\+[1-5]|masterwork|mwk?)\b ?(.*)", typed):
         arms = {name: fold(name) for name in (*book.weapons.entries, *book.armor)}
         found = [f"{quality[1]} {name}" for name in matches(quality[2], arms)]
-    elif held := re.match(r"(potion|scroll|wand)s?\b(?: of?\b)? ?(.*)", typed):
-        stocked = {ware.entry.name: fold(ware.entry.name) for ware in shelf(book, f"{held[1]}s")}
+    elif held := re.match(r"(?:spell )?(potion|scroll|wand)s?\b(?: of?\b)? ?(.*)", typed):
+        stocked = {ware.entry.name: fold(ware.entry.name) for ware in shelf(book, f"{held[1]}s") if ware.form}
         found = [f"{held[1]} of {name}" for name in matches(held[2], stocked)]
     elif typed[2:]:
         found = [ware.name for ware in shelf(book, "potions") if typed in fold(ware.name)]

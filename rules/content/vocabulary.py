@@ -95,7 +95,7 @@ class Vocabulary(Model):
     rests: dict[Rest, str] = Field(default_factory=_RESTS.copy)
     no_hit_points: str = "{name} has no hit points yet. Its player gives it some: /character set hp 24"
     refusals: dict[str, str] = Field(default_factory=dict)
-    """By a kind of action that the game has no rule for, what to do instead."""
+    """By a kind of action that the game has no rule for, or `odds` or `wealth`, what to do instead."""
     monster_stats: tuple[str, ...] = (
         "hp",
         "ac",

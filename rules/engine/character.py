@@ -146,7 +146,7 @@ class CharacterProfile(Profile, Generic[S]):
     @cached_property
     def scores(self) -> dict[Attribute, int]:
         """A penalty leaves at least 1."""
-        changed = {key: self.attribute(key) for key in ATTRIBUTES if self.stats.on(key)}
+        changed = {key: self.attribute(key) for key in ATTRIBUTES if self.stats.on(key, f"least {key}")}
         now = {key: 0 if stat.has("no") or self._is_lost(key) else max(1, stat.total) for key, stat in changed.items()}
         return self.sheet.scores | self._scores_of_form | now
 

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 
 from rules import dice
 from rules.character.career import adjust_score
-from rules.character.model import Character, MemberTerms
+from rules.character.model import Character, Item, MemberTerms
 from rules.character.sheet import Sheet
 from rules.content.abilities import Ability, Cost
 from rules.content.book import Book, built_in_book
@@ -18,6 +18,7 @@ from rules.content.entries import Armor, Spell, Weapon
 from rules.content.modifiers import Modifier
 from rules.content.monsters import Monster
 from rules.content.pasted import Reading
+from rules.content.wares import Ware
 from rules.engine.character import CharacterProfile
 from rules.engine.creature import Creature
 from rules.engine.game_help import GameHelp
@@ -116,6 +117,13 @@ class Game:
 
     def macros_to_export(self, macros: Mapping[str, str]) -> dict[str, str]:
         """Those of its player's that a character needs."""
+        return {}
+
+    def require_wearable(self, sheet: Sheet, item: Item) -> None:
+        """Refuses an item that has just been put on, if the character cannot wear it."""
+
+    def ware_facts(self, book: Book, ware: Ware) -> dict[str, str]:
+        """For /lookup, where its magic items have other rules than the usual ones."""
         return {}
 
     def arms_facts(self, book: Book, entry: Weapon | Armor) -> dict[str, str]:

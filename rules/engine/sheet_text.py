@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, Self
 
 from rules.character.model import Item
+from rules.content.entries import Armor
 from rules.content.races import Race
 from rules.engine.character import Hero
 from rules.names import listing
@@ -71,6 +72,15 @@ class SheetText:
 
     def item_notes(self, item: Item) -> list[str]:
         return []
+
+    @property
+    def has_small_gear(self) -> bool:
+        """Whether its gear is lighter, and its weapons weaker, for its size."""
+        return self.sheet.race.small
+
+    def armor_gloss(self, armor: Armor) -> str:
+        """In the shop."""
+        return f"+{armor.ac_bonus} AC"
 
     def holdings(self) -> list[Line]:
         """What is shown beside the purse."""

@@ -89,6 +89,9 @@ class Linker:
                 return properties.find(parts[1]) + (parts[2] or "")
             case "against" | "then" | "unwilling":
                 return book.vocabulary.defence(text)
+            case "made_from":
+                self.found.update(item_entries(book, name := book.items.find(text)))
+                return name
             case "spells" | "wand_of":
                 return self._note("spells", self._spell(text))
             case "subclass_of" | "character_class" | "spell_lists" | "classes" if book.classes.entries:

@@ -23,7 +23,7 @@ from rules.engine.scene import Scene
 from rules.engine.stats import Stat
 from rules.engine.use import SIZES, Use
 from rules.errors import RuleError
-from rules.games.fifth_edition import casting, features
+from rules.games.fifth_edition import casting, features, items
 from rules.games.fifth_edition.attack_options import MANEUVERS, AttackOptions, is_automatic, read_options
 from rules.games.fifth_edition.features import FifthHero
 from rules.games.fifth_edition.numbers import FifthNumbers
@@ -193,6 +193,8 @@ class Attacking:
         if "d" in first.dice and attack.weapon.is_item and profile.stats.can("reroll damage") and self.has(_SAVAGE):
             self.take(_SAVAGE)
             use.ability = use.ability.but(damage=(first.but(dice=f"{{{first.dice},{first.dice}}}kh1"), *more))
+        for rider in items.riders(profile, *find_weapon(profile, attack.name)[:2], check.d20.natural):
+            self._add(use, rider)
         self._sneak_attack(attack, target, check, use)
         self._features(target, use)
         self._smite(use)

@@ -17,7 +17,7 @@ from rules.engine.outcomes import HitOutcome, PendingHit
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
 from rules.errors import RuleError
-from rules.games.fifth_edition import attacking, casting, features, menus
+from rules.games.fifth_edition import attacking, casting, features, items, menus
 from rules.games.fifth_edition.attack_options import MANEUVERS, read_options
 from rules.games.fifth_edition.numbers import FifthNumbers
 from rules.games.fifth_edition.rolls import evaded
@@ -35,6 +35,8 @@ class FifthCharacter(FifthNumbers):
             action = action.but(kind="attack", name="", options=f"{action.name}, single")
         if action.answering and action.name not in self.usable:
             action = action.but(kind="cast")
+        if action.kind == "item":
+            return items.use_item(scene, actor, action, targets)
         if action.kind == "attack":
             return attacking.attack(scene, actor, action, targets)
         is_anyones = action.kind == "use" and checks.basic_named(self, action.name)
@@ -70,12 +72,14 @@ class FifthCharacter(FifthNumbers):
         return Action(kind="attack", name=best.name, options="opportunity"), reach
 
     def offers(self, chosen: Action | None = None) -> dict[str, Offer]:
-        return menus.offers(self, chosen if chosen and chosen.tier else None) | super().offers()
+        return menus.offers(self, chosen if chosen and chosen.tier else None) | items.offers(self) | super().offers()
 
     def toggles(self, action: Action) -> dict[str, Toggle]:
-        return menus.toggles(self, action)
+        return {} if action.kind == "item" else menus.toggles(self, action)
 
     def suggestions(self, option: str, action: Action | None = None) -> dict[str, str]:
+        if option == "item" or (option == "choice" and action and action.kind == "item"):
+            return items.suggestions(self, action if option == "choice" else None)
         return menus.suggestions(self, option, action) | super().suggestions(option, action)
 
     @cached_property
@@ -114,7 +118,8 @@ class FifthCharacter(FifthNumbers):
         """A short rest spends Hit Dice, the largest first. A long one heals, and brings them all back."""
         if kind == "respite":
             scene.put(hero := hero.but(hero.health.but(hit_dice_spent=0)))
-            return super().recover(scene, hero, kind, None)
+            super().recover(scene, hero, kind, None)
+            return items.at_dawn(scene, hero)
         scene.tell(Rested(hero, hero, "takes a short rest"))
         wanted = 1 if hit_dice is None else hit_dice
         for sides in self.sheet.hit_dice:

@@ -1,4 +1,4 @@
-"""Weapons and armor in words, and starting equipment, which follows a draft's picks."""
+"""Weapons, armor and magic items in words, and starting equipment, which follows a draft's picks."""
 
 from collections import Counter
 from typing import TYPE_CHECKING
@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 from rules.character import gear
 from rules.character.model import Character
 from rules.content.book import Book
-from rules.content.entries import Armor, Weapon
+from rules.content.entries import Armor, Spell, Weapon
 from rules.content.money import GP
+from rules.content.wares import Ware
 from rules.errors import RuleError
+from rules.names import listing
 
 if TYPE_CHECKING:
     from rules.games.fifth_edition.sheet import FifthSheet
@@ -34,6 +36,24 @@ def armor_facts(armor: Armor) -> dict[str, str]:
         "strength": f"{armor.strength}, or 10 ft slower" if armor.strength else "",
         "worn": ", ".join(map(str, armor.modifiers)),
     }
+
+
+def ware_facts(book: Book, ware: Ware) -> dict[str, str]:
+    if isinstance(spell := ware.entry, Spell):
+        dc, bonus = book.pack.scrolls[spell.tier]
+        return {"casts with": f"DC {dc}, attack +{bonus}", "needs": "the spell on your class's list"}
+    found = {"bonus": f"+{ware.plus} to {'AC' if ware.armor else 'hit and damage'}" if ware.plus else ""}
+    if rules := ware.rules:
+        back = f", and {rules.regains} come back at dawn" if rules.regains else ""
+        found |= {
+            "rarity": rules.rarity or "",
+            "attunement": f"by {listing(rules.attuned_by or ['anyone'], 'or')}" if rules.attunement else "",
+            "can be": listing(rules.made_from, "or") if rules.made_from[1:] else "",
+            "charges": f"{rules.charges}{back}" if rules.charges else "",
+            "powers": ", ".join(rules.powers) if len(rules.powers) > 1 else "",
+            "holds": ", ".join(f"{name} ×{n}" if n > 1 else name for name, n in rules.contains.items()),
+        }
+    return found
 
 
 def unpacked(book: Book, name: str, quantity: int) -> Counter[str]:
@@ -74,7 +94,7 @@ def reequipped(sheet: "FifthSheet") -> Character:
     if (coins := character.coins + given - build.starting_coins) < 0:
         raise RuleError(
             f"That takes back starting gold that {sheet.name} has already spent: it would be {-coins / GP:g} gp short. "
-            "Sell what was bought first, with /gear sell."
+            "Take the purchase back first, with /character undo."
         )
     for name, quantity in (old - new).items():
         if (item := gear.carried(book, items, name)) and (free := min(quantity, item.quantity - item.owned)) > 0:

@@ -5,18 +5,20 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from rules.character.campaign import STANDARD_ARRAY
-from rules.character.model import Character
+from rules.character.model import Character, Item
 from rules.character.sheet import Sheet
 from rules.content.abilities import Cost
 from rules.content.book import Book
 from rules.content.entries import Armor, Spell, Weapon
 from rules.content.formulas import check_divisors
 from rules.content.modifiers import Modifier
+from rules.content.money import coins_text
 from rules.content.monsters import Monster
 from rules.content.pasted import Reading
+from rules.content.wares import Ware, scroll_of
 from rules.engine.game import Game
 from rules.engine.rolls import die
-from rules.games.fifth_edition import career, encounters, entry_text, equipment, stat_blocks
+from rules.games.fifth_edition import career, carrying, encounters, entry_text, equipment, stat_blocks
 from rules.games.fifth_edition.character import FifthCharacter
 from rules.games.fifth_edition.monster import FifthMonster
 from rules.games.fifth_edition.sheet import FifthSheet, fifth_sheet
@@ -63,6 +65,15 @@ class FifthEdition(Game):
 
     def caught_up(self, sheet: Sheet, party: Sequence[Sheet]) -> tuple[Character, str]:
         return career.caught_up(fifth_sheet(sheet), [fifth_sheet(each) for each in party])
+
+    def require_wearable(self, sheet: Sheet, item: Item) -> None:
+        carrying.require_attunable(FifthCharacter(fifth_sheet(sheet)), item)
+
+    def ware_facts(self, book: Book, ware: Ware) -> dict[str, str]:
+        return equipment.ware_facts(book, ware)
+
+    def spell_prices(self, spell: Spell) -> str:
+        return f"scroll {coins_text(scroll_of(self.book, spell).price or 0)}"
 
     def arms_facts(self, book: Book, entry: Weapon | Armor) -> dict[str, str]:
         return equipment.armor_facts(entry) if isinstance(entry, Armor) else equipment.weapon_facts(book, entry)

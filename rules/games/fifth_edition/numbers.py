@@ -19,7 +19,7 @@ from rules.engine.character import CharacterProfile
 from rules.engine.profile import NamedStat, UsePool, remembered
 from rules.engine.stats import Stat, stack
 from rules.errors import RuleError
-from rules.games.fifth_edition import companions
+from rules.games.fifth_edition import carrying, companions
 from rules.games.fifth_edition.gains import Gain, at_level
 from rules.games.fifth_edition.monster import FifthMonster
 from rules.games.fifth_edition.sheet import FifthSheet
@@ -74,6 +74,13 @@ class FifthNumbers(CharacterProfile[FifthSheet]):
         of_features = (each for gain in self.sheet.features if self._keeps(gain) for each in self._of_feature(gain))
         return [*of_features, *self._of_armor(), *super().lasting]
 
+    def _of_gear(self) -> Iterator[Modifier]:
+        for each in (*super()._of_gear(), *(carrying.raised(self.sheet) if self.has_gear else ())):
+            if not (each.when and each.occasions <= _WORN):
+                yield each
+            elif each.occasions.isdisjoint(self.wearing) == each.when.startswith("unless "):
+                yield each._replace(when="")
+
     def _keeps(self, gain: Gain) -> bool:
         """A form takes the place of its species' traits, and one that takes its mind too, of every feature."""
         return self.form is None or (self.form_scores != "all" and gain.origin.source not in self.book.races.entries)
@@ -112,10 +119,15 @@ class FifthNumbers(CharacterProfile[FifthSheet]):
     def attribute(self, key: Attribute) -> Stat:
         stat = super().attribute(key)
         if key in self._scores_of_form:
-            return stat
+            return self._at_least(key, stat)
         raised = [Modifier(key, amount, source) for each, amount, source in self.sheet.raised_by if each == key]
         first, *rest = [part for part in stat.parts if part.source != "increases"]
-        return Stat((first, *raised, *rest), stat.outdone, stat.possible)
+        return self._at_least(key, Stat((first, *raised, *rest), stat.outdone, stat.possible))
+
+    def _at_least(self, what: str, stat: Stat) -> Stat:
+        """Raised to what an item or a spell sets it to."""
+        least = max(self.stats.on(f"least {what}"), key=lambda each: each.amount, default=None)
+        return stat.plus(least._replace(to=what, amount=max(0, least.amount - stat.total))) if least else stat
 
     @property
     def max_hp_parts(self) -> Stat:
@@ -131,7 +143,10 @@ class FifthNumbers(CharacterProfile[FifthSheet]):
     @property
     def speed_parts(self) -> Stat:
         heavy = (each.armor for each in self.worn if each.armor.strength > self.scores["str"])
-        return super().speed_parts.plus(*(Modifier("speed", -10, f"{a.name} needs Str {a.strength}") for a in heavy))
+        if self.stats.on("least speed"):  # What sets a speed also makes light of armor and loads.
+            return self._at_least("speed", super().speed_parts)
+        speed = super().speed_parts.plus(*(Modifier("speed", -10, f"{a.name} needs Str {a.strength}") for a in heavy))
+        return speed.plus(*carrying.overload(self, speed.total))
 
     # D20 tests
 
@@ -171,8 +186,7 @@ class FifthNumbers(CharacterProfile[FifthSheet]):
         parts = max(self._base_armor(conjured), key=lambda way: stack(way, occasions).total)
         parts += [Modifier(AC, each.armor.ac_bonus + each.plus, each.armor.name) for each in shields]
         stat = stack([*parts, *(each for each in found if each not in conjured)], occasions)
-        least = max(self.stats.on("least ac"), key=lambda each: each.amount, default=None)
-        return stat.plus(least._replace(to=AC, amount=max(0, least.amount - stat.total))) if least else stat
+        return self._at_least(AC, stat)
 
     def _base_armor(self, conjured: list[Modifier]) -> Iterator[list[Modifier]]:
         dex = Modifier(AC, self.modifiers["dex"], "Dex")

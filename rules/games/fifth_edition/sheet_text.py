@@ -2,10 +2,14 @@
 
 from typing import Any, Self
 
+from rules.character import gear
 from rules.character.model import Item
 from rules.character.numbers import AC
-from rules.content.money import fewest_coins, pounds
+from rules.content.entries import Armor
+from rules.content.money import pounds
 from rules.engine.sheet_text import Line, Section, SheetText
+from rules.games.fifth_edition import carrying, items
+from rules.games.fifth_edition.equipment import armor_facts
 from rules.games.fifth_edition.numbers import FifthNumbers
 from rules.games.fifth_edition.printed import printed_sections
 from rules.games.fifth_edition.sheet import FifthSheet
@@ -28,8 +32,6 @@ from rules.games.fifth_edition.sheet_lines import (
 from rules.games.fifth_edition.spellcasting import PACT_SLOT
 from rules.names import count
 from rules.scores.attributes import ATTRIBUTES
-
-_COINS_A_POUND, _POUNDS_A_POINT = 50, 15
 
 
 class FifthText(SheetText):
@@ -136,30 +138,51 @@ class FifthText(SheetText):
 
     def item_notes(self, item: Item) -> list[str]:
         ware = self.sheet.book.ware(item.name)
-        if not (item.worn and ware and ware.armor):
+        if ware is None:
             return []
-        bonus = ware.armor.ac_bonus + ware.plus
-        return [f"+{bonus} AC" if ware.armor.is_shield else f"AC {10 + bonus}"]
+        notes = ["not attuned" if ware.needs_attuning and not item.worn else "", items.charges_text(ware, item)]
+        if item.worn and ware.armor:
+            bonus = ware.armor.ac_bonus + ware.plus
+            notes.append(f"+{bonus} AC" if ware.armor.is_shield else f"AC {10 + bonus}")
+        return notes
+
+    @property
+    def has_small_gear(self) -> bool:
+        return False
+
+    def armor_gloss(self, armor: Armor) -> str:
+        untrained = "" if self.profile.is_trained_in(gear.Worn(armor, 0)) else ", untrained"
+        return f"AC {armor_facts(armor)['armor class']}{untrained}"
 
     @property
     def load(self) -> tuple[float, int]:
-        """The pounds that it carries, and the most that it can."""
-        borne = [
-            (item, ware)
-            for item, ware in self.sheet.wares
-            if ware and getattr(ware.goods, "category", "") not in ("mounts", "transport")
-        ]
-        weight = sum(ware.weight() * item.quantity for item, ware in borne)
-        most = self.profile.scores["str"] * _POUNDS_A_POINT * (2 if self.profile.stats.can("carry double") else 1)
-        return round(weight + fewest_coins(self.sheet.character.coins) / _COINS_A_POUND, 4), most
+        return carrying.load(self.profile)
 
     def holdings(self) -> list[Line]:
         weight, most = self.load
-        return [Line("Load", f"{pounds(weight)} of {pounds(most)}")] if self.sheet.build.scores else []
+        found = [Line("Load", f"{pounds(weight)} of {pounds(most)}")] if self.sheet.build.scores else []
+        attuned = len(gear.attuned(self.sheet.book, self.sheet.character.gear))
+        return found + [Line("Attuned", f"{attuned} of {carrying.attunements(self.profile)}")] * bool(attuned)
+
+    def _gear_warnings(self) -> list[str]:
+        hero, (weight, most) = self.profile, self.load
+        weak = (each.armor for each in hero.worn if each.armor.strength > hero.scores["str"])
+        noisy = (each.armor for each in hero.worn if any(m.to == "stealth" for m in each.armor.modifiers))
+        slowing = [
+            *(f"{armor.name} needs Str {armor.strength}: 10 ft slower" for armor in weak),
+            *([f"Over the {pounds(most)} that it can carry: speed 5 ft"] * (weight > most > 0)),
+        ]
+        return [
+            *self._armor_warnings(),
+            *([] if hero.stats.on("least speed") else slowing),
+            *(f"{armor.name} gives disadvantage on Stealth" for armor in noisy),
+        ]
 
     def moved_by_gear(self, before: Self) -> tuple[list[Line], list[str]]:
-        was, now = before.profile.figures(), self.profile.figures()
-        warnings = [each for each in self._armor_warnings() if each not in before._armor_warnings()]
+        was, now = (
+            each.profile.figures() | {line.name: line.value for line in each.holdings()} for each in (before, self)
+        )
+        warnings = [each for each in self._gear_warnings() if each not in before._gear_warnings()]
         return [Line(name, value) for name, value in now.items() if was.get(name) != value], warnings
 
     def summary(self) -> dict[str, Any]:

@@ -53,7 +53,7 @@ def weapon_attack(
     occasions: Iterable[str] = (),
 ) -> WeaponAttack:
     """`occasions` are those that the target or the player adds."""
-    weapon, sheet = ware.weapon, hero.sheet
+    weapon, sheet, ware = ware.weapon, hero.sheet, gear.as_held(ware, item)
     assert weapon
     is_ranged, properties = weapon.hands == "ranged", weapon.property_names
     is_pact = weapon.name in sheet.picked("weapon")

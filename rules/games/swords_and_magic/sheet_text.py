@@ -4,6 +4,7 @@ from typing import Any, Self
 
 from rules.character import gear
 from rules.character.model import Item
+from rules.content.entries import Armor
 from rules.content.money import pounds
 from rules.content.races import Race
 from rules.content.skills import HIT_DICE, Skill
@@ -121,6 +122,9 @@ class SwordsText(SheetText):
             *others, last = (f"{f'{each.spell} ' if ware.goods else ''}{each.charges}" for each in wands)
             return [*others, last + (" charge" if wands[-1].charges == 1 else " charges")]
         return [f"+{ware.armor.ac_bonus + ware.plus} AC"] if item.worn and ware and ware.armor else []
+
+    def armor_gloss(self, armor: Armor) -> str:
+        return super().armor_gloss(armor) + ("" if self.sheet.score(armor.proficiency) else ", untrained")
 
     def holdings(self) -> list[Line]:
         if not self.sheet.build.scores:

@@ -1,0 +1,73 @@
+"""What a character can carry, and what it can attune to."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from rules.character import gear
+from rules.character.model import Item
+from rules.content.modifiers import Modifier
+from rules.content.money import fewest_coins
+from rules.engine.use import SIZES
+from rules.errors import RuleError
+from rules.names import fold, listing
+
+if TYPE_CHECKING:
+    from rules.games.fifth_edition.numbers import FifthNumbers
+    from rules.games.fifth_edition.sheet import FifthSheet
+
+_COINS_A_POUND, _POUNDS_A_POINT = 50, 15
+_DRAGGING_SPEED = 5
+_ATTUNEMENTS = 3
+_RAISED_BY, _RAISED_TO = 2, 20
+
+
+def load(hero: "FifthNumbers") -> tuple[float, int]:
+    """The pounds that it carries, and the most that it can. A mount or a cart is not carried."""
+    weight = fewest_coins(hero.sheet.character.coins) / _COINS_A_POUND
+    bags = room = 0.0
+    for item, ware in hero.sheet.wares:
+        if ware and ware.goods and ware.goods.holds_lb:
+            bags, room = bags + ware.weight() * item.quantity, room + ware.goods.holds_lb * item.quantity
+        elif ware and not (ware.goods and ware.goods.category in ("mounts", "transport")):
+            weight += ware.weight() * item.quantity
+    worn = sum(each.armor.weight_lb for each in hero.worn)
+    sizes_up = max(0, SIZES.index(hero.size) - SIZES.index("medium")) + hero.stats.can("carry double")
+    return round(bags + max(worn, weight - room), 4), hero.scores["str"] * _POUNDS_A_POINT << sizes_up
+
+
+def overload(hero: "FifthNumbers", speed: int) -> list[Modifier]:
+    """More than it can carry has to be dragged."""
+    weight, most = load(hero) if hero.has_gear and hero.sheet.build.scores else (0, 0)
+    return [Modifier("speed", min(0, _DRAGGING_SPEED - speed), "its load")] if weight > most else []
+
+
+def raised(sheet: "FifthSheet") -> Iterator[Modifier]:
+    """What worn items add to scores."""
+    scores = dict(sheet.scores)
+    for item, ware in sheet.wares:
+        if item.worn and ware and ware.rules and (key := ware.rules.raises):
+            amount = max(0, min(_RAISED_BY, _RAISED_TO - scores[key]))
+            scores[key] += amount
+            yield Modifier(key, amount, item.name)
+
+
+def attunements(hero: "FifthNumbers") -> int:
+    return _ATTUNEMENTS + hero.stats.of("attunements").total
+
+
+def require_attunable(hero: "FifthNumbers", item: Item) -> None:
+    """`hero` has the item on already."""
+    sheet, ware = hero.sheet, hero.book.ware(item.name)
+    if not (ware and ware.rules and ware.rules.attunement):
+        return
+    kinds = [*sheet.classes, sheet.race.name, sheet.race.lineage_of, *["spellcaster"] * bool(sheet.spellcasting.known)]
+    if (needed := ware.rules.attuned_by) and set(map(fold, needed)).isdisjoint(map(fold, kinds)):
+        raise RuleError(f"Only a {listing(needed, 'or')} can attune to {item.name}, and {sheet.name} is not one.")
+    others = [each.name for each in gear.attuned(hero.book, sheet.character.gear) if each.name != item.name]
+    if any((other := hero.book.ware(name)) and other.rules is ware.rules for name in others):
+        raise RuleError(f"{sheet.name} is attuned to another {ware.rules.name}, and two of a kind cannot be.")
+    if len(others) >= attunements(hero):
+        raise RuleError(
+            f"{sheet.name} is attuned to {len(others)} items, which is the most: {listing(others)}. "
+            "End one first, with /gear wear."
+        )
