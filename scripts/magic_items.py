@@ -1,6 +1,6 @@
 """Writes 5e's magic items from a copy of the SRD 5.2.1 in Markdown, and checks them against a second.
 
-python -m scripts.magic_items MARKDOWN_COPY/magic-items.md JSON_COPY/MagicItem.json
+python scripts/magic_items.py MARKDOWN_COPY/magic-items.md JSON_COPY/MagicItem.json
 
 Rarity, attunement, charges, bonuses and tables of spells are read here. The rest is in magic_item_rules.toml.
 """
@@ -13,7 +13,7 @@ import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
-from scripts.fifth_equipment import DATA, Row, toml_value
+from fifth_equipment import DATA, Row, toml_value
 
 RULES = Path(__file__).with_name("magic_item_rules.toml")
 PRICES = {"common": 100, "uncommon": 400, "rare": 4000, "very rare": 40_000, "legendary": 200_000}

@@ -248,7 +248,7 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
 
         return await _on_members(interaction, member, discard, report)
 
-    @command("GM: lay out treasure, to take or split.", what="Such as: 300 gp, +1 longsword, 2 potions of cure wounds")
+    @command("GM: lay out treasure, to take or split.", what="Such as: 300 gp, +1 longsword, 2 potions of healing")
     async def loot(self, interaction: Interaction, what: Text) -> Reply:
         return await loot.lay_out(interaction, what)
 

@@ -18,4 +18,4 @@ def skill_entries(skill: Skill) -> list[Key]:
 
 def item_entries(book: Book, name: str) -> list[Key]:
     ware = book.ware(name)
-    return [(_SECTIONS[type(ware.entry)], ware.entry.name)] if ware else []
+    return [(_SECTIONS[type(each)], each.name) for each in (ware.entry, ware.magic) if each] if ware else []

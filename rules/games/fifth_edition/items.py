@@ -30,6 +30,8 @@ from rules.games.fifth_edition.rolls import CRITICAL
 from rules.names import MAX_NAME, called, count, did_you_mean, fold, tidy
 
 _BASE_DC, _SCROLL_DC = 8, 10
+_ANY_DEVICE = "use any device"
+"""It reads any scroll, and keeps an item's charges when a d6 shows 6."""
 _OF_THE_ITEM = {"casts", "at_tier", "costs", "uses"}
 """The keys of a power that do not change the spell that it casts."""
 
@@ -110,7 +112,7 @@ def _reader(hero: FifthNumbers, spell: Spell) -> Gain | None:
 def _why_not(hero: FifthNumbers, power: ItemPower) -> str:
     if power.rules.attunement and not power.item.worn:
         return f"{power.item.name} works only once you attune to it, with /gear wear."
-    if power.is_scroll and power.spell and not _reader(hero, power.spell):
+    if power.is_scroll and power.spell and not (_reader(hero, power.spell) or hero.stats.can(_ANY_DEVICE)):
         return f"{power.spell.name} is not on {hero.sheet.name}'s spell list, so the scroll cannot be read."
     return ""
 
@@ -217,6 +219,9 @@ def _spend(scene: Scene, hero: FifthHero, power: ItemPower) -> None:
         supplies.use_up(scene, hero, item.name, 1)
     if rules.consumed or not cost:
         return
+    if pool == CHARGE_POOL and rules.rarity and hero.profile.stats.can(_ANY_DEVICE) and die(6, scene.rng) == 6:
+        scene.tell(Happened(hero, f"rolls 6 on a d6, and spends no charge of {item.name}"))
+        return
     spent = item.spent.get(pool, 0) + cost
     now = item.but(spent=item.spent | {pool: spent})
     is_empty = pool == CHARGE_POOL and not spent % rules.charges and rules.when_empty != "stays"
@@ -233,12 +238,14 @@ def _spend(scene: Scene, hero: FifthHero, power: ItemPower) -> None:
 
 
 def _is_read(scene: Scene, hero: FifthHero, power: ItemPower, action: Action) -> bool:
-    """A scroll above what its reader can cast takes a check."""
+    """A scroll above what its reader can cast takes a check. For a reader with no such class, that is above level 1."""
     profile, casting = hero.profile, hero.profile.sheet.spellcasting
-    gain = _reader(profile, power.spell) if power.is_scroll and power.spell else None
-    if gain is None or power.tier <= casting.highest(gain.origin.class_name):
+    if not (power.is_scroll and power.spell):
         return True
-    name, bonus, *_ = profile.check(casting.attribute_of(gain))
+    gain = _reader(profile, power.spell)
+    if power.tier <= (casting.highest(gain.origin.class_name) if gain else 1):
+        return True
+    name, bonus, *_ = profile.check(casting.attribute_of(gain) if gain else "Arcana")
     check = roll_check(bonus, _SCROLL_DC + power.tier, scene.rng, action.roll_options)
     scene.tell(Checked(hero, f"{name} for {power.name}", check))
     effects.trigger(scene, hero, "check")

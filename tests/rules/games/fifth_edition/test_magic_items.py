@@ -6,6 +6,7 @@ from rules.character import gear
 from rules.character.model import Item
 from rules.engine import play
 from rules.games import hero_of
+from rules.games.fifth_edition import carrying
 from tests.rules.games.fifth_edition.test_everything_plays import BOOK, does, seeded, start
 
 SPECIAL = [name for name, each in BOOK.goods.items() if each.rarity or each.powers]
@@ -43,3 +44,9 @@ def test_a_stack_keeps_its_spent_charges_when_it_is_split_and_joined():
     (rest,), taken = gear.take(BOOK, (stack,), stack, 1)
     assert (rest.spent, taken.spent) == ({"charges": 7}, {"charges": 2})
     assert gear.put(BOOK, (rest,), taken)[0].spent == {"charges": 9}
+
+
+@pytest.mark.parametrize("name", BOOK.classes.entries)
+def test_a_seed_can_carry_its_gear(name):
+    weight, most = carrying.load(seeded(name, 1).profile)
+    assert 0 < weight <= most
