@@ -40,6 +40,7 @@ async def retire(
         reply.view = view([_UNDO.offer(edit, actor_id, "Retired")])
         if edit.fight and entry.id in edit.fight.characters:
             save_fight_with_step(edit, edit.fight.without(entry.id), f"{bold(entry.name)}'s retirement.")
+        reply.private |= roster.is_npc(entry) and actor_id == user_id
         return reply
 
     reply = await access.edit_many(interaction, change, [user_id], channel=channel_id)

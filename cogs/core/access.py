@@ -135,6 +135,13 @@ def public_name(roster: Roster, entry: Entry) -> str:
     return f"{mention(roster.user_id)}'s {bold(entry.name) if roster.is_active(entry) else 'character'}"
 
 
+def _keep_npc_private(roster: Roster, reply: Reply) -> None:
+    """For a reply about the active character: if that is a GM's non-player character, the channel is told nothing."""
+    if roster.active and roster.is_npc(roster.active):
+        for each in (reply, *reply.then):
+            each.private |= not each.channel_id
+
+
 def _closed_requests(interaction: Interaction, roster: Roster) -> Iterator[Reply]:
     """Strikes out each request for approval that has ended, but for one whose own button ended it."""
     for request, asked, by_gm in roster.closed:
@@ -261,7 +268,13 @@ async def edit(interaction: Interaction, change: Callable[[Roster], T], user_id:
     member = user_id or interaction.user.id
 
     async def run(step: Callable[[Roster], U]) -> U:
-        return await edit_many(interaction, lambda edit: step(edit.rosters[member]), [member])
+        def in_edit(edit: Edit) -> U:
+            result = step(roster := edit.rosters[member])
+            if isinstance(result, Reply) and member == interaction.user.id:
+                _keep_npc_private(roster, result)
+            return result
+
+        return await edit_many(interaction, in_edit, [member])
 
     def roll_budget(roster: Roster) -> str | None:
         if roster.record.terms(roster.rules).budget is not None:

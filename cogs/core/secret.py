@@ -60,7 +60,8 @@ def rolled(interaction: Interaction, text: str, secret: bool, rules: HouseRules 
     if not secret or rules is None:
         return Reply(text, private=secret)
     if rules.gm_channel is None:
-        return Reply(f"{text}\n-# No GM saw this: the campaign has no `gm_channel`.", private=True)
+        unseen = "" if access.is_gm(interaction, rules) else "\n-# No GM saw this: the campaign has no `gm_channel`."
+        return Reply(text + unseen, private=True)
     copy = f"Secret roll by {mention(interaction.user.id)}\n{text}"
     lost = Reply("The GM's channel cannot be reached, so only you saw that roll. Tell your GM.", private=True)
     return Reply(text, private=True, then=for_gm(interaction, rules, copy, lost))

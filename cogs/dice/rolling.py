@@ -49,7 +49,9 @@ async def read(interaction: Interaction, typed: str, secret: bool = False, with_
     above, below = fit([bold(name) for name in names], 200, ", "), ""
     if values.character_id:
         left_out = f", without {listing(list(values.left_out)[:2])}" if values.left_out else ""
-        below = f"-# With the numbers of {escape(values.hero.sheet.name + left_out)}."
+        is_npc = roster is not None and values.character_id in roster.record.roles
+        whose = "a non-player character" if is_npc else values.hero.sheet.name + left_out
+        below = f"-# With the numbers of {escape(whose)}."
     return TypedRoll(text, expressions, roster, values.character_id, above, below)
 
 

@@ -42,10 +42,10 @@ async def ask(
     def post(table: Table) -> Reply:
         table.require_gm()
         named = targets.find(table, target)
-        players = [each for each in named if each.is_character]
+        players = [each for each in named if each.is_character and not table.is_npc(each)]
         roll = ask_for(table.scene, check, dc, damage, effect or "").but(targets=tuple(each.id for each in players))
-        for monster in (each for each in named if not each.is_character):
-            undergo(table.scene, monster, roll)
+        for other in (each for each in named if each not in players):
+            undergo(table.scene, other, roll)
         rolled = [conclude(table, secret=secret)] if len(players) < len(named) else []
         if rolled and not players:
             return rolled[0]
@@ -66,8 +66,10 @@ async def ask(
             pings=pings,
             then=rolled,
         )
-        if not secret:
-            return request
+        if not secret:  # Discord shows a public reply's options, which may name a hidden foe.
+            return (
+                Reply("Asked.", private=True, then=[replace(request, then=[]), *rolled]) if table.discreet else request
+            )
         results = view([button("Results", actions.RESULTS.id(table.user_id, ticket))])
         where = " They also go to the GM's channel." if table.rules.gm_channel else ""
         return Reply(
@@ -126,11 +128,13 @@ def _whose(table: Table) -> Hero:
         for key, entry in roster.entries.items()
         if key in table.scene.places and not roster.is_npc(entry)
     ]
-    if table.is_gm and not own and not table.actor_if_any():
+    active = table.actor_if_any()
+    if not own and (table.is_npc(active) if active else table.is_gm):
         raise RuleError(
             "That button rolls for the character of whoever taps it, and you have none. Leave it to the players."
         )
-    return next((each for each in own if each.state != "dead"), None) or table.actor()
+    living = next((each for each in own if each.state != "dead"), None)
+    return living or (own[0] if active and table.is_npc(active) else table.actor())
 
 
 class _OpenAnswer(Model):
@@ -157,6 +161,7 @@ async def _roll(interaction: Interaction, ticket: str) -> Reply:
         if not asked.secret:
             return _in_the_open(table, _OpenAnswer(asked=asked, ticket=ticket, hero=hero.id).model_dump_json())
         _answer(table, hero, ticket, asked)
+        table.note = f"{bold(hero.name)}'s secret roll of {escape(asked.roll.check)}. Its player can roll again."
         reply = conclude(table, "Rolled. Only the GM sees it.", skip=1)
         reply.private = True
         reply.then += for_gm(interaction, table.rules, lines(*narrate(table.scene.events)))

@@ -117,7 +117,7 @@ def _act(table: Table, key: str = "") -> Reply:
     if mine or table.is_gm:
         return _panel(table, mine[0] if mine else None)
     joined = joining.join(table, table.user_id)
-    drawn = _panel(table, table.actor())
+    drawn = _panel(table, of_player(table.scene, table.user_id)[0])
     drawn.then.append(joined)
     return drawn
 

@@ -67,16 +67,27 @@ def start(table: Table, monsters: str | None, order: Order | None) -> Reply:
     return fresh_board(table, f"{mention(table.user_id)} {STARTS}")
 
 
+def _lent_and_outside(table: Table) -> Hero | None:
+    """A character that is lent to the user joins once their own is in, or if they have none to bring."""
+    own = table.edit.rosters[table.user_id]
+    if not own.record.borrowed or (own.shown and own.party_character and own.shown.id not in table.scene.places):
+        return None
+    lent = (table.hero(*table.place_of(each)) for each in targets.playable(table) if each.id in own.record.borrowed)
+    return next((each for each in lent if each.id not in table.scene.places and each.state != "dead"), None)
+
+
 def join(table: Table, user_id: int, initiative: int | None = None) -> Reply:
     assert table.fight
-    hero = table.of_member(user_id)
+    may_be_lent = user_id == table.user_id and initiative is None
+    hero = (may_be_lent and _lent_and_outside(table)) or table.of_member(user_id)
     hero.profile.require_playable()
-    if table.place_of(hero)[0].is_npc(table.place_of(hero)[1]) and hero.id not in table.scene.places:
+    if table.is_npc(hero) and hero.id not in table.scene.places:
         raise RuleError(f"{hero.name} is a non-player character. Bring it in by name, with /fight add monsters:")
     joining.join(table.scene, hero, initiative)
     table.check_joiners(asked=True)
     text = lines(*narrate(table.scene.events))
-    return Reply(text) if user_id == table.user_id else Reply(f"{mention(user_id)}: {text}", pings=[user_id])
+    player = table.scene.player_of(hero) or user_id
+    return Reply(text) if table.user_id in (user_id, player) else Reply(f"{mention(player)}: {text}", pings=[player])
 
 
 def add(

@@ -101,7 +101,7 @@ class Money(commands.Cog):
                 raise RuleError(f"That member's character cannot take it, so nothing was given. {why}") from None
             mine.save(giver, character, f"Gave away {lot}")
             said = f"{access.public_name(mine, giver)} gives {bold(str(lot))} to {access.public_name(theirs, taker)}."
-            lost = moved(before, before.after(character))
+            lost = moved(before, before.after(character)) if mine.is_active(giver) else []
             return Reply(lines(said, numbers_of(giver.name, lost), numbers_of(taker.name, gained)), pings=[member.id])
 
         return await access.edit_many(interaction, give, [user_id, member.id])

@@ -11,7 +11,7 @@ from cogs.play.table import Table, at_table
 from db.roster import Roster
 from rules.character import gear
 from rules.character.lifecycle import require_unretired
-from rules.engine import hits
+from rules.engine import hits, play
 from rules.engine.outcomes import Waiting
 from rules.engine.rolls import RollOptions
 from rules.errors import RuleError
@@ -78,7 +78,10 @@ async def _answer(interaction: Interaction, key: str, verdict: str, toggled: str
 async def _release(interaction: Interaction, ticket: str, channel_id: str) -> Reply:
     def release(table: Table) -> Reply:
         table.require_gm()
-        for key, pending in tickets.read(table, SecretHits).hits:
+        held = tickets.read(table, SecretHits)
+        if held.lurker in table.scene.places:
+            play.appear(table.scene, table.scene.creatures[held.lurker])
+        for key, pending in held.hits:
             target = tickets.creature(table, key)
             table.discreet |= target.hidden
             hits.deliver(table.scene, target, pending)

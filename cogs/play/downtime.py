@@ -53,7 +53,7 @@ def _rows(table: Table) -> list[str]:
 
 async def rest_party(interaction: Interaction, kind: str, hit_dice: int | None) -> Reply:
     def take(edit: Edit) -> Reply:
-        table, words, able, left_out = Table(interaction, edit), edit.campaign.book.vocabulary, [], []
+        table, words, able, reasons = Table(interaction, edit), edit.campaign.book.vocabulary, [], []
         length = words.rest(kind)
         if hit_dice:
             table.scene.game.character.check_hit_dice(length, hit_dice)
@@ -63,9 +63,12 @@ async def rest_party(interaction: Interaction, kind: str, hit_dice: int | None) 
                 rest.check_rest(hero, length)
                 able.append(hero)
             except RuleError as why:
-                left_out.append(f"⚠️ {escape(str(why))}")
-        if not able and not left_out:
-            raise RuleError("Nobody here has an active character to rest.")
+                reasons.append(str(why))
+        if not able:
+            raise RuleError(
+                f"Nobody rests. {reasons[0]}" if reasons else "Nobody here has an active character to rest."
+            )
+        left_out = [f"⚠️ {escape(why)}" for why in reasons]
         rest.rest(table.scene, able, length, hit_dice)
         hours = "an hour" if length == "pause" else "eight hours"
         heading = f"{mention(table.user_id)} calls a **{words.rests[length]}** of {hours}."

@@ -71,6 +71,8 @@ class Effects(commands.GroupCog, name="effect", description="Conditions, powers,
     @command("List the effects in force, and what each does.", "list", target=_TARGET)
     async def show(self, interaction: Interaction, target: Text | None = None) -> Reply:
         def show(table: Table) -> Reply:
-            return discreetly(table, paged(lines(*map(_listed, _whom(table, target)))))
+            whom = _whom(table, target)
+            table.discreet |= any(map(table.is_offstage, whom))
+            return discreetly(table, paged(lines(*map(_listed, whom))))
 
         return await at_table(interaction, show)

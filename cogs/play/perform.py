@@ -46,6 +46,7 @@ def perform(
         if not aimed and actor.state == "up" and actor.profile.covers_party(action):
             aimed = targets.party(table, actor)
     scene, untouched = table.scene, table.scene.copy()
+    scene.secret = secret
     scene.withhold = secret and (bool(action.at) or any(each.id != actor.id for each in aimed))
     table.require_admitted(actor, aimed)
     if action.kind == "cast" and not scene.fight:
@@ -72,7 +73,7 @@ def perform(
     controls = [_nearest_menu(table, actor, tickets.issue(table, [actor], stopped))] if stopped else []
     done = _Done(actor=actor.id, action=action, targets=[each.id for each in aimed])
     controls += [] if table.discreet else reactions.buttons(table, watched, "action", done, action)
-    return conclude(table, said, secret=secret, controls=controls, undo="gifts" if actor.is_character else "none")
+    return conclude(table, said, secret, "gifts" if actor.is_character else "none", controls, actor=actor)
 
 
 @reactions.replayer("action")

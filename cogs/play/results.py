@@ -33,6 +33,8 @@ class SecretHits(Model):
     """Those that wait for a GM's Apply, each with its target's id."""
 
     hits: tuple[tuple[str, PendingHit], ...]
+    lurker: str = ""
+    """The id of the hidden foe that made them, which appears as they land."""
 
 
 def _undone(interaction: Interaction, edit: Edit, note: str, restored: list[Restored]) -> Reply:
@@ -64,10 +66,11 @@ def gear_button(table: Table, hero: Creature, name: str, take_off: bool = False)
     return [button(label, key)] if may and len(key) <= 100 else []
 
 
-def _in_secret(table: Table, text: str, rows: list[list[Control]]) -> Reply:
+def _in_secret(table: Table, text: str, rows: list[list[Control]], actor: Creature | None) -> Reply:
     withheld, apply = [event for event in table.scene.events if isinstance(event, ev.Withheld)], []
     if withheld and (table.is_gm or table.rules.gm_channel):
-        held = SecretHits(hits=tuple((event.who.id, event.pending) for event in withheld))
+        lurker = actor.id if actor and actor.hidden else ""
+        held = SecretHits(hits=tuple((event.who.id, event.pending) for event in withheld), lurker=lurker)
         ticket = tickets.issue(table, [event.who for event in withheld], held)
         apply = [actions.RELEASE.id(ANYONE, ticket, table.channel_id)]
     if withheld:
@@ -80,7 +83,7 @@ def _in_secret(table: Table, text: str, rows: list[list[Control]]) -> Reply:
 
 
 def discreetly(table: Table, reply: Reply) -> Reply:
-    """Private, if it tells of a hidden foe."""
+    """Private, if it tells of a hidden foe, or only of non-player characters outside the fight."""
     for page in (reply, *reply.then):
         page.private = table.discreet
     return reply
@@ -138,12 +141,15 @@ def conclude(
     controls: Sequence[Control] = (),
     hints: bool = True,
     skip: int = 0,
+    actor: Creature | None = None,
 ) -> Reply:
     """`said` comes before the events, of which the first `skip` are not told. Nothing public tells of a hidden foe."""
     events = table.scene.events
     if undo == "by hand" and not table.is_gm:
         table.require_admitted(table.actor_if_any(), (e.who for e in events if e.who.controller != table.user_id))
     defend_at_once(table)
+    if table.is_gm and events and (undo == "by hand" or not said):
+        table.discreet |= all(table.is_offstage(event.who) for event in events)
     changed = table.store()
     note, next_moves = _fight_notes(table, changed, undo == "by hand")
     shields = {(e.who, e.in_the_way) for e in events if isinstance(e, ev.Attacked) and e.in_the_way}
@@ -153,7 +159,7 @@ def conclude(
     text = lines(said, *narrate([each for each in events[skip:] if table.discreet or not each.who.hidden]), note, hint)
     asking = [*prompts(table), *opportunities(table)]
     if secret:
-        reply = _in_secret(table, text, rows)
+        reply = _in_secret(table, text, rows, actor)
         for each in asking:
             each.private = True
     elif text or not asking:

@@ -132,6 +132,15 @@ class Table:
         roster = self.edit.rosters[character.controller or 0]
         return roster, roster.entries[character.id]
 
+    def is_npc(self, creature: Creature) -> bool:
+        """It is a GM's non-player character, or a companion of one."""
+        roster = self.edit.rosters.get(creature.controller or 0)
+        return roster is not None and (creature.owner or creature.id) in roster.record.roles
+
+    def is_offstage(self, creature: Creature) -> bool:
+        """Players are not to hear of it: a hidden foe, or a non-player character that is not in the fight."""
+        return creature.hidden or (creature.id not in self.scene.places and self.is_npc(creature))
+
     def controls(self, creature: Creature) -> bool:
         return self.is_gm or self.plays(creature)
 
@@ -141,7 +150,7 @@ class Table:
 
     def require_control(self, creature: Creature) -> None:
         if not self.controls(creature):
-            whose = f"{creature.name}'s player, or a GM" if creature.controller else "a GM"
+            whose = f"{creature.name}'s player, or a GM," if creature.controller else "a GM"
             raise RuleError(f"Only {whose} can do that.")
 
     def require_gm(self) -> None:

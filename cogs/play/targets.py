@@ -20,6 +20,10 @@ _SEVERAL = frozenset({"and", "all", "everyone", "everybody"})
 _MENTION = re.compile(r"<@!?([0-9]{1,18}|[1-8][0-9]{18})>")
 
 
+class _UnknownName(RuleError):
+    """Its advice is for a `target`."""
+
+
 def party(table: Table, of: Creature | None = None) -> list[Creature]:
     """A character's side of the fight, or else every member's active character that has scores and is alive."""
     if of and of.id in table.scene.places:
@@ -100,7 +104,7 @@ def _meant(table: Table, text: str) -> int | list[Creature]:
             hint = " For several, put commas between their names, or use target:party."
         elif not hint and not seen:
             hint = " To roll at a foe outside a fight, leave the target out."
-        raise RuleError(
+        raise _UnknownName(
             f'Nobody here is called "{tidy(text)[:MAX_NAME]}".{hint} '
             f"Name {'someone in the fight, ' if seen else ''}a member's active character, or use target:me"
         )
@@ -120,6 +124,11 @@ def _distinct(table: Table, found: Iterable[Creature]) -> list[Creature]:
     return distinct
 
 
+def _living(found: list[Creature]) -> list[Creature]:
+    """A name for several, such as `goblins`, leaves out the dead, unless all are."""
+    return [each for each in found if each.state != "dead"] or found
+
+
 def find(table: Table, text: str | None) -> list[Creature]:
     """Several are separated by commas."""
     if text is None:
@@ -128,7 +137,7 @@ def find(table: Table, text: str | None) -> list[Creature]:
     meant = [_meant(table, name) for name in names]
     table.load(each for each in meant if isinstance(each, int))
     found = _distinct(
-        table, (one for each in meant for one in ([table.of_member(each)] if isinstance(each, int) else each))
+        table, (one for each in meant for one in ([table.of_member(each)] if isinstance(each, int) else _living(each)))
     )
     for each in found:
         if isinstance(each.profile, CharacterProfile):
@@ -190,7 +199,12 @@ def acting(table: Table, who: str | None) -> Creature:
     meant = [own[name] for name in called(who, own)]
     whole = [each for each in meant if words(each.name) == words(who)]
     is_anothers = not whole and (named(table.scene, who, table.is_gm) or _players_of(table, who, whole=True))
-    first = _one(whole or (meant if meant and not is_anothers else find(table, who)))
+    try:
+        first = _one(whole or (meant if meant and not is_anothers else find(table, who)))
+    except _UnknownName:
+        others = [each.name for each in table.scene.combatants(hidden_too=True)] if table.is_gm else []
+        hint = did_you_mean(who, [*own, *others]) or " Pick one from the list as you type, or leave who out."
+        raise RuleError(f'Nobody here is called "{tidy(who)[:MAX_NAME]}".{hint}') from None
     if not table.controls(first):
         raise RuleError(
             f"You do not play {first.name}. A GM can act for anyone, and a player can lend with /character lend."

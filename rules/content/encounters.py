@@ -100,7 +100,8 @@ def parse_monsters(book: Book, text: str, unknown_ok: bool = False) -> list[tupl
         if not (monster or unknown_ok or book.built_in.monsters.entries):
             raise RuleError(
                 f"In this game a monster is given by its stats, as in /fight add monsters:{name[:MAX_NAME]} "
-                f"stats:{book.vocabulary.stats_example}. /fight start needs no monsters."
+                f"stats:{book.vocabulary.stats_example}. /fight start needs no monsters. "
+                "To keep one, or to prepare a fight with it, use /homebrew new monster."
                 + did_you_mean(name, book.monsters.offered())
             )
         try:

@@ -82,11 +82,17 @@ def _with_position(action: Action) -> Action:
     return action.but(options=", ".join(filter(None, map(str.strip, text.split(",")))), feet=feet, cover=cover)
 
 
-def _draw_in(scene: Scene, actor: Creature, action: Action, targets: Sequence[Creature]) -> None:
-    """Whoever attacks someone in the fight joins it, as does whoever a monster strikes. A strike reveals its maker."""
-    if actor.hidden and (targets or action.kind not in ("check", "defend")):
+def appear(scene: Scene, actor: Creature) -> None:
+    """It has done something that gives it away, if it was hidden."""
+    if actor.hidden:
         joining.reveal(scene, [actor])
         scene.tell(Happened(scene.now(actor), "appears!"))
+
+
+def _draw_in(scene: Scene, actor: Creature, action: Action, targets: Sequence[Creature]) -> None:
+    """Whoever attacks someone in the fight joins it, as does whoever a monster strikes. A strike reveals its maker."""
+    if not scene.secret and (targets or action.kind not in ("check", "defend")):
+        appear(scene, actor)
     if actor.is_foe or not actor.is_character:
         joiners = [actor, *targets] if targets else []
     elif actor.id not in scene.places and not scene.withhold:
@@ -121,7 +127,8 @@ def act(scene: Scene, actor: Creature, action: Action, targets: Sequence[Creatur
             scene.tell(Noted(actor, f"⚠️ {actor.name} is {state}, so nothing is applied."))
     if scene.fight:
         _draw_in(scene, actor, action, targets)
-        if actor.id in scene.places and (targets or action.kind not in ("check", "defend")):
+        is_seen = actor.id in scene.places and not scene.now(actor).hidden
+        if is_seen and (targets or action.kind not in ("check", "defend")):
             scene.actor = actor
     if scene.fight and scene.fight.map and actor.id in scene.places and not action.strayed:
         return _on_the_map(Battlefield(scene), scene.now(actor), action, targets)

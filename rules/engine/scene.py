@@ -42,6 +42,8 @@ class Scene:
         """The characters that may be harmed without asking their players."""
         self.loans: Mapping[str, int] = {}
         """By the id of a character that is lent, who plays it."""
+        self.secret = False
+        """The action is made in secret, so a hidden foe stays hidden."""
         self.withhold = False
         """Nothing lands on a target until a GM says so."""
         self.macros: Mapping[str, str] = {}

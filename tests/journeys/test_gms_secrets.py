@@ -1,0 +1,66 @@
+"""What a GM does with a villain or a hidden foe, the channel does not hear of."""
+
+import pytest
+
+from tests.support.fighting import standing, tap
+from tests.support.table import text_of
+
+
+@pytest.fixture(autouse=True)
+async def party(gm, ana):
+    await ana("/seed rogue", name="Vex")
+    await ana.does("/character finish")
+    await gm("/character new Morgra")
+    await gm.click(await gm("/sheet", private=True), "Make it a non-player character")
+    assert (await gm("/seed cleric")).private
+
+
+def heard(answer):
+    return "\n".join(map(text_of, answer.public))
+
+
+async def test_a_villain_outside_a_fight_is_played_in_private(gm, ana):
+    for line in (
+        *("/coins rich", "/character finish", "/hp -1", "/hp -1d2", "/effect add prone", "/effect list"),
+        *("/check stealth", "/attack", "/defend will", "/use dodge", "/rest pause", "/companion add wolf"),
+    ):
+        assert (await gm(line)).private, line
+    for answer in (await gm("/roll 1d20+str"), await gm("/give", member=ana, what="chainmail")):
+        assert answer.public and "Morgra" not in heard(answer), answer
+    assert "Morgra attacks Vex" in heard(await gm("/attack", target="Vex")).replace("**", "")
+    assert (await gm("/character retire")).private
+
+
+async def test_a_hidden_villain_is_not_given_away_by_an_asked_roll_or_a_change_by_hand(gm, ana):
+    await gm("/fight start goblin")
+    await gm("/fight add morgra", hidden=True)
+    tapped = await gm.click(await gm("/gm ask perception"), "Roll Perception")
+    assert tapped.private and "you have none" in tapped
+    asked = await gm("/gm ask perception", target="morgra, vex")
+    assert asked.message.ephemeral, "Discord shows the options of a public first reply"
+    assert "Morgra rolls Perception" in asked and "Morgra" not in heard(asked)
+    assert "Vex rolls Perception" in await tap(ana, asked, "Roll Perception")
+    for line in ("/hp -1", "/effect add prone", "/effect list"):
+        answer = await gm(line)
+        assert answer.private and "Morgra" in answer, line
+
+
+async def test_a_hidden_foes_secret_attack_reveals_it_only_when_applied(gm, ana):
+    await gm("/fight start goblin")
+    await ana("/fight join")
+    await gm("/fight add ogre", hidden=True)
+    attack = await gm("/attack", who="ogre", target="Vex", secret=True)
+    assert attack.private and "Ogre attacks Vex" in attack and "No GM saw this" not in attack
+    assert (await standing(gm, "hidden"))["Ogre"]
+    applied = await gm.click(attack, "Apply")
+    assert "Ogre appears" in applied and not (await standing(gm, "hidden"))["Ogre"]
+    assert "Vex defends against Ogre" in await tap(ana, applied, "Defend")
+
+
+async def test_an_undone_secret_roll_says_whose_it_was(gm, ana):
+    await gm("/fight start goblin")
+    asked = await gm("/gm ask perception", secret=True)
+    await tap(ana, asked, "Roll Perception")
+    undone = await gm("/fight undo")
+    assert undone.private and "Vex's secret roll of Perception" in undone
+    assert "Rolled" in await tap(ana, asked, "Roll Perception")
