@@ -55,6 +55,9 @@ def _phrase(alike: list[Modifier]) -> str:
     first, names = alike[0], [_target(each) for each in alike]
     if first.how == "no" and first.to in ATTRIBUTES:
         return f"{listing(names)} 0"
+    if first.to.startswith("least ") and first.how == "add":
+        names = [_target(each._replace(to=each.to.removeprefix("least "), kind="least")) for each in alike]
+        return f"{listing(names)} at least {first.amount}"
     words = {
         "advantage": "advantage on",
         "disadvantage": "disadvantage on",
@@ -69,7 +72,11 @@ def _phrase(alike: list[Modifier]) -> str:
 
 def _apart(modifier: Modifier) -> bool | str:
     """Tells those that read badly in a list with their neighbours."""
-    return modifier.to in ATTRIBUTES if modifier.how == "no" else modifier.to in _WITH_UNITS and modifier.to
+    return (
+        modifier.to in ATTRIBUTES
+        if modifier.how == "no"
+        else (modifier.to in _WITH_UNITS or modifier.to.startswith("least ")) and modifier.to
+    )
 
 
 def modifier_words(modifiers: Iterable[Modifier]) -> str:

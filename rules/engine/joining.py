@@ -182,9 +182,10 @@ def keep_wounds(scene: Scene, leaving: Creature) -> None:
 
 
 def _summoning(maker: Creature, effect: Effect) -> Ability | None:
-    """The spell that an effect came from, if it brings creatures."""
+    """The spell or the item's power that an effect came from, if it brings creatures."""
     if (spell := maker.profile.book.spells.get(effect.stem)) is None:
-        return None
+        goods = maker.profile.book.goods.get(effect.stem)
+        return next((each for each in goods.powers.values() if each.summons), None) if goods else None
     # Metamagic raises an effect's tier, and not the list that it was chosen from.
     tiers = range(effect.tier or spell.tier, spell.tier - 1, -1)
     return next((each for tier in tiers if (each := spell.at(tier, spell.tier, effect.choice)).summons), None)

@@ -17,7 +17,7 @@ from rules.engine.outcomes import HitOutcome, PendingHit
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
 from rules.errors import RuleError
-from rules.games.fifth_edition import attacking, casting, features, items, menus
+from rules.games.fifth_edition import attacking, casting, features, item_powers, items, menus
 from rules.games.fifth_edition.attack_options import MANEUVERS, read_options
 from rules.games.fifth_edition.numbers import FifthNumbers
 from rules.games.fifth_edition.rolls import evaded
@@ -35,7 +35,7 @@ class FifthCharacter(FifthNumbers):
             action = action.but(kind="attack", name="", options=f"{action.name}, single")
         if action.answering and action.name not in self.usable:
             action = action.but(kind="cast")
-        if action.kind == "item":
+        if action.kind == "item" or (action.kind == "cast" and item_powers.is_kept_up(actor, action.name)):
             return items.use_item(scene, actor, action, targets)
         if action.kind == "attack":
             return attacking.attack(scene, actor, action, targets)
@@ -72,14 +72,16 @@ class FifthCharacter(FifthNumbers):
         return Action(kind="attack", name=best.name, options="opportunity"), reach
 
     def offers(self, chosen: Action | None = None) -> dict[str, Offer]:
-        return menus.offers(self, chosen if chosen and chosen.tier else None) | items.offers(self) | super().offers()
+        return (
+            menus.offers(self, chosen if chosen and chosen.tier else None) | item_powers.offers(self) | super().offers()
+        )
 
     def toggles(self, action: Action) -> dict[str, Toggle]:
         return {} if action.kind == "item" else menus.toggles(self, action)
 
     def suggestions(self, option: str, action: Action | None = None) -> dict[str, str]:
         if option == "item" or (option == "choice" and action and action.kind == "item"):
-            return items.suggestions(self, action if option == "choice" else None)
+            return item_powers.suggestions(self, action if option == "choice" else None)
         return menus.suggestions(self, option, action) | super().suggestions(option, action)
 
     @cached_property

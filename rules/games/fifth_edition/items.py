@@ -1,21 +1,19 @@
 """Using gear: potions, scrolls, flasks that are thrown, and the powers and charges of magic items."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from rules.character import gear
 from rules.character.model import Item
 from rules.content import formulas
 from rules.content.abilities import Ability
-from rules.content.entries import CHARGE_POOL, Goods, Spell
+from rules.content.entries import CHARGE_POOL
 from rules.content.modifiers import Modifier
 from rules.content.wares import Ware
 from rules.engine import budget, choosing, effects, supplies
-from rules.engine.actions import Action, Offer, Question
+from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Activated, Checked, Happened, Noted
 from rules.engine.fight import Progress
-from rules.engine.profile import remembered
 from rules.engine.rolls import die, roll_check
 from rules.engine.run import check_targets, meant, require_alive, run
 from rules.engine.scene import Scene
@@ -24,138 +22,27 @@ from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.games.fifth_edition import features
 from rules.games.fifth_edition.features import FifthHero
-from rules.games.fifth_edition.gains import Gain
+from rules.games.fifth_edition.item_powers import (
+    ANY_DEVICE,
+    ItemPower,
+    charge_word,
+    left_in,
+    powers_called,
+    reader_of,
+    suggestions,
+    to_aim,
+    why_not,
+)
 from rules.games.fifth_edition.numbers import FifthNumbers
 from rules.games.fifth_edition.rolls import CRITICAL
-from rules.names import MAX_NAME, called, count, did_you_mean, fold, tidy
+from rules.names import MAX_NAME, count, did_you_mean, fold, listing, tidy
 
 _BASE_DC, _SCROLL_DC = 8, 10
-_ANY_DEVICE = "use any device"
-"""It reads any scroll, and keeps an item's charges when a d6 shows 6."""
-_OF_THE_ITEM = {"casts", "at_tier", "costs", "uses"}
-"""The keys of a power that do not change the spell that it casts."""
-
-
-class ItemPower(NamedTuple):
-    """One thing that a carried item can do."""
-
-    item: Item
-    rules: Goods
-    key: str
-    """Its name among the item's powers."""
-    spell: Spell | None
-    is_scroll: bool = False
-
-    @property
-    def given(self) -> Ability:
-        return self.rules.powers[self.key]
-
-    @property
-    def name(self) -> str:
-        return f"{self.item.name}: {self.key}"[:MAX_NAME] if len(self.rules.powers) > 1 else self.item.name
-
-    @property
-    def tier(self) -> int:
-        return self.given.at_tier or (self.spell.tier if self.spell else 0)
-
-    @property
-    def price(self) -> tuple[str, int]:
-        """The item's pool that it spends from, and how much."""
-        return (self.key, 1) if self.given.uses else (CHARGE_POOL, self.given.costs * bool(self.rules.charges))
-
-    def ability(self, choice: str = "") -> Ability:
-        """A spell's, with whatever the item changes. What is drunk needs no concentration."""
-        found = self.given.at(1, 1, choice)
-        if self.spell:
-            changes = {key: getattr(self.given, key) for key in self.given.model_fields_set - _OF_THE_ITEM}
-            found = self.spell.at(self.tier or 1, self.spell.tier, choice).but(**changes)
-        return found.but(takes="bonus", concentration=False) if self.rules.consumed == "drunk" else found
-
-
-def _left(rules: Goods, item: Item, pool: str) -> int:
-    return max(0, rules.pools.get(pool, 0) * item.quantity - item.spent.get(pool, 0))
-
-
-def charges_text(ware: Ware, item: Item) -> str:
-    rules = ware.rules
-    if not (rules and rules.charges):
-        return ""
-    return (
-        f"{_left(rules, item, CHARGE_POOL)} of {rules.charges * item.quantity} {'charges' if rules.rarity else 'uses'}"
-    )
-
-
-def _as_goods(hero: FifthNumbers, spell: Spell) -> Goods:
-    """A scroll is an item with one power."""
-    dc, bonus = hero.book.pack.scrolls[spell.tier]
-    powers = {spell.name: Ability(casts=spell.name, dc=dc, bonus=bonus)}
-    return Goods(name=spell.name, consumed="spent", summary=spell.summary).but(powers=powers)
-
-
-def _powers(hero: FifthNumbers, carried: gear.Gear) -> Iterator[ItemPower]:
-    for item in carried:
-        if ware := hero.book.ware(item.name):
-            rules = _as_goods(hero, ware.entry) if isinstance(ware.entry, Spell) else ware.rules
-            for key, each in rules.powers.items() if rules else ():
-                assert rules
-                yield ItemPower(item, rules, key, hero.book.spells.get(each.casts), ware.form == "Scroll")
-
-
-def _reader(hero: FifthNumbers, spell: Spell) -> Gain | None:
-    """The best of its classes that have the spell on their list."""
-    casting = hero.sheet.spellcasting
-    own = [gain for name, gain in casting.casters.items() if name in spell.classes]
-    own += [each.gain for each in casting.known if each.spell.name == spell.name and each.gain.origin.class_name]
-    return max(own, key=lambda gain: casting.highest(gain.origin.class_name), default=None)
-
-
-def _why_not(hero: FifthNumbers, power: ItemPower) -> str:
-    if power.rules.attunement and not power.item.worn:
-        return f"{power.item.name} works only once you attune to it, with /gear wear."
-    if power.is_scroll and power.spell and not (_reader(hero, power.spell) or hero.stats.can(_ANY_DEVICE)):
-        return f"{power.spell.name} is not on {hero.sheet.name}'s spell list, so the scroll cannot be read."
-    return ""
-
-
-def _gloss(power: ItemPower) -> str:
-    (pool, cost), item = power.price, power.item
-    stock = f"×{item.quantity:,}" if power.rules.consumed else ""
-    if cost:
-        stock = f"{f'costs {cost}, ' * (cost > 1)}{_left(power.rules, item, pool)} left"
-    about = power.spell.summary if power.spell and not power.rules.consumed else power.rules.summary
-    return " · ".join(filter(None, [stock, budget.TURN["bonus"] * (power.ability().takes == "bonus"), about]))
-
-
-@remembered
-def offers(hero: FifthNumbers) -> dict[str, Offer]:
-    return {
-        f"i:{each.name}": Offer.of(
-            Action(kind="item", name=each.name), f"🧪 {each.name}", _gloss(each), "Use", each.ability()
-        )
-        for each in _powers(hero, hero.sheet.character.gear)
-        if not _why_not(hero, each)
-    }
-
-
-def suggestions(hero: FifthNumbers, action: Action | None) -> dict[str, str]:
-    """What can be used, or with an action, that item's choices."""
-    if action is None:
-        return {offer.action.name: offer.gloss for offer in offers(hero).values()}
-    found = _called(hero, hero.sheet.character.gear, action.name)
-    return choosing.glosses(hero, found[0].ability(), hero.hit_dice) if found else {}
-
-
-def _called(hero: FifthNumbers, carried: gear.Gear, text: str) -> list[ItemPower]:
-    every = list(_powers(hero, carried))
-    item, names = gear.carried(hero.book, carried, text), called(text, [each.name for each in every])
-    if item and not any(fold(each.name) == fold(text) for each in every):
-        return [each for each in every if each.item is item]
-    return [each for each in every if each.name in names] or [each for each in every if fold(each.key) == fold(text)]
 
 
 def _find(hero: FifthHero, action: Action) -> ItemPower | Question:
     profile, text = hero.profile, action.name
-    found = _called(profile, hero.gear, text)
+    found = [each for each in to_aim(hero) if fold(each.name) == fold(text)] or powers_called(profile, hero.gear, text)
     if found[1:]:
         return Question(about="item", text="Use which?", action=action, answers=tuple(each.name for each in found))
     if found:
@@ -179,7 +66,9 @@ def _use_of(hero: FifthNumbers, power: ItemPower, choice: str) -> Use:
     gain = max(hero.spell_sources.values(), key=lambda each: hero.spell_dc(each).total, default=None)
     mod = hero.modifiers[sheet.spellcasting.attribute_of(gain)] if gain else 0
     own = hero.spell_dc(gain).total if gain else _BASE_DC + sheet.proficiency
-    dc = ability.dc or (_BASE_DC + sheet.proficiency + hero.modifiers["dex"] if power.rules.consumed else own)
+    dc = ability.dc or (
+        _BASE_DC + sheet.proficiency + hero.modifiers["dex"] if power.rules.consumed == "thrown" else own
+    )
     is_attack, is_cast = ability.against in hero.words.attacked, spell and power.rules.consumed != "drunk"
     kinds = ("spells", spell.school, *spell.descriptors) if spell else ()
     occasions = frozenset(
@@ -200,6 +89,7 @@ def _use_of(hero: FifthNumbers, power: ItemPower, choice: str) -> Use:
         values={str(key): n for key, n in hero.modifiers.items()}
         | {"level": sheet.level, "prof": sheet.proficiency, "mod": mod},
         dc=dc,
+        again=power.again,
     )
 
 
@@ -208,6 +98,8 @@ def _require_a_need(name: str, ability: Ability, targets: Sequence[Creature]) ->
     for target in targets if len(targets) == 1 and not targets[0].is_foe and not ability.effects else ():
         if ability.heals and not ability.ends and target.hp == target.max_hp:
             raise RuleError(f"{target.name} is at full health, so {name} would do nothing, and was not used.")
+        if ability.restores and target.health.spent.keys().isdisjoint(ability.restores):
+            raise RuleError(f"{target.name} has spent no {listing(ability.restores, 'or')}, so {name} was not used.")
         if ability.stabilizes and not ability.heals and target.state != "dying":
             raise RuleError(f"{target.name} is not dying, so {name} would do nothing, and was not used.")
 
@@ -219,15 +111,22 @@ def _spend(scene: Scene, hero: FifthHero, power: ItemPower) -> None:
         supplies.use_up(scene, hero, item.name, 1)
     if rules.consumed or not cost:
         return
-    if pool == CHARGE_POOL and rules.rarity and hero.profile.stats.can(_ANY_DEVICE) and die(6, scene.rng) == 6:
+    if (
+        pool == CHARGE_POOL
+        and rules.category == "magic"
+        and hero.profile.stats.can(ANY_DEVICE)
+        and die(6, scene.rng) == 6
+    ):
         scene.tell(Happened(hero, f"rolls 6 on a d6, and spends no charge of {item.name}"))
         return
     spent = item.spent.get(pool, 0) + cost
     now = item.but(spent=item.spent | {pool: spent})
     is_empty = pool == CHARGE_POOL and not spent % rules.charges and rules.when_empty != "stays"
     face = die(20, scene.rng) if is_empty and rules.when_empty == "may break" else None
-    what = f"{count(cost, 'charge' if rules.rarity else 'use')} of {item.name}" if pool == CHARGE_POOL else power.name
-    said = f"spends {what}, leaving {_left(rules, now, pool)}" + (f", and rolls {face} for it on a d20" if face else "")
+    what = f"{count(cost, charge_word(rules) if pool == CHARGE_POOL else 'daily use')} of {item.name}"
+    said = f"spends {what}, leaving {left_in(rules, now, pool)}" + (
+        f", and rolls {face} for it on a d20" if face else ""
+    )
     is_gone = is_empty and face in (None, 1)
     rest = now.but(quantity=item.quantity - 1, owned=max(0, item.owned - 1), spent={pool: spent - rules.charges})
     left = (rest if rest.quantity else None) if is_gone else now
@@ -242,7 +141,7 @@ def _is_read(scene: Scene, hero: FifthHero, power: ItemPower, action: Action) ->
     profile, casting = hero.profile, hero.profile.sheet.spellcasting
     if not (power.is_scroll and power.spell):
         return True
-    gain = _reader(profile, power.spell)
+    gain = reader_of(profile, power.spell)
     if power.tier <= (casting.highest(gain.origin.class_name) if gain else 1):
         return True
     name, bonus, *_ = profile.check(casting.attribute_of(gain) if gain else "Arcana")
@@ -268,10 +167,10 @@ def use_item(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Cr
         return power
     if hero.state != "up":
         raise RuleError(f"{hero.name} is down, and can use nothing. A friend can give a potion with /gear use.")
-    if why := _why_not(profile, power):
+    if why := why_not(profile, power):
         raise RuleError(why)
     (pool, cost), rules = power.price, power.rules
-    if (has := _left(rules, power.item, pool)) < cost:
+    if (has := left_in(rules, power.item, pool)) < cost:
         back = " A long rest brings the dawn, and some back." if rules.regains else ""
         raise RuleError(
             f"{power.item.name} has {count(has, 'charge')} left, and that takes {cost}.{back}"
@@ -295,12 +194,23 @@ def use_item(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Cr
         return question
     if use.tier is not None or len(rules.powers) > 1 or not (rules.consumed or cost):
         level = f" (level {power.tier})" if power.spell and power.tier > power.spell.tier else ""
-        scene.tell(Activated(hero, "casts" if power.spell else "uses", use.effect_name + level, None))
+        scene.tell(
+            Activated(
+                hero, "aims" if power.again else "casts" if power.spell else "uses", use.effect_name + level, None
+            )
+        )
     budget.pay(scene, hero, "", takes)
     _spend(scene, hero, power)
     if _is_read(scene, hero, power, action):
         about = power.spell.summary if power.spell else rules.summary
-        is_told = ability.damage or ability.heals or ability.stabilizes or any(e.modifiers for e in ability.effects)
+        is_told = (
+            ability.damage
+            or ability.heals
+            or ability.stabilizes
+            or ability.restores
+            or ability.summons
+            or any(e.modifiers for e in ability.effects)
+        )
         notes = ["" if is_told else about, ability.by_hand and f"For the table: {ability.by_hand}"]
         scene.events += [Noted(hero, each) for each in notes if each]
         run(scene, scene.now(hero), use, aimed, action.roll_options)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from propcache.api import cached_property
 
 from rules.character import gear
+from rules.character.effect import Effect
 from rules.character.model import Companion
 from rules.character.numbers import AC, spelled
 from rules.content.abilities import Ability, CreatureList
@@ -109,6 +110,11 @@ class FifthNumbers(CharacterProfile[FifthSheet]):
                 source = f"untrained in {piece.armor.name}"
                 yield Modifier("casting", source=source, how="no")
                 yield from (Modifier(f"{key} rolls", source=source, how="disadvantage") for key in ("str", "dex"))
+
+    @property
+    def sustained(self) -> list[Effect]:
+        """The effects that it concentrates on."""
+        return [each for each in self._effects if each.sustained]
 
     def best(self, what: str, occasions: Iterable[str] = ()) -> int:
         """For what does not add up, such as darkvision and extra attacks: the most that one source gives."""

@@ -8,7 +8,7 @@ from rules.character.numbers import AC
 from rules.content.entries import Armor
 from rules.content.money import pounds
 from rules.engine.sheet_text import Line, Section, SheetText
-from rules.games.fifth_edition import carrying, items
+from rules.games.fifth_edition import carrying, item_powers
 from rules.games.fifth_edition.equipment import armor_facts
 from rules.games.fifth_edition.numbers import FifthNumbers
 from rules.games.fifth_edition.printed import printed_sections
@@ -140,7 +140,7 @@ class FifthText(SheetText):
         ware = self.sheet.book.ware(item.name)
         if ware is None:
             return []
-        notes = ["not attuned" if ware.needs_attuning and not item.worn else "", items.charges_text(ware, item)]
+        notes = ["not attuned" if ware.needs_attuning and not item.worn else "", item_powers.charges_text(ware, item)]
         if item.worn and ware.armor:
             bonus = ware.armor.ac_bonus + ware.plus
             notes.append(f"+{bonus} AC" if ware.armor.is_shield else f"AC {10 + bonus}")

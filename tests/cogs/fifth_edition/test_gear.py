@@ -202,3 +202,46 @@ async def test_the_panel_offers_a_potion(table, hero, fight, gm, ana):
     table.rolls(2, 2)
     await ana.click(panel, next(label for label in panel.controls if label.startswith("Use")))
     assert (await ana.summary())["hp"] == 9
+
+
+async def test_a_spell_from_a_scroll_is_aimed_again_with_the_scrolls_dc(table, hero, gm, ana):
+    """Flaming Sphere deals 2d6, and a level 2 scroll has DC 13."""
+    await hero("wizard", "scroll of flaming sphere")
+    await gm("/fight start ogre")
+    await ana("/fight join")
+    await ana("/gear use", item="scroll of flaming sphere")
+    assert "Flaming Sphere" in await ana.completes("gear use", "item")
+    table.rolls(3, 4, 13)
+    assert "12 against 13" in await ana("/cast", spell="flaming sphere", target="ogre")
+    assert await lost(gm) == 7
+
+
+async def test_a_gem_summons_and_a_pearl_is_for_a_spent_slot_once_a_day(hero, gm, ana):
+    await hero("wizard", "air elemental gem", "pearl of power", "potion of hill giant strength")
+    assert "Str at least 21" in await ana("/gear use", item="potion")
+    await ana("/gear wear", item="pearl")
+    await ana.refused("/gear use", "has spent no slot 1", item="pearl", choice="slot 1")
+    await ana("/cast", spell="magic missile")
+    await ana("/gear use", item="pearl", choice="slot 1")
+    assert (await ana.summary())["slots"]["1"] == [2, 2]
+    await ana.refused("/gear use", "spent until dawn", item="pearl", choice="slot 1")
+    await gm("/fight start ogre")
+    await ana("/fight join")
+    assert "Air Elemental joins the party" in await ana("/gear use", item="gem")
+
+
+async def test_a_packs_item_has_powers_and_charges(table, hero, gm, ana):
+    await hero()
+    pack = """name = "Loot"
+[goods."Rod of Sparks"]
+category = "magic"
+charges = 3
+powers.Zap = { against = "dex save", dc = 14, damage = "2d6 lightning" }
+"""
+    await gm("/homebrew add", file=("loot.toml", pack.encode()))
+    await ana("/gear add", item="rod of sparks")
+    await gm("/fight start ogre")
+    await ana("/fight join")
+    table.rolls(3, 4, 14)
+    assert "1 charge of Rod of Sparks, leaving 2" in await ana("/gear use", item="rod", target="ogre")
+    assert await lost(gm) == 7
