@@ -220,4 +220,4 @@ def fresh_board(table: Table, text: str = "") -> Reply:
                 access.fight_changed(interaction, table.channel_id, old)
 
     reply.sent = sent
-    return with_map(reply, interaction.client, place[0], view_of(table.scene))
+    return with_map(reply, interaction, view_of(table.scene))

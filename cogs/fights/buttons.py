@@ -185,7 +185,7 @@ def _death_save(table: Table, token: str) -> Reply:
 def _look(table: Table) -> Reply:
     """A private copy of the board as it stands, to save scrolling up."""
     copy = Reply(embed=board(table.scene).embed, private=True)
-    return with_map(copy, table.interaction.client, table.edit.scope.guild_id, view_of(table.scene))
+    return with_map(copy, table.interaction, view_of(table.scene))
 
 
 @_verb("due")

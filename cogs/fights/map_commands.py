@@ -38,7 +38,7 @@ _PREPARED = "A prepared fight to do this in. Left out: this channel's fight"
 def _whole_map(table: Table, text: str) -> Reply:
     """For a GM alone."""
     reply = Reply(text, private=True)
-    return with_map(reply, table.interaction.client, table.edit.scope.guild_id, view_of(table.scene, for_gm=True))
+    return with_map(reply, table.interaction, view_of(table.scene, for_gm=True))
 
 
 async def _changing(interaction: Interaction, name: str | None, change: Callable[[Table], Reply]) -> Reply:
@@ -110,7 +110,7 @@ def _show(table: Table) -> Reply:
     last = Square(field.terrain.width - 1, field.terrain.height - 1)
     about = f"The whole map, A1 to {last}. Purple tokens are hidden." if table.is_gm else "What the party has seen."
     reply = Reply(lines(about, f"-# {escape(view.alt.partition('. ')[2])}"), private=True)
-    return with_map(reply, table.interaction.client, table.edit.scope.guild_id, view)
+    return with_map(reply, table.interaction, view)
 
 
 async def _read(interaction: Interaction, size: str | None, file: discord.Attachment | None) -> files.ReadMap:

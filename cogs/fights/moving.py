@@ -128,7 +128,7 @@ def chooser(table: Table, mover: Creature) -> Reply:
         rows += [[menu("…and the square", _move_id(table, mover, "", "square"), options)]] if options else []
     reply = Reply(f"{bold(mover.name)} is at {own.corner}, with {left} ft left.", private=True, view=view(*rows))
     shown = view_of(table.scene, table.is_gm and mover.is_foe, within)
-    return with_map(reply, table.interaction.client, table.edit.scope.guild_id, shown)
+    return with_map(reply, table.interaction, shown)
 
 
 @actions.MOVE

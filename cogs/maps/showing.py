@@ -1,5 +1,6 @@
 """What of a map is drawn for whom, and putting that picture on a reply."""
 
+import asyncio
 import logging
 import re
 import unicodedata
@@ -8,8 +9,9 @@ from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor
 from typing import NamedTuple
 
-from cogs.core.client import Client
-from cogs.core.replies import File, Reply
+from cogs.core import access
+from cogs.core.client import Client, Interaction
+from cogs.core.replies import File, Reply, stall
 from cogs.core.text import clip
 from cogs.maps.drawing import Drawing, Token, Window, draw
 from db.errors import StorageFault
@@ -24,6 +26,8 @@ _WIDEST, _NARROWEST, _MARGIN = 20, 12, 2
 _FOES_HEALTH = {"unhurt": 1, "hurt": 0.75, "bloodied": 0.35, "down": 0}
 """A foe's bar tells no more than its word on the board."""
 _ALT_LIMIT = 1024
+_STALL_AFTER_SECONDS = 0.5
+"""The command may already have used 2 of the 3 that Discord allows for an answer."""
 
 
 class MapView(NamedTuple):
@@ -109,11 +113,16 @@ async def picture_of(client: Client, campaign_id: int, view: MapView) -> File | 
         return None
 
 
-def with_map(reply: Reply, client: Client, campaign_id: int, view: MapView | None) -> Reply:
+def with_map(reply: Reply, interaction: Interaction, view: MapView | None) -> Reply:
     """It is drawn once the edit is over."""
 
     async def attach(sending: Reply) -> None:
-        sending.file = await picture_of(client, campaign_id, view) if view else None
+        assert view
+        timer = asyncio.get_running_loop().call_later(_STALL_AFTER_SECONDS, stall, interaction)
+        try:
+            sending.file = await picture_of(interaction.client, access.guild_id(interaction), view)
+        finally:
+            timer.cancel()
 
     reply.before_sending = attach if view else None
     return reply

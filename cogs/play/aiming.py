@@ -50,4 +50,4 @@ def preview(table: Table, actor: Creature, question: Question, ticket: str, at: 
     go = button("Cast" if question.action.kind == "cast" else "Use it", control(aim), Style.primary, not reason)
     rows = [[menu("Aim at…", control(""), options)], [*nudges, go]] if where else [[go]]
     shown = view_of(table.scene, table.is_gm and actor.is_foe, region)
-    return with_map(Reply(text, True, view=view(*rows)), table.interaction.client, table.edit.scope.guild_id, shown)
+    return with_map(Reply(text, True, view=view(*rows)), table.interaction, shown)

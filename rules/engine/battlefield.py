@@ -100,7 +100,7 @@ class Battlefield:
 
     def gather(self, creatures: Sequence[Creature], at: Square) -> None:
         """Puts one on a square, or several as near to it as they fit."""
-        others = [each for each in self.present(hidden_too=True) if each not in creatures]
+        others = [each for each in self.present(all(c.hidden for c in creatures)) if each not in creatures]
         taken, floor = self.taken_by(others), connected(self.terrain, at)
         for each in creatures:
             free = standing_room(self.terrain, side_of(each)) - touching(taken, side_of(each))

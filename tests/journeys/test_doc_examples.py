@@ -30,6 +30,7 @@ _FIGHT = ["/fight start 3 goblins, ogre, orc", "/fight join", "ana /fight join"]
 _SITUATIONS = {
     "in play": [*_PARTY, *_DRAFT, "NEEDS", "/character finish", "/hp -3"],
     "in a fight": [*_PARTY, *_DRAFT, "NEEDS", "/character finish", *_FIGHT],
+    "on a map": [*_PARTY, *_DRAFT, "NEEDS", "/character finish", *_FIGHT, "/map new"],
     "with a draft": [*_DRAFT, "NEEDS"],
     "with a roll": ["/roll stats"],
     "in freeform": [
