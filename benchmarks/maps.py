@@ -78,9 +78,7 @@ async def _usual(site: load.Site, gm: Member, players: Sequence[Member]) -> bool
         drawings.append(1000 * (edit.arrived - reply.arrived))
         sizes.append(len(edit.files["map.jpg"]) / 1000)
     await _quiet(site)
-    await asyncio.gather(
-        *(discord.ask(gm, "move", to="away", who=f"goblin {number + 1}") for number in range(_BURST))
-    )
+    await asyncio.gather(*(discord.ask(gm, "move", to="away", who=f"goblin {number + 1}") for number in range(_BURST)))
     bursts = await _quiet(site)
     print(f"| 40×30, of {len(answers)} moves | Median | Worst |\n|---|---|---|")
     for name, values in {"Answer (ms)": answers, "Then the picture (ms)": drawings, "Picture (kB)": sizes}.items():

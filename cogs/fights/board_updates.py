@@ -34,6 +34,7 @@ _AT_ONCE = 40
 """The boards that the whole bot edits in one pause. Discord allows it 50 requests a second."""
 _TOKEN_SECONDS = 15 * 60
 _FINISH_SECONDS = 5
+_MOST_LULLS = 10
 
 
 @contextmanager
@@ -72,7 +73,7 @@ class _Painter:
     leaving: list[Reply] = field(default_factory=list)
     """What is to take the place of messages that are no longer the board."""
     shown: object = None
-    map_shown: object = None
+    map_shown: tuple[int, MapView | None] | None = None
     by_token: discord.WebhookMessage | None = None
     """The board, in a channel that the bot can reach only by answering there."""
     not_before: float = 0
@@ -91,11 +92,20 @@ class _Painter:
     async def step(self) -> bool:
         """Returns whether Discord was asked for anything."""
         if not self.leaving:
+            await self._let_a_burst_pass()
             self.stale = False
             return await self._redraw()
         old = self.leaving.pop(0)
         await self._message(old.message_id or 0).edit(**old.fields(self.place[0], editing=True))
         return True
+
+    async def _let_a_burst_pass(self) -> None:
+        """A map is costly to draw, so it waits a little while changes keep coming."""
+        for _ in range(_MOST_LULLS if self.map_shown and self.map_shown[1] else 0):
+            self.stale = False
+            await asyncio.sleep(Boards.pause / 20)
+            if not self.stale:
+                return
 
     async def _scene(self) -> Scene:
         edit = await self.client.db.read_fight(*self.place)

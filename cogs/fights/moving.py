@@ -127,7 +127,7 @@ def chooser(table: Table, mover: Creature) -> Reply:
         options = [option(str(each), each) for each in sorted(column[:25])]
         rows += [[menu("…and the square", _move_id(table, mover, "", "square"), options)]] if options else []
     reply = Reply(f"{bold(mover.name)} is at {own.corner}, with {left} ft left.", private=True, view=view(*rows))
-    shown = view_of(table.scene, table.is_gm and mover.is_foe, within)
+    shown = view_of(table.scene, table.is_gm and mover.is_foe, walkable=within)
     return with_map(reply, table.interaction, shown)
 
 

@@ -19,7 +19,7 @@ _SMOOTH = 3
 _FRAME, _FOG, _FLOOR, _OTHER_FLOOR = "#1e1f24", "#2b2d35", "#e6dcc3", "#dfd4b8"
 _WALL, _DOOR, _TURN = "#5b606e", "#c9822b", "#ffd43b"
 _PARTY, _FOE, _HIDDEN, _DOWN = "#1c5fd1", "#c22a2a", "#7443b8", "#62656d"
-_ZONE, _AIMED = (134, 72, 220), (255, 110, 10)
+_ZONE, _AIMED, _WALKABLE = (134, 72, 220), (255, 110, 10), (40, 150, 240)
 
 
 class Token(NamedTuple):
@@ -50,6 +50,7 @@ class Drawing(NamedTuple):
     tokens: tuple[Token, ...]
     zones: tuple[Region, ...] = ()
     aimed: Region = NOWHERE
+    walkable: Region = NOWHERE
 
 
 @lru_cache(maxsize=64)
@@ -201,5 +202,6 @@ def draw(drawing: Drawing, picture: str) -> bytes:
     canvas.fill(canvas.shown - drawing.seen, _FOG)
     canvas.barriers(bool(picture))
     canvas.area(drawing.aimed & drawing.seen, _AIMED)
+    canvas.area(drawing.walkable & drawing.seen, _WALKABLE)
     canvas.tokens()
     return jpeg(canvas.framed(), MAX_BYTES)

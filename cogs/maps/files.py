@@ -2,6 +2,7 @@
 
 import base64
 import io
+import math
 import warnings
 from itertools import pairwise
 from typing import Annotated, NamedTuple
@@ -98,8 +99,9 @@ def _reduced(data: bytes, terrain: Terrain) -> str:
         _opened(data).verify()  # A PNG that is cut short shows here, before any of it is decoded.
         image.draft("RGB", size)
         image.load()
-        if image.width * image.height > 4 * _LONGEST_SIDE**2:  # Other filters would first copy it whole.
-            image = image.resize((2 * size[0], 2 * size[1]), Image.Resampling.NEAREST)
+        if image.width * image.height > 4 * _LONGEST_SIDE**2:  # Any other way would first copy it whole.
+            times = math.ceil(max(image.size) / _LONGEST_SIDE)
+            image = image.reduce(times) if image.mode == "RGB" else image.resize(size, Image.Resampling.NEAREST)
         small = ImageOps.exif_transpose(image).convert("RGBA").resize(size, reducing_gap=2)
     except (OSError, ValueError, SyntaxError):
         raise RuleError("That picture is damaged, or was cut short. Export it again.") from None

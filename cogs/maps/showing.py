@@ -74,7 +74,7 @@ def _window(field: Battlefield, known: Region, wanted: Region, focus: Region) ->
     return Window(Square(left, top), width, height)
 
 
-def view_of(scene: Scene, for_gm: bool = False, aimed: Region = NOWHERE) -> MapView | None:
+def view_of(scene: Scene, for_gm: bool = False, aimed: Region = NOWHERE, walkable: Region = NOWHERE) -> MapView | None:
     """None if the fight has no map. The players' is made from nothing that a hidden foe changes."""
     if (field := Battlefield.of(scene)) is None:
         return None
@@ -87,10 +87,11 @@ def view_of(scene: Scene, for_gm: bool = False, aimed: Region = NOWHERE) -> MapV
         tokens.append(Token(field.space(each), named[each.id], each.is_foe, health, each.id == turn, each.hidden))
     in_view = terrain.whole if for_gm else field.in_view() | field.taken_by(shown)
     seen, window = field.map.seen | in_view, Window(Square(0, 0), terrain.width, terrain.height)
-    if not for_gm or aimed:
+    marked = (aimed | walkable) & seen
+    if not for_gm or marked:
         alive = [each for each in shown if each.state != "dead"]
         acting = [each for each in alive if each.id == turn] or [each for each in alive if not each.is_foe]
-        window = _window(field, seen, field.taken_by(alive) | aimed & seen, aimed & seen or field.taken_by(acting))
+        window = _window(field, seen, field.taken_by(alive) | marked, marked or field.taken_by(acting))
     zones = [each for each in field.zones() if each.squares & seen]
     places = [
         f"{each.name} at {field.space(each).corner}{', down' * (each.state != 'up')}{', hidden' * each.hidden}"
@@ -100,7 +101,9 @@ def view_of(scene: Scene, for_gm: bool = False, aimed: Region = NOWHERE) -> MapV
     last = window.corner.plus(window.width - 1, window.height - 1)
     alt = clip(f"Battle map, {window.corner} to {last}. {'; '.join(places) or 'Nobody is on it yet'}.", _ALT_LIMIT)
     areas = tuple(each.squares for each in zones)
-    return MapView(Drawing(terrain, field.map.picture, window, seen, in_view, tuple(tokens), areas, aimed), alt)
+    return MapView(
+        Drawing(terrain, field.map.picture, window, seen, in_view, tuple(tokens), areas, aimed, walkable), alt
+    )
 
 
 async def picture_of(client: Client, campaign_id: int, view: MapView) -> File | None:

@@ -1,12 +1,10 @@
 """Lasting areas at work. Each acts, once a turn, on whoever enters it or ends a turn in it."""
 
-from dataclasses import replace
-
 from rules.content.modifiers import Modifier
 from rules.engine import aiming, movement
 from rules.engine.battlefield import Battlefield, side_of
 from rules.engine.creature import Creature
-from rules.engine.events import Happened
+from rules.engine.events import EffectChanged, Event, Happened
 from rules.engine.grid.areas import Area
 from rules.engine.grid.battle_map import Zone
 from rules.engine.grid.paths import Step
@@ -17,30 +15,58 @@ from rules.engine.stats import Stat
 from rules.engine.use import Use
 
 
-def _act_on(field: Battlefield, zone: Zone, creature: Creature, words: str) -> None:
-    scene, ability = field.scene, zone.ability
-    owner, turn = scene.creatures[zone.owner], scene.require_fight().turns_begun
+def _use_of(zone: Zone) -> Use:
+    return Use(
+        zone.name,
+        zone.ability,
+        zone.skill,
+        Stat((Modifier("", zone.attack, "DC" if zone.fixed else zone.name),)),
+        zone.fixed,
+        label=zone.name,
+        names_defence=True,
+        occasions=frozenset(zone.descriptors),
+        descriptors=zone.descriptors,
+        tier=zone.tier,
+        values=zone.values,
+        again=True,
+    )
+
+
+def _concerns(zone: Zone, owner: Creature, creature: Creature) -> bool:
+    """One that only holds or hinders has nothing more to do to a creature that it has caught."""
+    ability = zone.ability
     is_spared = (zone.follows or ability.harmless) and (creature.side == owner.side) != ability.harmless
-    does_something = ability.targets and (ability.against or ability.damage or ability.effects or ability.heals)
-    if is_spared or not does_something or zone.struck.get(creature.id) == turn or scene.now(creature).state == "dead":
+    is_held = creature.id != owner.id and creature.effect(zone.name)
+    does_something = ability.damage or ability.heals or ((ability.against or ability.effects) and not is_held)
+    return bool(ability.targets and does_something) and not is_spared and creature.state != "dead"
+
+
+def _act_on(field: Battlefield, zone: Zone, creature: Creature, words: str) -> None:
+    scene, same = field.scene, (zone.name, zone.owner)
+    owner, turn, creature = scene.creatures[zone.owner], scene.require_fight().turns_begun, scene.now(creature)
+    if zone.struck.get(creature.id) == turn or not _concerns(zone, owner, creature):
         return
-    same = (zone.name, zone.owner)
     field.change(
         zones=tuple(
             each.but(struck=each.struck | {creature.id: turn}) if (each.name, each.owner) == same else each
             for each in field.map.zones
         )
     )
-    use = Use(zone.name, ability, zone.skill, Stat((Modifier("", zone.attack, "DC" if zone.fixed else zone.name),)))
-    kept = {"fixed": zone.fixed, "tier": zone.tier, "values": zone.values, "descriptors": zone.descriptors}
-    use = replace(use, occasions=frozenset(zone.descriptors), names_defence=True, again=True, **kept)  # type: ignore[arg-type]
     doing, scene.doing, scene.area_from = scene.doing, None, field.space(creature)
     if creature.hidden:
-        run_unseen(scene, owner, use, [creature])
+        run_unseen(scene, owner, _use_of(zone), [creature])
     else:
         scene.tell(Happened(creature, f"{words} {zone.name}"))
-        run(scene, owner, use, [scene.now(creature)])
+        told = len(scene.events)
+        run(scene, owner, _use_of(zone), [creature])
+        scene.events[told:] = [each for each in scene.events[told:] if not _is_upkeep(each, zone, creature)]
     scene.doing, scene.area_from = doing, None
+
+
+def _is_upkeep(event: Event, zone: Zone, caught: Creature) -> bool:
+    """Running it again renews the effect that keeps it going, which is not news."""
+    is_renewal = isinstance(event, EffectChanged) and event.how == "began" and event.effect.name == zone.name
+    return is_renewal and event.who.id != caught.id
 
 
 def move(field: Battlefield, mover: Creature, path: list[Step]) -> bool:

@@ -103,3 +103,23 @@ def test_every_area_in_the_book_can_be_aimed_and_stored(game):
         stored = Fight.model_validate_json(scene.fight.model_dump_json(exclude_defaults=True, warnings=False))
         assert stored.map.zones[-1].squares == region
         assert stored.map.zones[-1].ability.model_dump() == field.map.zones[-1].ability.model_dump(), name
+
+
+async def test_an_emanation_moves_with_its_caster_and_strikes_once_a_turn(table, gm, ana):
+    await gm("/campaign set", game="5e", level=5)
+    await ana("/seed cleric", name="Ilse")
+    await gm("/fight start ogre", order="story")
+    await ana("/fight join")
+    await gm("/map new")
+    await arrange(gm, Ilse="A1", Ogre="F1")
+    await gm("/fight next ilse")
+    cast = await ana("/cast spirit guardians", choice="radiant")
+    assert "15-ft emanation, which catches nobody" in cast, cast
+    moved = await ana("/move C1")
+    assert "Ogre is caught in Spirit Guardians" in moved and "already has" not in moved, moved
+    hurt = (await standing(gm))["Ogre"]
+    await ana("/move A1")
+    await ana("/move C1")
+    assert (await standing(gm))["Ogre"] == hurt < 68
+    await gm("/fight next ogre")
+    assert "Ogre ends a turn in Spirit Guardians" in await gm("/fight next")
