@@ -18,7 +18,7 @@ from tests.support.fifth import seeded
 from tests.support.launch import peak_megabytes
 from tests.support.payloads import Member
 
-_MEMBERS, _PLAYING, _ROUNDS = 1200, 120, 5
+_MEMBERS, _PLAYING, _ROUNDS, _COMMANDS = 1200, 100, 5, 200
 """The caches hold the sheets of those who are playing, and never those of all the members."""
 
 
@@ -38,7 +38,7 @@ async def _populate_5e(folder: Path) -> list[Member]:
     return members
 
 
-async def _milliseconds(site: load.Site, commands: int = load.COMMANDS) -> float:
+async def _milliseconds(site: load.Site, commands: int = _COMMANDS) -> float:
     """For one /sheet."""
     before = load.cpu_seconds([site.process.pid])
     await load.per_second(site, load.sheet, commands)

@@ -62,7 +62,7 @@ def _field(section: Section) -> _Field:
             half = len(lines) // 2 if len(lines) > 2 else 0
             return _Field(title, list(filter(None, map(figures_text, (lines[:half], lines[half:])))))
         case "list":
-            return _Field(title, [escape(f"{line.mark} {line.name} {line.value}".strip()) for line in lines], _DOT)
+            return _Field(title, [escape(f"{line.mark}{line.name} {line.value}".strip()) for line in lines], _DOT)
         case "warnings":
             return _Field(f"⚠️ {title}", [f"• {escape(line.name)}" for line in lines])
         case "prose":  # Each is short enough for a field even when every character needs escaping.

@@ -29,7 +29,7 @@
 
 #let figures = unplaced(section => section.style == "tiles").map(section => section.lines).flatten()
 #let figure-tile(row) = tile(
-  label(if row.name == "Prof" { "Proficiency" } else { row.name }),
+  label((Init: "Initiative", Prof: "Proficiency").at(row.name, default: row.name)),
   box(height: 1.15em, align(bottom, text(if row.value.len() > 12 { 0.9em } else if row.value.len() > 7 { 1.35em } else { 1.7em },
     strong(signed(row.value))))),
   ..if row.detail != "" { (text(0.72em, quiet, row.detail),) },

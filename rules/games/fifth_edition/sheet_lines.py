@@ -79,6 +79,8 @@ def attack_lines(hero: FifthNumbers) -> list[Line]:
         Line(each.name, f"{each.to_hit.total:+}", " · ".join(filter(None, [each.damage_text, each.mastery])))
         for each in ranked(hero)
     ]
+    if dice := hero.best("sneak attack dice"):
+        weapons.append(Line("Sneak Attack", f"+{dice}d6", "once a turn"))
     return [*weapons, *_cantrips(hero)] if hero.best("extra attacks") else [*_cantrips(hero), *weapons]
 
 

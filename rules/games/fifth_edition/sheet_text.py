@@ -61,7 +61,7 @@ class FifthText(SheetText):
         return [
             Line("AC", str(hero.defence(AC).total)),
             Line("Speed", f"{hero.speed} ft"),
-            Line("Initiative", f"{hero.initiative.total:+}"),
+            Line("Init", f"{hero.initiative.total:+}"),
             Line("Prof", f"{self.sheet.proficiency:+}"),
             *([Line("Hit Dice", dice)] if dice else []),
         ]
@@ -95,7 +95,7 @@ class FifthText(SheetText):
                 "list",
             ),
             Section("Spells", self.spell_lines()),
-            Section("Uses left", uses, "list"),
+            Section("Uses left", uses),
             Section("Features", [Line(marked(sheet, name)) for name in features], "list"),
             self._write_ins(),
             Section("Languages", [*map(Line, held_of(sheet, "languages"))], "list"),

@@ -53,6 +53,10 @@ def test_spells_start_a_page_and_a_cantrip_attacks_at_its_level():
     assert "DC 15" in spells and "Fireball action · 150 ft · V S M" in spells
 
 
+def test_a_rogues_attacks_give_its_sneak_attack_dice():
+    assert printed(seeded("Rogue", 5))["Attacks"]["Sneak Attack"].value == "+3d6"
+
+
 def test_boxes_show_what_is_spent():
     wizard = seeded("Wizard", 5)
     spent = wizard.character.health.but(spent={"slot 2": 1, "Arcane Recovery": 1})
