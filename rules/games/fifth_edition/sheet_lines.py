@@ -86,19 +86,17 @@ def attack_lines(hero: FifthNumbers) -> list[Line]:
 
 def _cantrips(hero: FifthNumbers) -> Iterator[Line]:
     """Those that attack or force a save, with their damage at the character's level."""
-    for spell in prepared_spells(hero.sheet).get(0, ()):
+    cantrips = prepared_spells(hero.sheet).get(0, ())
+    for spell in (each for each in cantrips if each.damage and each.against):
         use = casting.use_of(hero, casting.find_spell(hero, spell.name)[0].gain, spell.name, 0, "", frozenset())
-        ability, bonus = use.ability, use.damage_bonus.total
-        if ability.damage and ability.against:
-            first = ability.damage[0]
-            damage = f"{filled(first.dice, use.values)}{f'{bonus:+}' if bonus else ''} {first.type}".strip()
-            notes = [
-                damage,
-                ability.against.capitalize() if use.fixed else "",
-                f"{ability.shots} attacks" if ability.shots > 1 else "",
-            ]
-            aim = f"DC {use.dc}" if use.fixed else f"{use.attack.total:+}"
-            yield Line(marked(hero.sheet, spell.name), aim, " · ".join(filter(None, notes)))
+        damage, bonus, shots = use.ability.damage[0], use.damage_bonus.total, use.ability.shots
+        notes = [
+            f"{filled(damage.dice, use.values)}{f'{bonus:+}' if bonus else ''} {damage.type}".strip(),
+            str(spell.against).capitalize() if use.fixed else "",
+            f"{shots} attacks" if shots > 1 else "",
+        ]
+        aim = f"DC {use.dc}" if use.fixed else f"{use.attack.total:+}"
+        yield Line(marked(hero.sheet, spell.name), aim, " · ".join(filter(None, notes)))
 
 
 def casting_lines(hero: FifthNumbers) -> list[Line]:
