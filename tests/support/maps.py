@@ -9,7 +9,7 @@ from PIL import Image
 from tests.support.fighting import standing
 
 
-def picture(size=(400, 300), kind="PNG", colour="green", mode="RGB"):
+def picture(size: tuple[int, int] = (400, 300), kind="PNG", colour="green", mode="RGB") -> bytes:
     Image.new(mode, size, colour).save(saved := io.BytesIO(), kind)
     return saved.getvalue()
 
@@ -18,7 +18,7 @@ def points(*pairs):
     return [{"x": x, "y": y} for x, y in pairs]
 
 
-def vtt(size=(12, 8), walls=(), doors=(), image=None, origin=(0, 0)):
+def vtt(size: tuple[int, int] = (12, 8), walls=(), doors=(), image=None, origin=(0, 0)) -> bytes:
     """A Universal VTT file. Each wall is a list of points, and each door is two."""
     [corner, extent] = points(origin, size)
     document = {
