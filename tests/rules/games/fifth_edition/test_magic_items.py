@@ -10,6 +10,8 @@ from rules.games.fifth_edition import carrying
 from tests.rules.games.fifth_edition.test_everything_plays import BOOK, does, seeded, start
 
 SPECIAL = [name for name, each in BOOK.goods.items() if each.rarity or each.powers]
+NEEDLESS = ("Healer's Kit", "Pearl of Power")
+"""Nobody is dying, and no slot is spent."""
 
 
 def test_each_is_found_by_its_name_and_changes_only_what_there_is():
@@ -35,7 +37,7 @@ def test_every_power_and_magic_weapon_plays(part):
         hurt = hero.health.but(damage=5)
         scene = start(hero.but(hurt), seeded("fighter", 1, "friend").but(hurt), monsters="ogre")
         for offer in play.offers(scene.now(hero)).values():
-            if offer.action.name.startswith(items[0].name) and name != "Healer's Kit":  # Nobody is dying.
+            if offer.action.name.startswith(items[0].name) and name not in NEEDLESS:
                 assert does(scene, scene.now(hero), offer, offer.action), offer.label
 
 
