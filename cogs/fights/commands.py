@@ -63,7 +63,10 @@ class Fights(commands.GroupCog, name="fight", description="Run a fight in this c
         chosen = _ORDERS.find(order) if order else None
         if prepared:
             return await prepared_fights.start(interaction, prepared, monsters, chosen)
-        return await at_table(interaction, lambda table: joining.start(table, monsters, chosen))
+        try:
+            return await at_table(interaction, lambda table: joining.start(table, monsters, chosen))
+        except RuleError as why:
+            raise RuleError(f"{why}{await prepared_fights.hint(interaction, monsters)}") from None
 
     @app_commands.autocomplete(name=prepared_fights.names, monsters=completion.monsters, hidden=completion.monsters)
     @command(

@@ -45,6 +45,14 @@ async def names(interaction: Interaction, text: str) -> Choices:
     return offer(narrowed(text, dict.fromkeys((await _names(interaction)).values(), "")))
 
 
+async def hint(interaction: Interaction, monsters: str | None) -> str:
+    """For a GM who has typed a prepared fight's name as the monsters."""
+    if not monsters or not access.is_gm(interaction, (await access.campaign(interaction)).rules):
+        return ""
+    name = (await _names(interaction)).get(_key(tidy(monsters)))
+    return f"\nFor the fight that you prepared, use /fight start prepared:{name}" if name else ""
+
+
 async def _stored(interaction: Interaction, key: str) -> Document:
     access.require_gm(interaction, (await access.campaign(interaction)).rules)
     if found := await interaction.client.db.query.document(access.guild_id(interaction), "prepared", key):

@@ -86,6 +86,7 @@ async def _release(interaction: Interaction, ticket: str, channel_id: str) -> Re
             table.discreet |= target.hidden
             hits.deliver(table.scene, target, pending)
         table.edit.remove_ticket()
+        table.note = "the applying of a secret roll."
         reply = conclude(table, "Applied.", undo="by hand")
         for each in (reply, *reply.then):
             each.private |= not each.pings and bool(interaction.message and interaction.message.flags.ephemeral)

@@ -81,6 +81,13 @@ def _companions(table: Table, text: str, of_everyone: bool) -> list[Creature]:
     return []
 
 
+def _own_npcs(table: Table, text: str) -> list[Creature]:
+    """A GM's non-player characters that are called so, in a fight or not."""
+    roster = table.edit.rosters[table.user_id]
+    own = {each.name: each for each in roster.by_recency if table.is_gm and roster.is_npc(each) and each.is_readable}
+    return [table.hero(roster, own[name]) for name in called(text, own)]
+
+
 def _meant(table: Table, text: str) -> int | list[Creature]:
     """A member's id, or creatures. A whole name comes before part of one."""
     if found := _member(table, text) or named(table.scene, text, table.is_gm):
@@ -97,6 +104,8 @@ def _meant(table: Table, text: str) -> int | list[Creature]:
         raise RuleError(f"{len(more) + 1} characters are called {tidy(text)}. Mention its player, as in target:@name")
     if not first and (anothers := _companions(table, text, of_everyone=True)):
         return anothers
+    if not first and (villains := _own_npcs(table, text)):
+        return _one_kind(villains)
     if not first:
         seen = [each.name for each in table.scene.combatants(hidden_too=table.is_gm)]
         hint = did_you_mean(text, [*seen, *(seat.name for seat in table.seats)])
@@ -120,7 +129,7 @@ def _names(text: str, is_name: Callable[[str], object]) -> list[str]:
 
 def _distinct(table: Table, found: Iterable[Creature]) -> list[Creature]:
     distinct = list({each.id: each for each in found}.values())
-    table.discreet |= any(each.hidden for each in distinct)
+    table.discreet |= any(map(table.is_offstage, distinct))
     return distinct
 
 

@@ -54,6 +54,8 @@ async def test_a_hidden_foes_secret_attack_reveals_it_only_when_applied(gm, ana)
     assert (await standing(gm, "hidden"))["Ogre"]
     applied = await gm.click(attack, "Apply")
     assert "Ogre appears" in applied and not (await standing(gm, "hidden"))["Ogre"]
+    assert "the applying of a secret roll" in await gm("/fight undo") and (await standing(gm, "hidden"))["Ogre"]
+    applied = await gm.click(attack, "Apply")
     assert "Vex defends against Ogre" in await tap(ana, applied, "Defend")
 
 
@@ -64,3 +66,17 @@ async def test_an_undone_secret_roll_says_whose_it_was(gm, ana):
     undone = await gm("/fight undo")
     assert undone.private and "Vex's secret roll of Perception" in undone
     assert "Rolled" in await tap(ana, asked, "Roll Perception")
+
+
+async def test_its_gm_alone_can_name_a_villain_between_fights(gm, ana):
+    await gm("/character new Another")
+    hurt = await gm("/hp -3", target="morgra")
+    assert hurt.private and "Morgra takes 3" in hurt
+    assert (await gm("/hp -1", target="morgra, vex")).private
+    await ana.refused("/hp -3", "Nobody here is called", target="morgra")
+
+
+async def test_a_prepared_fight_typed_as_monsters_is_pointed_out_to_gms_alone(gm, ana):
+    await gm("/fight prepare Bridge", monsters="goblin")
+    await gm.refused("/fight start bridge", "/fight start prepared:Bridge")
+    assert "prepared" not in await ana.refused("/fight start bridge", "Only a GM")
