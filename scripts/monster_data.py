@@ -48,6 +48,11 @@ def _read(block: str, other: str, spells: list[str]) -> Reading:
         return read_stat_block(re.sub(r"<table>.*</table>", scores, block, flags=re.DOTALL), spells)
 
 
+def _keep_duration(ability: Keys, remark: str) -> None:
+    if "casts" in ability and re.search("24.hour", remark):
+        ability["lasts"] = "1 day"
+
+
 def _in_own_words(reading: Reading) -> Keys:
     """No sentence of the source stays. In a line of ours, {0} is the first number of the text that it stands for."""
     abilities, words = reading.keys.get("abilities", {}), CORRECTIONS["words"]
@@ -60,10 +65,12 @@ def _in_own_words(reading: Reading) -> Keys:
                 raise SystemExit(f"monster_corrections.toml has no words for {reading.name}/{name}: {text}")
             time = re.search(r"\d+ (?:minute|hour)s?", text)
             own = own.format(*re.findall(r"\d+(?:d\d+)?", text), time=time and time[0])
+            _keep_duration(ability, text)
             before = ability.pop("by_hand", "").removesuffix(text)
             ability[key] = f"{before} {own}".strip()
     for ability in abilities.values():
         if "casts" in ability and "summary" in ability:
+            _keep_duration(ability, ability["summary"])
             [ability["summary"]] = [own for start, own in CORRECTIONS["remarks"].items() if start in ability["summary"]]
     return reading.keys
 
@@ -145,6 +152,8 @@ def main() -> None:
     texts = _blocks(sections / "13_monsters_az.md", sections / "14_animals.md")
     blocks = _blocks(*(given.second / file for file in ("monsters-A-Z.md", "animals.md", "magic-items.md")))
     made = {name: _monster(_read(blocks[name], texts.get(name, ""), list(spells))) for name in sorted(rows)}
+    for name in (name for name in made if "Day in Lair" in blocks[name]):
+        made[name]["abilities"]["Lair"] = CORRECTIONS["abilities"]["Lair"]
     MONSTERS.write_text(_HEAD + "".join(_entry(*each) for each in made.items()), encoding="utf-8")
     checked = 0
     for name, keys in made.items():

@@ -42,6 +42,13 @@ def _lasts(duration: str) -> str | None:
     return found[0] if found else None
 
 
+def _materials(components: str) -> Figures:
+    """Whatever is named before `consumes` is used up."""
+    used, _, kept = components.replace(",", "").rpartition("consumes")
+    parts = {"used_up_gp": used, "kept_gp": kept}
+    return {key: sum(map(int, re.findall(r"(\d+)\+ gp", text))) for key, text in parts.items()}
+
+
 def _figures(kind: re.Match[str], text: str) -> Figures:
     time, reach, duration = (_line(label, text) for label in ("Casting Time", "Range", "Duration"))
     duration = _DURATION.findall(duration)[0]  # In one copy, a few run on into the spell's text.
@@ -52,6 +59,7 @@ def _figures(kind: re.Match[str], text: str) -> Figures:
         "ritual": "ritual" in time,
         "concentration": "concentration" in duration,
         "components": _line("Components?", text).partition("(")[0].strip().upper(),
+        **_materials(_line("Components?", text)),
         "casting_time": casting_time,
         "takes": _TAKES.get(casting_time),
         "range": reach,

@@ -59,6 +59,8 @@ def working_words(words: Vocabulary, working: OutcomeSpec, in_full: bool = False
     if working.hit_dice:
         said.append("heals with Hit Dice" if working.hit_dice > 1 else "heals with 1 Hit Die")
     said += [_effect(words, each, in_full) for each in working.effects]
+    if working.one_of:
+        said.append(f"at random, {listing(list(dict.fromkeys(each.name for each in working.one_of)), 'or')}")
     if in_full:
         said += [
             f"{working.temporary_hp} temporary hit points" if working.temporary_hp else "",
@@ -93,6 +95,8 @@ def _reach(ability: Ability) -> str:
     feet = f"{ability.feet}{f'/{ability.long_feet}' if ability.long_feet else ''} ft" if ability.feet else ""
     if ability.shape:
         return f"{ability.shape} ft" + (f" within {feet}" if feet else "")
+    if ability.reach:
+        return f"melee {ability.reach} ft, or ranged {feet}"
     return f"{ability.made or ''} {feet}".strip()
 
 

@@ -180,6 +180,8 @@ class OutcomeSpec(Model):
     """The temporary hit points that it gains."""
     effects: Annotated[tuple[EffectSpec, ...], OneOrMore] = ()
     """The effects that it gains."""
+    one_of: tuple[EffectSpec, ...] = ()
+    """Effects of which it gains one, at random. One that is listed twice is twice as likely."""
     ends: tuple[str, ...] = ()
     """Effects that end, by their name or by a condition that they include."""
     eases: str = ""
@@ -261,6 +263,10 @@ class Ability(OutcomeSpec):
     """Who saves against it with advantage: types or sizes of creature, or `foes` for those in a fight with its user."""
     hard_for: tuple[str, ...] = ()
     """Who saves against it with disadvantage."""
+    always_saves: tuple[str, ...] = ()
+    """Who saves against it with no roll."""
+    always_fails: tuple[str, ...] = ()
+    """Who fails to with no roll."""
     dc: Annotated[int, Field(ge=0, le=100)] | None = None
     """For a monster or an item: what a defence against it must reach. Left out: its user's usual number."""
     bonus: Annotated[int, Field(ge=-20, le=100)] | None = None
@@ -337,6 +343,8 @@ class Ability(OutcomeSpec):
     """For an attack: how it is made."""
     feet: _Feet | None = None
     """Its reach or its range, on a map. 0 starts from its user. Left out: 5 in melee, and otherwise any distance."""
+    reach: _Feet | None = None
+    """For an attack that is `melee or ranged`: its reach in melee. `feet` is then its range."""
     long_feet: _Feet | None = None
     """The furthest that it reaches, with a penalty beyond `feet`."""
     shape: Shape = ""

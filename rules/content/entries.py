@@ -107,6 +107,10 @@ class Spell(Ability):
     """In 5e, whether it can be cast as a ritual, with no slot."""
     components: str = ""
     """In 5e, what casting it needs, such as `V, S, M`."""
+    used_up_gp: int = Field(0, ge=0)
+    """In 5e, the price of the materials that each casting uses up."""
+    kept_gp: int = Field(0, ge=0)
+    """In 5e, the price of those that it needs and leaves whole."""
     casting_time: str = "1 action"
     """How long it takes to cast, in words. One that takes a round or more cannot be quickened."""
     range: str = "close"
@@ -124,6 +128,11 @@ class Spell(Ability):
     advance_die: Literal["1d4", "1d6"] = Field(default_factory=_advance_die)
     """What a successful training roll adds to the score. Left out: `1d6` at tier 0 or if it is for the caster only, and
     `1d4` otherwise."""
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether it takes too long to cast in a fight."""
+        return "minute" in self.casting_time or "hour" in self.casting_time
 
 
 class Weapon(Model):

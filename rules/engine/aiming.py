@@ -35,7 +35,7 @@ class Reach(NamedTuple):
 
 def reach_of(field: Battlefield, actor: Creature, use: Use) -> Reach:
     ability = use.ability
-    if "melee" in use.occasions and not ability.long_feet:
+    if "melee" in use.occasions and not (ability.long_feet or ability.reach):
         own = field.rules.reach.get(actor.profile.size, FEET)
         return Reach(use.least_feet, ability.feet or own, True)
     most = ability.long_feet or (2 * MAX_SIDE * FEET if ability.feet is None else ability.feet)

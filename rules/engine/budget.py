@@ -22,6 +22,10 @@ def cost(takes: Cost, pool: str = "") -> Ability:
     return Ability(takes=takes, pool=pool)
 
 
+HASTENED = cost("nothing", "extra action")
+"""What Haste gives each turn: one attack, or a Dash, Disengage or Hide."""
+
+
 def _pool(creature: Creature, name: str) -> UsePool:
     """Whatever its profile does not list can be used once a turn."""
     return creature.profile.pools.get(name, _ONE_A_TURN)
@@ -50,6 +54,12 @@ def is_counted(scene: Scene, creature: Creature, takes: str) -> bool:
     if takes == "nothing" or not (fight and fight.turns_begun and creature.id in scene.places):
         return False
     return creature.profile.words.counts_actions and (takes in ("reaction", "legendary") or scene.has_turn(creature))
+
+
+def can_hasten(scene: Scene, creature: Creature) -> bool:
+    """Whether it has this turn's `HASTENED` action."""
+    has_one = creature.profile.stats.can("take an extra action") and is_counted(scene, creature, "action")
+    return has_one and bool(left(scene, creature, HASTENED.pool))
 
 
 def pool_of(name: str, ability: Ability) -> str:

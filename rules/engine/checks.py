@@ -24,6 +24,7 @@ from rules.names import Index, tidy
 ESCAPE = "Escape"
 _TO_ESCAPE = ("Athletics", "Acrobatics")
 _AN_ACTION = Ability()
+_HASTENED = ("Dash", "Disengage", "Hide")
 
 
 def with_occasions(creature: Creature, action: Action) -> Action:
@@ -100,7 +101,8 @@ def _basic(scene: Scene, creature: Creature, action: Action, targets: Sequence[C
     if ability.others_only and all(each.id == creature.id for each in targets):
         raise RuleError(f"{name} is for somebody else. Name them as the target.")
     is_quick = creature.profile.stats.can(f"{name.lower()} quickly") and budget.left(scene, creature, "bonus")
-    cost = ability.but(takes="bonus") if is_quick else ability
+    is_hastened = name in _HASTENED and budget.can_hasten(scene, creature)
+    cost = ability.but(takes="bonus") if is_quick else budget.HASTENED if is_hastened else ability
     if question := budget.obstacle(scene, creature, name, cost, action):
         return question
     budget.pay(scene, creature, name, cost)

@@ -197,6 +197,7 @@ def summon(scene: Scene, maker: Creature, effect: Effect) -> None:
         return
     monster = creature_named(scene.book, ability.summons) or Monster(name=ability.summons, type=ability.summons_type)
     monster = monster.but(modifiers=(*monster.modifiers, *ability.summons_gain)) if ability.summons_gain else monster
+    monster = maker.profile.summoned(monster, effect)
     values = {"mod": max(maker.profile.modifiers[key] for key in ("int", "wis", "cha"))}
     is_back = effect.wounds and not _brought(scene, maker, effect)
     wounds = effect.wounds if is_back else (0,) * formulas.total(ability.how_many, values, scene.rng)

@@ -107,7 +107,7 @@ class MonsterProfile(Profile):
         for offer in self.offers().values():
             own = self.ability(offer.action.name)[1]
             if not own.series and not own.when and "melee" in (use := self.use_of(offer.action)).occasions:
-                feet = None if use.ability.long_feet else use.ability.feet
+                feet = use.ability.reach or (None if use.ability.long_feet else use.ability.feet)
                 return offer.action, feet or self.words.grid.reach.get(self.size, 5)
         return Action(kind="strike"), 0
 
@@ -210,7 +210,9 @@ class MonsterProfile(Profile):
             return own.at(0, 0, choice) if choice else own, None, own.descriptors
         tier, words = own.at_tier or spell.tier, (spell.name.lower(), "spells", *spell.school.split("|"))
         cast = spell.at(self.spell_level(tier), spell.tier, choice).but(dc=own.dc, bonus=own.bonus, when=own.when)
-        cast = cast.but(by_hand=f"{cast.by_hand} {own.by_hand}".strip())
+        cast = cast.but(by_hand=" ".join(filter(None, [cast.by_hand, own.summary, own.by_hand])))
+        if own.lasts:  # A duration of its own needs no concentration.
+            cast = cast.but(lasts=own.lasts, concentration=False)
         return cast.but(uses=own.uses, recharge=own.recharge, pool=own.pool), tier, (*words, *spell.descriptors)
 
     def spell_level(self, tier: int) -> int:
@@ -284,6 +286,7 @@ class MonsterProfile(Profile):
             or ability.heals
             or action.effect
             or any(each != _REMINDER for each in ability.effects)
+            or ability.one_of
             or ability.rider
             or ability.series
             or ability.pushes

@@ -36,6 +36,14 @@ def placement(scene: Scene, actor: Creature, target: Creature, use: Use, options
     return Placement(() if options.feet is None else scene.game.at_range(use.ability, options.feet), options.cover)
 
 
+def how_made(scene: Scene, actor: Creature, target: Creature, reach: int, options: RollOptions) -> str:
+    """For an attack that is `melee` or `ranged`. With no distance to go by, it is in melee."""
+    feet = options.feet or 0
+    if scene.fight and scene.fight.map and (field := Battlefield.of(scene, actor, target)):
+        feet = field.reach_feet(field.space(actor), field.space(target))
+    return "ranged" if feet > reach else "melee"
+
+
 def _on_the_map(field: Battlefield, actor: Creature, target: Creature, use: Use, options: RollOptions) -> Placement:
     """It tells what applies. Cover that was typed stands, if it is the better."""
     scene, words, ability = field.scene, actor.profile.words, use.ability
@@ -55,7 +63,7 @@ def _on_the_map(field: Battlefield, actor: Creature, target: Creature, use: Use,
 def _for_an_attack(field: Battlefield, actor: Creature, target: Creature, use: Use) -> list[Modifier]:
     scene, ability, parts = field.scene, use.ability, list[Modifier]()
     feet = field.feet(field.space(actor), field.space(target))
-    if "melee" not in use.occasions or (ability.long_feet and feet > 5):
+    if "melee" not in use.occasions or (ability.long_feet and feet > (ability.reach or 5)):
         if ability.long_feet:
             parts += scene.game.at_range(ability, min(feet, ability.long_feet))
         threats = [each for each in field.near(actor, 5) if each.side != actor.side and _can_act(each)]

@@ -246,13 +246,18 @@ class Profile(ABC):
             return int(name in self.conditions)
         return sum(each.amount for each in self.conditions.get(name, ()) if each.to == one.to) // one.amount
 
+    def summoned(self, monster: Monster, effect: Effect) -> Monster:
+        """A creature that its spell brings, with whatever that takes from its caster."""
+        return monster
+
     def feet_of(self, speed: Stat) -> int:
         """A speed, after whatever stops, doubles or halves it."""
         feet = speed.total
         if source := self.stats.source("can", "at most double speed"):
             feet = min(feet, 2 * sum(part.amount for part in speed.parts if part.source != source))
         feet = 0 if speed.has("no") else max(0, feet, self.stats.of("fly").total)
-        return feet * (2 if self.stats.can("double speed") else 1) // (2 if speed.has("half") else 1)
+        slowing = (2 if speed.has("half") else 1) * (4 if self.stats.can("move at quarter speed") else 1)
+        return feet * (2 if self.stats.can("double speed") else 1) // slowing
 
     def _brought_on(self, effect: Effect) -> Iterable[str]:
         """Conditions that follow from an effect only on this creature."""

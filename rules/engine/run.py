@@ -192,6 +192,9 @@ class _Running:
     def shrugs_off(self, target: Creature, ability: Ability) -> bool:
         """By its type, an immunity, or its spell resistance."""
         scene, use, profile = self.scene, self.use, target.profile
+        if target.effects and target.id != self.actor.id and profile.stats.can("stay out of reach"):
+            scene.tell(Happened(target, "is out of reach"))
+            return True
         if ability.affects and profile.types.isdisjoint(ability.affects):
             scene.tell(Happened(target, f"is unaffected, as it works only on the {' or '.join(ability.affects)}"))
             return True
@@ -268,9 +271,16 @@ class _Running:
         """1 if the target is to save with disadvantage, and -1 with advantage."""
         if not (target and (ability.easy_for or ability.hard_for)):
             return 0
+        return self._is_among(target, ability.hard_for) - self._is_among(target, ability.easy_for)
+
+    def _is_among(self, target: Creature, kinds: tuple[str, ...]) -> bool:
         is_fought = target.id in self.scene.places and target.side != self.actor.side
-        kinds = {target.profile.type, target.profile.size, target.id, "foes" if is_fought else ""}
-        return bool(kinds & set(ability.hard_for)) - bool(kinds & set(ability.easy_for))
+        return not {target.profile.type, target.profile.size, target.id, "foes" if is_fought else ""}.isdisjoint(kinds)
+
+    def _is_safe_with_no_roll(self, target: Creature, ability: Ability) -> bool:
+        if "spells" in self.use.occasions and target.profile.stats.source("can", "foil spells"):
+            return True
+        return bool(ability.always_saves) and self._is_among(target, ability.always_saves)
 
     def _with_added_damage(self, ability: Ability, target: Creature | None) -> Ability:
         actor = self.scene.now(self.actor)
@@ -383,6 +393,16 @@ class _Running:
         if target and ability.hp_at_most is not None and target.hp > ability.hp_at_most:
             self.scene.tell(Happened(target, "has too many hit points for all of it"))
             return self._missed(target, ability, False, [])
+        if target and ability.against and self._is_safe_with_no_roll(target, ability):
+            is_attack = ability.against in target.profile.words.attacked
+            self.scene.tell(Happened(target, f"{'is missed' if is_attack else 'saves'}, with no roll"))
+            return self._missed(target, ability, False, [])
+        if target and ability.always_fails and self._is_among(target, ability.always_fails):
+            self.scene.tell(Happened(target, "fails to save, with no roll"))
+            ability = ability.but(against=None)
+        if target and ability.reach:
+            made = positions.how_made(self.scene, self.actor, target, ability.reach, self.options)
+            self.use = replace(self.use, occasions=self.use.occasions - {"melee", "ranged"} | {made})
         if target:
             self.place = positions.placement(self.scene, self.actor, target, self.use, self.options)
             if "melee" in self.use.occasions:

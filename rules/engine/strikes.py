@@ -44,11 +44,14 @@ def strike(
     if actor.state != "up":
         raise RuleError(f"{actor.name} is down.")
     effects.require_able(actor, "casting" if ability.casts else "attacks")
-    if question := budget.obstacle(scene, actor, name, ability, action):
+    is_plain = ability.against == "ac" and ability.takes == "action" and not budget.pool_of(name, ability)
+    is_hastened = is_plain and not budget.left(scene, actor, "action") and budget.can_hasten(scene, actor)
+    cost = budget.HASTENED if is_hastened else ability
+    if question := budget.obstacle(scene, actor, name, cost, action):
         return question
     if name and not ability.series and (choices := block.use_of(action).ability.choices) and not action.choices:
         return Question(about="choice", text=f"Use {name} with which choice?", action=action, answers=tuple(choices))
-    budget.pay(scene, actor, name, ability)
+    budget.pay(scene, actor, name, cost)
     if not ability.series:
         _once(scene, scene.now(actor), block, action, targets)
     for number, step in enumerate(ability.series):

@@ -8,6 +8,8 @@ from rules.engine.outcomes import Damage, HitOutcome
 from rules.engine.rolls import once
 from rules.engine.scene import Scene
 
+_BLINKS_FROM = 4
+
 
 def _rolled(scene: Scene, creature: Creature, formula: str, name: str) -> int:
     outcome = once(formula, scene.rng)
@@ -30,6 +32,12 @@ def _bleed_and_save(scene: Scene, creature: Creature, moment: str) -> None:
         if effect.save and effect.save.at.startswith(moment) and scene.now(creature).state != "dead":
             effects.save_again(scene, creature, effect)
     hits.deliver_later(scene)
+
+
+def _blink(scene: Scene, creature: Creature) -> None:
+    source = creature.profile.stats.source("can", "blink")
+    if source and _rolled(scene, creature, "1d6", source) >= _BLINKS_FROM:
+        effects.inflict(scene, creature, "Blinked Out", creature.id)
 
 
 def as_turn_begins(scene: Scene, creature: Creature) -> None:
@@ -56,5 +64,6 @@ def as_turn_ends(scene: Scene, creature: Creature) -> None:
         zones.as_turn_ends(scene, creature)
     if creature.effects:
         _bleed_and_save(scene, creature, "turn end")
+        _blink(scene, scene.now(creature))
     if creature.profile.triggers:
         creature.profile.react(scene, scene.now(creature), "turn end", creature)

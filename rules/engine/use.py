@@ -17,7 +17,7 @@ from rules.engine import effects
 from rules.engine.creature import Creature
 from rules.engine.events import Rolled
 from rules.engine.outcomes import Damage, HitOutcome
-from rules.engine.rolls import Check, ExtraDice, once, roll_extras
+from rules.engine.rolls import Check, ExtraDice, die, once, roll_extras
 from rules.engine.scene import Scene
 from rules.engine.stats import NOTHING, Stat
 from rules.names import MAX_NAME
@@ -295,6 +295,8 @@ class OutcomeRoller:
             too_big = each.up_to and target and SIZES.index(target.profile.size) > SIZES.index(each.up_to)
             if not (each.on_caster or too_strong or too_big) and (critical or not each.on_critical):
                 found.effects += (self.effect(each, ability, target),)
+        if spec.one_of:
+            found.effects += (self.effect(spec.one_of[die(len(spec.one_of), self._scene.rng) - 1], ability, target),)
         if spec.mends:
             found.mends = self.amount("points mended", spec.mends, target, halves=True)
         if spec.dispels is not None:

@@ -323,6 +323,8 @@ def attack(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Crea
     done = scene.progress[hero.id].done if attacking.is_counted and hero.id in scene.progress and not is_reaction else 0
     only_extra = other and not done and attacking.is_counted and not budget.left(scene, hero, "action")
     cost = budget.cost("reaction" if is_reaction else "nothing" if done or only_extra else "action")
+    is_hastened = cost.takes == "action" and not budget.left(scene, hero, "action") and budget.can_hasten(scene, hero)
+    cost = budget.HASTENED if is_hastened else cost
     other_cost = other and budget.cost("nothing" if _nicks(profile, other) or _nicks(profile, main) else "bonus")
     lacking = "" if find_weapon(profile, action.name)[2] else main.name
     if question := supplies.obstacle(hero, action, lacking, main.weapon.ammunition) or _obstacle(
@@ -333,7 +335,10 @@ def attack(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Crea
     for name in options.features:
         if profile.usable[name].ability.when != "hit" and not hero.effect(name):
             features.use_feature(scene, scene.now(hero), name, Action(kind="use"), ())
-    scene.last_weapon, in_all = main.name, 1 if is_reaction else 0 if only_extra else max(main.attacks, done + 1)
+    scene.last_weapon, in_all = (
+        main.name,
+        1 if is_reaction or is_hastened else 0 if only_extra else max(main.attacks, done + 1),
+    )
     done += attacking.series([main.name] * (1 if "single" in options.words and in_all else in_all - done), targets)
     if other and other_cost and (not targets or any(scene.now(each).state == "up" for each in targets)):
         budget.pay(scene, hero, "", other_cost)

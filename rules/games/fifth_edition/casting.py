@@ -183,6 +183,13 @@ def _aim_again(
     return None
 
 
+def _how_to_repeat(ability: Ability) -> str:
+    if ability.zone:
+        return "With no map, cast it again on whoever it catches later. That takes no slot."
+    cost = f"your {budget.TURN[ability.repeats]} and " if ability.repeats in budget.TURN else ""
+    return f"While it lasts, casting it again takes {cost}no slot." if ability.repeats else ""
+
+
 def is_repeatable(hero: Creature, spell: Spell) -> bool:
     return bool(spell.repeats) and any(each.stem == spell.name and each.source == hero.id for each in hero.effects)
 
@@ -199,6 +206,11 @@ def cast(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Creatu
         raise RuleError(f"{spell.name} is not a ritual, and takes a slot of level {spell.tier} or higher.")
     if is_ritual and hero.id in scene.places and not action.overruled:
         return Question(about="overrule", text="A ritual takes ten minutes, and this is a fight.", action=action)
+    if spell.is_slow and budget.is_counted(scene, hero, "action") and not action.overruled:
+        text = f"{spell.name} takes {spell.casting_time} to cast, and this is a fight."
+        return Question(about="overrule", text=text, action=action)
+    if spell.revives and (living := [each.name for each in targets if not each.health.dead]):
+        raise RuleError(f"{spell.name} is for the dead, and {living[0]} is alive.")
     action = action.but(choices=tuple(each for each in action.choices if fold(each) != _RITUAL))
     paid, boosts = (
         Payment(spell.tier) if is_ritual else payment(scene, hero, known, action.tier),
@@ -242,9 +254,12 @@ def cast(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Creatu
         if ability.against and use.fixed and not targets
         else "",
         ability.by_hand and f"For the table: {ability.by_hand}",
+        f"It uses up materials worth {spell.used_up_gp:,} gp, which are not deducted." if spell.used_up_gp else "",
+        _how_to_repeat(ability),
     ]
     scene.events += [Noted(hero, each) for each in notes if each]
-    run(scene, scene.now(hero), use, meant(ability, hero, targets) if hero.state == "up" else (), action.roll_options)
+    aimed = targets if ability.revives else meant(ability, hero, targets)
+    run(scene, scene.now(hero), use, aimed if hero.state == "up" else (), action.roll_options)
     if ability.against in profile.words.attacked:
         effects.trigger(scene, hero, "attack")
     return None

@@ -5,9 +5,11 @@ from typing import Self
 
 from propcache.api import cached_property
 
+from rules.character.effect import Effect
 from rules.content.abilities import Ability
 from rules.content.formulas import filled
 from rules.content.modifiers import Modifier
+from rules.content.monsters import Monster
 from rules.content.vocabulary import Rest
 from rules.engine import budget, checks, effects, health
 from rules.engine.actions import Action, Offer, Question, Toggle
@@ -17,7 +19,7 @@ from rules.engine.outcomes import HitOutcome, PendingHit
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
 from rules.errors import RuleError
-from rules.games.fifth_edition import attacking, casting, features, item_powers, items, menus
+from rules.games.fifth_edition import attacking, casting, companions, features, item_powers, items, menus
 from rules.games.fifth_edition.attack_options import MANEUVERS, read_options
 from rules.games.fifth_edition.numbers import FifthNumbers
 from rules.games.fifth_edition.rolls import evaded
@@ -91,6 +93,9 @@ class FifthCharacter(FifthNumbers):
             if (ability := features.cost_of(feature)).answers:
                 found[name] = ability.but(adds_to_roll=filled(ability.adds_to_roll, self.sheet.values(feature.gain)))
         return found
+
+    def summoned(self, monster: Monster, effect: Effect) -> Monster:
+        return companions.summoned(self, monster, effect)
 
     def covers_party(self, action: Action) -> bool:
         name = features.feature_named(self, action.name) if action.kind == "use" else None

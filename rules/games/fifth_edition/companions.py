@@ -1,7 +1,8 @@
-"""What a companion takes from the spell that gave it."""
+"""What a companion or a summoned creature takes from the spell that gave it."""
 
 from typing import TYPE_CHECKING
 
+from rules.character.effect import Effect
 from rules.character.model import Companion
 from rules.content.monsters import Monster
 
@@ -12,23 +13,42 @@ _STEED = "Find Steed"
 _STEED_FLIES_FROM = 4
 
 
+def _with_casters_rolls(owner: "FifthNumbers", base: Monster, spell: str) -> Monster:
+    """It attacks with its caster's spell attack, and its saves are against its caster's DC."""
+    gain = next((each.gain for each in owner.sheet.spellcasting.known if each.spell.name == spell), None)
+    if gain is None:
+        return base
+    bonus, dc = owner.spell_attack(gain).total, owner.spell_dc(gain).total
+    rolled = {
+        name: each.but(bonus=bonus) if each.against == "ac" else each.but(dc=dc)
+        for name, each in base.abilities.items()
+        if each.against
+    }
+    return base.but(abilities=base.abilities | rolled)
+
+
 def _steed(owner: "FifthNumbers", base: Monster, level: int) -> Monster:
-    """Its figures go by the slot's level, and it attacks with its rider's spell attack."""
-    abilities = dict(base.abilities)
-    gain = next((each.gain for each in owner.sheet.spellcasting.known if each.spell.name == _STEED), None)
+    """Its figures go by the slot's level."""
+    abilities = {}
     for name, each in base.abilities.items():
         damage = tuple(part.but(dice=f"1d8+{level}") for part in each.damage)
         abilities[name] = each.but(damage=damage, heals=each.heals and f"2d8+{level}")
-        if gain and each.against == "ac":
-            abilities[name] = abilities[name].but(bonus=owner.spell_attack(gain).total)
-    return base.but(
-        ac=10 + level,
-        hp=5 + 10 * level,
-        hit_dice=level,
-        speeds={"fly": base.speed} if level >= _STEED_FLIES_FROM else {},
-        primary_dc=owner.spell_dc(gain).total if gain else base.primary_dc,
-        abilities=abilities,
-    )
+    speeds = {"fly": base.speed} if level >= _STEED_FLIES_FROM else {}
+    steed = base.but(ac=10 + level, hp=5 + 10 * level, hit_dice=level, speeds=speeds, abilities=abilities)
+    return _with_casters_rolls(owner, steed, _STEED)
+
+
+def summoned(owner: "FifthNumbers", base: Monster, effect: Effect) -> Monster:
+    """One that is printed in its spell attacks once for every two levels of the slot, and breathes what was chosen."""
+    if "summoned" not in base.subtypes:
+        return base
+    abilities = {}
+    for name, each in base.abilities.items():
+        attack = each.series[:1]
+        series = attack * ((effect.tier or 0) // 2) + tuple(step for step in each.series if step not in attack)
+        damage = tuple(part.but(type=part.type or effect.choice) for part in each.damage)
+        abilities[name] = each.but(series=series, damage=damage)
+    return _with_casters_rolls(owner, base.but(abilities=abilities), effect.stem)
 
 
 def grown(owner: "FifthNumbers", companion: Companion, base: Monster) -> Monster:

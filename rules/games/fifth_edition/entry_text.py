@@ -52,6 +52,8 @@ def spell_facts(spell: Spell) -> dict[str, str]:
         "casting time": spell.casting_time + ", or as a ritual" * spell.ritual,
         "range": spell.range,
         "components": spell.components,
+        "materials used up": f"{spell.used_up_gp:,} gp" if spell.used_up_gp else "",
+        "materials kept": f"{spell.kept_gp:,} gp" if spell.kept_gp else "",
         "duration": "concentration, " * spell.concentration + spell.duration,
         "classes": ", ".join(spell.classes),
     }

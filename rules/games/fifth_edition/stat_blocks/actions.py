@@ -67,7 +67,9 @@ def _trigger(prose: Prose) -> Keys:
         return {"when": "death"}
     if prose.find(r"^a creature that (?:touches SELF or )?hits (?:it|SELF) with a melee attack"):
         return {"when": "struck"}
-    if prose.find(r"that starts its turn (?:with)?in|^at the (?:end|start) of each of SELF's turns, each creature"):
+    if own_turn := prose.find(r"^at the (end|start) of each of SELF's turns, each creature"):
+        return {"when": f"turn {own_turn[1]}"}
+    if prose.find(r"that starts its turn (?:with)?in"):
         return {"when": "aura"}
     return {}
 
@@ -82,6 +84,7 @@ def _attack(name: str, prose: Prose, modifiers: list[str]) -> dict[str, Keys]:
     reach = prose.take(rf"reach (\d+) ?{FEET}")
     if far := prose.take(rf"ranged? (\d+)(?: ?{FEET})?(?: ?/ ?(\d+))? ?{FEET}"):
         keys |= {"feet": int(far[1])} | ({"long_feet": int(far[2])} if far[2] else {})
+        keys |= {"reach": int(reach[1])} if reach else {}
     elif reach:
         keys["feet"] = int(reach[1])
     prose.take(r"one (?:target|creature)(?=\.)")

@@ -67,7 +67,7 @@ def test_every_offer_and_toggle_of_a_class(name, level):
         for keys in ([], *([key] for key in (toggles if offer.action.kind == "attack" else toggles[-1:]))):
             if not does(scene, hero, offer, offer.action.toggled(keys)) and not keys:
                 refused.append(offer.action.name)
-    assert set(refused) <= {"Medicine"}  # Nobody is dying.
+    assert set(refused) <= {"Medicine", "Revivify"}  # Nobody is dying or dead.
 
 
 @pytest.mark.parametrize("part", range(4))

@@ -1,0 +1,160 @@
+"""Kinds of fault that a reading of random spells and monsters against the SRD found. Figures are the SRD's."""
+
+import pytest
+
+from rules.engine import hits, play, turns
+from rules.engine.actions import Action
+from rules.engine.events import Noted, Offered
+from rules.errors import RuleError
+from rules.games import game_named, hero_of
+from tests.support import fifth
+from tests.support.playing import Result, fight_of, named, names
+
+BOOK = game_named("5e").book
+
+
+def fight(monsters="ogre", spell="", seed="wizard"):
+    """On the turn of a level 17 caster with a score of 20: +11 to hit, and DC 19."""
+    sheet = fifth.seeded(seed, 17)
+    if spell and spell not in [each.spell.name for each in sheet.spellcasting.known]:
+        if seed == "wizard" and spell not in sheet.picked("spellbook"):
+            sheet = fifth.chose(sheet, "spellbook", f"-Feather Fall, {spell}")
+        if spell not in [each.spell.name for each in sheet.spellcasting.known]:
+            old = next(each.spell.name for each in reversed(sheet.spellcasting.known) if not each.is_always_prepared)
+            sheet = fifth.chose(sheet, "spells", f"-{old}, {spell}")
+    scene = fight_of(hero_of(sheet, "hero", 7), monsters=monsters, book=BOOK)
+    turns.next_turn(scene, scene.creatures["hero"])
+    return scene
+
+
+def does(scene, who, kind, name, *targets, faces=(), **more):
+    actor, *aimed = (scene.creatures.get(each) or named(scene, each) for each in (who, *targets))
+    return Result(scene, lambda s: play.act(s, actor, Action(kind=kind, name=name, **more), aimed), faces)
+
+
+def cast(scene, spell, *targets, **more):
+    return does(scene, "hero", "cast", spell, *targets, **more)
+
+
+def test_a_spell_of_a_minute_or_more_is_no_action_in_a_fight():
+    assert "takes 1 minute to cast" in cast(fight(spell="Tiny Hut"), "Tiny Hut").returned.text
+
+
+def test_materials_that_are_used_up_are_named():
+    said = [each.text for each in cast(fight(spell="Stoneskin"), "Stoneskin").of(Noted)]
+    assert any("worth 100 gp" in each for each in said)
+    assert (BOOK.spells["Clone"].used_up_gp, BOOK.spells["Clone"].kept_gp) == (1000, 2000)
+
+
+def test_the_living_are_not_raised():
+    scene = fight(spell="Revivify", seed="cleric")
+    with pytest.raises(RuleError, match="Ogre is alive"):
+        cast(scene, "Revivify", "Ogre")
+
+
+@pytest.mark.parametrize(("d6", "faces", "is_hurt"), [(3, (19, 1, 1), True), (4, (), False)])
+def test_blink_takes_its_caster_away_on_a_4_until_its_next_turn(d6, faces, is_hurt):
+    scene = fight(spell="Blink")
+    cast(scene, "Blink")
+    Result(scene, turns.next_turn, [d6])
+    assert bool(does(scene, "Ogre", "strike", "Greatclub", "hero", faces=faces).changed) == is_hurt
+    turns.next_turn(scene)
+    assert names(scene.creatures["hero"]) == ["Blink"]
+
+
+@pytest.mark.parametrize(
+    ("spell", "seed", "faces", "choices", "speed"),
+    [("Levitate", "wizard", [1], (), 0), ("Plant Growth", "druid", [], ("overgrowth",), 10)],
+)
+def test_what_holds_back_an_ogres_40_feet(spell, seed, faces, choices, speed):
+    scene = fight(spell=spell, seed=seed)
+    cast(scene, spell, "Ogre", faces=faces, choices=choices)
+    assert named(scene, "Ogre").profile.speed == speed
+
+
+def test_nothing_reaches_one_who_has_melded_into_stone():
+    scene = fight(spell="Meld into Stone", seed="cleric")
+    cast(scene, "Meld into Stone")
+    assert not does(scene, "Ogre", "strike", "Greatclub", "hero").attacks
+
+
+@pytest.mark.parametrize(("kind", "name", "targets"), [("attack", "", ["Ogre"]), ("use", "Dash", [])])
+def test_haste_gives_one_more_action_a_turn(kind, name, targets):
+    scene = fight(spell="Haste")
+    cast(scene, "Haste")
+    assert does(scene, "hero", kind, name, *targets).returned is None
+    assert "has used this turn's action" in does(scene, "hero", kind, name, *targets).returned.text
+
+
+@pytest.mark.parametrize(("slot", "rends"), [(5, 2), (6, 3), (8, 4)])
+def test_a_summoned_dragon_has_its_casters_numbers(slot, rends):
+    scene = fight(spell="Summon Dragon")
+    cast(scene, "Summon Dragon", tier=slot, choices=("cold",))
+    own = named(scene, "Draconic Spirit").profile.monster.abilities
+    assert own["Multiattack"].series == ("Rend",) * rends + ("Breath Weapon",)
+    assert (own["Rend"].bonus, own["Breath Weapon"].dc, own["Breath Weapon"].damage[0].type) == (11, 19, "cold")
+
+
+def test_a_giant_insect_has_its_casters_numbers():
+    scene = fight(spell="Giant Insect", seed="druid")
+    cast(scene, "Giant Insect", tier=6, choices=("wasp",))
+    own = named(scene, "Summoned Wasp").profile.monster.abilities
+    assert (len(own["Multiattack"].series), own["Poison Jab"].bonus) == (3, 11)
+
+
+@pytest.mark.parametrize(
+    ("spell", "target", "faces", "lost"),
+    [("Circle of Death", "Rakshasa", [2] * 8, 8), ("Fire Bolt", "Rakshasa", [], 0), ("Blight", "Treant", [2] * 8, 16)],
+)
+def test_some_save_or_fail_with_no_roll(spell, target, faces, lost):
+    scene = fight(target, spell)
+    before = named(scene, target)
+    result = cast(scene, spell, target, faces=faces)
+    assert result.lost(before) == lost and not result.attacks
+
+
+@pytest.mark.parametrize(("feet", "mode"), [(10, "advantage"), (15, "disadvantage")])
+def test_a_javelin_is_in_melee_within_its_reach_and_thrown_beyond(feet, mode):
+    """A Bugbear Stalker's has a reach of 10 ft, and the target is Prone."""
+    scene = fight("bugbear stalker, ogre, mammoth")
+    does(scene, "Mammoth", "strike", "Gore (charge)", "Ogre", faces=[19, 1, 1])
+    assert does(scene, "Bugbear Stalker", "strike", "Javelin", "Ogre", feet=feet).attacks[0].check.d20.mode == mode
+
+
+def test_a_fire_aura_burns_as_its_owners_turn_ends():
+    scene = fight("salamander")
+    does(scene, "hero", "attack", "", "Salamander")
+    salamander, hero = named(scene, "Salamander"), scene.creatures["hero"]
+    assert Result(scene, lambda s: turns.next_turn(s, salamander)).lost(hero) == 0
+    assert Result(scene, turns.end_turn, [3, 4]).lost(hero) == 7
+
+
+def test_a_monsters_spell_with_its_own_duration_needs_no_concentration():
+    scene = fight("adult bronze dragon, vampire, commoner")
+    does(scene, "Adult Bronze Dragon", "strike", "Shapechange")
+    does(scene, "Vampire", "strike", "Charm", "Commoner", faces=[1])
+    [shape], [charm] = named(scene, "Adult Bronze Dragon").effects, named(scene, "Commoner").effects
+    assert (shape.sustained, charm.rounds) == (None, 24 * 600)
+
+
+@pytest.mark.parametrize(("face", "does_what"), [(2, "does nothing"), (3, "wanders"), (4, "lashes out")])
+def test_gibbering_rolls_for_what_its_target_does(face, does_what):
+    scene = fight("gibbering mouther")
+    result = does(scene, "Gibbering Mouther", "strike", "Gibbering", "hero", faces=[face])
+    Result(scene, lambda s: hits.answer(s, s.creatures["hero"], [result.of(Offered)[0].pending]), [1])
+    assert names(scene.creatures["hero"]) == [f"Gibbering ({does_what})"]
+
+
+def test_rust_adds_up():
+    scene = fight("rust monster, knight")
+    for _ in range(2):
+        does(scene, "Rust Monster", "strike", "Antennae", "Knight", faces=[1], choices=("armor",))
+    assert named(scene, "Knight").profile.defence("ac").total == 18 - 2
+
+
+def test_remove_curse_lifts_a_monsters_curse():
+    scene = fight("rakshasa, ogre", "Remove Curse")
+    does(scene, "Rakshasa", "strike", "Cursed Touch", "Ogre", faces=[19, 1, 1, 1, 1, 1])
+    assert names(named(scene, "Ogre")) == ["Rakshasa's Curse"]
+    cast(scene, "Remove Curse", "Ogre")
+    assert not named(scene, "Ogre").effects
