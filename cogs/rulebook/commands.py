@@ -53,6 +53,8 @@ class Rulebook(commands.Cog, description="The rulebook"):
         if bare == fold(name) and (embed := lookup_embed(campaign.book, name)):
             if term:  # Cover is an effect and a rule, and Light a spell and a rule.
                 embed.add_field(name=f"{term} (rule)", value=terms.entries[term].text, inline=False)
+            if campaign.book.monsters.get(bare):  # A draft horse is for sale, and has a stat block.
+                embed.set_footer(text=f"For its stat block: /lookup name:{bare}{_MONSTER}")
             return Reply(embed=embed)
         if monster := campaign.book.monsters.get(bare):
             is_gm = bool(access.server_id(interaction)) and access.is_gm(interaction, campaign.rules)

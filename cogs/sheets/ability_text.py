@@ -65,6 +65,7 @@ def working_words(words: Vocabulary, working: OutcomeSpec, in_full: bool = False
         said += [
             f"{working.temporary_hp} temporary hit points" if working.temporary_hp else "",
             f"{'pushed' if working.pushes > 0 else 'pulled'} {abs(working.pushes)} ft" if working.pushes else "",
+            f"moving none larger than {working.pushes_up_to.title()}" if working.pushes_up_to else "",
             "maximum hit points fall by as much" * working.withers,
             "dies" * working.kills,
         ]

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.content.abilities import DamageSpec, Defence, FormHitPoints, FormScores, Trigger
+from rules.content.abilities import BleedsAt, DamageSpec, Defence, FormHitPoints, FormScores, Trigger
 from rules.content.durations import MAX_ROUNDS
 from rules.content.formulas import Formula
 from rules.content.modifiers import Modifiers
@@ -45,7 +45,7 @@ class Effect(Model):
     bleeds: Formula | None = None
     """Damage each round. This and the next ten are as EffectSpec has them."""
     bleeds_type: str = Field("", max_length=30)
-    bleeds_at: Literal["turn start", "turn end", "failed save", "removal"] = "turn start"
+    bleeds_at: BleedsAt = "turn start"
     regains: Formula | None = None
     bolsters: Formula | None = None
     adds: DamageSpec | None = None

@@ -33,6 +33,7 @@ CreatureType = Literal[
 ]
 Size = Literal["fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal"]
 Trigger = Literal["attack", "attacked", "cast", "check", "save", "damage", "healing", "round"]
+BleedsAt = Literal["turn start", "turn end", "my turn start", "my turn end", "failed save", "removal"]
 FormScores = Literal["none", "body", "all"]
 FormHitPoints = Literal["gains", "needs"]
 Cost = Literal["action", "bonus", "reaction", "legendary", "nothing"]
@@ -97,8 +98,8 @@ class EffectSpec(Model):
     """Damage that its bearer takes each round."""
     bleeds_type: str = ""
     """The type of that damage."""
-    bleeds_at: Literal["turn start", "turn end", "failed save", "removal"] = "turn start"
-    """When its bearer takes it. `removal` is when the action that `ended_by` names ends it."""
+    bleeds_at: BleedsAt = "turn start"
+    """When its bearer takes it. `my` is its maker's turn, and `removal` is when the action of `ended_by` ends it."""
     regains: Formula | None = None
     """The hit points that its bearer regains as each of its turns begins."""
     bolsters: Formula | None = None
@@ -206,6 +207,8 @@ class OutcomeSpec(Model):
     """Whether the damage also lowers its maximum hit points, until a long rest."""
     pushes: Annotated[int, Field(ge=-500, le=500)] = 0
     """The feet that it is pushed away. A negative number pulls it."""
+    pushes_up_to: Size | None = None
+    """Only creatures of this size or smaller are pushed or pulled."""
 
 
 class CreatureList(Model):

@@ -74,7 +74,7 @@ def defending(creature: Creature) -> Profile:
 
 def defence_of(creature: Creature, key: str, occasions: frozenset[str]) -> Stat:
     profile = defending(creature)
-    stat = profile.defence(key, occasions)
+    stat = profile.defence(key, occasions | {"bloodied"} if 2 * creature.hp <= creature.max_hp else occasions)
     for least in profile.stats.on(f"least {key}") if creature.effects else ():
         stat = stat.plus(Modifier(key, max(0, least.amount - stat.total), least.source))
     return stat

@@ -180,6 +180,8 @@ def why_no_opportunity(field: Battlefield, creature: Creature) -> str:
 def _is_provoked(field: Battlefield, foe: Creature, mover: Creature, spaces: list[Space]) -> bool:
     if foe.side == mover.side or mover.hidden or mover.effect("Disengage") or why_no_opportunity(field, foe):
         return False
+    if mover.profile.stats.can("slip away"):
+        return False
     own, reach = field.space(foe), opportunity_attack(foe)[1]
     left = (a for a, b in pairwise(spaces) if field.reach_feet(own, a) <= reach < field.reach_feet(own, b))
     return any(field.wall_cover(own, each) != TOTAL for each in left)

@@ -34,6 +34,14 @@ def _bleed_and_save(scene: Scene, creature: Creature, moment: str) -> None:
     hits.deliver_later(scene)
 
 
+def _bleed_others(scene: Scene, maker: Creature, moment: str) -> None:
+    """Those whom it has swallowed, say, take their damage on its turn."""
+    for bearer in [each for each in scene.creatures.values() if each.effects]:
+        for effect in bearer.effects:
+            if effect.bleeds_at == moment and effect.source == maker.id:
+                bleed(scene, bearer, effect)
+
+
 def _blink(scene: Scene, creature: Creature) -> None:
     source = creature.profile.stats.source("can", "blink")
     if source and _rolled(scene, creature, "1d6", source) >= _BLINKS_FROM:
@@ -52,6 +60,7 @@ def as_turn_begins(scene: Scene, creature: Creature) -> None:
             health.change_temporary(scene, creature, _rolled(scene, creature, effect.bolsters, effect.name))
     if creature.effects:
         _bleed_and_save(scene, creature, "turn start")
+    _bleed_others(scene, creature, "my turn start")
     for key in scene.places:
         if (other := scene.creatures[key]).profile.triggers and other.side != creature.side:
             other.profile.react(scene, other, "aura", creature)
@@ -65,5 +74,6 @@ def as_turn_ends(scene: Scene, creature: Creature) -> None:
     if creature.effects:
         _bleed_and_save(scene, creature, "turn end")
         _blink(scene, scene.now(creature))
+    _bleed_others(scene, creature, "my turn end")
     if creature.profile.triggers:
         creature.profile.react(scene, scene.now(creature), "turn end", creature)

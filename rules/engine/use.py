@@ -303,6 +303,8 @@ class OutcomeRoller:
             found.dispels = self._dispelling(spec.dispels)
         found.ends, found.stabilizes, found.revives = spec.ends, spec.stabilizes, spec.revives
         found.leeches, found.withers, found.pushes = spec.leeches, spec.withers, spec.pushes
+        if spec.pushes_up_to and target and SIZES.index(target.profile.size) > SIZES.index(spec.pushes_up_to):
+            found.pushes = 0
         found.eases = spec.eases
         if spec.restores:
             found.restores = tuple((name, self.amount(name, each, target)) for name, each in spec.restores.items())

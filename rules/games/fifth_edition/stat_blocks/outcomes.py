@@ -81,7 +81,10 @@ def read_outcome(prose: Prose) -> Keys:
         if save := sentence.find(rf"dc \d+ (?:{ATTRIBUTE})"):  # What follows a second roll is not for the first.
             sentence = sentence.part(sentence.start, save.start())
         size = {"up_to": only_if[1]} if only_if and only_if[1] else {}
+        was_pushed = "pushes" in keys
         _at_once(sentence, keys)
+        if size and "pushes" in keys and not was_pushed:
+            keys["pushes_up_to"] = size["up_to"]
         _lasting(sentence, lasting, keys, size)
     if effects := [*_effects(lasting), *keys.pop("effects", ())]:
         keys["effects"] = effects
@@ -148,9 +151,10 @@ def _lasting(prose: Prose, effect: Keys, keys: Keys, size: Keys) -> None:
     ):
         effect["includes"].append("Bleeding")
         effect["bleeds"] = dice_of(wound[1])
-    if bleeds := prose.take(rf"takes {DAMAGE} at the (start|end) of each of (?:its|SELF's) turns"):
+    if bleeds := prose.take(rf"takes {DAMAGE} at the (start|end) of each of (?:(its)|SELF's) turns"):
         effect |= {"bleeds": dice_of(bleeds[1]), "bleeds_type": bleeds[2]}
-        effect |= {"bleeds_at": "turn end"} if bleeds[3] == "end" else {}
+        moment = f"{'' if bleeds[4] else 'my '}turn {bleeds[3]}"
+        effect |= {} if moment == "turn start" else {"bleeds_at": moment}
     if effect["includes"] or effect["modifiers"] or "bleeds" in effect:
         _ending(prose, effect)
 

@@ -4,7 +4,7 @@ import pytest
 
 from rules.engine import hits, play, turns
 from rules.engine.actions import Action
-from rules.engine.events import Noted, Offered
+from rules.engine.events import Happened, Noted, Offered
 from rules.errors import RuleError
 from rules.games import game_named, hero_of
 from tests.support import fifth
@@ -158,3 +158,38 @@ def test_remove_curse_lifts_a_monsters_curse():
     assert names(named(scene, "Ogre")) == ["Rakshasa's Curse"]
     cast(scene, "Remove Curse", "Ogre")
     assert not named(scene, "Ogre").effects
+
+
+def test_the_engulfed_take_their_acid_as_the_cubes_turn_begins():
+    scene = fight("gelatinous cube, knight")
+    does(scene, "Gelatinous Cube", "strike", "Engulf", "Knight", faces=[1, 1, 1, 1])
+    cube, knight = named(scene, "Gelatinous Cube"), named(scene, "Knight")
+    assert Result(scene, lambda s: turns.next_turn(s, knight)).lost(knight) == 0
+    assert Result(scene, lambda s: turns.next_turn(s, cube), [1, 2, 3]).lost(knight) == 6
+
+
+@pytest.mark.parametrize(("target", "is_pushed"), [("Ogre", True), ("Mammoth", False)])
+def test_a_warhammer_pushes_only_the_large_or_smaller(target, is_pushed):
+    scene = fight("tough boss, ogre, mammoth")
+    result = does(scene, "Tough Boss", "strike", "Warhammer", target, faces=[19, 1, 1])
+    assert any("pushed" in each.words for each in result.of(Happened)) == is_pushed
+
+
+@pytest.mark.parametrize(("hp", "edge"), [(34, 0), (33, 1)])
+def test_a_berserker_saves_with_advantage_at_half_of_its_67_hit_points(hp, edge):
+    berserker = named(fight("berserker"), "Berserker")
+    assert hits.defence_of(berserker.but(berserker.at(hp)), "wis save", frozenset()).edge == edge
+
+
+def test_a_swarm_is_not_healed():
+    scene = fight("swarm of rats", seed="cleric")
+    swarm = named(scene, "Swarm of Rats")
+    scene.put(swarm.but(swarm.at(1)))
+    cast(scene, "Cure Wounds", "Swarm of Rats")
+    assert scene.now(swarm).hp == 1
+
+
+def test_divine_word_slays_nobody_with_more_than_20_hit_points():
+    scene = fight(spell="Divine Word", seed="cleric")
+    cast(scene, "Divine Word", "Ogre", choices=("20 hp or fewer",))
+    assert named(scene, "Ogre").hp == 68
