@@ -105,7 +105,7 @@ def hurt(scene: Scene, creature: Creature, outcome: HitOutcome) -> int:
 def heal(scene: Scene, creature: Creature, amount: int, faces: Sequence[int] = (), sides: int = 0) -> None:
     """`faces` are the Hit Dice that it spent for this. Only a character keeps count of those."""
     before = scene.now(creature)
-    if before.effects and not before.health.dead and (source := before.profile.stats.source("no", "healing")):
+    if not before.health.dead and (source := before.profile.stats.source("no", "healing")):
         return scene.tell(Happened(before, f"cannot heal under {source}"))
     health = before.at(before.hp + amount) if amount else before.health
     if faces and before.is_character:
