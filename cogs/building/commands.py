@@ -4,7 +4,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from cogs.building import completion, drafts, panel, point_buy
-from cogs.building.panel_parts import Page
+from cogs.building.panel_parts import GAME_RACE_COMMANDS, Page
 from cogs.core import access, choices
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
@@ -77,4 +77,6 @@ class Building(commands.Cog, description="Make a character"):
         custom="Accept any name, as a race with no traits",
     )
     async def race(self, interaction: Interaction, race: Text, custom: bool = False) -> Reply:
+        if of_game := GAME_RACE_COMMANDS.get((await access.read(interaction)).campaign.game.name):
+            return await of_game(interaction, race, custom)
         return await access.edit(interaction, lambda roster: drafts.set_race(roster, race, custom))

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -112,3 +112,5 @@ class GamePage(NamedTuple):
 
 GAME_PAGES: defaultdict[str, dict[str, GamePage]] = defaultdict(dict)
 """By game and by name, which is also a button's label. A game's own cog adds its pages, and may replace `home`."""
+GAME_RACE_COMMANDS: dict[str, Callable[[Interaction, str, bool], Awaitable[Reply]]] = {}
+"""By game, what answers /race where a race brings choices with it."""

@@ -6,7 +6,7 @@ One router serves all three kinds, because discord.py's DynamicItem covers no fo
 
 import functools
 import inspect
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
 import discord
@@ -105,14 +105,17 @@ def pager(
     return view([previous, button("Next", action.id(owner, page + 1, *arguments), enabled=more), *also])
 
 
-def form(title: str, custom_id: str, **inputs: tuple[str, int]) -> discord.ui.Modal:
-    """`inputs` gives each text box its present text and its limit."""
+def form(
+    title: str, custom_id: str, hints: Mapping[str, str] | None = None, /, **inputs: tuple[str, int]
+) -> discord.ui.Modal:
+    """`inputs` gives each text box its present text and its limit, and `hints` what it shows while it is empty."""
     modal = discord.ui.Modal(title=title[:45], custom_id=custom_id, timeout=None)
     for name, (text, limit) in inputs.items():
         style = discord.TextStyle.paragraph if limit > 100 else discord.TextStyle.short
         box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
             custom_id=name, default=text or None, max_length=limit, style=style, required=len(inputs) == 1
         )
+        box.placeholder = hints.get(name) if hints else None
         modal.add_item(discord.ui.Label(text=name.title(), component=box))
     modal.stop()
     return modal

@@ -12,6 +12,7 @@ from cogs.core.controls import ANYONE, Control, Style, button, view
 from cogs.core.replies import Reply
 from cogs.core.text import bold, clip, escape, fit, lines
 from cogs.core.undo import UndoButton
+from cogs.fifth_edition import pages
 from cogs.sheets import advice
 from db.edit import Edit
 from db.undo import Restored
@@ -103,9 +104,9 @@ class BuildChange:
         )
         self.then.append(Reply(text, view=view([button("Approve", approve, Style.success)])))
 
-    def control_id(self, step: str) -> str:
+    def control_id(self, step: str, page: str = pages.CHOICES) -> str:
         entry = self.draft.entry
-        return actions.CHOICES.id(self.draft.roster.user_id, entry.id, entry.version, step, "choices", "", "")
+        return actions.CHOICES.id(self.draft.roster.user_id, entry.id, entry.version, step, page, "", "")
 
     def reply(self, private: bool = True) -> Reply:
         """What was done, what is left to choose, and buttons for that."""
@@ -117,6 +118,7 @@ class BuildChange:
             controls.append(button("Choose for me", self.control_id("auto")))
         if sheet.levels_due:
             controls.append(button(f"Take level {sheet.level + 1}", self.control_id("level"), Style.primary))
+            controls.append(button("Multiclass or roll…", self.control_id("go", pages.LEVEL)))
         text = lines(
             *self.said, self.draft.remark, left and f"**Left to choose:** {left}", f"-# Next: {next_step(sheet)}"
         )
@@ -138,24 +140,41 @@ def next_step(sheet: FifthSheet) -> str:
 def set_class(change: BuildChange, name: str, subclass: str | None = None, custom: bool = False) -> None:
     """With a subclass, a class that the character has keeps its levels."""
     sheet, roster = change.sheet, change.draft.roster
-    entry = sheet.book.classes.find(name)
-    if not (subclass and entry.name in sheet.classes):
+    classes = building.read_classes(sheet, name)
+    entry, has_levels = sheet.class_entry(next(iter(classes))), any(classes.values())
+    if has_levels or not (subclass and entry.name in sheet.classes):
         for_building(sheet)
-        had, sheet = sheet, building.set_class(sheet, entry)
+        had, sheet = sheet, building.set_levels(sheet, classes) if has_levels else building.set_class(sheet, entry)
         if sheet.character.default_name and sheet.classes != had.classes:
             sheet = sheet.after(sheet.character.but(name=roster.free_name(entry.name, change.draft.entry)))
-        if had.level > sheet.level:
+        if had.level > sheet.level and not has_levels:
             change.said.append(f"It was {escape(had.class_text)}, and starts again at level {sheet.level}.")
     if subclass:
+        owner = getattr(sheet.book.subclasses.get(subclass), "subclass_of", "")
+        entry = sheet.class_entry(owner) if owner in classes else entry
         sheet = typed_picks.set_subclass(sheet, entry.name, subclass, custom)
     picked = "".join(sheet.build.picks.get(subclass_key(entry.name), ()))
-    change.save(sheet, f"Class: {entry.name}" + (f" ({picked})" if subclass else ""))
+    change.save(
+        sheet, f"Class: {sheet.class_text}" if has_levels else f"Class: {entry.name}" + f" ({picked})" * bool(subclass)
+    )
     later = (
         f" It takes {bold(picked)} at level {entry.subclass_level}."
         if picked and entry.name not in sheet.gained.subclasses
         else ""
     )
-    change.said.insert(0, f"{bold(sheet.name)} is now {bold(change.sheet.class_text)}. {escape(entry.summary)}{later}")
+    who = "Your draft" if sheet.character.default_name and sheet.character.is_draft else bold(sheet.name)
+    summary = f" {escape(entry.summary)}" if len(sheet.classes) == 1 else ""
+    change.said.insert(0, f"{who} is now {bold(change.sheet.class_text)}.{summary}{later}")
+    if sheet.character.is_draft and sheet.levels_due and not has_levels and len(sheet.classes) == 1:
+        change.said.append(f"To take all its levels at once: `/class {entry.name.lower()} {sheet.level_earned}`")
+
+
+def set_species(change: BuildChange, name: str, custom: bool = False) -> None:
+    sheet = building.set_species(change.sheet, name, custom)
+    change.save(sheet, f"Species: {sheet.race_name or 'none'}")
+    has = f"the species {bold(sheet.race_name)}" if sheet.race_name else "no species"
+    summary = escape(sheet.gained.races[-1].summary) if sheet.gained.races else ""
+    change.said.insert(0, f"{bold(sheet.name)} now has {has}. {summary}".strip())
 
 
 def set_background(change: BuildChange, name: str, boosts: str | None = None) -> None:

@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.building.panel_parts import GAME_PAGES, GamePage, Page, token
+from cogs.building.panel_parts import GAME_PAGES, GAME_RACE_COMMANDS, GamePage, Page, token
 from cogs.core import access, actions, choices
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
@@ -28,6 +28,7 @@ from rules.names import Index
 GAME_PAGES[GAME.name] = {
     Page().name: GamePage(pages.home),
     pages.CHOICES: GamePage(pages.choices),
+    pages.LEVEL: GamePage(pages.level),
     "shop": GamePage(panel_shop.draw, panel_shop.take_step),
 }
 _HIT_POINTS = Index("way to get hit points", {"fixed": "fixed", "roll": "roll"}, {"average": "fixed", "rolled": "roll"})
@@ -45,9 +46,22 @@ async def _change(
     return await access.edit_many(interaction, apply, [interaction.user.id])
 
 
+async def _race(interaction: Interaction, name: str, custom: bool) -> Reply:
+    return await _change(interaction, lambda change: changes.set_species(change, name, custom))
+
+
+GAME_RACE_COMMANDS[GAME.name] = _race
+
+
 class FifthEditionCommands(commands.Cog, description="Make and advance a 5e character"):
     @app_commands.autocomplete(name=completion.entries("classes"), subclass=completion.entries("subclasses"))
-    @command("Set your draft's class.", "class", name="Such as fighter", subclass="Taken at level 3", custom=_CUSTOM)
+    @command(
+        "Set your draft's class.",
+        "class",
+        name="Such as fighter, or with levels: paladin 2, warlock 3",
+        subclass="Taken at level 3",
+        custom=_CUSTOM,
+    )
     async def set_class(
         self, interaction: Interaction, name: Text, subclass: Text | None = None, custom: bool = False
     ) -> Reply:

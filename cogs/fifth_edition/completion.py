@@ -31,9 +31,7 @@ def entries(section: str) -> Completer:
 async def next_classes(interaction: Interaction, text: str) -> Choices:
     if not (sheet := await _sheet(interaction)):
         return []
-    names = [
-        name for name in (*sheet.classes, *sheet.book.classes.offered()) if not building.why_not_level(sheet, name)
-    ]
+    names = building.next_classes(sheet)
     return offer(narrowed(text, {name: f"level {sheet.classes.get(name, 0) + 1}" for name in names}))
 
 

@@ -1,4 +1,4 @@
-"""The 5e pages of the /build panel: the first page, and the one that asks each choice in turn."""
+"""The 5e pages of the /build panel: the first page, the one that asks each choice in turn, and a level's."""
 
 from collections.abc import Sequence
 
@@ -18,9 +18,11 @@ from rules.games.fifth_edition.sheet import FifthSheet, fifth_sheet
 from rules.games.fifth_edition.typed_picks import takes_write_ins
 from rules.names import count
 
-CHOICES = "choices"
+CHOICES, LEVEL = "choices", "level"
 MENUS = {"classes": "class", "backgrounds": "background", "races": "species"}
 """The sections that the first page has a menu for."""
+WRITE_IN = "write in"
+"""The last entry of the menu of species."""
 _MOST_BUTTONS = 5
 _NO_ROWS: list[list[Control]] = [[], [], []]
 
@@ -39,11 +41,17 @@ def _section_menu(panel: Panel, sheet: FifthSheet, section: str, held: Sequence[
         for name, entry in entries.items()
         if not getattr(entry, "lineage_of", "") and (name in held or not why_not_offered(sheet, section, name))
     ]
+    if section == "races":
+        offered.append(option("Write in…", WRITE_IN, "A species from another book"))
     return [menu(f"Pick a {MENUS[section]}", _id(panel, section), offered, panel.page.menu_page)] if offered else []
 
 
 def _level_button(panel: Panel, sheet: FifthSheet) -> list[Control]:
     return [button(f"Take level {sheet.level + 1}", _id(panel, "level"), Style.primary)] if sheet.levels_due else []
+
+
+def _ways_button(panel: Panel, sheet: FifthSheet) -> list[Control]:
+    return [button("Multiclass or roll…", _id(panel, "go", to=Page(LEVEL)))] if sheet.levels_due else []
 
 
 def _auto_button(panel: Panel, sheet: FifthSheet, to: Page) -> Control:
@@ -76,11 +84,33 @@ def home(panel: Panel) -> Reply:
         [*ways_to_scores(panel), choices, *_level_button(panel, sheet)],
         [
             _auto_button(panel, sheet, Page()),
-            shop,
+            *(_ways_button(panel, sheet) or [shop]),  # A row has room for five.
             button("Name", panel.id("ask", "name")),
             panel.undo(),
             panel.finish(),
         ],
+    )
+
+
+def level(panel: Panel) -> Reply:
+    """The class of the next level, in one menu for fixed hit points and in another for rolled ones."""
+    sheet = fifth_sheet(panel.sheet)
+    building.require_level_due(sheet)
+    entries = [*map(sheet.class_entry, building.next_classes(sheet))]
+    classes = [
+        option(
+            f"{each.name} {sheet.classes.get(each.name, 0) + 1}", token(each.name), f"d{each.hit_die}. {each.summary}"
+        )
+        for each in entries
+    ]
+    back = Page() if sheet.character.is_draft else Page(CHOICES)
+    return panel.reply(
+        f"{bold(sheet.name)} is {escape(sheet.class_text)}. Pick the class of **level {sheet.level + 1}**. "
+        "Only those that it qualifies for are here: to multiclass takes 13 in the main abilities of all its classes.",
+        None,
+        [menu("With fixed hit points", _id(panel, "level"), classes, panel.page.menu_page)],
+        [menu("With hit points rolled in public", _id(panel, "roll"), classes, panel.page.menu_page)],
+        [button("◂ Back", _id(panel, "go", to=back))],
     )
 
 

@@ -1,5 +1,7 @@
 """What each of 5e's own controls does. pages.py draws the panel that most of them are on."""
 
+import random
+from collections.abc import Callable
 from dataclasses import replace
 
 from cogs.building import drafts, panel
@@ -22,25 +24,40 @@ from rules.games.fifth_edition.sheet import FifthSheet, fifth_sheet
 from rules.names import MAX_NAME
 
 _CHANGED = "The character has changed since that was shown, so nothing was done. Here it is now."
+_LEVELS = ("level", "roll")
+"""The steps that take a level, with fixed hit points and with rolled ones."""
 _MAX_DETAILS = 300
+_HINTS = {"details": "Such as: +1 wis, resist fire, 2 uses. For a spell: level 2, 3d8 cold, con save"}
 
 
 async def show(interaction: Interaction, page: Page, undo: list[Control] | None = None) -> Reply:
-    """A draft's panel, or for a character in play, its choices alone."""
+    """A draft's panel, or for a character in play, its choices or its next level alone."""
     roster = await access.read(interaction)
     if roster.active and roster.active.status == "playing" and not roster.is_set_aside(roster.active):
-        return pages.choices(Panel(roster, roster.sheet(roster.active.character), page), undo or [])
+        drawn = Panel(roster, roster.sheet(roster.active.character), page)
+        return pages.level(drawn) if page.name == pages.LEVEL else pages.choices(drawn, undo or [])
     return await panel.open_panel(interaction, page)
 
 
-def _from_menu(change: BuildChange, section: str, value: str) -> None:
+def _entry_name(change: BuildChange, section: str, value: str) -> str:
     name = next((name for name in change.sheet.book.sections[section] if token(name) == value), None)
     if name is None:
         raise RuleError("That is no longer in this server's homebrew. Pick another.")
-    if section == "races":
-        change.save(change.sheet.after(building.set_race(change.sheet, name)), f"Race: {name}")
-    else:
-        (changes.set_class if section == "classes" else changes.set_background)(change, name)
+    return name
+
+
+def _from_menu(change: BuildChange, section: str, value: str) -> None:
+    setters: dict[str, Callable[[BuildChange, str], None]] = {
+        "classes": changes.set_class,
+        "backgrounds": changes.set_background,
+        "races": changes.set_species,
+    }
+    setters[section](change, _entry_name(change, section, value))
+
+
+def _written(name: str, details: str) -> str:
+    """A form's two boxes, as a write-in is typed. Each line of the second is a phrase."""
+    return f"{name} ({', '.join(details.strip('() ').splitlines())})" if details else name
 
 
 def _answer(sheet: FifthSheet, choice: Choice, step: str, values: list[str]) -> FifthSheet:
@@ -50,8 +67,7 @@ def _answer(sheet: FifthSheet, choice: Choice, step: str, values: list[str]) -> 
             choice = choosing.choice_at(sheet, choice.key)
         return sheet
     if step == "write":
-        name, details = values
-        return typed_picks.answer_typed(sheet, choice, f"{name} ({details})" if details else name, custom=True).sheet
+        return typed_picks.answer_typed(sheet, choice, _written(*values), custom=True).sheet
     if step == "drop":
         return choosing.answer(sheet, choice, [pick for pick in choice.picks if token(pick) not in values])
     picks = [pick for label, each in pages.offered(sheet, choice).items() if token(label) in values for pick in each]
@@ -60,14 +76,18 @@ def _answer(sheet: FifthSheet, choice: Choice, step: str, values: list[str]) -> 
     return choosing.answer(sheet, choice, picks if choice.count == 1 else [*choice.picks, *picks])
 
 
-def _take_step(change: BuildChange, step: str, page: Page, values: list[str]) -> Page:
+def _take_step(change: BuildChange, step: str, page: Page, values: list[str], rng: random.Random) -> Page:
     """Makes a tap's change, and returns the page to draw next."""
     if step in pages.MENUS:
         _from_menu(change, step, values[0])
+    elif step == "species":
+        changes.set_species(change, _written(*values), custom=True)
     elif step == "auto":
         changes.choose_for_me(change)
-    elif step == "level":
-        changes.take_level(change)
+    elif step in _LEVELS:
+        name = _entry_name(change, "classes", values[0]) if values else None
+        changes.take_level(change, name, rng if step == "roll" else None)
+        return Page() if page.name == pages.LEVEL else page
     elif choice := pages.choice_of(change.sheet, page.subject):
         changes.answered(change, _answer(change.sheet, choice, step, values), choice.key)
         return page if choosing.choice_at(change.sheet, choice.key).left else Page(pages.CHOICES)
@@ -79,10 +99,14 @@ async def _tap(
     interaction: Interaction, drawn_for: str, version: str, step: str, name: str, subject: str, value: str
 ) -> Answer:
     user_id, page = interaction.user.id, Page(name, subject)
-    if step == "ask":
-        custom_id = actions.CHOICES.id(user_id, drawn_for, version, "write", name, subject, "")
-        return form("Write one in from another book", custom_id, name=("", MAX_NAME), details=("", _MAX_DETAILS))
     picked = all_chosen(interaction)
+    if step == "ask" or picked == [pages.WRITE_IN]:
+        custom_id = actions.CHOICES.id(
+            user_id, drawn_for, version, "write" if step == "ask" else "species", name, subject, ""
+        )
+        return form(
+            "Write one in from another book", custom_id, _HINTS, name=("", MAX_NAME), details=("", _MAX_DETAILS)
+        )
     values = [
         *typed(interaction).values(),
         *(each for each in picked if not each.startswith(TURN_PAGE)),
@@ -91,7 +115,7 @@ async def _tap(
     turned = next((int(each.removeprefix(TURN_PAGE)) for each in picked if each.startswith(TURN_PAGE)), None)
     # On a public message, a tap answers in a new message and leaves the record as it is.
     is_panel = bool(interaction.message and interaction.message.flags.ephemeral)
-    if step in ("go", "show") or not (values or step in ("auto", "level", "advised")):
+    if step in ("go", "show") or not (values or (turned is None and step in ("auto", "level", "advised"))):
         page = replace(page, subject=values[0] if values else subject, menu_page=turned)
         return replace(await show(interaction, page), replaces=is_panel)
 
@@ -101,8 +125,8 @@ async def _tap(
             raise RuleError("That was for another character, so nothing was done.")
         if entry and str(entry.version) != version and step not in (*pages.MENUS, "auto"):
             raise RuleError(_CHANGED)
-        change = BuildChange.begin(edit, user_id, in_play=step not in pages.MENUS)
-        return change, _take_step(change, step, page, values)
+        change = BuildChange.begin(edit, user_id, in_play=step not in (*pages.MENUS, "species"))
+        return change, _take_step(change, step, page, values, interaction.client.rng)
 
     try:
         try:
@@ -112,7 +136,7 @@ async def _tap(
             change, page = await access.edit_many(interaction, apply, [user_id])
     except RuleError as error:
         return replace(await show(interaction, replace(page, notice=f"⚠️ {refusal_text(error)}")), replaces=is_panel)
-    if step == "level" and not change.sheet.character.is_draft:
+    if step == "roll" or (step == "level" and not change.sheet.character.is_draft):
         return change.reply(private=False)
     said = change.said[:1] if step in (*pages.MENUS, "auto", "level") else change.said
     shown = await show(interaction, replace(page, notice=lines(change.draft.remark, *said)), change.undo)
@@ -128,6 +152,12 @@ async def _level_up(interaction: Interaction) -> Reply:
         return change.reply(private=change.sheet.character.is_draft)
 
     return await access.edit_many(interaction, apply, [interaction.user.id])
+
+
+@actions.LEVEL_WAYS
+async def _level_ways(interaction: Interaction) -> Reply:
+    (await access.read(interaction)).find()
+    return await show(interaction, Page(pages.LEVEL))
 
 
 @actions.APPROVE_WRITE_INS

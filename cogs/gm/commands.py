@@ -140,6 +140,7 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
             reply.pings = due
             reply.then = [listed("Not active, so named only to you:", unnamed, private=True)] if unnamed else []
             level_up = [button("Level up", actions.LEVEL_UP.id(ANYONE), Style.primary)] if due else []
+            level_up += [button("Multiclass or roll…", actions.LEVEL_WAYS.id(ANYONE))] if due else []
             reply.view = view(level_up)
             return undoable_by_gm(interaction, edit, f"the award of {what}", reply, level_up)
 

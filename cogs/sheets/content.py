@@ -83,6 +83,8 @@ def _claims(sheet: Sheet) -> list[str]:
     found = ["Imported from a file" + (". Its career is claimed, not verified:" if steps else "")]
     if xr := sum(step.amount for step in steps if step.kind in ("award", "xr")):
         found.append(f"{xr:,} XR awarded")
+    if xp := sum(step.amount for step in steps if step.kind == "experience"):
+        found.append(f"{xp:,} XP awarded")
     if hp := sum(step.amount for step in steps if step.kind == "hp"):
         found.append(f"{hp:+} hit points by a GM")
     for kind, how in (("adjustment", "by hand"), ("training", "by training")):

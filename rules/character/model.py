@@ -29,6 +29,8 @@ MAX_SKILLS = 600
 MAX_CAREER = 3000
 MAX_AMOUNT = 100_000
 MAX_SCORE = 99
+MAX_GIVEN = 12
+"""The proficiencies, or the spells, that one write-in gives."""
 MAX_WRITE_INS = 60
 MAX_PICKS = 250
 ARRAY = "array"
@@ -84,6 +86,12 @@ class WriteIn(Model):
     tier: int = Field(1, ge=0, le=9)
     """For a spell."""
     concentration: bool = False
+    ritual: bool = False
+    feet: int | None = Field(None, ge=1, le=999)
+    """Its range."""
+    proficiencies: tuple[Name, ...] = Field((), max_length=MAX_GIVEN)
+    spells: tuple[Name, ...] = Field((), max_length=MAX_GIVEN)
+    """Those that it keeps always prepared."""
     takes: Literal["action", "bonus", "reaction"] = "action"
     approved: bool = False
 

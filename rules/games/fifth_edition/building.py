@@ -1,10 +1,12 @@
 """Giving a character its class, background and levels. Each returns the changed sheet, for `Sheet.followed`."""
 
 import random
+import re
+from collections.abc import Mapping
 
 from rules import dice
 from rules.character import bans
-from rules.character.building import assign, require_budget
+from rules.character.building import assign, require_budget, set_race
 from rules.character.lifecycle import require_unretired
 from rules.character.model import ARRAY, AbilityRoll, HitRoll
 from rules.content.features import TOP_LEVEL, Background, CharacterClass
@@ -12,7 +14,7 @@ from rules.errors import RuleError
 from rules.games.fifth_edition.problems import multiclass_needs
 from rules.games.fifth_edition.seeding import seed_of, why_not_offered
 from rules.games.fifth_edition.sheet import FifthSheet
-from rules.names import listing
+from rules.names import MAX_NAME, did_you_mean, listing, tidy, words
 from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, by_attribute
 from rules.scores.suggest import suggest
 
@@ -24,6 +26,50 @@ def set_class(sheet: FifthSheet, entry: CharacterClass) -> FifthSheet:
     bans.require_offered(sheet.book, sheet.today.rules, [("classes", entry.name)])
     # Without point buy, a seed's scores are legal only while it is on record.
     return sheet.with_build(levels=(entry.name,), seed=None if sheet.table else sheet.build.seed)
+
+
+def read_classes(sheet: FifthSheet, text: str) -> dict[str, int]:
+    """`fighter`, `cleric 7` or `paladin 2 / warlock 3`, as the levels of each class. 0 stands for none given."""
+    classes, found = sheet.book.classes, {}
+    if name := classes.name_of(text):
+        return {name: 0}
+    parts = re.findall(r"[^\W\d][^\d/,+&]*[0-9]*", re.sub(r"(?i)\b(level|lvl)\b", " ", text).replace(" and ", ","))
+    levels = [int(number[:3]) for number in re.findall("[0-9]+", text)]
+    for part, level in zip(parts or [text], [*levels, *[0] * (len(parts) + 1)], strict=False):
+        try:
+            found[classes.find(part.rstrip("0123456789 ")).name] = level
+        except RuleError as error:
+            raise RuleError(f"{error} A GM can add a class as a pack: /homebrew.") from None
+    if (levels or len(parts) > 1) and (len(levels) != len(parts) or len(found) != len(parts) or 0 in levels):
+        raise RuleError("Name each class once, with its levels, as in: /class paladin 2, warlock 3")
+    return found
+
+
+def set_levels(sheet: FifthSheet, classes: Mapping[str, int]) -> FifthSheet:
+    """With so many levels of each class, taken in that order. Scores that come later are checked when it finishes."""
+    if (total := sum(classes.values())) > sheet.level_earned:
+        raise RuleError(
+            f"That makes level {total}, and {sheet.name} has earned level {sheet.level_earned}. Give fewer levels, or "
+            "ask a GM for /gm award level."
+        )
+    bans.require_offered(
+        sheet.book, sheet.today.rules, [("classes", name) for name in classes if name not in sheet.classes]
+    )
+    first = set_class(sheet, sheet.class_entry(next(iter(classes))))
+    sheet = first.with_build(levels=tuple(name for name, levels in classes.items() for _ in range(levels)))
+    if sheet.build.scores and (needs := multiclass_needs(sheet)):
+        raise RuleError(f"To multiclass, {listing(needs)}. Raise that first, with /buy or /assign.")
+    return sheet
+
+
+def set_species(sheet: FifthSheet, text: str, custom: bool = False) -> FifthSheet:
+    races = sheet.book.races
+    if not (custom or races.name_of(text) or words(text) == ["none"]):
+        raise RuleError(
+            f'There is no species called "{tidy(text)[:MAX_NAME]}".{did_you_mean(text, races.offered())} For one from '
+            "another book, add custom:True, and put its traits in brackets: Starborn (resist radiant, darkvision 60)."
+        )
+    return sheet.after(set_race(sheet, text, custom))
 
 
 def lacks(sheet: FifthSheet) -> list[str]:
@@ -89,6 +135,12 @@ def why_not_level(sheet: FifthSheet, name: str) -> str:
     if needs := multiclass_needs(sheet, name):
         return f"To multiclass, {listing(needs)}. Raise that first, or take a level in {sheet.build.levels[-1]}."
     return bans.why_not(sheet.book, sheet.today.rules, [("classes", name)])
+
+
+def next_classes(sheet: FifthSheet) -> list[str]:
+    """Those in which it may take its next level, its own first."""
+    names = dict.fromkeys((*sheet.classes, *sheet.book.classes.offered()))
+    return [name for name in names if not why_not_level(sheet, name)]
 
 
 def hit_roll(sheet: FifthSheet, level: int) -> HitRoll | None:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
+from string import digits
 from typing import TYPE_CHECKING
 
 from rules.character.model import MAX_PICKS, Character
@@ -41,7 +41,14 @@ def is_copying(sheet: "FifthSheet", choice: Choice) -> bool:
 
 def can_change(sheet: "FifthSheet", choice: Choice) -> bool:
     """Whether it may give up a pick now."""
-    is_swapped = sheet.build.swapped.get(choice.key) == choice.gain.origin.level
+    origin, stem = choice.gain.origin, choice.name.rstrip(digits)
+    # Choices that differ only by a number, such as a warlock's arcana, have one swap between them.
+    alike = (
+        each for each in sheet.choices if each.gain.origin.source == origin.source and each.name.rstrip(digits) == stem
+    )
+    is_swapped = any(
+        sheet.build.swapped.get(each.key) == origin.level for each in alike if each is choice or stem != each.name
+    )
     return sheet.character.is_draft or not (choice.spec.changes == "never" or is_swapped)
 
 
@@ -55,7 +62,7 @@ def _check_change(sheet: "FifthSheet", choice: Choice, picks: Sequence[str]) -> 
     if lost == sum(not own.approved and own.name in set(choice.picks) - set(picks) for own in sheet.build.write_ins):
         return sheet.build.swapped  # A write-in that the GM has not approved can always give way.
     if changes == "never":
-        raise RuleError(f"{sheet.name} is in play, so its {choice.label} is settled. {reopen}")
+        raise RuleError(f"{sheet.name} is in play, so its choice of {choice.label} is settled. {reopen}")
     for name in set(picks) & set(choice.picks) if choice.spec.kind == "feat" else ():
         feat = sheet.gained.entry("feats", name)
         if needed := set(feat.prerequisites if feat else ()) & set(choice.picks) - set(picks):
@@ -88,8 +95,14 @@ def answer(sheet: "FifthSheet", choice: Choice, picks: Sequence[str]) -> "FifthS
 def recommended(sheet: "FifthSheet", choice: Choice) -> list[str]:
     """The picks that would finish a choice. Feats and increases bear on one another, so they come one at a time."""
     ranked = options.ranked(sheet, choice, dict.fromkeys(options.names_for(sheet, choice)))
-    allowed = (name for name in ranked if not options.why_not(sheet, choice, name, fresh=True))
-    return list(islice(allowed, min(choice.left, 1) if choice.spec.kind in ("feat", "increase") else choice.left))
+    wanted = min(choice.left, 1) if choice.spec.kind in ("feat", "increase") else choice.left
+    found: list[str] = []
+    for name in ranked:
+        if len(found) == wanted:
+            break
+        if not (options.why_not(sheet, choice, name, fresh=True) or options.too_high(sheet, choice, [*found, name])):
+            found.append(name)
+    return found
 
 
 def asking_order(choice: Choice) -> tuple[int, bool, bool]:

@@ -141,6 +141,20 @@ def _is_listed(sheet: "FifthSheet", choice: Choice, spell: Spell) -> bool:
     return bool(choice.gain.feature.slots and spell.tier) and not more.isdisjoint(spell.classes)
 
 
+def too_high(sheet: "FifthSheet", choice: Choice, more: Iterable[str]) -> str:
+    """A draft's spellbook grew level by level, so only its later picks can be high spells. Empty if these fit."""
+    if choice.spec.kind != "spellbook" or not sheet.character.is_draft:
+        return ""
+    spells = (sheet.gained.entry("spells", name) for name in (*choice.picks, *more))
+    tiers, gain = [spell.tier for spell in spells if spell], choice.gain
+    for level in range(gain.feature.level, gain.origin.level):
+        highest = sheet.spellcasting.highest(gain.origin.class_name, level)
+        room = choice.count - at_level(choice.spec.counts, level, choice.spec.count)
+        if tiers[-1] > highest and sum(tier > highest for tier in tiers) > room:
+            return f"is too high: by this level, only {room} of its spells can be above level {highest}"
+    return ""
+
+
 def _spell(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
     spell: Spell = sheet.gained.entry("spells", pick)
     spec, gain, casting = choice.spec, choice.gain, sheet.spellcasting
@@ -157,7 +171,7 @@ def _spell(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
         if (spec.only == "rituals" and not spell.ritual) or (spec.only == "actions" and spell.takes != "action"):
             return "is not a ritual" if spec.only == "rituals" else "does not take an action to cast"
     if spec.kind == "spellbook":
-        return _taken(sheet, choice, pick, fresh)
+        return _taken(sheet, choice, pick, fresh) or (too_high(sheet, choice, [pick]) if fresh else "")
     for known in casting.known if gain.feature.slots else ():
         if known.spell is spell and known.gain is not gain and known.gain.origin.class_name == gain.origin.class_name:
             return f"is always prepared, from {known.gain.name}"

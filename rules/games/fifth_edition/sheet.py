@@ -22,6 +22,7 @@ from rules.games.fifth_edition.write_ins import read_write_in, with_write_in
 from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, NAMES, Attribute, modifiers_for
 
 _TOP_INCREASE = 25
+_TOP_WRITTEN_IN = 20
 _FIGURES = (HP, AC, "speed", "initiative", "prof", "level", "xp", "passive perception", "spell dc", "spell attack")
 
 
@@ -53,14 +54,18 @@ class FifthSheet(Sheet):
                 scores[key] += amount
                 self.raised_by.append((key, amount, source))
 
+        asked: dict[Gain, list[Choice]] = {}
         for choice in self.choices:
             if choice.spec.kind in ("feat", "increase"):
-                self.scores_before[choice.key] = {key: n + self.gains.get(NAMES[key], 0) for key, n in scores.items()}
-            for key in ATTRIBUTES if choice.spec.kind == "increase" else ():
-                add(key, choice.picks.count(key), choice.spec.up_to, choice.gain.origin.source)
+                asked.setdefault(choice.gain, []).append(choice)
+        written_in = {each.name for each in self.build.write_ins}
         for gain in self.features:
+            for choice in asked.get(gain, ()):
+                self.scores_before[choice.key] = {key: n + self.gains.get(NAMES[key], 0) for key, n in scores.items()}
+                for key in ATTRIBUTES if choice.spec.kind == "increase" else ():
+                    add(key, choice.picks.count(key), choice.spec.up_to, gain.origin.source)
             for key, amount in gain.feature.increases.items():
-                add(key, amount, _TOP_INCREASE, gain.name)
+                add(key, amount, _TOP_WRITTEN_IN if gain.name in written_in else _TOP_INCREASE, gain.name)
         return scores
 
     # Who it is

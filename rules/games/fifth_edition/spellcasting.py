@@ -60,9 +60,9 @@ class Spellcasting:
     def _slots_at(self, level: int) -> dict[int, int]:
         return dict(enumerate(self._pack.spell_slots[min(level, TOP_LEVEL) - 1], 1)) if level else {}
 
-    def _alone(self, caster: Gain) -> dict[int, int]:
+    def _alone(self, caster: Gain, level: int = 0) -> dict[int, int]:
         """The slots of one class, as if it were the only one."""
-        return self._slots_at(-(-caster.origin.level // _LEVELS_A_STEP[caster.feature.slots or ""]))
+        return self._slots_at(-(-(level or caster.origin.level) // _LEVELS_A_STEP[caster.feature.slots or ""]))
 
     @cached_property
     def slots(self) -> dict[int, int]:
@@ -79,11 +79,11 @@ class Spellcasting:
         level = sum(gain.origin.level for gain in self.casters.values() if gain.feature.slots == "pact")
         return at_level(self._pack.pact_slots, level, (0, 0))
 
-    def highest(self, class_name: str) -> int:
-        """The highest level of spell that a class can prepare."""
+    def highest(self, class_name: str, level: int = 0) -> int:
+        """The highest level of spell that a class can prepare, now or at an earlier level."""
         if not (caster := self.casters.get(class_name)):
             return 1
-        return self.pact_slots[1] if caster.feature.slots == "pact" else len(self._alone(caster))
+        return self.pact_slots[1] if caster.feature.slots == "pact" else len(self._alone(caster, level))
 
     @cached_property
     def spellbook(self) -> list[Spell]:

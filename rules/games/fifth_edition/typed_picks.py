@@ -18,7 +18,10 @@ _OTHER_NAMES = {
     **dict.fromkeys(("weapon mastery", "weapon masteries"), "masteries"),
     **dict.fromkeys(("prepared", "prepared spells"), "spells"),
     **{"gear": "equipment", "starting equipment": "equipment", "eldritch invocations": "invocations"},
+    **dict.fromkeys(("archetype", "circle", "college", "domain", "oath", "path", "patron", "tradition"), "subclass"),
 }
+_COMMANDS = {"class": "/class", "background": "/background", "race": "/race", "species": "/race", "scores": "/build"}
+"""For the parts of a character that are no choice of a feature's."""
 _WRITTEN_IN = ("feat", "subclass", "cantrip", "spell", "spellbook")
 """The kinds of choice that take a write-in."""
 _GOLD = ("gold", "gp", "coins", "money")
@@ -37,6 +40,8 @@ def takes_write_ins(choice: Choice) -> bool:
 def choices_called(sheet: FifthSheet, text: str) -> list[Choice]:
     """All that a name may mean, the likeliest first: open ones, and then a class's."""
     by_label, typed = {choice.label: choice for choice in sheet.choices}, " ".join(words(text))
+    if typed in _COMMANDS:
+        raise RuleError(f"Pick that with {_COMMANDS[typed]}.")
     name = any_number(_OTHER_NAMES.get(typed, typed))
     same = [choice for choice in sheet.choices if any_number(choice.name) == name]
     found = list(
@@ -47,6 +52,7 @@ def choices_called(sheet: FifthSheet, text: str) -> list[Choice]:
             raise RuleError(f"{sheet.name} has nothing to choose yet. Start with /class, /background or /race.")
         names = list(dict.fromkeys(choice.name for choice in sheet.choices))
         hint = did_you_mean(text, names) or f" It has {listing(names[:20])}."
+        hint += f" It has earned level {sheet.level_earned}, and /level brings more choices." * bool(sheet.levels_due)
         raise RuleError(f'{sheet.name} has no choice called "{tidy(text)[:MAX_NAME]}" at level {sheet.level}.{hint}')
     return sorted(found, key=lambda each: (not each.left, each not in same, not each.gain.origin.class_name))
 
@@ -63,9 +69,19 @@ def read_increases(text: str) -> list[str] | None:
     return [str(key) for key, amount in zip(keys, amounts, strict=True) for _ in range(int(amount))]
 
 
+def _swap(sheet: FifthSheet, text: str) -> str:
+    """`swap sleep for shield` as `-sleep, shield`. A name may hold `with` too, so the first must be a held one."""
+    if not (found := re.fullmatch("(?i)(?:swap|replace|change) (.+)", text)):
+        return text
+    held = [pick for choice in sheet.choices for pick in choice.picks]
+    ways = [(found[1][: at.start()], found[1][at.end() :]) for at in re.finditer("(?i) (?:for|with|to) ", found[1])]
+    known = [way for way in ways if called(way[0], held)]
+    return "-{}, {}".format(*(known[-1] if known else ways[0])) if ways else text
+
+
 def _split(sheet: FifthSheet, text: str) -> list[str]:
     """At commas and semicolons, but for those in brackets or in a name."""
-    hidden = re.sub(r"\([^()]*\)", lambda found: re.sub("[,;]", "|", found[0]), tidy(text))
+    hidden = re.sub(r"\([^()]*\)", lambda found: re.sub("[,;]", "|", found[0]), _swap(sheet, tidy(text)))
     indexes = (sheet.book.items, sheet.book.skills.index, sheet.book.feats, sheet.book.monsters)
     parts = split_names(hidden, lambda name: any(index.name_of(name) for index in indexes))
     return [part.replace("|", ",").removeprefix("and ") for part in parts]
@@ -150,7 +166,11 @@ def choose(sheet: FifthSheet, what: str, text: str, custom: bool = False) -> Cho
         fitting = [each for each in found if called(gone[0], each.picks)]
     else:
         number = 1 if found[0].spec.kind == "feat" and read_increases(text) else len(read_increases(text) or parts)
-        fitting = [each for each in found if number in (each.left, each.count)]
+        # Beside a class's choice, one that a feat or a species has had answered is changed only by its label.
+        meant = [
+            each for each in found if each.left or each.gain.origin.class_name or not found[0].gain.origin.class_name
+        ]
+        fitting = [each for each in meant if number in (each.left, each.count)]
     # A choice that is answered is changed only if it has the very name that was typed.
     fitting = [each for each in fitting if each.left or each.name == found[0].name] or found[:1]
     first, *others = fitting

@@ -125,8 +125,8 @@ async def test_a_character_of_ones_own_by_taps(ana):
 async def test_the_panel_pages_takes_picks_back_and_ignores_an_old_tap(table, gm, ana):
     await gm("/campaign set", level=3)
     await ana("/seed wizard")
-    panel = await ana.pick(await ana("/choose spellbook"), "Take a pick back", "Sleep")
-    assert "Sleep from spells (Wizard), as it is not in the spellbook" in panel
+    panel = await ana.pick(await ana("/choose spellbook"), "Take a pick back", "Scorching Ray")
+    assert "Scorching Ray from spells (Wizard), as it is not in the spellbook" in panel
     panel = await ana.pick(panel, "Pick spellbook", "More ▸")
     menu = panel.controls["Pick spellbook"]
     await table.restart()
