@@ -26,6 +26,7 @@ from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, NAMES, Attribut
 _NO_SCORE = -5
 _PLAIN_ATTACK = MonsterAbility(against="ac")
 _REMINDER = EffectSpec()
+_WORTH_OFFERING = ("against", "damage", "effects", "heals", "kills", "choices")
 _MADE_WITH = ("weapons", "melee", "held weapons", "natural weapons")
 
 
@@ -176,9 +177,7 @@ class MonsterProfile(Profile):
         for name, own in self.monster.abilities.items():
             action = Action(kind="strike", name=name)
             does = own if own.series else self.use_of(action).ability
-            is_applied = (
-                own.series or own.casts or does.against or does.damage or does.effects or does.heals or does.kills
-            )
+            is_applied = own.series or own.casts or any(getattr(does, key) for key in _WORTH_OFFERING)
             if is_applied or own.uses or own.takes not in ("action", "nothing") or own.use not in ("", "constant"):
                 icon = "🗡️" if own.series or does.against == "ac" else "✨"
                 found[f"m:{name}"] = Offer.of(action, f"{icon} {name}", own.summary, name, does)._replace(several=True)

@@ -30,7 +30,7 @@ def _heals(offer: Offer) -> bool:
 def _is_applied(offer: Offer) -> bool:
     """A roll whose outcome is all for the table is not."""
     ability = offer.ability or Ability()
-    return bool(ability.series or ability.rider or any(getattr(ability, key) for key in OutcomeSpec.model_fields))
+    return any(getattr(ability, key) for key in (*OutcomeSpec.model_fields, "series", "rider", "choices"))
 
 
 def _is_played(creature: Creature, offer: Offer) -> bool:

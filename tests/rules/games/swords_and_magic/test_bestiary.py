@@ -179,3 +179,7 @@ def test_stats_take_protections_size_and_speed():
     assert [*map(str, made.modifiers)] == ["resist weapons 5 unless cold iron", "resist fire 10", "immune poison"]
     with pytest.raises(RuleError, match="fier"):
         with_stats(BUILT_IN, None, "Brute", "hp 30 resist fier 5")
+
+
+def test_an_ability_that_is_all_choices_is_on_the_panel():
+    assert "Moan" in [each.action.name for each in monster("cloaker").profile.offers().values()]
