@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Literal
 
 from rules.content.abilities import Ability, EffectSpec, OutcomeSpec
+from rules.content.features import CharacterClass, Feature, Subclass
 from rules.content.monsters import Monster
-from rules.content.pack import read_built_in
+from rules.content.pack import Pack, read_built_in
+from rules.content.races import Race
 
 ROOT = Path(__file__).parent.parent
 PAGE = ROOT / "docs/coverage.md"
@@ -28,6 +30,7 @@ The bot rolls and applies most spells for you. Where a part is left to the table
 counts are as right as that reading of the rules is."""
 _DOES = {*OutcomeSpec.model_fields, "summons", "summons_stay", "answers", "casts", "series"} - {"effects"}
 _DOES |= {"usual_damage", "modifiers"}
+_OF_A_FEAT = ("category", "prerequisites", "repeatable")
 _EFFECT_DOES = EffectSpec.model_fields.keys() - {"summary", "lasts", "until", "ends_on", "on_caster"}
 
 Grade = Literal["Wholly", "In part", "By hand", "Story alone"]
@@ -61,15 +64,19 @@ def grade(ability: Ability) -> Grade:
 
 
 def section(title: str, abilities: Mapping[str, Ability]) -> Iterator[str]:
+    return _listed(title, {name: (grade(each), left_to_the_table(each)) for name, each in abilities.items()})
+
+
+def _listed(title: str, abilities: Mapping[str, tuple[Grade, str]]) -> Iterator[str]:
     """Its paragraphs: the counts, then all that is not applied wholly."""
-    graded = {each: [name for name in sorted(abilities) if grade(abilities[name]) == each] for each in GRADES}
+    graded = {each: [name for name in sorted(abilities) if abilities[name][0] == each] for each in GRADES}
     counts = " | ".join(str(len(names)) for names in graded.values())
     yield f"## {title}"
     yield f"| All | {' | '.join(GRADES)} |\n{'|---' * 5}|\n| {len(abilities)} | {counts} |"
     for each in ("By hand", "In part"):
         if graded[each]:
             yield f"### {each}"
-            yield "\n".join(f"- **{name}**: {left_to_the_table(abilities[name])}" for name in graded[each])
+            yield "\n".join(f"- **{name}**: {abilities[name][1]}" for name in graded[each])
     if graded["Story alone"]:
         yield "### Story alone"
         yield ", ".join(graded["Story alone"]) + "."
@@ -139,6 +146,39 @@ def bestiary_section(title: str, monsters: Mapping[str, Monster], spells: Mappin
         yield "\n".join(f"- **{own}** ({'; '.join(names)}): {left}" for (own, left), names in sorted(holders.items()))
 
 
+def _every_feature(pack: Pack) -> Iterator[tuple[str, Feature]]:
+    """With the options of their choices. A trait that several lineages have comes once for each."""
+    owners: list[CharacterClass | Subclass | Race] = [*pack.classes.values(), *pack.subclasses.values()]
+    owners += pack.races.values()
+    waiting: list[tuple[str, Feature]] = list(pack.feats.items())
+    waiting += [(f"{name} ({owner.name})", each) for owner in owners for name, each in owner.features.items()]
+    for name, feature in waiting:
+        yield name, feature
+        for choice in feature.choices.values():
+            waiting += [(f"{name}: {option}", each) for option, each in choice.options.items()]
+
+
+def judged(feature: Feature) -> tuple[Grade, str]:
+    """Its grade, and what it leaves to the table."""
+    uses = [each for each in (feature.use, *feature.more_uses.values(), *feature.alters.values()) if each]
+    left = " ".join(dict.fromkeys(filter(None, [feature.by_hand, *map(left_to_the_table, uses)])))
+    does = feature.model_fields_set - {"name", "level", "summary", "by_hand", "use", *_OF_A_FEAT}
+    is_counted = any(each.pool or each.uses for each in uses) and not left
+    if does or is_counted or any(_applies(part) for each in uses for part in parts(each)):
+        return "In part" if left else "Wholly", left
+    return "By hand" if left else "Story alone", left
+
+
+def features_section(title: str, pack: Pack) -> Iterator[str]:
+    heading, *rest = _listed(title, {name: judged(each) for name, each in _every_feature(pack)})
+    yield heading
+    yield (
+        "Class and subclass features, species' traits, feats, invocations and metamagic. One that only has uses, a "
+        "choice or a proficiency counts as applied. Most of what is listed here is not repeated in replies."
+    )
+    yield from rest
+
+
 def page() -> str:
     paragraphs = [_INTRO]
     for game, folder in GAMES.items():
@@ -147,6 +187,7 @@ def page() -> str:
         if folder == "fifth_edition":
             monsters = {name: each for name, each in pack.monsters.items() if "summoned" not in each.subtypes}
             paragraphs += monsters_section(f"{game}: monsters", monsters)
+            paragraphs += features_section(f"{game}: features", pack)
         else:
             paragraphs += bestiary_section(f"{game}: monsters", pack.monsters, pack.spells)
     return "\n\n".join(paragraphs) + "\n"

@@ -155,6 +155,16 @@ def _turn_left(table: Table, creature: Creature) -> str:
     return " · ".join([*marks, *feet])
 
 
+def _slots_left(table: Table, creature: Creature) -> str:
+    """`Slots: 1 ●●○ · 2 ●○`, for one who has any."""
+    marks = []
+    for name, pool in creature.profile.pools.items():
+        if "slot" in name.split():
+            left = budget.left(table.scene, creature, name)
+            marks.append(f"{name.replace('slot', '').strip()} {'●' * left}{'○' * (pool.most - left)}")
+    return f"Slots: {' · '.join(marks)}" if marks else ""
+
+
 def _status(table: Table, creature: Creature) -> str:
     fight, health, monster = table.fight, health_words(creature, True), creature.profile.monster
     figures = [f"HP {health}" if creature.hp else health]
@@ -174,6 +184,7 @@ def _status(table: Table, creature: Creature) -> str:
     return lines(
         " · ".join([bold(creature.name), *figures]),
         _turn_left(table, creature) if creature.state == "up" else "",
+        _slots_left(table, creature) if creature.state == "up" else "",
         under and f"-# {under}",
     )
 

@@ -1,5 +1,6 @@
 """A scene's events as the text of a reply: the rolls, what they did, and how everyone then stands."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from cogs.core.text import bold, escape
@@ -9,6 +10,8 @@ from cogs.sheets.effect_text import effect_words
 from rules.engine import events as ev
 from rules.engine.character import CharacterProfile
 from rules.engine.creature import Creature
+
+_CROWD = 3
 
 
 def _figures(hero: Creature) -> dict[str, str]:
@@ -71,13 +74,52 @@ def _footer(event: ev.Event) -> str:
     return ""
 
 
+def _without_echoes(events: Sequence[ev.Event]) -> list[ev.Event]:
+    """An effect that each of several hits gives is told once."""
+    kept, begun = [], set()
+    for event in events:
+        if isinstance(event, ev.EffectChanged):
+            if is_repeat(event) and (event.who.id, event.effect.name) in begun:
+                continue
+            begun.add((event.who.id, event.effect.name))
+        kept.append(event)
+    return kept
+
+
+def _crowd(events: Sequence[ev.Event]) -> list[str]:
+    """The ids of the foes who each made one save and nothing else, if there are enough to tell them together."""
+    rolls = Counter(each.who.id for each in events if each.who.is_foe and roll_words(each))
+    found = [each.who.id for each in events if isinstance(each, ev.Defended) and rolls[each.who.id] == 1]
+    return found if len(found) >= _CROWD else []
+
+
+def _crowd_lines(crowd: Sequence[Sequence[ev.Event]]) -> Iterator[str]:
+    """A line for all who fared alike, with each one's save. What an effect does is said once."""
+    alike: dict[str, list[str]] = {}
+    explained: dict[str, str] = {}
+    for own in crowd:
+        save = next(each for each in own if isinstance(each, ev.Defended))
+        said = [f"{save.who.profile.words.defences[save.defence]} {'made' if save.held else 'failed'}"]
+        said += [words for _, words in worded(own) if words]
+        if (changes := [each for each in own if isinstance(each, ev.Changed)]) and (look := _standing(changes)):
+            said.append(look.lower().removesuffix("."))
+        alike.setdefault(" · ".join(said), []).append(f"{bold(save.who.name)} ({save.check.total})")
+        began = (each for each in own if isinstance(each, ev.EffectChanged) and each.how == "began")
+        explained |= {each.effect.name: effect_words(each.effect, each.who) for each in began}
+    yield from (f"{', '.join(names)}: {escape(fate)}." for fate, names in alike.items())
+    yield from (f"-# {escape(name)}: {escape(does)}." for name, does in explained.items() if does)
+
+
 def narrate(events: Sequence[ev.Event]) -> Iterator[str]:
     explained: set[tuple[str, str]] = set()
-    for event, words in worded([each for each in events if not (isinstance(each, ev.Happened) and each.quiet)]):
+    events = _without_echoes(events)
+    told, crowd = [each for each in events if not (isinstance(each, ev.Happened) and each.quiet)], _crowd(events)
+    for event, words in worded([each for each in told if each.who.id not in crowd]):
         yield roll_words(event) or _change_line(event, words, explained)
+    yield from _crowd_lines([[each for each in told if each.who.id == key] for key in crowd])
     changes: dict[str, list[ev.Changed]] = {}
     for event in events:
-        if isinstance(event, ev.Changed):
+        if isinstance(event, ev.Changed) and event.who.id not in crowd:
             changes.setdefault(event.who.id, []).append(event)
     alone = len({event.who.id for event in events}) == 1
     for own in changes.values():

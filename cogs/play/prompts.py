@@ -32,13 +32,13 @@ def _stakes(outcome: HitOutcome) -> str:
     return listing(said) if said else ""
 
 
-def _waiting(target: Creature, hits: Sequence[PendingHit]) -> Waiting:
+def _waiting(scene: Scene, target: Creature, hits: Sequence[PendingHit]) -> Waiting:
     words, rows, toggles = target.profile.words, [], dict[str, str]()
     for hit in hits:
         rolls = [words.defence_title(due.against) + f" {due.dc}" * (not hit.stats_hidden) for due in hit.defences]
         stakes = "" if hit.stats_hidden else _stakes(hit.hit).removeprefix(f"{hit.name} ")[:300]
         rows.append(" · ".join(filter(None, [bold(hit.name), ", then ".join(rolls), escape(stakes)])))
-        for each in (each for due in hit.defences for each in defence_against(target, hit, due).possible):
+        for each in (each for due in hit.defences for each in defence_against(scene, target, hit, due).possible):
             toggles.setdefault(min(each.occasions), modifier_words([each]))
     asked = (
         f"defend {bold(target.name)}:"
@@ -118,6 +118,6 @@ def prompts(table: Table) -> list[Reply]:
     replies = []
     for key, hits in offered.items():
         target = table.scene.creatures[key]
-        replies.append(_kept(table, target, _waiting(target, hits)))
+        replies.append(_kept(table, target, _waiting(table.scene, target, hits)))
         replies[-1].pings = [table.scene.player_of(target) or 0]
     return replies

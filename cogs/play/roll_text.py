@@ -161,6 +161,8 @@ def roll_words(event: ev.Event) -> str:
             return _rolled(event)
         case ev.Unaimed():
             return _unaimed(event)
+        case ev.AttacksLeft(number=number) if number:
+            return f"Attacks left in this turn: {number}"
         case ev.AttacksLeft(bonuses=bonuses):
             return f"Attacks left for another target: {'/'.join(f'{bonus:+}' for bonus in bonuses)}"
         case ev.Joined(who=who, initiative=initiative):

@@ -12,9 +12,17 @@ from rules.engine.stats import Stat
 from rules.names import listing
 from rules.scores.attributes import ATTRIBUTES
 
-_NAMES = {"ac": "AC", "max hp": "max HP", "dex bonus": "Dex bonus", "careful skills": "Dex, Int or Cha skills"}
+_NAMES = {
+    "ac": "AC",
+    "spell dc": "spell DC",
+    "max hp": "max HP",
+    "dex bonus": "Dex bonus",
+    "careful skills": "Dex, Int or Cha skills",
+}
 _OCCASIONS = {
     "with melee": "in melee",
+    "with sorcerer": "for Sorcerer spells",
+    "with str": "with Strength",
     "with ranged": "at range",
     "against melee": "against melee attacks",
     "against ranged": "against ranged attacks",
@@ -33,6 +41,9 @@ ENDINGS = {
     "damage": "damage",
     "healing": "healing",
     "round": "the round",
+    "incapacity": "being incapacitated",
+    "unconsciousness": "falling unconscious",
+    "its maker's incapacity": "its maker being incapacitated",
 }
 _WITH_UNITS = ("speed", "extra attacks")
 
@@ -140,7 +151,8 @@ def effect_words(effect: Effect, bearer: Creature | None = None) -> str:
     if effect.escape is not None:
         said.append("it can try to escape")
     if effect.save:
-        when = {"its end": "as it ends", "damage": "after damage"}.get(effect.save.at, "as each turn ends")
+        moments = {"its end": "as it ends", "damage": "after damage", "turn start": "as each turn begins"}
+        when = moments.get(effect.save.at, "as each turn ends" + " and after damage" * ("damage" in effect.save.at))
         said.append(f"{effect.save.against.capitalize()} again {when}")
     if effect.soaks:
         said.append(f"stops {effect.soaks} more damage")

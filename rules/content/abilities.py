@@ -32,7 +32,47 @@ CreatureType = Literal[
     "vermin",
 ]
 Size = Literal["fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal"]
-Trigger = Literal["attack", "attacked", "cast", "check", "save", "damage", "healing", "round"]
+Trigger = Literal[
+    "attack",
+    "attacked",
+    "cast",
+    "check",
+    "save",
+    "damage",
+    "healing",
+    "round",
+    "incapacity",
+    "unconsciousness",
+    "its maker's incapacity",
+]
+Moment = Literal[
+    "hit",
+    "miss",
+    "struck",
+    "turn start",
+    "turn end",
+    "aura",
+    "death",
+    "dropping",
+    "felling",
+    "short rest",
+    "long rest",
+]
+Answered = Literal[
+    "hit",
+    "hit or save",
+    "hit on a friend",
+    "damage",
+    "spell",
+    "failed attack",
+    "failed spell attack",
+    "failed check",
+    "failed save",
+    "failed check or save",
+    "failed check or attack",
+    "failed d20",
+    "failed save of a friend",
+]
 BleedsAt = Literal["turn start", "turn end", "my turn start", "my turn end", "failed save", "removal"]
 FormScores = Literal["none", "body", "all"]
 FormHitPoints = Literal["gains", "needs"]
@@ -81,7 +121,7 @@ class EffectSpec(Model):
     """Left out, it lasts as long as its spell, or else until it is removed."""
     ends_on: tuple[Trigger, ...] = ()
     """It ends when its bearer makes an `attack`, a `cast`, a `check` or a `save`, is `attacked`, or takes `damage` or
-    `healing`; or with the `round`."""
+    `healing`; with the `round`; or with its bearer's `incapacity` or `unconsciousness`, or `its maker's incapacity`."""
     until: Literal["its turn starts", "its turn ends", "my turn starts", "my turn ends"] | None = None
     """In place of `lasts`: the next turn of its bearer (`its`), or of whoever made it (`my`)."""
     save: Defence | None = None
@@ -307,19 +347,35 @@ class Ability(OutcomeSpec):
     costs: int = 1
     """How many uses it spends. With 0, as many as its user chooses, which `skill` then stands for. For a legendary
     action with no `uses`, how many of the round's it takes."""
-    when: Literal["hit", "struck", "turn start", "turn end", "aura", "death"] | None = None
+    when: Moment | None = None
     """It goes off by itself: after its user's `hit`, on whoever has `struck` its user in melee, on its user at `turn
-    start` or `turn end`, as an `aura` on those near, or at its user's `death`."""
-    answers: (
-        Literal[
-            "hit", "hit on a friend", "damage", "spell", "failed attack", "failed check", "failed save", "failed d20"
-        ]
-        | None
-    ) = None
+    start` or `turn end`, as an `aura` on those near, or at its user's `death`. A 5e feature can also go off after a
+    `miss`, in place of `dropping` to 0 hit points, on `felling` a foe, or with a `short rest` or a `long rest`."""
+    once_a_turn: bool = False
+    """For a feature that follows a hit: whether it follows only one in a turn."""
+    optional: bool = False
+    """For a feature that follows a hit and costs nothing: whether its player must ask for it."""
+    gives_up: Literal["advantage", "mastery", "an attack"] | None = None
+    """For a 5e feature: it takes the place of an attack's `advantage`, of a weapon's `mastery`, or of `an attack`."""
+    sneak_dice: int = 0
+    """The dice of a Sneak Attack that it costs."""
+    recovers_slots: Formula | None = None
+    """The levels that the spell slots which it brings back may add up to. None is above level 5."""
+    shares: Formula | None = None
+    """Hit points that are divided among its bloodied targets, the lowest first, up to half of each one's maximum."""
+    spares_allies: Formula | None = None
+    """How many on its user's side are left out of it."""
+    on_ally: "Ability | None" = None
+    """What it does to the first target on its user's side, in place of all this. Others there are left out."""
+    answers: Answered | None = None
     """It is a button after this: a `hit` on its user, `damage` from one, a foe's `spell`, or a failed roll."""
+    answers_only: tuple[str, ...] = ()
+    """The types of damage, or the conditions, of which that hit or save must bring one. Left out: any."""
+    blocks: Formula | Literal[""] = ""
+    """What it takes off the damage that it answers, before any resistance."""
     adds_to_roll: Formula | Literal[""] = ""
     """What it adds to the roll that it answers."""
-    rerolls: bool = False
+    rerolls: bool | Literal["with advantage"] = False
     """Whether it rolls that d20 again."""
     sets_roll: Annotated[int, Field(ge=0, le=20)] = 0
     """What it makes that d20 show."""
@@ -327,13 +383,14 @@ class Ability(OutcomeSpec):
     """Whether it costs nothing if the roll still fails."""
     after: tuple[str, ...] = ()
     """For `when = "hit"`: a monster's abilities whose hits it follows, or else its plain attack. For a character's
-    feature: what must all hold, such as `rage`, `melee weapons` or `a hurt target`."""
+    feature: what must all hold, such as `rage`, `a weapon`, `a hurt target`, `no heavy armor` or `no fight`."""
     rider: "Ability | None" = None
     """What follows each of its hits, with a roll of its own, such as a save against poison."""
     series: tuple[str, ...] = ()
     """Other abilities that it uses one after another, as a Multiattack does. `attack` is the plain attack."""
     casts: str = ""
-    """A spell that it casts, which gives all that it does."""
+    """A spell that it casts, which gives all that it does. For a 5e feature, the name of a class or of its own subclass
+    lets its user pick among their spells, up to `at_tier`."""
     at_tier: int | None = None
     """The tier at which that spell is cast. Left out: its lowest."""
     repeats: Cost | None = None
@@ -405,6 +462,17 @@ class Ability(OutcomeSpec):
             keys["undead"] = undead.at(level, lowest)
         return Ability().but(**keys)
 
+    def altered(self, change: "Ability") -> "Ability":
+        """With the keys that `change` sets. Its choices are added, and so are the modifiers of its first effect."""
+        keys = {name: getattr(change, name) for name in change.model_fields_set}
+        if change.choices:
+            keys["choices"] = self.choices | change.choices
+        if change.effects and self.effects:
+            old, new = self.effects[0], change.effects[0]
+            given = {name: getattr(new, name) for name in new.model_fields_set}
+            keys["effects"] = (old.but(**given | {"modifiers": old.modifiers + new.modifiers}), *self.effects[1:])
+        return self.but(**keys)
+
     def _keys_at(self, level: int, lowest: int) -> dict[str, Any]:
         keys: dict[str, Any] = {}
         for start, step in [(lowest, self), *sorted(self.tiers.items())]:
@@ -443,7 +511,14 @@ class Boost(Model):
     hinders: bool = False
     """Its first target saves with disadvantage."""
     spares: bool = False
-    """It leaves out those on its caster's side."""
+    """It leaves out as many on its caster's side as their casting modifier."""
+    rerolls: bool = False
+    """As many low dice of one damage roll as that modifier are rolled again."""
+    range_times: int = 1
+    swaps: tuple[str, ...] = ()
+    """The types of damage of which it turns one into another."""
+    joins: bool = False
+    """It does not count against how many one spell can have."""
 
 
 _KEYS = Ability.model_fields.keys() - {"tiers"}

@@ -122,6 +122,15 @@ class Feature(Model):
     """When those castings come back."""
     use: Ability | None = None
     """What it does when it is used. Its `tiers` go by level, and its `uses` are at least 1."""
+    more_uses: dict[str, Ability] = Field(default_factory=dict)
+    """Other things that it does, each under a name of its own."""
+    alters: dict[str, Ability] = Field(default_factory=dict)
+    """The keys that it changes in other features or in spells, by their name, by a school, or as `choice` for the
+    spell that it picked. Choices are added, and so are an effect's modifiers."""
+    aura: bool = False
+    """Whether allies within 10 ft share its bonuses to saves and its immunities, while its owner can act."""
+    by_hand: str = ""
+    """What it does that the bot does not apply."""
     gear: dict[Name, Annotated[int, Field(ge=1, le=1000)]] = Field(default_factory=dict)
     """Starting equipment, each with how many. `chosen tool` is the tool that was picked with it."""
     gold: int = Field(0, ge=0, le=100_000)

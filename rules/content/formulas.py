@@ -31,8 +31,13 @@ def plain_dice(text: str, what: str) -> dice.Expression:
 
 
 def filled(formula: str, values: Mapping[str, int]) -> str:
-    """As plain dice. A name with no value counts 0."""
-    whole = NAMED.sub(lambda name: f"({values.get(name[0], 0)})", formula)
+    """As plain dice. A name with no value counts 0, and one that counts dice is at least 1."""
+
+    def value(name: re.Match[str]) -> str:
+        amount = values.get(name[0], 0)
+        return str(max(1, amount)) if formula.startswith("d", name.end()) else f"({amount})"
+
+    whole = NAMED.sub(value, formula)
     return re.sub(r"(?<![^+*/-])\(([0-9]+)\)(?!d)", r"\1", whole)
 
 

@@ -80,7 +80,7 @@ def lacking(scene: Scene, creature: Creature, name: str, ability: Ability) -> st
             return f"{creature.name} has used this turn's {TURN[ability.takes]}."
     if (key := pool_of(name, ability)) and (has := left(scene, creature, key)) < ability.costs:
         pool = _pool(creature, key)
-        back = {"turn": "with its next turn", "short rest": "with any rest"}.get(pool.per, "with a long rest")
+        back = {"turn": "with its next turn", "day": "with a long rest"}.get(pool.per, "with any rest")
         back = f"on a d6 of {pool.recharge} or more, as its turn begins" if pool.recharge else back
         return f"{creature.name} has {has or 'no'} {key} left. That comes back {back}."
     return ""
@@ -91,6 +91,15 @@ def obstacle(scene: Scene, creature: Creature, name: str, ability: Ability, acti
     return Question(about="overrule", text=reason, action=action) if reason else None
 
 
+def _tell_left(scene: Scene, creature: Creature, name: str, pool: UsePool) -> None:
+    """In place of what an earlier payment in the same reply said."""
+    title = f"{name[0].upper()}{name[1:]}: "
+    for each in scene.events:
+        if isinstance(each, Noted) and each.who.id == creature.id and each.text.startswith(title):
+            each.text = ""
+    scene.tell(Noted(creature, f"{title}{left(scene, creature, name)} of {pool.most} left."))
+
+
 def pay(scene: Scene, creature: Creature, name: str, ability: Ability) -> None:
     """A foe's uses are among its numbers, and are not told."""
     if is_counted(scene, creature, ability.takes):
@@ -98,15 +107,22 @@ def pay(scene: Scene, creature: Creature, name: str, ability: Ability) -> None:
     if key := pool_of(name, ability):
         spend(scene, creature, key, ability.costs)
         if (pool := _pool(creature, key)).per != "turn" and not creature.is_foe:
-            scene.tell(Noted(creature, f"{key[0].upper()}{key[1:]}: {left(scene, creature, key)} of {pool.most} left."))
+            _tell_left(scene, creature, key, pool)
             scene.tell(Happened(scene.now(creature), f"uses {name}", True, quiet=True))
+
+
+def _so_many(amount: int, pool: str) -> str:
+    """`2 level 1 slots`, `1 pact slot` or `3 Focus Points`."""
+    if pool.startswith("slot "):
+        return count(amount, f"level {pool.removeprefix('slot ')} slot")
+    return count(amount, pool) if pool.islower() else f"{amount} {pool}"
 
 
 def restore(scene: Scene, creature: Creature, name: str, amount: int) -> None:
     had = left(scene, creature, name)
     spend(scene, creature, name, -amount)
     if name in creature.profile.pools:
-        scene.tell(Happened(scene.now(creature), f"regains {left(scene, creature, name) - had} {name}", True))
+        scene.tell(Happened(scene.now(creature), f"regains {_so_many(left(scene, creature, name) - had, name)}", True))
     elif name in TURN:
         scene.tell(Happened(creature, f"gains {count(amount, TURN[name])}"))
 

@@ -9,7 +9,7 @@ from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
 from rules.content.monsters import ROLLS_LESS
 from rules.content.vocabulary import CONTEST
-from rules.engine import budget, effects, hits, manual, upkeep
+from rules.engine import auras, budget, effects, hits, manual, upkeep
 from rules.engine.actions import Action, Offer, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Checked, Defended, Happened
@@ -29,7 +29,7 @@ _HASTENED = ("Dash", "Disengage", "Hide")
 
 def with_occasions(creature: Creature, action: Action) -> Action:
     """`will against fear` is Will, with the bonuses against fear."""
-    found = re.fullmatch(r"(?i)(.+?),? (?:against|vs\.?|versus|for) (.+)", action.name.strip())
+    found = re.fullmatch(r"(?i)(.+?),? (?:against|vs\.?|versus|for|in(?= the aura)) (.+)", action.name.strip())
     if not found or creature.profile.own_name(action.name):
         return action
     claimed = re.split(r", ?| and | or ", found[2].lower())
@@ -40,6 +40,8 @@ def defend(scene: Scene, creature: Creature, action: Action) -> Check:
     action, words = with_occasions(creature, action), creature.profile.words
     key, options = words.defence(action.name), action.roll_options
     bonus = hits.defence_of(creature, key, options.occasions)
+    if key not in words.attacked:
+        bonus = auras.with_auras(scene, creature, bonus, options.occasions)
     if not creature.profile.rolls(key):
         if creature.is_character:
             raise RuleError(f"{words.defences[key]} is not rolled in this game. /why {key} shows it.")
@@ -178,7 +180,9 @@ def offers(creature: Creature) -> dict[str, Offer]:
         found["e:Escape"] = Offer(Action(kind="use", name=ESCAPE), "💪 Escape", f"from {hold.name}", ESCAPE, "nobody")
     for effect in creature.effects:
         entry = creature.profile.book.effects.entries.get(effect.name)
-        if label := (entry and entry.ended_by) or (effect.source == creature.id and f"End {effect.name}"):
+        if label := (entry and entry.ended_by) or (
+            effect.source == creature.id and not effect.die and f"End {effect.name}"
+        ):
             found[f"x:{effect.name}"] = Offer(Action(kind="end", name=effect.name), label, "", "Do it", "nobody")
     return found
 

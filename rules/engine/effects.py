@@ -59,6 +59,9 @@ def update(scene: Scene, creature: Creature, event: Event | None = None) -> None
             end_where(scene, held, lambda each: each.source == creature.id and is_a_grapple(each))
         if creature.state == "dead" and (spent := joining.vanish(scene, creature)):
             end(scene, *spent)
+    if creature.state != before.state or (creature.effects and creature.profile is not before.profile):
+        _after_collapse_or_waking(scene, creature, before)
+        creature = scene.now(creature)
     if creature.profile.form:
         is_down, is_spent = creature.state != "up" and creature.is_character, not creature.health.temporary
         end_where(scene, creature, lambda each: each.becomes and (is_down or (is_spent and each.form_hp == "needs")))
@@ -67,6 +70,21 @@ def update(scene: Scene, creature: Creature, event: Event | None = None) -> None
         if effect.sustained and (creature.state != "up" or forbids(creature.profile, ("concentration",))):
             return stop(scene, creature, effect)
     return None
+
+
+def _after_collapse_or_waking(scene: Scene, creature: Creature, before: Creature) -> None:
+    """What needs it able to act ends. In a fight, one who wakes has what its unconsciousness `leaves`."""
+    profile = creature.profile
+    if creature.state != "up" or profile.stats.source("no", "actions"):
+        trigger(scene, creature, "incapacity")
+        if creature.state != "up" or profile.words.down in profile.conditions:
+            trigger(scene, creature, "unconsciousness")
+        for other in [each for each in scene.creatures.values() if each.effects]:
+            end_where(scene, other, lambda e: e.source == creature.id and "its maker's incapacity" in e.ends_on)
+    if before.state != "up" and creature.state == "up" and creature.id in scene.places:
+        down = profile.book.effects.entries.get(profile.words.down)
+        if down and down.leaves and not scene.now(creature).effect(down.leaves):
+            inflict(scene, creature, down.leaves)
 
 
 def _change(

@@ -90,6 +90,8 @@ class Rolled(Event):
 @dataclass
 class AttacksLeft(Event):
     bonuses: tuple[int, ...]
+    number: int = 0
+    """In place of their bonuses, where any weapon can make them."""
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """Damage, healing and death saves."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rules.character.model import MAX_AMOUNT
 from rules.content.modifiers import Modifier
@@ -57,24 +58,44 @@ def _reduced(scene: Scene, creature: Creature, damage: Damage, halved: bool, rea
     return amount
 
 
+def _after_blocking(scene: Scene, creature: Creature, outcome: HitOutcome, reasons: list[str]) -> HitOutcome:
+    """What a reaction takes off comes after a save's halving, and before any resistance."""
+    if creature.id not in scene.blocked:
+        return outcome
+    (name, left), kept = scene.blocked[creature.id], []
+    scene.blocked = {key: each for key, each in scene.blocked.items() if key != creature.id}
+    reasons += [*["halved"] * outcome.halved, name]
+    for damage in outcome.damage:
+        amount = damage.amount // 2 if outcome.halved else damage.amount
+        kept.append(replace(damage, amount=max(0, amount - left)))
+        left = max(0, left - amount)
+    return replace(outcome, damage=tuple(kept), halved=False)
+
+
 def hurt(scene: Scene, creature: Creature, outcome: HitOutcome) -> int:
     """Returns the damage that got through."""
     before, reasons = scene.now(creature), list[str]()
-    amounts = [_reduced(scene, before, damage, outcome.halved, reasons) for damage in outcome.damage]
+    arriving = _after_blocking(scene, before, outcome, reasons) if scene.blocked else outcome
+    amounts = [_reduced(scene, before, damage, arriving.halved, reasons) for damage in arriving.damage]
     amount, creature = sum(amounts), scene.now(creature)
     if outcome.spares:
         amount = min(amount, max(0, creature.hp - 1) + creature.health.temporary)
     if absorbed := min(creature.health.temporary, amount):
         creature = creature.but(creature.health.but(temporary=creature.health.temporary - absorbed))
     if wound := amount - absorbed:
+        ward = creature.profile.stats.source("can", "cheat death") if 0 < creature.hp <= wound else ""
+        endured = (
+            creature.profile.endures(scene, creature, amount, outcome) if 0 < creature.hp <= wound and not ward else 0
+        )
+        if (now := scene.now(creature)) is not before:  # Enduring may have cost it something.
+            creature = creature.but(creature.health.but(spent=now.health.spent), now.effects)
         if wound < creature.hp:
             health = creature.at(creature.hp - wound)
-        elif creature.hp and (ward := creature.profile.stats.source("can", "cheat death")):
+        elif ward:
             creature = creature.but(effects=[each for each in creature.effects if each.name != ward])
             health, reasons = creature.at(1), [*reasons, f"{ward}, which ends"]
-        elif creature.hp and creature.profile.endures(scene, creature, amount, outcome):
-            creature = creature.but(creature.health.but(spent=scene.now(creature).health.spent))
-            health = creature.at(1)
+        elif endured:
+            health = creature.at(endured)
         elif outcome.knocks_out and creature.hp:
             health = creature.at(left := creature.profile.words.knocked_out_at, stable=not left)
         else:

@@ -7,7 +7,7 @@ from rules.character.effect import Effect
 from rules.content.modifiers import MAX_BONUS, Modifier
 from rules.content.monsters import ROLLS_LESS
 from rules.content.vocabulary import CONTEST
-from rules.engine import budget, effects, health, positions
+from rules.engine import auras, budget, effects, health, positions
 from rules.engine.creature import Creature
 from rules.engine.events import Defended, Happened, Noted, Offered, Rolled, Withheld
 from rules.engine.outcomes import Damage, DefenceDue, HitOutcome, PendingHit
@@ -80,9 +80,13 @@ def defence_of(creature: Creature, key: str, occasions: frozenset[str]) -> Stat:
     return stat
 
 
-def defence_against(creature: Creature, pending: PendingHit, due: DefenceDue, options: RollOptions = PLAIN) -> Stat:
+def defence_against(
+    scene: Scene, creature: Creature, pending: PendingHit, due: DefenceDue, options: RollOptions = PLAIN
+) -> Stat:
     """What it adds to its d20."""
     stat = defence_of(creature, due.against, pending.occasions | options.occasions)
+    if due.against not in creature.profile.words.attacked:
+        stat = auras.with_auras(scene, creature, stat, options.occasions)
     if stat.possible and pending.occasions & _REACHES:  # The table has nothing to say about those.
         stat = Stat(stat.parts, stat.outdone, tuple(m for m in stat.possible if m.occasions.isdisjoint(_REACHES)))
     if not creature.profile.rolls(due.against):
@@ -121,7 +125,7 @@ def _defend(scene: Scene, target: Creature, pending: PendingHit, options: RollOp
         if cause := defending(target).stats.source("no", due.against):
             scene.tell(Happened(target, f"fails a {target.profile.words.defence_title(due.against)} under {cause}"))
             continue
-        check = roll_check(defence_against(target, pending, due, options), due.dc, scene.rng, options)
+        check = roll_check(defence_against(scene, target, pending, due, options), due.dc, scene.rng, options)
         held = check.lands if target.profile.words.naturals_defend and due.against != CONTEST else check.success
         critical = None if second or held else _critical(target, pending, check)
         scene.tell(Defended(target, due.against, check, held, pending, critical is not None))
@@ -141,8 +145,18 @@ def apply(scene: Scene, target: Creature, outcome: HitOutcome, source: str = "")
     _apply(scene, target := scene.now(target), outcome, source)
     if target.profile.triggers and not target.health.dead and scene.now(target).health.dead:
         target.profile.react(scene, scene.now(target), "death", target)
+    if target.state == "up" and scene.now(target).state != "up" and target.id in scene.places:
+        _after_felling(scene, target, source)
     if scene.later:
         deliver_later(scene)
+
+
+def _after_felling(scene: Scene, fallen: Creature, source: str) -> None:
+    """For whoever felled it, and its other foes within 10 ft."""
+    for each in [scene.creatures[key] for key in scene.places if "felling" in scene.creatures[key].profile.triggers]:
+        is_close = each.id == source or any(near.id == each.id for near in positions.near(scene, fallen, 10))
+        if is_close and each.side != fallen.side:
+            each.profile.react(scene, each, "felling", fallen)
 
 
 def _apply(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> None:
@@ -165,10 +179,17 @@ def _apply(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> 
     if outcome.pushes:
         positions.push(scene, target, source, outcome.pushes)
     for effect in outcome.effects:
-        effects.begin(scene, target, effect)
-    if outcome.effects and not outcome.never_kills and (now := scene.now(target)).profile.drained_to_death:
+        if aura := auras.immunity(scene, target, effect.name):
+            effects.tell_immune(scene, scene.now(target), aura)
+        else:
+            effects.begin(scene, target, effect)
+    if outcome.effects and (now := scene.now(target)).profile.drained_to_death:
         began = {effect.name for effect in outcome.effects}
-        if any((spec.drains or spec.deadly_at) and spec.name in began for spec in now.profile.specs):
+        if any(
+            spec.deadly_at or (spec.drains and not outcome.never_kills)
+            for spec in now.profile.specs
+            if spec.name in began
+        ):
             effects.update(scene, now.but(now.at(0, dead=True)))
     return None
 

@@ -99,6 +99,10 @@ def reached(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature]
     return found
 
 
+def is_mapped(scene: Scene) -> bool:
+    return bool(scene.fight and scene.fight.map)
+
+
 def engage(scene: Scene, actor: Creature, target: Creature) -> None:
     """After an attack in melee."""
     if actor.id in scene.places:

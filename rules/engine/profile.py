@@ -193,6 +193,11 @@ class Profile(ABC):
         """Its spells and features that answer a roll, by name, with its numbers filled in."""
         return {}
 
+    @cached_property
+    def aura(self) -> Sequence[Modifier]:
+        """What it shares with the allies near it."""
+        return ()
+
     def react(self, scene: "Scene", creature: "Creature", when: str, other: "Creature") -> None:
         """Sets off those of its `triggers`."""
         return
@@ -203,9 +208,9 @@ class Profile(ABC):
     def after_damage(self, scene: "Scene", creature: "Creature", outcome: HitOutcome) -> None:
         return
 
-    def endures(self, scene: "Scene", creature: "Creature", damage: int, outcome: HitOutcome) -> bool:
-        """Whether damage that would take it to 0 hit points leaves it with 1."""
-        return False
+    def endures(self, scene: "Scene", creature: "Creature", damage: int, outcome: HitOutcome) -> int:
+        """The hit points that it keeps after damage that would take it to 0."""
+        return 0
 
     def evades(self, pending: PendingHit, outcome: HitOutcome) -> HitOutcome | None:
         """What is left of an outcome once its defences are rolled."""

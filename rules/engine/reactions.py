@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rules.content.abilities import Ability
-from rules.content.formulas import mean
+from rules.dice import odds
 from rules.engine import budget, effects, play
 from rules.engine import events as ev
 from rules.engine.actions import Action
@@ -52,54 +52,76 @@ def _ac_given(ability: Ability) -> int:
     return sum(modifier.amount for each in ability.effects for modifier in each.modifiers if modifier.to == "ac")
 
 
-def _failures(events: Sequence[ev.Event], creature: Creature) -> Iterator[tuple[str, Check]]:
-    """Its rolls that have failed, or that nobody has judged yet."""
-    for event in (each for each in events if each.who.id == creature.id):
+def _failures(events: Sequence[ev.Event]) -> Iterator[tuple[Creature, set[str], Check]]:
+    """The rolls that have failed or are not judged yet, each with words for its kind and for what is at stake."""
+    is_a_spell = not any(isinstance(each, ev.Attacked) for each in events)
+    for event in events:
         if isinstance(event, ev.Checked) and not event.check.success:
-            yield "check", event.check
+            yield event.who, {"d20", "check"}, event.check
         elif isinstance(event, ev.Defended) and not event.held:
-            yield "save", event.check
+            yield event.who, {"d20", "save", *(event.pending.occasions if event.pending else ())}, event.check
         elif isinstance(event, ev.AttackRolled) and not event.check.lands:
-            yield "attack", event.check
+            yield event.who, {"d20", "attack", *["spell attack"] * is_a_spell}, event.check
 
 
-def _hits(events: Sequence[ev.Event]) -> Iterator[tuple[ev.AttackRolled, int]]:
-    """Each with the damage that came of it."""
+def _failed_roll(events: Sequence[ev.Event], creature: Creature, ability: Ability) -> tuple[str, str] | None:
+    when, for_a_friend, _ = (ability.answers or "").removeprefix("failed ").partition(" of a friend")
+    for who, words, check in _failures(events):
+        is_its_own = who.side == creature.side if for_a_friend else who.id == creature.id
+        fits = words.intersection(when.split(" or ")) and words.intersection(ability.answers_only or words)
+        is_lost = "attack" in words and check.d20.natural == 1 and not (ability.rerolls or ability.sets_roll)
+        if is_its_own and fits and not is_lost:
+            return check.key, ""
+    return None
+
+
+class _Blow(NamedTuple):
+    check: Check
+    source: str
+    hurt: ev.Hurt | None
+
+
+def _blows(events: Sequence[ev.Event], creature: Creature, when: str) -> Iterator[_Blow]:
+    """A foe's hits that an answer is for, and perhaps its own saves, each with the damage that came of it."""
     for place, event in enumerate(events):
         if isinstance(event, ev.AttackRolled) and event.check.lands and event.target:
-            hurt = (each for each in events[place:] if isinstance(each, ev.Hurt) and each.who.id == event.target.id)
-            yield event, next((each.amount for each in hurt), 0)
+            victim, source = event.target, event.who.id
+            is_meant = event.who.side != creature.side and (when == "hit on a friend" or victim.id == creature.id)
+        elif isinstance(event, ev.Defended) and event.pending:
+            victim, source = event.who, event.pending.source
+            is_meant = victim.id == creature.id and (when == "hit or save" or (when == "damage" and bool(source)))
+        else:
+            continue
+        if is_meant:
+            hurt = (each for each in events[place:] if isinstance(each, ev.Hurt) and each.who.id == victim.id)
+            yield _Blow(event.check, source, next(hurt, None))
 
 
 def _moment(events: Sequence[ev.Event], creature: Creature, ability: Ability, caster: str) -> tuple[str, str] | None:
     """The roll that it would change, and whose that is."""
     when = ability.answers or ""
     if when.startswith("failed"):
-        failed = (check for kind, check in _failures(events, creature) if when.split()[1] in (kind, "d20"))
-        return next(
-            (
-                (check.key, "")
-                for check in failed
-                if ability.rerolls or ability.sets_roll or check.d20.natural > 1 or check.dc is None
-            ),
-            None,
-        )
+        return _failed_roll(events, creature, ability)
     if when == "spell":
         return ("", caster) if caster else None
-    hits = [(hit, damage) for hit, damage in _hits(events) if hit.target and hit.who.side != creature.side]
-    hits = [each for each in hits if when == "hit on a friend" or (each[0].target or creature).id == creature.id]
-    if margin := _ac_given(ability) or (2 * -mean(ability.adds_to_roll) if ability.adds_to_roll else 0):
-        close = (
-            hit for hit, _ in hits if hit.check.d20.natural < 20 and hit.check.total - (hit.check.dc or 0) < margin
-        )
-        return next(((hit.check.key, hit.who.id) for hit in close), None)
-    worst, damage = max(hits, key=lambda each: each[1], default=(None, 0))
-    return (worst.check.key * (when != "damage"), worst.who.id) if worst and damage else None
+    blows = list(_blows(events, creature, when))
+    if margin := _ac_given(ability) or (-odds(ability.adds_to_roll).minimum if ability.adds_to_roll else 0):
+        close = (b for b in blows if b.check.d20.natural < 20 and b.check.total - (b.check.dc or 0) < margin)
+        return next(((each.check.key, each.source) for each in close), None)
+
+    def damage(blow: _Blow) -> int:
+        types = {each.type for each in blow.hurt.dealt} if blow.hurt else set()
+        return blow.hurt.amount if blow.hurt and types.intersection(ability.answers_only or types) else 0
+
+    worst = max(blows, key=damage, default=None)
+    return (worst.check.key * (when != "damage"), worst.source) if worst and damage(worst) else None
 
 
 def _use(scene: Scene, reaction: Reaction) -> None:
     """Pays for it, and does what it does."""
     creature = scene.creatures[reaction.who]
+    if reaction.other and reaction.other not in scene.creatures:
+        raise RuleError(f"{reaction.name} has nobody to answer.")
     if (held := creature.effect(reaction.name)) and held.die:
         effects.end(scene, creature, held)
         return
@@ -141,6 +163,13 @@ def _changed(scene: Scene, reaction: Reaction, check: Check) -> Check:
         face, others = ability.sets_roll or die(20, scene.rng), list(d20.faces[:2] if d20.mode else ())
         kept = [face, *sorted(others)[1:]] if not ability.sets_roll else [face]
         d20 = D20((*d20.faces, face), min(kept) if d20.mode == "disadvantage" else max(kept), d20.mode)
+    if ability.rerolls == "with advantage":
+        faces = (d20.faces[-1], die(20, scene.rng))
+        d20 = D20((*d20.faces, faces[1]), max(faces), "advantage")
+    if ability.blocks:
+        rolled = once(ability.blocks, scene.rng)
+        scene.tell(ev.Rolled(scene.creatures[reaction.who], "less damage", rolled.total, (rolled,)))
+        scene.blocked = {reaction.who: (reaction.name, max(0, rolled.total))}
     if added := ability.adds_to_roll:
         extras += (ExtraDice(reaction.name, once(added.lstrip("+-"), scene.rng), -1 if added[0] == "-" else 1),)
     changed = replace(check, d20=d20, extras=extras, dc=None if check.dc is None else check.dc + _ac_given(ability))

@@ -165,12 +165,14 @@ def _as_a_bonus(fixed: Stat) -> Stat:
 
 
 class _Running:
-    __slots__ = ("actor", "may_have_hit", "options", "place", "roller", "scene", "use")
+    __slots__ = ("actor", "may_have_hit", "options", "place", "roller", "scene", "spared", "use")
 
     def __init__(self, scene: Scene, actor: Creature, use: Use, options: RollOptions) -> None:
         self.scene, self.actor, self.use, self.options = scene, actor, use, options
         self.roller = OutcomeRoller(scene, actor, use)
         self.may_have_hit, self.place = False, positions.Placement()
+        self.spared = 0
+        """How many of its user's side it has left out, or treated as `on_ally` says."""
 
     def _pending(self, outcome: HitOutcome, ability: Ability) -> PendingHit:
         actor, use = self.actor, self.use
@@ -332,6 +334,10 @@ class _Running:
         defence = hits.defence_of(target, against, use.occasions)
         if defence.edge or len(defence.parts) > 1:
             bonus = bonus.plus(*defence.mirrored)
+        if target.is_character and target.state == "up" and (source := target.profile.stats.source("can", "elude")):
+            has_an_edge = bonus.has("advantage") or self.options.mode == "advantage"
+            if has_an_edge and not target.profile.stats.source("no", "actions"):  # The two cancel.
+                bonus = bonus.plus(Modifier("attack", source=source, how="disadvantage"))
         return roll_check(
             bonus, (defence.total if dc is None else dc) + self._cover(against), self.scene.rng, self.options
         )
@@ -372,6 +378,13 @@ class _Running:
     def at(self, target: Creature | None) -> PendingHit | None:
         """What is to reach one target, if anything."""
         ability = self._version_for(target) if target else self.use.ability
+        if target and (ability.on_ally or ability.spares_allies) and target.side == self.actor.side:
+            self.spared += 1
+            if ability.on_ally and self.spared == 1:
+                ability = ability.on_ally
+            elif self.spared <= max(1, self.roller.amount("spared", ability.spares_allies or "99", None)):
+                self.scene.tell(Happened(target, "is spared"))
+                return None
         if target and target.health.dead and not ability.revives:
             self.scene.tell(Happened(target, "is dead, and unaffected"))
             return None

@@ -61,6 +61,8 @@ class Scene:
         """These two are as each Combatant has them."""
         self.later: list[tuple[str, PendingHit]] = []
         """Saves that have fallen due in the middle of a change, each with its target's id."""
+        self.blocked: Mapping[str, tuple[str, int]] = {}
+        """By a creature's id: a reaction to the damage that it is about to take, and how much of it that stops."""
         self.concentrating = ""
         """The id of one who is casting a spell, and does not have the effect that keeps it going yet."""
         self.doing: Action | None = None

@@ -148,11 +148,13 @@ class OutcomeRoller:
             every = tuple([once(whole, self._scene.rng) for _ in range(times[0])])
             extras = roll_extras(bonus, self._scene.rng) if bonus.has_dice else ()
             rolled = self._rolls[what, notation, times[0], place] = every, extras
-        outcomes, extras, altered = rolled[0][: times[1]], rolled[1], []
+        outcomes, extras, altered = rolled[0][: times[1]], rolled[1], list[str]()
         total = sum([outcome.total for outcome in outcomes])
         if not place and what.endswith("damage"):
             total = max(total, use.least_damage) + sum([extra.total for extra in extras])
         for boost in use.boosts if "d" in notation else ():
+            if boost.rerolls and what.endswith("damage"):
+                total += self._reroll(boost, notation, outcomes[0], altered)
             if boost.maximizes or boost.percent != 100:
                 total = (times[1] * dice.odds(notation).maximum if boost.maximizes else total) * boost.percent // 100
                 altered.append(boost.name)
@@ -163,6 +165,16 @@ class OutcomeRoller:
         if ("d" in notation or altered or extras or "condition" in more) and not self._actor.is_foe:
             self._scene.tell(Rolled(self._actor, what, total, outcomes, tuple(altered), bonus, extras, **more))
         return total
+
+    def _reroll(self, boost: Boost, notation: str, outcome: dice.Outcome, altered: list[str]) -> int:
+        """The lowest dice, if they are under the average. Returns what that adds. The boost is then spent."""
+        use, sides = self._use, int(re.findall("d([0-9]+)", notation)[0])
+        low = sorted(each.value for each in outcome.dice if 2 * each.value <= sides)[: max(1, use.values.get("mod", 1))]
+        again = [die(sides, self._scene.rng) for _ in low]
+        if low:
+            use.boosts = tuple(each for each in use.boosts if each is not boost)
+            altered.append(f"{boost.name} ({', '.join(f'{old} → {new}' for old, new in zip(low, again, strict=True))})")
+        return sum(again) - sum(low)
 
     def _damage(
         self, specs: tuple[DamageSpec, ...], target: Creature | None, rolls: int, critical: bool

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from rules.content.abilities import Ability
 from rules.engine.profile import remembered
 from rules.errors import RuleError
 from rules.games.fifth_edition.numbers import FifthNumbers, UsableFeature
@@ -34,30 +35,34 @@ class AttackOptions:
     """Of WORDS."""
     offhand: str = ""
     """The other light weapon, if it was named."""
-    features: list[str] = field(default_factory=list)
-    """Those used before the attack, or added to its first hit."""
+    features: list[tuple[str, str]] = field(default_factory=list)
+    """Those used before the attack, or added to a hit, each with its choice."""
     spell: tuple[KnownSpell, int | None] | None = None
     """One that is cast on its first hit, with its slot."""
     occasions: set[str] = field(default_factory=set)
 
 
 def is_automatic(feature: UsableFeature) -> bool:
-    """It is added to a hit unasked, since it costs nothing that lasts."""
+    """It is added to a hit unasked, since it costs nothing that lasts and leaves nothing to choose."""
     ability = feature.ability
-    return ability.when == "hit" and ability.takes == "nothing" and (not feature.pool or ability.per == "turn")
+    is_free = ability.takes == "nothing" and (not feature.pool or ability.per == "turn")
+    return ability.when == "hit" and is_free and not (ability.optional or ability.choices)
+
+
+def _is_stance(ability: Ability) -> bool:
+    moved = {modifier.to for each in ability.effects for modifier in each.modifiers}
+    is_quick = ability.takes in ("nothing", "bonus") and not (ability.targets or ability.when)
+    return is_quick and not moved.isdisjoint(("attack", "damage"))
 
 
 @remembered
-def optional_features(hero: FifthNumbers) -> list[str]:
-    """Those that a hit can be given, and the stances that cost nothing and change an attack."""
-
-    def is_stance(feature: UsableFeature) -> bool:
-        ability = feature.ability
-        moved = (modifier.to for each in ability.effects for modifier in each.modifiers)
-        return ability.takes == "nothing" and not ability.targets and not feature.pool and "attack" in moved
-
-    usable = hero.usable.items()
-    return [name for name, each in usable if is_stance(each) or (each.ability.when == "hit" and not is_automatic(each))]
+def optional_features(hero: FifthNumbers) -> dict[str, tuple[str, str]]:
+    """What a hit can be given, and the stances that change an attack: by label, a feature's name and its choice."""
+    found: dict[str, tuple[str, str]] = {}
+    for name, each in hero.usable.items():
+        if _is_stance(each.ability) or (each.ability.when == "hit" and not is_automatic(each)):
+            found |= {f"{name} ({c})" if c else name: (name, c) for c in each.ability.choices or [""]}
+    return found
 
 
 def smites(hero: FifthNumbers) -> dict[str, KnownSpell]:
@@ -80,7 +85,9 @@ def read_options(hero: FifthNumbers, text: str) -> AttackOptions:
         elif len(named) == 1 and named[0] in smites(hero):
             found.spell = smites(hero)[named[0]], int(number[:2]) if number.isdecimal() else None
         elif len(named) == 1:
-            found.features.append(named[0])
+            found.features.append(optional_features(hero)[named[0]])
+        elif named:
+            raise RuleError(f"Say which: {listing([each.lower() for each in named], 'or')}.")
         else:
             every = [*(each.lower() for each in (*optional_features(hero), *smites(hero))), *WORDS, "cover", "60 ft"]
             raise RuleError(f'"{part[:MAX_NAME]}" is not an option of {hero.sheet.name}\'s. They are {listing(every)}.')

@@ -11,30 +11,28 @@ from rules.content.entries import UNARMED
 from rules.content.formulas import mean
 from rules.content.modifiers import Modifier
 from rules.content.wares import Ware
-from rules.engine import budget, effects, positions, supplies
+from rules.engine import budget, effects, supplies
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
-from rules.engine.events import Activated, Attacked, AttacksLeft, Happened, Noted
+from rules.engine.events import Attacked, AttacksLeft, Happened
 from rules.engine.fight import Progress
 from rules.engine.profile import remembered
-from rules.engine.rolls import Check
-from rules.engine.run import require_alive, run, situations
+from rules.engine.run import require_alive, run
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
 from rules.engine.use import SIZES, Use
 from rules.errors import RuleError
-from rules.games.fifth_edition import casting, features, items
-from rules.games.fifth_edition.attack_options import MANEUVERS, AttackOptions, is_automatic, read_options
+from rules.games.fifth_edition import casting, features, triggered
+from rules.games.fifth_edition.attack_options import MANEUVERS, AttackOptions, read_options
 from rules.games.fifth_edition.features import FifthHero
+from rules.games.fifth_edition.hit_features import HitFeatures
 from rules.games.fifth_edition.numbers import FifthNumbers
 from rules.games.fifth_edition.rolls import CRITICAL
 from rules.games.fifth_edition.weapons import WeaponAttack, weapon_attack, wielded
 from rules.names import called
 
-_SNEAK, _EXTRA, _SAVAGE, _CLEAVE = "Sneak Attack", "light weapon's extra attack", "damage reroll", "Cleave"
+_EXTRA, _CLEAVE = "light weapon's extra attack", "Cleave"
 """Each is for once a turn."""
-_ANY_WEAPON = "Attack"
-"""The attacks that are left can be made with any weapon."""
 
 
 @remembered
@@ -100,111 +98,14 @@ def _occasions_against(hero: Creature, target: Creature | None) -> set[str]:
     return {*target.profile.types, *(name for name, holds in holding.items() if holds)}
 
 
-class Attacking:
+class Attacking(HitFeatures):
     """One command's attacks."""
 
-    def __init__(self, scene: Scene, hero: FifthHero, action: Action, options: AttackOptions) -> None:
-        self.scene, self._hero, self.action, self.options = scene, hero, action, options
-        self.is_counted = budget.is_counted(scene, hero, "action")
-        self._used: set[str] = set()
-
-    @property
-    def hero(self) -> FifthHero:
-        return self.scene.now(self._hero)
-
-    def has(self, name: str) -> bool:
-        """Whether something that is for once a turn is still there."""
-        return name not in self._used and not (self.is_counted and not budget.left(self.scene, self._hero, name))
-
-    def take(self, name: str) -> None:
-        self._used.add(name)
-        if self.is_counted:
-            budget.spend(self.scene, self._hero, name)
-
-    def _sneak_attack(self, attack: WeaponAttack, target: Creature | None, check: Check, use: Use) -> None:
-        profile = self.hero.profile
-        dice = profile.best("sneak attack dice")
-        if not (
-            dice
-            and self.has(_SNEAK)
-            and (profile.book.rules_of(attack.weapon).attribute or attack.weapon.hands == "ranged")
-        ):
-            return
-        has_an_ally = "sneak" in self.options.words or (
-            target and positions.has_an_ally_beside(self.scene, self.hero, target)
-        )
-        if check.d20.mode == "advantage" or (has_an_ally and check.d20.mode is None):
-            self.take(_SNEAK)
-            use.damage_bonus = use.damage_bonus.plus(Modifier("damage", source=_SNEAK, dice=f"+{dice}d6"))
-        elif check.d20.mode is None:
-            self.scene.tell(Noted(self.hero, f"No {_SNEAK}. If an ally is beside the target, add the option sneak."))
-
-    def _add(self, use: Use, rider: Use) -> None:
-        """Damage that needs no save joins the attack's own, so that a critical hit doubles it."""
-        ability = rider.ability
-        if not ability.against and ability.damage:
-            own = (each.but(type=each.type or use.ability.damage[0].type) for each in ability.damage)
-            use.ability, ability = use.ability.but(damage=(*use.ability.damage, *own)), ability.but(damage=())
-            use.values = rider.values
-        if ability.concentration or any(each.on_caster for each in ability.effects):
-            self._after.append(replace(rider, ability=ability))
-        elif ability.against or ability.effects or ability.pushes:
-            use.riders += (replace(rider, ability=ability),)
-
-    def _features(self, target: Creature | None, use: Use) -> None:
-        scene, hero = self.scene, self.hero
-        holding = (
-            use.occasions
-            | {*map(str.lower, hero.profile.conditions)}
-            | (situations(scene, hero, target) if target else set())
-        )
-        for name, feature in hero.profile.usable.items():
-            ability, cost = feature.ability, features.cost_of(feature)
-            is_wanted = ability.when == "hit" and (name in self.options.features or is_automatic(feature))
-            fits = (not ability.made or ability.made.split()[0] in holding) and holding.issuperset(ability.after)
-            is_limited = not is_automatic(feature) or feature.pool
-            if (
-                is_wanted
-                and fits
-                and (not is_limited or self.has(name))
-                and not (cost.per != "turn" and budget.lacking(scene, hero, name, cost))
-            ):
-                if is_limited:
-                    self.take(name)
-                if not is_automatic(feature):
-                    budget.pay(scene, hero, name, cost)
-                scene.tell(Activated(hero, "adds", name, None))
-                self._add(use, features.use_of(hero.profile, name))
-
-    def _smite(self, use: Use) -> None:
-        if not self.options.spell:
-            return
-        (known, slot), hero, self.options.spell = self.options.spell, self.hero, None
-        paid, name = casting.payment(self.scene, hero, known, slot), known.spell.name
-        self.scene.tell(Activated(hero, "casts", f"{name} (level {paid.level})", None))
-        casting.pay(self.scene, hero, name, budget.cost(known.spell.takes), paid)
-        self._add(use, casting.use_of(hero.profile, known.gain, name, paid.level, "", frozenset()))
-
-    def _with_hit(self, attack: WeaponAttack, plain: Use, target: Creature | None, check: Check) -> Use:
-        use, profile = replace(plain), self.hero.profile
-        if not use.ability.damage:
-            return use
-        first, *more = use.ability.damage
-        if "d" in first.dice and attack.weapon.is_item and profile.stats.can("reroll damage") and self.has(_SAVAGE):
-            self.take(_SAVAGE)
-            use.ability = use.ability.but(damage=(first.but(dice=f"{{{first.dice},{first.dice}}}kh1"), *more))
-        for rider in items.riders(profile, *find_weapon(profile, attack.name)[:2], check.d20.natural):
-            self._add(use, rider)
-        self._sneak_attack(attack, target, check, use)
-        self._features(target, use)
-        self._smite(use)
-        if (mastery := profile.book.powers.get(self._mastery(attack))) and target:
-            dc = Stat((Modifier("", use.dc or 0, "DC"),))
-            self._add(use, Use(attack.mastery, mastery, attack=dc, fixed=True))
-        return use
-
-    def _mastery(self, attack: WeaponAttack) -> str:
-        return "" if "no mastery" in self.options.words else attack.mastery
+    def __init__(
+        self, scene: Scene, hero: FifthHero, action: Action, options: AttackOptions, granted_by: str = ""
+    ) -> None:
+        super().__init__(scene, hero, options, granted_by)
+        self.action = action
 
     def swing(self, name: str, target: Creature | None, extra: bool = False, label: str = "") -> bool:
         """One attack. Returns whether it may have hit."""
@@ -217,23 +118,36 @@ class Attacking:
             use.ability = use.ability.but(
                 damage=(*use.ability.damage, typed.but(type=typed.type or use.ability.damage[0].type))
             )
-        mastery = hero.profile.book.properties.get(self._mastery(attack))
+        mastery = hero.profile.book.properties.get(self.mastery(attack))
         if mastery and mastery.grazes and (force := hero.profile.modifiers[attack.attribute]) > 0:
             grazing = OutcomeSpec().but(damage=(use.ability.damage[0].but(dice=str(force), extra=True),))
             use.ability = use.ability.but(on_miss=grazing)
-        use.when_it_hits, self._after = partial(self._with_hit, attack, use), list[Use]()
+        self.before_the_roll(attack, use, target, options)
+        use.when_it_hits = partial(self.on_hit, attack, find_weapon(hero.profile, attack.name)[:2], use)
         scene.tell(Attacked(hero, (target,) if target else (), f"{attack.name}{label}", (attack.to_hit.total,)))
         hit = run(scene, hero, use, [target] if target else [], options)
         supplies.shoot(scene, hero, attack.weapon.ammunition, hero.state == "up")
         effects.trigger(scene, hero, "attack")
-        for rider in self._after if target and scene.now(target).state != "dead" else ():
-            run(scene, self.hero, rider, [target] if target else [])
+        if target and scene.now(target).state != "dead":
+            self._follow_up(scene.now(target), hit)
         return hit
+
+    def _follow_up(self, target: Creature, hit: bool) -> None:
+        if not hit:
+            triggered.go_off(self.scene, self.hero, "miss", target)
+        for rider in self.afterwards:
+            if not rider.ability.series:
+                run(self.scene, self.hero, rider, [target])
+            elif not self._is_too_large(target):
+                self.maneuver(rider.ability.series[0], target)
+
+    def _is_too_large(self, target: Creature) -> bool:
+        return SIZES.index(target.profile.size) > SIZES.index(self.hero.profile.size) + 1
 
     def maneuver(self, name: str, target: Creature) -> None:
         """An unarmed strike that grapples or shoves. Its target may be one size larger at most."""
         profile, ability = self.hero.profile, self.hero.profile.book.powers[name]
-        if SIZES.index(target.profile.size) > SIZES.index(profile.size) + 1:
+        if self._is_too_large(target):
             raise RuleError(f"{target.name} is too large to {name}.")
         against = max(("str save", "dex save"), key=lambda key: target.profile.defence(key).total)
         dc = Stat((Modifier("", _plain_use(profile, UNARMED, None, frozenset(), False)[1].dc or 0, "DC"),))
@@ -258,11 +172,15 @@ class Attacking:
             elif self.swing(name, standing[0] if standing else None, extra) and standing[1:] and self._cleaves(name):
                 self.take(_CLEAVE)
                 self.swing(name, scene.now(standing[1]), True, f", with {_CLEAVE}")
+            second = self.hero.profile.stats.source("can", "attack a second target") if standing[1:] else ""
+            if second and weapon.is_item and self.has(second) and scene.now(standing[-1]).state == "up":
+                self.take(second)
+                self.swing(name, scene.now(standing[-1]), False, f", with {second}")
         return len(names)
 
     def _cleaves(self, name: str) -> bool:
         attack, use = _plain_use(self.hero.profile, name, self.action.grip, frozenset(), False)
-        mastery = self.hero.profile.book.properties.get(self._mastery(attack))
+        mastery = self.hero.profile.book.properties.get(self.mastery(attack))
         return bool(mastery and mastery.cleaves and "melee" in use.occasions and self.has(_CLEAVE))
 
 
@@ -285,11 +203,22 @@ def _nicks(hero: FifthNumbers, attack: WeaponAttack) -> bool:
     return attack.mastery in hero.book.properties and hero.book.properties[attack.mastery].nicks
 
 
+def _stances(hero: FifthHero, options: AttackOptions) -> list[str]:
+    """Those to take up before the attack: the ones asked for, and a free one that another option needs."""
+    usable, asked = hero.profile.usable, [name for name, _ in options.features]
+    needed = {need for name in asked for need in usable[name].ability.after}
+    asked += [name for name, each in usable.items() if name.lower() in needed and each.ability.takes == "nothing"]
+    return [name for name in dict.fromkeys(asked) if usable[name].ability.when != "hit" and not hero.effect(name)]
+
+
 def _obstacle(run_of: Attacking, cost: Ability, other_cost: Ability | None) -> Question | None:
     """Whatever the attack or its options cannot pay for, before any die is rolled."""
     scene, hero, action, options = run_of.scene, run_of.hero, run_of.action, run_of.options
     costs = [("", cost), *([("", other_cost)] if other_cost else [])]
-    costs += [(name, features.cost_of(hero.profile.usable[name])) for name in options.features]
+    costs += [(n, features.cost_of(hero.profile.usable[n])) for n, _ in options.features if not hero.effect(n)]
+    for name in _stances(hero, options):
+        if question := features.unmet(scene, hero, name, action):
+            return question
     for name, each in costs:
         if question := budget.obstacle(scene, hero, name, each, action):
             return question
@@ -332,9 +261,8 @@ def attack(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Crea
     ):
         return question
     budget.pay(scene, hero, "", cost)
-    for name in options.features:
-        if profile.usable[name].ability.when != "hit" and not hero.effect(name):
-            features.use_feature(scene, scene.now(hero), name, Action(kind="use"), ())
+    for name in _stances(hero, options):
+        features.use_feature(scene, scene.now(hero), name, Action(kind="use", overruled=True), ())
     scene.last_weapon, in_all = (
         main.name,
         1 if is_reaction or is_hastened else 0 if only_extra else max(main.attacks, done + 1),
@@ -346,7 +274,19 @@ def attack(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Crea
         attacking.series([other.name], targets, extra=not profile.stats.can("dual wield"))
     if attacking.is_counted and not is_reaction:
         scene.progress.pop(hero.id, None)
-        scene.progress |= {hero.id: Progress(weapon=_ANY_WEAPON, done=done)} if 0 < done < in_all else {}
+        scene.progress |= {hero.id: Progress(weapon=features.ANY_WEAPON, done=done)} if 0 < done < in_all else {}
     if done < in_all:
-        scene.tell(AttacksLeft(hero, (main.to_hit.total,) * (in_all - done)))
+        scene.tell(AttacksLeft(hero, (), in_all - done))
     return None
+
+
+def granted(
+    scene: Scene, hero: FifthHero, name: str, ability: Ability, action: Action, targets: Sequence[Creature]
+) -> None:
+    """The `series` of a feature or a spell that is paid for. `attack` is with its best weapon of the kind `made`."""
+    hero = scene.now(hero)
+    fitting = (each for each in ranked(hero.profile) if not ability.made or ability.made in each.occasions)
+    ready = [each.name for each in fitting if supplies.shots_left(hero, each.weapon.ammunition) != 0]
+    best = scene.last_weapon if scene.last_weapon in ready else ready[0]
+    attacking = Attacking(scene, hero, action, read_options(hero.profile, action.options), name)
+    attacking.series([best if each == "attack" else each for each in ability.series], targets)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rules.content.abilities import Ability, Boost
 from rules.content.entries import Spell
-from rules.engine import budget, choosing, effects
+from rules.engine import budget, choosing, effects, health
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Activated, Noted
@@ -16,7 +16,7 @@ from rules.engine.run import check_targets, meant, require_alive, run
 from rules.engine.scene import Scene
 from rules.engine.use import Use
 from rules.errors import RuleError
-from rules.games.fifth_edition import features
+from rules.games.fifth_edition import features, metamagic
 from rules.games.fifth_edition.features import FifthHero
 from rules.games.fifth_edition.gains import Gain
 from rules.games.fifth_edition.numbers import FifthNumbers
@@ -91,14 +91,22 @@ def payment(scene: Scene, hero: FifthHero, known: KnownSpell, level: int | None)
 
 def at_level(hero: FifthNumbers, spell: Spell, level: int, choice: str = "") -> Ability:
     """A cantrip grows with the character's level, and any other spell with its slot's."""
-    return spell.at(level if spell.tier else hero.sheet.level, spell.tier, choice)
+    altered = hero.altered(spell, spell.name, spell.school)
+    return altered.at(level if spell.tier else hero.sheet.level, spell.tier, choice)
 
 
 @remembered
-def use_of(hero: FifthNumbers, gain: Gain, name: str, level: int, choice: str, occasions: frozenset[str]) -> Use:
-    """`occasions` are those of a target, or that the player claims."""
+def use_of(
+    hero: FifthNumbers, gain: Gain, name: str, level: int, choice: str, occasions: frozenset[str], new_type: str = ""
+) -> Use:
+    """`occasions` are those of a target, or that the player claims. `new_type` is for transmuted damage."""
     spell = hero.sheet.gained.entry("spells", name)
     ability, owner = at_level(hero, spell, level, choice), gain.origin.class_name.lower()
+    if new_type:
+        swapped = {kind for each in hero.book.metamagic.values() for kind in each.swaps}
+        ability = ability.but(damage=tuple(e.but(type=new_type) if e.type in swapped else e for e in ability.damage))
+    if not spell.tier and ability.against and hero.stats.can("graze by cantrip"):
+        ability = ability.but(damage=tuple(each.but(on_miss="half") for each in ability.damage))
     kinds = ("spells", spell.school, *spell.descriptors, *(each.type for each in ability.damage))
     made = frozenset((*kinds, hero.type, *(ability.made or "").split()[:1]))
     own = made | occasions | {name.lower(), *([f"{owner} cantrips"] if not spell.tier else [])}
@@ -117,6 +125,7 @@ def use_of(hero: FifthNumbers, gain: Gain, name: str, level: int, choice: str, o
         tier=level,
         values=hero.sheet.values(gain) | {"mod": hero.modifiers[hero.sheet.spellcasting.attribute_of(gain)]},
         dc=dc.total,
+        riders=(Use(name, ability.rider, level, dc, True),) if ability.rider else (),
     )
 
 
@@ -137,21 +146,6 @@ def pay(scene: Scene, hero: FifthHero, name: str, cost: Ability, paid: Payment) 
     budget.pay(scene, hero, name, budget.cost(cost.takes, paid.pool))
     if paid.is_slot and budget.is_counted(scene, hero, "action"):
         budget.spend(scene, hero, _ONE_SLOT)
-
-
-def metamagic(hero: FifthNumbers) -> dict[str, Boost]:
-    """Those that it knows, by the name of their feature."""
-    return {name: boost for name, boost in hero.book.metamagic.items() if name in hero.usable}
-
-
-@remembered
-def _boosts(hero: FifthNumbers, text: str) -> tuple[Boost, ...]:
-    known = metamagic(hero)
-    typed = [word for word in re.split(r"[\s,;+]+", fold(text)) if word not in ("", "and", "spell", _RITUAL)]
-    if typed and not known:
-        raise RuleError(f"{hero.sheet.name} knows no metamagic. Leave it out.")
-    index = Index(f"metamagic of {hero.sheet.name}", known, {name.split()[0]: name for name in known})
-    return tuple(known[name] for name in dict.fromkeys(index.find(word).name for word in typed))
 
 
 def _aim_again(
@@ -194,45 +188,96 @@ def is_repeatable(hero: Creature, spell: Spell) -> bool:
     return bool(spell.repeats) and any(each.stem == spell.name and each.source == hero.id for each in hero.effects)
 
 
-def cast(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Creature]) -> Question | None:
-    """`slot:0`, or the choice `ritual`, casts a ritual."""
-    profile = hero.profile
-    known, is_prepared = find_spell(profile, action.name)
+def _with_more_healing(hero: FifthNumbers, use: Use, paid: Payment) -> Use:
+    if not use.ability.heals:
+        return use
+    if paid.is_slot and (more := hero.best("slot healing")):
+        use = replace(use, ability=use.ability.but(heals=f"{use.ability.heals}+{more + paid.level}"))
+    source = hero.stats.source("can", "heal others fully")
+    return replace(use, boosts=(*use.boosts, Boost(name=source, maximizes=True))) if source else use
+
+
+def _heal_the_healer(scene: Scene, hero: FifthHero, paid: Payment, targets: Sequence[Creature]) -> None:
+    has_healed = any(each.id != hero.id and scene.now(each).hp > each.hp for each in targets)
+    for each in hero.profile.stats.on("own healing") if has_healed and paid.is_slot and hero.hp < hero.max_hp else ():
+        scene.tell(Activated(hero, "uses", each.source, None))
+        health.heal(scene, hero, each.amount + paid.level)
+
+
+def _spells_of(hero: FifthNumbers, name: str) -> dict[str, Spell]:
+    """Those that a feature `casts`: one, a class's, or those that a subclass has prepared."""
+    casts, highest = hero.usable[name].ability.casts, hero.usable[name].ability.at_tier or TOP_SLOT
+    if spell := hero.sheet.gained.entry("spells", casts):
+        return {spell.name: spell}
+    every = [each.spell for each in hero.sheet.spellcasting.known if each.gain.origin.source == casts]
+    if casts in hero.book.classes.entries:
+        every = [each for each in hero.book.spells.values() if casts in each.classes]
+    fitting = (each for each in every if 0 < each.tier <= highest and each.takes != "reaction")
+    return {each.name: each for each in sorted(fitting, key=lambda each: (-each.tier, each.name))}
+
+
+def cast_by_feature(
+    scene: Scene, hero: FifthHero, name: str, action: Action, targets: Sequence[Creature]
+) -> Question | None:
+    """The feature pays in place of a slot. Where it has several spells, the first choice is the spell."""
+    feature, spells, rest = hero.profile.usable[name], _spells_of(hero.profile, name), action
+    if feature.ability.casts in spells:
+        spell = spells[feature.ability.casts]
+    elif not action.choices:
+        return Question(about="choice", text=f"{name}: which spell?", action=action, answers=tuple(spells))
+    else:
+        spell, rest = Index(f"spell for {name}", spells).find(action.choices[0]), action.but(choices=action.choices[1:])
+    known = KnownSpell(spell, hero.profile.sheet.spellcasting.attribute_of(feature.gain), feature.gain)
+    paid = Payment(
+        feature.ability.at_tier or spell.tier if feature.ability.casts in spells else spell.tier, feature.pool
+    )
+    question = cast(scene, hero, rest, targets if spell.targets else (), (known, paid))
+    return question and question.but(action=action)
+
+
+def cast(
+    scene: Scene,
+    hero: FifthHero,
+    action: Action,
+    targets: Sequence[Creature],
+    given: tuple[KnownSpell, Payment] | None = None,
+) -> Question | None:
+    """`slot:0`, or the choice `ritual`, casts a ritual. A feature's spell is `given`, with what pays for it."""
+    profile, as_asked = hero.profile, action
+    known, is_prepared = (given[0], True) if given else find_spell(profile, action.name)
     spell, asked = known.spell, fold(" ".join((*action.choices, action.metamagic))).split()
-    if action.tier is None and is_repeatable(hero, spell):
+    if action.tier is None and not given and is_repeatable(hero, spell):
         return _aim_again(scene, hero, known, action, targets)
     is_ritual = bool(spell.tier) and (action.tier == 0 or _RITUAL in asked or not is_prepared)
     if is_ritual and not spell.ritual:
         raise RuleError(f"{spell.name} is not a ritual, and takes a slot of level {spell.tier} or higher.")
     if is_ritual and hero.id in scene.places and not action.overruled:
         return Question(about="overrule", text="A ritual takes ten minutes, and this is a fight.", action=action)
-    if spell.is_slow and budget.is_counted(scene, hero, "action") and not action.overruled:
+    if spell.is_slow and not given and budget.is_counted(scene, hero, "action") and not action.overruled:
         text = f"{spell.name} takes {spell.casting_time} to cast, and this is a fight."
         return Question(about="overrule", text=text, action=action)
     if spell.revives and (living := [each.name for each in targets if not each.health.dead]):
         raise RuleError(f"{spell.name} is for the dead, and {living[0]} is alive.")
-    action = action.but(choices=tuple(each for each in action.choices if fold(each) != _RITUAL))
-    paid, boosts = (
-        Payment(spell.tier) if is_ritual else payment(scene, hero, known, action.tier),
-        _boosts(profile, action.metamagic),
-    )
+    kept = (each for each in action.choices if fold(each) != _RITUAL and not each.startswith(metamagic.TO))
+    action, boosts = action.but(choices=tuple(kept)), metamagic.typed(profile, action.metamagic)
+    paid = given[1] if given else Payment(spell.tier) if is_ritual else payment(scene, hero, known, action.tier)
+    for boost in boosts:
+        if not metamagic.fits(boost, at_level(profile, spell, paid.level), at_level(profile, spell, paid.level + 1)):
+            raise RuleError(f"{boost.name} changes nothing in {spell.name}. Leave it out.")
     level = paid.level + sum(each.tiers for each in boosts) * bool(spell.tier)
     choice = features.chosen(
         spell.name, use_of(profile, known.gain, spell.name, level, "", frozenset()).ability, action
     )
     if isinstance(choice, Question):
-        return choice
-    use = use_of(profile, known.gain, spell.name, level, choice, action.roll_options.occasions)
-    ability = use.ability
-    if any(each.hinders for each in boosts):
-        ability = ability.but(hard_for=(*ability.hard_for, *(each.id for each in targets[:1])))
-    if any(each.spares for each in boosts):
-        targets = [each for each in targets if each.side != hero.side]
+        return choice.but(action=as_asked)
+    if isinstance(new_type := metamagic.new_type(boosts, as_asked), Question):
+        return new_type
+    use = use_of(profile, known.gain, spell.name, level, choice, action.roll_options.occasions, new_type)
+    ability = metamagic.applied(use.ability, boosts, targets)
     ready = choosing.choose(scene, hero, replace(use, ability=ability, boosts=boosts), action, targets)
     if isinstance(ready, Question):
         return ready
-    use = ready
-    cost = budget.cost("bonus" if any(each.quickens for each in boosts) else ability.takes)
+    use, cost, action = _with_more_healing(profile, ready, paid), budget.cost(ability.takes), as_asked
     check_targets(spell.name, ability, hero, targets)
     require_alive(() if ability.revives else targets)
     effects.require_able(hero, "casting", occasions=profile.learned)
@@ -249,7 +294,9 @@ def cast(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Creatu
         if extra:
             budget.pay(scene, hero, "metamagic", extra)
     notes = [
-        "" if ability.damage or ability.heals or any(each.modifiers for each in ability.effects) else spell.summary,
+        ""
+        if ability.damage or ability.heals or ability.series or any(each.modifiers for each in ability.effects)
+        else spell.summary,
         f"The {ability.against.capitalize()} is against DC {use.dc}."
         if ability.against and use.fixed and not targets
         else "",
@@ -260,6 +307,8 @@ def cast(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Creatu
     scene.events += [Noted(hero, each) for each in notes if each]
     aimed = targets if ability.revives else meant(ability, hero, targets)
     run(scene, scene.now(hero), use, aimed if hero.state == "up" else (), action.roll_options)
+    if ability.heals:
+        _heal_the_healer(scene, scene.now(hero), paid, targets)
     if ability.against in profile.words.attacked:
         effects.trigger(scene, hero, "attack")
     return None

@@ -1,7 +1,7 @@
 """A 5e character in play."""
 
 from collections.abc import Iterable, Sequence
-from typing import Self
+from typing import Self, cast
 
 from propcache.api import cached_property
 
@@ -16,15 +16,21 @@ from rules.engine.actions import Action, Offer, Question, Toggle
 from rules.engine.creature import Creature
 from rules.engine.events import Activated, Rested
 from rules.engine.outcomes import HitOutcome, PendingHit
+from rules.engine.run import require_alive
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
+from rules.engine.use import Use
 from rules.errors import RuleError
-from rules.games.fifth_edition import attacking, casting, companions, features, item_powers, items, menus
-from rules.games.fifth_edition.attack_options import MANEUVERS, read_options
+from rules.games.fifth_edition import attacking, casting, companions, features, item_powers, items, menus, triggered
+from rules.games.fifth_edition.attack_options import MANEUVERS
+from rules.games.fifth_edition.features import FifthHero
 from rules.games.fifth_edition.numbers import FifthNumbers
 from rules.games.fifth_edition.rolls import evaded
 from rules.names import fold
 from rules.scores.attributes import Attribute
+
+_INCAPACITY = "incapacity"
+"""The occasion that holds while it cannot act."""
 
 
 class FifthCharacter(FifthNumbers):
@@ -46,23 +52,36 @@ class FifthCharacter(FifthNumbers):
         if action.kind in ("check", "cast") and not self.book.skills.get(action.name):
             name = next((each for each in self.usable if fold(each) == fold(action.name)), None)
         if name:
-            use = self._attack_with if self.usable[name].ability.series else features.use_feature
+            ability = self.usable[name].ability
+            use = casting.cast_by_feature if ability.casts else features.use_feature
+            use = self._attack_with if ability.series and not ability.when else use
             return use(scene, actor, name, action, targets)
         if action.kind == "cast":
-            return casting.cast(scene, actor, action, targets)
+            return self._cast(scene, actor, action, targets)
         return super().perform(scene, actor, action, targets)
 
+    def _cast(self, scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Creature]) -> Question | None:
+        """A spell with a `series`, as True Strike has, is cast on its caster, who then attacks."""
+        spell = casting.find_spell(self, action.name)[0].spell
+        if not spell.series:
+            return casting.cast(scene, hero, action, targets)
+        require_alive(targets)
+        if not (question := casting.cast(scene, hero, action, ())):
+            attacking.granted(scene, hero, spell.name, spell, action, targets)
+        return question
+
     def _attack_with(
-        self, scene: Scene, hero: features.FifthHero, name: str, action: Action, targets: Sequence[Creature]
+        self, scene: Scene, hero: FifthHero, name: str, action: Action, targets: Sequence[Creature]
     ) -> Question | None:
         """A feature whose `series` names weapons, as Flurry of Blows does."""
         cost = features.cost_of(self.usable[name])
         effects.require_able(hero, "attacks")
-        if question := budget.obstacle(scene, hero, name, cost, action):
+        require_alive(targets)
+        if question := features.unmet(scene, hero, name, action) or budget.obstacle(scene, hero, name, cost, action):
             return question
         scene.tell(Activated(hero, "uses", name, None))
         budget.pay(scene, hero, name, cost)
-        attacking.Attacking(scene, hero, action, read_options(self, action.options)).series(cost.series, targets)
+        attacking.granted(scene, hero, name, cost, action, targets)
         return None
 
     @property
@@ -72,6 +91,24 @@ class FifthCharacter(FifthNumbers):
         best = next(each for each in attacking.ranked(self) if "melee" in each.occasions)
         reach = 10 if self.book.rules_of(best.weapon).reaches else 5
         return Action(kind="attack", name=best.name, options="opportunity"), reach
+
+    @cached_property
+    def triggers(self) -> dict[str, list[Use]]:
+        found: dict[str, list[Use]] = {}
+        for name, feature in self.usable.items():
+            if (when := feature.ability.when) and when != "hit" and self._keeps(feature.gain):
+                found.setdefault(when, []).append(features.use_of(self, name))
+        return found
+
+    def react(self, scene: Scene, creature: Creature, when: str, other: Creature) -> None:
+        triggered.go_off(scene, cast(FifthHero, creature), when, other)
+
+    def endures(self, scene: Scene, creature: Creature, damage: int, outcome: HitOutcome) -> int:
+        return triggered.endure(scene, cast(FifthHero, creature), damage, outcome)
+
+    @cached_property
+    def aura(self) -> Sequence[Modifier]:
+        return [each for gain in self.sheet.features if gain.feature.aura for each in self._of_feature(gain)]
 
     def offers(self, chosen: Action | None = None) -> dict[str, Offer]:
         return (
@@ -91,7 +128,10 @@ class FifthCharacter(FifthNumbers):
         found: dict[str, Ability] = {e.spell.name: e.spell for e in self.sheet.spellcasting.known if e.spell.answers}
         for name, feature in self.usable.items():
             if (ability := features.cost_of(feature)).answers:
-                found[name] = ability.but(adds_to_roll=filled(ability.adds_to_roll, self.sheet.values(feature.gain)))
+                values = self.sheet.values(feature.gain)
+                found[name] = ability.but(
+                    adds_to_roll=filled(ability.adds_to_roll, values), blocks=filled(ability.blocks, values)
+                )
         return found
 
     def summoned(self, monster: Monster, effect: Effect) -> Monster:
@@ -105,11 +145,13 @@ class FifthCharacter(FifthNumbers):
         """With what changes the d20 itself, as a halfling's luck does."""
         is_trained = "checks" in targets and any(part.source == "proficiency" for part in base)
         tricks = ("reroll ones", "take ten") if is_trained else ("reroll ones",)
+        if self.stats.source("no", "actions"):
+            occasions = {*occasions, _INCAPACITY}
         return super().roll(key, *targets, *tricks, base=base, occasions=occasions)
 
     @property
     def death_save(self) -> Stat:
-        return self.stats.of("death saves", "saves", "reroll ones")
+        return self.stats.of("death saves", "saves", "reroll ones", occasions=[_INCAPACITY])
 
     def evades(self, pending: PendingHit, outcome: HitOutcome) -> HitOutcome | None:
         return evaded(self, pending, outcome)
@@ -126,7 +168,8 @@ class FifthCharacter(FifthNumbers):
         if kind == "respite":
             scene.put(hero := hero.but(hero.health.but(hit_dice_spent=0)))
             super().recover(scene, hero, kind, None)
-            return items.at_dawn(scene, hero)
+            items.at_dawn(scene, hero)
+            return triggered.go_off(scene, scene.now(hero), "long rest", hero)
         scene.tell(Rested(hero, hero, "takes a short rest"))
         wanted = 1 if hit_dice is None else hit_dice
         for sides in self.sheet.hit_dice:
@@ -136,4 +179,4 @@ class FifthCharacter(FifthNumbers):
                 spent = before.hit_dice_left - scene.now(hero).hit_dice_left
                 budget.spend(scene, hero, f"d{sides}", spent)
                 wanted -= spent
-        return None
+        return triggered.go_off(scene, scene.now(hero), "short rest", hero)

@@ -1,21 +1,41 @@
 """Using a feature of a class, a species or a feat. What it does is its `use`, in the book's data."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from rules.content.abilities import Ability
-from rules.engine import budget, choosing, effects
+from rules.engine import budget, choosing, effects, hits
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
-from rules.engine.events import Activated, Noted
-from rules.engine.run import check_targets, meant, run
+from rules.engine.events import Activated, AttacksLeft, Noted
+from rules.engine.fight import Progress
+from rules.engine.outcomes import HitOutcome, PendingHit
+from rules.engine.run import check_targets, meant, require_alive, run
 from rules.engine.scene import Scene
 from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.games.fifth_edition.numbers import FifthNumbers, UsableFeature
 from rules.games.fifth_edition.rolls import CRITICAL
-from rules.names import Index, called
+from rules.games.fifth_edition.spellcasting import PACT_SLOT
+from rules.names import Index, called, listing
 
 FifthHero = Creature[FifthNumbers]
+ANY_WEAPON = "Attack"
+"""The attacks that are left of an Attack action can be made with any weapon."""
+NO_FIGHT = "no fight"
+_ANY_SLOT = "any slot"
+"""As a `pool`: the lowest spell slot that is left."""
+_TOP_RECOVERED = 5
+_NEEDS = {
+    NO_FIGHT: "is not for a fight",
+    "no heavy armor": "does not work in heavy armor",
+    "no armor or shield": "does not work in armor or with a shield",
+    "no reaction": "follows a reaction, and none has been used",
+    "no movement": "is for a turn in which you have not moved",
+    "the first round": "is for the first round of a fight",
+}
 
 
 def feature_named(hero: FifthNumbers, text: str) -> str | None:
@@ -30,8 +50,24 @@ def cost_of(feature: UsableFeature) -> Ability:
 
 def is_applied(ability: Ability) -> bool:
     numbers = ability.damage or ability.heals or ability.temporary_hp or ability.restores or ability.pushes
-    brings = ability.summons or ability.summons_stay
+    brings = ability.summons or ability.summons_stay or ability.casts or ability.shares or ability.recovers_slots
     return bool(numbers or ability.effects or ability.ends or ability.series or brings or ability.choices)
+
+
+def holding(scene: Scene, hero: FifthHero) -> set[str]:
+    """What is true of it, in the words of a feature's `after`."""
+    profile, is_fighting = hero.profile, hero.id in scene.places
+    facts = {
+        NO_FIGHT: not (is_fighting or (scene.fighting and not scene.fight)),
+        "no heavy armor": "heavy armor" not in profile.wearing,
+        "no armor or shield": not profile.wearing,
+        "no movement": not scene.spent.get(hero.id, {}).get("feet"),
+        "the first round": not (is_fighting and scene.require_fight().round > 1),
+        "no reaction": not (is_fighting and budget.left(scene, hero, "reaction")),
+        "bloodied": 2 * hero.hp <= hero.max_hp,
+    }
+    emptied = (f"no {name.lower()}" for name in hero.health.spent if not budget.left(scene, hero, name))
+    return {*map(str.lower, profile.conditions), *emptied, *(name for name, holds in facts.items() if holds)}
 
 
 def chosen(name: str, ability: Ability, action: Action) -> str | Question:
@@ -44,9 +80,9 @@ def chosen(name: str, ability: Ability, action: Action) -> str | Question:
 
 
 def use_of(hero: FifthNumbers, name: str, choice: str = "") -> Use:
-    gain, ability, _ = hero.usable[name]
-    if choice and gain.feature.use:
-        ability = gain.feature.use.at(gain.origin.level, 1, choice)
+    gain, ability, _, own_name = hero.usable[name]
+    if choice:
+        ability = hero.ability_of(gain, own_name, choice)
     is_attack, dc = ability.against in hero.words.attacked, hero.feature_dc(gain)
     return Use(
         name,
@@ -63,6 +99,55 @@ def use_of(hero: FifthNumbers, name: str, choice: str = "") -> Use:
     )
 
 
+def _price(scene: Scene, hero: FifthHero, feature: UsableFeature, ability: Ability) -> Ability:
+    """`ability` is the feature's with a choice made, which may be paid from another pool."""
+    pool = feature.pool if ability.pool == feature.ability.pool else ability.pool
+    if pool == _ANY_SLOT:
+        slots = [name for name in hero.profile.pools if name.startswith("slot ") or name == PACT_SLOT]
+        pool = next((name for name in slots if budget.left(scene, hero, name)), slots[0] if slots else PACT_SLOT)
+    return ability.but(pool=pool)
+
+
+def _why_useless(scene: Scene, hero: FifthHero, ability: Ability, pool: str) -> str:
+    """For one that pays from a pool which it lacks, or that only brings back what is not spent."""
+    pools = hero.profile.pools
+    if pool and pool not in pools:
+        return f"has no {pool}"
+    regained = [name for name in ability.restores if name not in (*budget.TURN, "dash")]
+    is_full = all(name not in pools or budget.left(scene, hero, name) == pools[name].most for name in regained)
+    if regained and is_full and not (ability.heals and hero.hp < hero.max_hp):
+        return f"has spent no {listing(regained, 'or')}"
+    return ""
+
+
+def _slot_sets(spent: Counter[int], levels: int) -> Iterator[tuple[int, ...]]:
+    """Each set of spent slots that fits in so many levels, the highest slots first."""
+    for level in sorted((each for each in +spent if each <= levels), reverse=True):
+        lower = Counter({each: number - (each == level) for each, number in spent.items() if each <= level})
+        yield from ((level, *rest) for rest in _slot_sets(lower, levels - level))
+    yield ()
+
+
+def _recovering(scene: Scene, hero: FifthHero, use: Use, action: Action) -> Use | Question:
+    """It asks which slots, if there is more than one way to get the most back."""
+    gain, spent = hero.profile.usable[use.name].gain, hero.health.spent
+    levels = hero.profile.sheet.worked_out(use.ability.recovers_slots or "0", gain)
+    sets = list(_slot_sets(Counter({n: spent.get(f"slot {n}", 0) for n in range(1, _TOP_RECOVERED + 1)}), levels))[:-1]
+    if not sets:
+        raise RuleError(f"{hero.name} has spent no slot that {use.name} can bring back, so it was not used.")
+    most = max(map(sum, sets))
+    best = [each for each in sets if sum(each) == most]
+    typed = tuple(sorted(map(int, re.findall("[0-9]", " ".join(action.choices))), reverse=True))
+    if not action.choices and best[1:]:
+        answers = tuple(" + ".join(f"level {level}" for level in each) for each in best)
+        return Question(about="choice", text=f"{use.name}: which slots?", action=action, answers=answers)
+    if action.choices and typed not in sets:
+        example = " ".join(map(str, best[0]))
+        raise RuleError(f"{use.name} brings back spent slots of {levels} levels in all, as in choice:{example}")
+    restores = {f"slot {level}": str(number) for level, number in Counter(typed or best[0]).items()}
+    return replace(use, ability=use.ability.but(restores=restores))
+
+
 def _amount(scene: Scene, hero: FifthHero, name: str, action: Action, targets: Sequence[Creature]) -> int:
     """For one that costs as much as its user likes: the number typed, or else what its target lacks."""
     typed, patient = "".join(action.choices[-1:]).strip(), (targets or [hero])[0]
@@ -77,38 +162,99 @@ def _amount(scene: Scene, hero: FifthHero, name: str, action: Action, targets: S
     )
 
 
+def _shared_out(hero: FifthHero, use: Use, targets: Sequence[Creature]) -> Counter[str]:
+    """By id. Each point goes to whoever has the fewest."""
+    given = Counter[str]()
+    for _ in range(hero.profile.sheet.worked_out(use.ability.shares or "0", hero.profile.usable[use.name].gain)):
+        if needy := [each for each in targets if each.state != "dead" and each.hp + given[each.id] < each.max_hp // 2]:
+            given[min(needy, key=lambda each: each.hp + given[each.id]).id] += 1
+    if not given:
+        raise RuleError(f"Nobody there is under half their hit points, so {use.name} was not used.")
+    return given
+
+
+def _prepared(scene: Scene, hero: FifthHero, name: str, action: Action, targets: Sequence[Creature]) -> Use | Question:
+    """With its choice made. Only choices that would do something and can be paid for are offered."""
+    profile, feature = hero.profile, hero.profile.usable[name]
+    ability = feature.ability
+    if not ability.costs and feature.pool and not called("".join(action.choices) or "0", ability.choices):
+        amount = _amount(scene, hero, name, action, targets)
+        return replace(use_of(profile, name), skill=amount, ability=ability.but(costs=amount))
+
+    def is_open(choice: str) -> bool:
+        price = _price(scene, hero, feature, use_of(profile, name, choice).ability)
+        return not (_why_useless(scene, hero, price, price.pool) or budget.lacking(scene, hero, name, price))
+
+    choice = chosen(name, ability, action)
+    if isinstance(choice, Question):
+        if not (answers := tuple(filter(is_open, choice.answers))) and not ability.targets:
+            raise RuleError(f"{name} has nothing to give now that {hero.name} lacks and can pay for.")
+        return choice.but(answers=answers or choice.answers)
+    use = use_of(profile, name, choice)
+    if ability.recovers_slots:
+        return _recovering(scene, hero, use, action)
+    return choosing.choose(scene, hero, use, action, targets)
+
+
+def unmet(scene: Scene, hero: FifthHero, name: str, action: Action) -> Question | None:
+    """If what it needs does not hold."""
+    now = holding(scene, hero)
+    for need in (each for each in hero.profile.usable[name].ability.after if each not in now and not action.overruled):
+        return Question(
+            about="overrule", text=f"{name} {_NEEDS.get(need, f'is for when you have {need}')}.", action=action
+        )
+    return None
+
+
+def _count_an_attack(scene: Scene, hero: FifthHero, done: int) -> None:
+    """The rest of the Attack action stays open."""
+    left = hero.profile.best("extra attacks") - done
+    scene.progress.pop(hero.id, None)
+    if left > 0:
+        scene.progress[hero.id] = Progress(weapon=ANY_WEAPON, done=done + 1)
+        scene.tell(AttacksLeft(hero, (), left))
+
+
 def use_feature(
     scene: Scene, hero: FifthHero, name: str, action: Action, targets: Sequence[Creature]
 ) -> Question | None:
     """One that the bot cannot apply is paid for, and its line is shown."""
     feature = hero.profile.usable[name]
-    changes_a_roll = feature.ability.adds_to_roll or feature.ability.rerolls or feature.ability.sets_roll
+    own = feature.ability
+    changes_a_roll = own.adds_to_roll or own.rerolls or own.sets_roll or own.blocks
     if changes_a_roll and not action.answering:
         raise RuleError(f"{name} is a button, on the reply to a roll that it can change.")
-    is_an_amount = (
-        not feature.ability.costs and feature.pool and "".join(action.choices).strip() not in feature.ability.choices
-    )
-    choice = "" if is_an_amount else chosen(name, feature.ability, action)
-    if isinstance(choice, Question):
-        return choice
-    use = choosing.choose(scene, hero, use_of(hero.profile, name, choice), action, targets)
+    if own.when == "hit":
+        raise RuleError(f"{name} follows a hit. If it costs anything, pick it among the options of an attack.")
+    if own.when:
+        raise RuleError(f"{name} works by itself, so there is nothing to use.")
+    use = unmet(scene, hero, name, action) or _prepared(scene, hero, name, action, targets)
     if isinstance(use, Question):
         return use
-    ability, cost = use.ability, cost_of(feature._replace(ability=use.ability))
-    if is_an_amount:
-        use.skill = _amount(scene, hero, name, action, targets)
-        cost = cost.but(costs=use.skill)
+    ability, cost = use.ability, _price(scene, hero, feature, use.ability)
+    if reason := _why_useless(scene, hero, ability, cost.pool):
+        raise RuleError(f"{hero.name} {reason}, so {name} was not used.")
     if is_applied(ability):
         check_targets(name, ability, hero, () if ability.allies else targets)
+        require_alive(() if ability.revives else targets)
     if ability.others_only and ability.harmless and all(each.id == hero.id for each in targets):
         raise RuleError(f"{name} is for somebody else. Name them as the target.")
-    effects.require_able(hero)
+    shares = _shared_out(hero, use, targets or [hero]) if ability.shares else {}
+    is_an_attack = ability.gives_up == "an attack" and budget.is_counted(scene, hero, "action")
+    done = scene.progress[hero.id].done if is_an_attack and hero.id in scene.progress else 0
+    cost = cost.but(takes="nothing") if done else cost
+    if not (changes_a_roll and ability.takes == "nothing"):  # Even the stunned can try a save again.
+        effects.require_able(hero)
     if question := budget.obstacle(scene, hero, name, cost, action):
         return question
     scene.tell(Activated(hero, "uses", use.effect_name, None))
     budget.pay(scene, hero, name, cost)
     if not (is_applied(ability) or changes_a_roll) or ability.by_hand:
         scene.tell(Noted(hero, f"For the table: {ability.by_hand or feature.gain.feature.summary}"))
-    if is_applied(ability) or ability.lasts:
+    for key, amount in shares.items():
+        hits.deliver(scene, scene.creatures[key], PendingHit(name, HitOutcome(heals=amount), hero.id, True))
+    if not shares and (is_applied(ability) or ability.lasts):
         run(scene, scene.now(hero), use, meant(ability, hero, targets), action.roll_options)
+    if is_an_attack:
+        _count_an_attack(scene, hero, done)
     return None

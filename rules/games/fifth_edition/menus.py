@@ -2,15 +2,17 @@
 
 from contextlib import suppress
 
+from rules.content.abilities import Ability
 from rules.content.entries import UNARMED
+from rules.content.formulas import filled, mean
 from rules.engine import choosing
 from rules.engine.actions import EDGES, Action, Offer, Toggle
 from rules.engine.profile import remembered
 from rules.errors import RuleError
-from rules.games.fifth_edition import casting, features
+from rules.games.fifth_edition import casting, features, metamagic
 from rules.games.fifth_edition.attack_options import MANEUVERS, WORDS, optional_features, smites
 from rules.games.fifth_edition.attacking import other_light_weapon, ranked
-from rules.games.fifth_edition.numbers import FifthNumbers
+from rules.games.fifth_edition.numbers import FifthNumbers, UsableFeature
 
 _TAKES = {"bonus": "bonus action", "reaction": "reaction"}
 _IN_A_FIGHT = ("action", "bonus action", "reaction")
@@ -25,9 +27,49 @@ def _level(tier: int) -> str:
     return f"level {tier}" if tier else "cantrip"
 
 
+def _summary(feature: UsableFeature) -> str:
+    return feature.ability.note or feature.gain.feature.summary
+
+
+def _is_for_the_panel(hero: FifthNumbers, name: str) -> bool:
+    """Not what is a button, an option, a mere pool of uses, or for between fights."""
+    ability, pool = hero.usable[name].ability, hero.usable[name].pool
+    is_a_pool = (
+        ability.uses and not features.is_applied(ability) and sum(e.pool == pool for e in hero.usable.values()) > 1
+    )
+    is_elsewhere = ability.when or ability.answers or name in metamagic.known(hero)
+    return not (is_a_pool or is_elsewhere or features.NO_FIGHT in ability.after)
+
+
+def _offer(action: Action, emoji: str, gloss: str, verb: str, ability: Ability) -> Offer:
+    offer = Offer.of(action, f"{emoji} {action.name}", gloss, verb, ability)
+    return offer._replace(aim="foes", several=True) if ability.series or ability.casts else offer
+
+
+def _feature_offers(hero: FifthNumbers, name: str) -> dict[str, Offer]:
+    """Its choices are listed apart if some help and some harm, or if it would not ask for one."""
+    feature = hero.usable[name]
+    ability, action = features.cost_of(feature), Action(kind="use", name=name)
+    gloss = _gloss(_TAKES.get(ability.takes), _summary(feature).removeprefix("Bonus action: "))
+    is_mixed = len({each.harmless for each in ability.choices.values()}) > 1
+    found = {} if is_mixed else {f"p:{name}": _offer(action, "🔥", gloss, "Use", ability)}
+    for choice in ability.choices if is_mixed or not ability.costs else ():
+        chosen = features.use_of(hero, name, choice).ability.but(pool=ability.pool)
+        offer = Offer.of(action.but(choices=(choice,)), f"🔥 {name} ({choice})", gloss, "Use", chosen)
+        found[f"p:{name} ({choice})"] = offer
+    return found
+
+
+def _changes_something(ability: Ability) -> bool:
+    return features.is_applied(ability) or bool(ability.against or ability.dispels is not None or ability.revives)
+
+
 @remembered
 def offers(hero: FifthNumbers, chosen: Action | None) -> dict[str, Offer]:
-    """A caster's best damaging cantrip comes before its weapons, unless it has more than one attack."""
+    """A caster's best damaging cantrip comes before its weapons, unless it has more than one attack.
+
+    Spells that are story alone come last.
+    """
     weapons, spells, powers = (dict[str, Offer]() for _ in range(3))
     for attack in ranked(hero):
         gloss = _gloss(
@@ -37,17 +79,8 @@ def offers(hero: FifthNumbers, chosen: Action | None) -> dict[str, Offer]:
         )
         action = Action(kind="attack", name=attack.name)
         weapons[f"w:{attack.name}"] = Offer(action, f"🗡️ {attack.name}", gloss, "Attack", several=True)
-    for name, feature in hero.usable.items():
-        ability = feature.ability
-        if ability.when != "hit" and not ability.answers and name not in casting.metamagic(hero):
-            is_a_pool = (
-                ability.uses
-                and not features.is_applied(ability)
-                and sum(e.pool == feature.pool for e in hero.usable.values()) > 1
-            )
-            gloss = _gloss(_TAKES.get(ability.takes), feature.gain.feature.summary.removeprefix("Bonus action: "))
-            offer = Offer.of(Action(kind="use", name=name), f"🔥 {name}", gloss, "Use", features.cost_of(feature))
-            powers |= {} if is_a_pool else {f"p:{name}": offer}
+    for name in (each for each in hero.usable if _is_for_the_panel(hero, each)):
+        powers |= _feature_offers(hero, name)
     for spell in (
         each.spell
         for each in hero.sheet.spellcasting.known
@@ -56,19 +89,33 @@ def offers(hero: FifthNumbers, chosen: Action | None) -> dict[str, Offer]:
         level = (chosen.tier if chosen and (chosen.kind, chosen.name) == ("cast", spell.name) else None) or spell.tier
         ability = casting.at_level(hero, spell, level, next(iter(casting.at_level(hero, spell, level).choices), ""))
         gloss = _gloss(_level(spell.tier), _TAKES.get(spell.takes), spell.summary)
-        spells[f"s:{spell.name}"] = Offer.of(
-            Action(kind="cast", name=spell.name), f"✨ {spell.name}", gloss, "Cast", ability
-        )
+        spells[f"s:{spell.name}"] = _offer(Action(kind="cast", name=spell.name), "✨", gloss, "Cast", ability)
     best = ranked(hero)[0]
     is_a_caster = best.attacks == 1 and any(
         hero.modifiers[e.attribute] > hero.modifiers[best.attribute] for e in hero.sheet.spellcasting.known
     )
+    own = {each.spell.name for each in hero.sheet.spellcasting.known if each.gain.origin.class_name}
+    abilities = {key: each.ability for key, each in spells.items() if each.ability}
     cantrips = [
-        (key, each)
-        for key, each in spells.items()
-        if each.ability and each.ability.damage and each.gloss.startswith(_level(0))
+        (spells[key].action.name in own, mean(filled(each.damage[0].dice, {})) * (each.shots or 1), key)
+        for key, each in abilities.items()
+        if each.damage and not each.delayed and spells[key].gloss.startswith(_level(0))
     ]
-    return dict(cantrips[: int(is_a_caster)]) | weapons | powers | spells
+    first = [key for *_, key in sorted(cantrips, reverse=True)[: int(is_a_caster)]]
+    applied = [key for key, each in abilities.items() if _changes_something(each)]
+    return {key: spells[key] for key in first} | weapons | powers | {key: spells[key] for key in applied} | spells
+
+
+def _feature_toggles(hero: FifthNumbers, holding: frozenset[str]) -> dict[str, Toggle]:
+    """Without those that are for another kind of attack than `holding` says."""
+    kinds = {name.lower() for name, each in hero.usable.items() if each.ability.series}
+    kinds |= {"melee", "ranged", "pact weapon", UNARMED.lower()}
+    found = {}
+    for label, (name, _) in optional_features(hero).items():
+        ability = hero.usable[name].ability
+        if kinds.intersection((*ability.after, ability.made)) <= holding:
+            found[f"o:{label}"] = Toggle(label)
+    return found
 
 
 def _weapon_toggles(hero: FifthNumbers, action: Action) -> dict[str, Toggle]:
@@ -78,7 +125,7 @@ def _weapon_toggles(hero: FifthNumbers, action: Action) -> dict[str, Toggle]:
         found["o:offhand"] = Toggle(f"Extra attack with {other.name}")
     if hero.best("sneak attack dice"):
         found["o:sneak"] = Toggle(f"Sneak Attack: {WORDS['sneak'].lower()}", "an ally")
-    found |= {f"o:{name}": Toggle(name) for name in optional_features(hero)}
+    found |= _feature_toggles(hero, attack.occasions)
     for name, known in smites(hero).items():
         higher = dict.fromkeys(each.level for each in casting.slots(hero, known.spell.tier + 1))
         found |= {f"o:{name}": Toggle(name)} | {f"o:{name} {n}": Toggle(f"{name}, slot {n}") for n in higher}
@@ -101,12 +148,19 @@ def toggles(hero: FifthNumbers, action: Action) -> dict[str, Toggle]:
     if action.kind == "attack":
         return EDGES | dict(list(_weapon_toggles(hero, action).items())[:23])
     if action.kind != "cast":
-        return EDGES if action.name in hero.usable and UNARMED in hero.usable[action.name].ability.series else {}
+        if action.name not in hero.usable or UNARMED not in hero.usable[action.name].ability.series:
+            return {}
+        on_hits = _feature_toggles(hero, frozenset(("melee", UNARMED.lower(), action.name.lower())))
+        return EDGES | {
+            k: each for k, each in on_hits.items() if hero.usable[optional_features(hero)[k[2:]][0]].ability.when
+        }
     spell = casting.find_spell(hero, action.name)[0].spell
     levels = dict.fromkeys(each.level for each in casting.slots(hero, spell.tier + 1)) if spell.tier else {}
     found = {f"t:{level}": Toggle(f"Slot {level}") for level in levels}
-    found |= {f"x:{name.split()[0]}": Toggle(name, "the table") for name in casting.metamagic(hero)}
-    return found | (EDGES if spell.against in hero.words.attacked else {})
+    plain, higher = (casting.at_level(hero, spell, spell.tier + more) for more in (0, 1))
+    fitting = (name for name, boost in metamagic.known(hero).items() if metamagic.fits(boost, plain, higher))
+    found |= {f"x:{name.split()[0]}": Toggle(name, "the table") for name in fitting}
+    return found | (EDGES if spell.against in hero.words.attacked or spell.series else {})
 
 
 def suggestions(hero: FifthNumbers, option: str, action: Action | None) -> dict[str, str]:
@@ -114,11 +168,11 @@ def suggestions(hero: FifthNumbers, option: str, action: Action | None) -> dict[
         case "spell":
             return {each.spell.name: _level(each.spell.tier) for each in hero.sheet.spellcasting.known}
         case "use":
-            return {name: each.gain.feature.summary for name, each in hero.usable.items()}
+            return {name: _summary(each) for name, each in hero.usable.items() if not each.ability.when}
         case "options":
             return {name.lower(): "" for name in (*optional_features(hero), *smites(hero))} | WORDS
         case "metamagic":
-            return {name.split()[0].lower(): hero.usable[name].gain.feature.summary for name in casting.metamagic(hero)}
+            return {name.split()[0].lower(): hero.usable[name].gain.feature.summary for name in metamagic.known(hero)}
         case "choice" if action and (name := features.feature_named(hero, action.name)):
             return choosing.glosses(hero, hero.usable[name].ability, hero.hit_dice)
         case "tier" | "choice" if action:

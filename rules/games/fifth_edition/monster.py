@@ -83,19 +83,21 @@ class FifthMonster(MonsterProfile):
         return "", MonsterAbility(against="ac").but(bonus=self.monster.attack - ROLLS_LESS, damage=(damage,))
 
     def toggles(self, action: Action) -> dict[str, Toggle]:
+        if action.kind != "strike":
+            return {}
         ability = self.ability(action.name)[1]
         return EDGES if ability.series or ability.against == "ac" else {}
 
     def evades(self, pending: PendingHit, outcome: HitOutcome) -> HitOutcome | None:
         return evaded(self, pending, outcome)
 
-    def endures(self, scene: Scene, creature: Creature, damage: int, outcome: HitOutcome) -> bool:
+    def endures(self, scene: Scene, creature: Creature, damage: int, outcome: HitOutcome) -> int:
         """Undead Fortitude: a Con save against 5 + the damage, unless that is radiant or a critical hit's."""
         if not self.stats.can("endure") or outcome.critical or any(each.type == "radiant" for each in outcome.damage):
-            return False
+            return 0
         check = roll_check(self.defence("con save"), 5 + damage, scene.rng)
         scene.tell(Defended(creature, "con save", check, check.success, PendingHit("falling", outcome)))
-        return bool(check.success)
+        return 1 if check.success else 0
 
     def at_zero(self, creature: Creature, excess: int, critical: bool, types: set[str]) -> Health:
         """One that regenerates dies only when its turn begins and it cannot."""

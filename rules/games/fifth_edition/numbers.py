@@ -43,6 +43,8 @@ class UsableFeature(NamedTuple):
     """As it is at the character's level."""
     pool: str
     """The pool that it spends from. Empty if it is used at will."""
+    name: str = ""
+    """As the book has it."""
 
 
 class FifthNumbers(CharacterProfile[FifthSheet]):
@@ -274,22 +276,38 @@ class FifthNumbers(CharacterProfile[FifthSheet]):
         }
         return casting.casters | others
 
+    def altered(self, ability: Ability, *names: str) -> Ability:
+        """With what its features change in whatever goes by one of these names."""
+        for gain in (each for each in self.sheet.features if each.feature.alters):
+            picks = [pick for choice in self.sheet.choices if choice.gain is gain for pick in choice.picks]
+            for name, change in gain.feature.alters.items():
+                if name in names or (name == "choice" and not set(names).isdisjoint(picks)):
+                    ability = ability.altered(change)
+        return ability
+
+    def ability_of(self, gain: Gain, name: str, choice: str = "") -> Ability:
+        """One of a feature's uses, as it is at the character's level."""
+        spec = gain.feature.more_uses.get(name) or gain.feature.use
+        assert spec
+        ability = self.altered(spec.at(gain.origin.level, 1), name)
+        if choice in ability.choices:
+            return ability.at(gain.origin.level, 1, choice)
+        if any(each.becomes == "choice" for each in ability.effects):  # From the forms that it knows.
+            return ability.but(creatures=tuple(CreatureList(names=each) for each in self.sheet.picked("beast")))
+        return ability
+
     @cached_property
     def usable(self) -> dict[str, UsableFeature]:
         """By name. One that has a `pool` and `uses` says how big that pool is."""
         found = {}
         for gain in self.sheet.features:
-            if gain.feature.use:
-                ability = gain.feature.use.at(gain.origin.level, 1)
-                if any(each.becomes == "choice" for each in ability.effects):  # From the forms that it knows.
-                    ability = ability.but(
-                        creatures=tuple(CreatureList(names=each) for each in self.sheet.picked("beast"))
-                    )
-                pool = ability.pool or (gain.name if ability.uses else "")
+            for name in (*[gain.name] * bool(gain.feature.use), *gain.feature.more_uses):
+                ability = self.ability_of(gain, name)
+                pool = ability.pool or (name if ability.uses else "")
                 # A cleric who is also a paladin counts each class's Channel Divinity by itself.
                 givers = {each.origin.class_name for each in self.sheet.features if each.name == pool} if pool else ()
                 suffix = f" ({gain.origin.class_name})" if len(givers) > 1 else ""
-                found[gain.name + suffix * (gain.name == pool)] = UsableFeature(gain, ability, pool + suffix)
+                found[name + suffix * (name == pool)] = UsableFeature(gain, ability, pool + suffix, name)
         return found
 
     @cached_property
@@ -298,7 +316,7 @@ class FifthNumbers(CharacterProfile[FifthSheet]):
         sheet = self.sheet
         found = {
             pool: UsePool(max(1, sheet.worked_out(ability.uses, gain)), ability.per)
-            for gain, ability, pool in self.usable.values()
+            for gain, ability, pool, _ in self.usable.values()
             if ability.uses
         }
         for known in sheet.spellcasting.known:

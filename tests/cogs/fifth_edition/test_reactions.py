@@ -97,3 +97,65 @@ async def test_heroic_inspiration_rerolls_a_save_and_an_asked_check(table, gm, a
         assert "Success" in await tap(ana, failed, "Heroic Inspiration")
         assert (await ana.summary())["hp"] == ash["hp"] - 5
         await ana("/hp full")
+
+
+@pytest.mark.parametrize(("monster", "faces", "lost"), [("ogre", (15, 8, 8), 20), ("specter", (15, 6, 6), None)])
+async def test_deflect_attacks_is_for_a_weapons_damage(table, gm, ana, fight, monster, faces, lost):
+    """It takes off 1d10, the monk's Dex of +4 and its level."""
+    ash = await fight("monk", monster)
+    table.rolls(*faces)
+    struck = await gm(f"/fight strike {monster}", target="Ash")
+    assert ("Deflect Attacks" in labels(struck)) == bool(lost)
+    if lost:
+        table.rolls(3)
+        await tap(ana, struck, "Deflect Attacks")
+        assert (await ana.summary())["hp"] == ash["hp"] - (lost - 3 - 4 - 5)
+
+
+@pytest.mark.parametrize(("over", "is_offered"), [(7, True), (8, False)])
+async def test_cutting_words_turns_a_hit_on_a_friend(table, gm, ana, bo, fight, over, is_offered):
+    ash = await fight("cleric")
+    await bo("/seed bard", name="Lyra")
+    await bo("/fight join", initiative=-6)
+    table.rolls(ash["ac"] - 6 + over, 1, 1)
+    struck = await gm("/fight strike ogre", target="Ash")
+    assert ("Cutting Words" in labels(struck)) == is_offered
+    if is_offered:
+        table.rolls(8)
+        assert "Miss on Ash" in await tap(bo, struck, "Cutting Words") and (await ana.summary())["hp"] == ash["hp"]
+
+
+async def test_a_stone_goliath_shrugs_off_part_of_a_save_that_it_made(table, gm, ana):
+    """Its Con is +2."""
+    await gm("/campaign set", game="5e", level=5)
+    await ana("/seed fighter", name="Ash")
+    await ana("/race stone goliath")
+    await gm("/fight start ogre")
+    await ana("/fight join")
+    before, struck = await ana.summary(), await gm("/fight strike ogre", target="Ash", against="dex", dc=5, damage="21")
+    table.rolls(15)
+    saved = await tap(ana, struck, "Defend")
+    table.rolls(5)
+    await tap(ana, saved, "Stone's Endurance")
+    assert (await ana.summary())["hp"] == before["hp"] - (10 - 5 - 2)
+
+
+async def test_seeking_spell_rerolls_a_spell_attack_and_no_other(table, gm, ana):
+    await gm("/campaign set", game="5e", level=2)
+    await ana("/seed sorcerer", name="Ash")
+    await ana("/choose", what="metamagic", picks="seeking spell, subtle spell")
+    await gm("/fight start ogre")
+    table.rolls(10, 2)
+    assert "Seeking Spell" not in labels(await ana("/attack dagger", target="ogre"))
+    table.rolls(2, 15, 7)
+    await tap(ana, await ana("/cast shocking grasp", target="ogre"), "Seeking Spell")
+    assert (await standing(gm))["Ogre"] == 68 - 7
+
+
+async def test_retaliation_strikes_back_once(table, gm, ana, fight):
+    await fight("barbarian", level=10)
+    table.rolls(15, 1, 1)
+    struck = await gm("/fight strike ogre", target="Ash")
+    table.rolls(10, 3, 7)
+    await tap(ana, struck, "Retaliation")
+    assert (await standing(gm))["Ogre"] == 68 - 7 - 5

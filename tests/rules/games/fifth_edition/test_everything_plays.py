@@ -38,8 +38,10 @@ def does(start, actor, offer, action):
     targets = aimed(offer, foes, sorted(friends, key=lambda each: each.id == actor.id))
     try:
         if (question := play.act(scene, actor, action, targets)) and question.about == "choice":
-            play.act(scene, actor, question.answered(question.answers[-1]), targets)
+            question = play.act(scene, actor, question.answered(question.answers[-1]), targets)
     except RuleError:
+        return False
+    if question and question.about == "overrule":
         return False
     for _ in range(2 * len(scene.places) if any(c.effects for c in scene.combatants()) else 0):
         turns.next_turn(scene)
@@ -67,7 +69,10 @@ def test_every_offer_and_toggle_of_a_class(name, level):
         for keys in ([], *([key] for key in (toggles if offer.action.kind == "attack" else toggles[-1:]))):
             if not does(scene, hero, offer, offer.action.toggled(keys)) and not keys:
                 refused.append(offer.action.name)
-    assert set(refused) <= {"Medicine", "Revivify"}  # Nobody is dying or dead.
+    usable = hero.profile.usable.items()
+    needless = {name for name, each in usable if each.ability.shares or set(each.ability.restores) - {"action", "dash"}}
+    # Nobody is low, dying or dead, and nothing is spent.
+    assert set(refused) <= {"Medicine", "Revivify", "Redirect Attack", "Font of Magic", *needless}
 
 
 @pytest.mark.parametrize("part", range(4))

@@ -1,0 +1,171 @@
+"""What a character's features and spells add to its weapon's hits, within one command's attacks."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rules.character.model import Item
+from rules.content.abilities import Ability
+from rules.content.modifiers import Modifier
+from rules.content.wares import Ware
+from rules.engine import budget, hits, positions
+from rules.engine.creature import Creature
+from rules.engine.events import Activated, Noted
+from rules.engine.rolls import Check, RollOptions
+from rules.engine.run import situations
+from rules.engine.scene import Scene
+from rules.engine.stats import Stat
+from rules.engine.use import Use
+from rules.games.fifth_edition import casting, features, items
+from rules.games.fifth_edition.attack_options import AttackOptions, is_automatic
+from rules.games.fifth_edition.features import FifthHero
+from rules.games.fifth_edition.weapons import WeaponAttack
+
+_SNEAK, _SAVAGE = "Sneak Attack", "damage reroll"
+"""Each is for once a turn."""
+
+
+class HitFeatures:
+    """`granted_by` is the feature whose attacks these are, if they are not the Attack action's."""
+
+    def __init__(self, scene: Scene, hero: FifthHero, options: AttackOptions, granted_by: str = "") -> None:
+        self.scene, self._hero, self.options, self._granted_by = scene, hero, options, granted_by
+        self.is_counted = budget.is_counted(scene, hero, "action")
+        self._used: set[str] = set()
+        self._gambled: list[Use] = []
+        """Those for which the attack under way gave up its advantage."""
+        self.afterwards: list[Use] = []
+        """What follows the attack under way, once its damage is dealt."""
+
+    @property
+    def hero(self) -> FifthHero:
+        return self.scene.now(self._hero)
+
+    def has(self, name: str) -> bool:
+        """Whether something that is for once a turn is still there."""
+        is_spent = self.is_counted and not budget.left(self.scene, self._hero, f"once: {name}")
+        return name not in self._used and not is_spent
+
+    def take(self, name: str) -> None:
+        self._used.add(name)
+        if self.is_counted:
+            budget.spend(self.scene, self._hero, f"once: {name}")
+
+    def _fitting(self, attack: WeaponAttack, target: Creature | None, *more: str) -> Iterator[Use]:
+        """The features that this attack can have: those that were asked for, and those that need no asking."""
+        scene, hero = self.scene, self.hero
+        automatic = [(name, "") for name, each in hero.profile.usable.items() if is_automatic(each)]
+        if not (wanted := [*automatic, *self.options.features]):
+            return
+        holding = {*attack.occasions, *features.holding(scene, hero), self._granted_by.lower(), *more}
+        holding |= {*["a weapon"] * attack.weapon.is_item, *["mastery"] * bool(attack.mastery)}
+        holding |= situations(scene, hero, target) if target else set()
+        for name, choice in wanted:
+            use, cost = features.use_of(hero.profile, name, choice), features.cost_of(hero.profile.usable[name])
+            needs = (*use.ability.after, *(use.ability.made or "").split()[:1])
+            is_there = self.has(name) and not budget.lacking(scene, hero, name, cost)
+            if use.ability.when == "hit" and holding.issuperset(needs) and is_there:
+                yield use
+
+    def _pay(self, use: Use) -> None:
+        """One that has uses follows only the first hit of a command."""
+        feature = self.hero.profile.usable[use.name]
+        if use.ability.once_a_turn:
+            self.take(use.name)
+        elif feature.pool:
+            self._used.add(use.name)
+        budget.pay(self.scene, self.hero, use.name, features.cost_of(feature))
+
+    def before_the_roll(self, attack: WeaponAttack, use: Use, target: Creature | None, options: RollOptions) -> None:
+        """A feature that gives up advantage does so hit or miss, and only on a roll that has no disadvantage."""
+        self.afterwards, self._gambled = [], []
+        if not self.options.features:
+            return
+        is_hindered = use.attack.has("disadvantage") or options.mode == "disadvantage"
+        if is_hindered or (target and hits.defence_of(target, "ac", use.occasions).has("advantage")):
+            return
+        wanted = [each for each in self._fitting(attack, target) if each.ability.gives_up == "advantage"]
+        self._gambled = wanted[: 1 + self.hero.profile.best("brutal effects")]
+        for each in self._gambled[:1]:
+            self._pay(each)
+            self.scene.tell(Activated(self.hero, "gives up advantage for", each.name, None))
+            use.attack = use.attack.plus(Modifier("attack", source=each.name, how="disadvantage"))
+
+    def _sneak_dice(self, attack: WeaponAttack, target: Creature | None, check: Check) -> int:
+        profile = self.hero.profile
+        dice = profile.best("sneak attack dice")
+        is_subtle = profile.book.rules_of(attack.weapon).attribute or attack.weapon.hands == "ranged"
+        if not (dice and is_subtle and self.has(_SNEAK)):
+            return 0
+        has_an_ally = "sneak" in self.options.words or (
+            target and positions.has_an_ally_beside(self.scene, self.hero, target)
+        )
+        if check.d20.mode == "advantage" or (has_an_ally and check.d20.mode is None):
+            self.take(_SNEAK)
+            return dice
+        if check.d20.mode is None:
+            self.scene.tell(Noted(self.hero, f"No {_SNEAK}. If an ally is beside the target, add the option sneak."))
+        return 0
+
+    def _add(self, use: Use, rider: Use) -> None:
+        """Damage that needs no save joins the attack's own, so that a critical hit doubles it."""
+        ability = rider.ability
+        if ability.by_hand:
+            self.scene.tell(Noted(self.hero, f"For the table: {ability.by_hand}"))
+        if not ability.against and ability.damage:
+            own = (each.but(type=each.type or use.ability.damage[0].type) for each in ability.damage)
+            use.ability, ability = use.ability.but(damage=(*use.ability.damage, *own)), ability.but(damage=())
+            use.values = rider.values
+        if ability.concentration or ability.series or any(each.on_caster for each in ability.effects):
+            self.afterwards.append(replace(rider, ability=ability))
+        elif ability.against or ability.effects or ability.pushes:
+            use.riders += (replace(rider, ability=ability),)
+
+    def _smite(self, use: Use) -> None:
+        if not self.options.spell:
+            return
+        (known, slot), hero, self.options.spell = self.options.spell, self.hero, None
+        paid, name = casting.payment(self.scene, hero, known, slot), known.spell.name
+        self.scene.tell(Activated(hero, "casts", f"{name} (level {paid.level})", None))
+        casting.pay(self.scene, hero, name, budget.cost(known.spell.takes), paid)
+        self._add(use, casting.use_of(hero.profile, known.gain, name, paid.level, "", frozenset()))
+
+    def mastery(self, attack: WeaponAttack) -> str:
+        """The one that it uses, unless a feature is to take its place."""
+        usable = self.hero.profile.usable
+        is_replaced = any(usable[name].ability.gives_up == "mastery" for name, _ in self.options.features)
+        return "" if is_replaced or "no mastery" in self.options.words else attack.mastery
+
+    def on_hit(
+        self, attack: WeaponAttack, held: tuple[Ware, Item | None], plain: Use, target: Creature | None, check: Check
+    ) -> Use:
+        """The attack with all that this hit adds, which is now paid for."""
+        use, profile = replace(plain), self.hero.profile
+        if not use.ability.damage:
+            return use
+        first, *more = use.ability.damage
+        if "d" in first.dice and attack.weapon.is_item and profile.stats.can("reroll damage") and self.has(_SAVAGE):
+            self.take(_SAVAGE)
+            use.ability = use.ability.but(damage=(first.but(dice=f"{{{first.dice},{first.dice}}}kh1"), *more))
+        for rider in items.riders(profile, *held, check.d20.natural):
+            self._add(use, rider)
+        dice, tricks = self._sneak_dice(attack, target, check), 1 + profile.best("sneak attack effects")
+        added = set()
+        for rider in self._fitting(attack, target, *[_SNEAK.lower()] * bool(dice)):
+            costs = rider.ability.sneak_dice
+            has_room = tricks and costs <= dice if costs else rider.name not in added
+            if has_room and rider.ability.gives_up != "advantage":
+                added.add(rider.name)
+                dice, tricks = dice - costs, tricks - bool(costs)
+                self.scene.tell(Activated(self.hero, "adds", rider.effect_name, None))
+                self._pay(rider)
+                self._add(use, rider)
+        for number, rider in enumerate(self._gambled):  # Their damage counts once.
+            self._add(use, replace(rider, ability=rider.ability.but(damage=())) if number else rider)
+        if dice:
+            use.damage_bonus = use.damage_bonus.plus(Modifier("damage", source=_SNEAK, dice=f"+{dice}d6"))
+        self._smite(use)
+        mastery: Ability | None = profile.book.powers.get(self.mastery(attack))
+        if mastery and target:
+            dc = Stat((Modifier("", use.dc or 0, "DC"),))
+            self._add(use, Use(attack.mastery, mastery, attack=dc, fixed=True))
+        return use

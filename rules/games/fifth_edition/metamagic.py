@@ -1,0 +1,75 @@
+"""A sorcerer's metamagic: which a spell can have, and what they make of it."""
+
+import re
+from collections.abc import Sequence
+
+from rules.content.abilities import Ability, Boost
+from rules.engine.actions import Action, Question
+from rules.engine.creature import Creature
+from rules.engine.profile import remembered
+from rules.errors import RuleError
+from rules.games.fifth_edition.numbers import FifthNumbers
+from rules.names import Index, count, fold, listing
+
+_FILLERS = ("", "and", "spell", "ritual", "to")
+_TOUCH_BECOMES = 30
+TO = "to "
+"""How the choice of a new type of damage begins."""
+
+
+def known(hero: FifthNumbers) -> dict[str, Boost]:
+    """By the name of their feature."""
+    return {name: boost for name, boost in hero.book.metamagic.items() if name in hero.usable}
+
+
+@remembered
+def typed(hero: FifthNumbers, text: str) -> tuple[Boost, ...]:
+    own, skipped = known(hero), (*_FILLERS, *hero.words.damage_types)
+    words = [word for word in re.split(r"[\s,;+]+", fold(text)) if word not in skipped]
+    if words and not own:
+        raise RuleError(f"{hero.sheet.name} knows no metamagic. Leave it out.")
+    index = Index(f"metamagic of {hero.sheet.name}", own, {name.split()[0]: name for name in own})
+    found = tuple(own[name] for name in dict.fromkeys(index.find(word).name for word in words))
+    counted, most = [each.name for each in found if not each.joins], 1 + hero.best("metamagics")
+    if len(counted) > most:
+        raise RuleError(f"A spell takes {count(most, 'metamagic')} of {listing(counted)}. Leave one out.")
+    return found
+
+
+def fits(boost: Boost, plain: Ability, higher: Ability) -> bool:
+    """Whether it changes a spell. `higher` is that spell a level up."""
+    every = [plain, *plain.choices.values()]
+    types = {damage.type for each in every for damage in each.damage}
+    return not (
+        (boost.quickens and plain.takes != "action")
+        or (boost.tiers and higher.targets <= plain.targets)
+        or ((boost.spares or boost.hinders) and not any("save" in (each.against or "") for each in every))
+        or (boost.rerolls and not types)
+        or (boost.swaps and types.isdisjoint(boost.swaps))
+        or (boost.lasts_times > 1 and not plain.lasts)
+        or (boost.range_times > 1 and not plain.feet)
+    )
+
+
+def new_type(boosts: Sequence[Boost], action: Action) -> str | Question:
+    """The type of damage that a spell is to deal in place of its own; empty if it keeps that."""
+    for boost in (each for each in boosts if each.swaps):
+        said = [*fold(action.metamagic).split(), *(each.removeprefix(TO) for each in action.choices if TO in each)]
+        if found := next((each for each in said if each in boost.swaps), None):
+            return found
+        answers = tuple(TO + each for each in boost.swaps)
+        return Question(about="choice", text=f"{boost.name}: to which type?", action=action, answers=answers)
+    return ""
+
+
+def applied(ability: Ability, boosts: Sequence[Boost], targets: Sequence[Creature]) -> Ability:
+    for boost in boosts:
+        if boost.hinders:
+            ability = ability.but(hard_for=(*ability.hard_for, *(each.id for each in targets[:1])))
+        if boost.spares:
+            ability = ability.but(spares_allies="mod")
+        if boost.quickens:
+            ability = ability.but(takes="bonus")
+        if boost.range_times > 1 and ability.feet:
+            ability = ability.but(feet=_TOUCH_BECOMES if ability.feet <= 5 else ability.feet * boost.range_times)
+    return ability

@@ -1,0 +1,57 @@
+"""Features that go off by themselves: as a turn begins, with a rest, on felling a foe, or in place of dropping."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rules.engine import auras, budget, effects
+from rules.engine.creature import Creature
+from rules.engine.events import Activated, Defended
+from rules.engine.outcomes import HitOutcome, PendingHit
+from rules.engine.rolls import roll_check
+from rules.engine.run import run
+from rules.engine.scene import Scene
+from rules.engine.use import Use
+from rules.games.fifth_edition.features import FifthHero, cost_of, holding
+
+
+def _ready(scene: Scene, hero: FifthHero, when: str) -> Iterator[Use]:
+    """Those whose needs are met, and that it can pay for."""
+    for use in hero.profile.triggers.get(when, ()):
+        now, cost = scene.now(hero), cost_of(hero.profile.usable[use.name])
+        if holding(scene, now).issuperset(use.ability.after) and not budget.lacking(scene, now, use.name, cost):
+            yield use
+
+
+def _announce(scene: Scene, hero: FifthHero, use: Use) -> None:
+    scene.tell(Activated(hero, "uses", use.name, None))
+    budget.pay(scene, hero, use.name, cost_of(hero.profile.usable[use.name]))
+
+
+def go_off(scene: Scene, hero: FifthHero, when: str, other: Creature) -> None:
+    """`other` is whoever struck it, or whom it missed. One that would change nothing stays silent."""
+    for use in _ready(scene, hero, when) if hero.state == "up" else ():
+        ability, target = use.ability, scene.now(other if use.ability.targets else hero)
+        ends = tuple(name for name in ability.ends if name in target.profile.conditions)[:1]
+        gains = [each for each in ability.effects if each.on_caster or not target.effect(each.name or use.name)]
+        if ends or gains or ability.heals or ability.temporary_hp or ability.damage or target.effect(ability.eases):
+            _announce(scene, hero, use)
+            run(scene, scene.now(hero), replace(use, ability=ability.but(ends=ends)), [target])
+
+
+def endure(scene: Scene, hero: FifthHero, damage: int, outcome: HitOutcome) -> int:
+    """The hit points that a feature leaves it in place of 0. One with a save is tried before one that is used up."""
+    if damage - scene.now(hero).health.temporary - hero.hp >= hero.max_hp and not outcome.never_kills:
+        return 0
+    for use in sorted(_ready(scene, hero, "dropping"), key=lambda each: not each.ability.against):
+        ability, held = use.ability, True
+        _announce(scene, hero, use)
+        if ability.against:
+            save = hero.profile.defence(ability.against, frozenset([use.name.lower()]))
+            check = roll_check(auras.with_auras(scene, hero, save, frozenset()), ability.dc, scene.rng)
+            scene.tell(Defended(hero, ability.against, check, check.success, PendingHit("dropping", HitOutcome())))
+            held = bool(check.success)
+        for each in ability.effects:
+            effects.inflict(scene, hero, each.name, hero.id)
+        if held:
+            return hero.profile.sheet.worked_out(ability.heals or "1", hero.profile.usable[use.name].gain)
+    return 0

@@ -1,0 +1,86 @@
+"""A 5e fight by taps."""
+
+import random
+
+import pytest
+
+from tests.support.fighting import choose, exported, standing, tap
+from tests.support.table import controls, text_of
+
+
+@pytest.fixture
+def panel(gm, ana):
+    async def start(seed, monsters="ogre", level=5):
+        await gm("/campaign set", game="5e", level=level)
+        await ana("/seed", archetype=seed, name="Ash")
+        await gm(f"/fight start {monsters}")
+        await ana("/fight join", initiative=50)
+        return await tap(ana, await gm("/fight next"), "Act")
+
+    return start
+
+
+async def go(player, panel):
+    return await tap(player, panel, next(each["label"] for each in controls(panel.message) if each.get("style") == 1))
+
+
+async def test_the_panel_shows_the_slots_that_are_left(ana, panel):
+    chosen = await choose(ana, await panel("wizard"), "What to do", "Fireball")
+    assert "Slots: 1 ●●●● · 2 ●●● · 3 ●●" in chosen
+    assert "3 ●○" in await go(ana, chosen)
+
+
+async def test_a_fireball_on_20_has_a_line_for_each_fate(table, ana, panel):
+    """An ogre's Dex save is -1, and the DC is 15."""
+    await panel("wizard", "20 ogres")
+    table.rolls(*[5] * 8, *[15, 16] * 10)
+    [message] = (await ana("/cast fireball", target="ogres")).messages
+    cast, rolled, failed, made, slots = text_of(message).replace("**", "").splitlines()
+    assert failed.startswith("Ogre 1 (14), Ogre 3 (14)") and failed.endswith(
+        "failed · takes 40 fire damage · bloodied."
+    )
+    assert made.count("(15)") == 10 and "takes 20 fire damage" in made
+    assert ("Fireball" in cast, "40 fire" in rolled, slots) == (True, True, "-# Slot 3: 1 of 2 left.")
+
+
+async def test_divine_spark_heals_a_friend_and_harms_a_foe_by_default(table, gm, ana, bo, panel):
+    first = await panel("cleric")
+    await bo("/seed fighter", name="Bram")
+    await bo("/fight join", initiative=1)
+    healing = await choose(ana, first, "What to do", "Divine Spark (heal)")
+    assert [each["label"] for each in healing.controls["Target"]["options"] if each.get("default")] == ["Bram"]
+    table.rolls(6, 1)
+    await go(ana, await choose(ana, healing, "What to do", "Divine Spark (radiant)"))
+    assert (await standing(gm))["Ogre"] == 68 - 6 - 4
+
+
+@pytest.mark.parametrize("seed", ["barbarian", "cleric", "monk", "paladin", "warlock"])
+async def test_undo_restores_everything(gm, ana, panel, seed):
+    rng, shown, done = random.Random(seed), await panel(seed, "ogre, troll"), 0
+    await ana("/hp -9")
+    turn = await ana("/use disengage")
+    await gm("/fight undo")
+
+    async def state():
+        """The panel has what is left of the turn."""
+        return await ana.summary(), await exported(gm), text_of((await tap(ana, turn, "Act")).message)
+
+    before = await state()
+    labels = [each["label"] for each in shown.controls["What to do"]["options"] if "More" not in each["label"]]
+    for label in labels[:3] + rng.sample(labels, 5):
+        name = label.partition(" ")[2].partition(" (")[0]
+        command = {"🗡️": "/attack", "✨": "/cast"}.get(label.split()[0], "/use")
+        for target in ({"target": "troll"}, {}):
+            await ana(f"{command} {name}", **target)
+            if await state() != before:
+                done += 1
+                await gm("/fight undo")
+                assert await state() == before, label
+    assert done > 2
+
+
+async def test_a_toppled_monster_stands_up_from_its_panel(gm, panel):
+    await panel("fighter")
+    await gm("/effect add prone", target="ogre")
+    shown = await choose(gm, await tap(gm, await gm("/fight next"), "Act"), "What to do", "Stand up")
+    assert "no longer under Prone" in await go(gm, shown)
