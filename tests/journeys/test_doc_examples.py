@@ -50,7 +50,7 @@ _NEEDS = {
     r"/use (wild shape)": [r"/skill \1 20"],
     r"/effect remove (wild shape)": [r"/effect add \1 (wolf)"],
     r"/companion remove (\w+)": [r"/companion add wolf name:\1"],
-    r"/check (rage)": [r"/skill \1 10"],
+    r"/(?:check|use) (rage)": [r"/skill \1 10"],
     r"/attack (?:weapon:)?(\w*bow)": [r"/gear add \1", "/gear add 20 arrows"],
     r"/attack sting": ["/gear add Sting (+1 dagger)"],
     r"/gear (?:sell|use|wear|remove) (?:item:)?(?:all )?(.+?)(?: \w+:.*)?$": [r"/gear add \1"],
@@ -62,6 +62,8 @@ _NEEDS = {
     r"/character (?:switch|delete) (?:\w+:)?(.+)": [r"/character rename \1", "/character new"],
     r"/campaign (?:use|archive) (Crypt)": [r"/campaign new \1"],
     r"/fight start prepared:(\w+)": [r"/fight prepare \1 monsters:ogre"],
+    r"/fight strike attacker:(behir)": [r"/fight start \1"],
+    r"/effect remove (prone)": [r"/effect add \1"],
     r"/character lend$": ["/character lend member:@Bo"],
     r"/assign \w+ \d": ["/campaign set array:standard"],
 }
