@@ -105,7 +105,7 @@ def level(panel: Panel) -> Reply:
     ]
     back = Page() if sheet.character.is_draft else Page(CHOICES)
     return panel.reply(
-        f"{bold(sheet.name)} is {escape(sheet.class_text)}. Pick the class of **level {sheet.level + 1}**. "
+        f"Pick the class of {bold(sheet.name)}'s **level {sheet.level + 1}**. "
         "Only those that it qualifies for are here: to multiclass takes 13 in the main abilities of all its classes.",
         None,
         [menu("With fixed hit points", _id(panel, "level"), classes, panel.page.menu_page)],
@@ -145,7 +145,7 @@ def _asked(panel: Panel, sheet: FifthSheet, choice: Choice) -> tuple[str, list[l
     here, can_change = Page(CHOICES, token(choice.key)), choosing.can_change(sheet, choice)
     entries = offered(sheet, choice) if choice.left or can_change or choosing.is_copying(sheet, choice) else {}
     abouts = {label: options.about(sheet, choice, picks[0]) for label, picks in entries.items()}
-    advised = choosing.recommended(sheet, choice) if choice.left else []
+    advised = choosing.choice_at(choosing.with_recommended(sheet, choice), choice.key).picks[len(choice.picks) :]
     todo = f"{'place' if choice.spec.kind == 'increase' else 'pick'} {choice.left}." if choice.left else "done."
     todo = todo if choice.left or can_change else "settled."
     said = [f"{bold(choice.label)}: {todo} {escape(choice.gain.feature.summary)}"]

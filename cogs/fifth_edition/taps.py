@@ -62,10 +62,7 @@ def _written(name: str, details: str) -> str:
 
 def _answer(sheet: FifthSheet, choice: Choice, step: str, values: list[str]) -> FifthSheet:
     if step == "advised":
-        while picks := choosing.recommended(sheet, choice):
-            sheet = choosing.answer(sheet, choice, [*choice.picks, *picks])
-            choice = choosing.choice_at(sheet, choice.key)
-        return sheet
+        return choosing.with_recommended(sheet, choice)
     if step == "write":
         return typed_picks.answer_typed(sheet, choice, _written(*values), custom=True).sheet
     if step == "drop":

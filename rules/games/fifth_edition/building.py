@@ -37,7 +37,7 @@ def read_classes(sheet: FifthSheet, text: str) -> dict[str, int]:
     levels = [int(number[:3]) for number in re.findall("[0-9]+", text)]
     for part, level in zip(parts or [text], [*levels, *[0] * (len(parts) + 1)], strict=False):
         try:
-            found[classes.find(part.rstrip("0123456789 ")).name] = level
+            found[classes.find(part.rstrip("0123456789 ") or text).name] = level
         except RuleError as error:
             raise RuleError(f"{error} A GM can add a class as a pack: /homebrew.") from None
     if (levels or len(parts) > 1) and (len(levels) != len(parts) or len(found) != len(parts) or 0 in levels):

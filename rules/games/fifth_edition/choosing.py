@@ -105,6 +105,14 @@ def recommended(sheet: "FifthSheet", choice: Choice) -> list[str]:
     return found
 
 
+def with_recommended(sheet: "FifthSheet", choice: Choice) -> "FifthSheet":
+    """With one choice finished as is recommended."""
+    while picks := recommended(sheet, choice):
+        sheet = with_picks(sheet, choice, [*choice.picks, *picks])
+        choice = choice_at(sheet, choice.key)
+    return sheet
+
+
 def asking_order(choice: Choice) -> tuple[int, bool, bool]:
     """Whatever may give spells or skills comes first, so that no pick is spent on what would have been given.
 

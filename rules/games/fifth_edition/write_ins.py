@@ -112,12 +112,26 @@ def _detail(book: Book, section: str, text: str) -> dict[str, Any]:
     return {"modifiers": book.modifiers(text)}
 
 
+def _phrases(book: Book, text: str) -> list[str]:
+    """Split at commas, but for those of a list, as in `resist fire, cold`."""
+    lists = {"resist": book.vocabulary.damage_types, "proficien": _proficiencies(book), "cast": book.spells}
+    found: list[str] = []
+    for phrase in filter(None, (fold(each).removeprefix("and ") for each in re.split("[,;]", text))):
+        among = next((names for start, names in lists.items() if found and found[-1].startswith(start)), ())
+        try:
+            _names(phrase, among)
+            found[-1] += f" and {phrase}"
+        except RuleError:
+            found.append(phrase)
+    return found
+
+
 def read_write_in(book: Book, section: str, text: str, tier: int = 1) -> WriteIn:
     """A name, and in brackets what it does. `tier` is a spell's level if the text gives none."""
     name, _, details = tidy(text).partition("(")
     lists: dict[str, tuple[Any, ...]] = {"modifiers": (), "proficiencies": (), "spells": ()}
     keys: dict[str, Any] = {}
-    for phrase in filter(None, map(fold, re.split("[,;]", details.removesuffix(")")))):
+    for phrase in _phrases(book, details.removesuffix(")")):
         try:
             detail = _detail(book, section, _reworded(phrase))
         except RuleError:
@@ -189,9 +203,12 @@ def _use_keys(own: WriteIn) -> dict[str, Any]:
 
 
 def _grown(own: WriteIn, times: int) -> dict[str, Any]:
-    """A cantrip's damage with so many times its first dice."""
+    """A cantrip's damage with so many times its first dice, unless that is more than can be rolled."""
     dice = re.sub("^[0-9]*(?=d[0-9])", lambda number: str(int(number[0] or 1) * times), own.damage or "")
-    return {"damage": {"dice": dice, "type": own.damage_type}}
+    try:
+        return {"damage": {"dice": check_formula(dice), "type": own.damage_type}}
+    except RuleError:
+        return {}
 
 
 @lru_cache(maxsize=512)

@@ -74,6 +74,12 @@ async def test_a_species_is_called_one_and_can_be_written_in_by_taps(ana):
         ("spells", "-bless, Ray (lvl 2, action, ritual, ranged spell attack)", "level 2, ritual, attack"),
         ("spells", "-bless, Knell (Wisdom saving throw, 2d8 necrotic damage)", "level 1, 2d8 necrotic, wis save"),
         ("feat", "Steady (advantage on concentration)", "advantage con save for concentration"),
+        (
+            "feat",
+            "Sly (proficient in stealth, insight, and con saves, 2 uses)",
+            "proficient in Stealth and Insight and con save, 2 uses per day",
+        ),
+        ("feat", "Warded (resistance to fire, cold)", "half fire, half cold"),
         ("feat", "Lucky (prof/long rest)", "prof uses per day"),
         ("feat", "Lucky (once per short rest)", "1 uses per short rest"),
         (
@@ -109,6 +115,15 @@ async def test_a_written_in_cantrip_grows(ana):
     await ana("/seed wizard")
     await ana("/choose cantrips (Wizard)", picks="swap ray of frost for Knell (d8+1 necrotic, wis save)", custom=True)
     assert "2d8+1 necrotic" in await ana("/sheet")
+    await ana("/choose cantrips (Wizard)", picks="-knell, Boom (90d8 fire, dex save)", custom=True)
+    assert "90d8 fire" in await ana("/sheet")
+
+
+async def test_the_recommendation_shown_is_the_one_taken(ana):
+    await ana.does("/class wizard", "/background sage")
+    panel = await ana("/choose boosts")
+    assert "Recommended: Int +2, Con +1" in panel
+    assert "boosts (Sage): Int +2, Con +1" in await ana.click(panel, "⭐ Take recommended")
 
 
 async def test_one_spell_too_many_does_not_replace_a_feats_spell(ana):
