@@ -167,7 +167,7 @@ def described(own: WriteIn) -> str:
         ("cantrip" if own.tier == 0 else f"level {own.tier}") if own.section == "spells" else "",
         *(phrase for phrase, keys in _FLAGS.items() if keys.items() <= dict(own).items()),
         f"range {own.feet} ft" if own.feet else "",
-        modifiers_text(own.modifiers),
+        re.sub(r"\bhalf (?!speed)", "resist ", modifiers_text(own.modifiers)),
         f"proficient in {' and '.join(own.proficiencies)}" if own.proficiencies else "",
         f"casts {' and '.join(own.spells)}" if own.spells else "",
         own.lasts,

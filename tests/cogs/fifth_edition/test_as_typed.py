@@ -79,7 +79,7 @@ async def test_a_species_is_called_one_and_can_be_written_in_by_taps(ana):
             "Sly (proficient in stealth, insight, and con saves, 2 uses)",
             "proficient in Stealth and Insight and con save, 2 uses per day",
         ),
-        ("feat", "Warded (resistance to fire, cold)", "half fire, half cold"),
+        ("feat", "Warded (resistance to fire, cold)", "resist fire, resist cold"),
         ("feat", "Lucky (prof/long rest)", "prof uses per day"),
         ("feat", "Lucky (once per short rest)", "1 uses per short rest"),
         (
