@@ -388,6 +388,8 @@ class Ability(OutcomeSpec):
     """What follows each of its hits, with a roll of its own, such as a save against poison."""
     series: tuple[str, ...] = ()
     """Other abilities that it uses one after another, as a Multiattack does. `attack` is the plain attack."""
+    target_must_be: tuple[str, ...] = ()
+    """Conditions of which its target needs one. A `series` passes it over if no target has any."""
     casts: str = ""
     """A spell that it casts, which gives all that it does. For a 5e feature, the name of a class or of its own subclass
     lets its user pick among their spells, up to `at_tier`."""

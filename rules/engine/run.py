@@ -92,6 +92,8 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
     if ability.concentration:
         effects.end_where(scene, actor, lambda effect: effect.sustained == sustained and not use.again)
         scene.concentrating = actor.id
+    elif use.tier is not None and not use.again:  # A higher slot can free a spell from concentration.
+        effects.end_where(scene, actor, lambda e: e.sustained == "concentration" and e.name == use.effect_name)
     if ability.opens_with and targets:
         run(scene, actor, _opening(actor, use, ability.opens_with), targets[:1], options)
     reached, own = [], None
@@ -378,7 +380,11 @@ class _Running:
     def at(self, target: Creature | None) -> PendingHit | None:
         """What is to reach one target, if anything."""
         ability = self._version_for(target) if target else self.use.ability
-        if target and (ability.on_ally or ability.spares_allies) and target.side == self.actor.side:
+        if (
+            target
+            and (ability.on_ally or (ability.spares_allies and ability.against))
+            and target.side == self.actor.side
+        ):
             self.spared += 1
             if ability.on_ally and self.spared == 1:
                 ability = ability.on_ally

@@ -59,7 +59,9 @@ def strike(
         aimed, part = [each for each in alive if each.state == "up"] or alive, block.ability(step)[1]
         if scene.now(actor).state != "up" or (targets and not aimed):
             break
-        if budget.lacking(scene, actor, step, part := part.but(takes="nothing")):
+        if part.target_must_be:
+            aimed = [each for each in aimed if not each.profile.conditions.keys().isdisjoint(part.target_must_be)]
+        if (targets and not aimed) or budget.lacking(scene, actor, step, part := part.but(takes="nothing")):
             scene.tell(Happened(actor, f"cannot use {step} now"))
             continue
         budget.pay(scene, actor, step, part)

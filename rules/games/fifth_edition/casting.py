@@ -178,7 +178,7 @@ def _aim_again(
 
 
 def _how_to_repeat(ability: Ability) -> str:
-    if ability.zone:
+    if ability.zone and ability.repeats == "nothing":
         return "With no map, cast it again on whoever it catches later. That takes no slot."
     cost = f"your {budget.TURN[ability.repeats]} and " if ability.repeats in budget.TURN else ""
     return f"While it lasts, casting it again takes {cost}no slot." if ability.repeats else ""

@@ -180,6 +180,8 @@ def _reach(prose: Prose) -> Keys:
     elif kinds := re.search(rf"(?:one|each|any) ((?:{_TYPES})(?: (?:and|or) (?:{_TYPES}))*)\b", text):
         keys["affects"] = re.findall(_TYPES, kinds[1])
     needs = re.findall("|".join(CONDITIONS), text.rpartition(": dc")[2]) if ": dc" in text else []
+    if needs:
+        keys["target_must_be"] = [each.title() for each in needs]
     if needs := [*([f"{size[1]} or smaller"] if size else []), *([listing(needs, "or")] if needs else [])]:
         keys["summary"] = f"Its target must be {' and '.join(needs)}."
     for sentence in prose.sentences():

@@ -4,7 +4,7 @@ import pytest
 
 from rules.engine import hits, play, turns
 from rules.engine.actions import Action
-from rules.engine.events import Happened, Noted, Offered
+from rules.engine.events import Defended, Happened, Noted, Offered
 from rules.errors import RuleError
 from rules.games import game_named, hero_of
 from tests.support import fifth
@@ -18,10 +18,10 @@ def fight(monsters="ogre", spell="", seed="wizard"):
     sheet = fifth.seeded(seed, 17)
     if spell and spell not in [each.spell.name for each in sheet.spellcasting.known]:
         if seed == "wizard" and spell not in sheet.picked("spellbook"):
-            sheet = fifth.chose(sheet, "spellbook", f"-Feather Fall, {spell}")
-        if spell not in [each.spell.name for each in sheet.spellcasting.known]:
-            old = next(each.spell.name for each in reversed(sheet.spellcasting.known) if not each.is_always_prepared)
-            sheet = fifth.chose(sheet, "spells", f"-{old}, {spell}")
+            sheet = fifth.chose(sheet, "spellbook", f"-Meteor Swarm, {spell}")
+        prepared = next(each for each in sheet.choices if each.name == "spells" and each.gain.feature.slots)
+        if spell not in prepared.picks:
+            sheet = fifth.chose(sheet, "spells", f"-{prepared.picks[-1]}, {spell}" if not prepared.left else spell)
     scene = fight_of(hero_of(sheet, "hero", 7), monsters=monsters, book=BOOK)
     turns.next_turn(scene, scene.creatures["hero"])
     return scene
@@ -104,7 +104,11 @@ def test_a_giant_insect_has_its_casters_numbers():
 
 @pytest.mark.parametrize(
     ("spell", "target", "faces", "lost"),
-    [("Circle of Death", "Rakshasa", [2] * 8, 8), ("Fire Bolt", "Rakshasa", [], 0), ("Blight", "Treant", [2] * 8, 16)],
+    [
+        ("Circle of Death", "Rakshasa", [2] * 8, 8),
+        ("Scorching Ray", "Rakshasa", [], 0),
+        ("Blight", "Treant", [2] * 8, 16),
+    ],
 )
 def test_some_save_or_fail_with_no_roll(spell, target, faces, lost):
     scene = fight(target, spell)
@@ -193,3 +197,28 @@ def test_divine_word_slays_nobody_with_more_than_20_hit_points():
     scene = fight(spell="Divine Word", seed="cleric")
     cast(scene, "Divine Word", "Ogre", choices=("20 hp or fewer",))
     assert named(scene, "Ogre").hp == 68
+
+
+def test_a_chuul_paralyzes_only_whom_its_pincers_have_caught():
+    scene = fight("chuul, ogre")
+    assert not does(scene, "Chuul", "strike", "Multiattack", "Ogre", faces=[1, 1]).of(Defended)
+    assert len(does(scene, "Chuul", "strike", "Multiattack", "Ogre", faces=[19, 1, 1, 20]).of(Defended)) == 1
+
+
+def test_a_gore_recharges_as_one_with_or_without_a_charge():
+    scene = fight("minotaur, ogre")
+    does(scene, "Minotaur of Baphomet", "strike", "Gore", "Ogre")
+    assert "has no Gore left" in does(scene, "Minotaur of Baphomet", "strike", "Gore (charge)", "Ogre").returned.text
+
+
+def test_a_higher_slot_frees_an_image_from_concentration():
+    scene = fight(spell="Major Image")
+    cast(scene, "Major Image")
+    cast(scene, "Major Image", tier=4, overruled=True)
+    assert [(each.sustained, each.rounds) for each in scene.creatures["hero"].effects] == [(None, None)]
+
+
+def test_an_evoker_is_not_spared_from_their_own_wall_of_force():
+    scene = fight(spell="Wall of Force")
+    cast(scene, "Wall of Force")
+    assert scene.creatures["hero"].effect("Wall of Force").sustained == "concentration"
