@@ -11,6 +11,7 @@ from PIL import Image
 from cogs.maps import files
 from rules.engine.grid.squares import Square
 from rules.errors import RuleError
+from sheetsmith.demo.ready_fight import ready_fight_button
 from tests.support.fighting import board
 from tests.support.maps import arrange, drawn, picture, places, vtt
 
@@ -160,3 +161,10 @@ async def test_a_prepared_fight_keeps_its_map_and_where_the_party_comes_in(table
         assert pictures(table) == 1
     await gm("/map remove", prepared="crypt")
     assert pictures(table) == 0
+
+
+async def test_the_demo_starts_a_fight_on_a_map(table, gm, ana, bo):
+    channel = table.bot.get_channel(table.server.channel.id)
+    await channel.send("Welcome", view=ready_fight_button(gm.id, [ana.id, bo.id]))
+    started = await ana.click(table.server.channel.last_message, "Start one on a map")
+    assert "Brakka at D6" in (await drawn(started.message))[1]
