@@ -159,3 +159,14 @@ async def test_retaliation_strikes_back_once(table, gm, ana, fight):
     table.rolls(10, 3, 7)
     await tap(ana, struck, "Retaliation")
     assert (await standing(gm))["Ogre"] == 68 - 7 - 5
+
+
+async def test_countercharm_rerolls_a_friends_save_with_advantage(table, gm, ana, bo, fight):
+    await fight("fighter", "lion", level=7)
+    await bo("/seed bard", name="Lyra")
+    await bo("/fight join", initiative=-6)
+    roared = await gm("/fight strike lion", target="Ash", ability="Roar")
+    table.rolls(2)
+    failed = await tap(ana, roared, "Defend")
+    table.rolls(3, 19)
+    assert "Success" in await tap(bo, failed, "Countercharm") and (await ana.summary())["effects"] == []

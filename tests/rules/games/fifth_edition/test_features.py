@@ -365,3 +365,48 @@ def test_studied_attacks():
     bout = Bout(hero("Fighter", 13, gear="Club"))
     attacks = bout.do("attack", "Club", "Dummy", options="no mastery", faces=(1, 10, 10, 1, 10, 1)).attacks
     assert [each.check.d20.mode for each in attacks] == [None, "advantage", None]
+
+
+def test_wild_shape_ends_with_incapacity():
+    bout = Bout(hero("Druid", 2))
+    bout.do("use", "Wild Shape", choice="wolf")
+    bout.give("Hero", "stunned")
+    assert bout.under("Hero") == ["Stunned"]
+
+
+@pytest.mark.parametrize(("choice", "healed", "left"), [(None, 12, 13), ("5", 5, 20), ("poison", 0, 20)])
+def test_lay_on_hands(choice, healed, left):
+    bout = Bout(hero("Paladin", 5), FRIEND)
+    bout.hp("Friend", "-12")
+    bout.give("Friend", "poisoned")
+    assert -bout.dealt("use", "Lay On Hands", "Friend", choice=choice) == healed
+    assert (bout.left("Lay On Hands"), bout.under("Friend")) == (left, ["Poisoned"] * bool(healed))
+
+
+def test_multiattack_defense():
+    bout = Bout(hero("Ranger", 7, subclass="Hunter", tactics="Multiattack Defense"), monsters="owlbear")
+    attacks = bout.do("strike", "", "Hero", by="Owlbear", faces=(15, 1, 1)).attacks
+    assert [each.check.d20.mode for each in attacks] == [None, "disadvantage"]
+
+
+def test_what_goes_off_with_a_turn_or_a_rest():
+    monk, ranger = Bout(hero("Monk", 10)), Bout(hero("Ranger", 10))
+    for condition in ("charmed", "poisoned"):
+        monk.give("Hero", condition)
+    monk.turn()
+    ranger.give("Hero", "exhaustion")
+    ranger.rest("pause")
+    assert (monk.under("Hero"), ranger.under("Hero")) == (["Poisoned"], [])
+
+
+def test_fiendish_vigor_is_false_life_at_its_best():
+    bout = Bout(hero("Warlock", 2))
+    bout.do("cast", "False Life")
+    assert (bout["Hero"].health.temporary, bout.left("pact slot")) == (12, 2)
+
+
+def test_sorcery_incarnate_allows_two_metamagics():
+    bout = Bout(hero("Sorcerer", 7, metamagic="Heightened Spell, Subtle Spell"))
+    bout.do("use", "Innate Sorcery")
+    [save] = bout.do("cast", "Fireball", "Dummy", metamagic="heightened, subtle").of(Defended)
+    assert (save.check.d20.mode, save.check.dc, bout.left("Sorcery Points")) == ("disadvantage", 8 + 3 + 5 + 1, 4)
