@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 
 def _once(scene: Scene, actor: Creature, block: "MonsterProfile", action: Action, targets: Sequence[Creature]) -> None:
+    if actor.profile.monster:  # An earlier attack of its series may have begun or ended an effect.
+        block = block.under(actor.effects)
     use = block.use_of(action)
     if action.effect:
         [given] = manual.effects_for(scene, actor, targets[:1], *manual.split_effect(action.effect))

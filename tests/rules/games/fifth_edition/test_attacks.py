@@ -143,3 +143,10 @@ def test_a_turn_has_one_action_whose_attacks_can_be_split():
     assert "has used this turn's bonus action" in bout.refusal("use", "Second Wind")
     bout.turn()
     assert [bout.left(each) for each in ("action", "bonus", "reaction")] == [1, 1, 1]
+
+
+def test_sap_spoils_only_the_first_of_a_multiattack():
+    bout = Bout(hero("Fighter", gear="Mace", masteries="Mace, Whip, Trident"), monsters="owlbear")
+    bout.do("attack", "Mace", "Owlbear", faces=(15, 1))
+    attacks = bout.do("strike", "", "Hero", by="Owlbear", faces=(1, 1, 1)).attacks
+    assert [each.check.d20.mode for each in attacks] == ["disadvantage", None]
