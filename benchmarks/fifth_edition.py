@@ -9,17 +9,20 @@ from statistics import median
 
 from benchmarks import load
 from benchmarks.population import members_of, populate
+from benchmarks.stalls import HEADING, WATCHED, Case, measure
 from db.edit import Scope
 from db.engine import opened
 from db.roster import Roster
 from db.store import Store
 from rules.campaign import Campaign
+from tests.support.exchange import Message
 from tests.support.fifth import seeded
 from tests.support.launch import peak_megabytes
 from tests.support.payloads import Member
 
 _MEMBERS, _PLAYING, _ROUNDS, _COMMANDS = 1200, 100, 5, 200
 """The caches hold the sheets of those who are playing, and never those of all the members."""
+_FIGHTS, _BOARDS_SECONDS = 40, 2.5
 
 
 def _give_level_20(roster: Roster, number: int) -> None:
@@ -45,6 +48,69 @@ async def _milliseconds(site: load.Site, commands: int = _COMMANDS) -> float:
     return (load.cpu_seconds([site.process.pid]) - before) * 1000 / commands
 
 
+async def _fights(site: load.Site, members: list[Member], game: str, seed: str) -> dict[Member, Message]:
+    """A fight for each member, against an ogre that lasts the run. Returns their boards."""
+    ask, boards = site.discord.ask, {}
+    for gm in members:
+        await ask(gm, "campaign set", game=game)
+        await ask(gm, "character new", name="Tester")
+        await ask(gm, "seed", archetype=seed)
+        boards[gm] = await ask(gm, "fight start")
+        await ask(gm, "fight join")
+        await ask(gm, "fight add", monsters="ogre", stats="hp 9999")
+        await ask(gm, "fight next")
+    return boards
+
+
+async def _attack_milliseconds(site: load.Site, boards: dict[Member, Message]) -> float:
+    """For one tap, each in a new round, since a 5e character has one action a turn."""
+    discord, panels = site.discord, {}
+    for gm, board in boards.items():
+        for _ in range(2):
+            await discord.ask(gm, "fight next")
+        panels[gm] = await discord.click(gm, board, "Act")
+
+    async def attack(gm: Member) -> None:
+        exchange = await discord.tap(gm, panels[gm], "Attack Ogre")
+        if "attacks" not in (await exchange.message(1)).text:
+            raise RuntimeError(f"A wrong reply to an attack:\n{site.process.log}")
+
+    await asyncio.sleep(_BOARDS_SECONDS)
+    before = load.cpu_seconds([site.process.pid])
+    await asyncio.gather(*map(attack, boards))
+    await asyncio.sleep(_BOARDS_SECONDS)
+    return (load.cpu_seconds([site.process.pid]) - before) * 1000 / len(boards)
+
+
+async def _attacks(folder: Path) -> None:
+    gms = [replace(each, manages=True) for each in members_of(2 * _FIGHTS, 2 * _FIGHTS, first_server=10)]
+    async with load.site(folder, gms) as site:
+        sides = [
+            await _fights(site, gms[:_FIGHTS], "swords-and-magic", "rogue"),
+            await _fights(site, gms[_FIGHTS:], "5e", "rogue"),
+        ]
+        _, *rounds = [[await _attack_milliseconds(site, each) for each in sides] for _ in range(_ROUNDS + 1)]
+    _print_row("The Attack tap, with its board", rounds)
+
+
+async def _fireball(folder: Path, bystanders: list[Member]) -> None:
+    [gm] = [replace(each, manages=True) for each in members_of(1, 1, first_server=2)]
+    async with load.site(folder, [*bystanders, gm], WATCHED) as site:
+        await site.discord.ask(gm, "campaign set", game="5e", level=5)
+        await site.discord.ask(gm, "seed", archetype="wizard")
+        print(HEADING)
+        for about in ("on 20 ogres, the first since the start", "on 20 ogres"):
+            await site.discord.ask(gm, "fight start", monsters="20 ogres")
+            case = Case(gm, "cast", {"spell": "fireball", "target": "ogres"}, "Ogre 20", about)
+            await measure(replace(site, members=bystanders), case)
+            await site.discord.ask(gm, "fight end")
+
+
+def _print_row(name: str, rounds: list[list[float]]) -> None:
+    old, new = (median(side) for side in zip(*rounds, strict=True))
+    print(f"| {name} | {old:.2f} ms | {new:.2f} ms | {median(b / a for a, b in rounds):.2f} |", flush=True)
+
+
 async def main(folder: Path) -> None:
     swords, fifth = await populate(folder, 2 * _MEMBERS, servers=1), await _populate_5e(folder)
     async with load.site(folder, [*swords, *fifth]) as site:
@@ -56,9 +122,11 @@ async def main(folder: Path) -> None:
         for name, crowd in {"Seen lately": _PLAYING, "Laid out afresh": _MEMBERS}.items():
             sites = [replace(site, members=members[:crowd]) for members in (swords, fifth)]
             _, *rounds = [[await _milliseconds(each) for each in sites] for _ in range(_ROUNDS + 1)]
-            old, new = (median(side) for side in zip(*rounds, strict=True))
-            print(f"| {name} | {old:.2f} ms | {new:.2f} ms | {median(b / a for a, b in rounds):.1f} |", flush=True)
-        print(f"Peak memory, with both books: {peak_megabytes(site.process.pid):.0f} MB")
+            _print_row(name, rounds)
+        memory = peak_megabytes(site.process.pid)
+    await _attacks(folder)
+    print(f"Peak memory, with both books: {memory:.0f} MB")
+    await _fireball(folder, swords[:20])
 
 
 if __name__ == "__main__":

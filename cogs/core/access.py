@@ -135,7 +135,7 @@ def public_name(roster: Roster, entry: Entry) -> str:
     return f"{mention(roster.user_id)}'s {bold(entry.name) if roster.is_active(entry) else 'character'}"
 
 
-def _keep_npc_private(roster: Roster, reply: Reply) -> None:
+def keep_npc_private(roster: Roster, reply: Reply) -> None:
     """For a reply about the active character: if that is a GM's non-player character, the channel is told nothing."""
     if roster.active and roster.is_npc(roster.active):
         for each in (reply, *reply.then):
@@ -271,7 +271,7 @@ async def edit(interaction: Interaction, change: Callable[[Roster], T], user_id:
         def in_edit(edit: Edit) -> U:
             result = step(roster := edit.rosters[member])
             if isinstance(result, Reply) and member == interaction.user.id:
-                _keep_npc_private(roster, result)
+                keep_npc_private(roster, result)
             return result
 
         return await edit_many(interaction, in_edit, [member])

@@ -102,7 +102,9 @@ class BuildChange:
         text = (
             f"{access.public_name(roster, entry)} writes in {write_ins_text(waiting(self.sheet))}, for a GM to approve."
         )
-        self.then.append(Reply(text, view=view([button("Approve", approve, Style.success)])))
+        self.then.append(
+            Reply(text, private=roster.is_npc(entry), view=view([button("Approve", approve, Style.success)]))
+        )
 
     def control_id(self, step: str, page: str = pages.CHOICES) -> str:
         entry = self.draft.entry
@@ -122,7 +124,9 @@ class BuildChange:
         text = lines(
             *self.said, self.draft.remark, left and f"**Left to choose:** {left}", f"-# Next: {next_step(sheet)}"
         )
-        return Reply(text, private=private, view=view([*controls, *self.undo]), then=self.then)
+        reply = Reply(text, private=private, view=view([*controls, *self.undo]), then=self.then)
+        access.keep_npc_private(self.draft.roster, reply)
+        return reply
 
 
 def next_step(sheet: FifthSheet) -> str:

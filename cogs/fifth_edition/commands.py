@@ -130,4 +130,4 @@ class FifthEditionCommands(commands.Cog, description="Make and advance a 5e char
         lists = [each for each in sheet.choices if each.spec.kind == "spell" and each.gain.feature.slots]
         about = (roster.user_id, entry.id, entry.version, "go", pages.CHOICES)
         controls = [button(f"Change {each.label}", actions.CHOICES.id(*about, token(each.key), "")) for each in lists]
-        return Reply(embed=embed, view=view(controls[:5]))
+        return Reply(private=roster.is_npc(entry), embed=embed, view=view(controls[:5]))

@@ -80,3 +80,16 @@ async def test_a_prepared_fight_typed_as_monsters_is_pointed_out_to_gms_alone(gm
     await gm("/fight prepare Bridge", monsters="goblin")
     await gm.refused("/fight start bridge", "/fight start prepared:Bridge")
     assert "prepared" not in await ana.refused("/fight start bridge", "Only a GM")
+
+
+async def test_a_5e_villain_is_built_and_levelled_in_private(table):
+    gm = table.another_server().gm
+    await gm("/campaign set", game="5e", level=3)
+    await gm("/character new Morgra")
+    await gm.click(await gm("/sheet", private=True), "Make it a non-player character")
+    for line in ("/seed wizard", "/character finish", "/spells"):
+        answer = await gm(line)
+        assert not answer.public, answer
+    await gm("/gm award", level=4, member=gm)
+    answer = await gm("/level")
+    assert "reaches level 4" in answer and not answer.public, answer
