@@ -84,3 +84,13 @@ async def test_a_toppled_monster_stands_up_from_its_panel(gm, panel):
     await gm("/effect add prone", target="ogre")
     shown = await choose(gm, await tap(gm, await gm("/fight next"), "Act"), "What to do", "Stand up")
     assert "no longer under Prone" in await go(gm, shown)
+
+
+async def test_an_ally_claims_a_paladins_aura_as_it_defends(table, gm, bo, panel):
+    await panel("paladin", level=6)
+    await bo("/seed fighter", name="Bram")
+    await bo("/fight join", initiative=1)
+    struck = await gm("/fight strike ogre", target="Bram", against="wis", dc=15, damage="5")
+    claimed = await tap(bo, struck, "☐ +2 saves in the aura")
+    table.rolls(10)
+    assert "+ 2 Aura of Protection" in await tap(bo, claimed, "Defend")
