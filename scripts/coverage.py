@@ -28,6 +28,17 @@ The bot rolls and applies most spells for you. Where a part is left to the table
 
 `uv run python scripts/coverage.py` counts these from the data and writes this page. The data is model-labelled, so the
 counts are as right as that reading of the rules is."""
+_SAMPLE = """## Fifth edition: how much is right
+
+In the latest random sample, of 40 spells and 30 monsters, **9 of the 70 were wrong**: 3 spells and 6 monsters. Most
+had left out a small rule. Expect more of the kind. Eight are now applied or told to the table. One stands: a monster
+with advantage on a creature that it has grappled, such as the Ankheg, has it on any grappled one, with all its attacks.
+
+The sample is model-checked. Its names were drawn with seed 5. Each spell was cast through the bot by a level 17
+character, and each monster's rolled abilities were used on one target, with loaded dice and no map. A model then read
+the replies and `/lookup` against the SRD. An entry is wrong if a number, roll, save, damage type, duration,
+condition or cost is applied wrongly, if a reply says something untrue, or if a rule is neither applied nor said to be
+left to the table."""
 _DOES = {*OutcomeSpec.model_fields, "summons", "summons_stay", "answers", "casts", "series"} - {"effects"}
 _DOES |= {"usual_damage", "modifiers"}
 _OF_A_FEAT = ("category", "prerequisites", "repeatable")
@@ -186,7 +197,7 @@ def page() -> str:
         paragraphs += section(f"{game}: spells", pack.spells)
         if folder == "fifth_edition":
             monsters = {name: each for name, each in pack.monsters.items() if "summoned" not in each.subtypes}
-            paragraphs += monsters_section(f"{game}: monsters", monsters)
+            paragraphs += [*monsters_section(f"{game}: monsters", monsters), _SAMPLE]
             paragraphs += features_section(f"{game}: features", pack)
         else:
             paragraphs += bestiary_section(f"{game}: monsters", pack.monsters, pack.spells)

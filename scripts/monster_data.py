@@ -28,6 +28,8 @@ _HEAD = """\
 # Made by scripts/monster_data.py: make a change in scripts/monster_corrections.toml, and run that again.
 """
 _NEW_BLOCK = re.compile(r"^(?=#+ (?!Traits|Actions|Bonus Actions|Reactions|Legendary Actions)|.*Golden Lions)", re.M)
+_TRAITS_IN_PASSING = {"Day in Lair": "Lair", "(hover)": "Hover", "unimpeded by magical": "Devil's Sight"}
+"""Rules that a stat block gives only in brackets, by some of their words."""
 _MISPRINTS = {"Long-strider": "Longstrider", "e/Day": "/Day", "First Failure ": "First Failure: "}
 
 
@@ -152,8 +154,9 @@ def main() -> None:
     texts = _blocks(sections / "13_monsters_az.md", sections / "14_animals.md")
     blocks = _blocks(*(given.second / file for file in ("monsters-A-Z.md", "animals.md", "magic-items.md")))
     made = {name: _monster(_read(blocks[name], texts.get(name, ""), list(spells))) for name in sorted(rows)}
-    for name in (name for name in made if "Day in Lair" in blocks[name]):
-        made[name]["abilities"]["Lair"] = CORRECTIONS["abilities"]["Lair"]
+    for phrase, trait in _TRAITS_IN_PASSING.items():
+        for name in (name for name in made if phrase in blocks[name]):
+            made[name].setdefault("abilities", {})[trait] = CORRECTIONS["abilities"][trait]
     MONSTERS.write_text(_HEAD + "".join(_entry(*each) for each in made.items()), encoding="utf-8")
     checked = 0
     for name, keys in made.items():

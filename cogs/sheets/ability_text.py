@@ -15,9 +15,12 @@ _WHEN = {
 _TAKES = {"bonus": "bonus action", "reaction": "reaction", "legendary": "legendary"}
 _OCCASIONS = {"advantage": "with advantage", "bloodied": "while bloodied"}
 _UNTIL = {
+    "this turn ends": "this turn ends",
     **{"its turn starts": "the target's next turn", "its turn ends": "the target's next turn ends"},
     **{"my turn starts": "its own next turn", "my turn ends": "its own next turn ends"},
 }
+_ALL_HIT_POINTS = "1000"
+"""What the data gives for a spell that heals every wound."""
 _SAVE_AT = {"damage": "after damage", "its end": "as it ends", "turn end or damage": "each turn and after damage"}
 
 
@@ -55,7 +58,7 @@ def working_words(words: Vocabulary, working: OutcomeSpec, in_full: bool = False
     if isinstance(working, Ability) and working.shots > 1:
         said.append(f"{working.shots} times")
     if working.heals:
-        said.append(f"heals {working.heals}")
+        said.append("heals fully" if working.heals == _ALL_HIT_POINTS else f"heals {working.heals}")
     if working.hit_dice:
         said.append("heals with Hit Dice" if working.hit_dice > 1 else "heals with 1 Hit Die")
     said += [_effect(words, each, in_full) for each in working.effects]

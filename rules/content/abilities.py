@@ -122,8 +122,9 @@ class EffectSpec(Model):
     ends_on: tuple[Trigger, ...] = ()
     """It ends when its bearer makes an `attack`, a `cast`, a `check` or a `save`, is `attacked`, or takes `damage` or
     `healing`; with the `round`; or with its bearer's `incapacity` or `unconsciousness`, or `its maker's incapacity`."""
-    until: Literal["its turn starts", "its turn ends", "my turn starts", "my turn ends"] | None = None
-    """In place of `lasts`: the next turn of its bearer (`its`), or of whoever made it (`my`)."""
+    until: Literal["its turn starts", "its turn ends", "my turn starts", "my turn ends", "this turn ends"] | None = None
+    """In place of `lasts`: the next turn of its bearer (`its`), or of whoever made it (`my`); or the turn that
+    its bearer has begun (`this`)."""
     save: Defence | None = None
     """A defence that its bearer rolls again, against the same number. A success ends it."""
     save_at: Literal["turn start", "turn end", "turn end or damage", "damage", "its end"] = "turn end"
@@ -367,6 +368,8 @@ class Ability(OutcomeSpec):
     """How many on its user's side are left out of it."""
     on_ally: "Ability | None" = None
     """What it does to the first target on its user's side, in place of all this. Others there are left out."""
+    needs_actions: bool = False
+    """For one that goes off by itself: whether it stops while its user can take no actions."""
     answers: Answered | None = None
     """It is a button after this: a `hit` on its user, `damage` from one, a foe's `spell`, or a failed roll."""
     answers_only: tuple[str, ...] = ()

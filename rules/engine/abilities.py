@@ -33,6 +33,8 @@ def go_off(scene: Scene, owner: Creature, uses: Sequence[Use], other: Creature) 
         ability, owner = use.ability, scene.now(owner)
         if not scene.fight or owner.hidden or (ability.when != "death" and owner.state != "up"):
             continue
+        if ability.needs_actions and owner.profile.stats.source("no", "actions"):
+            continue
         aimed = [scene.now(other) if ability.targets else owner]
         if ability.when == "aura":
             aimed = [each for each in positions.near(scene, owner, radius(ability)) if each.id == other.id]

@@ -269,6 +269,8 @@ class OutcomeRoller:
             modifiers=effects.summed(modifiers * times) if times > 1 else tuple(modifiers),
             **self._extras(spec, ability),
         )
+        if spec.until == "this turn ends":
+            return effect.but(rounds=0, timers=(bearer.id,), at_turn_end=True)
         if spec.until:
             whose = bearer if spec.until.startswith("its") else self._actor
             return effects.until_next_turn(self._scene, effect, whose.id, spec.until.endswith("ends"))

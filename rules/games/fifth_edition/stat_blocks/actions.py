@@ -41,6 +41,8 @@ def read_action(paragraph: Paragraph, prose: Prose, modifiers: list[str]) -> dic
         prose.take(r"trigger: SELF is hit by a melee attack roll[^.]*|to do so, SELF must see the attacker[^.]*")
         return {paragraph.name: {"harmless": True, "targets": 0, "effects": [effect]}}
     when = _trigger(prose) if paragraph.takes == "nothing" else {}
+    if when and prose.find(r"(?:unless SELF has|while it doesn't have) the incapacitated condition"):
+        when["needs_actions"] = True
     if paragraph.takes == "nothing" and not when:
         return {paragraph.name: {}}
     if save := _first_save(prose):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.character.effect import Effect
 from rules.engine import hits, play, turns
 from rules.engine.actions import Action
 from rules.engine.events import Defended, Happened, Noted, Offered
@@ -222,3 +223,22 @@ def test_an_evoker_is_not_spared_from_their_own_wall_of_force():
     scene = fight(spell="Wall of Force")
     cast(scene, "Wall of Force")
     assert scene.creatures["hero"].effect("Wall of Force").sustained == "concentration"
+
+
+@pytest.mark.parametrize(("effects", "saves"), [((), 1), ((Effect(name="Hold", includes=("Incapacitated",)),), 0)])
+def test_gibbering_stops_while_the_mouther_is_incapacitated(effects, saves):
+    scene = fight("gibbering mouther")
+    does(scene, "Gibbering Mouther", "strike", "Bite", "hero", faces=[1])
+    mouther = named(scene, "Gibbering Mouther").but(effects=effects)
+    scene.put(mouther)
+    result = Result(scene, lambda s: mouther.profile.react(s, mouther, "aura", s.creatures["hero"]))
+    assert len(result.of(Offered)) == saves
+
+
+def test_gibbering_costs_only_the_turn_that_has_begun():
+    scene = fight("gibbering mouther")
+    result = does(scene, "Gibbering Mouther", "strike", "Gibbering", "hero")
+    Result(scene, lambda s: hits.answer(s, s.creatures["hero"], [result.of(Offered)[0].pending]), [1])
+    assert scene.creatures["hero"].effects
+    turns.end_turn(scene)
+    assert not scene.creatures["hero"].effects
