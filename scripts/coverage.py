@@ -30,8 +30,8 @@ The bot rolls and applies most spells for you. Where a part is left to the table
 counts are as right as that reading of the rules is."""
 _SAMPLE = """## Fifth edition: how much is right
 
-In the latest random sample, of 40 spells and 30 monsters, **9 of the 70 were wrong**: 3 spells and 6 monsters. Most
-had left out a small rule. Expect more of the kind. Eight are now applied or told to the table. One stands: a monster
+In the latest random sample, of 40 spells and 30 monsters, **8 of the 70 were wrong**: 3 spells and 5 monsters. Most
+had left out a small rule. Expect more of the kind. Seven are now applied or told to the table. One stands: a monster
 with advantage on a creature that it has grappled, such as the Ankheg, has it on any grappled one, with all its attacks.
 
 The sample is model-checked. Its names were drawn with seed 5. Each spell was cast through the bot by a level 17
