@@ -49,7 +49,7 @@ def draw(table: Table, monster: Creature | None, turned: Turned = None) -> Reply
         text, menus, go = panel.rows(table, monster, turned)
         rows, strike = [*rows, *menus], [go]
     waiting = [option(each.name, each.id, health_words(each, True)) for each in turns.yet_to_act(table.scene)]
-    if waiting and fight.order == "story":
+    if waiting and fight.order == "story" and sum(map(bool, rows)) < 4:  # The last of five rows is for buttons.
         rows.append(
             [
                 menu(

@@ -13,7 +13,7 @@ from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
 from cogs.core.replies import Reply, defer
 from cogs.core.text import bold, escape, fit, lines
-from cogs.fights import completion, moving, prepared
+from cogs.fights import moving, prepared
 from cogs.fights.joining import names
 from cogs.maps import files
 from cogs.maps.showing import view_of, with_map
@@ -89,12 +89,20 @@ def _place(table: Table, target: str, at: str) -> Reply:
 
 def _mark(table: Table, what: Mark, at: str) -> Reply:
     field = Battlefield(table.scene)
-    region = field.terrain.region(at)
+    before, region = field.map, field.terrain.region(at)
     field.change(terrain=field.terrain.marked(what, region))
     if not table.fight.turns_begun:
         field.change(seen=NOWHERE)
     field.settle()
-    return _whole_map(table, f"Marked {count(len(region), 'square')} as {what}.")
+    said = f"Marked {count(len(region), 'square')} as {what}."
+    if what == "door" and not field.terrain.doors - before.terrain.doors - before.terrain.open_doors:
+        said = "The door there is closed." if field.terrain != before.terrain else "A closed door is there already."
+    moved = [
+        f"{bold(each.name)} was in the way, and is now at {field.space(each).corner}."
+        for each in field.present(hidden_too=True)
+        if field.space(each).corner != before.tokens[each.id]
+    ]
+    return _whole_map(table, lines(said, fit(moved, 1500, " ")))
 
 
 def _remove(table: Table) -> Reply:
@@ -125,6 +133,16 @@ async def _read(interaction: Interaction, size: str | None, file: discord.Attach
         return await workers.sheets.run(files.read_map, await file.read(), squares)
 
 
+async def _placeable(interaction: Interaction, text: str) -> choices.Choices:
+    """The party, and those in this channel's fight or in the prepared one that is named."""
+    if not access.is_gm(interaction, (await access.campaign(interaction)).rules):
+        return []
+    name = interaction.namespace.prepared
+    scene = await prepared.scene_of(interaction, name) if name else (await play_completion.fight_here(interaction))[0]
+    every = scene.combatants(hidden_too=True) if scene else []
+    return play_completion.last_of_a_list(text, {"party": ""} | {each.name: "" for each in every})
+
+
 class Maps(commands.GroupCog, name="map", description="A battle map for this channel's fight"):
     @app_commands.autocomplete(prepared=prepared.names)
     @command(
@@ -146,7 +164,7 @@ class Maps(commands.GroupCog, name="map", description="A battle map for this cha
         read = await _read(interaction, size, file)
         return await _changing(interaction, prepared, lambda table: lay(table, read))
 
-    @app_commands.autocomplete(target=completion.combatants, prepared=prepared.names)
+    @app_commands.autocomplete(target=_placeable, prepared=prepared.names)
     @command(
         "GM: put someone on a square, at no cost.",
         target="Whom, or party. Several are put around the square",

@@ -1,5 +1,7 @@
 """Walking on a map, by /move or by a tap, with Dash for what is too far."""
 
+import math
+
 from cogs.core import actions
 from cogs.core.client import Interaction
 from cogs.core.controls import Control, Style, button, chosen, menu, option, view
@@ -14,11 +16,14 @@ from rules.engine.actions import Action
 from rules.engine.battlefield import Battlefield
 from rules.engine.creature import Creature
 from rules.engine.grid.paths import Step
+from rules.engine.grid.squares import Space, Square
 from rules.errors import RuleError
 from rules.names import fold
 
 AWAY = "away"
 DASH = Action(kind="use", name="Dash")
+_WHERE = "Say where to: a square such as D7, someone to stand beside, or away."
+_MOST_DOORS = 5
 
 
 def _field(table: Table, mover: Creature) -> Battlefield:
@@ -72,6 +77,8 @@ def _go(table: Table, field: Battlefield, mover: Creature, path: list[Step], any
 
 def _way(table: Table, field: Battlefield, mover: Creature, to: Creature | str) -> list[Step]:
     if isinstance(to, Creature):
+        if to.id == mover.id:
+            raise RuleError(f"{mover.name} is the one who moves. {_WHERE}")
         if not mover.is_foe and not table.is_gm and to.id not in [each.id for each in field.in_sight()]:
             raise RuleError(f"{to.name} is out of sight. Name a square instead.")
         return movement.way_beside(field, mover, to)
@@ -86,7 +93,10 @@ def move_typed(table: Table, to: str, who: str | None) -> Reply:
     is_theirs = acting and not who and table.is_gm and not acting.controller
     mover = acting if acting and is_theirs else targets.acting(table, who)
     field = _field(table, mover)
-    place = to if fold(to) == AWAY else targets.square_or_combatant(table, to)
+    try:
+        place = to if fold(to) == AWAY else targets.square_or_combatant(table, to)
+    except RuleError as why:
+        raise RuleError(f"{why}\n{_WHERE}") from why
     reply = _go(table, field, mover, _way(table, field, mover, place if isinstance(place, Creature) else str(place)))
     # Discord shows a public reply's options, and the party may not know that square or that name.
     return Reply("Moved.", private=True, then=[reply]) if table.is_gm and mover.is_foe and not reply.private else reply
@@ -103,6 +113,19 @@ def advance(table: Table, mover: Creature, target: Creature) -> Reply:
     return _go(table, field, table.scene.now(mover), part)
 
 
+def _through_doors(field: Battlefield, mover: Creature) -> list[Square]:
+    """For the nearest closed doors that the mover knows of, the square to walk to that opens each."""
+    doors, own = field.terrain.doors, field.space(mover)
+    known = field.terrain.whole if mover.is_foe else field.map.seen
+    ends = set(doors.filled & known.grown())
+    sides = [(each, each.plus(-1, 0)) for each in doors.left] + [(each, each.plus(0, -1)) for each in doors.top]
+    for pair in sides:
+        near, far = sorted(pair, key=lambda each: (each not in known, math.dist(each, own.corner)))
+        if near in known:
+            ends.add(far)
+    return sorted(ends, key=lambda each: (field.feet(own, Space(each)), each))[:_MOST_DOORS]
+
+
 def chooser(table: Table, mover: Creature) -> Reply:
     """For a panel's Move: the map with where it can get to, and menus of places."""
     field, left = _field(table, mover), budget.feet_left(table.scene, mover)
@@ -115,10 +138,10 @@ def chooser(table: Table, mover: Creature) -> Reply:
         for each in known
         if each.state != "dead"
     ]
+    doors = [option(f"Open the door, to {each}", each) for each in _through_doors(field, mover)]
+    places = [option("Away from foes", AWAY), *doors, *beside]
     within &= field.terrain.whole if mover.is_foe else field.map.seen
-    rows: list[list[Control]] = [
-        [menu("Go to…", _move_id(table, mover, "", "walk"), [option("Away from foes", AWAY), *beside[:24]])]
-    ]
+    rows: list[list[Control]] = [[menu("Go to…", _move_id(table, mover, "", "walk"), places[:25])]]
     if columns := sorted({each.x for each in within}, key=lambda x: abs(x - own.corner.x))[:25]:
         options = [option(f"Column {str(own.corner._replace(x=x, y=0))[:-1]}", x) for x in sorted(columns)]
         rows.append([menu("Or pick a square: its column…", _move_id(table, mover, "", "column"), options)])
@@ -158,6 +181,6 @@ async def _tap(interaction: Interaction, fight_id: str, key: str, start: str, to
         if scene.actor is None:
             reply.replaces = True
             return reply
-        return Reply("-# Moved.", replaces=True, then=[reply])
+        return Reply("-# Moved.", private=True, replaces=True, then=[reply])
 
     return await at_table(interaction, tap)

@@ -123,7 +123,23 @@ def _settled(table: Table, creature: Creature) -> tuple[PanelChoice, dict[str, O
 
 def _target_options(table: Table, creature: Creature, offer: Offer, choice: PanelChoice) -> list[discord.SelectOption]:
     for_gm, listed = table.is_gm and not creature.is_character, _candidates(table, creature, offer)
-    return [option(each.name, each.id, health_words(each, for_gm), each.id in choice.targets) for each in listed]
+    away = _how_far(table, creature, listed)
+    return [
+        option(each.name, each.id, health_words(each, for_gm) + away.get(each.id, ""), each.id in choice.targets)
+        for each in listed
+    ]
+
+
+def _how_far(table: Table, creature: Creature, others: Sequence[Creature]) -> dict[str, str]:
+    """On a map, what follows each one's health in a menu."""
+    if (field := Battlefield.of(table.scene, creature)) is None:
+        return {}
+    known, own = {each.id for each in (others if creature.is_foe else field.in_sight())}, field.space(creature)
+    return {
+        each.id: f" · {field.feet(own, field.space(each))} ft away" if each.id in known else " · out of sight"
+        for each in others
+        if each.id != creature.id
+    }
 
 
 def _gloss(table: Table, creature: Creature, offer: Offer) -> str:

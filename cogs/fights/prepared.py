@@ -21,6 +21,7 @@ from db.patches import digest
 from db.rows import Document
 from rules.engine.fight import Fight, Order
 from rules.engine.joining import follow, roll_initiatives
+from rules.engine.scene import Scene
 from rules.errors import RuleError
 from rules.games import game_named
 from rules.names import MAX_NAME, called, clean_name, count, did_you_mean, fold, tidy
@@ -170,6 +171,20 @@ async def prepare(
     await access.edit_many(interaction, keep, [interaction.user.id], document=("prepared", _key(title)))
     said = "Prepared, and seen by GMs alone. `/fight start prepared:` begins it, as often as you like."
     return await _shown(interaction, await _stored(interaction, _key(title)), said)
+
+
+async def scene_of(interaction: Interaction, name: str) -> Scene | None:
+    """For autocomplete. None if the name is not that of a fight that could be started."""
+
+    def opened(table: Table) -> Scene:
+        _open(table, fight.but(id=""))
+        return table.scene
+
+    try:
+        fight, _ = await _ready(interaction, await _called(interaction, name))
+        return await look(interaction, opened)
+    except RuleError:
+        return None
 
 
 async def change_map(interaction: Interaction, name: str, change: Callable[[Table], Reply]) -> Reply:

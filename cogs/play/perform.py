@@ -172,11 +172,11 @@ async def _answer(interaction: Interaction, ticket: str, answer: str) -> Reply:
         table.edit.remove_ticket()
         if question.about == "aim":
             done = perform(table, actor, question.answered(answer), (), stopped.secret)
-            return Reply(f"-# Aimed at {answer}.", replaces=True, then=[done])
+            return Reply(f"-# Aimed at {answer}.", private=True, replaces=True, then=[done])
         if answer == _MOVE:
             aimed = [tickets.creature(table, key) for key in stopped.targets]
             done = perform(table, actor, question.action.but(move_to=question.move_to), aimed, stopped.secret)
-            return Reply(f"-# Moving to {question.move_to}.", replaces=True, then=[done])
+            return Reply(f"-# Moving to {question.move_to}.", private=True, replaces=True, then=[done])
         if question.about == "nearest":
             return _strayed(table, actor, stopped, picked)
         if question.about == "overrule":
@@ -184,6 +184,7 @@ async def _answer(interaction: Interaction, ticket: str, answer: str) -> Reply:
         aimed = [tickets.creature(table, key) for key in stopped.targets]
         choice = (*question.answers, "")[int(answer or picked)]
         result = perform(table, actor, question.answered(choice), aimed, stopped.secret)
-        return Reply(f"You chose {escape(choice)}." if choice else "A GM allows it.", replaces=True, then=[result])
+        said = f"You chose {escape(choice)}." if choice else "A GM allows it."
+        return Reply(said, private=True, replaces=True, then=[result])
 
     return await at_table(interaction, go_on, ticket)
