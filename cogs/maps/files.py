@@ -102,6 +102,8 @@ def _reduced(data: bytes, terrain: Terrain) -> str:
         if image.width * image.height > 4 * _LONGEST_SIDE**2:  # Any other way would first copy it whole.
             times = math.ceil(max(image.size) / _LONGEST_SIDE)
             image = image.reduce(times) if image.mode == "RGB" else image.resize(size, Image.Resampling.NEAREST)
+        if image.mode == "I;16":  # Pillow would clip its 16 bits to white.
+            image = image.point(lambda grey: grey / 256)
         small = ImageOps.exif_transpose(image).convert("RGBA").resize(size, reducing_gap=2)
     except (OSError, ValueError, SyntaxError):
         raise RuleError("That picture is damaged, or was cut short. Export it again.") from None

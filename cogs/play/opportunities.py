@@ -13,7 +13,7 @@ _MOST = 5
 
 
 def opportunities(table: Table) -> list[Reply]:
-    """One message for each who has left a reach. Its buttons are good for this turn."""
+    """One message for each who has left a reach, or shot from one. Its buttons are good for this turn."""
     by_target: dict[str, list[Provoked]] = {}
     for event in table.scene.events:
         if isinstance(event, Provoked):
@@ -27,6 +27,7 @@ def opportunities(table: Table) -> list[Reply]:
             fight_button(fight, f"{each.name} attacks", "react", each.id, key, fight.turns_begun, style=Style.danger)
             for each in foes
         ]
-        text = f"⚔️ {bold(events[0].target.name)} has left the reach of {listing([bold(each.name) for each in foes])}."
+        did = "has shot from beside" if events[0].by_a_shot else "has left the reach of"
+        text = f"⚔️ {bold(events[0].target.name)} {did} {listing([bold(each.name) for each in foes])}."
         found.append(Reply(" ".join([text, *map(mention, told)]), view=view(controls), pings=told))
     return found

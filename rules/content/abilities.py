@@ -296,6 +296,8 @@ class Ability(OutcomeSpec):
     """Whether it lands on another's character without asking, and on its user when no target is named."""
     unwilling: Defence | None = None
     """For a harmless one: the defence that it must hit when it is aimed at a foe."""
+    ignores_cover: bool = False
+    """Whether half and three-quarters cover do nothing against it."""
     ignores_resistance: bool = False
     """Whether spell resistance does nothing against it."""
     works_on_objects: bool = False

@@ -29,16 +29,19 @@ class GridRules(Model):
     long_diagonals: bool = False
     """Every second diagonal is 10 ft."""
     areas_by_steps: bool = False
-    """A square is in an area if its far corner is, counted in steps, and a cone is a quarter circle. Otherwise it is
-    in if its center is in the true shape."""
+    """A square is in an area if its far corner is, counted in steps, a cone is a quarter circle, and a line takes
+    every square that it crosses. Otherwise a square is in if its center is in the true shape."""
     crowds_slow: bool = False
     """A friend's space is difficult ground too, and no foe is passed for being Tiny or helpless."""
     reach: dict[Size, int] = Field(default_factory=dict)
     """The feet that a monster of each size reaches, where that is over 5 and its attack does not say."""
     into_melee: int = 0
     """For a shot at someone who is beside the attacker's ally. With 0, a foe beside the attacker gives disadvantage."""
+    unseen: int = 0
+    """What an attacker gains in the dark, and loses against a target there. With 0, advantage and disadvantage."""
     opportunity_needs: str = ""
-    """The talent without which nobody attacks a foe that leaves its reach. That attack then takes its action."""
+    """The talent without which nobody attacks a foe that leaves its reach. That attack then takes its action, and
+    also answers a shot from beside it."""
 
 
 class Vocabulary(Model):

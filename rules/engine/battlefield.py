@@ -183,8 +183,17 @@ class Battlefield:
         close = (each for each in others if self.feet(own, self.space(each)) <= feet)
         return [each for each in close if self.wall_cover(own, self.space(each)) != TOTAL]
 
-    def is_in_the_dark(self, creature: Creature, viewer: Creature) -> bool:
-        space = self.space(creature)
+    def can_see(self, viewer: Creature, creature: Creature, at: Space | None = None) -> bool:
+        """Walls aside. `at` is a place on its way, if not where it stands."""
+        eyes, feet = viewer.profile, self.feet(self.space(viewer), at or self.space(creature))
+        if feet <= eyes.sense("blindsight"):
+            return True
+        sees_invisible = eyes.stats.can("see invisible") or feet <= eyes.sense("truesight")
+        is_invisible = "Invisible" in creature.profile.conditions and not sees_invisible
+        return not ("Blinded" in eyes.conditions or is_invisible or self.is_in_the_dark(creature, viewer, at))
+
+    def is_in_the_dark(self, creature: Creature, viewer: Creature, at: Space | None = None) -> bool:
+        space = at or self.space(creature)
         return not space.region - self.terrain.dark and viewer.profile.darkvision < self.feet(self.space(viewer), space)
 
     def _lookouts(self) -> list[Creature]:

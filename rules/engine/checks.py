@@ -167,7 +167,10 @@ def _end(scene: Scene, creature: Creature, name: str) -> None:
     """Standing up takes half of its speed, and pulling a weapon out hurts."""
     effect = manual.find_effect(creature, name)
     if effect.name == "Prone":
-        budget.move(scene, creature, creature.profile.speed // 2)
+        feet, left = creature.profile.speed // 2, budget.feet_left(scene, creature)
+        if scene.fight and scene.fight.map and (left < feet or not left):
+            raise RuleError(f"Standing up takes half of its speed, and {creature.name} has {left} ft left this turn.")
+        budget.move(scene, creature, feet)
     manual.remove_effect(scene, creature, [creature], name)
     if effect.bleeds_at == "removal":
         upkeep.bleed(scene, creature, effect)

@@ -1,6 +1,6 @@
 """Walking across a map, and being pushed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
@@ -9,7 +9,7 @@ from rules.engine.actions import Action
 from rules.engine.battlefield import TOTAL, Battlefield, side_of
 from rules.engine.creature import Creature
 from rules.engine.events import Event, Happened
-from rules.engine.grid.paths import MAX_FEET, Step, Walk, exits, touching
+from rules.engine.grid.paths import MAX_FEET, Step, Walk, exits, standing_room, touching
 from rules.engine.grid.sight import sight_of
 from rules.engine.grid.squares import FEET, NOWHERE, Region, Space, Square, union
 from rules.engine.grid.terrain import Barriers
@@ -22,9 +22,10 @@ _MOST_TRIED = 300
 
 @dataclass
 class Provoked(Event):
-    """`who` may attack a creature that has left its reach."""
+    """`who` may attack a creature that has left its reach, or has shot from beside it."""
 
     target: Creature
+    by_a_shot: bool = False
 
 
 def _can_pass(field: Battlefield, mover: Creature, other: Creature) -> bool:
@@ -38,15 +39,23 @@ def _is_tiny(creature: Creature) -> bool:
     return SIZES.index(creature.profile.size) <= SIZES.index("tiny")
 
 
-def _walk(field: Battlefield, mover: Creature) -> Walk:
+def _walk(field: Battlefield, mover: Creature, squeezes: bool = False) -> Walk:
     """A flier is slowed and stopped by nothing but walls. One who is prone crawls."""
-    others = [] if mover.profile.flies else [each for each in field.present() if each.id != mover.id]
+    crawls = "Prone" in mover.profile.conditions
+    flies = mover.profile.flies and not crawls
+    others = [] if flies else [each for each in field.present() if each.id != mover.id]
     slowing = (each for each in others if field.rules.crowds_slow or not (each.side == mover.side or _is_tiny(each)))
-    slow = field.taken_by(slowing) | (NOWHERE if mover.profile.flies else field.terrain.difficult)
+    slow = field.taken_by(slowing) | (NOWHERE if flies else field.terrain.difficult)
     barred = field.taken_by(each for each in others if not _can_pass(field, mover, each))
     odd = field.scene.spent.get(mover.id, {}).get("odd diagonal", 0) == 1
-    slow = field.terrain.whole if "Prone" in mover.profile.conditions else slow
-    return Walk(field.terrain, field.space(mover), slow, barred, field.rules.long_diagonals, odd)
+    return Walk(field.terrain, field.space(mover), slow, barred, field.rules.long_diagonals, odd, crawls, squeezes)
+
+
+def _walks(field: Battlefield, mover: Creature) -> Iterator[Walk]:
+    """To be tried in turn. It squeezes only where there is no other way, since it cannot stop in a gap."""
+    yield _walk(field, mover)
+    if side_of(mover) > 1 and field.terrain.walls:
+        yield _walk(field, mover, squeezes=True)
 
 
 def way_to(field: Battlefield, mover: Creature, square: Square) -> list[Step]:
@@ -58,8 +67,9 @@ def way_to(field: Battlefield, mover: Creature, square: Square) -> list[Step]:
         raise RuleError(
             f"{mover.name} cannot stop at {square}: {blocker.name if blocker else 'something'} is in the way."
         )
-    if path := _walk(field, mover).to(Region.of([square])):
-        return path
+    for walk in _walks(field, mover):
+        if path := walk.to(Region.of([square])):
+            return path
     raise RuleError(f"{mover.name} has no way to {square}. A GM can put it there with /map place.")
 
 
@@ -67,16 +77,17 @@ def way_to_where(
     field: Battlefield, mover: Creature, near: Region, suits: Callable[[Space], bool], most: int = MAX_FEET
 ) -> list[Step] | None:
     """To the nearest square that suits. Only those from which it is partly in `near` are tried."""
-    walk, side, start = _walk(field, mover), side_of(mover), field.space(mover).corner
+    side, start = side_of(mover), field.space(mover).corner
     untried, tried = field.room_for(mover) & touching(near, side), 0
-    for ring in walk.rings(most):
-        for square in sorted(ring & untried, key=lambda each: (each.x - start.x) ** 2 + (each.y - start.y) ** 2):
-            if suits(Space(square, side)):
-                return walk.back_from(square)
-            if (tried := tried + 1) >= _MOST_TRIED:
+    for walk in _walks(field, mover):
+        for ring in walk.rings(most):
+            for square in sorted(ring & untried, key=lambda each: (each.x - start.x) ** 2 + (each.y - start.y) ** 2):
+                if suits(Space(square, side)):
+                    return walk.back_from(square)
+                if (tried := tried + 1) >= _MOST_TRIED:
+                    return None
+            if not (untried := untried - ring):
                 return None
-        if not (untried := untried - ring):
-            break
     return None
 
 
@@ -142,7 +153,8 @@ def walk(field: Battlefield, mover: Creature, path: list[Step]) -> list[Step]:
     budget.move(scene, mover, end.feet)
     scene.spent[mover.id] = scene.spent[mover.id] | {"odd diagonal": int(end.odd)}
     if not mover.is_foe:
-        glimpsed = union(sight_of(field.terrain).view(each) for each in spaces[-2 :: -1 - len(spaces) // 4])
+        room, passed = standing_room(field.terrain, side), spaces[-2 :: -1 - len(spaces) // 4]
+        glimpsed = union(sight_of(field.terrain).view(each) for each in passed if each.corner in room)
         field.change(seen=field.map.seen | glimpsed)
     if end.feet:
         _tell_of(field, mover, end, shut != field.terrain.doors)
@@ -170,7 +182,7 @@ def opportunity_attack(creature: Creature) -> tuple[Action, int]:
 def why_no_opportunity(field: Battlefield, creature: Creature) -> str:
     """Empty if it can make that attack now."""
     stats, needs = creature.profile.stats, field.rules.opportunity_needs
-    if creature.state != "up" or effects.forbids(creature.profile, ("attacks", "reactions")):
+    if creature.state != "up" or effects.forbids(creature.profile, ("attacks", "reactions", "opportunity attacks")):
         return f"{creature.name} cannot attack now."
     if needs and not stats.can(needs):
         return f"{creature.name} has no such attack."
@@ -184,7 +196,10 @@ def _is_provoked(field: Battlefield, foe: Creature, mover: Creature, spaces: lis
         return False
     own, reach = field.space(foe), opportunity_attack(foe)[1]
     left = (a for a, b in pairwise(spaces) if field.reach_feet(own, a) <= reach < field.reach_feet(own, b))
-    return any(field.wall_cover(own, each) != TOTAL for each in left)
+    needs_sight = not field.rules.opportunity_needs
+    return any(
+        field.wall_cover(own, each) != TOTAL and (not needs_sight or field.can_see(foe, mover, each)) for each in left
+    )
 
 
 def push(field: Battlefield, target: Creature, source: Creature, feet: int) -> None:

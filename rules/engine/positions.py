@@ -29,6 +29,7 @@ _PLAIN = Placement()
 
 def placement(scene: Scene, actor: Creature, target: Creature, use: Use, options: RollOptions) -> Placement:
     """By the map, or with none, by the cover and the distance that were typed."""
+    options = options._replace(cover=0) if use.ability.ignores_cover else options
     if scene.fight and scene.fight.map and (field := Battlefield.of(scene, actor, target)):
         return _on_the_map(field, actor, target, use, options) if actor.id != target.id else _PLAIN
     if not options.cover and options.feet is None:
@@ -51,9 +52,9 @@ def _on_the_map(field: Battlefield, actor: Creature, target: Creature, use: Use,
         return _PLAIN
     cover = field.cover(scene.area_from or field.space(actor), field.space(target), scene.area_from is None)
     is_provoked = scene.doing and scene.doing.provoked
-    cover = max(options.cover, 0 if is_provoked else min(cover, THREE_QUARTERS))
+    cover = max(options.cover, 0 if is_provoked or ability.ignores_cover else min(cover, THREE_QUARTERS))
     parts = _for_an_attack(field, actor, target, use) if ability.against in words.attacked and not is_provoked else []
-    said = [f"{each.source} ({each.amount or each.how})".replace("-", "−") for each in parts]
+    said = [f"{each.source} ({f'{each.amount:+}' if each.amount else each.how})".replace("-", "−") for each in parts]
     said += [f"{'three-quarters' if cover == THREE_QUARTERS else 'half'} cover (+{cover})"] if cover else []
     if said:
         scene.tell(Noted(target, f"On {target.name}: {', '.join(said)}."))
@@ -67,16 +68,34 @@ def _for_an_attack(field: Battlefield, actor: Creature, target: Creature, use: U
         if ability.long_feet:
             parts += scene.game.at_range(ability, min(feet, ability.long_feet))
         threats = [each for each in field.near(actor, 5) if each.side != actor.side and _can_act(each)]
+        threats = [each for each in threats if field.can_see(each, actor)]
+        if field.rules.opportunity_needs and (ability.long_feet or "ranged" in use.occasions):
+            _provoke(field, actor, threats)
         if not field.rules.into_melee and threats:
             parts.append(Modifier("attack", source="a foe beside", how="disadvantage"))
         elif field.rules.into_melee and has_an_ally_beside(scene, actor, target):
             is_precise = actor.profile.stats.can("shoot into melee")
             parts += [] if is_precise else [Modifier("attack", field.rules.into_melee, "into melee")]
-    if field.is_in_the_dark(target, actor):
-        parts.append(Modifier("attack", source="a target in the dark", how="disadvantage"))
-    if field.is_in_the_dark(actor, target):
-        parts.append(Modifier("attack", source="unseen in the dark", how="advantage"))
+    return parts + _for_the_dark(field, actor, target)
+
+
+def _for_the_dark(field: Battlefield, actor: Creature, target: Creature) -> list[Modifier]:
+    """Where being unseen is worth a number, one who is Invisible has that already."""
+    worth, parts = field.rules.unseen, list[Modifier]()
+    if field.is_in_the_dark(target, actor) and not (worth and "Invisible" in target.profile.conditions):
+        parts.append(Modifier("attack", -worth, "a target in the dark", how="add" if worth else "disadvantage"))
+    if field.is_in_the_dark(actor, target) and not (worth and "Invisible" in actor.profile.conditions):
+        parts.append(Modifier("attack", worth, "unseen in the dark", how="add" if worth else "advantage"))
     return parts
+
+
+def _provoke(field: Battlefield, shooter: Creature, foes: Sequence[Creature]) -> None:
+    """Each that is able is offered one attack, however many shots there are."""
+    scene = field.scene
+    offered = {each.who.id for each in scene.events if isinstance(each, movement.Provoked)}
+    able = (each for each in foes if each.id not in offered and not movement.why_no_opportunity(field, each))
+    if not (scene.secret or shooter.hidden):
+        scene.events += [movement.Provoked(each, shooter, by_a_shot=True) for each in able]
 
 
 def _can_act(creature: Creature) -> bool:

@@ -150,12 +150,18 @@ class Profile(ABC):
             each and each.speeds.get("fly") for each in (self.monster, self.form)
         )
 
+    def sense(self, name: str) -> int:
+        """How far a sense such as `blindsight` reaches, in feet."""
+        body = self.form or self.monster
+        own = [feet for each, feet in body.senses.items() if each == name] if body else []
+        return max([self.stats.of(name).total, *own])
+
     @cached_property
     def darkvision(self) -> int:
         """How far it can do without light, in feet."""
         traits = (re.match(r"(?i)darkvision ([0-9]+)", each) for each in (self.sheet.race.traits if self.sheet else ()))
-        own = self.monster.senses.values() if self.monster else (int(each[1]) for each in traits if each)
-        return max([self.stats.of("darkvision").total, *own])
+        senses = map(self.sense, ("darkvision", "blindsight", "tremorsense", "truesight"))
+        return max([*senses, *(int(each[1]) for each in traits if each)])
 
     @property
     def melee_attack(self) -> tuple[Action, int]:

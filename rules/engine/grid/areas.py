@@ -77,6 +77,10 @@ class Area(NamedTuple):
         def holds(x: int, y: int) -> bool:
             to_x, to_y = x + 0.5 - from_x, y + 0.5 - from_y
             ahead, aside = (to_x * across + to_y * down) / length, (to_x * down - to_y * across) / length
+            if self.kind == "line" and rules.areas_by_steps and self.from_user and self.width == FEET:
+                is_crossed = abs(aside) < (abs(across) + abs(down)) / length / 2 - _HAIR
+                feet = distance(*user.gap(Space(Square(x, y))), rules.long_diagonals)
+                return ahead > 0 and is_crossed and feet <= self.feet
             if self.kind == "line":
                 half = self.width / FEET / 2
                 return 0 < ahead <= self.feet / FEET and -half + _HAIR < aside <= half + _HAIR

@@ -68,13 +68,30 @@ def connected(terrain: Terrain, start: Square) -> Region:
 
 
 class Walk:
-    """A search outwards from one creature. `slow` squares cost double, and `barred` ones cannot be entered."""
+    """A search outwards from one creature. `barred` squares cannot be entered.
+
+    A `slow` square costs its price once more, and so does crawling. One that `squeezes` fits wherever a creature a
+    square narrower does, and is slow there.
+    """
 
     def __init__(
-        self, terrain: Terrain, start: Space, slow: Region, barred: Region, long_diagonals: bool, odd: bool = False
+        self,
+        terrain: Terrain,
+        start: Space,
+        slow: Region,
+        barred: Region,
+        long_diagonals: bool,
+        odd: bool = False,
+        crawls: bool = False,
+        squeezes: bool = False,
     ) -> None:
-        self._start, self._long_diagonals = Step(start.corner, 0, odd), long_diagonals
+        self._start, self._long_diagonals, self._crawls = Step(start.corner, 0, odd), long_diagonals, crawls
         self._exits, self._slow = exits(terrain, start.side, barred), touching(slow, start.side)
+        if squeezes:
+            inside = Region.box(Square(0, 0), terrain.width - start.side + 1, terrain.height - start.side + 1)
+            narrow, free = exits(terrain, start.side - 1), inside - touching(barred, start.side)
+            self._exits |= {(x, y): narrow[x, y] & free.shifted(-x, -y) for x, y in _STRAIGHT}
+            self._slow |= inside - standing_room(terrain, start.side)
         self._reached: dict[tuple[int, bool], Region] = {}
         """By the `feet` and `odd` of the best way to them."""
 
@@ -95,8 +112,8 @@ class Walk:
                 for steps in (_STRAIGHT, _DIAGONAL) if ring else ():
                     price, then = self._price(steps[0], odd)
                     entered = union((ring & self._exits[step]).shifted(*step) for step in steps)
-                    due[feet + price, then] |= entered - self._slow
-                    due[feet + 2 * price, then] |= entered & self._slow
+                    due[feet + (1 + self._crawls) * price, then] |= entered - self._slow
+                    due[feet + (2 + self._crawls) * price, then] |= entered & self._slow
             yield self._reached[feet, False] | self._reached[feet, True]
 
     def to(self, goals: Region, most: int = MAX_FEET) -> list[Step] | None:
@@ -124,6 +141,6 @@ class Walk:
     def _before(self, last: Step) -> Iterator[Step]:
         for (step, starts), odd in product(self._exits.items(), (False, True)):
             square, (price, then) = last.square.plus(-step[0], -step[1]), self._price(step, odd)
-            feet = last.feet - price * (2 if last.square in self._slow else 1)
+            feet = last.feet - price * (1 + self._crawls + (last.square in self._slow))
             if then == last.odd and square in starts and square in self._reached.get((feet, odd), NOWHERE):
                 yield Step(square, feet, odd)

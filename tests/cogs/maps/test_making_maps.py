@@ -1,5 +1,6 @@
 """Making a map, keeping it, and its picture."""
 
+import base64
 import io
 import json
 import struct
@@ -135,6 +136,11 @@ def test_a_file_as_it_is_saved():
 @pytest.mark.parametrize("mode", ["RGBA", "P", "L", "1", "I;16"])
 def test_any_kind_of_png_is_read(mode):
     assert files.read_map(picture(colour=1, mode=mode), (4, 3)).picture.startswith("/9j/")
+
+
+def test_a_16_bit_grey_stays_grey():
+    stored = files.read_map(picture(colour=0x8000, mode="I;16"), (4, 3)).picture
+    assert Image.open(io.BytesIO(base64.b64decode(stored))).getpixel((9, 9)) == (128, 128, 128)
 
 
 def test_the_noisiest_picture_is_stored_in_2_mb():

@@ -177,3 +177,13 @@ async def test_a_group_walks_up_to_strike(started, gm):
 async def test_a_secret_area_applies_nothing(table, started, gm, bo):
     table.rolls(1)
     assert (await bo("/cast fireball", at="orc 1", secret=True)).private and (await standing(gm))["Orc 1"] == 90
+
+
+async def test_combat_reflexes_answers_a_shot_from_beside_it(table, started, gm, ana, bo):
+    await arrange(gm, Orc_1="B1")
+    assert "shot from beside" not in await ana("/attack shortbow", target="orc 1")
+    await gm("/fight undo")
+    await gm("/effect add", name="Ready", target="orc 1", modifiers="can strike those who leave")
+    shot = await ana("/attack shortbow", target="orc 1")
+    assert "Vex has shot from beside Orc 1" in shot
+    assert "takes its action" in await tap(gm, shot, "Orc 1 attacks")
