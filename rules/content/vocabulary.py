@@ -37,6 +37,8 @@ class GridRules(Model):
     """The feet that a monster of each size reaches, where that is over 5 and its attack does not say."""
     into_melee: int = 0
     """For a shot at someone who is beside the attacker's ally. With 0, a foe beside the attacker gives disadvantage."""
+    edges_by_distance: bool = True
+    """What the prone and the helpless suffer `against melee` holds for any attack from 5 ft, and for no other."""
     unseen: int = 0
     """What an attacker gains in the dark, and loses against a target there. With 0, advantage and disadvantage."""
     opportunity_needs: str = ""

@@ -39,10 +39,27 @@ def placement(scene: Scene, actor: Creature, target: Creature, use: Use, options
 
 def how_made(scene: Scene, actor: Creature, target: Creature, reach: int, options: RollOptions) -> str:
     """For an attack that is `melee` or `ranged`. With no distance to go by, it is in melee."""
+    if scene.doing and scene.doing.provoked:  # It is struck as it leaves, though its token has gone further.
+        return "melee"
     feet = options.feet or 0
     if scene.fight and scene.fight.map and (field := Battlefield.of(scene, actor, target)):
         feet = field.reach_feet(field.space(actor), field.space(target))
     return "ranged" if feet > reach else "melee"
+
+
+def as_met(scene: Scene, actor: Creature, target: Creature, use: Use) -> frozenset[str]:
+    """An attack's occasions, for the edge on its target's defence and for a critical hit on the helpless.
+
+    Where those go by distance, any attack from 5 ft counts as `melee`, and any other as `ranged`.
+    """
+    if not (field := Battlefield.of(scene, actor, target)):
+        return use.occasions
+    occasions = use.occasions | {"opportunity attacks"} if scene.doing and scene.doing.provoked else use.occasions
+    if not field.rules.edges_by_distance:
+        return occasions
+    is_close = "opportunity attacks" in occasions and movement.opportunity_attack(actor)[1] <= 5
+    is_close = is_close or field.feet(field.space(actor), field.space(target)) <= 5
+    return occasions - {"melee", "ranged"} | {"melee" if is_close else "ranged"}
 
 
 def _on_the_map(field: Battlefield, actor: Creature, target: Creature, use: Use, options: RollOptions) -> Placement:

@@ -156,9 +156,11 @@ def situations(scene: Scene, actor: Creature, target: Creature) -> frozenset[str
     return target.profile.types.union([target.occasion], (name for name, holds in holding.items() if holds))
 
 
-def _is_defenceless(target: Creature, use: Use) -> bool:
+def _is_defenceless(scene: Scene, actor: Creature, target: Creature, use: Use) -> bool:
     is_possible = target.effects or target.state != "up"
-    return bool(is_possible) and hits.defending(target).stats.can("suffer criticals", use.occasions)
+    return bool(is_possible) and hits.defending(target).stats.can(
+        "suffer criticals", positions.as_met(scene, actor, target, use)
+    )
 
 
 def _as_a_bonus(fixed: Stat) -> Stat:
@@ -333,9 +335,11 @@ class _Running:
             if not self.scene.game.attacker_rolls(self.actor, target):
                 return None
             bonus = _as_a_bonus(bonus)
-        defence = hits.defence_of(target, against, use.occasions)
-        if defence.edge or len(defence.parts) > 1:
-            bonus = bonus.plus(*defence.mirrored)
+        defence = met = hits.defence_of(target, against, use.occasions)
+        if (occasions := positions.as_met(self.scene, self.actor, target, use)) != use.occasions:
+            met = hits.defence_of(target, against, occasions)
+        if met.edge or len(met.parts) > 1:
+            bonus = bonus.plus(*met.mirrored)
         if target.is_character and target.state == "up" and (source := target.profile.stats.source("can", "elude")):
             has_an_edge = bonus.has("advantage") or self.options.mode == "advantage"
             if has_an_edge and not target.profile.stats.source("no", "actions"):  # The two cancel.
@@ -352,7 +356,7 @@ class _Running:
             check.lands = check.success
         use, critical = self.use, self.use.critical
         is_threat = bool(
-            (check.d20.natural >= critical.threat or (target and _is_defenceless(target, use)))
+            (check.d20.natural >= critical.threat or (target and _is_defenceless(self.scene, self.actor, target, use)))
             and check.lands is not False
             and (not second and against in self.actor.profile.words.attacked)
             and (bool(ability.damage) or not critical.confirmed)

@@ -81,7 +81,10 @@ class HitFeatures:
         if not self.options.features:
             return
         is_hindered = use.attack.has("disadvantage") or options.mode == "disadvantage"
-        if is_hindered or (target and hits.defence_of(target, "ac", use.occasions).has("advantage")):
+        if is_hindered or (
+            target
+            and hits.defence_of(target, "ac", positions.as_met(self.scene, self.hero, target, use)).has("advantage")
+        ):
             return
         wanted = [each for each in self._fitting(attack, target) if each.ability.gives_up == "advantage"]
         self._gambled = wanted[: 1 + self.hero.profile.best("brutal effects")]

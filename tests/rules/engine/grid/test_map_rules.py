@@ -9,6 +9,7 @@ from rules.content.vocabulary import GridRules
 from rules.engine import budget, checks, joining, manual, movement, play, positions
 from rules.engine.actions import Action
 from rules.engine.battlefield import Battlefield
+from rules.engine.events import AttackRolled
 from rules.engine.fight import Fight
 from rules.engine.grid.areas import Area
 from rules.engine.grid.battle_map import BattleMap
@@ -119,6 +120,36 @@ def test_a_blind_foe_beside_does_not_spoil_a_shot():
     assert [each.how for each in bout.placement(shot).attack] == ["disadvantage"]
     bout.give(bout.foe, "Blinded")
     assert not bout.placement(shot).attack
+
+
+@pytest.mark.parametrize(("square", "mode"), [("D1", "advantage"), ("E1", "disadvantage")])
+def test_the_prone_are_easier_to_hit_only_from_5_ft(square, mode):
+    bout = Bout("5e", ("hill giant", "A1"), ("ogre", square))
+    bout.give(bout.foe, "Prone")
+    play.act(bout.scene, bout.own, Action(kind="strike", name="Tree Club"), [bout.foe])
+    assert next(each for each in bout.scene.events if isinstance(each, AttackRolled)).check.d20.mode == mode
+
+
+@pytest.mark.parametrize(("square", "met"), [("B1", "melee"), ("C1", "ranged")])
+def test_a_shot_from_5_ft_is_met_as_a_blow_is(square, met):
+    bout = Bout("5e", ("bandit", "A1"), ("ogre", square))
+    shot = bout.own.profile.use_of(Action(kind="strike", name="Light Crossbow"))
+    assert positions.as_met(bout.scene, bout.own, bout.foe, shot) & {"melee", "ranged"} == {met}
+
+
+@pytest.mark.parametrize(("provoked", "mode"), [(True, "disadvantage"), (False, None)])
+def test_escape_the_horde_hinders_an_opportunity_attack(provoked, mode):
+    bout = Bout("5e", ("bandit", "A1"), ("ogre", "B1"))
+    bout.give(bout.foe, "Escaping", "advantage ac against opportunity attacks")
+    play.act(bout.scene, bout.own, Action(kind="strike", name="Scimitar", provoked=provoked), [bout.foe])
+    assert next(each for each in bout.scene.events if isinstance(each, AttackRolled)).check.d20.mode == mode
+
+
+@pytest.mark.parametrize(("provoked", "made"), [(True, "melee"), (False, "ranged")])
+def test_an_opportunity_attack_with_a_javelin_is_not_thrown(provoked, made):
+    bout = Bout("5e", ("ogre", "A1"), ("bandit", "H1"))
+    bout.scene.doing = Action(kind="strike", name="Javelin", provoked=provoked)
+    assert positions.how_made(bout.scene, bout.own, bout.foe, 5, RollOptions()) == made
 
 
 @pytest.mark.parametrize(("dark", "change"), [("A1", -5), ("B1", 5)])
