@@ -15,7 +15,8 @@ def _news(roster: Roster, before: Entry, now: Entry) -> Iterator[str]:
         yield "fell"
     if now.status != before.status and now.status in ("playing", "retired"):
         yield "retired" if now.status == "retired" else "entered play"
-    yield from roster.campaign.game.milestones(roster.sheet(was), roster.sheet(character))
+    if (character.build, character.career) != (was.build, was.career):
+        yield from roster.campaign.game.milestones(roster.sheet(was), roster.sheet(character))
 
 
 def log_changes(edit: Edit) -> None:

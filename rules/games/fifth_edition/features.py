@@ -206,8 +206,8 @@ def unmet(scene: Scene, hero: FifthHero, name: str, action: Action) -> Question 
     return None
 
 
-def _count_an_attack(scene: Scene, hero: FifthHero, done: int) -> None:
-    """The rest of the Attack action stays open."""
+def count_an_attack(scene: Scene, hero: FifthHero, done: int) -> None:
+    """For what takes the place of one attack: the rest of the Attack action stays open."""
     left = hero.profile.best("extra attacks") - done
     scene.progress.pop(hero.id, None)
     if left > 0:
@@ -256,5 +256,5 @@ def use_feature(
     if not shares and (is_applied(ability) or ability.lasts):
         run(scene, scene.now(hero), use, meant(ability, hero, targets), action.roll_options)
     if is_an_attack:
-        _count_an_attack(scene, hero, done)
+        count_an_attack(scene, hero, done)
     return None

@@ -13,7 +13,6 @@ from rules.engine import budget, choosing, effects, supplies
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Activated, Checked, Happened, Noted
-from rules.engine.fight import Progress
 from rules.engine.rolls import die, roll_check
 from rules.engine.run import check_targets, meant, require_alive, run
 from rules.engine.scene import Scene
@@ -153,14 +152,6 @@ def _is_read(scene: Scene, hero: FifthHero, power: ItemPower, action: Action) ->
     return bool(check.success)
 
 
-def _take_an_attack(scene: Scene, hero: FifthHero, done: int) -> None:
-    """What is thrown takes the place of one attack of the Attack action."""
-    scene.progress.pop(hero.id, None)
-    if (left := hero.profile.best("extra attacks") - done) > 0:
-        scene.progress[hero.id] = Progress(weapon="Attack", done=done + 1)
-        scene.tell(Noted(hero, f"{count(left, 'attack')} left this turn."))
-
-
 def use_item(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Creature]) -> Question | None:
     profile, power = hero.profile, _find(hero, action)
     if isinstance(power, Question):
@@ -217,7 +208,7 @@ def use_item(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Cr
         if ability.against in profile.words.attacked:
             effects.trigger(scene, hero, "attack")
     if is_an_attack:
-        _take_an_attack(scene, hero, done)
+        features.count_an_attack(scene, hero, done)
     return None
 
 
