@@ -8,9 +8,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Literal
 
-from rules.content.abilities import Ability, EffectSpec, OutcomeSpec
+from rules.content.abilities import Ability
 from rules.content.features import CharacterClass, Feature, Subclass
 from rules.content.monsters import Monster
+from rules.content.outcomes import EffectSpec, OutcomeSpec
 from rules.content.pack import Pack, read_built_in
 from rules.content.races import Race
 

@@ -14,8 +14,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, get_args
 
-from rules.content.abilities import CreatureType
 from rules.content.monsters import Monster
+from rules.content.outcomes import CreatureType
 
 TARGET = Path(__file__).parent.parent / "rules/games/swords_and_magic/data/more_monsters.toml"
 HEADER = """\

@@ -74,7 +74,7 @@ def _in_secret(table: Table, text: str, rows: list[list[Control]], actor: Creatu
         ticket = tickets.issue(table, [event.who for event in withheld], held)
         apply = [actions.RELEASE.id(ANYONE, ticket, table.channel_id)]
     if withheld:
-        text = lines(text, f"-# Nothing is applied{' until a GM presses Apply' if apply else ''}.")
+        text = lines(text, f"-# Nothing is applied to the target{' until a GM presses Apply' if apply else ''}.")
     reply = rolled(table.interaction, text, True, table.rules)
     reply.view = view(*rows, [button("Apply", key, Style.primary) for key in apply if table.is_gm])
     for copy in reply.then:

@@ -12,10 +12,10 @@ from cogs.sheets.ability_text import working_words
 from cogs.sheets.effect_text import modifier_words
 from cogs.sheets.gear_text import price_text
 from rules.character.model import Character
-from rules.content.abilities import EffectSpec
 from rules.content.book import Book
 from rules.content.entries import UNARMED, Armor, Spell, Weapon, WeaponProperty
 from rules.content.money import STARTING_WEALTH, pounds
+from rules.content.outcomes import EffectSpec
 from rules.content.races import Race
 from rules.content.seeds import Seed
 from rules.content.skills import INCREASE, Skill, requirement_text, requirements

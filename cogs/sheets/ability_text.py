@@ -3,8 +3,9 @@
 from collections import Counter
 
 from cogs.sheets.effect_text import BLEEDS_AT, ENDINGS, as_met, modifier_words
-from rules.content.abilities import Ability, DamageSpec, EffectSpec, OutcomeSpec
+from rules.content.abilities import Ability
 from rules.content.monsters import Monster, MonsterAbility
+from rules.content.outcomes import DamageSpec, EffectSpec, OutcomeSpec
 from rules.content.vocabulary import Vocabulary
 from rules.names import listing
 

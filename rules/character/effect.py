@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.content.abilities import BleedsAt, DamageSpec, Defence, FormHitPoints, FormScores, Trigger
 from rules.content.durations import MAX_ROUNDS
 from rules.content.formulas import Formula
 from rules.content.modifiers import Modifiers
+from rules.content.outcomes import BleedsAt, DamageSpec, Defence, FormHitPoints, FormScores, Trigger
 from rules.fields import EntryName, Name
 from rules.model import Model
 

@@ -2,49 +2,21 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from rules.content.durations import Duration
 from rules.content.formulas import Formula
 from rules.content.modifiers import Modifiers
+from rules.content.outcomes import (
+    CreatureType,
+    DamageSpec,
+    Defence,
+    OneOrMore,
+    OutcomeSpec,
+    Size,
+)
 from rules.model import Model
 
-Defence = Annotated[str, Field(max_length=30)]
-CreatureType = Literal[
-    "aberration",
-    "animal",
-    "beast",
-    "celestial",
-    "construct",
-    "dragon",
-    "elemental",
-    "fey",
-    "fiend",
-    "giant",
-    "humanoid",
-    "magical beast",
-    "monstrous humanoid",
-    "monstrosity",
-    "ooze",
-    "outsider",
-    "plant",
-    "undead",
-    "vermin",
-]
-Size = Literal["fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal"]
-Trigger = Literal[
-    "attack",
-    "attacked",
-    "cast",
-    "check",
-    "save",
-    "damage",
-    "healing",
-    "round",
-    "incapacity",
-    "unconsciousness",
-    "its maker's incapacity",
-]
 Moment = Literal[
     "hit",
     "miss",
@@ -73,183 +45,9 @@ Answered = Literal[
     "failed d20",
     "failed save of a friend",
 ]
-BleedsAt = Literal["turn start", "turn end", "my turn start", "my turn end", "failed save", "removal"]
-FormScores = Literal["none", "body", "all"]
-FormHitPoints = Literal["gains", "needs"]
 Cost = Literal["action", "bonus", "reaction", "legendary", "nothing"]
-Occasion = Literal["advantage", "bloodied", "a bloodied target", "a grappled target", "an ally beside"]
 Shape = Annotated[str, Field(pattern=r"^(|(sphere|cone|cube|emanation) [0-9]{1,4}|line [0-9]{1,4}( by [0-9]{1,3})?)$")]
 _Feet = Annotated[int, Field(ge=0, le=5280)]
-OneOrMore = BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
-
-
-class DamageSpec(Model):
-    """Damage of one type. It can also be written short, as `"2d6 fire"`."""
-
-    dice: Formula
-    """How much."""
-    type: str = ""
-    """Its type, such as `fire`."""
-    per_tier: Formula | None = None
-    """What is added for each tier above the one at which this damage is given."""
-    on_miss: Literal["nothing", "half"] = "nothing"
-    """What a miss deals."""
-    extra: bool = False
-    """Whether a critical hit leaves it as it is."""
-    only: tuple[CreatureType, ...] = ()
-    """The types of creature that take it. Left out: all."""
-    when: Occasion | None = None
-    """It is dealt only then: when the roll had `advantage`, its user is `bloodied`, or against such a target."""
-    unless: Occasion | None = None
-    """It is dealt at all other times."""
-
-
-class EffectSpec(Model):
-    """A condition such as Prone, or the effect that a spell or an ability leaves."""
-
-    name: str = ""
-    """Left out, the name of the spell or ability. The name of a condition gives that one, with these keys on top."""
-    summary: str = ""
-    """A sentence or two, for `/lookup`."""
-    aliases: tuple[str, ...] = ()
-    """Other names that it can be typed by."""
-    modifiers: Modifiers = ()
-    """What it changes while it lasts."""
-    includes: tuple[str, ...] = ()
-    """Conditions that hold for as long as it does."""
-    lasts: Duration | None = None
-    """Left out, it lasts as long as its spell, or else until it is removed."""
-    ends_on: tuple[Trigger, ...] = ()
-    """It ends when its bearer makes an `attack`, a `cast`, a `check` or a `save`, is `attacked`, or takes `damage` or
-    `healing`; with the `round`; or with its bearer's `incapacity` or `unconsciousness`, or `its maker's incapacity`."""
-    until: Literal["its turn starts", "its turn ends", "my turn starts", "my turn ends", "this turn ends"] | None = None
-    """In place of `lasts`: the next turn of its bearer (`its`), or of whoever made it (`my`); or the turn that
-    its bearer has begun (`this`)."""
-    save: Defence | None = None
-    """A defence that its bearer rolls again, against the same number. A success ends it."""
-    save_at: Literal["turn start", "turn end", "turn end or damage", "damage", "its end"] = "turn end"
-    """When that is rolled. `its end` is for a poison's second save."""
-    worsens: Annotated[tuple["EffectSpec", ...], OneOrMore] = ()
-    """The effects that take its place when that roll fails."""
-    leaves: str = ""
-    """The condition that its bearer gains when it ends in a fight."""
-    escape: int | None = None
-    """The DC of the check that breaks free of it. With 0, the DC of the ability that gave it."""
-    bleeds: Formula | None = None
-    """Damage that its bearer takes each round."""
-    bleeds_type: str = ""
-    """The type of that damage."""
-    bleeds_at: BleedsAt = "turn start"
-    """When its bearer takes it. `my` is its maker's turn, and `removal` is when the action of `ended_by` ends it."""
-    regains: Formula | None = None
-    """The hit points that its bearer regains as each of its turns begins."""
-    bolsters: Formula | None = None
-    """The temporary hit points that its bearer gains as each of its turns begins."""
-    adds: DamageSpec | None = None
-    """Damage that is added to each of its bearer's hits."""
-    die: Formula | Literal["reroll"] | None = None
-    """Its bearer may spend it on a failed d20 test, to add these dice, or to `reroll`."""
-    marks: bool = False
-    """Whether `adds` is for its maker's hits on its bearer instead."""
-    retorts: DamageSpec | None = None
-    """Damage for whoever hits its bearer in melee."""
-    control: Literal["charm", "dominate"] | None = None
-    """`charm` takes a monster out of the fight until it is harmed, and `dominate` gives it to its maker's side."""
-    becomes: Annotated[str, Field(max_length=80)] = ""
-    """A creature whose form its bearer takes, or `choice` for the one that is chosen."""
-    form_scores: FormScores = "body"
-    """Which of that form's scores it takes: `none`, `all`, or those of the `body`, which are Str, Dex and Con."""
-    form_hp: FormHitPoints | None = None
-    """It `gains` the hit points of that form, as temporary ones. If it `needs` them, it changes back without them."""
-    up_to: Size | None = None
-    """It takes hold only of creatures of this size or smaller."""
-    needs: tuple[str, ...] = ()
-    """It does nothing while another effect forbids one of these, such as `actions` or `speed`."""
-    misses_turn: bool = False
-    """Whether its bearer's turn is passed over."""
-    ended_by: str = ""
-    """The label of an action on the panel that ends it, such as `Stand up`."""
-    lingers: int = 0
-    """For a song: the rounds that it goes on for once the singer stops."""
-    times: Formula = "1"
-    """How many of it are given at once, for one that adds up."""
-    adds_up: bool = False
-    """Whether a second one adds to the first. Otherwise the stronger of the two stays."""
-    deadly_at: int | None = None
-    """For one that adds up: how many of it kill."""
-    wears_off: bool = False
-    """For one that adds up: whether a long rest lifts one of it."""
-    drains: Literal["scores", "hit dice"] | None = None
-    """With `scores`, it can take a score to 0. With `hit dice`, as many of it as its bearer's Hit Dice are deadly."""
-    can_mend: bool = False
-    """Whether a respite, or a spell that `mends`, gives back the points that it took."""
-    twice: str = ""
-    """The condition that a second one turns it into."""
-    rest: Literal["pause", "respite"] | None = None
-    """The rest that ends it."""
-    after_rest: str = ""
-    """The condition that it leaves behind when a rest ends it."""
-    soaks: Formula | None = None
-    """The damage that its resistance or immunity stops before it is spent."""
-    soaks_most: int = 1000
-    """The upper limit of `soaks`."""
-    up_to_hd: int | None = None
-    """It takes hold only of creatures with no more Hit Dice than this."""
-    on_caster: bool = False
-    """Whether it goes on the caster, and not on the target."""
-    on_critical: bool = False
-    """Whether it comes only with a critical hit."""
-    harmless: bool = False
-    """For a condition: whether a player may put it on another's character without asking."""
-    follows_from: str = ""
-    """For a condition that only hit points bring: the command to use in place of `/effect add`."""
-
-
-class OutcomeSpec(Model):
-    """What happens to one target."""
-
-    damage: Annotated[tuple[DamageSpec, ...], OneOrMore] = ()
-    """The damage that it takes."""
-    spares: bool = False
-    """Whether the damage always leaves 1 hit point."""
-    drains: bool = False
-    """Whether the caster gains the damage as temporary hit points."""
-    heals: Formula | None = None
-    """The hit points that it regains."""
-    hit_dice: int = 0
-    """How many of its own Hit Dice it spends to heal, stopping at full health."""
-    temporary_hp: Formula | None = None
-    """The temporary hit points that it gains."""
-    effects: Annotated[tuple[EffectSpec, ...], OneOrMore] = ()
-    """The effects that it gains."""
-    one_of: tuple[EffectSpec, ...] = ()
-    """Effects of which it gains one, at random. One that is listed twice is twice as likely."""
-    ends: tuple[str, ...] = ()
-    """Effects that end, by their name or by a condition that they include."""
-    eases: str = ""
-    """A condition that adds up, of which it loses one."""
-    mends: Formula | None = None
-    """The points of ability damage that it gets back."""
-    dispels: int | None = None
-    """Ends spells on d20 + casting skill against 10 + twice their tier. This is the most that the skill counts for."""
-    stabilizes: bool = False
-    """Whether it stops dying."""
-    revives: bool = False
-    """Whether it comes back from the dead."""
-    kills: bool = False
-    """Whether it dies."""
-    kills_up_to_hd: int | None = None
-    """It dies if it has no more Hit Dice than this."""
-    restores: dict[str, Formula] = Field(default_factory=dict)
-    """Uses that it gets back, by their pool's name. `action`, `bonus` and `dash` give it more of this turn."""
-    leeches: bool = False
-    """Whether its user regains half of the damage as hit points."""
-    withers: bool = False
-    """Whether the damage also lowers its maximum hit points, until a long rest."""
-    pushes: Annotated[int, Field(ge=-500, le=500)] = 0
-    """The feet that it is pushed away. A negative number pulls it."""
-    pushes_up_to: Size | None = None
-    """Only creatures of this size or smaller are pushed or pulled."""
 
 
 class CreatureList(Model):

@@ -6,12 +6,12 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from rules.content.abilities import EffectSpec
 from rules.content.entries import UNARMED, UNARMED_COMBAT, Armor, Goods, Spell, Weapon, WeaponProperty
 from rules.content.features import Background, CharacterClass, Feat, Subclass
 from rules.content.layered import layered
 from rules.content.modifiers import EXAMPLE, Modifier, parse_modifiers
 from rules.content.monsters import MAX_FIGURE, ROLLS_LESS, Monster, monster_aliases
+from rules.content.outcomes import EffectSpec
 from rules.content.pack import MODELS, Aliases, Pack, Sections, read_built_in, stored_entry
 from rules.content.races import Race
 from rules.content.seeds import Seed

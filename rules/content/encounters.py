@@ -6,11 +6,11 @@ from statistics import median_low
 
 from pydantic import ValidationError
 
-from rules.content.abilities import DamageSpec
 from rules.content.book import Book
 from rules.content.formulas import mean, plain_dice
 from rules.content.modifiers import modifiers_text
 from rules.content.monsters import FIGURES, MAX_FIGURE, ROLLS_LESS, Monster, MonsterAbility
+from rules.content.outcomes import DamageSpec
 from rules.content.vocabulary import Vocabulary
 from rules.errors import RuleError
 from rules.fields import first_fault

@@ -5,9 +5,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from rules.content.abilities import Ability, EffectSpec
+from rules.content.abilities import Ability
 from rules.content.formulas import NAMED, Formula, check_formula, filled, mean
 from rules.content.modifiers import Modifiers
+from rules.content.outcomes import EffectSpec
 from rules.errors import RuleError
 from rules.fields import Name, checked
 from rules.model import Model

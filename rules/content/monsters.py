@@ -11,9 +11,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AliasChoices, BeforeValidator, Field
 
-from rules.content.abilities import Ability, CreatureType, EffectSpec, OneOrMore, Size
+from rules.content.abilities import Ability
 from rules.content.formulas import Formula
 from rules.content.modifiers import Modifier, Modifiers, parse_modifiers
+from rules.content.outcomes import CreatureType, EffectSpec, OneOrMore, Size
 from rules.content.vocabulary import CONTEST
 from rules.fields import EntryName
 from rules.model import Model

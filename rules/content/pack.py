@@ -9,10 +9,11 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BeforeValidator, Field
 
-from rules.content.abilities import Ability, BasicAction, Boost, EffectSpec
+from rules.content.abilities import Ability, BasicAction, Boost
 from rules.content.entries import Armor, AttackOption, Goods, SkillRow, Spell, Weapon, WeaponProperty
 from rules.content.features import Background, CharacterClass, Feat, Subclass
 from rules.content.monsters import TABLES_FILE, Monster
+from rules.content.outcomes import EffectSpec
 from rules.content.races import Race
 from rules.content.seeds import Seed
 from rules.content.vocabulary import Vocabulary

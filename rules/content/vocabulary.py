@@ -6,9 +6,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from rules.content.abilities import DamageSpec, Size
 from rules.content.formulas import plain_dice
 from rules.content.modifiers import spelled
+from rules.content.outcomes import DamageSpec, Size
 from rules.errors import RuleError
 from rules.model import Model
 from rules.names import MAX_NAME, did_you_mean, fold, listing, tidy, words

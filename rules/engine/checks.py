@@ -15,8 +15,9 @@ from rules.engine.creature import Creature
 from rules.engine.events import Checked, Defended, Happened
 from rules.engine.profile import Profile
 from rules.engine.rolls import Check, roll_check
-from rules.engine.run import check_targets, meant, run
+from rules.engine.run import run
 from rules.engine.scene import Scene
+from rules.engine.targets import check_targets, meant
 from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.names import Index, tidy

@@ -6,8 +6,8 @@ from typing import Literal
 
 from rules.character.effect import MAX_EFFECTS, Effect
 from rules.content import durations
-from rules.content.abilities import Trigger
 from rules.content.modifiers import MAX_BONUS, MAX_MODIFIERS, Modifier, modifiers_text
+from rules.content.outcomes import Trigger
 from rules.engine import joining
 from rules.engine.creature import Creature
 from rules.engine.events import EffectChanged, Event, Happened, StateChanged

@@ -8,9 +8,10 @@ from rules import dice
 from rules.character.effect import MAX_EFFECTS, Effect, RepeatedSave
 from rules.character.model import MAX_AMOUNT
 from rules.content import durations
-from rules.content.abilities import Ability, EffectSpec
+from rules.content.abilities import Ability
 from rules.content.formulas import plain_dice
 from rules.content.modifiers import Modifier
+from rules.content.outcomes import EffectSpec
 from rules.content.vocabulary import PHYSICAL, Vocabulary
 from rules.engine import effects, health, hits
 from rules.engine.creature import Creature

@@ -7,10 +7,11 @@ from typing import Self
 from propcache.api import cached_property
 
 from rules.character.model import MAX_AMOUNT, Health
-from rules.content.abilities import Ability, DamageSpec, EffectSpec, FormScores
+from rules.content.abilities import Ability
 from rules.content.book import Book
 from rules.content.modifiers import Modifier
 from rules.content.monsters import MAX_FIGURE, ROLLS_LESS, Monster, MonsterAbility
+from rules.content.outcomes import DamageSpec, EffectSpec, FormScores
 from rules.engine import abilities, checks, health, strikes
 from rules.engine.actions import Action, Offer, Question
 from rules.engine.creature import Creature

@@ -11,10 +11,11 @@ from propcache.api import cached_property
 from rules.character.effect import Effect
 from rules.character.model import Health
 from rules.character.sheet import Sheet
-from rules.content.abilities import Ability, EffectSpec, FormScores, Size
+from rules.content.abilities import Ability
 from rules.content.book import Book
 from rules.content.modifiers import Modifier
 from rules.content.monsters import Monster
+from rules.content.outcomes import EffectSpec, FormScores, Size
 from rules.engine.actions import Action, Offer, Question, Toggle
 from rules.engine.outcomes import HitOutcome, PendingHit
 from rules.engine.stats import NOTHING, Stat, Stats

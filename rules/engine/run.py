@@ -5,44 +5,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import cycle, islice
 
-from rules.content.abilities import Ability, EffectSpec
+from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
 from rules.content.monsters import ROLLS_LESS
+from rules.content.outcomes import EffectSpec
 from rules.content.vocabulary import CONTEST
-from rules.engine import companions, effects, hits, positions
+from rules.engine import companions, effects, hits, positions, protections
 from rules.engine.creature import Creature
 from rules.engine.events import AttackRolled, Happened, Noted, Unaimed
 from rules.engine.outcomes import DefenceDue, HitOutcome, PendingHit
-from rules.engine.rolls import PLAIN, Check, RollOptions, die, roll_check
+from rules.engine.rolls import PLAIN, Check, RollOptions, roll_check
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
+from rules.engine.targets import situations
 from rules.engine.use import SIZES, OutcomeRoller, Use
-from rules.errors import RuleError
-from rules.names import count, listing
 
 _CRUSHING_MARGIN = 10
 _BASE_DC = 8
-
-
-def check_targets(name: str, ability: Ability, actor: Creature, targets: Sequence[Creature]) -> None:
-    most = ability.shots or ability.targets
-    if not most and any(target.id != actor.id for target in targets):
-        raise RuleError(f"{name} is not aimed at another creature. Leave the target out.")
-    if most and not ability.area and len(targets) > most:
-        raise RuleError(f"{name} reaches {count(most, 'target')} here, and {len(targets)} are named. Name fewer.")
-
-
-def require_alive(targets: Sequence[Creature]) -> None:
-    """Before something is spent on them."""
-    if targets and all(each.health.dead for each in targets):
-        raise RuleError(
-            f"{listing([each.name for each in targets[:5]])} {'are' if targets[1:] else 'is'} dead already."
-        )
-
-
-def meant(ability: Ability, actor: Creature, targets: Sequence[Creature]) -> Sequence[Creature]:
-    """With no target named, what is harmless lands on its user."""
-    return [actor] if not ability.targets or (ability.harmless and not targets) else targets
 
 
 def run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], options: RollOptions = PLAIN) -> bool:
@@ -136,24 +115,10 @@ def _opening(actor: Creature, use: Use, ability: Ability) -> Use:
 
 def backfire(scene: Scene, actor: Creature, use: Use) -> None:
     """It hits its user with no roll, and never kills outright."""
-    if not _Running(scene, actor, use, PLAIN).shrugs_off(scene.now(actor), use.ability):
+    if not protections.shrugs_off(scene, actor, use, scene.now(actor), use.ability):
         for _ in range(use.ability.shots or 1):
             outcome = OutcomeRoller(scene, actor, use).outcome(use.ability, use.ability, actor)
             hits.apply(scene, actor, replace(outcome, never_kills=True), actor.id)
-
-
-def situations(scene: Scene, actor: Creature, target: Creature) -> frozenset[str]:
-    """Those of `stats.SITUATIONS` that hold, and who and what the target is."""
-    conditions = target.profile.conditions
-    holding = {
-        "an ally beside": positions.has_an_ally_beside(scene, actor, target),
-        "bloodied": 2 * scene.now(actor).hp <= actor.max_hp,
-        "a bloodied target": 2 * target.hp <= target.max_hp,
-        "a hurt target": target.hp < target.max_hp,
-        "a prone target": "Prone" in conditions,
-        "a grappled target": "Grappled" in conditions or "Grappling" in conditions,
-    }
-    return target.profile.types.union([target.occasion], (name for name, holds in holding.items() if holds))
 
 
 def _is_defenceless(scene: Scene, actor: Creature, target: Creature, use: Use) -> bool:
@@ -195,38 +160,6 @@ class _Running:
                 pool -= target.profile.hit_dice
                 yield target
 
-    def shrugs_off(self, target: Creature, ability: Ability) -> bool:
-        """By its type, an immunity, or its spell resistance."""
-        scene, use, profile = self.scene, self.use, target.profile
-        if target.effects and target.id != self.actor.id and profile.stats.can("stay out of reach"):
-            scene.tell(Happened(target, "is out of reach"))
-            return True
-        if ability.affects and profile.types.isdisjoint(ability.affects):
-            scene.tell(Happened(target, f"is unaffected, as it works only on the {' or '.join(ability.affects)}"))
-            return True
-        if use.descriptors and ability.targets:
-            # Immunity to a type of damage is for the damage to find out, since some of it runs out.
-            skipped = profile.words.damage_types if ability.damage or ability.harmless else ()
-            if source := profile.stats.source("immune", *(each for each in use.descriptors if each not in skipped)):
-                effects.tell_immune(scene, target, source)
-                return True
-        if (
-            ability.against
-            and not ability.works_on_objects
-            and (source := profile.stats.source("immune", ability.against))
-        ):
-            effects.tell_immune(scene, target, source)
-            return True
-        if use.tier is None or ability.harmless or ability.ignores_resistance or target.id == self.actor.id:
-            return False
-        resistance = max((each.amount for each in profile.stats.on("spells") if each.how == "resist"), default=0)
-        if not resistance:
-            return False
-        bonus = self.actor.profile.stats.of("penetration", base=[Modifier("", use.skill, "casting skill")])
-        check = roll_check(bonus, resistance, scene.rng)
-        scene.tell(AttackRolled(self.actor, target, check, "Spell resistance", "", "resistance"))
-        return not check.success
-
     def _bonus(self, target: Creature | None, against: str) -> Stat:
         """With what the two creatures' places and states add to an attack."""
         bonus = self.use.attack
@@ -241,52 +174,6 @@ class _Running:
     def _cover(self, against: str) -> int:
         words = self.actor.profile.words
         return self.place.cover if against in words.attacked or against == words.halves_damage else 0
-
-    def _is_foiled(self, target: Creature) -> bool:
-        """An attack that would hit can still miss what is blurred or unseen, or strike a mirror image."""
-        scene, own, stats = self.scene, self.actor.profile.stats, target.profile.stats
-        chances = [*own.on("blind chance"), *([] if own.can("see invisible") else stats.on("miss chance"))]
-        worst = max(chances, key=lambda each: each.amount, default=None)
-        if worst and (rolled := die(100, scene.rng)) <= worst.amount:
-            scene.tell(
-                Happened(target, f"is missed: d100 ({rolled}), with a {worst.amount}% chance from {worst.source}")
-            )
-            return True
-        images = next((each for each in stats.on("images") if target.effect(each.source)), None)
-        if not images or not scene.game.finds_an_image(images.amount, scene.rng):
-            return False
-        scene.put(target.but(effects=effects.with_added(target, images.source, Modifier("images", -1))))
-        scene.tell(Happened(target, f"loses an image in its place, and has {images.amount - 1} left"))
-        effects.end_where(scene, target, lambda each: each.name == images.source and images.amount == 1)
-        return True
-
-    def _is_warded(self, target: Creature, ability: Ability) -> bool:
-        """A Sanctuary turns away an attack or a harmful spell, unless the attacker makes a Wisdom save."""
-        is_aimed = ability.against in target.profile.words.attacked or (ability.damage and not ability.area)
-        for ward in target.profile.stats.on("ward") if is_aimed and self.use.ability.when != "hit" else ():
-            save = hits.defence_of(self.scene.now(self.actor), "wis save", frozenset(["spells"]))
-            if not self.actor.profile.rolls("wis save"):
-                save = save.plus(Modifier("", -ROLLS_LESS, "to roll it"))
-            check = roll_check(save, ward.amount, self.scene.rng)
-            words = "gets past" if check.success else "is turned away by"
-            self.scene.tell(Happened(self.actor, f"{words} {ward.source}, with a Wis save of {check.total}"))
-            return not check.success
-        return False
-
-    def _edge(self, target: Creature | None, ability: Ability) -> int:
-        """1 if the target is to save with disadvantage, and -1 with advantage."""
-        if not (target and (ability.easy_for or ability.hard_for)):
-            return 0
-        return self._is_among(target, ability.hard_for) - self._is_among(target, ability.easy_for)
-
-    def _is_among(self, target: Creature, kinds: tuple[str, ...]) -> bool:
-        is_fought = target.id in self.scene.places and target.side != self.actor.side
-        return not {target.profile.type, target.profile.size, target.id, "foes" if is_fought else ""}.isdisjoint(kinds)
-
-    def _is_safe_with_no_roll(self, target: Creature, ability: Ability) -> bool:
-        if "spells" in self.use.occasions and target.profile.stats.source("can", "foil spells"):
-            return True
-        return bool(ability.always_saves) and self._is_among(target, ability.always_saves)
 
     def _with_added_damage(self, ability: Ability, target: Creature | None) -> Ability:
         actor = self.scene.now(self.actor)
@@ -383,28 +270,27 @@ class _Running:
 
     def at(self, target: Creature | None) -> PendingHit | None:
         """What is to reach one target, if anything."""
+        scene, actor = self.scene, self.actor
         ability = self._version_for(target) if target else self.use.ability
-        if (
-            target
-            and (ability.on_ally or (ability.spares_allies and ability.against))
-            and target.side == self.actor.side
-        ):
+        if target and (ability.on_ally or (ability.spares_allies and ability.against)) and target.side == actor.side:
             self.spared += 1
             if ability.on_ally and self.spared == 1:
                 ability = ability.on_ally
             elif self.spared <= max(1, self.roller.amount("spared", ability.spares_allies or "99", None)):
-                self.scene.tell(Happened(target, "is spared"))
+                scene.tell(Happened(target, "is spared"))
                 return None
         if target and target.health.dead and not ability.revives:
-            self.scene.tell(Happened(target, "is dead, and unaffected"))
+            scene.tell(Happened(target, "is dead, and unaffected"))
             return None
-        if target and (self.shrugs_off(target, ability) or (target.effects and self._is_warded(target, ability))):
+        if target and protections.shrugs_off(scene, actor, self.use, target, ability):
+            return None
+        if target and target.effects and protections.is_warded(scene, actor, self.use, target, ability):
             return None
         if target and ability.up_to and SIZES.index(target.profile.size) > SIZES.index(ability.up_to):
-            self.scene.tell(Happened(target, "is too large"))
+            scene.tell(Happened(target, "is too large"))
             return None
         if target and not self.suits(target):
-            self.scene.tell(Happened(target, f"is unaffected, as it works only with {ability.only_for}"))
+            scene.tell(Happened(target, f"is unaffected, as it works only with {ability.only_for}"))
             return None
         if target and not ability.targets:  # Whatever it is rolled against is not its user.
             if ability.against:
@@ -414,22 +300,22 @@ class _Running:
             )
         asked_for = not (target or ability.shots) and (self.options.dc is not None or self.options.extra)
         if target and ability.hp_at_most is not None and target.hp > ability.hp_at_most:
-            self.scene.tell(Happened(target, "has too many hit points for all of it"))
+            scene.tell(Happened(target, "has too many hit points for all of it"))
             return self._missed(target, ability, False, [])
-        if target and ability.against and self._is_safe_with_no_roll(target, ability):
+        if target and ability.against and protections.is_safe_with_no_roll(scene, actor, self.use, target, ability):
             is_attack = ability.against in target.profile.words.attacked
-            self.scene.tell(Happened(target, f"{'is missed' if is_attack else 'saves'}, with no roll"))
+            scene.tell(Happened(target, f"{'is missed' if is_attack else 'saves'}, with no roll"))
             return self._missed(target, ability, False, [])
-        if target and ability.always_fails and self._is_among(target, ability.always_fails):
-            self.scene.tell(Happened(target, "fails to save, with no roll"))
+        if target and ability.always_fails and protections.is_among(scene, actor, target, ability.always_fails):
+            scene.tell(Happened(target, "fails to save, with no roll"))
             ability = ability.but(against=None)
         if target and ability.reach:
-            made = positions.how_made(self.scene, self.actor, target, ability.reach, self.options)
+            made = positions.how_made(scene, actor, target, ability.reach, self.options)
             self.use = replace(self.use, occasions=self.use.occasions - {"melee", "ranged"} | {made})
         if target:
-            self.place = positions.placement(self.scene, self.actor, target, self.use, self.options)
+            self.place = positions.placement(scene, actor, target, self.use, self.options)
             if "melee" in self.use.occasions:
-                positions.engage(self.scene, self.actor, target)
+                positions.engage(scene, actor, target)
         first: list[Check] = []
         due: list[DefenceDue] = []
         for second, against in ((False, ability.against), (True, ability.then)):
@@ -440,17 +326,17 @@ class _Running:
                 return self._missed(target, ability, second, due)
             if against and not checks:
                 fixed = self._bonus(target, against)
-                edge = fixed.edge + self._edge(target, ability)
+                edge = fixed.edge + protections.edge(scene, actor, target, ability)
                 due.append(DefenceDue(against, fixed.total, edge, self._cover(against)))
             elif against and checks[0].lands is None:
                 due.append(DefenceDue(against, checks[0].total, 0, self._cover(against)))
             first = first if second else checks
-        if ability.against in self.actor.profile.words.attacked:
-            if target and self._is_foiled(target):
+        if ability.against in actor.profile.words.attacked:
+            if target and protections.is_missed_anyway(scene, actor, target):
                 return None
             if self.use.when_it_hits and first:
                 self.use = self.use.when_it_hits(target, first[0])
-                self.roller, ability = OutcomeRoller(self.scene, self.actor, self.use), self.use.ability
+                self.roller, ability = OutcomeRoller(scene, actor, self.use), self.use.ability
             ability = self._with_added_damage(ability, target)
         if any(each.when or each.unless for each in ability.damage):
             ability = self._with_fitting_damage(ability, target, first)

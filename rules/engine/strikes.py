@@ -8,8 +8,9 @@ from rules.engine import budget, effects, manual
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Attacked, Happened
-from rules.engine.run import meant, run
+from rules.engine.run import run
 from rules.engine.scene import Scene
+from rules.engine.targets import meant
 from rules.errors import RuleError
 
 if TYPE_CHECKING:

@@ -1,9 +1,14 @@
-"""Finding a fight's combatants by what somebody typed."""
+"""An action's targets: finding them by what somebody typed, and whether it may be aimed at them."""
 
+from collections.abc import Sequence
+
+from rules.content.abilities import Ability
+from rules.engine import positions
 from rules.engine.creature import Creature
 from rules.engine.fight import Side
 from rules.engine.scene import Scene
-from rules.names import MAX_NAME, called, fold, words
+from rules.errors import RuleError
+from rules.names import MAX_NAME, called, count, fold, listing, words
 
 _SIDES: dict[str, Side] = {"foes": "foes", "enemies": "foes", "party": "party", "allies": "party"}
 
@@ -43,3 +48,38 @@ def partly_named(scene: Scene, text: str, by_gm: bool) -> list[Creature]:
     by_name = {each.name: each for each in scene.combatants(hidden_too=by_gm)}
     found = [by_name[name] for name in called(text, by_name)]
     return [each for each in found if not each.hidden] or found
+
+
+def check_targets(name: str, ability: Ability, actor: Creature, targets: Sequence[Creature]) -> None:
+    most = ability.shots or ability.targets
+    if not most and any(target.id != actor.id for target in targets):
+        raise RuleError(f"{name} is not aimed at another creature. Leave the target out.")
+    if most and not ability.area and len(targets) > most:
+        raise RuleError(f"{name} reaches {count(most, 'target')} here, and {len(targets)} are named. Name fewer.")
+
+
+def require_alive(targets: Sequence[Creature]) -> None:
+    """Before something is spent on them."""
+    if targets and all(each.health.dead for each in targets):
+        raise RuleError(
+            f"{listing([each.name for each in targets[:5]])} {'are' if targets[1:] else 'is'} dead already."
+        )
+
+
+def meant(ability: Ability, actor: Creature, targets: Sequence[Creature]) -> Sequence[Creature]:
+    """With no target named, what is harmless lands on its user."""
+    return [actor] if not ability.targets or (ability.harmless and not targets) else targets
+
+
+def situations(scene: Scene, actor: Creature, target: Creature) -> frozenset[str]:
+    """Those of `stats.SITUATIONS` that hold, and who and what the target is."""
+    conditions = target.profile.conditions
+    holding = {
+        "an ally beside": positions.has_an_ally_beside(scene, actor, target),
+        "bloodied": 2 * scene.now(actor).hp <= actor.max_hp,
+        "a bloodied target": 2 * target.hp <= target.max_hp,
+        "a hurt target": target.hp < target.max_hp,
+        "a prone target": "Prone" in conditions,
+        "a grappled target": "Grappled" in conditions or "Grappling" in conditions,
+    }
+    return target.profile.types.union([target.occasion], (name for name, holds in holding.items() if holds))

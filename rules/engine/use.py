@@ -9,10 +9,11 @@ from rules import dice
 from rules.character.effect import Effect, RepeatedSave
 from rules.character.model import MAX_AMOUNT
 from rules.content import durations, formulas
-from rules.content.abilities import Ability, Boost, DamageSpec, EffectSpec, OutcomeSpec, Size
+from rules.content.abilities import Ability, Boost
 from rules.content.book import Book
 from rules.content.modifiers import MAX_BONUS, Modifier
 from rules.content.monsters import ROLLS_LESS, Monster
+from rules.content.outcomes import DamageSpec, EffectSpec, OutcomeSpec, Size
 from rules.engine import effects
 from rules.engine.creature import Creature
 from rules.engine.events import Rolled

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
-from rules.content.abilities import Ability, OutcomeSpec
+from rules.content.abilities import Ability
+from rules.content.outcomes import OutcomeSpec
 from rules.engine import budget, forms, health
 from rules.engine.actions import Action, Offer
 from rules.engine.creature import Creature

@@ -10,7 +10,6 @@ from pydantic import ValidationError
 from rules import dice
 from rules.campaign import Campaign
 from rules.content import durations
-from rules.content.abilities import EffectSpec
 from rules.content.book import Book
 from rules.content.entries import UNARMED, SkillRow, Spell, Weapon
 from rules.content.features import Feature
@@ -18,6 +17,7 @@ from rules.content.formulas import NAMED, check_divisors, filled, mean, plain_di
 from rules.content.installed import Entries, Key, text_of, texts_of
 from rules.content.modifiers import MAX_BONUS, parse_modifiers
 from rules.content.monsters import Monster
+from rules.content.outcomes import EffectSpec
 from rules.content.pack import MODELS
 from rules.content.seeds import Seed
 from rules.errors import RuleError

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, get_args
 
-from rules.content.abilities import CreatureType, DamageSpec
 from rules.content.book import Book
 from rules.content.features import GROUPS
 from rules.content.installed import Key
 from rules.content.modifiers import Modifier, modifiers_text, parse_modifiers
 from rules.content.origins import item_entries, skill_entries
+from rules.content.outcomes import CreatureType, DamageSpec
 from rules.content.pack import MODELS
 from rules.errors import RuleError
 from rules.homebrew.tidying import tidy_entry

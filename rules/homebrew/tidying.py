@@ -6,9 +6,9 @@ from functools import cache
 from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
-from rules.content.abilities import DamageSpec, EffectSpec
 from rules.content.modifiers import Modifier
 from rules.content.monsters import MonsterAbility
+from rules.content.outcomes import DamageSpec, EffectSpec
 from rules.errors import RuleError
 from rules.homebrew.mistakes import Mistake, Place, at, unknown
 from rules.model import Model

@@ -6,10 +6,11 @@ from functools import partial
 
 from rules.character import gear
 from rules.character.model import Item
-from rules.content.abilities import Ability, DamageSpec, OutcomeSpec
+from rules.content.abilities import Ability
 from rules.content.entries import UNARMED
 from rules.content.formulas import mean
 from rules.content.modifiers import Modifier
+from rules.content.outcomes import DamageSpec, OutcomeSpec
 from rules.content.wares import Ware
 from rules.engine import budget, effects, supplies
 from rules.engine.actions import Action, Question
@@ -17,9 +18,10 @@ from rules.engine.creature import Creature
 from rules.engine.events import Attacked, AttacksLeft, Happened
 from rules.engine.fight import Progress
 from rules.engine.profile import remembered
-from rules.engine.run import require_alive, run
+from rules.engine.run import run
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
+from rules.engine.targets import require_alive
 from rules.engine.use import SIZES, Use
 from rules.errors import RuleError
 from rules.games.fifth_edition import casting, features, triggered

@@ -16,9 +16,9 @@ from rules.engine.actions import Action, Offer, Question, Toggle
 from rules.engine.creature import Creature
 from rules.engine.events import Activated, Rested
 from rules.engine.outcomes import HitOutcome, PendingHit
-from rules.engine.run import require_alive
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
+from rules.engine.targets import require_alive
 from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.games.fifth_edition import attacking, casting, companions, features, item_powers, items, menus, triggered

@@ -12,8 +12,9 @@ from rules.engine.creature import Creature
 from rules.engine.events import Activated, AttacksLeft, Noted
 from rules.engine.fight import Progress
 from rules.engine.outcomes import HitOutcome, PendingHit
-from rules.engine.run import check_targets, meant, require_alive, run
+from rules.engine.run import run
 from rules.engine.scene import Scene
+from rules.engine.targets import check_targets, meant, require_alive
 from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.games.fifth_edition.numbers import FifthNumbers, UsableFeature

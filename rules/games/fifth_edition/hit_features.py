@@ -11,9 +11,9 @@ from rules.engine import budget, hits, positions
 from rules.engine.creature import Creature
 from rules.engine.events import Activated, Noted
 from rules.engine.rolls import Check, RollOptions
-from rules.engine.run import situations
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
+from rules.engine.targets import situations
 from rules.engine.use import Use
 from rules.games.fifth_edition import casting, features, items
 from rules.games.fifth_edition.attack_options import AttackOptions, is_automatic

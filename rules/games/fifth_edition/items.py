@@ -14,9 +14,10 @@ from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Activated, Checked, Happened, Noted
 from rules.engine.rolls import die, roll_check
-from rules.engine.run import check_targets, meant, require_alive, run
+from rules.engine.run import run
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
+from rules.engine.targets import check_targets, meant, require_alive
 from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.games.fifth_edition import features

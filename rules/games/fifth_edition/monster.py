@@ -6,9 +6,9 @@ from propcache.api import cached_property
 
 from rules.character.effect import Effect
 from rules.character.model import Health
-from rules.content.abilities import DamageSpec
 from rules.content.modifiers import Modifier
 from rules.content.monsters import ROLLS_LESS, MonsterAbility
+from rules.content.outcomes import DamageSpec
 from rules.engine import effects, health
 from rules.engine.actions import EDGES, Action, Offer, Toggle
 from rules.engine.creature import Creature

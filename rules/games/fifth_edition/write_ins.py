@@ -6,13 +6,14 @@ from functools import lru_cache
 from typing import Any
 
 from rules.character.model import MAX_GIVEN, MAX_WRITE_INS, WriteIn
-from rules.content.abilities import Ability, DamageSpec, EffectSpec
+from rules.content.abilities import Ability
 from rules.content.book import Book
 from rules.content.durations import is_length
 from rules.content.entries import Spell
 from rules.content.features import Feat, Feature, Subclass
 from rules.content.formulas import check_divisors, check_formula
 from rules.content.modifiers import Modifier, modifiers_text, spelled
+from rules.content.outcomes import DamageSpec, EffectSpec
 from rules.content.races import Race
 from rules.errors import RuleError
 from rules.names import MAX_NAME, any_number, clean_name, fold, tidy, words

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Self
 
 from rules.character.numbers import number_name, spelled, title
-from rules.content.abilities import Ability, DamageSpec
+from rules.content.abilities import Ability
 from rules.content.book import Book
+from rules.content.outcomes import DamageSpec
 from rules.engine import effects
 from rules.engine.actions import EDGES, Action, Offer, Question, Toggle
 from rules.engine.character import CharacterProfile

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from rules.character.effect import Effect
-from rules.content.abilities import Ability, DamageSpec, EffectSpec
+from rules.content.abilities import Ability
 from rules.content.entries import AttackOption
 from rules.content.modifiers import Modifier
+from rules.content.outcomes import DamageSpec, EffectSpec
 from rules.engine.actions import Action, Grip
 from rules.engine.profile import remembered
 from rules.engine.stats import stack

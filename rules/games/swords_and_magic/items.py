@@ -15,9 +15,10 @@ from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Checked, Happened, Noted
 from rules.engine.rolls import PLAIN, RollOptions, die, roll_check
-from rules.engine.run import check_targets, meant, run
+from rules.engine.run import run
 from rules.engine.scene import Scene
 from rules.engine.stats import stack
+from rules.engine.targets import check_targets, meant
 from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.games.swords_and_magic import spells

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from rules.content.abilities import Ability, Size
+from rules.content.abilities import Ability
 from rules.content.modifiers import ARMOR_KINDS, Modifier
 from rules.content.monsters import ROLLS_LESS, MonsterAbility
+from rules.content.outcomes import Size
 from rules.content.vocabulary import CONTEST
 from rules.engine.monster import MonsterProfile
 from rules.engine.outcomes import HitOutcome, PendingHit

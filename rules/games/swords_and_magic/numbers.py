@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from propcache.api import cached_property
 
 from rules.character.model import Companion
-from rules.content.abilities import FormScores
 from rules.content.modifiers import ARMOR_KINDS, Modifier
 from rules.content.monsters import Monster
+from rules.content.outcomes import FormScores
 from rules.content.skills import HIT_DICE, Skill
 from rules.content.vocabulary import CONTEST
 from rules.engine.character import CharacterProfile

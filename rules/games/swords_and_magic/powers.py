@@ -12,9 +12,10 @@ from rules.engine.creature import Creature
 from rules.engine.events import Activated, Noted
 from rules.engine.profile import remembered
 from rules.engine.rolls import RollUnder, once, roll_d20
-from rules.engine.run import check_targets, meant, run
+from rules.engine.run import run
 from rules.engine.scene import Scene
 from rules.engine.stats import NOTHING, Stat
+from rules.engine.targets import check_targets, meant
 from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.games.swords_and_magic.numbers import SwordsHero, SwordsNumbers, require_held

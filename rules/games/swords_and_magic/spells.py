@@ -14,9 +14,10 @@ from rules.engine.creature import Creature
 from rules.engine.events import Activated, Noted
 from rules.engine.profile import remembered
 from rules.engine.rolls import RollUnder, die, roll_d20
-from rules.engine.run import backfire, check_targets, meant, run
+from rules.engine.run import backfire, run
 from rules.engine.scene import Scene
 from rules.engine.stats import NOTHING, Stat
+from rules.engine.targets import check_targets, meant
 from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.games.swords_and_magic.numbers import SwordsHero, SwordsNumbers, find_skill, held_form, require_held

@@ -3,8 +3,8 @@
 import re
 from typing import get_args
 
-from rules.content.abilities import CreatureType, Size
 from rules.content.book import Book
+from rules.content.outcomes import CreatureType, Size
 from rules.content.pasted import Keys, PastedLine, Reading, checked_reading, joined, labelled, plain_lines
 
 _LABELS = {"cr": "^cr", "role": "role(?=:)", "type": "type(?=:)", "stats": "stats(?=:)", "dcs": "ability dcs?(?=:)"}

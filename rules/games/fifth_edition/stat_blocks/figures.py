@@ -3,7 +3,7 @@
 import re
 from typing import get_args
 
-from rules.content.abilities import CreatureType
+from rules.content.outcomes import CreatureType
 from rules.content.pasted import Keys, PastedLine, labelled
 from rules.games.fifth_edition.stat_blocks.layout import SIZES
 from rules.games.fifth_edition.stat_blocks.prose import CONDITIONS, DAMAGE_TYPES, FEET

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple, get_args
 
-from rules.content.abilities import Cost, Size
+from rules.content.abilities import Cost
+from rules.content.outcomes import Size
 from rules.content.pasted import Keys, PastedLine, joined
 
 SIZES = "|".join(get_args(Size))

@@ -11,7 +11,8 @@ from rules.engine.actions import Action
 from rules.engine.events import Defended, Offered
 from rules.engine.fight import Fight
 from rules.engine.outcomes import Damage, HitOutcome
-from rules.engine.run import meant, run
+from rules.engine.run import run
+from rules.engine.targets import meant
 from rules.games import game_named, hero_of
 from rules.games.fifth_edition.casting import use_of
 from rules.games.fifth_edition.weapons import attack_named

@@ -1,0 +1,89 @@
+"""What keeps an ability from a target, apart from its defences: immunity, spell resistance, a blur or a ward."""
+
+from rules.content.abilities import Ability
+from rules.content.modifiers import Modifier
+from rules.content.monsters import ROLLS_LESS
+from rules.engine import effects, hits
+from rules.engine.creature import Creature
+from rules.engine.events import AttackRolled, Happened
+from rules.engine.rolls import die, roll_check
+from rules.engine.scene import Scene
+from rules.engine.use import Use
+
+
+def shrugs_off(scene: Scene, actor: Creature, use: Use, target: Creature, ability: Ability) -> bool:
+    """By its type, an immunity, or its spell resistance."""
+    profile = target.profile
+    if target.effects and target.id != actor.id and profile.stats.can("stay out of reach"):
+        scene.tell(Happened(target, "is out of reach"))
+        return True
+    if ability.affects and profile.types.isdisjoint(ability.affects):
+        scene.tell(Happened(target, f"is unaffected, as it works only on the {' or '.join(ability.affects)}"))
+        return True
+    if use.descriptors and ability.targets:
+        # Immunity to a type of damage is for the damage to find out, since some of it runs out.
+        skipped = profile.words.damage_types if ability.damage or ability.harmless else ()
+        if source := profile.stats.source("immune", *(each for each in use.descriptors if each not in skipped)):
+            effects.tell_immune(scene, target, source)
+            return True
+    if ability.against and not ability.works_on_objects and (source := profile.stats.source("immune", ability.against)):
+        effects.tell_immune(scene, target, source)
+        return True
+    if use.tier is None or ability.harmless or ability.ignores_resistance or target.id == actor.id:
+        return False
+    resistance = max((each.amount for each in profile.stats.on("spells") if each.how == "resist"), default=0)
+    if not resistance:
+        return False
+    bonus = actor.profile.stats.of("penetration", base=[Modifier("", use.skill, "casting skill")])
+    check = roll_check(bonus, resistance, scene.rng)
+    scene.tell(AttackRolled(actor, target, check, "Spell resistance", "", "resistance"))
+    return not check.success
+
+
+def is_missed_anyway(scene: Scene, actor: Creature, target: Creature) -> bool:
+    """An attack that would hit can still miss what is blurred or unseen, or strike a mirror image."""
+    own, stats = actor.profile.stats, target.profile.stats
+    chances = [*own.on("blind chance"), *([] if own.can("see invisible") else stats.on("miss chance"))]
+    worst = max(chances, key=lambda each: each.amount, default=None)
+    if worst and (rolled := die(100, scene.rng)) <= worst.amount:
+        scene.tell(Happened(target, f"is missed: d100 ({rolled}), with a {worst.amount}% chance from {worst.source}"))
+        return True
+    images = next((each for each in stats.on("images") if target.effect(each.source)), None)
+    if not images or not scene.game.finds_an_image(images.amount, scene.rng):
+        return False
+    scene.put(target.but(effects=effects.with_added(target, images.source, Modifier("images", -1))))
+    scene.tell(Happened(target, f"loses an image in its place, and has {images.amount - 1} left"))
+    effects.end_where(scene, target, lambda each: each.name == images.source and images.amount == 1)
+    return True
+
+
+def is_warded(scene: Scene, actor: Creature, use: Use, target: Creature, ability: Ability) -> bool:
+    """A Sanctuary turns away an attack or a harmful spell, unless the attacker makes a Wisdom save."""
+    is_aimed = ability.against in target.profile.words.attacked or (ability.damage and not ability.area)
+    for ward in target.profile.stats.on("ward") if is_aimed and use.ability.when != "hit" else ():
+        save = hits.defence_of(scene.now(actor), "wis save", frozenset(["spells"]))
+        if not actor.profile.rolls("wis save"):
+            save = save.plus(Modifier("", -ROLLS_LESS, "to roll it"))
+        check = roll_check(save, ward.amount, scene.rng)
+        words = "gets past" if check.success else "is turned away by"
+        scene.tell(Happened(actor, f"{words} {ward.source}, with a Wis save of {check.total}"))
+        return not check.success
+    return False
+
+
+def is_among(scene: Scene, actor: Creature, target: Creature, kinds: tuple[str, ...]) -> bool:
+    is_fought = target.id in scene.places and target.side != actor.side
+    return not {target.profile.type, target.profile.size, target.id, "foes" if is_fought else ""}.isdisjoint(kinds)
+
+
+def is_safe_with_no_roll(scene: Scene, actor: Creature, use: Use, target: Creature, ability: Ability) -> bool:
+    if "spells" in use.occasions and target.profile.stats.source("can", "foil spells"):
+        return True
+    return bool(ability.always_saves) and is_among(scene, actor, target, ability.always_saves)
+
+
+def edge(scene: Scene, actor: Creature, target: Creature | None, ability: Ability) -> int:
+    """1 if the target is to save with disadvantage, and -1 with advantage."""
+    if not (target and (ability.easy_for or ability.hard_for)):
+        return 0
+    return is_among(scene, actor, target, ability.hard_for) - is_among(scene, actor, target, ability.easy_for)
