@@ -28,6 +28,7 @@ async def test_the_four_commands_and_a_restart(table, ana):
         "game": "swords-and-magic",
         "status": "draft",
         "race": None,
+        "companions": [],
         "scores": {"str": 10, "dex": 15, "con": 10, "int": 14, "wis": 10, "cha": 13},
         "modifiers": {"str": 0, "dex": 2, "con": 0, "int": 2, "wis": 0, "cha": 1},
         "points_spent": 15,

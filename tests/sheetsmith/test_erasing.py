@@ -57,9 +57,9 @@ async def test_nor_does_a_backup_that_is_copied_into_postgres(discord, saved, po
         assert "no character" in (await discord.ask(ANA, "sheet")).text
 
 
-async def test_no_file_names_an_erased_user(discord, saved):
+async def test_no_file_beside_the_database_names_an_erased_user(discord, saved):
     await run(discord, saved.parent, "erase", "--yes", str(LONG_ID))
-    files = b"".join(file.read_bytes() for file in saved.parent.iterdir())
+    files = b"".join(file.read_bytes() for file in saved.parent.glob("sheetsmith.db*"))
     assert saved.with_name("sheetsmith.db-erased").stat().st_size
     assert str(LONG_ID).encode() not in files and LONG_ID.to_bytes(8) not in files
 

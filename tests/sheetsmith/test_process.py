@@ -28,7 +28,8 @@ async def test_the_log_says_which_version_runs_and_whether_the_database_is_new(d
     for saying in (f"Created a new, empty database at {path}", f"Opened {path}"):
         async with running(discord, tmp_path, HOME=str(tmp_path), DATABASE_PATH=" ~/games/ours.db ") as process:
             assert saying in process.log and f"Sheetsmith {version('sheetsmith')} " in process.log
-    assert {file.stat().st_mode & 0o777 for file in path.parent.iterdir()} == {0o600}
+    for each in path.parent.rglob("*"):
+        assert each.stat().st_mode & 0o777 == (0o700 if each.is_dir() else 0o600), each
 
 
 async def test_a_second_bot_on_the_same_database_is_refused(discord, process, tmp_path):

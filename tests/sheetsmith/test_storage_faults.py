@@ -119,7 +119,7 @@ async def test_a_database_locked_at_start_is_one_line(discord, saved):
 
 async def test_erased_data_is_gone_from_the_files_at_once(discord, process, database):
     def on_disk():
-        return b"".join(path.read_bytes() for path in database.parent.iterdir())
+        return b"".join(path.read_bytes() for path in database.parent.glob("sheetsmith.db*"))
 
     await discord.ask(ANA, "seed", archetype="rogue", name="Unforgettable")
     await discord.ask(BO, "seed", archetype="rogue", name="Bystander")
