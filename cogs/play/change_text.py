@@ -78,6 +78,9 @@ def _words(event: ev.Event) -> str:
             return words
         case ev.EffectChanged(how="began", effect=effect):
             verb = "already has" if is_repeat(event) else "now has" if event.before.effect(effect.name) else "gains"
+            does_nothing_to_it = not (effect.modifiers or effect.includes or effect.becomes)
+            if verb == "gains" and effect.sustained == "concentration" and does_nothing_to_it:
+                verb = "concentrates on"
             return f"{verb} {effect_name(effect)}"
         case ev.EffectChanged(effect=effect):
             return (

@@ -9,7 +9,7 @@ from rules.engine.actions import Action
 from rules.engine.battlefield import TOTAL, Battlefield, side_of
 from rules.engine.creature import Creature
 from rules.engine.events import Event, Happened
-from rules.engine.grid.paths import MAX_FEET, Step, Walk, exits, standing_room, touching
+from rules.engine.grid.paths import MAX_FEET, Stride, Walk, exits, standing_room, touching
 from rules.engine.grid.sight import sight_of
 from rules.engine.grid.squares import FEET, NOWHERE, Region, Space, Square, union
 from rules.engine.grid.terrain import Barriers
@@ -58,7 +58,7 @@ def _walks(field: Battlefield, mover: Creature) -> Iterator[Walk]:
         yield _walk(field, mover, squeezes=True)
 
 
-def way_to(field: Battlefield, mover: Creature, square: Square) -> list[Step]:
+def way_to(field: Battlefield, mover: Creature, square: Square) -> list[Stride]:
     if square == field.space(mover).corner:
         raise RuleError(f"{mover.name} is at {square} already.")
     if square not in field.room_for(mover):
@@ -75,7 +75,7 @@ def way_to(field: Battlefield, mover: Creature, square: Square) -> list[Step]:
 
 def way_to_where(
     field: Battlefield, mover: Creature, near: Region, suits: Callable[[Space], bool], most: int = MAX_FEET
-) -> list[Step] | None:
+) -> list[Stride] | None:
     """To the nearest square that suits. Only those from which it is partly in `near` are tried."""
     side, start = side_of(mover), field.space(mover).corner
     untried, tried = field.room_for(mover) & touching(near, side), 0
@@ -91,7 +91,7 @@ def way_to_where(
     return None
 
 
-def way_beside(field: Battlefield, mover: Creature, other: Creature) -> list[Step]:
+def way_beside(field: Battlefield, mover: Creature, other: Creature) -> list[Stride]:
     space = field.space(other)
     path = way_to_where(field, mover, space.region.grown(), lambda own: field.wall_cover(own, space) != TOTAL)
     if path is None:
@@ -107,7 +107,7 @@ def within_reach(field: Battlefield, mover: Creature) -> Region:
     return (union(rings) & field.room_for(mover)) - Region.of([field.space(mover).corner])
 
 
-def way_away(field: Battlefield, mover: Creature) -> list[Step]:
+def way_away(field: Battlefield, mover: Creature) -> list[Stride]:
     """As far from the nearest foe in sight as its movement takes it."""
     known = field.present() if mover.is_foe else field.in_sight()
     danger = field.taken_by(each for each in known if each.side != mover.side and each.state == "up")
@@ -125,16 +125,16 @@ def way_away(field: Battlefield, mover: Creature) -> list[Step]:
     return walk.back_from(end)
 
 
-def as_far_as_it_can(field: Battlefield, mover: Creature, path: list[Step]) -> list[Step]:
+def as_far_as_it_can(field: Battlefield, mover: Creature, path: list[Stride]) -> list[Stride]:
     left = budget.feet_left(field.scene, mover)
     return _ending_in(field.room_for(mover), [step for step in path if step.feet <= left])
 
 
-def _ending_in(room: Region, path: list[Step]) -> list[Step]:
+def _ending_in(room: Region, path: list[Stride]) -> list[Stride]:
     return path[: 1 + max((number for number, step in enumerate(path) if step.square in room), default=0)]
 
 
-def walk(field: Battlefield, mover: Creature, path: list[Step]) -> list[Step]:
+def walk(field: Battlefield, mover: Creature, path: list[Stride]) -> list[Stride]:
     """Returns the steps that it took. It stops short where it runs into a hidden foe, who is then revealed."""
     scene, side = field.scene, side_of(mover)
     lurking = [] if mover.is_foe else [each for each in field.present(hidden_too=True) if each.hidden]
@@ -164,7 +164,7 @@ def walk(field: Battlefield, mover: Creature, path: list[Step]) -> list[Step]:
     return path
 
 
-def _tell_of(field: Battlefield, mover: Creature, end: Step, opened: bool) -> None:
+def _tell_of(field: Battlefield, mover: Creature, end: Stride, opened: bool) -> None:
     """A foe's speed is among its numbers, and its place is told only if the party can see it."""
     scene, verb = field.scene, "crawls" if "Prone" in mover.profile.conditions else "moves"
     if not mover.hidden and mover.id not in [each.id for each in field.in_sight()]:

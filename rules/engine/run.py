@@ -61,7 +61,7 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
     running, ability = _Running(scene, actor, use, options), use.ability
     sustained = "song" if ability.song else "concentration" if ability.concentration else None
     aimed: Sequence[Creature | None] = list(running.within_pool(targets)) if ability.hit_dice_pool else targets
-    if ability.shots or not targets:
+    if (targets and ability.shots) or not (targets or scene.area_from):  # An empty area on a map needs no roll.
         aimed = list(islice(cycle(aimed if targets else [None]), ability.shots or 1))
     if use.tier is not None and not use.again:
         effects.trigger(scene, actor, "cast")

@@ -7,7 +7,7 @@ from rules.engine.creature import Creature
 from rules.engine.events import EffectChanged, Event, Happened
 from rules.engine.grid.areas import Area
 from rules.engine.grid.battle_map import Zone
-from rules.engine.grid.paths import Step
+from rules.engine.grid.paths import Stride
 from rules.engine.grid.squares import Region, Space, union
 from rules.engine.run import run, run_unseen
 from rules.engine.scene import Scene
@@ -69,7 +69,7 @@ def _is_upkeep(event: Event, zone: Zone, caught: Creature) -> bool:
     return is_renewal and event.who.id != caught.id
 
 
-def move(field: Battlefield, mover: Creature, path: list[Step]) -> bool:
+def move(field: Battlefield, mover: Creature, path: list[Stride]) -> bool:
     """Walks, with all that follows from it. Returns whether it got there, and is still up."""
     taken = movement.walk(field, mover, path)
     trail = union(Space(step.square, side_of(mover)).region for step in taken[1:])

@@ -38,6 +38,7 @@ _SITUATIONS = {
         "/buy str 14",
         "/character set prof value:2",
         "/character set hp value:9",
+        "NEEDS",
     ],
 }
 _IN_5E = {
@@ -62,6 +63,7 @@ _NEEDS = {
     r"/character (?:switch|delete) (?:\w+:)?(.+)": [r"/character rename \1", "/character new"],
     r"/campaign (?:use|archive) (Crypt)": [r"/campaign new \1"],
     r"/fight start prepared:(\w+)": [r"/fight prepare \1 monsters:ogre"],
+    r"/fight add .* damage 1d": ["/fight start"],
     r"/fight strike attacker:(behir)": [r"/fight start \1"],
     r"/effect remove (prone)": [r"/effect add \1"],
     r"/character lend$": ["/character lend member:@Bo"],

@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+from dataclasses import replace
 
 import pytest
 
@@ -9,6 +10,7 @@ from db.sqlite.engine import SQLite
 from db.sqlite.schema import MIGRATIONS
 from tests.support.hosting import ANA, BO, notes, refusal_to_start, summary
 from tests.support.launch import SHEETSMITH, launched, running
+from tests.support.maps import picture
 
 
 async def restore(discord, folder, name):
@@ -35,6 +37,23 @@ async def test_a_backup_made_under_load_restores(discord, process, tmp_path):
     async with running(discord, tmp_path):
         assert await summary(discord, ANA) == vex
         assert "Strength 8" in (await discord.ask(ANA, "buy", ability="str 8")).text
+
+
+async def test_a_fights_map_and_its_picture_come_back_from_a_backup(discord, process, tmp_path):
+    gm = replace(ANA, manages=True)
+    await discord.ask(gm, "fight start", monsters="ogre")
+    await discord.ask(gm, "map new", file=discord.upload(picture((600, 400))), size="12x8")
+    await discord.ask(gm, "map place", target="ogre", at="D4")
+    [before] = (await discord.ask(gm, "map show")).files.values()
+    async with launched(discord, tmp_path, (SHEETSMITH, "backup", "copy.db")) as backup:
+        assert await backup.exit_status() == 0
+    await discord.ask(gm, "map new", size="9x9")
+    assert before not in (await discord.ask(gm, "map show")).files.values()
+    await process.stop()
+
+    await restore(discord, tmp_path, "copy.db")
+    async with running(discord, tmp_path):
+        assert [*(await discord.ask(gm, "map show")).files.values()] == [before]
 
 
 async def test_a_backup_overwrites_nothing_and_names_what_is_missing(discord, saved):

@@ -18,7 +18,7 @@ _STRAIGHT = ((1, 0), (-1, 0), (0, 1), (0, -1))
 _DIAGONAL = ((1, 1), (1, -1), (-1, 1), (-1, -1))
 
 
-class Step(NamedTuple):
+class Stride(NamedTuple):
     square: Square
     feet: int
     """Of the whole way so far."""
@@ -85,7 +85,7 @@ class Walk:
         crawls: bool = False,
         squeezes: bool = False,
     ) -> None:
-        self._start, self._long_diagonals, self._crawls = Step(start.corner, 0, odd), long_diagonals, crawls
+        self._start, self._long_diagonals, self._crawls = Stride(start.corner, 0, odd), long_diagonals, crawls
         self._exits, self._slow = exits(terrain, start.side, barred), touching(slow, start.side)
         if squeezes:
             inside = Region.box(Square(0, 0), terrain.width - start.side + 1, terrain.height - start.side + 1)
@@ -116,7 +116,7 @@ class Walk:
                     due[feet + (2 + self._crawls) * price, then] |= entered & self._slow
             yield self._reached[feet, False] | self._reached[feet, True]
 
-    def to(self, goals: Region, most: int = MAX_FEET) -> list[Step] | None:
+    def to(self, goals: Region, most: int = MAX_FEET) -> list[Stride] | None:
         """The way to the nearest of them, beginning with where it stands."""
         for ring in self.rings(most):
             if found := ring & goals:
@@ -126,21 +126,21 @@ class Walk:
     def _as_the_crow_flies(self, square: Square) -> int:
         return (square.x - self._start.square.x) ** 2 + (square.y - self._start.square.y) ** 2
 
-    def back_from(self, end: Square) -> list[Step]:
+    def back_from(self, end: Square) -> list[Stride]:
         """The way to a square that `rings` has given. Of equal ways, it is the straightest."""
-        path = [Step(end, *min(key for key, ring in self._reached.items() if end in ring))]
+        path = [Stride(end, *min(key for key, ring in self._reached.items() if end in ring))]
         across, down = end.x - self._start.square.x, end.y - self._start.square.y
 
-        def off_line(step: Step) -> int:
+        def off_line(step: Stride) -> int:
             return abs((step.square.x - end.x) * down - (step.square.y - end.y) * across)
 
         while path[-1].feet:
             path.append(min(self._before(path[-1]), key=off_line))
         return path[::-1]
 
-    def _before(self, last: Step) -> Iterator[Step]:
+    def _before(self, last: Stride) -> Iterator[Stride]:
         for (step, starts), odd in product(self._exits.items(), (False, True)):
             square, (price, then) = last.square.plus(-step[0], -step[1]), self._price(step, odd)
             feet = last.feet - price * (1 + self._crawls + (last.square in self._slow))
             if then == last.odd and square in starts and square in self._reached.get((feet, odd), NOWHERE):
-                yield Step(square, feet, odd)
+                yield Stride(square, feet, odd)

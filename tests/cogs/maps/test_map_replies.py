@@ -93,3 +93,15 @@ async def test_undo_names_what_a_gm_allowed(started, gm, ana):
     asked = await ana.click(await ana("/cast fire bolt", target="goblin warrior 1"), "Ask the GM")
     await tap(gm, asked, "Allow it")
     assert "Undone: Mira casts Fire Bolt" in await gm("/fight undo")
+
+
+async def test_an_area_that_catches_nobody_rolls_nothing_and_its_caster_is_not_said_to_be_caught(started, gm, ana):
+    empty = await ana("/cast sleep", at="C8")
+    assert "d20" not in empty and "casts Sleep" in empty, empty
+    await gm("/fight undo")
+    await arrange(gm, Goblin_Warrior_2="C8")
+    caught = await ana("/cast sleep", at="C8")
+    assert "Goblin Warrior 2 defends against Sleep" in caught
+    await gm("/fight undo")
+    own = await ana("/cast detect magic")
+    assert "Mira concentrates on Detect Magic" in own, own
