@@ -15,7 +15,7 @@ from rules.engine import budget, movement, play, zones
 from rules.engine.actions import Action
 from rules.engine.battlefield import Battlefield
 from rules.engine.creature import Creature
-from rules.engine.grid.paths import Step
+from rules.engine.grid.paths import Stride
 from rules.engine.grid.squares import Space, Square
 from rules.errors import RuleError
 from rules.names import fold
@@ -50,7 +50,7 @@ def _dash_adds(table: Table, mover: Creature) -> int:
     return mover.profile.speed if can else 0
 
 
-def _too_far(table: Table, field: Battlefield, mover: Creature, path: list[Step]) -> Reply:
+def _too_far(table: Table, field: Battlefield, mover: Creature, path: list[Stride]) -> Reply:
     end, left = path[-1], budget.feet_left(table.scene, mover)
     part = movement.as_far_as_it_can(field, mover, path)[-1]
     ways = {
@@ -64,7 +64,7 @@ def _too_far(table: Table, field: Battlefield, mover: Creature, path: list[Step]
     return Reply(f"{end.square} is {end.feet} ft away, and {bold(mover.name)} {has}.", True, view=view(controls))
 
 
-def _go(table: Table, field: Battlefield, mover: Creature, path: list[Step], anyway: bool = False) -> Reply:
+def _go(table: Table, field: Battlefield, mover: Creature, path: list[Stride], anyway: bool = False) -> Reply:
     scene = table.scene
     if path[-1].feet > budget.feet_left(scene, mover) and not anyway:
         return _too_far(table, field, mover, path)
@@ -75,7 +75,7 @@ def _go(table: Table, field: Battlefield, mover: Creature, path: list[Step], any
     return conclude(table)
 
 
-def _way(table: Table, field: Battlefield, mover: Creature, to: Creature | str) -> list[Step]:
+def _way(table: Table, field: Battlefield, mover: Creature, to: Creature | str) -> list[Stride]:
     if isinstance(to, Creature):
         if to.id == mover.id:
             raise RuleError(f"{mover.name} is the one who moves. {_WHERE}")
