@@ -115,7 +115,7 @@ def _attack_rolled(event: ev.AttackRolled) -> str:
             "Critical hit" if event.critical else "Miss" if check.lands is False else "Hit" if check.lands else "Attack"
         )
         roll = _d20(check.d20) if event.who.is_foe else f"**{check.total}**: {_sum(check)}"
-        return f"**{verdict}**{whom} · the attack rolls {roll}"
+        return f"**{verdict}**{whom} · {escape(event.label) if event.against else 'the attack'} rolls {roll}"
     natural = f" (natural {check.d20.natural})" if check.d20.natural in (1, 20) else ""
     result = f"{_result(check, check.lands, 'Hit', 'Miss', dc_hidden)}{natural}: {_sum(check)}"
     if event.against is None:

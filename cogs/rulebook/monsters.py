@@ -68,12 +68,13 @@ def _rows(game: Game, monster: Monster, abilities: Mapping[str, MonsterAbility])
         else:
             limit = f"{limit_words(first)}{' in all' if first.pool else ' each'}" if limit_words(first) else "at will"
             numbers = ability_words(game.book.vocabulary, monster, first.but(uses=None, recharge=0, at_tier=None))
-            said = [limit, numbers.removeprefix(f"casts {first.casts}").strip(" ·"), ", ".join(map(_spell, group))]
+            spells = ", ".join(_spell(each, game.book.vocabulary.tier) for each in group)
+            said = [limit, numbers.removeprefix(f"casts {first.casts}").strip(" ·"), spells]
         title = key if isinstance(key, str) else first.pool or "Spells"
         yield clip(f"**{escape(title)}** {escape(' · '.join(filter(None, said)))}", _MAX_FIELD)
 
 
-def _spell(ability: MonsterAbility) -> str:
-    level = f"level {ability.at_tier}" if ability.at_tier else ""
+def _spell(ability: MonsterAbility, tier_word: str) -> str:
+    level = f"{tier_word} {ability.at_tier}" if ability.at_tier else ""
     notes = "; ".join(filter(None, [level, ability.summary.rstrip(".")]))
     return f"{ability.casts} ({notes})" if notes else ability.casts

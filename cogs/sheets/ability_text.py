@@ -85,7 +85,7 @@ def limit_words(ability: Ability) -> str:
 def _roll(words: Vocabulary, monster: Monster, ability: Ability) -> str:
     to_hit = "" if ability.bonus is None else f"{ability.bonus:+} to hit"
     if ability.casts:
-        level = f" at level {ability.at_tier}" if ability.at_tier else ""
+        level = f" at {words.tier} {ability.at_tier}" if ability.at_tier else ""
         dc = f"DC {ability.dc}" if ability.dc else ""
         return " · ".join(filter(None, [f"casts {ability.casts}{level}", dc, to_hit]))
     if ability.hp_at_most is not None:

@@ -59,6 +59,8 @@ class Vocabulary(Model):
     """The save that halves the damage that a GM types."""
     concentration: str = "con save"
     """The save that keeps a spell going after damage."""
+    tier: str = "level"
+    """What a spell's tier is called."""
     concentration_by_half: bool = False
     """That save's DC is half the damage, from 10 to 30. Otherwise it is 10 + the damage."""
     knocked_out_at: int = 0

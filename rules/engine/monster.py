@@ -213,7 +213,8 @@ class MonsterProfile(Profile):
         cast = cast.but(by_hand=" ".join(filter(None, [cast.by_hand, own.summary, own.by_hand])))
         if own.lasts:  # A duration of its own needs no concentration.
             cast = cast.but(lasts=own.lasts, concentration=False)
-        return cast.but(uses=own.uses, recharge=own.recharge, pool=own.pool), tier, (*words, *spell.descriptors)
+        counts_as = (*words, *spell.descriptors, *({spell.attack} - {"none"}))
+        return cast.but(uses=own.uses, recharge=own.recharge, pool=own.pool), tier, counts_as
 
     def spell_level(self, tier: int) -> int:
         """The key of a spell's `tiers` that it casts at."""

@@ -43,7 +43,7 @@ def shrugs_off(scene: Scene, actor: Creature, use: Use, target: Creature, abilit
 def is_missed_anyway(scene: Scene, actor: Creature, target: Creature) -> bool:
     """An attack that would hit can still miss what is blurred or unseen, or strike a mirror image."""
     own, stats = actor.profile.stats, target.profile.stats
-    chances = [*own.on("blind chance"), *([] if own.can("see invisible") else stats.on("miss chance"))]
+    chances = [*own.on("blind chance"), *([] if own.can("ignore concealment") else stats.on("miss chance"))]
     worst = max(chances, key=lambda each: each.amount, default=None)
     if worst and (rolled := die(100, scene.rng)) <= worst.amount:
         scene.tell(Happened(target, f"is missed: d100 ({rolled}), with a {worst.amount}% chance from {worst.source}"))

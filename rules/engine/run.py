@@ -22,6 +22,8 @@ from rules.engine.use import SIZES, OutcomeRoller, Use
 
 _CRUSHING_MARGIN = 10
 _BASE_DC = 8
+_SEEN = "seen"
+"""The occasion on which being invisible is no help, as in `+5 ac unless seen`."""
 
 
 def run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], options: RollOptions = PLAIN) -> bool:
@@ -137,6 +139,8 @@ class _Running:
     __slots__ = ("actor", "may_have_hit", "options", "place", "roller", "scene", "spared", "use")
 
     def __init__(self, scene: Scene, actor: Creature, use: Use, options: RollOptions) -> None:
+        if actor.profile.stats.can("see invisible"):
+            use = replace(use, occasions=use.occasions | {_SEEN})
         self.scene, self.actor, self.use, self.options = scene, actor, use, options
         self.roller = OutcomeRoller(scene, actor, use)
         self.may_have_hit, self.place = False, positions.Placement()
@@ -163,6 +167,9 @@ class _Running:
     def _bonus(self, target: Creature | None, against: str) -> Stat:
         """With what the two creatures' places and states add to an attack."""
         bonus = self.use.attack
+        if target and target.profile.stats.can("see invisible"):
+            kept = tuple(part for part in bonus.parts if _SEEN not in part.occasions)
+            bonus = Stat(kept, bonus.outdone, bonus.possible, bonus.situational)
         if (
             target is None
             or not (bonus.situational or bonus.possible or self.place.attack)
@@ -250,7 +257,8 @@ class _Running:
             and not (target and target.profile.stats.source("immune", "criticals"))
         )
         if not critical.confirmed:
-            self.scene.tell(AttackRolled(self.actor, target, check, use.name or "to hit", None, "only roll", is_threat))
+            label, other = use.name or "to hit", None if against in self.actor.profile.words.attacked else against
+            self.scene.tell(AttackRolled(self.actor, target, check, label, other, "only roll", is_threat))
             if is_threat and critical.multiplier == 1:
                 self.scene.tell(Noted(self.actor, "Add your game's extra damage with /hp."))
             return [check] * (1 + is_threat)

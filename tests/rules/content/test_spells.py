@@ -42,8 +42,9 @@ def test_the_book_has_168():
 
 def test_every_name_resolves():
     own_names = {"Blinded by Color Spray", "Felled by Color Spray"}
+    diseases = {"Filth Fever", "Ghoul Fever", "Demon Fever", "Mummy Rot"}
     for label, result in RESULTS:
-        assert set(result.ends) <= CONDITIONS.keys() | SPELLS.keys(), label
+        assert set(result.ends) <= CONDITIONS.keys() | SPELLS.keys() | diseases, label
         assert len({grant.name for grant in result.effects}) == len(result.effects), label
     for label, grant in GRANTS:
         assert set(grant.includes) <= CONDITIONS.keys(), label
@@ -60,7 +61,7 @@ def test_every_word_is_known():
         "can": set(WORDS.talents),
         "no": set(WORDS.all_forbidden),
         "resist": {*WORDS.damage_types, "weapons", "spells"},
-        "immune": {*WORDS.damage_types, *names, *schools, *descriptors, "criticals"},
+        "immune": {*WORDS.damage_types, *names, *schools, *descriptors, "criticals", "disease"},
     }
     for label, grant in GRANTS:
         for modifier in grant.modifiers:
@@ -262,7 +263,8 @@ EFFECTS = [
     ("Obscuring Mist", (1,), 10, "+20 miss chance"),
     ("Mirror Image", (2,), 10, "+1d4 images"),
     ("Mirror Image", (4,), 10, "+1d4+2 images"),
-    ("True Seeing", (5,), 100, "can see invisible"),
+    ("True Seeing", (5,), 100, "can see invisible, can ignore concealment"),
+    ("See Invisibility", (2,), 100, "can see invisible"),
     ("Heroes' Feast", (6, 7), 12 * HOUR, "immune poison, +1 morale attack, +1 morale will, immune fear"),
     ("Hideous Laughter", (2, 3), 3, "Prone, no actions"),
     ("Hold", (2, 9), 3, "Paralyzed"),
@@ -274,7 +276,7 @@ EFFECTS = [
         (8, 9),
         MINUTE,
         "resist weapons 15 unless adamantine, immune blinded, immune criticals, immune ability damaged, "
-        "immune deafened, immune electricity, immune poison, immune stunned, half acid, half fire, "
+        "immune deafened, immune disease, immune electricity, immune poison, immune stunned, half acid, half fire, "
         "+6 enhancement str, -6 dex, half speed",
     ),
     ("Mage Armor", (1, 2), HOUR, "+4 armor ac"),
@@ -328,7 +330,7 @@ EFFECTS = [
     ("Slow", (3, 4), 5, "-1 attack, -1 ac, -1 reflexes, half speed"),
     ("Spell Resistance", (5, 6), 10 * MINUTE, "resist spells 12+1d20+skill"),
     ("Stoneskin", (4, 5), HOUR, "resist weapons 10 unless adamantine"),
-    ("True Strike", (1, 2), 2, "+20 insight attack"),
+    ("True Strike", (1, 2), 2, "+20 insight attack, can ignore concealment"),
     ("Water Walk", (6,), HOUR, MIST),
     ("Waves of Fatigue", (5, 6), None, "Fatigued"),
     ("Waves of Fatigue", (7,), None, "Exhausted"),

@@ -1,0 +1,96 @@
+"""What cures, what sees the unseen, and other small print. Each expected value is from the book's text."""
+
+import pytest
+
+from rules.engine.actions import Action
+from rules.games import game_named
+from tests.support.books import BUILT_IN
+from tests.support.playing import attack, cast, dummy, hero, names, strike, under
+
+MONSTERS = BUILT_IN.monsters.entries
+DISEASES = sorted(
+    {
+        effect.name
+        for entry in MONSTERS.values()
+        for ability in entry.abilities.values()
+        if "disease" in ability.descriptors
+        for effect in ability.effects
+    }
+)
+
+
+def mage(*skills):
+    return hero("hd 5", *skills, int=18)
+
+
+@pytest.mark.parametrize(
+    ("spell", "tier"), [("Heal", 6), ("Heroes' Feast", 6), *(("Restoration", n) for n in (3, 4, 7))]
+)
+def test_a_cure_for_disease_ends_every_monsters_disease(spell, tier):
+    entry = BUILT_IN.spells[spell]
+    assert DISEASES
+    assert set(DISEASES) <= set(entry.at(tier, entry.tier).ends)
+
+
+def test_heal_ends_a_poison_and_a_fever():
+    sick = under(under(mage("heal 9"), "Filth Fever", "1 day", "-1 checks"), "Poison", "1 minute", "-1 checks")
+    assert {"Filth Fever", "Poison"} <= set(names(sick))
+    assert {"Filth Fever", "Poison"}.isdisjoint(names(cast(sick, "heal", faces=[1]).now(sick)))
+
+
+@pytest.mark.parametrize(
+    ("sight", "ac", "attack"), [("", 20, 22), ("See Invisibility", 15, 17), ("True Seeing", 15, 17)]
+)
+def test_invisibility_is_no_help_against_one_who_sees_it(sight, ac, attack):
+    seer, foe = mage("ray of frost 9"), under(dummy(), "invisible")
+    seer = under(seer, sight) if sight else seer
+    assert cast(seer, "ray of frost", foe, faces=[1, 1]).attacks[0].check.dc - foe.profile.monster.poor_save == ac - 15
+    assert strike(foe, seer).pending.defences[0].dc == attack
+
+
+def test_true_strike_ignores_concealment_and_see_invisibility_does_not():
+    foe, fighter = under(dummy(), "Darkness"), mage("club 5")
+    assert attack(under(fighter, "True Strike"), "club", foe, faces=[2, 1]).lost(foe) == 1
+    assert attack(under(fighter, "See Invisibility"), "club", foe, faces=[15, 20]).lost(foe) == 0
+
+
+def test_one_who_is_held_resists_again_each_round():
+    foe = dummy()
+    [held] = cast(mage("hold 9"), "hold", foe, faces=[1, 19]).now(foe).effects
+    assert held.save.against == "will"
+
+
+@pytest.mark.parametrize("name", ["Lammasu", "Leonal", "Lycanthrope (Weretiger)", "Griffon"])
+def test_a_pounce_that_the_book_gives_rakes_has_two(name):
+    abilities = MONSTERS[name].abilities
+    assert (abilities["Pounce"].series, abilities["Rake"].shots) == (("attack", "Rake"), 2)
+
+
+def test_a_monsters_ray_is_a_ranged_attack_and_its_greater_teleport_has_no_mishap():
+    devil = game_named(BUILT_IN.game).monster(BUILT_IN, MONSTERS["Devil (Barbed)"])
+    assert "ranged" in devil.use_of(Action(kind="strike", name="Scorching Ray")).occasions
+    assert "mishap" not in devil.use_of(Action(kind="strike", name="Teleport")).for_the_table
+
+
+def test_no_note_asks_the_table_for_a_diseases_damage_that_the_bot_deals():
+    diseases = [
+        each for entry in MONSTERS.values() for each in entry.abilities.values() if "disease" in each.descriptors
+    ]
+    assert [each.by_hand for each in diseases if each.effects[0].worsens and "1d" in each.by_hand] == []
+
+
+def test_only_the_grappled_are_swallowed():
+    swallowings = [
+        entry.abilities["Swallow Whole"] for entry in MONSTERS.values() if "Swallow Whole" in entry.abilities
+    ]
+    assert {each.only_for for each in swallowings} == {"a grappled target"}
+
+
+@pytest.mark.parametrize(("name", "size"), [("Aranea", "large"), ("Ettercap", "medium")])
+def test_a_web_holds_up_to_the_books_size(name, size):
+    assert MONSTERS[name].abilities["Web"].up_to == size
+
+
+def test_glitterdust_shows_the_invisible():
+    foe = under(dummy(), "Invisibility")
+    assert cast(mage("glitterdust 9"), "glitterdust", foe, faces=[1, 1]).now(foe).profile.defence("ac").total == 15
