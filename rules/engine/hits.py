@@ -14,7 +14,7 @@ from rules.engine.outcomes import Damage, DefenceDue, HitOutcome, PendingHit
 from rules.engine.profile import Profile
 from rules.engine.rolls import PLAIN, Check, RollOptions, once, roll_check
 from rules.engine.scene import Scene
-from rules.engine.stats import Stat
+from rules.engine.stats import SEEN, Stat
 
 LEGENDARY_RESISTANCE = "Legendary Resistance"
 _REACHES = frozenset(("melee", "ranged"))
@@ -74,6 +74,8 @@ def defending(creature: Creature) -> Profile:
 
 def defence_of(creature: Creature, key: str, occasions: frozenset[str]) -> Stat:
     profile = defending(creature)
+    if creature.effects and profile.stats.source("immune", "invisible"):
+        occasions |= {SEEN}
     stat = profile.defence(key, occasions | {"bloodied"} if 2 * creature.hp <= creature.max_hp else occasions)
     for least in profile.stats.on(f"least {key}") if creature.effects else ():
         stat = stat.plus(Modifier(key, max(0, least.amount - stat.total), least.source))

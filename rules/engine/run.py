@@ -16,14 +16,12 @@ from rules.engine.events import AttackRolled, Happened, Noted, Unaimed
 from rules.engine.outcomes import DefenceDue, HitOutcome, PendingHit
 from rules.engine.rolls import PLAIN, Check, RollOptions, roll_check
 from rules.engine.scene import Scene
-from rules.engine.stats import Stat
+from rules.engine.stats import SEEN, Stat
 from rules.engine.targets import situations
 from rules.engine.use import SIZES, OutcomeRoller, Use
 
 _CRUSHING_MARGIN = 10
 _BASE_DC = 8
-_SEEN = "seen"
-"""The occasion on which being invisible is no help, as in `+5 ac unless seen`."""
 
 
 def run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], options: RollOptions = PLAIN) -> bool:
@@ -140,7 +138,7 @@ class _Running:
 
     def __init__(self, scene: Scene, actor: Creature, use: Use, options: RollOptions) -> None:
         if actor.profile.stats.can("see invisible"):
-            use = replace(use, occasions=use.occasions | {_SEEN})
+            use = replace(use, occasions=use.occasions | {SEEN})
         self.scene, self.actor, self.use, self.options = scene, actor, use, options
         self.roller = OutcomeRoller(scene, actor, use)
         self.may_have_hit, self.place = False, positions.Placement()
@@ -167,8 +165,9 @@ class _Running:
     def _bonus(self, target: Creature | None, against: str) -> Stat:
         """With what the two creatures' places and states add to an attack."""
         bonus = self.use.attack
-        if target and target.profile.stats.can("see invisible"):
-            kept = tuple(part for part in bonus.parts if _SEEN not in part.occasions)
+        is_outlined = self.actor.profile.stats.source("immune", "invisible")
+        if is_outlined or (target and target.profile.stats.can("see invisible")):
+            kept = tuple(part for part in bonus.parts if SEEN not in part.occasions)
             bonus = Stat(kept, bonus.outdone, bonus.possible, bonus.situational)
         if (
             target is None

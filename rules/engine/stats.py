@@ -10,6 +10,8 @@ SITUATIONS = frozenset(
     ("an ally beside", "bloodied", "a bloodied target", "a hurt target", "a prone target", "a grappled target")
 )
 """Occasions that the engine judges as each attack is made."""
+SEEN = "seen"
+"""The occasion on which being invisible is no help, as in `+5 ac unless seen`."""
 
 
 class Stat:

@@ -5,7 +5,7 @@ import pytest
 from rules.engine.actions import Action
 from rules.games import game_named
 from tests.support.books import BUILT_IN
-from tests.support.playing import attack, cast, dummy, hero, names, strike, under
+from tests.support.playing import attack, cast, dummy, fight_of, hero, named, names, strike, under
 
 MONSTERS = BUILT_IN.monsters.entries
 DISEASES = sorted(
@@ -94,3 +94,15 @@ def test_a_web_holds_up_to_the_books_size(name, size):
 def test_glitterdust_shows_the_invisible():
     foe = under(dummy(), "Invisibility")
     assert cast(mage("glitterdust 9"), "glitterdust", foe, faces=[1, 1]).now(foe).profile.defence("ac").total == 15
+
+
+def test_glitterdust_shows_what_is_invisible_by_nature():
+    caster, fungus = mage("glitterdust 9", "club 5"), named(fight_of(monsters="phantom fungus"), "Phantom Fungus")
+    dusted = cast(caster, "glitterdust", fungus, faces=[1, 1]).now(fungus)
+    assert [attack(caster, "club", each, faces=[2]).attacks[0].check.dc for each in (fungus, dusted)] == [20, 15]
+    assert [strike(each, caster).pending.defences[0].dc for each in (fungus, dusted)] == [26, 21]
+
+
+def test_poison_does_nothing_to_one_who_is_immune():
+    plant = named(fight_of(monsters="treant"), "Treant")
+    assert names(cast(mage("poison 9"), "poison", plant, faces=[1]).now(plant)) == []
