@@ -106,3 +106,9 @@ def test_glitterdust_shows_what_is_invisible_by_nature():
 def test_poison_does_nothing_to_one_who_is_immune():
     plant = named(fight_of(monsters="treant"), "Treant")
     assert names(cast(mage("poison 9"), "poison", plant, faces=[1]).now(plant)) == []
+
+
+def test_a_devourers_ghoul_touch_is_its_attack_and_then_the_books_dc():
+    devourer = named(fight_of(monsters="devourer"), "Devourer")
+    touch = strike(devourer, mage(), ability="Ghoul Touch", faces=[1]).pending
+    assert [each.defences[0].dc for each in (touch, *touch.hit.follows)] == [21, 15]
