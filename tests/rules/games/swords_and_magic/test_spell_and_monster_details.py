@@ -112,3 +112,8 @@ def test_a_devourers_ghoul_touch_is_its_attack_and_then_the_books_dc():
     devourer = named(fight_of(monsters="devourer"), "Devourer")
     touch = strike(devourer, mage(), ability="Ghoul Touch", faces=[1]).pending
     assert [each.defences[0].dc for each in (touch, *touch.hit.follows)] == [21, 15]
+
+
+def test_a_monsters_ability_that_is_all_choices_says_what_they_are():
+    every = [each for entry in MONSTERS.values() for each in entry.abilities.values() if each.choices]
+    assert every and all(each.summary for each in every)
