@@ -102,6 +102,5 @@ async def test_an_area_that_catches_nobody_rolls_nothing_and_its_caster_is_not_s
     await arrange(gm, Goblin_Warrior_2="C8")
     caught = await ana("/cast sleep", at="C8")
     assert "Goblin Warrior 2 defends against Sleep" in caught
-    await gm("/fight undo")
-    own = await ana("/cast detect magic")
-    assert "Mira concentrates on Detect Magic" in own, own
+    await gm("/fight end")
+    assert "Mira concentrates on Detect Magic" in await ana("/cast detect magic")
