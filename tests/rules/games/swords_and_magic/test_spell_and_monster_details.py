@@ -117,3 +117,13 @@ def test_a_devourers_ghoul_touch_is_its_attack_and_then_the_books_dc():
 def test_a_monsters_ability_that_is_all_choices_says_what_they_are():
     every = [each for entry in MONSTERS.values() for each in entry.abilities.values() if each.choices]
     assert every and all(each.summary for each in every)
+
+
+def test_a_dire_wolf_trips_at_the_books_plus_11():
+    wolf = named(fight_of(monsters="dire wolf"), "Dire Wolf")
+    assert strike(wolf, mage()).pending.hit.follows[0].defences[0].dc == 11 + 11
+
+
+def test_a_zone_of_truth_marks_one_whose_will_it_hits():
+    foe = dummy()
+    assert names(cast(mage("zone of truth 9"), "zone of truth", foe, faces=[1, 19]).now(foe)) == ["Zone of Truth"]
