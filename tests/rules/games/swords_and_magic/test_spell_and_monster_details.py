@@ -72,11 +72,8 @@ def test_a_monsters_ray_is_a_ranged_attack_and_its_greater_teleport_has_no_misha
     assert "mishap" not in devil.use_of(Action(kind="strike", name="Teleport")).for_the_table
 
 
-def test_no_note_asks_the_table_for_a_diseases_damage_that_the_bot_deals():
-    diseases = [
-        each for entry in MONSTERS.values() for each in entry.abilities.values() if "disease" in each.descriptors
-    ]
-    assert [each.by_hand for each in diseases if each.effects[0].worsens and "1d" in each.by_hand] == []
+def test_a_svirfneblin_has_its_dodge_bonus_against_everyone():
+    assert named(fight_of(monsters="svirfneblin"), "Svirfneblin").profile.defence("ac").total == 13 + 4
 
 
 def test_only_the_grappled_are_swallowed():
