@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from rules.content.abilities import Ability
+from rules.content.entries import Spell
 from rules.content.features import CharacterClass, Feature, Subclass
 from rules.content.monsters import Monster
 from rules.content.outcomes import EffectSpec, OutcomeSpec
@@ -44,6 +45,8 @@ _DOES = {*OutcomeSpec.model_fields, "summons", "summons_stay", "answers", "casts
 _DOES |= {"usual_damage", "modifiers"}
 _OF_A_FEAT = ("category", "prerequisites", "repeatable")
 _EFFECT_DOES = EffectSpec.model_fields.keys() - {"summary", "lasts", "until", "ends_on", "on_caster"}
+_HARMS_OR_HEALS = {"damage", "kills", "heals", "temporary_hp", "revives", "stabilizes", "ends", "eases"}
+_EFFECT_CHANGES = {"name", "includes", "modifiers", "bleeds", "adds", "regains", "control", "becomes"}
 
 Grade = Literal["Wholly", "In part", "By hand", "Story alone"]
 GRADES: tuple[Grade, ...] = ("Wholly", "In part", "By hand", "Story alone")
@@ -92,6 +95,34 @@ def _listed(title: str, abilities: Mapping[str, tuple[Grade, str]]) -> Iterator[
     if graded["Story alone"]:
         yield "### Story alone"
         yield ", ".join(graded["Story alone"]) + "."
+
+
+def spells_that_count(spells: Mapping[str, Spell]) -> tuple[list[Spell], list[Spell]]:
+    """Of those that deal damage, heal, change a number or impose a condition: the applied, and the rest."""
+    applied = [
+        spell
+        for spell in spells.values()
+        if not spell.unapplied
+        and any(
+            part.model_fields_set & _HARMS_OR_HEALS or any(e.model_fields_set & _EFFECT_CHANGES for e in part.effects)
+            for part in parts(spell)
+        )
+    ]
+    return applied, [spell for spell in spells.values() if spell.unapplied]
+
+
+def counted_section(title: str, spells: Mapping[str, Spell]) -> Iterator[str]:
+    """The share of those spells that is applied, then the rest."""
+    applied, rest = spells_that_count(spells)
+    total, low, low_rest = len(applied) + len(rest), *(sum(e.tier <= 3 for e in each) for each in (applied, rest))
+    yield f"## {title}"
+    yield (
+        f"{total} spells deal damage, heal, change a number or impose a condition. **{len(applied)} of them "
+        f"({len(applied) / total:.1%}) are applied**, wholly or in part. Up to level 3, {low} of {low + low_rest} are. "
+        "Healing includes ending a condition. A number is one on a sheet or in a roll, so the distances of Jump and "
+        "Feather Fall do not count. Nor does a spell that only summons, pushes or dispels. These are not applied:"
+    )
+    yield "\n".join(f"- **{each.name}** (level {each.tier}): {each.unapplied}" for each in rest)
 
 
 def _kind(ability: Ability) -> str:
@@ -195,6 +226,8 @@ def page() -> str:
     paragraphs = [_INTRO]
     for game, folder in GAMES.items():
         pack = read_built_in(ROOT / "rules/games" / folder / "data")
+        if folder == "fifth_edition":
+            paragraphs += counted_section(f"{game}: damage, healing, numbers and conditions", pack.spells)
         paragraphs += section(f"{game}: spells", pack.spells)
         if folder == "fifth_edition":
             monsters = {name: each for name, each in pack.monsters.items() if "summoned" not in each.subtypes}

@@ -112,6 +112,8 @@ class Spell(Ability):
     """In 5e, the price of the materials that each casting uses up."""
     kept_gp: int = Field(0, ge=0)
     """In 5e, the price of those that it needs and leaves whole."""
+    unapplied: Literal["damage", "healing", "number", "condition"] | None = None
+    """For one that is all `by_hand`: which of these four it brings, if any. The count of applied spells reads it."""
     casting_time: str = "1 action"
     """How long it takes to cast, in words. One that takes a round or more cannot be quickened."""
     range: str = "close"

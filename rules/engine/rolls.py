@@ -138,8 +138,9 @@ def _with_tricks(d20: D20, tricks: list[str], rng: random.Random) -> D20:
     if "reroll ones" in tricks and 1 in faces:
         kept = [*faces[: faces.index(1)], *faces[faces.index(1) + 1 :], die(20, rng)]
         faces, natural = (*faces, kept[-1]), min(kept) if d20.mode == "disadvantage" else max(kept)
-    if "take ten" in tricks and natural < 10:
-        faces, natural = (*faces, 10), 10
+    least = 15 if "take fifteen" in tricks else 10 if "take ten" in tricks else 1
+    if natural < least:
+        faces, natural = (*faces, least), least
     return D20(faces, natural, d20.mode)
 
 

@@ -36,7 +36,7 @@ class Stat:
         self.total = sum([part.amount for part in parts])
         """Without any dice."""
         self.tricks = [part.to for part in parts if part.how == "can"]
-        """What changes the d20 itself: `reroll ones` and `take ten`."""
+        """What changes the d20 itself: `reroll ones`, `take ten` and `take fifteen`."""
         self.has_dice = any(part.dice for part in parts)
         self.edge = self.has("advantage") - self.has("disadvantage")
         """1 for advantage and -1 for disadvantage. The two cancel."""

@@ -144,7 +144,9 @@ class FifthCharacter(FifthNumbers):
     def roll(self, key: Attribute, *targets: str, base: Iterable[Modifier] = (), occasions: Iterable[str] = ()) -> Stat:
         """With what changes the d20 itself, as a halfling's luck does."""
         is_trained = "checks" in targets and any(part.source == "proficiency" for part in base)
-        tricks = ("reroll ones", "take ten") if is_trained else ("reroll ones",)
+        tricks = ["reroll ones", "take ten"] if is_trained else ["reroll ones"]
+        if "cha checks" in targets:
+            tricks.append("take fifteen")
         if self.stats.source("no", "actions"):
             occasions = {*occasions, _INCAPACITY}
         return super().roll(key, *targets, *tricks, base=base, occasions=occasions)

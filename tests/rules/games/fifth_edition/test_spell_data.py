@@ -92,3 +92,8 @@ def test_a_higher_slot_gives_more_targets_healing_or_time():
     assert (at("Bless", 3).targets, at("Magic Missile", 9).shots, at("Cure Wounds", 3).heals) == (5, 11, "6d8+mod")
     assert (at("Bestow Curse", 4).concentration, at("Bestow Curse", 6).concentration) == (True, False)
     assert at("Hex", 4, "wisdom").lasts == "8 hours"
+
+
+def test_only_the_wall_has_a_glare_and_only_a_first_wave_hits_the_gargantuan():
+    assert ["glare" in PACK.spells[name].choices for name in ("Prismatic Spray", "Prismatic Wall")] == [False, True]
+    assert [at("Tsunami", 8, choice).up_to for choice in PACK.spells["Tsunami"].choices] == [None, *["huge"] * 5]

@@ -11,6 +11,7 @@ from rules.engine.actions import Action
 from rules.engine.events import Defended, Offered
 from rules.engine.fight import Fight
 from rules.engine.outcomes import Damage, HitOutcome
+from rules.engine.rolls import roll_check
 from rules.engine.run import run
 from rules.engine.targets import meant
 from rules.games import game_named, hero_of
@@ -220,3 +221,24 @@ def test_a_form_takes_its_temporary_hit_points_away_with_it():
     assert party.friend.health.temporary == 1
     party.drop_concentration()
     assert (party.friend.health.temporary, party.friend.profile.form) == (0, None)
+
+
+def test_glibness_lifts_the_d20_of_a_charisma_check_alone():
+    party = Party()
+    party.cast("Glibness")
+    for name, face, counted in [("deception", 3, 15), ("cha", 3, 15), ("deception", 18, 18), ("stealth", 3, 3)]:
+        bonus = party.caster.profile.check(name).stat
+        assert roll_check(bonus, None, Loaded(face, face)).total == counted + bonus.total
+
+
+def test_a_nightmare_deals_3d6_on_a_failed_save():
+    party = Party()
+    before = party.ogre.hp
+    party.cast("Dream", party.ogre, choice="nightmare", faces=(2, 3, 4, 1))  # The damage, then the save.
+    assert before - party.ogre.hp == 9
+
+
+def test_hallowed_ground_frightens():
+    party = Party()
+    party.cast("Hallow", party.ogre, choice="fear")
+    assert "frightened" in map(str.lower, party.ogre.profile.conditions)
