@@ -28,8 +28,14 @@ _HEAD = """\
 # Made by scripts/monster_data.py: make a change in scripts/monster_corrections.toml, and run that again.
 """
 _NEW_BLOCK = re.compile(r"^(?=#+ (?!Traits|Actions|Bonus Actions|Reactions|Legendary Actions)|.*Golden Lions)", re.M)
-_TRAITS_IN_PASSING = {"Day in Lair": "Lair", "(hover)": "Hover", "unimpeded by magical": "Devil's Sight"}
-"""Rules that a stat block gives only in brackets, by some of their words."""
+_TRAITS_IN_PASSING = {
+    "Day in Lair": "Lair",
+    "(hover)": "Hover",
+    "unimpeded by magical": "Devil's Sight",
+    "Advantage on saving throws against spells and other magical effects": "Magic Resistance",
+    "requiring no spell components": "No Components",
+}
+"""Rules that the reader passes over, in whole or in part, by some of their words."""
 _MISPRINTS = {"Long-strider": "Longstrider", "e/Day": "/Day", "First Failure ": "First Failure: "}
 
 
@@ -85,9 +91,10 @@ def _corrected(keys: Keys, changes: Keys) -> Keys:
     return {key: each for key, each in merged.items() if each is not False and each not in ("", [], {})}
 
 
-def _monster(reading: Reading) -> Keys:
+def _monster(reading: Reading, block: str) -> Keys:
     keys = _in_own_words(reading)
-    shared = {name: CORRECTIONS["abilities"].get(name, {}) for name in keys.get("abilities", ())}
+    names = [*keys.get("abilities", ()), *(trait for phrase, trait in _TRAITS_IN_PASSING.items() if phrase in block)]
+    shared = {name: CORRECTIONS["abilities"].get(name, {}) for name in names}
     keys = _corrected(keys, {"abilities": shared})
     own = CORRECTIONS["monsters"].get(reading.name, {})
     modifiers = ", ".join(filter(None, (keys.get("modifiers"), own.get("modifiers"))))
@@ -153,10 +160,9 @@ def main() -> None:
     )
     texts = _blocks(sections / "13_monsters_az.md", sections / "14_animals.md")
     blocks = _blocks(*(given.second / file for file in ("monsters-A-Z.md", "animals.md", "magic-items.md")))
-    made = {name: _monster(_read(blocks[name], texts.get(name, ""), list(spells))) for name in sorted(rows)}
-    for phrase, trait in _TRAITS_IN_PASSING.items():
-        for name in (name for name in made if phrase in blocks[name]):
-            made[name].setdefault("abilities", {})[trait] = CORRECTIONS["abilities"][trait]
+    made = {
+        name: _monster(_read(blocks[name], texts.get(name, ""), list(spells)), blocks[name]) for name in sorted(rows)
+    }
     MONSTERS.write_text(_HEAD + "".join(_entry(*each) for each in made.items()), encoding="utf-8")
     checked = 0
     for name, keys in made.items():

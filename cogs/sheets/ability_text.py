@@ -29,6 +29,8 @@ def _damage(spec: DamageSpec, is_save: bool) -> str:
     said = f"{spec.dice} {spec.type} damage".replace("  ", " ")
     if spec.when:
         said += f" {_OCCASIONS.get(spec.when, f'against {spec.when}')}"
+    if spec.up_to:
+        said += f" (if {spec.up_to.title()} or smaller)"
     return said + (f", half on a {'success' if is_save else 'miss'}" if spec.on_miss == "half" else "")
 
 
@@ -92,6 +94,8 @@ def _roll(words: Vocabulary, monster: Monster, ability: Ability) -> str:
         return f"at {ability.hp_at_most} hit points or fewer"
     if not ability.against:
         return ""
+    if to_hit and ability.advantage_against:
+        return f"{to_hit}, with advantage against {ability.advantage_against}"
     defence = words.defence_title(words.defence(ability.against))
     return to_hit or f"{defence} {'DC ' * defence.endswith(' save')}{monster.dc_of(ability)}"
 

@@ -104,7 +104,7 @@ class Ability(OutcomeSpec):
     """The defence that it must hit, such as `ac`, `touch` or `will`. Left out, it needs no roll. In Swords & Magic,
     `contest` is Athletics against Athletics or Acrobatics."""
     easy_for: tuple[str, ...] = ()
-    """Who saves against it with advantage: types or sizes of creature, or `foes` for those in a fight with its user."""
+    """Who saves against it with advantage: types, subtypes or sizes, or `foes` for those in a fight with its user."""
     hard_for: tuple[str, ...] = ()
     """Who saves against it with disadvantage."""
     always_saves: tuple[str, ...] = ()
@@ -115,6 +115,8 @@ class Ability(OutcomeSpec):
     """For a monster or an item: what a defence against it must reach. Left out: its user's usual number."""
     bonus: Annotated[int, Field(ge=-20, le=100)] | None = None
     """For a monster of a game in which monsters roll to hit: what it adds to its d20."""
+    advantage_against: Literal["a held target"] | None = None
+    """For an attack with a `bonus`: it has advantage against `a held target`, which is one its user has grappled."""
     roll: Formula | Literal["perform"] | None = None
     """For a power: what is added to the d20 against that defence."""
     then: Defence | None = None

@@ -48,7 +48,7 @@ Trigger = Literal[
 BleedsAt = Literal["turn start", "turn end", "my turn start", "my turn end", "failed save", "removal"]
 FormScores = Literal["none", "body", "all"]
 FormHitPoints = Literal["gains", "needs"]
-Occasion = Literal["advantage", "bloodied", "a bloodied target", "a grappled target", "an ally beside"]
+Occasion = Literal["advantage", "bloodied", "a bloodied target", "a grappled target", "a held target", "an ally beside"]
 OneOrMore = BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
 
 
@@ -68,9 +68,12 @@ class DamageSpec(Model):
     only: tuple[CreatureType, ...] = ()
     """The types of creature that take it. Left out: all."""
     when: Occasion | None = None
-    """It is dealt only then: when the roll had `advantage`, its user is `bloodied`, or against such a target."""
+    """It is dealt only then: when the roll had `advantage`, its user is `bloodied`, or against such a target.
+    `a held target` is one that its user has grappled."""
     unless: Occasion | None = None
     """It is dealt at all other times."""
+    up_to: Size | None = None
+    """It is dealt only to creatures of this size or smaller."""
 
 
 class EffectSpec(Model):

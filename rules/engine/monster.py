@@ -9,7 +9,7 @@ from propcache.api import cached_property
 from rules.character.model import MAX_AMOUNT, Health
 from rules.content.abilities import Ability
 from rules.content.book import Book
-from rules.content.modifiers import Modifier
+from rules.content.modifiers import Modifier, parse_modifiers
 from rules.content.monsters import MAX_FIGURE, ROLLS_LESS, Monster, MonsterAbility
 from rules.content.outcomes import DamageSpec, EffectSpec, FormScores
 from rules.engine import abilities, checks, health, strikes
@@ -226,7 +226,10 @@ class MonsterProfile(Profile):
         if ability.against not in self.words.attacked:
             return Stat((Modifier("", self.monster.primary_dc if dc is None else dc, "DC"),)), True
         if ability.bonus is not None and given is None:
-            return self.stats.of("attack", base=[Modifier("", ability.bonus, "to hit")], occasions=occasions), False
+            base = [Modifier("", ability.bonus, "to hit")]
+            if whom := ability.advantage_against:
+                base += [each._replace(source=whom) for each in parse_modifiers(f"advantage attack against {whom}")]
+            return self.stats.of("attack", base=base, occasions=occasions), False
         return self.attack if dc is None else self.attack.plus(Modifier("", dc - self.attack.total, "as given")), True
 
     def _use(self, name: str, ability: Ability, dc: int | None, descriptors: tuple[str, ...]) -> Use:
@@ -246,6 +249,7 @@ class MonsterProfile(Profile):
             damage_bonus=self.stats.of("damage", occasions=occasions) if "weapons" in how and not fixed else NOTHING,
             weapon=self.words.as_a_weapon(ability.damage) if ability.against == "ac" else None,
             values=self.values,
+            for_the_table=ability.by_hand,
             dc=None if fixed and ability.against not in self.words.attacked else ability.dc or self.monster.primary_dc,
             riders=(self._use(name, ability.rider, None, descriptors),) if ability.rider else (),
         )

@@ -73,7 +73,8 @@ def is_warded(scene: Scene, actor: Creature, use: Use, target: Creature, ability
 
 def is_among(scene: Scene, actor: Creature, target: Creature, kinds: tuple[str, ...]) -> bool:
     is_fought = target.id in scene.places and target.side != actor.side
-    return not {target.profile.type, target.profile.size, target.id, "foes" if is_fought else ""}.isdisjoint(kinds)
+    profile = target.profile
+    return not {profile.type, *profile.types, profile.size, target.id, "foes" if is_fought else ""}.isdisjoint(kinds)
 
 
 def is_safe_with_no_roll(scene: Scene, actor: Creature, use: Use, target: Creature, ability: Ability) -> bool:

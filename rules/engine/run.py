@@ -188,10 +188,12 @@ class _Running:
         return ability.but(damage=(*ability.damage, *added)) if added and ability.damage else ability
 
     def _with_fitting_damage(self, ability: Ability, target: Creature | None, checks: list[Check]) -> Ability:
-        """Without the damage that is for another occasion."""
+        """Without the damage that is for another occasion, or for a smaller target."""
         now = situations(self.scene, self.actor, target) if target else frozenset()
         now |= {check.d20.mode or "" for check in checks[:1]}
         fits = [each for each in ability.damage if (not each.when or each.when in now) and each.unless not in now]
+        size = SIZES.index(target.profile.size) if target else 0
+        fits = [each for each in fits if not each.up_to or size <= SIZES.index(each.up_to)]
         return ability.but(damage=tuple(fits))
 
     def suits(self, target: Creature) -> bool:
@@ -345,7 +347,7 @@ class _Running:
                 self.use = self.use.when_it_hits(target, first[0])
                 self.roller, ability = OutcomeRoller(scene, actor, self.use), self.use.ability
             ability = self._with_added_damage(ability, target)
-        if any(each.when or each.unless for each in ability.damage):
+        if any(each.when or each.unless or each.up_to for each in ability.damage):
             ability = self._with_fitting_damage(ability, target, first)
         self.may_have_hit = True
         pending = self._hit(target, ability, first, due)

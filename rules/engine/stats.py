@@ -7,7 +7,15 @@ from rules.content.modifiers import How, Modifier
 _ADDS_UP = ("", "dodge")
 _D20 = ("attack", "saves", "checks")
 SITUATIONS = frozenset(
-    ("an ally beside", "bloodied", "a bloodied target", "a hurt target", "a prone target", "a grappled target")
+    (
+        "an ally beside",
+        "bloodied",
+        "a bloodied target",
+        "a hurt target",
+        "a prone target",
+        "a grappled target",
+        "a held target",
+    )
 )
 """Occasions that the engine judges as each attack is made."""
 SEEN = "seen"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rules.engine import budget, effects, manual
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
-from rules.engine.events import Attacked, Happened
+from rules.engine.events import Attacked, Happened, Noted
 from rules.engine.run import run
 from rules.engine.scene import Scene
 from rules.engine.targets import meant
@@ -70,4 +70,6 @@ def strike(
         budget.pay(scene, actor, step, part)
         own = aimed if part.area or not aimed else [aimed[number % len(aimed)]]
         _once(scene, scene.now(actor), block, action.but(name=step), own)
+    if ability.series and ability.by_hand:
+        scene.tell(Noted(actor, f"For the table: {ability.by_hand}"))
     return None

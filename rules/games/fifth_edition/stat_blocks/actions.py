@@ -13,10 +13,6 @@ _SAVE_2024 = rf"({ATTRIBUTE}) saving throw ?: dc (\d+)"
 _SAVE_2014 = (
     rf"must (?:succeed on|make) an? dc (\d+) ({ATTRIBUTE}) (?:saving throw|save)(?: against [a-z ]+?(?= or|,))?"
 )
-_ADVANTAGE = {
-    r"is grappled by SELF": "advantage attack against a grappled target",
-    r"doesn't have all its hit points": "advantage attack against a hurt target",
-}
 _CHARGE = rf"(?:and |if )SELF moved (\d+)\+ {FEET} straight toward (?:it|the target) immediately before the hit"
 _PARRY = r"(?:response: )?SELF adds (\d+) to its ac against (?:that|one melee) attack[^.]*"
 _SAFE_FOR_A_DAY = r"(?:success: |(?:if an? \w+'s saving throw is|on a) success)[^.]*immune[^.]*24 hours"
@@ -48,8 +44,7 @@ def read_action(paragraph: Paragraph, prose: Prose, modifiers: list[str]) -> dic
     if save := _first_save(prose):
         failure = prose.part(save.end()).find(r"(?:first )?failure:") if save.re.pattern == _SAVE_2024 else None
         keys = _reach(prose.part(prose.start, failure.start() if failure else save.start()))
-        size = keys.pop("up_to", None)
-        return {paragraph.name: when | keys | _save(prose, size)}
+        return {paragraph.name: when | keys | _save(prose, keys.get("up_to"))}
     if when and (hurts := prose.find(rf"takes {DAMAGE}")):
         reach = _reach(prose.part(prose.start, hurts.start())) if when["when"] != "struck" else {}
         prose.part(prose.start, hurts.start()).take_all()
@@ -80,9 +75,10 @@ def _attack(name: str, prose: Prose, modifiers: list[str]) -> dict[str, Keys]:
     roll = prose.take(_ATTACK)
     assert roll
     keys: Keys = {"against": "ac", "bonus": int(roll[2].replace(" ", "")), "made": roll[1]}
-    modifiers += [
-        each for cause, each in _ADVANTAGE.items() if prose.take(rf"\(with advantage if the target {cause}\)")
-    ]
+    if prose.take(r"\(with advantage if the target is grappled by SELF\)"):
+        keys["advantage_against"] = "a held target"
+    if prose.take(r"\(with advantage if the target doesn't have all its hit points\)"):
+        modifiers.append("advantage attack against a hurt target")
     reach = prose.take(rf"reach (\d+) ?{FEET}")
     if far := prose.take(rf"ranged? (\d+)(?: ?{FEET})?(?: ?/ ?(\d+))? ?{FEET}"):
         keys |= {"feet": int(far[1])} | ({"long_feet": int(far[2])} if far[2] else {})
@@ -107,7 +103,8 @@ def _attack(name: str, prose: Prose, modifiers: list[str]) -> dict[str, Keys]:
     found = {name: {key: each for key, each in keys.items() if each != {}}}
     if charge and (run := charge.take(_CHARGE)):
         more = read_outcome(charge)
-        more["damage"] = [*keys.get("damage", ()), *more.get("damage", ())]
+        limit = {"up_to": each["up_to"] for each in more.get("effects", ()) if "up_to" in each}
+        more["damage"] = [*keys.get("damage", ()), *(each | limit for each in more.get("damage", ()))]
         found[f"{name} (charge)"] = found[name] | more | {"use": f"after {run[1]} ft straight"}
     if two_hands:
         damage = [damage_of(two_hands), *keys.get("damage", ())[1:]]

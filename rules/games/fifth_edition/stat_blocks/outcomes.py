@@ -34,7 +34,7 @@ _OCCASIONS = {
     "the attack roll had advantage|SELF had advantage on the attack roll": "advantage",
     "SELF is bloodied|SELF has half of its hit points or fewer": "bloodied",
     "the target is bloodied": "a bloodied target",
-    "the target is grappled by SELF": "a grappled target",
+    "the target is grappled by SELF": "a held target",
 }
 _MODIFIERS = {
     r"can't regain hit points": "no healing",
