@@ -33,8 +33,8 @@ counts are as right as that reading of the rules is."""
 _SAMPLE = """## Fifth edition: how much is right
 
 In the latest random sample, of 40 spells and 30 monsters, **8 of the 70 were wrong**: 3 spells and 5 monsters. Most
-had left out a small rule. Expect more of the kind. Seven are now applied or told to the table. One stands: a monster
-with advantage on a creature that it has grappled, such as the Ankheg, has it on any grappled one, with all its attacks.
+had left out a small rule. Expect more of the kind. All eight are now applied or told to the table.
+A model has read all 331 monsters against the text since, and no sample has measured the result.
 
 The sample is model-checked. Its names were drawn with seed 5. Each spell was cast through the bot by a level 17
 character, and each monster's rolled abilities were used on one target, with loaded dice and no map. A model then read

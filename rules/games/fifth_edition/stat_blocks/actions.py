@@ -103,7 +103,7 @@ def _attack(name: str, prose: Prose, modifiers: list[str]) -> dict[str, Keys]:
     found = {name: {key: each for key, each in keys.items() if each != {}}}
     if charge and (run := charge.take(_CHARGE)):
         more = read_outcome(charge)
-        limit = {"up_to": each["up_to"] for each in more.get("effects", ()) if "up_to" in each}
+        limit: Keys = next(({"up_to": each["up_to"]} for each in more.get("effects", ()) if "up_to" in each), {})
         more["damage"] = [*keys.get("damage", ()), *(each | limit for each in more.get("damage", ()))]
         found[f"{name} (charge)"] = found[name] | more | {"use": f"after {run[1]} ft straight"}
     if two_hands:
