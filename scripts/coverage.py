@@ -40,7 +40,11 @@ The sample is model-checked. Its names were drawn with seed 5. Each spell was ca
 character, and each monster's rolled abilities were used on one target, with loaded dice and no map. A model then read
 the replies and `/lookup` against the SRD. An entry is wrong if a number, roll, save, damage type, duration,
 condition or cost is applied wrongly, if a reply says something untrue, or if a rule is neither applied nor said to be
-left to the table."""
+left to the table.
+
+Of 30 features drawn with seed 620, **6 were wrong** by the same test. A model read their data against the SRD, looked
+most of them up through the bot, and played seven. All six are now applied or told to the table. No new sample has been
+drawn since."""
 _DOES = {*OutcomeSpec.model_fields, "summons", "summons_stay", "answers", "casts", "series"} - {"effects"}
 _DOES |= {"usual_damage", "modifiers"}
 _OF_A_FEAT = ("category", "prerequisites", "repeatable")

@@ -224,7 +224,7 @@ def _gains(before: FifthSheet, after: FifthSheet) -> list[str]:
             figures.append(count(pool.most, f"level {level} slot") if level != name else f"{name} ×{pool.most}")
     if (pact := after.spellcasting.pact_slots[1]) != before.spellcasting.pact_slots[1]:
         figures.append(f"pact slots of level {pact}")
-    features = fit([f"{bold(gain.name)}: {escape(gain.feature.summary)}" for gain in new], 800)
+    features = fit([f"{bold(gain.name)}: {escape(gain.feature.described)}" for gain in new], 800)
     return [features, f"Now: {fit([*map(escape, figures)], 250, ', ')}." if figures else ""]
 
 

@@ -15,17 +15,22 @@ def features_text(features: Mapping[str, Feature]) -> str:
     """With their summaries, if there is room for those."""
     ordered = sorted(features.items(), key=lambda each: each[1].level)
     names = [bold(name) + (f" (level {each.level})" if each.level > 1 else "") for name, each in ordered]
-    rows = [f"{name} {escape(each.summary)}" for name, (_, each) in zip(names, ordered, strict=True)]
+    rows = [f"{name} {escape(each.described)}" for name, (_, each) in zip(names, ordered, strict=True)]
     return lines(*rows) if len(lines(*rows)) <= _ROOM else fit(names, _ROOM, ", ")
 
 
 def _gives(feature: Feature) -> str:
     given = [*feature.proficiencies, *feature.feats]
     return lines(
-        escape(feature.summary),
+        escape(feature.described),
         f"**Gives** {escape(', '.join(given))}" if given else "",
         f"**Choices** {escape(', '.join(feature.choices))}" if feature.choices else "",
     )
+
+
+def _with_options(feature: Feature) -> str:
+    options = {name: each for spec in feature.choices.values() for name, each in spec.options.items() if each.summary}
+    return lines(escape(feature.described), features_text(options))
 
 
 def _class(entry: CharacterClass) -> str:
@@ -63,5 +68,5 @@ def entries_named(book: Book, text: str) -> dict[str, str]:
     for owner in () if found else owners:
         for name, feature in owner.features.items():
             if fold(name) == fold(text) and feature.summary and len(found) < 6:
-                found[f"{name} ({owner.name}, level {feature.level})"] = escape(feature.summary)
+                found[f"{name} ({owner.name}, level {feature.level})"] = _with_options(feature)
     return found

@@ -150,6 +150,9 @@ class Ability(OutcomeSpec):
     costs: int = 1
     """How many uses it spends. With 0, as many as its user chooses, which `skill` then stands for. For a legendary
     action with no `uses`, how many of the round's it takes."""
+    also_spends: dict[str, Annotated[int, Field(ge=1, le=100)]] = Field(default_factory=dict)
+    """For a 5e feature that is used by itself: what it spends from other pools as well. A pool that nothing gives holds
+    one use a turn."""
     when: Moment | None = None
     """It goes off by itself: after its user's `hit`, on whoever has `struck` its user in melee, on its user at `turn
     start` or `turn end`, as an `aura` on those near, or at its user's `death`. A 5e feature can also go off after a

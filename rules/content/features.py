@@ -120,6 +120,8 @@ class Feature(Model):
     """How often each of its spells, given or picked, can be cast with no slot."""
     free_per: Literal["short rest", "day"] = "day"
     """When those castings come back."""
+    self_only: bool = False
+    """Whether its spells can be cast only on the character."""
     use: Ability | None = None
     """What it does when it is used. Its `tiers` go by level, and its `uses` are at least 1."""
     more_uses: dict[str, Ability] = Field(default_factory=dict)
@@ -130,11 +132,16 @@ class Feature(Model):
     aura: bool = False
     """Whether allies within 10 ft share its bonuses to saves and its immunities, while its owner can act."""
     by_hand: str = ""
-    """What it does that the bot does not apply."""
+    """What it does that the bot does not apply. `/lookup`, `/level` and `/use` give this for the table."""
     gear: dict[Name, Annotated[int, Field(ge=1, le=1000)]] = Field(default_factory=dict)
     """Starting equipment, each with how many. `chosen tool` is the tool that was picked with it."""
     gold: int = Field(0, ge=0, le=100_000)
     """Starting gold pieces."""
+
+    @property
+    def described(self) -> str:
+        """Its summary, and then what it leaves to the table."""
+        return f"{self.summary} For the table: {self.by_hand}".strip() if self.by_hand else self.summary
 
 
 class Feat(Feature):

@@ -28,6 +28,8 @@ from rules.names import MAX_NAME, Index, called, did_you_mean, fold, listing, ti
 TOP_SLOT = 9
 _ONE_SLOT = "spell slot"
 """A turn can spend one."""
+_MAGIC_ACTION = "magic action"
+"""A turn has one, even with Action Surge."""
 _RITUAL = "ritual"
 
 
@@ -140,13 +142,30 @@ def obstacle(scene: Scene, hero: FifthHero, name: str, cost: Ability, paid: Paym
         return Question(about="overrule", text=text, action=action)
     if paid.is_slot and budget.is_counted(scene, hero, "action") and not budget.left(scene, hero, _ONE_SLOT):
         return Question(about="overrule", text=f"{hero.name} has spent this turn's one spell slot.", action=action)
-    return budget.obstacle(scene, hero, name, budget.cost(cost.takes, paid.pool), action)
+    question = budget.obstacle(scene, hero, name, budget.cost(cost.takes, paid.pool), action)
+    if not question and _is_magic_action(scene, hero, cost) and not budget.left(scene, hero, _MAGIC_ACTION):
+        return Question(about="overrule", text=f"{hero.name}'s extra action cannot be for magic.", action=action)
+    return question
+
+
+def _is_magic_action(scene: Scene, hero: FifthHero, cost: Ability) -> bool:
+    return cost.takes == "action" and budget.is_counted(scene, hero, "action")
 
 
 def pay(scene: Scene, hero: FifthHero, name: str, cost: Ability, paid: Payment) -> None:
     budget.pay(scene, hero, name, budget.cost(cost.takes, paid.pool))
     if paid.is_slot and budget.is_counted(scene, hero, "action"):
         budget.spend(scene, hero, _ONE_SLOT)
+    if _is_magic_action(scene, hero, cost):
+        budget.spend(scene, hero, _MAGIC_ACTION)
+
+
+def _for_others(hero: FifthNumbers, known: KnownSpell) -> KnownSpell:
+    """The same spell, from a source that lets it be cast on somebody else."""
+    for each in hero.sheet.spellcasting.known:
+        if each.spell.name == known.spell.name and not each.gain.feature.self_only:
+            return each
+    raise RuleError(f"{known.gain.name} casts {known.spell.name} only on yourself. Leave the target out.")
 
 
 def _aim_again(
@@ -246,6 +265,8 @@ def cast(
     """`slot:0`, or the choice `ritual`, casts a ritual. A feature's spell is `given`, with what pays for it."""
     profile, as_asked = hero.profile, action
     known, is_prepared = (given[0], True) if given else find_spell(profile, action.name)
+    if known.gain.feature.self_only and any(each.id != hero.id for each in targets):
+        known = _for_others(profile, known)
     spell, asked = known.spell, fold(" ".join((*action.choices, action.metamagic))).split()
     if action.tier is None and not given and is_repeatable(hero, spell):
         return _aim_again(scene, hero, known, action, targets)

@@ -109,6 +109,10 @@ def _price(scene: Scene, hero: FifthHero, feature: UsableFeature, ability: Abili
     return ability.but(pool=pool)
 
 
+def _other_costs(ability: Ability) -> list[Ability]:
+    return [budget.cost("nothing", pool).but(costs=number) for pool, number in ability.also_spends.items()]
+
+
 def _why_useless(scene: Scene, hero: FifthHero, ability: Ability, pool: str) -> str:
     """For one that pays from a pool which it lacks, or that only brings back what is not spent."""
     pools = hero.profile.pools
@@ -184,7 +188,8 @@ def _prepared(scene: Scene, hero: FifthHero, name: str, action: Action, targets:
 
     def is_open(choice: str) -> bool:
         price = _price(scene, hero, feature, use_of(profile, name, choice).ability)
-        return not (_why_useless(scene, hero, price, price.pool) or budget.lacking(scene, hero, name, price))
+        lacks = any(budget.lacking(scene, hero, name, each) for each in (price, *_other_costs(price)))
+        return not (lacks or _why_useless(scene, hero, price, price.pool))
 
     choice = chosen(name, ability, action)
     if isinstance(choice, Question):
@@ -246,12 +251,17 @@ def use_feature(
     cost = cost.but(takes="nothing") if done else cost
     if not (changes_a_roll and ability.takes == "nothing"):  # Even the stunned can try a save again.
         effects.require_able(hero)
-    if question := budget.obstacle(scene, hero, name, cost, action):
-        return question
+    costs = (cost, *_other_costs(ability))
+    for each in costs:
+        if question := budget.obstacle(scene, hero, name, each, action):
+            return question
     scene.tell(Activated(hero, "uses", use.effect_name, None))
-    budget.pay(scene, hero, name, cost)
-    if not (is_applied(ability) or changes_a_roll) or ability.by_hand:
-        scene.tell(Noted(hero, f"For the table: {ability.by_hand or feature.gain.feature.summary}"))
+    for each in costs:
+        budget.pay(scene, hero, name, each)
+    given = feature.gain.feature
+    unapplied = given.by_hand if is_applied(ability) or changes_a_roll else given.summary
+    if left := ability.by_hand or ("" if feature.name in given.more_uses and is_applied(ability) else unapplied):
+        scene.tell(Noted(hero, f"For the table: {left}"))
     for key, amount in shares.items():
         hits.deliver(scene, scene.creatures[key], PendingHit(name, HitOutcome(heals=amount), hero.id, True))
     if not shares and (is_applied(ability) or ability.lasts):

@@ -47,11 +47,11 @@ def _offer(action: Action, emoji: str, gloss: str, verb: str, ability: Ability) 
 
 
 def _feature_offers(hero: FifthNumbers, name: str) -> dict[str, Offer]:
-    """Its choices are listed apart if some help and some harm, or if it would not ask for one."""
+    """Its choices are listed apart if some help and some harm, their areas differ, or it would not ask for one."""
     feature = hero.usable[name]
     ability, action = features.cost_of(feature), Action(kind="use", name=name)
     gloss = _gloss(_TAKES.get(ability.takes), _summary(feature).removeprefix("Bonus action: "))
-    is_mixed = len({each.harmless for each in ability.choices.values()}) > 1
+    is_mixed = len({(each.harmless, each.shape) for each in ability.choices.values()}) > 1
     found = {} if is_mixed else {f"p:{name}": _offer(action, "🔥", gloss, "Use", ability)}
     for choice in ability.choices if is_mixed or not ability.costs else ():
         chosen = features.use_of(hero, name, choice).ability.but(pool=ability.pool)
@@ -81,6 +81,7 @@ def offers(hero: FifthNumbers, chosen: Action | None) -> dict[str, Offer]:
         weapons[f"w:{attack.name}"] = Offer(action, f"🗡️ {attack.name}", gloss, "Attack", several=True)
     for name in (each for each in hero.usable if _is_for_the_panel(hero, each)):
         powers |= _feature_offers(hero, name)
+    for_others = {each.spell.name for each in hero.sheet.spellcasting.known if not each.gain.feature.self_only}
     for spell in (
         each.spell
         for each in hero.sheet.spellcasting.known
@@ -88,6 +89,8 @@ def offers(hero: FifthNumbers, chosen: Action | None) -> dict[str, Offer]:
     ):
         level = (chosen.tier if chosen and (chosen.kind, chosen.name) == ("cast", spell.name) else None) or spell.tier
         ability = casting.at_level(hero, spell, level, next(iter(casting.at_level(hero, spell, level).choices), ""))
+        if spell.name not in for_others:
+            ability = ability.but(targets=0)
         gloss = _gloss(_level(spell.tier), _TAKES.get(spell.takes), spell.summary)
         spells[f"s:{spell.name}"] = _offer(Action(kind="cast", name=spell.name), "✨", gloss, "Cast", ability)
     best = ranked(hero)[0]

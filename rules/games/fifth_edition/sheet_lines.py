@@ -13,6 +13,7 @@ from rules.games.fifth_edition.gains import INCREASE_FEAT, Gain
 from rules.games.fifth_edition.numbers import FifthNumbers
 from rules.games.fifth_edition.options import groups_of
 from rules.games.fifth_edition.sheet import FifthSheet
+from rules.games.fifth_edition.spellcasting import is_damaging
 from rules.scores.attributes import Attribute
 
 PROFICIENT, EXPERT, WRITTEN_IN = "●", "◆", "†"
@@ -87,11 +88,12 @@ def attack_lines(hero: FifthNumbers) -> list[Line]:
 def _cantrips(hero: FifthNumbers) -> Iterator[Line]:
     """Those that attack or force a save, with their damage at the character's level."""
     cantrips = prepared_spells(hero.sheet).get(0, ())
-    for spell in (each for each in cantrips if each.damage and each.against):
-        use = casting.use_of(hero, casting.find_spell(hero, spell.name)[0].gain, spell.name, 0, "", frozenset())
+    for spell in (each for each in cantrips if is_damaging(each) and each.against):
+        choice = "" if spell.damage else next(name for name, each in spell.choices.items() if each.damage)
+        use = casting.use_of(hero, casting.find_spell(hero, spell.name)[0].gain, spell.name, 0, choice, frozenset())
         damage, bonus, shots = use.ability.damage[0], use.damage_bonus.total, use.ability.shots
         notes = [
-            f"{filled(damage.dice, use.values)}{f'{bonus:+}' if bonus else ''} {damage.type}".strip(),
+            f"{filled(damage.dice, use.values)}{f'{bonus:+}' if bonus else ''} {'' if choice else damage.type}".strip(),
             str(spell.against).capitalize() if use.fixed else "",
             f"{shots} attacks" if shots > 1 else "",
         ]

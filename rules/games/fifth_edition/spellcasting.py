@@ -103,9 +103,14 @@ class Spellcasting:
         found = [
             KnownSpell(spell, self.attribute_of(gain), gain, self._free(gain) if spell.tier else 0)
             for name, gain in held
-            if (spell := sheet.gained.entry("spells", name))
+            if (spell := sheet.gained.entry("spells", name)) and not self._is_too_early(spell, gain)
         ]
         return sorted(found, key=lambda each: (each.spell.tier, each.spell.name))
+
+    def _is_too_early(self, spell: Spell, gain: Gain) -> bool:
+        """A written-in subclass or species names no levels, so each spell comes when a full caster could cast it."""
+        written = (each.name for each in self._sheet.build.write_ins if each.section in ("subclasses", "races"))
+        return 2 * spell.tier - 1 > gain.origin.level and gain.name in written
 
     def _free(self, gain: Gain) -> int | None:
         free = gain.feature.free

@@ -94,3 +94,10 @@ async def test_an_ally_claims_a_paladins_aura_as_it_defends(table, gm, bo, panel
     claimed = await tap(bo, struck, "☐ +2 saves in the aura")
     table.rolls(10)
     assert "+ 2 Aura of Protection" in await tap(bo, claimed, "Defend")
+
+
+async def test_what_a_feature_leaves_to_the_table_is_said(ana, panel):
+    await panel("paladin")
+    assert "For the table: The second target." in await ana("/lookup words of creation")
+    assert "For the table: Necrotic damage" in await ana("/lookup blessed strikes")
+    assert "For the table: Radiant damage" in await ana("/use sacred weapon")

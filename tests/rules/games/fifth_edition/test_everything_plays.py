@@ -72,7 +72,8 @@ def test_every_offer_and_toggle_of_a_class(name, level):
     usable = hero.profile.usable.items()
     needless = {name for name, each in usable if each.ability.shares or set(each.ability.restores) - {"action", "dash"}}
     # Nobody is low, dying or dead, and nothing is spent.
-    assert set(refused) <= {"Medicine", "Healer's Kit", "Revivify", "Redirect Attack", "Font of Magic", *needless}
+    needless |= {"Font of Magic", "Archdruid"}
+    assert set(refused) <= {"Medicine", "Healer's Kit", "Revivify", "Redirect Attack", *needless}
 
 
 @pytest.mark.parametrize("part", range(4))

@@ -329,9 +329,9 @@ def test_a_breath_takes_the_place_of_one_attack(breath_first):
     bout = Bout(hero("Barbarian", 5, "Red Dragonborn", "Mace"))
     if not breath_first:
         bout.do("attack", "Mace", "Dummy", options="single")
-    assert bout.dealt("use", "Breath Weapon", faces=(4, 5, 11)) == 9
+    assert bout.dealt("use", "Breath Weapon", choice="cone", faces=(4, 5, 11)) == 9
     assert len(bout.do("attack", "Mace", "Dummy").attacks) == breath_first
-    assert "has used this turn's action" in bout.refusal("use", "Breath Weapon", "Dummy")
+    assert "has used this turn's action" in bout.refusal("use", "Breath Weapon", "Dummy", choice="line")
 
 
 @pytest.mark.parametrize(("kind", "under"), [("pause", []), ("respite", ["Heroic Inspiration"])])
