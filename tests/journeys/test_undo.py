@@ -34,7 +34,7 @@ def state(table):
     stored = table.stored()
     fights = [json.loads(row[-1]) for row in stored["fights"]]
     for fight in fights:
-        for counter in ("actions", "turns_begun", "serial", "members"):
+        for counter in ("actions", "turns_begun", "serial", "members", "board", "board_turn"):
             fight.pop(counter, None)
     characters = {row[0]: json.loads(row[5]) for row in stored["characters"]}
     return characters, [json.loads(row[-1]) for row in (*stored["members"], *stored["campaigns"])], fights
