@@ -9,6 +9,8 @@ from hypothesis import settings
 # The tests start many processes. Without bytecode, each spends two seconds compiling its libraries.
 sys.dont_write_bytecode = False
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+if sys.platform != "win32":
+    os.nice(19)  # The bot's workers give way to other processes, and tests that run beside them would starve them.
 gc.set_threshold(50_000, 20, 100)
 gc.disable()  # Until the tests are collected.
 pytest.register_assert_rewrite("tests.support.table")
@@ -25,7 +27,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="need PostgreSQL, and play the journeys on it too")
-    parser.addoption("--thorough", action="store_true", help="give the largest random tests all of their samples")
+    parser.addoption("--thorough", action="store_true", help="run the slow tests, and all samples of the random ones")
     parser.addoption("--browser", action="store_true", help="need Chromium, and play the demo in it too")
 
 
@@ -41,6 +43,10 @@ def pytest_collection_modifyitems(config, items):
         scale = 0 if "browser_wanted" in item.fixturenames else 0.8 if "tmp_path" in item.fixturenames else 1
         return scale * crc32(item.nodeid.encode())
 
+    if not (config.option.thorough or config.option.file_or_dir or config.option.keyword):
+        for item in items:
+            if item.get_closest_marker("slow"):
+                item.add_marker(pytest.mark.skip("slow tests run with --thorough"))
     if hasattr(config, "workerinput"):
         items.sort(key=place)
 

@@ -42,8 +42,13 @@ _SITUATIONS = {
     ],
 }
 _IN_5E = {
-    f"a 5e {seed}": ["/campaign set game:5e level:4", f"/seed {seed}", "/gm award level:5"]
+    f"a 5e {seed}": ["/campaign set game:5e level:4", f"/seed {seed}", "/gm award level:5", "NEEDS"]
     for seed in ("fighter", "wizard")
+} | {
+    "in a 5e fight": [
+        *("/campaign set game:5e level:7", "bo /seed cleric name:Ash", "/seed paladin", "/fight start ogre"),
+        *("/fight join", "/hp -3 target:Ash", "NEEDS"),
+    ]
 }
 """The pages about 5e try these first."""
 _NEEDS = {
@@ -63,6 +68,7 @@ _NEEDS = {
     r"/character (?:switch|delete) (?:\w+:)?(.+)": [r"/character rename \1", "/character new"],
     r"/campaign (?:use|archive) (Crypt)": [r"/campaign new \1"],
     r"/fight start prepared:(\w+)": [r"/fight prepare \1 monsters:ogre"],
+    r"/use name:arcane recovery": ["/cast magic missile", "/rest short"],
     r"/fight add .* damage 1d": ["/fight start"],
     r"/fight strike attacker:(behir)": [r"/fight start \1"],
     r"/effect remove (prone)": [r"/effect add \1"],

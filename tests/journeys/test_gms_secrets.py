@@ -90,6 +90,6 @@ async def test_a_5e_villain_is_built_and_levelled_in_private(table):
     for line in ("/seed wizard", "/character finish", "/spells"):
         answer = await gm(line)
         assert not answer.public, answer
-    await gm("/gm award", level=4, member=gm)
+    await gm("/gm award", level=4, member=gm, character="Morgra")
     answer = await gm("/level")
     assert "reaches level 4" in answer and not answer.public, answer

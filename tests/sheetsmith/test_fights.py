@@ -124,7 +124,7 @@ async def test_taps_at_once_count_once(discord, process, database):
 
 async def test_a_busy_board_is_edited_once_a_second_and_its_end_comes_last(discord, process):
     fight = await Fight(discord).start()
-    for _ in range(30):
+    for _ in range(10):  # After 12 turns, a board is posted afresh.
         await discord.ask(fight.gm, "fight next")
     discord.faults.append(slow := Fault("PATCH .*/channels/", 429, retry_after=0.3))
     await discord.ask(fight.gm, "fight next")

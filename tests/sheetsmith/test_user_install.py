@@ -83,7 +83,7 @@ async def test_every_other_command_is_refused_even_to_a_servers_manager(discord,
     before, refused = dump(database), set()
     for name, root in discord.commands.items():
         for leaf in [each for each in root["options"] if each["type"] == 1] or [root]:
-            needed = [each for each in leaf["options"] if each["required"]]
+            needed = [each for each in leaf["options"] if each["required"] or each["name"] == "xr"]
             if name in EVERYWHERE or any(each["type"] not in FILLERS for each in needed):
                 continue
             options = {

@@ -185,7 +185,7 @@ async def test_a_flask_takes_the_place_of_one_attack(table, hero, fight, gm, ana
     await hero("fighter", "3 acid", level=5)
     await fight()
     table.rolls(3, 4, 13)
-    assert "1 attack left" in await ana("/gear use", item="acid", target="ogre")
+    assert "Attacks left in this turn: 1" in await ana("/gear use", item="acid", target="ogre")
     table.rolls(3, 4, 14)
     await ana("/gear use", item="acid", target="ogre")
     assert await lost(gm) == 7

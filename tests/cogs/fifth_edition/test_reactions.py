@@ -66,7 +66,7 @@ async def test_counterspell(table, gm, ana, fight, d20, countered):
     old = offering(cast, "Defend")
     table.rolls(d20)
     answered = await tap(ana, cast, "Counterspell")
-    assert ("Mage loses the spell" in answered, "defend Ash" in answered) == (countered, not countered)
+    assert ("Mage loses the spell" in answered, "defend Ash" in answered) == (countered, not countered), answered
     assert "out of date" in await ana.click(old, "Defend") and (await ana.summary())["slots"]["3"] == [1, 2]
 
 
