@@ -47,9 +47,21 @@ _DRAINED = {"name": "Ability Damaged", "modifiers": "-1d4 con"}
 _WEAKENED = {"name": "Ability Damaged", "modifiers": "-1d3 dex and con"}
 _FEVER = {"name": "Filth Fever", "lasts": "1d3 days", "save": "fortitude", "save_at": "its end", "worsens": _WEAKENED}
 _AURA: dict[str, Any] = {"when": "aura", "area": True, "shape": "emanation 10"}
-_WHIRL = {"uses": "1", "per": "short rest", "against": "reflexes", "area": True, "damage": {"dice": "2d6"}}
+_WHIRL = {"uses": "1", "per": "short rest", "against": "reflexes", "area": True}
+_WHIRL_DICE = {"small": "1d4", "medium": "1d6", "huge": "2d8"}
 _MASTERY = {"takes": "reaction", "targets": 0, "harmless": True, "effects": {"modifiers": "+1 attack and damage"}}
 _OUT_OF_ITS_ELEMENT = "Out of its element it has −4 instead."
+_ENDS_REGENERATION = "Silver, and good weapons or spells, kill it for good."
+_QUALITIES = {
+    "earth glide": {"summary": "Swims through soil and stone."},
+    "alternate form": {"summary": "Takes the shape of an animal."},
+    "invisible in light": {"by_hand": "It is invisible in any light that a human can see by."},
+    "ink cloud": {"by_hand": "Once a minute, its ink hides all that is in the water around it."},
+    "jet": {"summary": "Darts straight backwards through water."},
+    "sprint": {"summary": "Charges at ten times its speed, once an hour."},
+    "hold breath": {"summary": "Stays long under water."},
+}
+"""The special qualities that are told to the table."""
 _ATTACKS: dict[str, dict[str, Any]] = {
     "trip": {"when": "hit", "against": "contest", "effects": {"name": "Prone"}},
     "improved grab": {"when": "hit", "against": "contest", "effects": _HOLD},
@@ -73,7 +85,7 @@ _ATTACKS: dict[str, dict[str, Any]] = {
     "fear aura": _AURA | {"against": "will", "effects": {"name": "Frightened", "lasts": "1 minute"}},
     "push": {"against": "contest", "pushes": 5},
     "whirlwind": _WHIRL,
-    "vortex": _WHIRL,
+    "vortex": _WHIRL | {"by_hand": "Only under water."},
     "earth mastery": _MASTERY | {"summary": "Use it when both are on the ground.", "by_hand": _OUT_OF_ITS_ELEMENT},
     "water mastery": _MASTERY | {"summary": "Use it when both are in water.", "by_hand": _OUT_OF_ITS_ELEMENT},
     "drench": {"summary": "Douses ordinary fires."},
@@ -156,6 +168,14 @@ def _protections(qualities: str) -> str:
     return ", ".join(each.strip() for each in found)
 
 
+def _healing(qualities: str) -> dict[str, Any]:
+    """Regeneration, which only the chain devil has, or fast healing."""
+    if found := re.search(r"regeneration (\d+)", qualities):
+        return {"regenerates": int(found[1]), "abilities.Regeneration": {"by_hand": _ENDS_REGENERATION}}
+    found = re.search(r"fast healing (\d+)", qualities)
+    return {"heals": int(found[1])} if found else {}
+
+
 def _poison(name: str, size: str) -> dict[str, Any]:
     """Its second save costs as much as its first."""
     attribute, by_size = _POISONS.get(kind := name.split()[-1], ("", ""))
@@ -173,6 +193,10 @@ def _abilities(name: str, size: str, attacks: str) -> dict[str, dict[str, Any]]:
     for attack in re.findall(r"[a-z][a-z' -]+[a-z]", re.sub(r"\(.*?\)|\d\S*", ",", attacks.lower())):
         if attack == "poison":
             found["Poison"] = _poison(name, size)
+        elif attack in ("whirlwind", "vortex"):
+            found[attack.title()] = _ATTACKS[attack] | {"damage": {"dice": _WHIRL_DICE[size]}}
+        elif attack == "web" and size in _SIZES[:4]:
+            found["Web"] = _ATTACKS[attack] | {"up_to": _SIZES[_SIZES.index(size) + 1]}
         elif attack in _ATTACKS:
             found[attack.removeprefix("improved ").title()] = _ATTACKS[attack]
         else:
@@ -202,6 +226,9 @@ def converted(name: str, block: Block) -> dict[str, Any]:
         "modifiers": _protections(block["Special Qualities"].lower()),
     }
     keys |= {f'abilities."{title}"': each for title, each in _abilities(name, size, block["Special Attacks"]).items()}
+    qualities = block["Special Qualities"].lower()
+    keys |= _healing(qualities)
+    keys |= {f'abilities."{title.title()}"': each for title, each in _QUALITIES.items() if title in qualities}
     return {key: value for key, value in keys.items() if value or key == "speed"}
 
 

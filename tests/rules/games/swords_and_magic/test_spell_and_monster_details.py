@@ -124,3 +124,47 @@ def test_a_dire_wolf_trips_at_the_books_plus_11():
 def test_a_zone_of_truth_marks_one_whose_will_it_hits():
     foe = dummy()
     assert names(cast(mage("zone of truth 9"), "zone of truth", foe, faces=[1, 19]).now(foe)) == ["Zone of Truth"]
+
+
+@pytest.mark.parametrize(("name", "regenerates", "heals"), [("Chain Devil", 2, 0), ("Imp", 0, 2), ("Quasit", 0, 2)])
+def test_the_older_bestiarys_creatures_heal_as_it_says(name, regenerates, heals):
+    assert (MONSTERS[name].regenerates, MONSTERS[name].heals) == (regenerates, heals)
+
+
+@pytest.mark.parametrize(
+    ("name", "ability", "says"),
+    [
+        ("Huge Earth Elemental", "Earth Glide", "stone"),
+        ("Lycanthrope (Werewolf)", "Trip", "only in animal form"),
+        ("Doppelganger", "Change Shape", "no natural attacks"),
+        ("Archon", "Change Shape", "only that form's bite"),
+    ],
+)
+def test_a_rule_that_is_not_applied_is_told(name, ability, says):
+    told = MONSTERS[name].abilities[ability]
+    assert says in f"{told.summary} {told.by_hand}"
+
+
+@pytest.mark.parametrize(
+    ("name", "ability", "dice"),
+    [
+        ("Small Air Elemental", "Whirlwind", "1d4"),
+        ("Medium Water Elemental", "Vortex", "1d6"),
+        ("Huge Water Elemental", "Vortex", "2d8"),
+        ("Genie (Djinn)", "Whirlwind", "3d6"),
+    ],
+)
+def test_a_whirlwind_has_the_older_bestiarys_dice(name, ability, dice):
+    assert [str(each.dice) for each in MONSTERS[name].abilities[ability].damage] == [dice]
+
+
+def test_a_spiders_web_holds_up_to_one_size_larger():
+    assert MONSTERS["Small Spider"].abilities["Web"].up_to == "medium"
+
+
+@pytest.mark.parametrize(
+    ("spell", "says"),
+    [("Shrink Item", "Will"), ("Raise Dead", "willing"), ("Obscuring Mist", "under water"), ("Spider Climb", "halves")],
+)
+def test_a_spells_limit_is_told(spell, says):
+    assert says in BUILT_IN.spells[spell].by_hand
