@@ -45,6 +45,18 @@ left to the table.
 Of 30 features drawn with seed 620, **6 were wrong** by the same test. A model read their data against the SRD, looked
 most of them up through the bot, and played seven. All six are now applied or told to the table. No new sample has been
 drawn since."""
+_BOOK_SAMPLE = """## Swords & Magic: how much is right
+
+In the latest random sample, of 40 spells and 30 monsters, **8 of the 70 were wrong**: 4 spells and 4 monsters. Most
+had left out a small rule, and two had the wrong dice. Expect more of the kind. All eight are now applied or told to
+the table, and no sample has been drawn since.
+
+The sample is model-checked. Its names were drawn with seed 2307. Each spell was cast once through the bot at its lowest
+tier, and each monster's attack and rolled abilities were used on an ogre, with no map. A model read the replies, the
+monsters' `/lookup` and the spells' data against the book. Higher tiers were read and not cast. An entry is wrong if a
+figure or an applied rule disagrees with the book and the [rulings](rulings.md), or if a rule that changes play is
+neither applied nor said to be left to the table. Scent and low-light vision, which animals' entries leave out, were
+not counted."""
 _DOES = {*OutcomeSpec.model_fields, "summons", "summons_stay", "answers", "casts", "series"} - {"effects"}
 _DOES |= {"usual_damage", "modifiers"}
 _OF_A_FEAT = ("category", "prerequisites", "repeatable")
@@ -239,6 +251,7 @@ def page() -> str:
             paragraphs += features_section(f"{game}: features", pack)
         else:
             paragraphs += bestiary_section(f"{game}: monsters", pack.monsters, pack.spells)
+            paragraphs.append(_BOOK_SAMPLE)
     return "\n\n".join(paragraphs) + "\n"
 
 

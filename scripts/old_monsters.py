@@ -52,16 +52,18 @@ _WHIRL_DICE = {"small": "1d4", "medium": "1d6", "huge": "2d8"}
 _MASTERY = {"takes": "reaction", "targets": 0, "harmless": True, "effects": {"modifiers": "+1 attack and damage"}}
 _OUT_OF_ITS_ELEMENT = "Out of its element it has −4 instead."
 _ENDS_REGENERATION = "Silver, and good weapons or spells, kill it for good."
-_QUALITIES = {
+_INK: dict[str, Any] = {"takes": "nothing", "uses": "1", "per": "short rest", "targets": 0, "harmless": True}
+_INK |= {"effects": {"modifiers": "+50 miss chance"}}
+_QUALITIES: dict[str, dict[str, Any]] = {
     "earth glide": {"summary": "Swims through soil and stone."},
     "alternate form": {"summary": "Takes the shape of an animal."},
-    "invisible in light": {"by_hand": "It is invisible in any light that a human can see by."},
-    "ink cloud": {"by_hand": "Once a minute, its ink hides all that is in the water around it."},
+    "invisible in light": {"modifiers": "+5 attack and ac unless seen", "by_hand": "In the dark it is seen."},
+    "ink cloud": _INK | {"by_hand": "Only in water. It hides all inside it. Remove it when the creature leaves."},
     "jet": {"summary": "Darts straight backwards through water."},
     "sprint": {"summary": "Charges at ten times its speed, once an hour."},
     "hold breath": {"summary": "Stays long under water."},
 }
-"""The special qualities that are told to the table."""
+"""The special qualities that are applied, or told to the table."""
 _ATTACKS: dict[str, dict[str, Any]] = {
     "trip": {"when": "hit", "against": "contest", "effects": {"name": "Prone"}},
     "improved grab": {"when": "hit", "against": "contest", "effects": _HOLD},

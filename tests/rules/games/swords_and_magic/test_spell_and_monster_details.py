@@ -168,3 +168,7 @@ def test_a_spiders_web_holds_up_to_one_size_larger():
 )
 def test_a_spells_limit_is_told(spell, says):
     assert says in BUILT_IN.spells[spell].by_hand
+
+
+def test_ink_gives_total_concealment():
+    assert "50" in str(MONSTERS["Octopus"].abilities["Ink Cloud"].effects[0].modifiers)
