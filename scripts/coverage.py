@@ -47,15 +47,15 @@ most of them up through the bot, and played seven. All six are now applied or to
 drawn since."""
 _BOOK_SAMPLE = """## Swords & Magic: how much is right
 
-In the latest random sample, of 40 spells and 30 monsters, **8 of the 70 were wrong**: 4 spells and 4 monsters. Most
-had left out a small rule, and two had the wrong dice. Expect more of the kind. All eight are now applied or told to
+In the latest random sample, of 40 spells and 30 monsters, **5 of the 70 were wrong**: 3 spells and 2 monsters. Most
+had left out a small rule. Expect more of the kind. All five are now applied or told to
 the table, and no sample has been drawn since.
 
-The sample is model-checked. Its names were drawn with seed 2307. Each spell was cast once through the bot at its lowest
+The sample is model-checked. Its names were drawn with seed 2308. Each spell was cast once through the bot at its lowest
 tier, and each monster's attack and rolled abilities were used on an ogre, with no map. A model read the replies, the
-monsters' `/lookup` and the spells' data against the book. Higher tiers were read and not cast. An entry is wrong if a
-figure or an applied rule disagrees with the book and the [rulings](rulings.md), or if a rule that changes play is
-neither applied nor said to be left to the table. Scent and low-light vision, which animals' entries leave out, were
+monsters' `/lookup` and the spells' data against the book. Higher tiers, and Shatter, were only read. An entry is
+wrong if a figure or an applied rule disagrees with the book and the [rulings](rulings.md), or if a rule that
+changes play is neither applied nor said to be left to the table. Senses that an entry leaves out, such as scent, were
 not counted."""
 _DOES = {*OutcomeSpec.model_fields, "summons", "summons_stay", "answers", "casts", "series"} - {"effects"}
 _DOES |= {"usual_damage", "modifiers"}

@@ -51,10 +51,16 @@ _WHIRL = {"uses": "1", "per": "short rest", "against": "reflexes", "area": True}
 _WHIRL_DICE = {"small": "1d4", "medium": "1d6", "huge": "2d8"}
 _MASTERY = {"takes": "reaction", "targets": 0, "harmless": True, "effects": {"modifiers": "+1 attack and damage"}}
 _OUT_OF_ITS_ELEMENT = "Out of its element it has −4 instead."
+_MENACED = {"name": "Menaced", "modifiers": "-2 attack and ac and saves", "lasts": "1 day"}
+_UNTIL_HIT = "Hitting the archon ends it."
+_AGAINST_EVIL = "+2 deflection ac against evil, +2 resistance saves against evil"
 _ENDS_REGENERATION = "Silver, and good weapons or spells, kill it for good."
 _INK: dict[str, Any] = {"takes": "nothing", "uses": "1", "per": "short rest", "targets": 0, "harmless": True}
 _INK |= {"effects": {"modifiers": "+50 miss chance"}}
 _QUALITIES: dict[str, dict[str, Any]] = {
+    "aura of menace": _AURA | {"against": "will", "shape": "emanation 20", "effects": _MENACED, "by_hand": _UNTIL_HIT},
+    "magic circle against evil": {"modifiers": _AGAINST_EVIL, "by_hand": "Others within 10 ft have this too."},
+    "teleport": {"summary": "Itself and 50 lb."},
     "earth glide": {"summary": "Swims through soil and stone."},
     "alternate form": {"summary": "Takes the shape of an animal."},
     "invisible in light": {"modifiers": "+5 attack and ac unless seen", "by_hand": "In the dark it is seen."},
@@ -222,7 +228,7 @@ def converted(name: str, block: Block) -> dict[str, Any]:
         "role": role,
         "size": size,
         "type": next(each for each in get_args(CreatureType) if kind.startswith(each)),
-        "subtypes": [each for each in ("fire", "chaotic", "evil", "good", "lawful") if each in kind],
+        "subtypes": [each for each in ("archon", "fire", "chaotic", "evil", "good", "lawful") if each in kind],
         "hit_dice": hit_dice(block),
         **body(block),
         "modifiers": _protections(block["Special Qualities"].lower()),

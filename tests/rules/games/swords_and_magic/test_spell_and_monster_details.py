@@ -172,3 +172,13 @@ def test_a_spells_limit_is_told(spell, says):
 
 def test_ink_gives_total_concealment():
     assert "50" in str(MONSTERS["Octopus"].abilities["Ink Cloud"].effects[0].modifiers)
+
+
+def test_a_lantern_archon_menaces_as_every_archon_does():
+    assert MONSTERS["Lantern Archon"].abilities["Aura Of Menace"].against == "will"
+
+
+def test_an_ankhegs_six_hours_a_webs_anchors_and_a_holders_will_are_told():
+    assert "6 hours" in MONSTERS["Ankheg"].abilities["Spit Acid"].by_hand
+    assert "two solid points" in BUILT_IN.spells["Web"].summary
+    assert all("Will" in BUILT_IN.spells[name].by_hand for name in ("Shatter", "Open/Close"))
