@@ -32,19 +32,18 @@ The bot rolls and applies most spells for you. Where a part is left to the table
 counts are as right as that reading of the rules is."""
 _SAMPLE = """## Fifth edition: how much is right
 
-In the latest random sample, of 40 spells and 30 monsters, **8 of the 70 were wrong**: 3 spells and 5 monsters. Most
-had left out a small rule. Expect more of the kind. All eight are now applied or told to the table.
-A model has read all 331 monsters against the text since, and no sample has measured the result.
+In the latest random sample, of 40 spells, 30 monsters and 30 features, **3 of the 100 were wrong**: 2 spells and 1
+monster. All three are now applied or told to the table, and no sample has been drawn since. Expect more of the
+kind: a sample this small is rough, and the one before it had 10 wrong.
 
-The sample is model-checked. Its names were drawn with seed 5. Each spell was cast through the bot by a level 17
-character, and each monster's rolled abilities were used on one target, with loaded dice and no map. A model then read
-the replies and `/lookup` against the SRD. An entry is wrong if a number, roll, save, damage type, duration,
-condition or cost is applied wrongly, if a reply says something untrue, or if a rule is neither applied nor said to be
-left to the table.
+The sample is model-checked. Its names were drawn with seed 2432. A model read `/lookup` and the bot's replies
+against the SRD. An entry is wrong if a figure or an applied rule disagrees with the text and the
+[rulings](rulings.md), or if a rule that changes play is neither applied nor said to be left to the table.
 
-Of 30 features drawn with seed 620, **6 were wrong** by the same test. A model read their data against the SRD, looked
-most of them up through the bot, and played seven. All six are now applied or told to the table. No new sample has been
-drawn since."""
+Each spell was tried once, by a level 17 character at its lowest slot, with its first choice and no map. Eight were
+refused for their target or asked a question, and were judged by their entries. Each monster's actions were used
+once on one target, but for those that ask a choice or share a spent use. Four features were played, and the rest
+were judged by their data. Later turns were not played."""
 _BOOK_SAMPLE = """## Swords & Magic: how much is right
 
 In the latest random sample, of 40 spells and 30 monsters, **5 of the 70 were wrong**: 3 spells and 2 monsters. Most

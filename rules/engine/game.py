@@ -154,6 +154,10 @@ class Game:
     def tier_name(self, spell: Spell, tier: int) -> str:
         return f"{self.tier_word.title()} {tier}"
 
+    def only_rolls_unaimed(self) -> bool:
+        """Whether what has no target is only rolled. If not, saves are left to the table, and concentration begins."""
+        return True
+
     def attacker_rolls(self, attacker: Creature, target: Creature) -> bool:
         """Between two fixed numbers: whether the attack is rolled, or else the defence."""
         return True

@@ -216,6 +216,9 @@ class MonsterProfile(Profile):
         counts_as = (*words, *spell.descriptors, *({spell.attack} - {"none"}))
         return cast.but(uses=own.uses, recharge=own.recharge, pool=own.pool), tier, counts_as
 
+    def check_spell(self, own: MonsterAbility, targets: Sequence[Creature]) -> None:
+        """Refuses targets that its game does not allow for the spell that this casts, if it casts one."""
+
     def spell_level(self, tier: int) -> int:
         """The key of a spell's `tiers` that it casts at."""
         return tier

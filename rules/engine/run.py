@@ -88,7 +88,8 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
                 hits.deliver(scene, target, pending)
         if target and (target.effects or actor.effects) and ability.against in target.profile.words.attacked:
             _after_an_attack(scene, actor, target)
-    if (reached and (sustained or ability.effects)) or ((ability.repeats or ability.zone) and not use.again):
+    stays = ability.repeats or ability.zone or (sustained and not targets and not scene.game.only_rolls_unaimed())
+    if (reached and (sustained or ability.effects)) or (stays and not use.again):
         running.stay_with_actor(own, sustained, [key for key in dict.fromkeys(reached) if key != actor.id])
     if reached and ability.summons_stay:
         companions.keep(scene, actor, use)
@@ -222,7 +223,10 @@ class _Running:
         """None if the attack is a fixed number, and the target is to roll against it."""
         use, dc = self.use, None if second else self.options.dc
         bonus = self._bonus(target, against)
-        if target is None and use.fixed and (self.actor.is_character or self.actor.owner):  # A player rolls it.
+        is_rolled = target is None and (
+            against in self.actor.profile.words.attacked or self.scene.game.only_rolls_unaimed()
+        )
+        if is_rolled and use.fixed and (self.actor.is_character or self.actor.owner):  # A player rolls it.
             return roll_check(_as_a_bonus(bonus), dc, self.scene.rng, self.options)
         if target is None or target.profile.rolls(against):
             return None if use.fixed else roll_check(bonus, dc, self.scene.rng, self.options)

@@ -47,6 +47,7 @@ def strike(
     if actor.state != "up":
         raise RuleError(f"{actor.name} is down.")
     effects.require_able(actor, "casting" if ability.casts else "attacks")
+    block.check_spell(ability, targets or [actor])
     is_plain = ability.against == "ac" and ability.takes == "action" and not budget.pool_of(name, ability)
     is_hastened = is_plain and not budget.left(scene, actor, "action") and budget.can_hasten(scene, actor)
     cost = budget.HASTENED if is_hastened else ability

@@ -319,9 +319,7 @@ def cast(
         ""
         if ability.damage or ability.heals or ability.series or any(each.modifiers for each in ability.effects)
         else spell.summary,
-        f"The {ability.against.capitalize()} is against DC {use.dc}."
-        if ability.against and use.fixed and not targets
-        else "",
+        features.save_to_make(use, targets),
         ability.by_hand and f"For the table: {ability.by_hand}",
         f"It uses up materials worth {spell.used_up_gp:,} gp, which are not deducted." if spell.used_up_gp else "",
         _how_to_repeat(ability),

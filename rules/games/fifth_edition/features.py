@@ -109,6 +109,14 @@ def _price(scene: Scene, hero: FifthHero, feature: UsableFeature, ability: Abili
     return ability.but(pool=pool)
 
 
+def save_to_make(use: Use, targets: Sequence[Creature]) -> str:
+    """With no target, the table rolls the save."""
+    against = use.ability.against
+    return (
+        f"The {against.capitalize()} is against DC {use.attack.total}." if against and use.fixed and not targets else ""
+    )
+
+
 def _other_costs(ability: Ability) -> list[Ability]:
     return [budget.cost("nothing", pool).but(costs=number) for pool, number in ability.also_spends.items()]
 
@@ -262,6 +270,8 @@ def use_feature(
     unapplied = given.by_hand if is_applied(ability) or changes_a_roll else given.summary
     if left := ability.by_hand or ("" if feature.name in given.more_uses and is_applied(ability) else unapplied):
         scene.tell(Noted(hero, f"For the table: {left}"))
+    if save := save_to_make(use, targets):
+        scene.tell(Noted(hero, save))
     for key, amount in shares.items():
         hits.deliver(scene, scene.creatures[key], PendingHit(name, HitOutcome(heals=amount), hero.id, True))
     if not shares and (is_applied(ability) or ability.lasts):

@@ -107,6 +107,9 @@ class FifthEdition(Game):
     def spell_facts(self, spell: Spell) -> Mapping[str, object]:
         return entry_text.spell_facts(spell)
 
+    def only_rolls_unaimed(self) -> bool:
+        return False
+
     def tier_name(self, spell: Spell, tier: int) -> str:
         """A cantrip grows with its caster."""
         if spell.tier:

@@ -204,7 +204,7 @@ def use_item(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Cr
             or any(e.modifiers for e in ability.effects)
         )
         notes = ["" if is_told else about, ability.by_hand and f"For the table: {ability.by_hand}"]
-        scene.events += [Noted(hero, each) for each in notes if each]
+        scene.events += [Noted(hero, each) for each in (*notes, features.save_to_make(use, aimed)) if each]
         run(scene, scene.now(hero), use, aimed, action.roll_options)
         if ability.against in profile.words.attacked:
             effects.trigger(scene, hero, "attack")

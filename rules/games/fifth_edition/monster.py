@@ -6,6 +6,7 @@ from propcache.api import cached_property
 
 from rules.character.effect import Effect
 from rules.character.model import Health
+from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
 from rules.content.monsters import ROLLS_LESS, MonsterAbility
 from rules.content.outcomes import DamageSpec
@@ -19,6 +20,7 @@ from rules.engine.profile import remembered
 from rules.engine.rolls import roll_check
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
+from rules.errors import RuleError
 from rules.games.fifth_edition.rolls import CRITICAL, evaded
 from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, Attribute, modifier
 
@@ -56,6 +58,20 @@ class FifthMonster(MonsterProfile):
 
     def figures(self) -> dict[str, str]:
         return {"AC": str(self.defence("ac").total)}
+
+    def check_spell(self, own: MonsterAbility, targets: Sequence[Creature]) -> None:
+        spell = self.book.spells.get(own.casts)
+        if spell and spell.revives and (living := [each.name for each in targets if not each.health.dead]):
+            raise RuleError(f"{spell.name} is for the dead, and {living[0]} is alive.")
+
+    def _as_cast(self, own: MonsterAbility, choice: str) -> tuple[Ability, int | None, tuple[str, ...]]:
+        """It says what the bot does for a character's spell, and not for a monster's."""
+        cast, tier, descriptors = super()._as_cast(own, choice)
+        if spell := self.book.spells.get(own.casts):
+            slow = f"It takes {spell.casting_time} to cast, unless the stat block says otherwise."
+            left = (cast.by_hand, spell.is_slow and slow, cast.creatures and "The GM picks and plays its creature.")
+            cast = cast.but(by_hand=" ".join(each for each in left if each))
+        return cast, tier, descriptors
 
     def spell_level(self, tier: int) -> int:
         """A cantrip grows as it would for a character whose level is the monster's challenge rating."""

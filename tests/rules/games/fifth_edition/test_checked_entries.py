@@ -5,7 +5,7 @@ import pytest
 from rules.character.effect import Effect
 from rules.engine import hits, play, turns
 from rules.engine.actions import Action
-from rules.engine.events import Defended, Happened, Noted, Offered
+from rules.engine.events import AttackRolled, Defended, Happened, Noted, Offered
 from rules.errors import RuleError
 from rules.games import game_named, hero_of
 from tests.support import fifth
@@ -242,3 +242,45 @@ def test_gibbering_costs_only_the_turn_that_has_begun():
     assert scene.creatures["hero"].effects
     turns.end_turn(scene)
     assert not scene.creatures["hero"].effects
+
+
+def test_a_save_with_no_target_is_no_attack_roll():
+    done = cast(fight(spell="Fireball"), "Fireball")
+    assert not done.of(AttackRolled) and any("DC 19" in each.text for each in done.of(Noted))
+
+
+def test_concentration_begins_with_no_target():
+    scene = fight(spell="Maze")
+    cast(scene, "Maze")
+    assert scene.creatures["hero"].effect("Maze").sustained == "concentration"
+
+
+@pytest.mark.parametrize("targets", [("hero",), ()])
+def test_a_monster_does_not_raise_the_living(targets):
+    with pytest.raises(RuleError, match="is alive"):
+        does(fight("solar"), "Solar", "strike", "Resurrection", *targets)
+
+
+def test_a_monsters_spell_names_what_is_left_to_the_gm():
+    said = named(fight("mummy lord"), "Mummy Lord").profile.use_of(Action(kind="strike", name="Animate Dead"))
+    assert "takes 1 minute to cast" in said.for_the_table and "The GM picks" in said.for_the_table
+
+
+def test_a_wisps_attack_ends_all_of_its_vanishing():
+    scene = fight("will-o'-wisp")
+    does(scene, "Will-o'-Wisp", "strike", "Vanish")
+    assert "Invisible" in named(scene, "Will-o'-Wisp").profile.conditions
+    does(scene, "Will-o'-Wisp", "strike", "Shock", "hero")
+    assert not named(scene, "Will-o'-Wisp").effects
+
+
+def test_a_magic_aura_can_mask_a_creature():
+    scene = fight(spell="Arcanist's Magic Aura")
+    cast(scene, "Arcanist's Magic Aura", "Ogre")
+    assert named(scene, "Ogre").effect("Arcanist's Magic Aura")
+
+
+def test_a_feature_with_no_target_gives_its_dc():
+    """8, +6 proficiency and +5 Wis."""
+    done = does(fight(seed="druid"), "hero", "use", "Land's Aid")
+    assert not done.of(AttackRolled) and any("DC 19" in each.text for each in done.of(Noted))

@@ -83,4 +83,5 @@ def test_every_offer_of_every_monster(part):
         scene = base.copy()
         [actor] = joining.add(scene, [monster])
         for offer in play.offers(actor).values():
-            assert does(scene, actor, offer, offer.action), (monster.name, offer.label)
+            is_for_the_dead = bool(offer.ability and offer.ability.revives)  # Nobody here is.
+            assert does(scene, actor, offer, offer.action) != is_for_the_dead, (monster.name, offer.label)
