@@ -175,3 +175,28 @@ async def test_a_dominated_monster_is_the_casters_until_that_ends(table, gm, ana
     await gm(ending, **({"target": "bugbear"} if "effect" in ending else {}))
     assert (await standing(gm, "side"))["Bugbear"] == "foes"
     await ana.refused("/attack", "You do not play Bugbear", who="bugbear", target="ogre")
+
+
+@pytest.fixture
+async def shaped_with_a_wolf(table, gm, ana, learn, fight):
+    await learn("Summon Nature's Ally", 12)
+    table.rolls(1)
+    await ana("/cast summon nature's ally", tier=1, choice="wolf")
+    await ana("/cast wild shape", choice="Wolf")
+    assert list(await standing(gm)) == ["Bugbear", "Ogre", "Fern", "Wolf"]
+
+
+async def test_summons_leave_with_a_retired_caster_and_an_undo_brings_back_both(table, gm, ana, shaped_with_a_wolf):
+    before = await ana.summary()
+    retired = await ana("/character retire")
+    await table.restart()
+    assert list(await standing(gm)) == ["Bugbear", "Ogre"]
+    await ana.click(retired, "Undo")
+    assert list(await standing(gm)) == ["Bugbear", "Ogre", "Fern", "Wolf"] and await ana.summary() == before
+
+
+async def test_summons_leave_with_an_erased_caster_and_no_undo_brings_them_back(table, gm, ana, shaped_with_a_wolf):
+    await ana.click(await ana("/privacy delete"), "Delete everything")
+    assert list(await standing(gm)) == ["Bugbear", "Ogre"]
+    await gm("/fight undo")
+    assert list(await standing(gm)) == ["Bugbear", "Ogre"] and "Fern" not in str(table.stored())
