@@ -21,6 +21,13 @@ from tests.support.launch import running  # noqa: E402
 from tests.support.standin import StandIn  # noqa: E402
 from tests.support.table import open_table  # noqa: E402
 
+_SLOW = (
+    *("sheetsmith/", "cogs/maps/", "rules/forecast/test_trials", "rules/games/fifth_edition/test_everything_plays"),
+    *("journeys/test_campaigns_apart", "journeys/test_doc_examples", "journeys/test_any_run_of_commands"),
+    *("cogs/fifth_edition/test_experience", "cogs/fights/test_odds_command"),
+)
+"""The folders and files whose tests are all marked slow: they start processes, draw pictures or play many fights."""
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -43,10 +50,11 @@ def pytest_collection_modifyitems(config, items):
         scale = 0 if "browser_wanted" in item.fixturenames else 0.8 if "tmp_path" in item.fixturenames else 1
         return scale * crc32(item.nodeid.encode())
 
-    if not (config.option.thorough or config.option.file_or_dir or config.option.keyword):
-        for item in items:
-            if item.get_closest_marker("slow"):
-                item.add_marker(pytest.mark.skip("slow tests run with --thorough"))
+    for item in items:
+        if item.nodeid.removeprefix("tests/").startswith(_SLOW):
+            item.add_marker(pytest.mark.slow)
+    if not (config.option.thorough or config.option.browser or config.option.file_or_dir or config.option.keyword):
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
     if hasattr(config, "workerinput"):
         items.sort(key=place)
 

@@ -103,7 +103,7 @@ class _Painter:
         """A map is costly to draw, so it waits a little while changes keep coming."""
         for _ in range(_MOST_LULLS if self.map_shown and self.map_shown[1] else 0):
             self.stale = False
-            await asyncio.sleep(Boards.pause / 20)
+            await asyncio.sleep(Boards.pause / 11)
             if not self.stale:
                 return
 

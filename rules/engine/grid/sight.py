@@ -46,6 +46,12 @@ def between(one: Space, other: Space) -> Region:
     return Region.of(entered) - one.region - other.region
 
 
+@lru_cache(maxsize=1024)
+def _columns(row: int) -> tuple[int, ...]:
+    """Every eye on a map goes over the same rows."""
+    return tuple(ones(row))
+
+
 def _without(lit: _Slopes, shadows: _Slopes) -> _Slopes:
     shadows.sort(reverse=True)
     left, dark_until = [], -math.inf
@@ -119,12 +125,12 @@ class Sight:
         rows, middle = {}, eye.x + 0.5
 
         def shadows(y: int, near: float, far: float) -> _Slopes:
-            ends = (((x - middle) / near, (x - middle) / far) for x in ones(self._left[y]))
-            return [(min(pair), max(pair)) for pair in ends]
+            offsets = [x - middle for x in _columns(self._left[y])]
+            return [(off / far, off / near) if off > 0 else (off / near, off / far) for off in offsets]
 
         for depth, y in enumerate(range(eye.y + down, self._height if down > 0 else -1, down), 1):
             edge = depth - 0.5
-            facing = [((x - middle) / edge, (x + 1 - middle) / edge) for x in ones(self._top[y + (down < 0)])]
+            facing = [((x - middle) / edge, (x + 1 - middle) / edge) for x in _columns(self._top[y + (down < 0)])]
             lit = _without(lit, shadows(y - down, max(depth - 1, 1e-9), edge) + facing + shadows(y, edge, depth))
             if not lit:
                 break
