@@ -97,7 +97,7 @@ class Game:
 
     def award_level(self, sheet: Sheet, level: int) -> Character:
         """For a game whose `awards` include `level`."""
-        raise NotImplementedError
+        raise RuleError("This game has no levels to award.")
 
     def adjust(self, sheet: Sheet, what: str, value: int) -> tuple[Character, str, int]:
         """A GM sets something at no cost. Returns the character, the thing's name and its old value."""

@@ -9,7 +9,6 @@ from rules.engine.battlefield import Battlefield
 from rules.engine.character import CharacterProfile
 from rules.engine.creature import Creature
 from rules.engine.events import Happened, Noted
-from rules.engine.profile import Profile, remembered
 from rules.engine.scene import Scene
 from rules.errors import RuleError
 
@@ -17,14 +16,9 @@ _COVER = re.compile(r"(?i)\b(?:(three[- ]?quarters?|3/4) |half )?cover\b")
 _DISTANCE = re.compile(r"(?i)\b(?:at )?([0-9]{1,4}) ?(?:ft\b\.?|feet\b|')")
 
 
-@remembered
-def _plain_offers(profile: Profile) -> dict[str, Offer]:
-    return profile.offers()
-
-
 def offers(creature: Creature, chosen: Action | None = None) -> dict[str, Offer]:
     """What its profile offers, and the ways out of its effects."""
-    found = creature.profile.offers(chosen) if chosen else _plain_offers(creature.profile)
+    found = creature.profile.offers(chosen)
     return forms.offers(creature, found) | checks.offers(creature) if creature.effects else found
 
 

@@ -16,6 +16,7 @@ from rules.engine.actions import Action, Offer, Question, Toggle
 from rules.engine.creature import Creature
 from rules.engine.events import Activated, Rested
 from rules.engine.outcomes import HitOutcome, PendingHit
+from rules.engine.profile import remembered
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
 from rules.engine.targets import require_alive
@@ -110,6 +111,7 @@ class FifthCharacter(FifthNumbers):
     def aura(self) -> Sequence[Modifier]:
         return [each for gain in self.sheet.features if gain.feature.aura for each in self._of_feature(gain)]
 
+    @remembered
     def offers(self, chosen: Action | None = None) -> dict[str, Offer]:
         return (
             menus.offers(self, chosen if chosen and chosen.tier else None) | item_powers.offers(self) | super().offers()

@@ -12,7 +12,7 @@ from rules.engine.actions import EDGES, Action, Offer, Question, Toggle
 from rules.engine.character import CharacterProfile
 from rules.engine.creature import Creature
 from rules.engine.events import Attacked, Noted
-from rules.engine.profile import NamedStat
+from rules.engine.profile import NamedStat, remembered
 from rules.engine.run import run
 from rules.engine.scene import Scene
 from rules.engine.use import Critical, Use
@@ -50,6 +50,7 @@ class FreeformCharacter(CharacterProfile):
             return dict.fromkeys([*self.attack_names(), *self.book.weapons.offered()], "")
         return super().suggestions(option, action)
 
+    @remembered
     def offers(self, chosen: Action | None = None) -> dict[str, Offer]:
         attacks = {
             f"n:{n}": Offer(Action(kind="attack", name=n), f"🗡️ {n}", "to hit", "Attack") for n in self.attack_names()

@@ -16,7 +16,7 @@ from rules.engine.actions import Action, Offer, Question, Toggle
 from rules.engine.creature import Creature
 from rules.engine.events import Happened, Noted, Rested
 from rules.engine.outcomes import HitOutcome
-from rules.engine.profile import NamedStat, UsePool
+from rules.engine.profile import NamedStat, UsePool, remembered
 from rules.engine.scene import Scene
 from rules.engine.stats import NOTHING, Stat
 from rules.engine.use import Use
@@ -79,6 +79,7 @@ class SwordsCharacter(SwordsNumbers):
         scene.tell(Happened(creature, f"stays up, by {_ENDURANCE}"))
         return True
 
+    @remembered
     def offers(self, chosen: Action | None = None) -> dict[str, Offer]:
         return menus.offers(self, chosen if chosen and chosen.tier else None) | super().offers()
 
