@@ -4,9 +4,15 @@ These are plain dataclasses, since each attack makes some. They are validated wh
 """
 
 from dataclasses import dataclass, replace
+from typing import Annotated
+
+from pydantic import PlainSerializer
 
 from rules.character.effect import Effect
 from rules.model import Model
+
+_Names = Annotated[frozenset[str], PlainSerializer(lambda names: sorted(names), return_type=list[str])]
+"""Stored in order. A set's own order can change when it is read back, which an undo would take for a change."""
 
 
 @dataclass(slots=True)
@@ -81,7 +87,7 @@ class PendingHit:
     harmless: bool = False
     stats_hidden: bool = False
     """Its numbers are a foe's, and are not told."""
-    occasions: frozenset[str] = frozenset()
+    occasions: _Names = frozenset()
     """What it is, for bonuses against it: `spells`, `fire`, `melee`."""
     defences: tuple[DefenceDue, ...] = ()
     """Those that the target has yet to roll. It hits if all of them fail."""
