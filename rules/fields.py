@@ -1,10 +1,10 @@
-"""Field types for text that comes from a database, a data file or an import."""
+"""Field types for what comes from a database, a data file or an import."""
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
 from rules.errors import RuleError
 from rules.names import clean_name
@@ -51,6 +51,14 @@ def checked(rule: Callable[[str], T]) -> Callable[[str], T]:
 Name = Annotated[str, AfterValidator(checked(clean_name))]
 EntryName = Annotated[str, Field(min_length=1, max_length=120)]
 """The name of something in a book. Whether a given book has it is the sheet's question."""
+Words = Annotated[tuple[str, ...], BeforeValidator(lambda cell: cell.split(";") if isinstance(cell, str) else cell)]
+"""A list, which a CSV file writes as `a;b`."""
+XRCost = Annotated[int, Field(ge=0, le=100)]
+
+
+def default_by(key: str, usual: dict[Any, Any], otherwise: Any) -> Any:
+    """A default that follows an earlier field."""
+    return Field(default_factory=lambda given: usual.get(given.get(key), otherwise))
 
 
 def first_fault(error: ValidationError) -> tuple[str, str]:

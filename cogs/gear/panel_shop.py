@@ -12,7 +12,8 @@ from cogs.gear.changes import moved
 from cogs.sheets.gear_text import item_text, price_text
 from db.roster import Roster
 from rules.character import bans, gear
-from rules.content.entries import Goods, Spell
+from rules.content.entries import Spell
+from rules.content.equipment import Goods
 from rules.content.modifiers import modifiers_text
 from rules.content.money import STARTING_WEALTH, coins_text, pounds
 from rules.content.shop import SHELVES, shelf

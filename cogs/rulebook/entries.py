@@ -13,7 +13,8 @@ from cogs.sheets.effect_text import modifier_words
 from cogs.sheets.gear_text import price_text
 from rules.character.model import Character
 from rules.content.book import Book
-from rules.content.entries import UNARMED, Armor, Spell, Weapon, WeaponProperty
+from rules.content.entries import Spell
+from rules.content.equipment import UNARMED, Armor, Weapon, WeaponProperty
 from rules.content.money import STARTING_WEALTH, pounds
 from rules.content.outcomes import EffectSpec
 from rules.content.races import Race

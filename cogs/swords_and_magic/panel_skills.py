@@ -17,7 +17,7 @@ from cogs.sheets.advice import problem_list
 from cogs.swords_and_magic.buying import set_skill
 from db.roster import Roster
 from rules.character.problems import problems
-from rules.content.entries import UNARMED, UNARMED_COMBAT
+from rules.content.equipment import UNARMED, UNARMED_COMBAT
 from rules.content.skills import MAX_SPECIALTY, Skill
 from rules.errors import RuleError
 from rules.games import hero_of

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rules.character.model import MAX_ITEMS, MAX_QUANTITY, MAX_WANDS, Item, Wand
 from rules.content.book import Book
-from rules.content.entries import Armor
+from rules.content.equipment import Armor
 from rules.content.modifiers import Modifier, modifiers_text
 from rules.content.money import is_coin, read_coins, read_valuable
 from rules.content.wares import CHARGES, Ware, read_measure

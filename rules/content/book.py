@@ -6,7 +6,8 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from rules.content.entries import UNARMED, UNARMED_COMBAT, Armor, Goods, Spell, Weapon, WeaponProperty
+from rules.content.entries import Spell
+from rules.content.equipment import UNARMED, UNARMED_COMBAT, Armor, Goods, Weapon, WeaponProperty
 from rules.content.features import Background, CharacterClass, Feat, Subclass
 from rules.content.layered import layered
 from rules.content.modifiers import EXAMPLE, Modifier, parse_modifiers

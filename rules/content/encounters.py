@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from rules.content.book import Book
 from rules.content.formulas import mean, plain_dice
 from rules.content.modifiers import modifiers_text
-from rules.content.monsters import FIGURES, MAX_FIGURE, ROLLS_LESS, Monster, MonsterAbility
+from rules.content.monsters import BASE_DC, FIGURES, MAX_FIGURE, ROLLS_LESS, Monster, MonsterAbility
 from rules.content.outcomes import DamageSpec
 from rules.content.vocabulary import Vocabulary
 from rules.errors import RuleError
@@ -173,7 +173,7 @@ def _like_its_peers(book: Book, cr: float) -> dict[str, str]:
     bonus = median_low(max(each.bonus or 0 for each in _turn(peer)) for peer in peers)
     damage = median_low(sum(mean(d.dice) for each in _turn(peer) for d in each.damage if not d.when) for peer in peers)
     hp, ac = median_low(each.hp for each in peers), median_low(each.ac for each in peers)
-    figures = {"hp": hp, "ac": ac, "attack": bonus, "damage": int(damage), "primary_dc": 8 + bonus}
+    figures = {"hp": hp, "ac": ac, "attack": bonus, "damage": int(damage), "primary_dc": BASE_DC + bonus}
     return {key: str(figure) for key, figure in figures.items()}
 
 

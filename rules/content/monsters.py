@@ -29,6 +29,8 @@ MAX_CR = 30
 Role = Literal["balanced", "artillery", "bard", "brute", "caster", "controller", "lurker", "skirmisher", "soldier"]
 _ANY_CASE = BeforeValidator(lambda given: fold(given) if isinstance(given, str) else given)
 MAX_FIGURE = 100
+BASE_DC = 8
+"""In 5e, a spell's save DC is this much more than its attack bonus."""
 ROLLS_LESS = 11
 """Where a fixed number has to roll, it is d20 + that number − 11."""
 _Number = Annotated[int, Field(ge=0, le=MAX_FIGURE)]

@@ -1,7 +1,8 @@
 """Which of a book's entries a skill or an item comes from."""
 
 from rules.content.book import Book
-from rules.content.entries import Armor, Goods, Spell, Weapon
+from rules.content.entries import Spell
+from rules.content.equipment import Armor, Goods, Weapon
 from rules.content.installed import Key
 from rules.content.skills import INCREASE, Skill
 

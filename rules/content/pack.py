@@ -10,7 +10,8 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BeforeValidator, Field
 
 from rules.content.abilities import Ability, BasicAction, Boost
-from rules.content.entries import Armor, AttackOption, Goods, SkillRow, Spell, Weapon, WeaponProperty
+from rules.content.entries import SkillRow, Spell
+from rules.content.equipment import Armor, AttackOption, Goods, Weapon, WeaponProperty
 from rules.content.features import Background, CharacterClass, Feat, Subclass
 from rules.content.monsters import TABLES_FILE, Monster
 from rules.content.outcomes import EffectSpec

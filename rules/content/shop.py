@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator
 from typing import get_args
 
 from rules.content.book import Book
-from rules.content.entries import Goods, Spell
+from rules.content.entries import Spell
+from rules.content.equipment import Goods
 from rules.content.wares import FORM_PRICES, Form, Ware, scroll_of
 from rules.names import did_you_mean, fold, matches, words
 

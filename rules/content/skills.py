@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal
 
-from rules.content.entries import UNARMED, UNARMED_COMBAT, SkillRow, Spell, Weapon
+from rules.content.entries import SkillRow, Spell
+from rules.content.equipment import UNARMED, UNARMED_COMBAT, Weapon
 from rules.content.layered import layered
 from rules.errors import RuleError
 from rules.names import Index, clean_name, fold, tidy, words

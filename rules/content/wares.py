@@ -5,7 +5,8 @@ import re
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
-from rules.content.entries import Armor, Goods, Spell, Weapon
+from rules.content.entries import Spell
+from rules.content.equipment import Armor, Goods, Weapon
 from rules.content.money import GP
 from rules.names import MAX_NAME, any_number, fold, tidy, words
 

@@ -14,7 +14,8 @@ from rules.character.model import Character, Item, MemberTerms
 from rules.character.sheet import Sheet
 from rules.content.abilities import Ability, Cost
 from rules.content.book import Book, built_in_book
-from rules.content.entries import Armor, Spell, Weapon
+from rules.content.entries import Spell
+from rules.content.equipment import Armor, Weapon
 from rules.content.modifiers import Modifier
 from rules.content.monsters import Monster
 from rules.content.pasted import Reading

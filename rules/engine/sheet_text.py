@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, Self
 
 from rules.character.model import Item
-from rules.content.entries import Armor
+from rules.content.equipment import Armor
 from rules.content.races import Race
 from rules.engine.character import Hero
 from rules.names import listing

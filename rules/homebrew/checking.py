@@ -11,7 +11,8 @@ from rules import dice
 from rules.campaign import Campaign
 from rules.content import durations
 from rules.content.book import Book
-from rules.content.entries import UNARMED, SkillRow, Spell, Weapon
+from rules.content.entries import SkillRow, Spell
+from rules.content.equipment import UNARMED, Weapon
 from rules.content.features import Feature
 from rules.content.formulas import NAMED, check_divisors, filled, mean, plain_dice
 from rules.content.installed import Entries, Key, text_of, texts_of

@@ -7,9 +7,10 @@ from functools import partial
 from rules.character import gear
 from rules.character.model import Item
 from rules.content.abilities import Ability
-from rules.content.entries import UNARMED
+from rules.content.equipment import UNARMED
 from rules.content.formulas import mean
 from rules.content.modifiers import Modifier
+from rules.content.monsters import BASE_DC
 from rules.content.outcomes import DamageSpec, OutcomeSpec
 from rules.content.wares import Ware
 from rules.engine import budget, effects, supplies
@@ -84,7 +85,7 @@ def _plain_use(
     use = Use(attack.name, ability, attack=attack.to_hit, critical=CRITICAL._replace(threat=attack.critical))
     use.occasions, use.damage_bonus = attack.occasions - occasions | {hero.type}, bonus
     use.weapon = hero.words.as_a_weapon(damage)
-    use.dc = 8 + hero.sheet.proficiency + hero.modifiers[attack.attribute]
+    use.dc = BASE_DC + hero.sheet.proficiency + hero.modifiers[attack.attribute]
     return attack, use
 
 

@@ -12,8 +12,8 @@ from rules.errors import RuleError
 from rules.names import fold, listing
 
 if TYPE_CHECKING:
-    from rules.games.fifth_edition.numbers import FifthNumbers
     from rules.games.fifth_edition.sheet import FifthSheet
+    from rules.games.fifth_edition.stats import FifthStats
 
 _COINS_A_POUND, _POUNDS_A_POINT = 50, 15
 _DRAGGING_SPEED = 5
@@ -21,7 +21,7 @@ _ATTUNEMENTS = 3
 _RAISED_BY, _RAISED_TO = 2, 20
 
 
-def load(hero: "FifthNumbers") -> tuple[float, int]:
+def load(hero: "FifthStats") -> tuple[float, int]:
     """The pounds that it carries, and the most that it can. A mount or a cart is not carried."""
     weight = fewest_coins(hero.sheet.character.coins) / _COINS_A_POUND
     bags = room = 0.0
@@ -35,7 +35,7 @@ def load(hero: "FifthNumbers") -> tuple[float, int]:
     return round(bags + max(worn, weight - room), 4), hero.scores["str"] * _POUNDS_A_POINT << sizes_up
 
 
-def overload(hero: "FifthNumbers", speed: int) -> list[Modifier]:
+def overload(hero: "FifthStats", speed: int) -> list[Modifier]:
     """More than it can carry has to be dragged."""
     weight, most = load(hero) if hero.has_gear and hero.sheet.build.scores else (0, 0)
     return [Modifier("speed", min(0, _DRAGGING_SPEED - speed), "its load")] if weight > most else []
@@ -51,11 +51,11 @@ def raised(sheet: "FifthSheet") -> Iterator[Modifier]:
             yield Modifier(key, amount, item.name)
 
 
-def attunements(hero: "FifthNumbers") -> int:
+def attunements(hero: "FifthStats") -> int:
     return _ATTUNEMENTS + hero.stats.of("attunements").total
 
 
-def require_attunable(hero: "FifthNumbers", item: Item) -> None:
+def require_attunable(hero: "FifthStats", item: Item) -> None:
     """`hero` has the item on already."""
     sheet, ware = hero.sheet, hero.book.ware(item.name)
     if not (ware and ware.rules and ware.rules.attunement):

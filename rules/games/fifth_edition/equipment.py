@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from rules.character import gear
 from rules.character.model import Character
 from rules.content.book import Book
-from rules.content.entries import Armor, Spell, Weapon
+from rules.content.entries import Spell
+from rules.content.equipment import Armor, Weapon
 from rules.content.money import GP
 from rules.content.wares import Ware
 from rules.errors import RuleError

@@ -9,7 +9,8 @@ from rules.character.model import Character, Item
 from rules.character.sheet import Sheet
 from rules.content.abilities import Cost
 from rules.content.book import Book
-from rules.content.entries import Armor, Spell, Weapon
+from rules.content.entries import Spell
+from rules.content.equipment import Armor, Weapon
 from rules.content.formulas import check_divisors
 from rules.content.modifiers import Modifier
 from rules.content.money import coins_text

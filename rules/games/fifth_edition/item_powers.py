@@ -7,7 +7,8 @@ from rules.character import gear
 from rules.character.effect import Effect
 from rules.character.model import Item
 from rules.content.abilities import Ability
-from rules.content.entries import CHARGE_POOL, Goods, Spell
+from rules.content.entries import Spell
+from rules.content.equipment import CHARGE_POOL, Goods
 from rules.content.wares import Ware
 from rules.engine import budget, choosing
 from rules.engine.actions import Action, Offer

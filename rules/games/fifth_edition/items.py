@@ -6,8 +6,9 @@ from rules.character import gear
 from rules.character.model import Item
 from rules.content import formulas
 from rules.content.abilities import Ability
-from rules.content.entries import CHARGE_POOL
+from rules.content.equipment import CHARGE_POOL
 from rules.content.modifiers import Modifier
+from rules.content.monsters import BASE_DC
 from rules.content.wares import Ware
 from rules.engine import budget, choosing, effects, supplies
 from rules.engine.actions import Action, Question
@@ -37,7 +38,7 @@ from rules.games.fifth_edition.numbers import FifthNumbers
 from rules.games.fifth_edition.rolls import CRITICAL
 from rules.names import MAX_NAME, count, did_you_mean, fold, listing, tidy
 
-_BASE_DC, _SCROLL_DC = 8, 10
+_SCROLL_DC = 10
 
 
 def _find(hero: FifthHero, action: Action) -> ItemPower | Question:
@@ -65,16 +66,16 @@ def _use_of(hero: FifthNumbers, power: ItemPower, choice: str) -> Use:
     ability, spell, sheet = power.ability(choice), power.spell, hero.sheet
     gain = max(hero.spell_sources.values(), key=lambda each: hero.spell_dc(each).total, default=None)
     mod = hero.modifiers[sheet.spellcasting.attribute_of(gain)] if gain else 0
-    own = hero.spell_dc(gain).total if gain else _BASE_DC + sheet.proficiency
+    own = hero.spell_dc(gain).total if gain else BASE_DC + sheet.proficiency
     dc = ability.dc or (
-        _BASE_DC + sheet.proficiency + hero.modifiers["dex"] if power.rules.consumed == "thrown" else own
+        BASE_DC + sheet.proficiency + hero.modifiers["dex"] if power.rules.consumed == "thrown" else own
     )
     is_attack, is_cast = ability.against in hero.words.attacked, spell and power.rules.consumed != "drunk"
     kinds = ("spells", spell.school, *spell.descriptors) if spell else ()
     occasions = frozenset(
         (*kinds, hero.type, *(each.type for each in ability.damage), *(ability.made or "").split()[:1])
     )
-    bonus = Modifier("attack", dc - _BASE_DC if ability.bonus is None else ability.bonus, power.item.name)
+    bonus = Modifier("attack", dc - BASE_DC if ability.bonus is None else ability.bonus, power.item.name)
     return Use(
         spell.name if spell else power.key if len(power.rules.powers) > 1 else power.rules.name,
         ability,
@@ -219,7 +220,7 @@ def riders(hero: FifthNumbers, ware: Ware, item: Item | None, natural: int) -> l
     if magic is None:
         return []
     every = (*magic.on_hit, *(magic.on_20 if natural == 20 else ()))
-    usual = _BASE_DC + hero.sheet.proficiency
+    usual = BASE_DC + hero.sheet.proficiency
     return [Use(magic.name, each, attack=_fixed(each.dc or usual, "DC"), fixed=True) for each in every]
 
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from rules.content.abilities import Ability
-from rules.content.entries import UNARMED
+from rules.content.equipment import UNARMED
 from rules.content.formulas import filled, mean
 from rules.engine import choosing
 from rules.engine.actions import EDGES, Action, Offer, Toggle

@@ -1,37 +1,28 @@
-"""A 5e character's numbers, each of which can list its parts."""
+"""The numbers of a 5e character's spells and features, and any of its numbers by name."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from propcache.api import cached_property
 
-from rules.character import gear
-from rules.character.effect import Effect
 from rules.character.model import Companion
 from rules.character.numbers import AC, spelled
 from rules.content.abilities import Ability, CreatureList
 from rules.content.book import Book
-from rules.content.formulas import NAMED, filled
 from rules.content.modifiers import Modifier
-from rules.content.monsters import Monster
+from rules.content.monsters import BASE_DC, Monster
 from rules.engine.actions import Action
-from rules.engine.character import CharacterProfile
-from rules.engine.profile import NamedStat, UsePool, remembered
+from rules.engine.profile import NamedStat, UsePool
 from rules.engine.stats import Stat, stack
 from rules.errors import RuleError
-from rules.games.fifth_edition import carrying, companions
-from rules.games.fifth_edition.gains import Gain, at_level
-from rules.games.fifth_edition.monster import FifthMonster
-from rules.games.fifth_edition.sheet import FifthSheet
+from rules.games.fifth_edition import companions
+from rules.games.fifth_edition.gains import Gain
 from rules.games.fifth_edition.spellcasting import PACT_SLOT
+from rules.games.fifth_edition.stats import FifthStats
 from rules.games.fifth_edition.weapons import attack_named, attacks
-from rules.names import MAX_NAME, called, count, did_you_mean, tidy
-from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, Attribute
+from rules.scores.attributes import ATTRIBUTE_INDEX
 
-_WORN = {"armor", "light armor", "medium armor", "heavy armor", "shield"}
-"""Occasions that go by what a character wears."""
-_BASE_DC = 8
 _FIGURES = ("AC", "HP", "Speed", "Proficiency", "Passive Perception")
 
 
@@ -47,206 +38,11 @@ class UsableFeature(NamedTuple):
     """As the book has it."""
 
 
-class FifthNumbers(CharacterProfile[FifthSheet]):
-    monster_class = FifthMonster
-
-    def __init__(self, sheet: FifthSheet) -> None:
-        super().__init__(sheet)
-        self.hit_dice, self.learned = len(sheet.build.levels), frozenset(map(str.lower, sheet.feature_names))
+class FifthNumbers(FifthStats):
+    """With those of its spells and features."""
 
     def grown(self, companion: Companion, base: Monster) -> Monster:
         return companions.grown(self, companion, base)
-
-    # What it always has
-
-    @cached_property
-    def worn(self) -> list[gear.Worn]:
-        return gear.worn(self.book, self.sheet.character.gear) if self.has_gear else []
-
-    @cached_property
-    def wearing(self) -> set[str]:
-        kinds = {each.armor.category for each in self.worn}
-        suits = {word for kind in kinds - {"shield"} for word in ("armor", f"{kind} armor")}
-        return suits | kinds & {"shield"}
-
-    def is_trained_in(self, piece: gear.Worn) -> bool:
-        return ("shields" if piece.armor.is_shield else f"{piece.armor.category} armor") in self.sheet.proficiencies
-
-    @cached_property
-    def lasting(self) -> Sequence[Modifier]:
-        of_features = (each for gain in self.sheet.features if self._keeps(gain) for each in self._of_feature(gain))
-        return [*of_features, *self._of_armor(), *super().lasting]
-
-    def _of_gear(self) -> Iterator[Modifier]:
-        for each in (*super()._of_gear(), *(carrying.raised(self.sheet) if self.has_gear else ())):
-            if not (each.when and each.occasions <= _WORN):
-                yield each
-            elif each.occasions.isdisjoint(self.wearing) == each.when.startswith("unless "):
-                yield each._replace(when="")
-
-    def _keeps(self, gain: Gain) -> bool:
-        """A form takes the place of its species' traits, and one that takes its mind too, of every feature."""
-        return self.form is None or (self.form_scores != "all" and gain.origin.source not in self.book.races.entries)
-
-    def _of_feature(self, gain: Gain) -> Iterator[Modifier]:
-        feature, sheet = gain.feature, self.sheet
-        for each in at_level(feature.grows, gain.origin.level, feature.modifiers):
-            each = each._replace(source=gain.name or gain.origin.source)
-            if each.when and each.occasions <= _WORN:
-                if each.occasions.isdisjoint(self.wearing) != each.when.startswith("unless "):
-                    continue
-                each = each._replace(when="")
-            if each.when == "with choice":
-                picks = [pick.lower() for choice in sheet.choices if choice.gain is gain for pick in choice.picks]
-                each = each._replace(when=f"with {' or '.join(picks) or 'choice'}")
-            if each.dice and "d" in NAMED.sub("", each.dice):
-                each = each._replace(dice=filled(each.dice, sheet.values(gain)))
-            elif each.dice:
-                amount = sheet.worked_out(each.dice[1:], gain) * (-1 if each.dice[0] == "-" else 1)
-                each = each._replace(dice="", amount=amount if feature.least is None else max(amount, feature.least))
-            yield each
-
-    def _of_armor(self) -> Iterator[Modifier]:
-        for piece in self.worn:
-            if not piece.armor.is_shield and not self.is_trained_in(piece):
-                source = f"untrained in {piece.armor.name}"
-                yield Modifier("casting", source=source, how="no")
-                yield from (Modifier(f"{key} rolls", source=source, how="disadvantage") for key in ("str", "dex"))
-
-    @property
-    def sustained(self) -> list[Effect]:
-        """The effects that it concentrates on."""
-        return [each for each in self._effects if each.sustained]
-
-    def best(self, what: str, occasions: Iterable[str] = ()) -> int:
-        """For what does not add up, such as darkvision and extra attacks: the most that one source gives."""
-        return max((part.amount for part in self.stats.of(what, occasions=frozenset(occasions)).parts), default=0)
-
-    # Scores, hit points and speed
-
-    def attribute(self, key: Attribute) -> Stat:
-        stat = super().attribute(key)
-        if key in self._scores_of_form:
-            return self._at_least(key, stat)
-        raised = [Modifier(key, amount, source) for each, amount, source in self.sheet.raised_by if each == key]
-        first, *rest = [part for part in stat.parts if part.source != "increases"]
-        return self._at_least(key, Stat((first, *raised, *rest), stat.outdone, stat.possible))
-
-    def _at_least(self, what: str, stat: Stat) -> Stat:
-        """Raised to what an item or a spell sets it to."""
-        least = max(self.stats.on(f"least {what}"), key=lambda each: each.amount, default=None)
-        return stat.plus(least._replace(to=what, amount=max(0, least.amount - stat.total))) if least else stat
-
-    @property
-    def max_hp_parts(self) -> Stat:
-        """A form's Con changes no hit points."""
-        dice, con = self.sheet.hit_dice_hp(0), (self.sheet if self.form else self).modifiers["con"]
-        parts = {
-            count(self.hit_dice, "Hit Die", "Hit Dice"): dice,
-            "Con": self.sheet.hit_dice_hp(con) - dice,
-            "a GM": self.sheet.hp_adjustment,
-        }
-        return self.stats.of("max hp", base=[Modifier("max hp", amount, source) for source, amount in parts.items()])
-
-    @property
-    def speed_parts(self) -> Stat:
-        heavy = (each.armor for each in self.worn if each.armor.strength > self.scores["str"])
-        if self.stats.on("least speed"):  # What sets a speed also makes light of armor and loads.
-            return self._at_least("speed", super().speed_parts)
-        speed = super().speed_parts.plus(*(Modifier("speed", -10, f"{a.name} needs Str {a.strength}") for a in heavy))
-        return speed.plus(*carrying.overload(self, speed.total))
-
-    # D20 tests
-
-    def proficiency(self, name: str) -> list[Modifier]:
-        """What being proficient in a skill, a tool or a save adds."""
-        bonus = self.sheet.proficiency
-        held = {"proficiency": self.sheet.proficiencies, "expertise": self.sheet.expertise}
-        return [Modifier("d20", bonus, source) for source, names in held.items() if name in names]
-
-    def roll(self, key: Attribute, *targets: str, base: Iterable[Modifier] = (), occasions: Iterable[str] = ()) -> Stat:
-        return super().roll(key, *targets, "d20", f"{key} rolls", base=base, occasions=occasions)
-
-    @property
-    def initiative(self) -> Stat:
-        return self.roll("dex", "initiative", "dex checks", "checks")
-
-    @remembered
-    def defence(self, key: str, occasions: frozenset[str] = frozenset()) -> Stat:
-        if key in self.words.attacked:
-            return self._armor_class(occasions)
-        attribute = ATTRIBUTE_INDEX.find(key.split()[0])
-        return self.roll(attribute, key, "saves", base=self._trained(key, attribute), occasions=occasions)
-
-    def _trained(self, name: str, key: Attribute) -> list[Modifier]:
-        """Its proficiency in a save or a skill, or what makes it as good as its form if that is more."""
-        own = self.proficiency(name)
-        if self.form is None or name.lower() not in self.form.bonuses:
-            return own
-        forms = [Modifier("d20", self.form.bonuses[name.lower()] - self.modifiers[key], self.form.short_name)]
-        return max(own, forms, key=lambda parts: sum(each.amount for each in parts))
-
-    def _armor_class(self, occasions: frozenset[str]) -> Stat:
-        """One way to a base AC counts: armor, or else the best of the others. Mage Armor's `armor` bonus is one."""
-        found = self.stats.on(AC)
-        conjured = [each for each in found if each.kind == "armor"]
-        shields = [each for each in self.worn if each.armor.is_shield and self.is_trained_in(each)]
-        parts = max(self._base_armor(conjured), key=lambda way: stack(way, occasions).total)
-        parts += [Modifier(AC, each.armor.ac_bonus + each.plus, each.armor.name) for each in shields]
-        stat = stack([*parts, *(each for each in found if each not in conjured)], occasions)
-        return self._at_least(AC, stat)
-
-    def _base_armor(self, conjured: list[Modifier]) -> Iterator[list[Modifier]]:
-        dex = Modifier(AC, self.modifiers["dex"], "Dex")
-        if self.form:
-            yield [Modifier(AC, self.form.ac, self.form.short_name)]
-        for armor, _, plus in self.worn:
-            if not armor.is_shield:
-                top = dex.amount if armor.max_dex is None else armor.max_dex
-                counted = 0 if armor.category == "heavy" else min(dex.amount, top)
-                yield [Modifier(AC, 10 + armor.ac_bonus + plus, armor.name), dex._replace(amount=counted)]
-                return
-        yield [Modifier(AC, 10, "to start with"), dex, *conjured]
-        for gain in self.sheet.features:
-            if (formula := gain.feature.unarmored) and (gain.feature.allows_shield or "shield" not in self.wearing):
-                named = [key for key in ATTRIBUTES if key in formula]
-                rest = self.sheet.worked_out(formula, gain) - sum(self.sheet.modifiers[key] for key in named)
-                yield [Modifier(AC, rest, gain.name), *(Modifier(AC, self.modifiers[k], k.title()) for k in named)]
-
-    def skill(self, name: str, key: Attribute, occasions: Iterable[str] = ()) -> Stat:
-        """A check with a skill or a tool."""
-        trained = self._trained(name, key)
-        dabbled = ["untrained skills"] if not trained and name in self.book.skills.ordinary else []
-        return self.roll(key, name.lower(), *dabbled, f"{key} checks", "checks", base=trained, occasions=occasions)
-
-    @cached_property
-    def tools(self) -> list[str]:
-        """Those that it is proficient with."""
-        return sorted(name for name in self.sheet.proficiencies if name in self.book.goods)
-
-    def check(self, text: str, occasions: frozenset[str] = frozenset(), attribute: str = "") -> NamedStat:
-        skill, tool = self.book.skills.get(text), self.book.goods.get(self.book.items.get(text) or "")
-        if self.own_name(text) or ATTRIBUTE_INDEX.get(text) or spelled(text) == "initiative":
-            return super().check(text, occasions, attribute)
-        if skill and skill.row and skill.row.key_ability:
-            name, key = skill.name, skill.row.key_ability
-        elif tool and tool.tool_group:
-            name, key = tool.name, tool.tool_ability
-        elif skill:
-            raise RuleError(f"{skill.name} is rolled with {'/cast' if skill.spell else '/attack'}.")
-        elif len(meant := called(text, [*self.book.skills.ordinary, *self.tools])) == 1:
-            return self.check(meant[0], occasions, attribute)
-        else:
-            hint = did_you_mean(text, self.suggestions("check")) or " Pick one from the list as you type."
-            raise RuleError(f'There is no skill, tool or save called "{tidy(text)[:MAX_NAME]}".{hint}')
-        return NamedStat(name, self.skill(name, ATTRIBUTE_INDEX.find(attribute) if attribute else key, occasions))
-
-    def passive(self, name: str) -> Stat:
-        """Advantage counts as 5, and dice count for nothing."""
-        stat = self.check(name).stat
-        parts = (part for part in stat.parts if part.how == "add" and not part.dice)
-        edge = Modifier(name, 5 * stat.edge, "advantage" if stat.edge > 0 else "disadvantage")
-        return Stat((Modifier(name, 10, "to start with"), *parts)).plus(edge)
 
     # Spells and features
 
@@ -257,7 +53,7 @@ class FifthNumbers(CharacterProfile[FifthSheet]):
 
     def feature_dc(self, gain: Gain) -> Stat:
         key = self.sheet.spellcasting.attribute_of(gain)
-        parts = {"to start with": _BASE_DC, "proficiency": self.sheet.proficiency, key.title(): self.modifiers[key]}
+        parts = {"to start with": BASE_DC, "proficiency": self.sheet.proficiency, key.title(): self.modifiers[key]}
         return stack(Modifier("spell dc", amount, source) for source, amount in parts.items())
 
     def spell_attack(self, gain: Gain, occasions: Iterable[str] = ()) -> Stat:

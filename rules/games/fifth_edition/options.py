@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from rules.character import bans
 from rules.content.book import Book
-from rules.content.entries import Spell, Weapon
+from rules.content.entries import Spell
+from rules.content.equipment import Weapon
 from rules.content.features import Feat, Feature
 from rules.content.installed import Key
 from rules.games.fifth_edition.gains import INCREASE_FEAT, Choice, at_level, lineages

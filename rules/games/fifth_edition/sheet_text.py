@@ -5,7 +5,7 @@ from typing import Any, Self
 from rules.character import gear
 from rules.character.model import Item
 from rules.character.numbers import AC
-from rules.content.entries import Armor
+from rules.content.equipment import Armor
 from rules.content.money import pounds
 from rules.engine.sheet_text import Line, Section, SheetText
 from rules.games.fifth_edition import carrying, item_powers

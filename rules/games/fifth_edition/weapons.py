@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rules.character import gear
 from rules.character.model import Item
-from rules.content.entries import UNARMED, Weapon
+from rules.content.equipment import UNARMED, Weapon
 from rules.content.formulas import mean
 from rules.content.modifiers import Modifier
 from rules.content.wares import Ware

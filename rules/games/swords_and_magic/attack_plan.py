@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rules.character.effect import Effect
 from rules.content.abilities import Ability
-from rules.content.entries import AttackOption
+from rules.content.equipment import AttackOption
 from rules.content.modifiers import Modifier
 from rules.content.outcomes import DamageSpec, EffectSpec
 from rules.engine.actions import Action, Grip

@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from rules.character import gear
 from rules.character.model import Item
-from rules.content.entries import Armor
+from rules.content.equipment import Armor
 from rules.content.money import pounds
 from rules.content.races import Race
 from rules.content.skills import HIT_DICE, Skill

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from rules.content.entries import UNARMED_COMBAT
+from rules.content.equipment import UNARMED_COMBAT
 from rules.content.skills import Skill
 from rules.games.swords_and_magic.numbers import SwordsNumbers, unarmored_bonus
 from rules.games.swords_and_magic.weapons import unarmed_damage

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rules.character import gear
 from rules.content import formulas
-from rules.content.entries import UNARMED, UNARMED_COMBAT, Weapon, WeaponProperty
+from rules.content.equipment import UNARMED, UNARMED_COMBAT, Weapon, WeaponProperty
 from rules.content.modifiers import Modifier
 from rules.content.wares import Ware
 from rules.engine.actions import Grip

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from rules.content.monsters import BASE_DC
 from rules.content.pasted import Keys
 from rules.games.fifth_edition.stat_blocks.layout import Paragraph
 from rules.games.fifth_edition.stat_blocks.prose import ATTRIBUTE, Prose
@@ -32,11 +33,11 @@ class Caster:
         elif found := re.search(ATTRIBUTE, text):
             score = dict(zip(map(str, ATTRIBUTES), self._monster["scores"], strict=True))[found[0][:3]]
             cr = self._monster["cr"]
-            dc = 8 + score // 2 - 5 + max(2, (cr + 7) // 4 if isinstance(cr, int) else 0)
+            dc = BASE_DC + score // 2 - 5 + max(2, (cr + 7) // 4 if isinstance(cr, int) else 0)
         else:
             return {}
         bonus = re.search(r"([+-]\d+) to hit", text)
-        return {"dc": dc, "bonus": int(bonus[1]) if bonus else dc - 8}
+        return {"dc": dc, "bonus": int(bonus[1]) if bonus else dc - BASE_DC}
 
     def _take_spells(self, prose: Prose) -> list[Keys]:
         text = prose.written.lower()

@@ -1,0 +1,314 @@
+"""One use of an ability at one target: who rolls against what, and what is to reach it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from rules.content.abilities import Ability
+from rules.content.modifiers import Modifier
+from rules.content.monsters import ROLLS_LESS
+from rules.content.outcomes import EffectSpec
+from rules.content.vocabulary import CONTEST
+from rules.engine import hits, positions, protections
+from rules.engine.creature import Creature
+from rules.engine.events import AttackRolled, Happened, Noted, Unaimed
+from rules.engine.outcomes import DefenceDue, HitOutcome, PendingHit
+from rules.engine.rolls import PLAIN, Check, RollOptions, roll_check
+from rules.engine.scene import Scene
+from rules.engine.stats import SEEN, Stat
+from rules.engine.targets import situations
+from rules.engine.use import SIZES, OutcomeRoller, Use
+
+_CRUSHING_MARGIN = 10
+
+
+def _is_defenceless(scene: Scene, actor: Creature, target: Creature, use: Use) -> bool:
+    is_possible = target.effects or target.state != "up"
+    return bool(is_possible) and hits.defending(target).stats.can(
+        "suffer criticals", positions.as_met(scene, actor, target, use)
+    )
+
+
+def _as_a_bonus(fixed: Stat) -> Stat:
+    edges = (part for part in fixed.parts if part.how != "add")
+    return Stat((Modifier("", fixed.total - ROLLS_LESS, "attack"), *edges))
+
+
+class Resolver:
+    """Rolls one use at each of its targets in turn."""
+
+    __slots__ = ("actor", "may_have_hit", "options", "place", "roller", "scene", "spared", "use")
+
+    def __init__(self, scene: Scene, actor: Creature, use: Use, options: RollOptions) -> None:
+        if actor.profile.stats.can("see invisible"):
+            use = replace(use, occasions=use.occasions | {SEEN})
+        self.scene, self.actor, self.use, self.options = scene, actor, use, options
+        self.roller = OutcomeRoller(scene, actor, use)
+        self.may_have_hit, self.place = False, positions.Placement()
+        self.spared = 0
+        """How many of its user's side it has left out, or treated as `on_ally` says."""
+
+    def _pending(self, outcome: HitOutcome, ability: Ability) -> PendingHit:
+        actor, use = self.actor, self.use
+        name = use.name if actor.is_character else f"{actor.name}'s {use.name}" if use.name else actor.name
+        occasions = use.occasions
+        if outcome.effects:  # A save may have a bonus against a condition.
+            occasions |= {name.lower() for each in outcome.effects for name in (each.name, *each.includes)}
+        return PendingHit(name, outcome, actor.id, ability.harmless or not ability.targets, actor.is_foe, occasions)
+
+    def within_pool(self, targets: Sequence[Creature]) -> Iterator[Creature]:
+        pool = self.roller.amount("Hit Dice reached", self.use.ability.hit_dice_pool or "0", self.actor, halves=True)
+        for target in sorted(targets, key=lambda each: each.profile.hit_dice):
+            if target.profile.hit_dice > pool:
+                self.scene.tell(Happened(target, "has too many Hit Dice to be affected"))
+            else:
+                pool -= target.profile.hit_dice
+                yield target
+
+    def _bonus(self, target: Creature | None, against: str) -> Stat:
+        """With what the two creatures' places and states add to an attack."""
+        bonus = self.use.attack
+        is_outlined = self.actor.profile.stats.source("immune", "invisible")
+        if is_outlined or (target and target.profile.stats.can("see invisible")):
+            kept = tuple(part for part in bonus.parts if SEEN not in part.occasions)
+            bonus = Stat(kept, bonus.outdone, bonus.possible, bonus.situational)
+        if (
+            target is None
+            or not (bonus.situational or bonus.possible or self.place.attack)
+            or against not in target.profile.words.attacked
+        ):
+            return bonus
+        return bonus.given(situations(self.scene, self.actor, target) | self.options.occasions).plus(*self.place.attack)
+
+    def _cover(self, against: str) -> int:
+        words = self.actor.profile.words
+        return self.place.cover if against in words.attacked or against == words.halves_damage else 0
+
+    def _with_added_damage(self, ability: Ability, target: Creature | None) -> Ability:
+        actor = self.scene.now(self.actor)
+        added = [each.adds for each in actor.effects if each.adds and not each.marks]
+        added += [e.adds for e in (target.effects if target else ()) if e.adds and e.marks and e.source == actor.id]
+        return ability.but(damage=(*ability.damage, *added)) if added and ability.damage else ability
+
+    def _with_fitting_damage(self, ability: Ability, target: Creature | None, checks: list[Check]) -> Ability:
+        """Without the damage that is for another occasion, or for a smaller target."""
+        now = situations(self.scene, self.actor, target) if target else frozenset()
+        now |= {check.d20.mode or "" for check in checks[:1]}
+        fits = [each for each in ability.damage if (not each.when or each.when in now) and each.unless not in now]
+        size = SIZES.index(target.profile.size) if target else 0
+        fits = [each for each in fits if not each.up_to or size <= SIZES.index(each.up_to)]
+        return ability.but(damage=tuple(fits))
+
+    def suits(self, target: Creature) -> bool:
+        needed = self.use.ability.only_for
+        return not needed or needed in situations(self.scene, self.actor, target)
+
+    def _riders(self, target: Creature) -> tuple[PendingHit, ...]:
+        """They are rolled now, and told only if the hit lands."""
+        found, told = [], self.scene.events
+        for use in self.use.riders:
+            if not (resolver := Resolver(self.scene, self.actor, use, PLAIN)).suits(target):
+                continue
+            self.scene.events = []
+            rider = resolver.at(target)
+            reasons = [each.words for each in self.scene.events if isinstance(each, Happened)]
+            told += [each for each in self.scene.events if not isinstance(each, Happened)]
+            found += (
+                [rider]
+                if rider
+                else [PendingHit(use.name, HitOutcome(says=f"{each} ({use.name})")) for each in reasons]
+            )
+        self.scene.events = told
+        return tuple(found)
+
+    def _roll(self, target: Creature | None, against: str, second: bool) -> Check | None:
+        """None if the attack is a fixed number, and the target is to roll against it."""
+        use, dc = self.use, None if second else self.options.dc
+        bonus = self._bonus(target, against)
+        is_rolled = target is None and (
+            against in self.actor.profile.words.attacked or self.scene.game.only_rolls_unaimed()
+        )
+        if is_rolled and use.fixed and (self.actor.is_character or self.actor.owner):  # A player rolls it.
+            return roll_check(_as_a_bonus(bonus), dc, self.scene.rng, self.options)
+        if target is None or target.profile.rolls(against):
+            return None if use.fixed else roll_check(bonus, dc, self.scene.rng, self.options)
+        if use.fixed:
+            if not self.scene.game.attacker_rolls(self.actor, target):
+                return None
+            bonus = _as_a_bonus(bonus)
+        defence = met = hits.defence_of(target, against, use.occasions)
+        if (occasions := positions.as_met(self.scene, self.actor, target, use)) != use.occasions:
+            met = hits.defence_of(target, against, occasions)
+        if met.edge or len(met.parts) > 1:
+            bonus = bonus.plus(*met.mirrored)
+        if target.is_character and target.state == "up" and (source := target.profile.stats.source("can", "elude")):
+            has_an_edge = bonus.has("advantage") or self.options.mode == "advantage"
+            if has_an_edge and not target.profile.stats.source("no", "actions"):  # The two cancel.
+                bonus = bonus.plus(Modifier("attack", source=source, how="disadvantage"))
+        return roll_check(
+            bonus, (defence.total if dc is None else dc) + self._cover(against), self.scene.rng, self.options
+        )
+
+    def _attack(self, target: Creature | None, ability: Ability, against: str, second: bool) -> list[Check]:
+        """The roll, and after a threat, the roll that says whether it is a critical hit. Empty if the target rolls."""
+        if (check := self._roll(target, against, second)) is None:
+            return []
+        if against == CONTEST:  # A natural 20 or 1 decides no contest.
+            check.lands = check.success
+        use, critical = self.use, self.use.critical
+        is_threat = bool(
+            (check.d20.natural >= critical.threat or (target and _is_defenceless(self.scene, self.actor, target, use)))
+            and check.lands is not False
+            and (not second and against in self.actor.profile.words.attacked)
+            and (bool(ability.damage) or not critical.confirmed)
+            and not (target and target.profile.stats.source("immune", "criticals"))
+        )
+        if not critical.confirmed:
+            label, other = use.name or "to hit", None if against in self.actor.profile.words.attacked else against
+            self.scene.tell(AttackRolled(self.actor, target, check, label, other, "only roll", is_threat))
+            if is_threat and critical.multiplier == 1:
+                self.scene.tell(Noted(self.actor, "Add your game's extra damage with /hp."))
+            return [check] * (1 + is_threat)
+        self.scene.tell(AttackRolled(self.actor, target, check, use.label, against if use.names_defence else None))
+        if is_threat and (confirmation := self._roll(target, against, second)):
+            self.scene.tell(AttackRolled(self.actor, target, confirmation, "", None, "confirmation"))
+            return [check, confirmation]
+        return [check]
+
+    def _version_for(self, target: Creature) -> Ability:
+        ability = self.use.ability
+        if ability.undead and target.profile.type == "undead":
+            return ability.undead
+        if ability.unwilling and target.side != self.actor.side:
+            return ability.but(harmless=False, against=ability.unwilling)
+        return ability
+
+    def at(self, target: Creature | None) -> PendingHit | None:
+        """What is to reach one target, if anything."""
+        scene, actor = self.scene, self.actor
+        ability = self._version_for(target) if target else self.use.ability
+        if target and (ability.on_ally or (ability.spares_allies and ability.against)) and target.side == actor.side:
+            self.spared += 1
+            if ability.on_ally and self.spared == 1:
+                ability = ability.on_ally
+            elif self.spared <= max(1, self.roller.amount("spared", ability.spares_allies or "99", None)):
+                scene.tell(Happened(target, "is spared"))
+                return None
+        if target and target.health.dead and not ability.revives:
+            scene.tell(Happened(target, "is dead, and unaffected"))
+            return None
+        if target and protections.shrugs_off(scene, actor, self.use, target, ability):
+            return None
+        if target and target.effects and protections.is_warded(scene, actor, self.use, target, ability):
+            return None
+        if target and ability.up_to and SIZES.index(target.profile.size) > SIZES.index(ability.up_to):
+            scene.tell(Happened(target, "is too large"))
+            return None
+        if target and not self.suits(target):
+            scene.tell(Happened(target, f"is unaffected, as it works only with {ability.only_for}"))
+            return None
+        if target and not ability.targets:  # Whatever it is rolled against is not its user.
+            if ability.against:
+                self._attack(None, ability, ability.against, False)
+            return self._pending(
+                replace(self.roller.outcome(ability, ability, target), damage=(), kills=False), ability
+            )
+        asked_for = not (target or ability.shots) and (self.options.dc is not None or self.options.extra)
+        if target and ability.hp_at_most is not None and target.hp > ability.hp_at_most:
+            scene.tell(Happened(target, "has too many hit points for all of it"))
+            return self._missed(target, ability, False, [])
+        if target and ability.against and protections.is_safe_with_no_roll(scene, actor, self.use, target, ability):
+            is_attack = ability.against in target.profile.words.attacked
+            scene.tell(Happened(target, f"{'is missed' if is_attack else 'saves'}, with no roll"))
+            return self._missed(target, ability, False, [])
+        if target and ability.always_fails and protections.is_among(scene, actor, target, ability.always_fails):
+            scene.tell(Happened(target, "fails to save, with no roll"))
+            ability = ability.but(against=None)
+        if target and ability.reach:
+            made = positions.how_made(scene, actor, target, ability.reach, self.options)
+            self.use = replace(self.use, occasions=self.use.occasions - {"melee", "ranged"} | {made})
+        if target:
+            self.place = positions.placement(scene, actor, target, self.use, self.options)
+            if "melee" in self.use.occasions:
+                positions.engage(scene, actor, target)
+        first: list[Check] = []
+        due: list[DefenceDue] = []
+        for second, against in ((False, ability.against), (True, ability.then)):
+            if against is None and (second or not asked_for):
+                break
+            checks = self._attack(target, ability, against or "", second)
+            if against and checks and checks[0].lands is False:
+                return self._missed(target, ability, second, due)
+            if against and not checks:
+                fixed = self._bonus(target, against)
+                edge = fixed.edge + protections.edge(scene, actor, target, ability)
+                due.append(DefenceDue(against, fixed.total, edge, self._cover(against)))
+            elif against and checks[0].lands is None:
+                due.append(DefenceDue(against, checks[0].total, 0, self._cover(against)))
+            first = first if second else checks
+        if ability.against in actor.profile.words.attacked:
+            if target and protections.is_missed_anyway(scene, actor, target):
+                return None
+            if self.use.when_it_hits and first:
+                self.use = self.use.when_it_hits(target, first[0])
+                self.roller, ability = OutcomeRoller(scene, actor, self.use), self.use.ability
+            ability = self._with_added_damage(ability, target)
+        if any(each.when or each.unless or each.up_to for each in ability.damage):
+            ability = self._with_fitting_damage(ability, target, first)
+        self.may_have_hit = True
+        pending = self._hit(target, ability, first, due)
+        if target and self.use.riders:
+            pending.hit.follows = self._riders(target)
+            if pending.critical:
+                pending.critical.follows = pending.hit.follows
+        return pending
+
+    def _missed(
+        self, target: Creature | None, ability: Ability, second: bool, due: list[DefenceDue]
+    ) -> PendingHit | None:
+        if (outcome := self.roller.lesser(ability, target, second)) is None:
+            return None
+        if target is None:
+            spec = ability.partial if second else ability.on_miss
+            self.scene.tell(Unaimed(self.actor, outcome, True, spec.kills_up_to_hd if spec else None))
+        return replace(self._pending(outcome, ability), defences=tuple(due))
+
+    def _hit(self, target: Creature | None, ability: Ability, checks: list[Check], due: list[DefenceDue]) -> PendingHit:
+        """`checks` are the first attack and its confirmation. `due` are the defences that may yet stop it."""
+        check, confirmation = checks[0] if checks else None, checks[1] if checks[1:] else None
+        crushes = ability.crushing and check and check.dc is not None and check.total - check.dc > _CRUSHING_MARGIN
+        spec = ability.crushing if ability.crushing and crushes else ability
+        is_critical = bool(check and check.lands and confirmation and confirmation.lands)
+        is_open = bool(confirmation and confirmation.lands is not False and not is_critical and not ability.then)
+        rolls = self.use.critical.multiplier if is_critical or is_open else 1
+        pending = self._pending(self.roller.outcome(spec, ability, target, rolls, is_critical), ability)
+        if is_open and confirmation:
+            pending.critical = self.roller.outcome(spec, ability, target, rolls, True)
+            pending.confirmed_by = confirmation.total
+        if target is None:
+            self.scene.tell(Unaimed(self.actor, pending.hit, False, spec.kills_up_to_hd))
+        elif due:
+            pending.defences = tuple(due)
+            pending.miss = self.roller.lesser(ability, target, second=due[0].against != ability.against)
+            pending.partial = self.roller.lesser(ability, target, second=True) if due[1:] else None
+        elif (
+            pending.critical and confirmation and ability.against
+        ):  # A natural 20: the defence only settles the threat.
+            pending.defences = (DefenceDue(ability.against, confirmation.total),)
+            pending.miss, pending.hit = pending.hit, pending.critical
+        return pending
+
+    def stay_with_actor(self, own: PendingHit | None, sustained: str | None, others: list[str]) -> None:
+        """What its user gains, and the song or concentration that keeps it going for `others`."""
+        ability, name, actor = self.use.ability, self.use.effect_name, self.actor
+        outcome = own.hit if own else HitOutcome()
+        kept = [*(self.roller.effect(each, ability, actor) for each in ability.effects if each.on_caster)]
+        kept += outcome.effects
+        if sustained or ability.repeats or ability.zone:
+            if all(effect.name != name for effect in kept):
+                kept.append(self.roller.effect(EffectSpec(), ability, actor))
+            kept = [e.but(sustained=sustained, shared_with=tuple(others[:100])) if e.name == name else e for e in kept]
+        if self.use.again and (old := self.scene.now(actor).effect(name)):
+            kept = [each.but(rounds=old.rounds) if each.name == name else each for each in kept]
+        if kept:
+            pending = self._pending(replace(outcome, effects=tuple(kept)), ability)
+            hits.deliver(self.scene, actor, replace(pending, harmless=True))
