@@ -5,9 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rules.content.durations import MAX_ROUNDS
-from rules.content.formulas import Formula
 from rules.content.modifiers import Modifiers
-from rules.content.outcomes import BleedsAt, DamageSpec, Defence, FormHitPoints, FormScores, Trigger
+from rules.content.outcomes import Defence, EffectKeys, Trigger
 from rules.fields import EntryName, Name
 from rules.model import Model
 
@@ -24,7 +23,7 @@ class RepeatedSave(Model):
     """What takes the effect's place on a failure."""
 
 
-class Effect(Model):
+class Effect(EffectKeys):
     name: Name
     source: str = Field("", max_length=32)
     """The id of the creature that made it."""
@@ -42,18 +41,6 @@ class Effect(Model):
     """A spell's, for dispelling it."""
     soaks: int | None = Field(None, ge=1, le=100_000)
     """The damage that it has yet to stop."""
-    bleeds: Formula | None = None
-    """Damage each round. This and the next ten are as EffectSpec has them."""
-    bleeds_type: str = Field("", max_length=30)
-    bleeds_at: BleedsAt = "turn start"
-    regains: Formula | None = None
-    bolsters: Formula | None = None
-    adds: DamageSpec | None = None
-    die: Formula | Literal["reroll"] | None = None
-    marks: bool = False
-    retorts: DamageSpec | None = None
-    leaves: str = Field("", max_length=100)
-    escape: int | None = Field(None, ge=-100, le=1000)
     save: RepeatedSave | None = None
     kept_by: str = Field("", max_length=100)
     """The spell whose concentration keeps it going."""
@@ -61,11 +48,8 @@ class Effect(Model):
     sustained: Literal["concentration", "song"] | None = None
     """On whoever keeps it up. When that stops, so do the copies that `shared_with` have."""
     shared_with: tuple[str, ...] = Field((), max_length=100)
-    control: Literal["charm", "dominate"] | None = None
     becomes: EntryName | None = None
     """The monster whose form its bearer has."""
-    form_scores: FormScores = "body"
-    form_hp: FormHitPoints | None = None
     wounds: tuple[Annotated[int, Field(ge=0, le=100_000)], ...] = Field((), max_length=50)
     """Between fights, the damage of each living creature that it has brought."""
 

@@ -45,9 +45,7 @@ Trigger = Literal[
     "unconsciousness",
     "its maker's incapacity",
 ]
-BleedsAt = Literal["turn start", "turn end", "my turn start", "my turn end", "failed save", "removal"]
 FormScores = Literal["none", "body", "all"]
-FormHitPoints = Literal["gains", "needs"]
 Occasion = Literal["advantage", "bloodied", "a bloodied target", "a grappled target", "a held target", "an ally beside"]
 OneOrMore = BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
 
@@ -76,7 +74,42 @@ class DamageSpec(Model):
     """It is dealt only to creatures of this size or smaller."""
 
 
-class EffectSpec(Model):
+class EffectKeys(Model):
+    """What an effect has both in the book and while it is in force."""
+
+    leaves: str = Field("", max_length=100)
+    """The condition that its bearer gains when it ends in a fight."""
+    escape: int | None = Field(None, ge=-100, le=1000)
+    """The DC of the check that breaks free of it. With 0, the DC of the ability that gave it."""
+    bleeds: Formula | None = None
+    """Damage that its bearer takes each round."""
+    bleeds_type: str = Field("", max_length=30)
+    """The type of that damage."""
+    bleeds_at: Literal["turn start", "turn end", "my turn start", "my turn end", "failed save", "removal"] = (
+        "turn start"
+    )
+    """When its bearer takes it. `my` is its maker's turn, and `removal` is when the action of `ended_by` ends it."""
+    regains: Formula | None = None
+    """The hit points that its bearer regains as each of its turns begins."""
+    bolsters: Formula | None = None
+    """The temporary hit points that its bearer gains as each of its turns begins."""
+    adds: DamageSpec | None = None
+    """Damage that is added to each of its bearer's hits."""
+    die: Formula | Literal["reroll"] | None = None
+    """Its bearer may spend it on a failed d20 test, to add these dice, or to `reroll`."""
+    marks: bool = False
+    """Whether `adds` is for its maker's hits on its bearer instead."""
+    retorts: DamageSpec | None = None
+    """Damage for whoever hits its bearer in melee."""
+    control: Literal["charm", "dominate"] | None = None
+    """`charm` takes a monster out of the fight until it is harmed, and `dominate` gives it to its maker's side."""
+    form_scores: FormScores = "body"
+    """Which scores it takes of what it `becomes`: `none`, `all`, or the `body`, which is Str, Dex and Con."""
+    form_hp: Literal["gains", "needs"] | None = None
+    """It `gains` the hit points of that form, as temporary ones. If it `needs` them, it changes back without them."""
+
+
+class EffectSpec(EffectKeys):
     """A condition such as Prone, or the effect that a spell or an ability leaves."""
 
     name: str = ""
@@ -103,36 +136,8 @@ class EffectSpec(Model):
     """When that is rolled. `its end` is for a poison's second save."""
     worsens: Annotated[tuple["EffectSpec", ...], OneOrMore] = ()
     """The effects that take its place when that roll fails."""
-    leaves: str = ""
-    """The condition that its bearer gains when it ends in a fight."""
-    escape: int | None = None
-    """The DC of the check that breaks free of it. With 0, the DC of the ability that gave it."""
-    bleeds: Formula | None = None
-    """Damage that its bearer takes each round."""
-    bleeds_type: str = ""
-    """The type of that damage."""
-    bleeds_at: BleedsAt = "turn start"
-    """When its bearer takes it. `my` is its maker's turn, and `removal` is when the action of `ended_by` ends it."""
-    regains: Formula | None = None
-    """The hit points that its bearer regains as each of its turns begins."""
-    bolsters: Formula | None = None
-    """The temporary hit points that its bearer gains as each of its turns begins."""
-    adds: DamageSpec | None = None
-    """Damage that is added to each of its bearer's hits."""
-    die: Formula | Literal["reroll"] | None = None
-    """Its bearer may spend it on a failed d20 test, to add these dice, or to `reroll`."""
-    marks: bool = False
-    """Whether `adds` is for its maker's hits on its bearer instead."""
-    retorts: DamageSpec | None = None
-    """Damage for whoever hits its bearer in melee."""
-    control: Literal["charm", "dominate"] | None = None
-    """`charm` takes a monster out of the fight until it is harmed, and `dominate` gives it to its maker's side."""
     becomes: Annotated[str, Field(max_length=80)] = ""
     """A creature whose form its bearer takes, or `choice` for the one that is chosen."""
-    form_scores: FormScores = "body"
-    """Which of that form's scores it takes: `none`, `all`, or those of the `body`, which are Str, Dex and Con."""
-    form_hp: FormHitPoints | None = None
-    """It `gains` the hit points of that form, as temporary ones. If it `needs` them, it changes back without them."""
     up_to: Size | None = None
     """It takes hold only of creatures of this size or smaller."""
     needs: tuple[str, ...] = ()
