@@ -55,6 +55,11 @@ class Entry:
         except Unreadable:
             return False
 
+    @property
+    def can_take_part(self) -> bool:
+        """It can be read, has its scores, and is alive."""
+        return self.is_readable and bool(self.character.build.scores) and not self.character.health.dead
+
 
 _kept_entry = lru_cache(maxsize=768)(Entry)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from cogs.core import access, actions, erased_rolls
 from cogs.core.answering import Answer
 from cogs.core.client import Interaction
-from cogs.core.controls import ANYONE, Style, button, form, typed, view
+from cogs.core.controls import ANYONE, Style, TextBox, button, form, typed, view
 from cogs.core.replies import Reply
 from cogs.core.text import bold, escape, lines, mention
 from cogs.sheets.advice import advice
@@ -166,7 +166,7 @@ async def _decide(interaction: Interaction, choice: str, user_id: str, character
     if choice == "why":
         entry = _waiting(interaction, await access.read(interaction, int(user_id)), character_id)
         custom_id = actions.DECIDE.id(gm_id, "no", user_id, character_id, version)
-        return form(f"Send back {entry.name}", custom_id, reason=("", _MAX_REASON))
+        return form(f"Send back {entry.name}", custom_id, reason=TextBox(_MAX_REASON, is_tall=True))
 
     def decide(roster: Roster) -> Reply:
         entry = _waiting(interaction, roster, character_id)

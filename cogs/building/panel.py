@@ -14,7 +14,7 @@ from cogs.building.undoing import undo
 from cogs.core import access, actions
 from cogs.core.answering import Answer, refusal_text
 from cogs.core.client import Interaction
-from cogs.core.controls import TURN_PAGE, chosen, form, typed
+from cogs.core.controls import TextBox, chosen, form, turned_to, typed
 from cogs.core.replies import Reply
 from cogs.sheets.advice import loose_ends
 from db.roster import Roster
@@ -78,12 +78,14 @@ async def _tap(interaction: Interaction, drawn_for: str, step: str, name: str, s
         roster = await access.read(interaction)
         custom_id = actions.PANEL.id(roster.user_id, drawn_for, value, name, subject, "")
         if value == "spec":
-            return form("Name the specialty", custom_id, specialty=("", MAX_SPECIALTY))
-        return form("Name your character", custom_id, name=(roster.active.name if roster.active else "", MAX_NAME))
+            return form("Name the specialty", custom_id, specialty=TextBox(MAX_SPECIALTY))
+        return form(
+            "Name your character", custom_id, name=TextBox(MAX_NAME, roster.active.name if roster.active else "")
+        )
     value = next(iter(typed(interaction).values()), chosen(interaction) or value)
     page, then = Page(name, subject), list[Reply]()
-    if chosen(interaction).startswith(TURN_PAGE):
-        step, page = "go", replace(page, menu_page=int(value.removeprefix(TURN_PAGE)))
+    if (turned := turned_to(interaction)) is not None:
+        step, page = "go", replace(page, menu_page=turned)
 
     def apply(roster: Roster) -> Page:
         # A panel drawn before there was any character serves whichever one came next.

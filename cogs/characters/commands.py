@@ -13,7 +13,7 @@ from cogs.characters.history import history_page
 from cogs.core import access, actions, choices
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
-from cogs.core.controls import Style, button, form, typed, view
+from cogs.core.controls import Style, TextBox, button, form, typed, view
 from cogs.core.replies import Reply, defer, listed
 from cogs.core.text import bold, escape, fit, lines
 from cogs.sheets import content
@@ -103,7 +103,9 @@ class Characters(commands.GroupCog, name="character", description="Keep your cha
     async def describe(self, interaction: Interaction) -> discord.ui.Modal:
         entry = (await access.read(interaction)).find()
         now = entry.character.description
-        boxes = {name: (getattr(now, name), limit) for name, limit in DESCRIPTION_LIMITS.items()}
+        boxes = {
+            name: TextBox(limit, getattr(now, name), is_tall=limit > 100) for name, limit in DESCRIPTION_LIMITS.items()
+        }
         return form(f"Describe {entry.name}", actions.DESCRIBE.id(interaction.user.id, entry.id), **boxes)
 
     @command("Check your draft and put it in play, or send it for approval.")

@@ -23,5 +23,5 @@ async def read_file(interaction: Interaction, book: Book, data: bytes) -> tuple[
     if len(data) <= _SMALL_FILE_BYTES:
         return transfer.read_export(book, data)
     workers = interaction.client.workers
-    with workers.admit(interaction.user.id, interaction.created_at.timestamp()):
+    with workers.admit(interaction):
         return await workers.sheets.run(transfer.read_export, book, data)

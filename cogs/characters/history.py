@@ -1,6 +1,7 @@
 """A member's history, a page at a time."""
 
 import re
+from dataclasses import replace
 
 from cogs.core import access, actions
 from cogs.core.client import Interaction
@@ -39,6 +40,4 @@ async def history_page(interaction: Interaction, user_id: int, page: int) -> Rep
 
 @actions.HISTORY
 async def _turn(interaction: Interaction, page: str, user_id: str) -> Reply:
-    reply = await history_page(interaction, int(user_id), int(page))
-    reply.replaces = True
-    return reply
+    return replace(await history_page(interaction, int(user_id), int(page)), replaces=True)

@@ -1,6 +1,7 @@
 """A campaign's characters, a page at a time."""
 
 import asyncio
+from dataclasses import replace
 
 from cogs.core import access, actions
 from cogs.core.client import Interaction
@@ -82,6 +83,4 @@ async def party_page(interaction: Interaction, page: int) -> Reply:
 
 @actions.PARTY
 async def _turn(interaction: Interaction, page: str) -> Reply:
-    reply = await party_page(interaction, int(page))
-    reply.replaces = True
-    return reply
+    return replace(await party_page(interaction, int(page)), replaces=True)

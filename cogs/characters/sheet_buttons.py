@@ -50,7 +50,7 @@ async def _replace(interaction: Interaction, character_id: str) -> Reply:
     party = [
         roster.sheet(entry.character)
         for roster, entry in await access.party_characters(interaction)
-        if entry.is_readable and entry.id != character_id and entry.character.build.scores
+        if entry.can_take_part
     ]
 
     def start(roster: Roster) -> Reply:
@@ -60,8 +60,7 @@ async def _replace(interaction: Interaction, character_id: str) -> Reply:
         (fallen := roster.sheet(dead.character)).require_this_game()
         roster.set_record(record.but(replaced=(*(key for key in record.replaced if key in roster.entries), dead.id)))
         blank = roster.sheet(roster.blank(roster.free_name(drafts.DEFAULT_NAME), default_name=True))
-        living = [each for each in party if not each.character.health.dead]
-        character, standing = roster.campaign.game.caught_up(blank, living or [fallen])
+        character, standing = roster.campaign.game.caught_up(blank, party or [fallen])
         roster.create(character, f"Started {standing}".strip())
         said = f"Started a new character{standing and f' **{standing}**'}, now your active one."
         text = lines(said, advice(roster.sheet(character)))

@@ -1,6 +1,7 @@
 """Reading sheets: /sheet and /party."""
 
 import asyncio
+from dataclasses import replace
 from functools import partial
 from typing import Literal
 
@@ -13,7 +14,7 @@ from cogs.characters.sheet_buttons import under_sheet
 from cogs.core import access, actions, choices
 from cogs.core.answering import ANYWHERE, Text, command
 from cogs.core.client import Interaction
-from cogs.core.controls import TURN_PAGE, chosen, menu, option, view
+from cogs.core.controls import chosen, menu, option, turned_to, view
 from cogs.core.replies import File, Reply, defer
 from cogs.core.text import bold, clip, escape, file_name, lines, mention
 from cogs.fights.board import health_words
@@ -76,7 +77,7 @@ async def _show(interaction: Interaction, roster: Roster, entry: Entry, format: 
             await defer(interaction, private)
     else:
         workers, terms = interaction.client.workers, roster.record.terms(roster.rules)
-        with workers.admit(interaction.user.id, interaction.created_at.timestamp()):
+        with workers.admit(interaction):
             await defer(interaction, private)
             data, alt = await workers.sheets.run(printed.draw, roster.book, entry.character, terms, format, notes)
         reply = Reply(whose, private, file=File(file_name(entry.name, format), data, alt))
@@ -156,12 +157,9 @@ class Sheets(commands.Cog, description="Read sheets"):
 
 
 @actions.PICK_SHEET
-async def _pick(interaction: Interaction, format: str, private: str = "0") -> Reply:
-    choice = chosen(interaction)
-    if choice.startswith(TURN_PAGE):
-        page = int(choice.removeprefix(TURN_PAGE))
-        reply = _chooser(interaction, await _own_anywhere(interaction, None), format, private == "1", page)
-        reply.replaces = True
-        return reply
-    found = await _own_anywhere(interaction, choice)
+async def _pick(interaction: Interaction, format: str, private: str) -> Reply:
+    if (page := turned_to(interaction)) is not None:
+        every = await _own_anywhere(interaction, None)
+        return replace(_chooser(interaction, every, format, private == "1", page), replaces=True)
+    found = await _own_anywhere(interaction, chosen(interaction))
     return await _show_own(interaction, found[0], format, dm=False, private=private == "1")

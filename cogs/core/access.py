@@ -106,6 +106,22 @@ async def campaign(interaction: Interaction) -> Campaign:
     return (await read(interaction)).campaign if server_id(interaction) else Campaign()
 
 
+async def is_from_gm(interaction: Interaction) -> bool:
+    return is_gm(interaction, (await campaign(interaction)).rules)
+
+
+async def campaign_for_gm(interaction: Interaction) -> Campaign:
+    """Anyone but a GM is refused."""
+    roster = await read(interaction)
+    require_gm(interaction, roster.rules)
+    return roster.campaign
+
+
+async def fight_channels(interaction: Interaction) -> list[int]:
+    """The ids of the campaign's channels that have a fight."""
+    return await interaction.client.db.query.fight_channels(guild_id(interaction))
+
+
 async def require_command(interaction: Interaction) -> None:
     """Refuses a command that this campaign's game lacks. One that every game has reads nothing."""
     name = interaction.command.qualified_name if interaction.command else ""
@@ -255,7 +271,7 @@ async def edit_everyone(interaction: Interaction, change: Callable[[Edit], T], t
         require_gm(interaction, edit.campaign.rules)
         return change(edit)
 
-    require_gm(interaction, (await read(interaction)).rules)  # Before the campaign is made to wait.
+    await campaign_for_gm(interaction)  # Before the campaign is made to wait.
     scope = Scope(guild_id(interaction), everyone=True, ticket=ticket)
     return await _edit(interaction, scope, as_gm)
 

@@ -21,8 +21,8 @@ Completer = Callable[[Interaction, str], Coroutine[Any, Any, Choices]]
 
 def offer(glosses: Mapping[str, str]) -> Choices:
     """Values, each with a few words about it or none, within Discord's limits."""
-    fitting = [value for value in glosses if 0 < len(value) <= 100][:25]
-    return [Choice(name=label(value, glosses[value]), value=value) for value in fitting]
+    short = [value for value in glosses if 0 < len(value) <= 100][:25]
+    return [Choice(name=label(value, glosses[value]), value=value) for value in short]
 
 
 def plain(names: Iterable[str]) -> Choices:
@@ -31,6 +31,11 @@ def plain(names: Iterable[str]) -> Choices:
 
 def narrowed(text: str, glosses: Mapping[str, str]) -> dict[str, str]:
     return {value: glosses[value] for value in matches(text, {value: fold(value) for value in glosses})}
+
+
+def fitting(text: str, names: Iterable[str]) -> Choices:
+    """The names that fit what has been typed, with no glosses."""
+    return offer(narrowed(text, dict.fromkeys(names, "")))
 
 
 def among(index: Index[Any]) -> Completer:
@@ -72,7 +77,7 @@ async def characters(interaction: Interaction, text: str) -> Choices:
         found = matches(text, {key: fold(name) for key, name in labels.items()})
         return [Choice(name=labels[key], value=key) for key in found]  # By id: a name may be used on two servers.
     member = interaction.namespace.member
-    roster = await access.read(interaction, member.id if member else None)
+    roster = await access.read(interaction, access.id_of(member))
     entries = [e for e in roster.by_recency if roster.is_active(e) or access.sees_everything(interaction, roster)]
     by_name = {entry.name: entry for entry in entries}
     names = narrowed(text, dict.fromkeys(by_name, ""))

@@ -6,8 +6,8 @@ One router serves all three kinds, because discord.py's DynamicItem covers no fo
 
 import functools
 import inspect
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, NamedTuple
 
 import discord
 
@@ -17,13 +17,14 @@ from cogs.core.locating import FIRST_STAMP
 from rules.errors import RuleError
 
 ANYONE = 0
+MOST_BUTTONS = 25
 Style = discord.ButtonStyle
 Control = discord.ui.Button[discord.ui.View] | discord.ui.Select[discord.ui.View]
 _Handler = Callable[..., Awaitable[Answer]]
 _HANDLERS: dict[str, _Handler] = {}
 _signature = functools.cache(inspect.signature)
 _MENU_PAGE = 23
-TURN_PAGE = "page="
+_TURN_PAGE = "page="
 
 
 class ControlKind:
@@ -60,9 +61,9 @@ def on_page(options: Sequence[discord.SelectOption], page: int | None = None) ->
     start, stop = page * _MENU_PAGE, (page + 1) * _MENU_PAGE
     shown = list(options[start:stop])
     if start:
-        shown.insert(0, option("◂ Back", f"{TURN_PAGE}{page - 1}", f"Up to {options[start - 1].label}"))
+        shown.insert(0, option("◂ Back", f"{_TURN_PAGE}{page - 1}", f"Up to {options[start - 1].label}"))
     if stop < len(options):
-        shown.append(option("More ▸", f"{TURN_PAGE}{page + 1}", f"From {options[stop].label}"))
+        shown.append(option("More ▸", f"{_TURN_PAGE}{page + 1}", f"From {options[stop].label}"))
     return shown
 
 
@@ -96,6 +97,11 @@ def view(*rows: Sequence[Control]) -> discord.ui.View | None:
     return built if built.children else None
 
 
+def in_rows(buttons: Sequence[Control]) -> discord.ui.View | None:
+    """Five to a row, which is all that Discord allows."""
+    return view(*(buttons[at : at + 5] for at in range(0, len(buttons), 5)))
+
+
 def pager(
     action: ControlKind, owner: int, page: int, more: bool, *arguments: object, also: Sequence[Control] = ()
 ) -> discord.ui.View | None:
@@ -105,18 +111,33 @@ def pager(
     return view([previous, button("Next", action.id(owner, page + 1, *arguments), enabled=more), *also])
 
 
-def form(
-    title: str, custom_id: str, hints: Mapping[str, str] | None = None, /, **inputs: tuple[str, int]
-) -> discord.ui.Modal:
-    """`inputs` gives each text box its present text and its limit, and `hints` what it shows while it is empty."""
+class TextBox(NamedTuple):
+    """One of a form's boxes."""
+
+    limit: int
+    text: str = ""
+    """What it holds to start with."""
+    hint: str = ""
+    """What it shows while it is empty."""
+    label: str = ""
+    """Left out, its name."""
+    is_tall: bool = False
+    is_required: bool = False
+
+
+def form(title: str, custom_id: str, /, **boxes: TextBox) -> discord.ui.Modal:
+    """A box that is alone must be filled in."""
     modal = discord.ui.Modal(title=title[:45], custom_id=custom_id, timeout=None)
-    for name, (text, limit) in inputs.items():
-        style = discord.TextStyle.paragraph if limit > 100 else discord.TextStyle.short
-        box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-            custom_id=name, default=text or None, max_length=limit, style=style, required=len(inputs) == 1
+    for name, box in boxes.items():
+        field: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+            custom_id=name,
+            default=box.text or None,
+            placeholder=box.hint or None,
+            max_length=box.limit,
+            style=discord.TextStyle.paragraph if box.is_tall else discord.TextStyle.short,
+            required=box.is_required or len(boxes) == 1,
         )
-        box.placeholder = hints.get(name) if hints else None
-        modal.add_item(discord.ui.Label(text=name.title(), component=box))
+        modal.add_item(discord.ui.Label(text=box.label or name.title(), component=field))
     modal.stop()
     return modal
 
@@ -125,13 +146,29 @@ def _data(interaction: Interaction) -> dict[str, Any]:
     return dict(interaction.data or {})
 
 
-def all_chosen(interaction: Interaction) -> list[str]:
+def _values(interaction: Interaction) -> list[str]:
     return list(_data(interaction).get("values", ()))
+
+
+def all_chosen(interaction: Interaction) -> list[str]:
+    """Without an entry that turns the page: see `turned_to`."""
+    return [each for each in _values(interaction) if not each.startswith(_TURN_PAGE)]
 
 
 def chosen(interaction: Interaction) -> str:
     """What was picked in a menu; empty for a button."""
     return next(iter(all_chosen(interaction)), "")
+
+
+def turned_to(interaction: Interaction) -> int | None:
+    """The page that a menu's Back or More entry asks for; None for any other pick."""
+    turns = (each for each in _values(interaction) if each.startswith(_TURN_PAGE))
+    return next((int(each.removeprefix(_TURN_PAGE)) for each in turns), None)
+
+
+def is_on_private_message(interaction: Interaction) -> bool:
+    """Whether the control that was used is on a message that only its user sees."""
+    return bool(interaction.message and interaction.message.flags.ephemeral)
 
 
 def typed(interaction: Interaction) -> dict[str, str]:

@@ -99,6 +99,11 @@ def paged(text: str, view: discord.ui.View | None = None, pings: Sequence[int] =
     return Reply(first, view=view, pings=pings, then=[Reply(page, pings=pings) for page in more])
 
 
+def with_options_hidden(reply: Reply, word: str) -> Reply:
+    """Discord shows what was typed above a public reply. So a private `word` answers, and the reply follows it."""
+    return reply if reply.private else Reply(word, private=True, then=[reply])
+
+
 def announce(interaction: Interaction, said: str | Reply) -> None:
     """Posts in public after the reply, even if the reply is a refusal."""
     interaction.extras.setdefault("announcements", []).append(Reply(said) if isinstance(said, str) else said)

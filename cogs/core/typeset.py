@@ -13,5 +13,5 @@ def _compiler(template: Path) -> Any:
     return typst.Compiler(str(template))
 
 
-def typeset(template: Path, data: object, format: Literal["pdf", "png"], ppi: int = 216) -> bytes:
-    return bytes(_compiler(template).compile(format=format, ppi=ppi, sys_inputs={"data": json.dumps(data)}))
+def typeset(template: Path, data: object, format: Literal["pdf", "png"]) -> bytes:
+    return bytes(_compiler(template).compile(format=format, ppi=216, sys_inputs={"data": json.dumps(data)}))

@@ -7,7 +7,7 @@ from typing import Literal
 
 from cogs.core import access, actions
 from cogs.core.client import Interaction
-from cogs.core.controls import ANYONE, Control, button, view
+from cogs.core.controls import ANYONE, Control, button, is_on_private_message, view
 from cogs.core.replies import Reply
 from cogs.core.text import mention
 from db.edit import Edit
@@ -72,7 +72,7 @@ class UndoButton:
             if revived and not access.is_gm(interaction, edit.campaign.rules):
                 raise RuleError(f"{now.name} died of that, and only a GM undoes a death.")
         reply = self.report(interaction, edit, step.note, restored)
-        private = bool(interaction.message and interaction.message.flags.ephemeral)
+        private = is_on_private_message(interaction)
         reply.private |= private
         if fight and (step.fight_patch or any(each.id in fight.characters for each in step.characters)):
             save_fight_with_step(edit, fight, "a press of Undo.", private)

@@ -4,7 +4,9 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
+import discord
 from discord.ext.commands import Cooldown, CooldownMapping
 
 from cogs.core.worker import Worker
@@ -24,8 +26,9 @@ class WorkerQueue:
         self._waiting: Counter[int] = Counter()
 
     @contextmanager
-    def admit(self, user_id: int, now: float) -> Iterator[None]:
+    def admit(self, interaction: discord.Interaction[Any]) -> Iterator[None]:
         """A place in the queue, or a refusal for a member who floods it."""
+        user_id, now = interaction.user.id, interaction.created_at.timestamp()
         if self._waiting[user_id] >= _AT_ONCE_A_MEMBER:
             raise RuleError("Cooldown: your last ones are still being made. Try again when they arrive.")
         if self._waiting.total() >= _AT_ONCE:

@@ -63,7 +63,7 @@ class Dice(commands.Cog, description="Dice"):
             raise RuleError("/odds charts one roll at a time. Leave out the ; and what follows it.")
         check_odds(expression)
         workers = interaction.client.workers
-        with workers.admit(interaction.user.id, interaction.created_at.timestamp()):
+        with workers.admit(interaction):
             await defer(interaction, private=False)
             drawn = await workers.odds.run(chart.draw, expression.text, target)
         title = escape(f"Odds of {expression.notation}"[:120])

@@ -9,7 +9,7 @@ from cogs.building.panel_parts import Page, Panel, token
 from cogs.core import access, actions
 from cogs.core.answering import Answer, refusal_text
 from cogs.core.client import Interaction
-from cogs.core.controls import TURN_PAGE, Control, all_chosen, form, typed
+from cogs.core.controls import Control, TextBox, all_chosen, form, is_on_private_message, turned_to, typed
 from cogs.core.replies import Reply
 from cogs.core.text import lines, mention
 from cogs.fifth_edition import changes, pages
@@ -26,8 +26,9 @@ from rules.names import MAX_NAME
 _CHANGED = "The character has changed since that was shown, so nothing was done. Here it is now."
 _LEVELS = ("level", "roll")
 """The steps that take a level, with fixed hit points and with rolled ones."""
-_MAX_DETAILS = 300
-_HINTS = {"details": "Such as: +1 wis, resist fire, 2 uses. For a spell: level 2, 3d8 cold, con save"}
+_DETAILS = TextBox(
+    300, hint="Such as: +1 wis, resist fire, 2 uses. For a spell: level 2, 3d8 cold, con save", is_tall=True
+)
 
 
 async def show(interaction: Interaction, page: Page, undo: list[Control] | None = None) -> Reply:
@@ -101,17 +102,10 @@ async def _tap(
         custom_id = actions.CHOICES.id(
             user_id, drawn_for, version, "write" if step == "ask" else "species", name, subject, ""
         )
-        return form(
-            "Write one in from another book", custom_id, _HINTS, name=("", MAX_NAME), details=("", _MAX_DETAILS)
-        )
-    values = [
-        *typed(interaction).values(),
-        *(each for each in picked if not each.startswith(TURN_PAGE)),
-        *filter(None, [value]),
-    ]
-    turned = next((int(each.removeprefix(TURN_PAGE)) for each in picked if each.startswith(TURN_PAGE)), None)
+        return form("Write one in from another book", custom_id, name=TextBox(MAX_NAME), details=_DETAILS)
+    values, turned = [*typed(interaction).values(), *picked, *filter(None, [value])], turned_to(interaction)
     # On a public message, a tap answers in a new message and leaves the record as it is.
-    is_panel = bool(interaction.message and interaction.message.flags.ephemeral)
+    is_panel = is_on_private_message(interaction)
     if step in ("go", "show") or not (values or (turned is None and step in ("auto", "level", "advised"))):
         page = replace(page, subject=values[0] if values else subject, menu_page=turned)
         return replace(await show(interaction, page), replaces=is_panel)

@@ -80,15 +80,9 @@ async def ask(
 
 
 def _is_due(roster: Roster, entry: Entry, ticket: str, asked: Asked) -> bool:
-    if (
-        ticket in roster.record.answered
-        or not entry.is_readable
-        or entry.status == "retired"
-        or roster.is_set_aside(entry)
-    ):
+    if ticket in roster.record.answered or not entry.can_take_part or entry.status == "retired":
         return False
-    is_meant = not asked.roll.targets or entry.id in asked.roll.targets
-    return bool(is_meant and entry.character.build.scores and not entry.character.health.dead)
+    return not roster.is_set_aside(entry) and (not asked.roll.targets or entry.id in asked.roll.targets)
 
 
 def yet_to_roll(rosters: Iterable[Roster], ticket: str, asked: Asked) -> list[tuple[Roster, Entry]]:
@@ -196,11 +190,11 @@ async def _roll_for_them(interaction: Interaction, ticket: str, verb: str) -> Re
 
 @actions.RESULTS
 async def _results(interaction: Interaction, ticket: str) -> Reply:
-    def read(table: Table) -> Asked:
-        access.require_gm(interaction, table.rules)
-        return tickets.read(table, Asked)
-
-    roll = (await access.edit_many(interaction, lambda edit: read(Table(interaction, edit)), ticket=ticket)).roll
+    await access.campaign_for_gm(interaction)
+    asked = await access.edit_many(
+        interaction, lambda edit: tickets.read(Table(interaction, edit), Asked), ticket=ticket
+    )
+    roll = asked.roll
     rosters = await interaction.client.db.read_server(access.guild_id(interaction))
     rolled = [each for each in rosters if ticket in each.record.answered]
     rows = []

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from cogs.core import access, actions
 from cogs.core.client import Interaction
-from cogs.core.controls import TURN_PAGE, all_chosen, chosen
+from cogs.core.controls import all_chosen, chosen, is_on_private_message, turned_to
 from cogs.core.replies import Reply
 from cogs.core.text import lines
 from cogs.fights import awards, ending, gm_panel, joining, moving, panel, turns
@@ -72,8 +72,8 @@ def _same_turn(table: Table, token: str) -> None:
 
 
 def _turned(table: Table, which: str) -> Turned:
-    value = chosen(table.interaction)
-    return (which, int(value.removeprefix(TURN_PAGE))) if value.startswith(TURN_PAGE) else None
+    page = turned_to(table.interaction)
+    return None if page is None else (which, page)
 
 
 def _panel(table: Table, creature: Creature | None, turned: Turned = None) -> Reply:
@@ -289,8 +289,7 @@ def _show(table: Table, key: str) -> Reply:
 @_verb("ending", gm=True)
 def _ending(table: Table, _: str) -> Reply:
     asking = gm_panel.ending(table, awards.earned(table))
-    message = table.interaction.message
-    return _in_place(asking) if message and message.flags.ephemeral else asking
+    return _in_place(asking) if is_on_private_message(table.interaction) else asking
 
 
 @_verb("award", gm=True)

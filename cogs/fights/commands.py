@@ -7,7 +7,7 @@ from cogs.core import access, choices
 from cogs.core.access import User
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
-from cogs.core.replies import Reply
+from cogs.core.replies import Reply, with_options_hidden
 from cogs.fights import buttons, completion, ending, joining, odds, turns  # noqa: F401 - importing buttons registers them.
 from cogs.fights import prepared as prepared_fights
 from cogs.fights.board_updates import fresh_board
@@ -27,8 +27,8 @@ _ORDERS: Index[Order] = Index("order", {"story": "story", "initiative": "initiat
 
 async def _fight_to_end(interaction: Interaction, channel: str | None) -> int | None:
     """This channel's; or else the one named, or the server's only one."""
-    access.require_gm(interaction, (await access.read(interaction)).rules)
-    channels = await interaction.client.db.query.fight_channels(access.guild_id(interaction))
+    await access.campaign_for_gm(interaction)
+    channels = await access.fight_channels(interaction)
     if channel:
         named = [each for each in channels if str(each) == channel.strip("<#> ")]
         if not named:
@@ -217,6 +217,6 @@ class Fights(commands.GroupCog, name="fight", description="Run a fight in this c
             )
             reply = perform(table, monster, targets.aimed_at(table, monster, action, at), targets.find(table, target))
             tells_too_much = monster.hidden or (monster.is_foe and (dc is not None or damage))
-            return Reply("Struck.", private=True, then=[reply]) if tells_too_much and not reply.private else reply
+            return with_options_hidden(reply, "Struck.") if tells_too_much else reply
 
         return await at_table(interaction, strike)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from discord.app_commands import Choice
 
 from cogs.core import access
-from cogs.core.choices import Choices, Completer, narrowed, offer
+from cogs.core.choices import Choices, Completer, fitting, narrowed, offer
 from cogs.core.client import Interaction
 from cogs.play.completion import fight_here, last_of_a_list
 from cogs.sheets.ability_text import limit_words
@@ -61,19 +61,19 @@ async def abilities(interaction: Interaction, text: str) -> Choices:
 
 
 async def channels(interaction: Interaction, text: str) -> Choices:
-    if not access.is_gm(interaction, (await access.read(interaction)).rules):
+    if not await access.is_from_gm(interaction):
         return []
     found = []
-    for channel_id in await interaction.client.db.query.fight_channels(access.guild_id(interaction)):
+    for channel_id in await access.fight_channels(interaction):
         name = getattr(interaction.client.get_channel(channel_id), "name", str(channel_id))
         found.append(Choice(name=f"#{name}"[:100], value=str(channel_id)))
     return [each for each in found if fold(text) in fold(each.name)]
 
 
 async def defences(interaction: Interaction, text: str) -> Choices:
-    return offer(narrowed(text, dict.fromkeys((await access.read(interaction)).book.vocabulary.defences.values(), "")))
+    return fitting(text, (await access.read(interaction)).book.vocabulary.defences.values())
 
 
 async def rolls_to_ask(interaction: Interaction, text: str) -> Choices:
     book = (await access.read(interaction)).book
-    return offer(narrowed(text, dict.fromkeys(game_named(book.game).character.usual_rolls(book), "")))
+    return fitting(text, game_named(book.game).character.usual_rolls(book))

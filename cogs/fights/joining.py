@@ -77,7 +77,7 @@ def _lent_and_outside(table: Table) -> Hero | None:
 
 
 def join(table: Table, user_id: int, initiative: int | None = None) -> Reply:
-    assert table.fight
+    table.require_fight()
     may_be_lent = user_id == table.user_id and initiative is None
     hero = (may_be_lent and _lent_and_outside(table)) or table.of_member(user_id)
     hero.profile.require_playable()

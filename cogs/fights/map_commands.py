@@ -44,7 +44,7 @@ def _whole_map(table: Table, text: str) -> Reply:
 async def _changing(interaction: Interaction, name: str | None, change: Callable[[Table], Reply]) -> Reply:
     def as_gm(table: Table) -> Reply:
         table.require_gm()
-        assert table.fight
+        table.require_fight()
         return change(table)
 
     return await (prepared.change_map(interaction, name, as_gm) if name else at_table(interaction, as_gm))
@@ -106,7 +106,7 @@ def _mark(table: Table, what: Mark, at: str) -> Reply:
 
 
 def _remove(table: Table) -> Reply:
-    assert Battlefield(table.scene).map
+    Battlefield(table.scene)  # It refuses a fight with no map.
     table.scene.fight = table.fight.but(map=None)
     return Reply("The map is gone, and the fight goes on without positions.")
 
@@ -128,14 +128,14 @@ async def _read(interaction: Interaction, size: str | None, file: discord.Attach
         return files.ReadMap(Terrain(width=width, height=height), "")
     files.check_size(file.size)
     workers = interaction.client.workers
-    with workers.admit(interaction.user.id, interaction.created_at.timestamp()):
+    with workers.admit(interaction):
         await defer(interaction, private=True)
         return await workers.sheets.run(files.read_map, await file.read(), squares)
 
 
 async def _placeable(interaction: Interaction, text: str) -> choices.Choices:
     """The party, and those in this channel's fight or in the prepared one that is named."""
-    if not access.is_gm(interaction, (await access.campaign(interaction)).rules):
+    if not await access.is_from_gm(interaction):
         return []
     name = interaction.namespace.prepared
     scene = await prepared.scene_of(interaction, name) if name else (await play_completion.fight_here(interaction))[0]
@@ -158,9 +158,9 @@ class Maps(commands.GroupCog, name="map", description="A battle map for this cha
         file: discord.Attachment | None = None,
         prepared: Text | None = None,
     ) -> Reply:
-        access.require_gm(interaction, (await access.read(interaction)).rules)
+        await access.campaign_for_gm(interaction)
         if not prepared:
-            await look(interaction, lambda table: table.fight)
+            await look(interaction, Table.require_fight)
         read = await _read(interaction, size, file)
         return await _changing(interaction, prepared, lambda table: lay(table, read))
 
@@ -187,7 +187,7 @@ class Maps(commands.GroupCog, name="map", description="A battle map for this cha
     @app_commands.autocomplete(prepared=prepared.names)
     @command("See the map in private. A GM sees all of it.", prepared="GM: a prepared fight, whose map to see")
     async def show(self, interaction: Interaction, prepared: Text | None = None) -> Reply:
-        with interaction.client.workers.admit(interaction.user.id, interaction.created_at.timestamp()):
+        with interaction.client.workers.admit(interaction):
             return await (_changing(interaction, prepared, _show) if prepared else look(interaction, _show))
 
     @app_commands.autocomplete(prepared=prepared.names)

@@ -1,11 +1,12 @@
 """Walking on a map, by /move or by a tap, with Dash for what is too far."""
 
 import math
+from dataclasses import replace
 
 from cogs.core import actions
 from cogs.core.client import Interaction
 from cogs.core.controls import Control, Style, button, chosen, menu, option, view
-from cogs.core.replies import Reply
+from cogs.core.replies import Reply, with_options_hidden
 from cogs.core.text import bold, escape
 from cogs.maps.showing import view_of, with_map
 from cogs.play import targets
@@ -27,7 +28,7 @@ _MOST_DOORS = 5
 
 
 def _field(table: Table, mover: Creature) -> Battlefield:
-    assert table.fight
+    table.require_fight()
     field = Battlefield(table.scene)
     if mover.id not in table.scene.places:
         raise RuleError(f"{mover.name} is not in this fight, and so not on its map. Use /fight join first.")
@@ -98,8 +99,8 @@ def move_typed(table: Table, to: str, who: str | None) -> Reply:
     except RuleError as why:
         raise RuleError(f"{why}\n{_WHERE}") from why
     reply = _go(table, field, mover, _way(table, field, mover, place if isinstance(place, Creature) else str(place)))
-    # Discord shows a public reply's options, and the party may not know that square or that name.
-    return Reply("Moved.", private=True, then=[reply]) if table.is_gm and mover.is_foe and not reply.private else reply
+    # The party may not know that square or that name.
+    return with_options_hidden(reply, "Moved.") if table.is_gm and mover.is_foe else reply
 
 
 def advance(table: Table, mover: Creature, target: Creature) -> Reply:
@@ -164,9 +165,7 @@ async def _tap(interaction: Interaction, fight_id: str, key: str, start: str, to
         mover = scene.creatures[key]
         _field(table, mover)
         if how == "column":
-            reply = chooser(table, mover)
-            reply.replaces = True
-            return reply
+            return replace(chooser(table, mover), replaces=True)
         if how == "anyway":
             table.require_gm()
         if place.startswith("@") and place[1:] not in scene.places:

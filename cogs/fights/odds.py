@@ -69,7 +69,7 @@ async def odds_of(interaction: Interaction, scene: Scene, added: list[Monster], 
     if len(scene.places) + len(added) > MAX_COMBATANTS:
         raise RuleError(f"A fight holds {MAX_COMBATANTS} at most, and that makes more. Name fewer monsters.")
     matchup, rating = Matchup.of(scene, added), _difficulty(scene, added)
-    with client.workers.admit(interaction.user.id, interaction.created_at.timestamp()):
+    with client.workers.admit(interaction):
         await defer(interaction, private=True)
         found = await client.workers.odds.run(forecast, matchup, interaction.id, began + FIRST_SECONDS)
         if len(found.rounds) >= ENOUGH:
@@ -88,7 +88,7 @@ def _seat(scene: Scene, seated: list[tuple[Roster, Entry]]) -> None:
             "This campaign has too many characters for one fight. Use /fight start, and add those you mean."
         )
     for roster, entry in seated:
-        if entry.is_readable and entry.character.build.scores and not entry.character.health.dead:
+        if entry.can_take_part:
             joining.join(scene, roster.hero(entry))
 
 

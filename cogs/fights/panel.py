@@ -8,7 +8,7 @@ from contextlib import suppress
 import discord
 
 from cogs.core import actions
-from cogs.core.controls import TURN_PAGE, Control, Style, button, menu, on_page, option, view
+from cogs.core.controls import Control, Style, button, menu, on_page, option, turned_to, view
 from cogs.core.replies import Reply
 from cogs.core.text import bold, clip, escape, lines
 from cogs.fights import moving
@@ -307,8 +307,8 @@ def draw(table: Table, creature: Creature, turned: Turned = None) -> Reply:
 
 def pick(table: Table, creature: Creature, which: str, page: str, values: Sequence[str]) -> Turned:
     """Keeps what was picked in a menu."""
-    turn = next((int(value.removeprefix(TURN_PAGE)) for value in values if value.startswith(TURN_PAGE)), None)
-    picked = tuple(value for value in values if not value.startswith(TURN_PAGE))
+    turn = turned_to(table.interaction)
+    picked = tuple(values)
     choice, offers = _settled(table, creature)
     offer = offers[choice.offer]
     if which == "offer" and picked and picked[0] in offers and picked[0] != choice.offer:

@@ -7,9 +7,9 @@ from dataclasses import replace
 import discord
 
 from cogs.core import access, actions
-from cogs.core.choices import Choices, narrowed, offer
+from cogs.core.choices import Choices, fitting
 from cogs.core.client import Interaction
-from cogs.core.controls import ANYONE, TURN_PAGE, Style, button, chosen, menu, option, view
+from cogs.core.controls import ANYONE, Style, button, chosen, menu, option, turned_to, view
 from cogs.core.replies import COLOUR, Reply
 from cogs.core.text import bold, escape, fit, mention
 from cogs.fights import joining, odds
@@ -36,26 +36,26 @@ def _key(name: str) -> str:
 
 async def _names(interaction: Interaction) -> dict[str, str]:
     """By key, and for a GM alone."""
-    access.require_gm(interaction, (await access.campaign(interaction)).rules)
+    await access.campaign_for_gm(interaction)
     return await interaction.client.db.query.document_names(access.guild_id(interaction), "prepared")
 
 
 async def names(interaction: Interaction, text: str) -> Choices:
-    if not access.is_gm(interaction, (await access.campaign(interaction)).rules):
+    if not await access.is_from_gm(interaction):
         return []
-    return offer(narrowed(text, dict.fromkeys((await _names(interaction)).values(), "")))
+    return fitting(text, (await _names(interaction)).values())
 
 
 async def hint(interaction: Interaction, monsters: str | None) -> str:
     """For a GM who has typed a prepared fight's name as the monsters."""
-    if not monsters or not access.is_gm(interaction, (await access.campaign(interaction)).rules):
+    if not monsters or not await access.is_from_gm(interaction):
         return ""
     name = (await _names(interaction)).get(_key(tidy(monsters)))
     return f"\nFor the fight that you prepared, use /fight start prepared:{name}" if name else ""
 
 
 async def _stored(interaction: Interaction, key: str) -> Document:
-    access.require_gm(interaction, (await access.campaign(interaction)).rules)
+    await access.campaign_for_gm(interaction)
     if found := await interaction.client.db.query.document(access.guild_id(interaction), "prepared", key):
         return found
     raise RuleError(_GONE)
@@ -83,7 +83,7 @@ async def _ready(interaction: Interaction, stored: Document) -> tuple[Fight, int
     return fight.without(*gone), len(gone)
 
 
-def _open(table: Table, fight: Fight) -> None:
+def _open(table: Table, fight: Fight) -> Scene:
     if fight.game != table.rules.game:
         raise RuleError(f"That fight was prepared for {game_named(fight.game).title}, which is not played here now.")
     table.load(fight.characters.values())
@@ -92,6 +92,7 @@ def _open(table: Table, fight: Fight) -> None:
     roll_initiatives(scene)
     for owner in scene.combatants(hidden_too=True):  # With the companions that it has today.
         follow(scene, owner, [each for each in scene.companions_of(owner) if each.state != "dead"])
+    return scene
 
 
 def _missing(gone: int) -> str:
@@ -107,13 +108,8 @@ async def _shown(interaction: Interaction, stored: Document, said: str = "") -> 
         button("Delete", actions.PREPARED.id(ANYONE, "ask", stored.id, fight.id), Style.danger),
     ]
     reply = Reply(private=True, embed=card, view=view(controls))
-
-    def opened(table: Table) -> Table:
-        _open(table, fight.but(id=""))
-        return table
-
     try:
-        scene = (await look(interaction, opened)).scene
+        scene = await look(interaction, lambda table: _open(table, fight.but(id="")))
         every = scene.combatants(hidden_too=True)
         listed = {
             "Foes": joining.tally([each for each in every if not each.hidden]),
@@ -175,14 +171,9 @@ async def prepare(
 
 async def scene_of(interaction: Interaction, name: str) -> Scene | None:
     """For autocomplete. None if the name is not that of a fight that could be started."""
-
-    def opened(table: Table) -> Scene:
-        _open(table, fight.but(id=""))
-        return table.scene
-
     try:
         fight, _ = await _ready(interaction, await _called(interaction, name))
-        return await look(interaction, opened)
+        return await look(interaction, lambda table: _open(table, fight.but(id="")))
     except RuleError:
         return None
 
@@ -232,9 +223,9 @@ async def start(interaction: Interaction, name: str, monsters: str | None, order
 
 @actions.PREPARED
 async def _tap(interaction: Interaction, verb: str, key: str, fight_id: str) -> Reply:
-    if (picked := chosen(interaction)).startswith(TURN_PAGE):
-        return replace(await _list(interaction, int(picked.removeprefix(TURN_PAGE))), replaces=True)
-    stored = await _stored(interaction, picked or key)
+    if (page := turned_to(interaction)) is not None:
+        return replace(await _list(interaction, page), replaces=True)
+    stored = await _stored(interaction, chosen(interaction) or key)
     if verb == "pick":
         return await _shown(interaction, stored)
     if Fight.model_validate_json(stored.data).id != fight_id:  # Another has been given its name.

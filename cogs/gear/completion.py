@@ -41,7 +41,7 @@ async def for_sale(interaction: Interaction, text: str) -> Choices:
 async def carried_items(interaction: Interaction, text: str) -> Choices:
     """For a GM who has named a member, that member's."""
     member = interaction.namespace.member
-    roster = await access.read(interaction, member.id if member else None)
+    roster = await access.read(interaction, access.id_of(member))
     entry = roster.active if not member or member.id == interaction.user.id else roster.party_character
     items = entry.character.gear if entry and access.sees_everything(interaction, roster) else ()
     return offer(narrowed(text, {item.name: f"×{item.quantity}" for item in items}))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from cogs.core import access, actions, admission
 from cogs.core.client import Interaction
-from cogs.core.controls import ANYONE, Style, button, view
+from cogs.core.controls import ANYONE, MOST_BUTTONS, Style, button, in_rows
 from cogs.core.replies import Reply, listed
 from cogs.core.text import bold, escape, fit, lines
 from cogs.gear.money import hand_to, numbers_of, receiver
@@ -24,7 +24,6 @@ MAX_HOARDS = 200
 COUNTED: tuple[DocumentKind, str] = ("loot", "")
 """For an edit that adds a hoard: it loads none, and counts them."""
 _MOST_SHARES = 50
-_MOST_BUTTONS = 25
 _MOST_SINGLY = 10
 """A larger stack, such as of arrows, goes whole."""
 _SPLIT = "split"
@@ -48,7 +47,7 @@ class Hoard(Model):
 def shown(key: str, hoard: Hoard) -> Reply:
     """A Take button names the size of its stack, so that a second tap or an old label takes nothing."""
     rows, buttons = [], []
-    spare = _MOST_BUTTONS - sum(1 + bool(lot.coins) for at, lot in enumerate(hoard.lots) if at not in hoard.gone)
+    spare = MOST_BUTTONS - sum(1 + bool(lot.coins) for at, lot in enumerate(hoard.lots) if at not in hoard.gone)
     for number, lot in enumerate(hoard.lots):
         rows.append(f"• ~~{escape(str(lot))}~~" if number in hoard.gone else f"• {escape(str(lot))}")
         if number not in hoard.gone:
@@ -63,7 +62,7 @@ def shown(key: str, hoard: Hoard) -> Reply:
             buttons.append(button(f"Take {lot}", actions.LOOT.id(ANYONE, key, f"{number}/{size}")))
     waits = "-# What nobody takes stays in the stash, which `/party` shows."
     reply = listed(lines("**Treasure**", waits if buttons else "-# All of it is taken."), rows)
-    reply.view = view(*(buttons[at : at + 5] for at in range(0, len(buttons), 5)))
+    reply.view = in_rows(buttons)
     return reply
 
 
@@ -142,8 +141,7 @@ def _take(interaction: Interaction, edit: Edit, lot: trade.Lot) -> Reply:
 def _sharer(roster: Roster) -> Entry | None:
     """A member's living character in the party, unless it is a draft with no scores yet."""
     entry = roster.party_character
-    is_ready = entry and entry.is_readable and entry.character.build.scores and not entry.character.health.dead
-    return entry if is_ready else None
+    return entry if entry and entry.can_take_part else None
 
 
 def _split(interaction: Interaction, edit: Edit, lot: trade.Lot) -> Reply:

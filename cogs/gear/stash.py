@@ -7,7 +7,20 @@ import discord
 
 from cogs.core import access, actions, admission
 from cogs.core.client import Interaction
-from cogs.core.controls import ANYONE, TURN_PAGE, Control, Style, button, chosen, form, menu, option, typed, view
+from cogs.core.controls import (
+    ANYONE,
+    Control,
+    Style,
+    TextBox,
+    button,
+    chosen,
+    form,
+    menu,
+    option,
+    turned_to,
+    typed,
+    view,
+)
 from cogs.core.replies import COLOUR, Reply
 from cogs.core.text import bold, escape, fit, lines, mention
 from cogs.gear import loot
@@ -37,27 +50,27 @@ def open_button() -> Control:
 async def _open(interaction: Interaction) -> Reply:
     """The button opens it in private. Its menu shows a pile, or turns a page."""
     hoards, picked = await loot.hoards(interaction), chosen(interaction)
-    if picked and not picked.startswith(TURN_PAGE):
+    if picked:
         if picked not in hoards:
             raise RuleError(_GONE)
         pile = replace(loot.shown(picked, hoards[picked]), private=True)
-        if access.is_gm(interaction, (await access.campaign(interaction)).rules):
+        if await access.is_from_gm(interaction):
             discard = view([button("Discard that pile", actions.DISCARD.id(ANYONE, picked), Style.danger)])
             pile.then = [Reply("A GM can also throw it away, for good.", private=True, view=discard)]
         return pile
     piles = [option(", ".join(map(str, hoard.left)), key) for key, hoard in hoards.items()]
-    page = int(picked.removeprefix(TURN_PAGE) or 0)
+    page = turned_to(interaction)
     take = [menu("Take from…", actions.STASH.id(ANYONE), piles, page)] if piles else []
     controls = view(take, [button("Put something in", actions.STOW.id(ANYONE))])
     text = "" if piles else "The stash is empty."
-    return Reply(text, private=True, embed=summary(hoards.values()), view=controls, replaces=bool(picked))
+    return Reply(text, private=True, embed=summary(hoards.values()), view=controls, replaces=page is not None)
 
 
 @actions.STOW
 async def _stow(interaction: Interaction) -> Reply | discord.ui.Modal:
     """The button opens a form, which comes back here."""
     if not (boxes := typed(interaction)):
-        return form("Put in coins or an item, such as 25 gp", actions.STOW.id(interaction.user.id), what=("", 100))
+        return form("Put in coins or an item, such as 25 gp", actions.STOW.id(interaction.user.id), what=TextBox(100))
 
     def stow(edit: Edit) -> Reply:
         roster = edit.rosters[interaction.user.id]

@@ -140,7 +140,7 @@ async def change_rules(
     """A change of game that sets characters aside asks first, unless it comes from a button, with its `ticket`."""
     gm_id = interaction.user.id
     damaged = _damaged(await access.read(interaction))
-    fighting = bool(await interaction.client.db.query.fight_channels(access.guild_id(interaction)))
+    fighting = bool(await access.fight_channels(interaction))
 
     def apply(edit: Edit) -> Reply | tuple[Edit, list[int], list[Control]]:
         campaign = change(edit)
@@ -244,7 +244,7 @@ class Campaigns(SeveralCampaigns, commands.GroupCog, name="campaign", descriptio
         typed = {name: value for name, value in locals().items() if name in (*SETTINGS, "game") and value is not None}
         typed |= {"gm_role": gm_role.id} if gm_role else {}
         if game:  # Its book may have to be read, which must hold up nobody else.
-            access.require_gm(interaction, (await access.campaign(interaction)).rules)
+            await access.campaign_for_gm(interaction)
             await asyncio.to_thread(Campaign().set, game=game)
 
         def change(edit: Edit) -> Campaign:

@@ -144,8 +144,7 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
             reply.view = view(level_up)
             return undoable_by_gm(interaction, edit, f"the award of {what}", reply, level_up)
 
-        campaign = await access.campaign(interaction)
-        access.require_gm(interaction, campaign.rules)
+        campaign = await access.campaign_for_gm(interaction)
         if len(given) != 1 or unit not in campaign.game.awards:
             ways = listing([f"{each}:{_AWARD_EXAMPLES[each]}" for each in campaign.game.awards], "or")
             raise RuleError(f"Give one award. In this game that is /gm award {ways}.")

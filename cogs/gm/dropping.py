@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cogs.core import access, actions
 from cogs.core.client import Interaction
-from cogs.core.controls import TURN_PAGE, chosen, menu, option, view
+from cogs.core.controls import chosen, menu, option, turned_to, view
 from cogs.core.replies import Reply
 from cogs.core.text import mention
 from db.roster import Roster
@@ -28,7 +28,7 @@ async def drop(interaction: Interaction, user_id: int) -> Reply:
 
 async def chooser(interaction: Interaction, page: int = 0) -> Reply:
     """By character, as Discord's own list of members lacks those who have left."""
-    access.require_gm(interaction, (await access.read(interaction)).rules)
+    await access.campaign_for_gm(interaction)
     party = await access.party_characters(interaction)
     if not party:
         raise RuleError("Nobody is in /party.")
@@ -39,7 +39,6 @@ async def chooser(interaction: Interaction, page: int = 0) -> Reply:
 
 @actions.DROP
 async def _pick(interaction: Interaction) -> Reply:
-    choice = chosen(interaction)
-    if choice.startswith(TURN_PAGE):
-        return replace(await chooser(interaction, int(choice.removeprefix(TURN_PAGE))), replaces=True)
-    return await drop(interaction, int(choice))
+    if (page := turned_to(interaction)) is not None:
+        return replace(await chooser(interaction, page), replaces=True)
+    return await drop(interaction, int(chosen(interaction)))

@@ -1,6 +1,7 @@
 """/help."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import discord
@@ -141,6 +142,4 @@ class Help(commands.Cog, description="Help"):
 
 @actions.HELP
 async def _read_topic(interaction: Interaction) -> Reply:
-    reply = await _help(interaction, chosen(interaction))
-    reply.replaces = True
-    return reply
+    return replace(await _help(interaction, chosen(interaction)), replaces=True)

@@ -37,7 +37,7 @@ class _PackUndo(Model):
 
 async def change_pack(interaction: Interaction, change: NewPack, ticket: str | None = None) -> Reply:
     gm_id = interaction.user.id
-    fighting = bool(await interaction.client.db.query.fight_channels(access.guild_id(interaction)))
+    fighting = bool(await access.fight_channels(interaction))
     loot = await waiting_items(interaction)
 
     def apply(edit: Edit) -> Reply:

@@ -9,7 +9,7 @@ from discord.ext import commands
 from cogs.core import access, actions, choices
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
-from cogs.core.controls import typed
+from cogs.core.controls import TextBox, form, typed
 from cogs.core.replies import File, Reply, defer
 from cogs.core.text import bold, escape, file_name, lines
 from cogs.homebrew import pasting, text
@@ -20,12 +20,6 @@ from rules.errors import RuleError
 from rules.homebrew import forms, installing, reading, writing
 
 _ANSWER_LIMIT, _BLOCK_LIMIT = 200, 4000
-
-
-async def _gms_campaign(interaction: Interaction) -> Campaign:
-    roster = await access.read(interaction)
-    access.require_gm(interaction, roster.rules)
-    return roster.campaign
 
 
 def _suggest_packs(with_entries: bool) -> choices.Completer:
@@ -43,32 +37,21 @@ def _suggest_packs(with_entries: bool) -> choices.Completer:
 def _form(user_id: int, kind: str, campaign: Campaign) -> discord.ui.Modal:
     """A pasted stat block has a name in it, so a form that takes one requires nothing."""
     stats, layout = campaign.book.vocabulary.stats_example, campaign.game.pasted_layout if kind == "monster" else ""
-    modal = discord.ui.Modal(title=f"New {kind}", custom_id=actions.NEW_ENTRY.id(user_id, kind), timeout=None)
-    for name, field in forms.FIELDS[kind].items():
-        box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-            custom_id=name,
-            placeholder=field.example or stats,
-            max_length=_ANSWER_LIMIT,
-            required=name == "name" and not layout,
-        )
-        modal.add_item(discord.ui.Label(text=field.label, component=box))
+    boxes = {
+        name: TextBox(_ANSWER_LIMIT, hint=field.example or stats, label=field.label)
+        for name, field in forms.FIELDS[kind].items()
+    }
     if layout:
-        box = discord.ui.TextInput(
-            custom_id="block",
-            style=discord.TextStyle.paragraph,
-            placeholder=layout,
-            max_length=_BLOCK_LIMIT,
-            required=False,
-        )
-        modal.add_item(discord.ui.Label(text="Or paste a stat block", component=box))
-    modal.stop()
-    return modal
+        boxes["block"] = TextBox(_BLOCK_LIMIT, hint=layout, label="Or paste a stat block", is_tall=True)
+    else:
+        boxes["name"] = boxes["name"]._replace(is_required=True)
+    return form(f"New {kind}", actions.NEW_ENTRY.id(user_id, kind), **boxes)
 
 
 class Homebrew(commands.GroupCog, name="homebrew", description="This campaign's own content"):
     @command("GM: add a pack of your own content, or update one.", file="A TOML file; /homebrew export has a starter")
     async def add(self, interaction: Interaction, file: discord.Attachment) -> Reply:
-        await _gms_campaign(interaction)
+        await access.campaign_for_gm(interaction)
         reading.check_size(file.size)
         await defer(interaction, private=True)
         pack = await asyncio.to_thread(reading.read_pack, await file.read())
@@ -83,7 +66,7 @@ class Homebrew(commands.GroupCog, name="homebrew", description="This campaign's 
     async def new(
         self, interaction: Interaction, kind: Text, file: discord.Attachment | None = None
     ) -> discord.ui.Modal | Reply:
-        campaign, kind = await _gms_campaign(interaction), forms.KINDS.find(kind)
+        campaign, kind = await access.campaign_for_gm(interaction), forms.KINDS.find(kind)
         if file is None:
             return _form(interaction.user.id, kind, campaign)
         if kind != "monster":
@@ -99,7 +82,7 @@ class Homebrew(commands.GroupCog, name="homebrew", description="This campaign's 
     @app_commands.autocomplete(pack=_suggest_packs(with_entries=False))
     @command("GM: get a pack as a file, or a starter to fill in.", pack="Which; a starter if left out")
     async def export(self, interaction: Interaction, pack: Text | None = None) -> Reply:
-        installed = (await _gms_campaign(interaction)).packs
+        installed = (await access.campaign_for_gm(interaction)).packs
         if pack is None:
             said = "A starter, with one entry of each kind. Edit it, and give it to `/homebrew add`."
             return Reply(said, private=True, file=File("starter.toml", writing.STARTER))
@@ -117,7 +100,7 @@ class Homebrew(commands.GroupCog, name="homebrew", description="This campaign's 
 @actions.NEW_ENTRY
 async def _submit(interaction: Interaction, kind: str) -> Reply:
     answers = typed(interaction)
-    campaign, block = await _gms_campaign(interaction), answers.pop("block", "")
+    campaign, block = await access.campaign_for_gm(interaction), answers.pop("block", "")
     if len(block) >= _BLOCK_LIMIT:
         raise RuleError("That block filled the box, so its end is cut off. Give it to /homebrew new as a text file.")
     if block.strip():

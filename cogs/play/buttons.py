@@ -2,6 +2,7 @@
 
 from cogs.core import access, actions
 from cogs.core.client import Interaction
+from cogs.core.controls import is_on_private_message
 from cogs.core.replies import Reply
 from cogs.core.text import bold, escape
 from cogs.play import reactions, tickets
@@ -89,7 +90,7 @@ async def _release(interaction: Interaction, ticket: str, channel_id: str) -> Re
         table.note = "the applying of a secret roll."
         reply = conclude(table, "Applied.", undo="by hand")
         for each in (reply, *reply.then):
-            each.private |= not each.pings and bool(interaction.message and interaction.message.flags.ephemeral)
+            each.private |= not each.pings and is_on_private_message(interaction)
         return reply
 
     return await at_table(interaction, release, ticket, channel=int(channel_id))

@@ -3,19 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from cogs.sheets.effect_text import effect_name, time_left
+from cogs.sheets.effect_text import effect_name, health_text, time_left
 from rules.engine import events as ev
 from rules.engine.creature import Creature
 from rules.names import count, listing
 
 _STATES = {"dying": "drops, and is dying", "stable": "is unconscious, and stable", "dead": "dies", "up": "is back up"}
-
-
-def hit_points(hero: Creature) -> str:
-    health, fallen = hero.health, {"stable": " (unconscious, stable)", "dead": " (dead)"}.get(hero.state, "")
-    if hero.state == "dying":
-        fallen = f" (dying: {count(health.successes, 'success', 'successes')}, {count(health.failures, 'failure')})"
-    return f"{hero.hp}/{hero.max_hp}{f' +{health.temporary} temporary' if health.temporary else ''}{fallen}"
 
 
 def _hurt(event: ev.Hurt) -> str:
@@ -110,7 +103,7 @@ def in_brief(creature: Creature, events: Sequence[ev.Event]) -> str:
     lasting = [each for each in events if not isinstance(each, ev.Happened) or each.in_history]
     said = "; ".join(words for _, words in worded(lasting) if words)
     if said and creature.max_hp and any(isinstance(event, ev.HealthChanged) for event in events):
-        said += f": HP {hit_points(creature)}"
+        said += f": HP {health_text(creature)}"
     return said
 
 

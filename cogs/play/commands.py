@@ -6,7 +6,7 @@ from discord.ext import commands
 from cogs.core import access, choices
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
-from cogs.core.replies import Reply
+from cogs.core.replies import Reply, with_options_hidden
 from cogs.core.secret import SECRET
 from cogs.play import buttons, completion, targets  # noqa: F401 - importing buttons registers them.
 from cogs.play.completion import from_sheet
@@ -52,8 +52,8 @@ async def act(
         actor = targets.acting(table, who)
         done = _as_strike(actor, action) if action.kind == "attack" and actor.profile.monster else action
         reply = perform(table, actor, targets.aimed_at(table, actor, done, at), targets.find(table, target), secret)
-        # Discord shows a public reply's options, which would give away the name that it had while hidden.
-        return Reply("Done.", private=True, then=[reply]) if actor.hidden and not reply.private else reply
+        # The options would give away the name that it had while hidden.
+        return with_options_hidden(reply, "Done.") if actor.hidden else reply
 
     return await at_table(interaction, do)
 

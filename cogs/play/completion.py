@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from discord.app_commands import Choice
 
 from cogs.core import access
-from cogs.core.choices import Choices, Completer, active_sheet, narrowed, offer
+from cogs.core.choices import Choices, Completer, active_sheet, fitting, narrowed, offer
 from cogs.core.client import Interaction
 from cogs.play.table import Table, look, scene_of
 from cogs.play.targets import ME, acting, playable
@@ -61,7 +61,7 @@ async def who(interaction: Interaction, text: str) -> Choices:
         return found
 
     found = await look(interaction, names) if access.server_id(interaction) else []
-    return offer(narrowed(text, dict.fromkeys(found, "")))
+    return fitting(text, found)
 
 
 def from_sheet(option: str, is_a_list: bool = False) -> Completer:
@@ -98,7 +98,7 @@ async def targets(interaction: Interaction, text: str) -> Choices:
 
 async def rests(interaction: Interaction, text: str) -> Choices:
     names = (await access.read(interaction)).book.vocabulary.rests.values()
-    return offer(narrowed(text, {name.removesuffix(" rest"): "" for name in names}))
+    return fitting(text, (name.removesuffix(" rest") for name in names))
 
 
 async def effects_to_add(interaction: Interaction, text: str) -> Choices:

@@ -16,7 +16,6 @@ from cogs.play.table import Table, at_table
 from rules.engine import health, manual, rest
 from rules.engine.character import CharacterProfile, Hero, names_a_number
 from rules.errors import RuleError
-from rules.names import count
 
 _MEMBER = "GM: another member's active character"
 
@@ -89,9 +88,6 @@ class HitPoints(commands.Cog, description="Hit points"):
             length = hero.profile.words.rest(kind)
             require_at_peace(table, hero)
             rest.check_rest(hero, length, hit_dice)
-            if hit_dice and hit_dice > hero.hit_dice_left:
-                left = count(hero.hit_dice_left, "Hit Die", "Hit Dice")
-                raise RuleError(f"{hero.name} has {left} left to spend. A respite brings some back.")
             rest.rest(table.scene, [hero], length, hit_dice)
             return conclude(table)
 

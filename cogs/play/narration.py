@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from cogs.core.text import bold, escape
-from cogs.play.change_text import hit_points, is_repeat, worded
+from cogs.play.change_text import is_repeat, worded
 from cogs.play.roll_text import asides, roll_words
-from cogs.sheets.effect_text import effect_words
+from cogs.sheets.effect_text import effect_words, health_text
 from rules.engine import events as ev
 from rules.engine.character import CharacterProfile
 from rules.engine.creature import Creature
@@ -29,7 +29,7 @@ def _standing(changes: Sequence[ev.Changed]) -> str:
     if now.max_hp and (
         health_changed or (now.max_hp, now.health.temporary) != (before.max_hp, before.health.temporary)
     ):
-        said += [f"**HP** {hit_points(now)}"]
+        said += [f"**HP** {health_text(now)}"]
         said += [f"**Hit Dice** {now.hit_dice_left}/{now.profile.hit_dice}"] if now.profile.hit_dice else []
     if now.profile is not before.profile:
         was, armor = _figures(before), now.profile.defence("ac")

@@ -5,7 +5,19 @@ from dataclasses import replace
 
 from cogs.core import actions
 from cogs.core.client import Interaction
-from cogs.core.controls import ANYONE, TURN_PAGE, Control, Style, button, chosen, menu, option, view
+from cogs.core.controls import (
+    ANYONE,
+    MOST_BUTTONS,
+    Control,
+    Style,
+    button,
+    chosen,
+    in_rows,
+    menu,
+    option,
+    turned_to,
+    view,
+)
 from cogs.core.replies import Reply
 from cogs.core.text import bold, escape, mention
 from cogs.play import aiming, reactions, targets, tickets
@@ -20,10 +32,9 @@ from rules.errors import RuleError
 from rules.model import Model
 
 _NOBODY, _ASK_GM, _MOVE = "nobody", "ask", "move"
-_MOST_BUTTONS = 25
 
 
-class _Stopped(Model):
+class _OpenQuestion(Model):
     question: Question
     actor: str
     targets: tuple[str, ...]
@@ -55,7 +66,7 @@ def perform(
     question = play.act(scene, actor, action, aimed)
     table.require_admitted(actor, scene.combatants() if scene.actor else aimed)
     table.check_joiners()
-    stopped = question and _Stopped(
+    stopped = question and _OpenQuestion(
         question=question, actor=actor.id, targets=[each.id for each in aimed], secret=secret
     )
     if stopped and stopped.question.about != "nearest":
@@ -101,23 +112,18 @@ def _ask(table: Table, actor: Creature, question: Question, ticket: str, secret:
 
     if question.about == "aim":
         return aiming.preview(table, actor, question, ticket)
-    if len(question.answers) > _MOST_BUTTONS:
+    if len(question.answers) > MOST_BUTTONS:
         return Reply(escape(question.text), private=True, view=view([_choice_menu(table, question, ticket)]))
     buttons = [answering(each[0].upper() + each[1:], number) for number, each in enumerate(question.answers)]
     if question.about == "overrule":
         if question.move_to:
             buttons.append(answering(move_and(question.action), _MOVE))
         buttons += gear_button(table, actor, question.mend) if question.mend else []
-        buttons += (
-            [answering("Attack anyway" if question.action.kind == "attack" else "Do it anyway", 0)]
-            if table.is_gm
-            else []
-            if secret
-            else [answering("Ask the GM", _ASK_GM)]
-        )
-    return Reply(
-        escape(question.text), private=True, view=view(*(buttons[n : n + 5] for n in range(0, len(buttons), 5)))
-    )
+        if table.is_gm:
+            buttons.append(answering("Attack anyway" if question.action.kind == "attack" else "Do it anyway", 0))
+        elif not secret:
+            buttons.append(answering("Ask the GM", _ASK_GM))
+    return Reply(escape(question.text), private=True, view=in_rows(buttons))
 
 
 def _nearby(table: Table, caster: Creature) -> dict[str, str]:
@@ -138,7 +144,7 @@ def _nearest_menu(table: Table, caster: Creature, ticket: str, page: int = 0) ->
     return menu("Who was nearest?", actions.CHOOSE.id(ANYONE, ticket, ""), options, page)
 
 
-def _strayed(table: Table, caster: Creature, stopped: _Stopped, picked: str) -> Reply:
+def _strayed(table: Table, caster: Creature, stopped: _OpenQuestion, picked: str) -> Reply:
     if picked != _NOBODY and picked not in _nearby(table, caster):
         raise RuleError("That one is no longer here. Pick another.")
     table.load(seat.user_id for seat in (() if table.scene.fight else table.seats) if seat.character_id == picked)
@@ -151,14 +157,14 @@ def _strayed(table: Table, caster: Creature, stopped: _Stopped, picked: str) -> 
 @actions.CHOOSE
 async def _answer(interaction: Interaction, ticket: str, answer: str) -> Reply:
     def go_on(table: Table) -> Reply:
-        stopped, picked = tickets.read(table, _Stopped), chosen(interaction)
+        stopped, picked = tickets.read(table, _OpenQuestion), chosen(interaction)
         question, actor = stopped.question, tickets.creature(table, stopped.actor)
         table.require_control(actor)
-        if picked.startswith(TURN_PAGE) and question.answers:
-            turned = _choice_menu(table, question, ticket, int(picked.removeprefix(TURN_PAGE)))
+        if (page := turned_to(interaction)) is not None and question.answers:
+            turned = _choice_menu(table, question, ticket, page)
             return Reply(escape(question.text), replaces=True, view=view([turned]))
-        if picked.startswith(TURN_PAGE):
-            turned = _nearest_menu(table, actor, ticket, int(picked.removeprefix(TURN_PAGE)))
+        if page is not None:
+            turned = _nearest_menu(table, actor, ticket, page)
             return Reply("Who was nearest?", private=True, view=view([turned]))
         if answer == _ASK_GM:
             allow = view([button("Allow it", actions.CHOOSE.id(ANYONE, ticket, 0), Style.success)])

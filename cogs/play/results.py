@@ -11,12 +11,12 @@ from cogs.core.secret import rolled
 from cogs.core.text import bold, lines, mention
 from cogs.core.undo import UndoButton
 from cogs.play import tickets
-from cogs.play.change_text import hit_points
 from cogs.play.narration import narrate
 from cogs.play.opportunities import opportunities
 from cogs.play.prompts import defend_at_once, prompts
 from cogs.play.table import Table
 from cogs.play.turn_buttons import fight_button, turn_controls
+from cogs.sheets.effect_text import health_text
 from db.edit import Edit
 from db.undo import Restored
 from rules.engine import events as ev
@@ -39,7 +39,7 @@ class SecretHits(Model):
 
 def _undone(interaction: Interaction, edit: Edit, note: str, restored: list[Restored]) -> Reply:
     heroes = [roster.hero(entry) for roster, _was, entry in restored if roster.is_active(entry)]
-    numbers = (f"{bold(hero.name)}: **HP** {hit_points(hero)}" for hero in heroes if hero.max_hp)
+    numbers = (f"{bold(hero.name)}: **HP** {health_text(hero)}" for hero in heroes if hero.max_hp)
     return paged(lines(f"↩️ {mention(interaction.user.id)} undoes {note}.", *numbers))
 
 

@@ -76,6 +76,9 @@ class Table:
 
     @property
     def fight(self) -> Fight:
+        return self.require_fight()
+
+    def require_fight(self) -> Fight:
         if self.edit.fight_damaged:
             raise RuleError("This channel's fight cannot be read. A GM clears it away with /fight end.")
         return self.scene.require_fight()

@@ -35,7 +35,7 @@ class Privacy(commands.GroupCog, name="privacy", description="Your data"):
     @command("Get everything that the bot keeps about you, from every server.")
     async def export(self, interaction: Interaction) -> Reply:
         client, user_id = interaction.client, interaction.user.id
-        with client.workers.admit(user_id, interaction.created_at.timestamp()):
+        with client.workers.admit(interaction):
             await defer(interaction, private=True)
             first, *others = await everything(client.db, user_id)
         text = "Everything that the bot keeps about you, from every server."

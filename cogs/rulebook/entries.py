@@ -8,7 +8,7 @@ from cogs.core.replies import COLOUR
 from cogs.core.text import bold, clip, escape, lines
 from cogs.rulebook.features import entries_named, features_text
 from cogs.sheets import content
-from cogs.sheets.ability_text import working_words
+from cogs.sheets.ability_text import outcome_words
 from cogs.sheets.effect_text import modifier_words
 from cogs.sheets.gear_text import price_text
 from rules.character.model import Character
@@ -39,13 +39,13 @@ def _scores(book: Book, scores: Iterable[tuple[str, int]]) -> str:
 def _tiers(game: Game, spell: Spell) -> str:
     """What the bot applies at the spell's own tier, then what each higher one changes."""
     base, rows = spell.at(spell.tier, spell.tier), []
-    if does := working_words(game.book.vocabulary, base):
+    if does := outcome_words(game.book.vocabulary, base):
         rows.append(f"**{game.tier_name(spell, spell.tier)}** {escape(does)}")
     if base.choices:
         rows.append(f"**Choices** {escape(', '.join(base.choices))}")
     rows += [f"**Each {game.tier_word} above** +{each.per_tier} damage" for each in spell.damage if each.per_tier]
     for tier, step in sorted(spell.tiers.items()):
-        changed = step.note or working_words(game.book.vocabulary, spell.at(tier, spell.tier))
+        changed = step.note or outcome_words(game.book.vocabulary, spell.at(tier, spell.tier))
         if changed and changed != does:
             rows.append(f"**{game.tier_name(spell, tier)}** {escape(changed)}")
     return lines(*rows, _facts(for_the_table=base.by_hand, price=game.spell_prices(spell)))
@@ -103,7 +103,7 @@ def _ware(book: Book, ware: Ware) -> str:
     if isinstance(entry, Spell):
         needs = ware.form != "Potion" and f"the spell, or Use Magic Device at DC {10 + 2 * ware.tier}"
         charges = ware.form == "Wand" and f"{CHARGES}, and 1d6 come back at a respite"
-        does = working_words(book.vocabulary, entry.at(ware.tier, entry.tier, ware.choice))
+        does = outcome_words(book.vocabulary, entry.at(ware.tier, entry.tier, ware.choice))
         return lines(escape(entry.summary), _facts(price=_price(ware), does=does, needs=needs, charges=charges))
     if isinstance(entry, Weapon):
         does = f"+{plus} to hit and damage, and it counts as magic" if plus else "+1 to hit"

@@ -51,29 +51,29 @@ def _effect(words: Vocabulary, spec: EffectSpec, in_full: bool) -> str:
     return f"{said} ({more})" if said and more else said or more
 
 
-def working_words(words: Vocabulary, working: OutcomeSpec, in_full: bool = False) -> str:
+def outcome_words(words: Vocabulary, outcome: OutcomeSpec, in_full: bool = False) -> str:
     """What it does to a target. `in_full` adds how each effect ends."""
-    is_save = isinstance(working, Ability) and (working.against or "").endswith(" save")
+    is_save = isinstance(outcome, Ability) and (outcome.against or "").endswith(" save")
     said = []
-    for before, each in zip((None, *working.damage), working.damage, strict=False):
+    for before, each in zip((None, *outcome.damage), outcome.damage, strict=False):
         is_instead = before and before.unless and before.unless == each.when
         said.append(("or " if is_instead else "") + _damage(each, is_save))
-    if isinstance(working, Ability) and working.shots > 1:
-        said.append(f"{working.shots} times")
-    if working.heals:
-        said.append("heals fully" if working.heals == _ALL_HIT_POINTS else f"heals {working.heals}")
-    if working.hit_dice:
-        said.append("heals with Hit Dice" if working.hit_dice > 1 else "heals with 1 Hit Die")
-    said += [_effect(words, each, in_full) for each in working.effects]
-    if working.one_of:
-        said.append(f"at random, {listing(list(dict.fromkeys(each.name for each in working.one_of)), 'or')}")
+    if isinstance(outcome, Ability) and outcome.shots > 1:
+        said.append(f"{outcome.shots} times")
+    if outcome.heals:
+        said.append("heals fully" if outcome.heals == _ALL_HIT_POINTS else f"heals {outcome.heals}")
+    if outcome.hit_dice:
+        said.append("heals with Hit Dice" if outcome.hit_dice > 1 else "heals with 1 Hit Die")
+    said += [_effect(words, each, in_full) for each in outcome.effects]
+    if outcome.one_of:
+        said.append(f"at random, {listing(list(dict.fromkeys(each.name for each in outcome.one_of)), 'or')}")
     if in_full:
         said += [
-            f"{working.temporary_hp} temporary hit points" if working.temporary_hp else "",
-            f"{'pushed' if working.pushes > 0 else 'pulled'} {abs(working.pushes)} ft" if working.pushes else "",
-            f"moving none larger than {working.pushes_up_to.title()}" if working.pushes_up_to else "",
-            "maximum hit points fall by as much" * working.withers,
-            "dies" * working.kills,
+            f"{outcome.temporary_hp} temporary hit points" if outcome.temporary_hp else "",
+            f"{'pushed' if outcome.pushes > 0 else 'pulled'} {abs(outcome.pushes)} ft" if outcome.pushes else "",
+            f"moving none larger than {outcome.pushes_up_to.title()}" if outcome.pushes_up_to else "",
+            "maximum hit points fall by as much" * outcome.withers,
+            "dies" * outcome.kills,
         ]
     return ", ".join(filter(None, said))
 
@@ -110,10 +110,10 @@ def _reach(ability: Ability) -> str:
 
 
 def _outcome(words: Vocabulary, monster: Monster, ability: Ability) -> list[str]:
-    said = [_roll(words, monster, ability), _reach(ability), working_words(words, ability, in_full=True)]
+    said = [_roll(words, monster, ability), _reach(ability), outcome_words(words, ability, in_full=True)]
     if isinstance(ability, MonsterAbility) and ability.usual_damage:
         said.append(f"{monster.damage * ability.usual_damage} damage")
-    if ability.on_miss and (lesser := working_words(words, ability.on_miss, in_full=True)):
+    if ability.on_miss and (lesser := outcome_words(words, ability.on_miss, in_full=True)):
         said.append(f"otherwise {lesser}")
     if ability.rider:
         rider = filter(None, [*_outcome(words, monster, ability.rider), ability.rider.by_hand])

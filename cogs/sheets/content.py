@@ -1,6 +1,6 @@
 """What a sheet says, as plain text. The embed, the PNG and the PDF all lay out this one account."""
 
-from cogs.sheets.effect_text import effect_words, modifier_words, speed_words, time_left
+from cogs.sheets.effect_text import effect_words, health_text, modifier_words, speed_words, time_left
 from cogs.sheets.gear_text import holdings, item_text, worth
 from rules.character.lifecycle import STATUS_TEXT
 from rules.character.numbers import AC, HP, named_in, title
@@ -60,19 +60,8 @@ def under_scores(hero: Hero) -> list[str]:
     )
 
 
-def state(hero: Hero) -> str:
-    """Empty for a character on its feet."""
-    if hero.state != "dying":
-        return {"up": "", "stable": "unconscious, stable", "dead": "dead"}[hero.state]
-    return f"dying: {count(hero.health.successes, 'success', 'successes')}, {count(hero.health.failures, 'failure')}"
-
-
 def hit_points(hero: Hero) -> str:
-    if not hero.max_hp:
-        return text_of(hero).no_hit_points
-    temporary, condition = hero.health.temporary, state(hero)
-    extra = f" +{temporary} temporary" if temporary else ""
-    return f"{hero.hp}/{hero.max_hp}{extra}{f' ({condition})' if condition else ''}"
+    return health_text(hero) if hero.max_hp else text_of(hero).no_hit_points
 
 
 def _claims(sheet: Sheet) -> list[str]:

@@ -1,4 +1,4 @@
-"""Modifiers and effects in plain words."""
+"""Modifiers, effects and hit points in plain words."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -9,7 +9,7 @@ from rules.content.modifiers import Modifier
 from rules.content.monsters import Monster
 from rules.engine.creature import Creature
 from rules.engine.stats import Stat
-from rules.names import listing
+from rules.names import count, listing
 from rules.scores.attributes import ATTRIBUTES
 
 _NAMES = {
@@ -94,6 +94,14 @@ def modifier_words(modifiers: Iterable[Modifier]) -> str:
     """Neighbours that differ only in what they change are said once: `+2 morale Str and Con`."""
     runs = groupby(modifiers, lambda each: (each._replace(to="", source=""), _apart(each)))
     return ", ".join(_phrase(list(alike)) for _, alike in runs)
+
+
+def health_text(hero: Creature) -> str:
+    """`5/12 +3 temporary`, with its death saves if it is dying."""
+    health, fallen = hero.health, {"stable": " (unconscious, stable)", "dead": " (dead)"}.get(hero.state, "")
+    if hero.state == "dying":
+        fallen = f" (dying: {count(health.successes, 'success', 'successes')}, {count(health.failures, 'failure')})"
+    return f"{hero.hp}/{hero.max_hp}{f' +{health.temporary} temporary' if health.temporary else ''}{fallen}"
 
 
 def time_left(effect: Effect) -> str:

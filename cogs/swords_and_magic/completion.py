@@ -1,7 +1,7 @@
 """Autocomplete for /skill and /train."""
 
 from cogs.core import access
-from cogs.core.choices import Choices, active_sheet, narrowed, offer
+from cogs.core.choices import Choices, active_sheet, fitting, offer
 from cogs.core.client import Interaction
 from rules.games.swords_and_magic.building import price_of, suggested
 from rules.games.swords_and_magic.sheet import SwordsSheet
@@ -10,7 +10,7 @@ from rules.scores.cost_tables import TOP_SCORE
 
 
 async def casting_abilities(interaction: Interaction, text: str) -> Choices:
-    return offer(narrowed(text, {NAMES[ability]: "" for ability in CASTING}))
+    return fitting(text, (NAMES[ability] for ability in CASTING))
 
 
 async def skills_to_buy(interaction: Interaction, text: str) -> Choices:

@@ -29,7 +29,7 @@ _TERM = re.compile(
 )
 
 
-class _Term(NamedTuple):
+class _Addend(NamedTuple):
     times: int
     name: str = ""
     """Empty for a plain number."""
@@ -52,7 +52,7 @@ def number_name(text: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _terms(formula: str) -> tuple[_Term, ...]:
+def _terms(formula: str) -> tuple[_Addend, ...]:
     terms = []
     for part in re.split(r"(?<=.)(?=[+-])", formula if formula.startswith(("+", "-")) else f"+{formula}"):
         if not (found := _TERM.fullmatch(part)) or re.match(r"d[0-9]", found[4] or "") or len(formula) > MAX_NAME:
@@ -62,7 +62,7 @@ def _terms(formula: str) -> tuple[_Term, ...]:
             )
         sign, plain, before, name, how, after = found.groups("")
         times = int(sign + (plain or before or "1")) * (int(after) if how == "*" else 1)
-        terms.append(_Term(times, spelled(name), int(after) if how == "/" else 1))
+        terms.append(_Addend(times, spelled(name), int(after) if how == "/" else 1))
     return tuple(terms)
 
 
@@ -94,7 +94,7 @@ def worked_out(numbers: Mapping[str, str], modifiers: Mapping[Attribute, int]) -
             found[name] = tuple(part(name, term) for term in _terms(numbers[name]))
         return sum(each.amount for each in found.get(name, ()))
 
-    def part(name: str, term: _Term) -> Modifier:
+    def part(name: str, term: _Addend) -> Modifier:
         amount = abs(term.times) * (value(term.name) if term.name else 1) // term.over * (-1 if term.times < 0 else 1)
         return Modifier(name, min(max(amount, -MAX_VALUE), MAX_VALUE), title(term.name or name))
 

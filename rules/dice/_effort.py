@@ -26,7 +26,7 @@ class _Shape(NamedTuple):
     bits: float
 
 
-class _Die(NamedTuple):
+class _DieBounds(NamedTuple):
     """Bounds on one die under a run of modifiers."""
 
     value: _Shape  # of the die itself, or of any that it sets off
@@ -134,7 +134,7 @@ class _Estimate:
             return self._window(pool, self._die(pool, fresh, stages[0].run).value, stages[0], tail)
         return self._hands(pool, fresh, stages, tail)
 
-    def _die(self, pool: Pool, value: _Shape, run: Run) -> _Die:
+    def _die(self, pool: Pool, value: _Shape, run: Run) -> _DieBounds:
         """Follow a die through a run. The bits of the result include those of its extra dice."""
         faces, sides = pool.faces, len(pool.faces)
         low, high, size, bits = value
@@ -164,9 +164,9 @@ class _Estimate:
                 steps += spread * len(run)
                 self.spend(spread * (modifier.trigger(faces).count(faces) + 2) * (rolls + 1) / 2, bits)
         self.spend(sides * len(run) * 3 * (1 + extra), bits)
-        return _Die(_shape(low, high, size, bits), extra, triggers, spread, steps)
+        return _DieBounds(_shape(low, high, size, bits), extra, triggers, spread, steps)
 
-    def _score(self, pool: Pool, die: _Die) -> _Shape:
+    def _score(self, pool: Pool, die: _DieBounds) -> _Shape:
         """What one die adds to the total, with all that it sets off."""
         low, high, size, bits = _shape(-1 if pool.misses else 0, 1, 3, die.value.bits) if pool.hits else die.value
         if not die.extra:

@@ -1,4 +1,8 @@
-"""SimCord's page, served with page.js after its own script."""
+"""SimCord's page, served with page.js after its own script.
+
+SimCord has no public way to add a script or to change a page's channel, so this file uses its private parts.
+That is why pyproject.toml holds SimCord to one minor version.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +13,7 @@ from simcord.preview import Preview
 from simcord.preview._server import PreviewServer  # There is no public hook, hence the pin to one minor version.
 
 
-class _Server(PreviewServer):
+class _PageServer(PreviewServer):
     async def _static(self, request: Any) -> Any:
         response = await super()._static(request)
         if request.path == "/app.js":
@@ -29,5 +33,5 @@ def open_page(
     env: simcord.Env, channel: simcord.ChannelHandle, viewers: Sequence[simcord.MemberActor], port: int | None
 ) -> Preview:
     page = env.preview(channel, viewers=viewers, layout="channel", port=port)
-    page._server = _Server(page, port or 0)
+    page._server = _PageServer(page, port or 0)
     return page
