@@ -24,7 +24,8 @@ FIRST_NAME = "Main"
 
 _LOCATIONS = """
 SELECT column1, coalesce(chosen, column2), chosen IS NOT NULL, coalesce(archived, 0),
-    EXISTS (SELECT 1 FROM gms WHERE gms.guild_id = directory.guild_id AND user_id = column3)
+    EXISTS (SELECT 1 FROM gms WHERE gms.guild_id = directory.guild_id AND user_id = column3),
+    directory.guild_id IS NOT NULL
 FROM (
     SELECT column1, column2, column3, CASE
         WHEN column4 = 0 THEN column2
@@ -77,11 +78,13 @@ class Location(NamedTuple):
     """The campaign that an interaction is in."""
 
     campaign_id: int
-    is_certain: bool
+    is_certain: bool = True
     """False if it is the first campaign only because no other was found."""
-    is_archived: bool
-    is_named_gm: bool
+    is_archived: bool = False
+    is_named_gm: bool = False
     """The user has been made one of its GMs by name."""
+    is_listed: bool = False
+    """Its server has rows in the directory."""
 
 
 async def locate(reader: Queries, origins: Sequence[Origin]) -> list[Location]:

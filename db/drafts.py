@@ -6,7 +6,7 @@ Unlike the steps of db/undo.py, these pass over what has happened to the draft i
 import json
 from typing import NamedTuple
 
-from db.entry import changed_fields
+from db.entry import changed_fields, with_key
 from db.patches import Part, patch, reverted
 from rules.character.model import ON_RECORD, UNDOABLE, Character, undone
 
@@ -20,10 +20,9 @@ class DraftStep(NamedTuple):
 
     @staticmethod
     def text_for(before: Character, after: Character) -> str:
-        fields = before.model_dump(mode="json", include=set(UNDOABLE))
-        if others := changed_fields(before, after) - {*UNDOABLE, *ON_RECORD, "status"}:
-            fields["also"] = patch(before, after, others)
-        return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
+        text = before.model_dump_json(include=set(UNDOABLE))
+        others = changed_fields(before, after) - {*UNDOABLE, *ON_RECORD, "status"}
+        return with_key(text, "also", json.dumps(patch(before, after, others), ensure_ascii=False)) if others else text
 
     def undone(self, draft: Character) -> Character | None:
         """The draft without the change. None if the step is damaged."""

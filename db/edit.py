@@ -78,9 +78,11 @@ class Edit:
     campaign_before: Campaign = field(init=False)
     ticket_before: Ticket | None = field(init=False)
     fight_before: Fight | None = field(init=False)
+    fight_text_before: str = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
         self.campaign_before, self.ticket_before, self.fight_before = self.campaign, self.ticket, self.fight
+        self.fight_text_before = self.stored_fight.json.text if self.stored_fight and self.stored_fight.json else "null"
 
     def set_campaign(self, campaign: Campaign, actor_id: int, note: str) -> None:
         settings = json.dumps(campaign.given)
@@ -221,7 +223,6 @@ class Edit:
     def add_fight_step(self, text: str) -> None:
         """JSON, which means nothing to the store. The newest `UNDO_DEPTH` are kept."""
         assert self.stored_fight and self.fight, "There is no fight to keep a step for."
-        json.loads(text)
         self.stored_fight = replace(self.stored_fight, steps=(*self.stored_fight.steps, text)[-UNDO_DEPTH:])
 
     def remove_fight_step(self) -> None:

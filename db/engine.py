@@ -41,6 +41,8 @@ class Engine(Database, _Opens, Protocol):
 
     path: Path
     """DATABASE_PATH. On either engine, the files that go with the database are named after it."""
+    is_shared: bool
+    """Another process may be writing to it."""
 
     def reserved(self, guild_id: int) -> AbstractAsyncContextManager[Database]:
         """Keeps other bots off one server, for long work and then one transaction, on disk when this block ends."""

@@ -76,6 +76,11 @@ def changed_fields(before: Model, after: Model) -> set[str]:
     return {name for name, now in vars(after).items() if now is not was[name] and now != was[name]}
 
 
+def with_key(text: str, key: str, value: str) -> str:
+    """A JSON object that is not empty, with one more key, whose value is JSON already."""
+    return f'{text[:-1]},"{key}":{value}}}'
+
+
 def unstorable(error: ValidationError) -> RuleError:
     place, fault = first_fault(error)
     return RuleError(

@@ -4,17 +4,15 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 from pydantic import ValidationError
 
 from db.entry import unstorable
+from db.fight_text import FightText, known_text, text_of_fight
 from db.queries import Queries
 from db.rows import ChannelKey, Writes
 from rules.engine.fight import UNDO_DEPTH, Fight
-
-_parsed = lru_cache(maxsize=64)(Fight.model_validate_json)
 
 
 def _users(fight: Fight | None) -> tuple[int, ...]:
@@ -31,8 +29,8 @@ class StoredFight:
     loaded: Fight | None = None
     """The fight as it was loaded."""
     ended: bool = False
-    text: str | None = None
-    """The fight as it is to be written."""
+    json: FightText | None = None
+    changed: bool = False
     steps: tuple[str, ...] = ()
     """Undo steps to add."""
 
@@ -46,13 +44,14 @@ class StoredFight:
 
     def saving(self, fight: Fight) -> "StoredFight":
         """Another fight than the one that was here starts with no undo steps."""
-        text = fight.model_dump_json(exclude_defaults=True, warnings=False)
         try:
-            _parsed(text)
+            text = text_of_fight(fight, self.json)
         except ValidationError as error:
             raise unstorable(error) from None
         old = self.ending() if self.damaged or (self.fight and self.fight.id != fight.id) else self
-        return StoredFight(self.place, fight, self.version + 1, False, old.loaded, old.ended, text, old.steps)
+        return StoredFight(
+            self.place, text.fight, self.version + 1, False, old.loaded, old.ended, text, True, old.steps
+        )
 
     def ending(self) -> "StoredFight":
         return StoredFight(self.place, version=self.version, ended=True)
@@ -61,8 +60,8 @@ class StoredFight:
         place, fight, loaded = self.place, self.fight, self.loaded
         if self.ended:
             writes.add("ended_fights", place)
-        if fight and self.text:
-            writes.add("fights", (*place, self.version, self.text))
+        if fight and self.json and self.changed:
+            writes.add("fights", (*place, self.version, self.json.text))
             characters, users = fight.characters, self.users
             if not loaded or (characters, users) != (loaded.characters, _users(loaded)):
                 writes.add("recast_fights", place)
@@ -77,10 +76,10 @@ def _stored_fight(place: ChannelKey, version: int | None, text: str | None) -> S
     if version is None or text is None:
         return StoredFight(place)
     try:
-        fight = _parsed(text)
+        fight = known_text(text).fight
     except ValidationError:
         return StoredFight(place, version=version, damaged=True)
-    return StoredFight(place, fight, version, loaded=fight)
+    return StoredFight(place, fight, version, loaded=fight, json=known_text(text))
 
 
 async def load_fights(
@@ -98,7 +97,7 @@ def own_part(row: dict[str, Any], user_id: int) -> dict[str, Any]:
     """A fight's row, with only what a user may take away: their characters, and the allies in sight that they run."""
     theirs = []
     with suppress(ValidationError):
-        combatants = _parsed(row.pop("data")).combatants
+        combatants = Fight.model_validate_json(row.pop("data")).combatants
         theirs = [each for each in combatants if each.user_id == user_id and each.side == "party" and not each.hidden]
     # A choice names targets, and one of those may since have hidden.
     of_others: dict[str, Any] = {"choice": {"targets"}, "engaged": True}

@@ -74,6 +74,8 @@ class Store:
         self._edits = Batcher(self._edit_batch, _EDITS_A_BATCH)
         self._reads = Batcher(self._read_batch, _MEMBERS_A_READ)
         self._locations: Batcher[Origin] = Batcher(lambda origins: locate(self.query, origins), _MEMBERS_A_READ)
+        self._unlisted: set[int] = set()
+        """Servers that were found to have no row in the directory."""
         self._held: dict[int, asyncio.Event] = {}
         """Campaigns that one edit has to itself, each with the event of its end."""
         self._pruned = 0
@@ -94,6 +96,7 @@ class Store:
 
     async def open(self) -> None:
         await self.close()
+        self._unlisted = set()
         await self._engine.open()
 
     async def close(self) -> None:
@@ -113,7 +116,14 @@ class Store:
         return await self._engine.served_shards(count, own)
 
     async def locate(self, origin: Origin) -> Location:
-        return cast(Location, await self._locations.submit(origin))
+        """Most servers never name a campaign or a GM. While no other process can change that, they need no read."""
+        if origin.number <= 0 and origin.server_id in self._unlisted:
+            return Location(origin.server_id)
+        unlisted = self._unlisted
+        found = cast(Location, await self._locations.submit(origin))
+        if not (found.is_listed or self._engine.is_shared):
+            unlisted.add(origin.server_id)
+        return found
 
     async def read_directory(self, server_id: int) -> Directory:
         async with self._engine.snapshot() as reader:
@@ -235,7 +245,10 @@ class Store:
             writes.merge(directory.writes)
             return result
 
-        return await self._edit_alone([-server_id], work, delivery)
+        try:
+            return await self._edit_alone([-server_id], work, delivery)
+        finally:
+            self._unlisted = set()  # A read that began before now adds to the old one.
 
     async def edit_across(
         self, scopes: Sequence[Scope], change: Callable[[list[Edit]], T], delivery: Delivery | None = None

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 from pydantic import Field, ValidationError
 
 from db.edit import Edit
-from db.entry import Entry, changed_fields
+from db.entry import Entry, changed_fields, with_key
 from db.patches import ChangedSince, Patch, digest, digest_of, patch, reverted
 from db.roster import Roster
 from db.rows import NOBODY, Ticket
@@ -138,9 +138,9 @@ def _step_of(edit: Edit, note: str, private: bool = False) -> UndoStep:
 
 def save_fight_with_step(edit: Edit, fight: Fight, note: str, private: bool = False) -> None:
     """Saves the fight, with a step for /fight undo. Call it last: the step holds what the edit has done so far."""
-    step = _step_of(edit, note, private).but(fight=edit.fight_before)
+    step = _step_of(edit, note, private)
     edit.save_fight(fight.involving(*step.users).but(actions=fight.actions + 1))
-    edit.add_fight_step(step.text)
+    edit.add_fight_step(with_key(step.text, "fight", edit.fight_text_before))
 
 
 def fill_undo_ticket(edit: Edit) -> None:

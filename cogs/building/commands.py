@@ -1,6 +1,5 @@
 """Making a character: /assign, /buy, /seed, /race, /suggest and /build."""
 
-from discord import app_commands
 from discord.ext import commands
 
 from cogs.building import completion, drafts, panel, point_buy
@@ -8,6 +7,7 @@ from cogs.building.panel_parts import GAME_RACE_COMMANDS, Page
 from cogs.core import access, choices
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
+from cogs.core.labels import autocomplete
 from cogs.core.replies import Reply
 from db.roster import Roster
 from rules.character import building
@@ -23,7 +23,7 @@ class Building(commands.Cog, description="Make a character"):
     async def build(self, interaction: Interaction) -> Reply:
         return await panel.open_panel(interaction, Page())
 
-    @app_commands.autocomplete(archetype=completion.seeds)
+    @autocomplete(archetype=completion.seeds)
     @command(
         "Make your draft a ready-made character.",
         archetype="Which one, such as rogue",
@@ -34,7 +34,7 @@ class Building(commands.Cog, description="Make a character"):
             interaction, lambda roster: drafts.plant(roster, roster.book.seeds.find(archetype), name)
         )
 
-    @app_commands.autocomplete(ability=completion.purchases)
+    @autocomplete(ability=completion.purchases)
     @command(
         "Set ability scores by point buy.",
         ability="Such as: str 16, or str 16 dex 14 cha 8. An ability alone shows its prices",
@@ -47,7 +47,7 @@ class Building(commands.Cog, description="Make a character"):
             return Reply(point_buy.prices(drafts.sheet_to_price(await access.read(interaction)), *asked), private=True)
         return await access.edit(interaction, lambda roster: drafts.buy(roster, wanted))
 
-    @app_commands.autocomplete(source=choices.among(_SOURCES))
+    @autocomplete(source=choices.among(_SOURCES))
     @command(
         "Arrange your rolled totals or the campaign's array, highest first.",
         order="The abilities that matter most: dex con wis",
@@ -70,7 +70,7 @@ class Building(commands.Cog, description="Make a character"):
 
         return point_buy.suggestions(await access.edit(interaction, ready), order)
 
-    @app_commands.autocomplete(race=completion.races)
+    @autocomplete(race=completion.races)
     @command(
         "Set your draft's race.",
         race="Such as elf; none clears it",

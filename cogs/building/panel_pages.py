@@ -19,7 +19,7 @@ from rules.character.model import ARRAY
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
 from rules.errors import RuleError
-from rules.games import hero_of, sheet_of, text_of
+from rules.games import sheet_of, text_of
 from rules.names import listing
 
 
@@ -49,7 +49,7 @@ def prompt_for(sheet: Sheet) -> str:
     if found := problems(sheet):
         which = "it" if len(found) == 1 else f"the {len(found)} problems"
         return f"{problem_list(found[:1])}\n**Mend {which}**, and then you can finish."
-    left, missing = unspent(sheet), text_of(hero_of(sheet)).missing()
+    left, missing = unspent(sheet), text_of(sheet).missing()
     if left or missing:
         return lines(f"You have **{listing(left)}** to spend." if left else "", missing or "Finish when you like.")
     shop = " Its starting money is in the Shop." if sheet.rolls_wealth and not sheet.character.wealth else ""

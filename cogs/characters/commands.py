@@ -3,7 +3,6 @@
 import asyncio
 
 import discord
-from discord import app_commands
 from discord.ext import commands
 
 from cogs.building import approval, drafts, retiring
@@ -14,6 +13,7 @@ from cogs.core import access, actions, choices
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
 from cogs.core.controls import Style, TextBox, button, form, typed, view
+from cogs.core.labels import autocomplete
 from cogs.core.replies import Reply, defer, listed
 from cogs.core.text import bold, escape, fit, lines
 from cogs.sheets import content
@@ -74,7 +74,7 @@ class Characters(commands.GroupCog, name="character", description="Keep your cha
     async def show(self, interaction: Interaction) -> Reply:
         return await asyncio.to_thread(_list, await access.read(interaction))
 
-    @app_commands.autocomplete(character=choices.characters)
+    @autocomplete(character=choices.characters)
     @command("Pick the character that your commands act on.", character="Which one")
     async def switch(self, interaction: Interaction, character: Text) -> Reply:
         def switch(roster: Roster) -> Reply:
@@ -89,7 +89,7 @@ class Characters(commands.GroupCog, name="character", description="Keep your cha
     async def rename(self, interaction: Interaction, name: Text) -> Reply:
         return await access.edit(interaction, lambda roster: drafts.rename(roster, name))
 
-    @app_commands.autocomplete(name=numbers.names)
+    @autocomplete(name=numbers.names)
     @command(
         "Keep a number of your own, such as hit points, AC, a skill or a raised score.",
         "set",
@@ -164,12 +164,12 @@ class Characters(commands.GroupCog, name="character", description="Keep your cha
         text = f"Imported {bold(sheet.name)} as a draft. `/character finish` asks a GM to let it into play."
         return Reply(lines(text, remark), private=True, embed=await asyncio.to_thread(sheet_embed, sheet, notes=True))
 
-    @app_commands.autocomplete(campaign=moving.destinations)
+    @autocomplete(campaign=moving.destinations)
     @command("Move your active character to another campaign of this server, after asking.", campaign="Which")
     async def move(self, interaction: Interaction, campaign: Text) -> Reply:
         return await moving.ask(interaction, campaign)
 
-    @app_commands.autocomplete(character=choices.characters)
+    @autocomplete(character=choices.characters)
     @command("Delete a character, after asking. You get its export file.", character="Which one")
     async def delete(self, interaction: Interaction, character: Text) -> Reply:
         roster = await access.read(interaction)

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Literal
 
 import discord
-from discord import app_commands
 from discord.ext import commands
 
 from cogs.characters.party import party_page
@@ -15,6 +14,7 @@ from cogs.core import access, actions, choices
 from cogs.core.answering import ANYWHERE, Text, command
 from cogs.core.client import Interaction
 from cogs.core.controls import chosen, menu, option, turned_to, view
+from cogs.core.labels import autocomplete
 from cogs.core.replies import File, Reply, defer
 from cogs.core.text import bold, clip, escape, file_name, lines, mention
 from cogs.fights.board import health_words
@@ -114,7 +114,7 @@ def _played(table: Table, who: str) -> tuple[Roster, Entry] | Reply:
 
 class Sheets(commands.Cog, description="Read sheets"):
     @ANYWHERE
-    @app_commands.autocomplete(character=choices.characters, who=completion.who)
+    @autocomplete(character=choices.characters, who=completion.who)
     @command(
         "Show a character sheet.",
         member="Whose; yours if left out",

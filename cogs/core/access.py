@@ -66,9 +66,11 @@ def is_gm_of(interaction: Interaction, campaign: ListedCampaign) -> bool:
 def _is_gm_by_role(interaction: Interaction, rules: HouseRules) -> bool:
     if not isinstance(interaction.user, discord.Member):
         return False
-    # The public `roles` is empty until the server is cached; `_roles` comes with the interaction.
-    roles = (interaction.guild_id, *interaction.user._roles)
-    return manages_server(interaction.permissions) or rules.gm_role in roles
+    if manages_server(interaction.permissions) or rules.gm_role == interaction.guild_id:
+        return True
+    if rules.gm_role and interaction.user.guild.unavailable:
+        raise RuleError("The bot is still starting, and cannot yet tell who has the GM's role. Try again in a moment.")
+    return bool(rules.gm_role and interaction.user.get_role(rules.gm_role))
 
 
 def manages_server(permissions: discord.Permissions) -> bool:

@@ -15,7 +15,7 @@ def _news(roster: Roster, before: Entry, now: Entry) -> Iterator[str]:
         yield "fell"
     if now.status != before.status and now.status in ("playing", "retired"):
         yield "retired" if now.status == "retired" else "entered play"
-    if (character.build, character.career) != (was.build, was.career):
+    if (character.build.levels, character.career) != (was.build.levels, was.career):
         yield from roster.campaign.game.milestones(roster.sheet(was), roster.sheet(character))
 
 

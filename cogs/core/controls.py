@@ -13,13 +13,14 @@ import discord
 
 from cogs.core.answering import Answer, answer
 from cogs.core.client import Interaction
+from cogs.core.components import Button, Menu, MenuOption, Rows
+from cogs.core.components import Control as Control
 from cogs.core.locating import FIRST_STAMP
 from rules.errors import RuleError
 
 ANYONE = 0
 MOST_BUTTONS = 25
 Style = discord.ButtonStyle
-Control = discord.ui.Button[discord.ui.View] | discord.ui.Select[discord.ui.View]
 _Handler = Callable[..., Awaitable[Answer]]
 _HANDLERS: dict[str, _Handler] = {}
 _signature = functools.cache(inspect.signature)
@@ -42,16 +43,14 @@ class ControlKind:
 
 
 def button(label: str, custom_id: str, style: Style = Style.secondary, enabled: bool = True) -> Control:
-    return discord.ui.Button(label=label[:80], custom_id=custom_id, style=style, disabled=not enabled)
+    return Button(custom_id, label[:80], style, enabled)
 
 
-def option(label: str, value: object, description: str = "", chosen: bool = False) -> discord.SelectOption:
-    return discord.SelectOption(
-        label=label[:100], value=str(value), description=description[:100] or None, default=chosen
-    )
+def option(label: str, value: object, description: str = "", chosen: bool = False) -> MenuOption:
+    return MenuOption(label[:100], str(value), description[:100], chosen)
 
 
-def on_page(options: Sequence[discord.SelectOption], page: int | None = None) -> list[discord.SelectOption]:
+def on_page(options: Sequence[MenuOption], page: int | None = None) -> list[MenuOption]:
     """Past Discord's 25 options, a page of them with entries that turn it (`page=N`)."""
     if len(options) <= 25:
         return list(options)
@@ -70,31 +69,18 @@ def on_page(options: Sequence[discord.SelectOption], page: int | None = None) ->
 def menu(
     placeholder: str,
     custom_id: str,
-    options: Sequence[discord.SelectOption],
+    options: Sequence[MenuOption],
     page: int | None = None,
     enabled: bool = True,
     most: int = 1,
 ) -> Control:
     """With `most` above 1, any number up to that may be picked, or none."""
     shown = on_page(options, page)
-    return discord.ui.Select(
-        placeholder=placeholder,
-        custom_id=custom_id,
-        options=shown,
-        disabled=not enabled,
-        min_values=int(most == 1),
-        max_values=max(1, min(most, len(shown))),
-    )
+    return Menu(custom_id, placeholder, shown, int(most == 1), max(1, min(most, len(shown))), enabled)
 
 
-def view(*rows: Sequence[Control]) -> discord.ui.View | None:
-    built = discord.ui.View(timeout=None)
-    for number, row in enumerate(row for row in rows if row):
-        for control in row:
-            control.row = number
-            built.add_item(control)
-    built.stop()  # discord.py keeps no copy of a stopped view.
-    return built if built.children else None
+def view(*rows: Sequence[Control]) -> Rows | None:
+    return tuple([tuple(row) for row in rows if row]) or None
 
 
 def in_rows(buttons: Sequence[Control]) -> discord.ui.View | None:
@@ -104,7 +90,7 @@ def in_rows(buttons: Sequence[Control]) -> discord.ui.View | None:
 
 def pager(
     action: ControlKind, owner: int, page: int, more: bool, *arguments: object, also: Sequence[Control] = ()
-) -> discord.ui.View | None:
+) -> Rows | None:
     if not page and not more:
         return view(also)
     previous = button("Previous", action.id(owner, page - 1, *arguments), enabled=page > 0)

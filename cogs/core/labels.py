@@ -4,7 +4,8 @@ So a label is its value, a separator and a gloss, and the gloss is taken off eve
 """
 
 import re
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import discord
 from discord import app_commands
@@ -14,6 +15,7 @@ from db.errors import StorageFault
 from rules.errors import RuleError
 from rules.names import fold
 
+C = TypeVar("C", bound=app_commands.Command[Any, ..., Any])
 SEPARATOR = "\u00a0· "
 """No name holds it: `tidy` makes every kind of space a plain one."""
 
@@ -29,11 +31,19 @@ def label(value: str, gloss: str) -> str:
     return f"{value}{SEPARATOR}{gloss}"[:100] if gloss and len(value + SEPARATOR) < 100 else value
 
 
+def autocomplete(**completers: Any) -> Callable[[C], C]:
+    """As discord.py's, for a declared command. It also keeps them where `value_of` can ask them."""
+
+    def add(command: C) -> C:
+        command.extras["completers"] = command.extras.get("completers", {}) | completers
+        return app_commands.autocomplete(**completers)(command)  # noqa: TID251
+
+    return add
+
+
 async def value_of(interaction: discord.Interaction[Any], option: str, given: str) -> str:
     """What an option stands for. Text that only looks like a label, as a user's own name may, is left whole."""
-    command = interaction.command
-    assert isinstance(command, app_commands.Command)
-    complete = command._params[option].autocomplete  # The public `Parameter` only says whether there is one.
+    complete = interaction.command and interaction.command.extras.get("completers", {}).get(option)
     if not complete:
         return given
     certain = SEPARATOR in given

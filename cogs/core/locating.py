@@ -8,6 +8,7 @@ from typing import Any
 
 import discord
 
+from cogs.core.components import Rows, RowsView
 from db.directory import Location, Origin, number_of
 from rules.errors import RuleError
 
@@ -20,9 +21,9 @@ _LOCATED_LATE = ("roll", "odds")
 
 def server_id(interaction: _Interaction) -> int | None:
     """None outside a server, and in one that has not added the bot, where only a user's own install reaches."""
-    # `is_user_integration` would miss a click by anyone but the user whose install it is.
-    is_visiting = interaction._integration_owners and not interaction.is_guild_integration()
-    return None if is_visiting else interaction.guild_id
+    # Discord says which install it is, and SimCord does not.
+    is_added = interaction.is_guild_integration() or interaction.client.get_guild(interaction.guild_id or 0)
+    return interaction.guild_id if is_added else None
 
 
 def required_server_id(interaction: _Interaction) -> int:
@@ -81,29 +82,13 @@ def campaign_id(interaction: _Interaction) -> int | None:
     return here.campaign_id if (here := location(interaction)) else None
 
 
-def _stamp(custom_id: str, campaign_id: int) -> str:
-    return f"{number_of(campaign_id):02}{custom_id[2:]}" if number_of(campaign_id) else custom_id
+def _stamp(campaign_id: int | None) -> str:
+    return f"{number_of(campaign_id):02}" if campaign_id and number_of(campaign_id) else FIRST_STAMP
 
 
-class _StampedView(discord.ui.View):
-    """Another view's controls. That one is left as it is, since several campaigns may share it."""
-
-    def __init__(self, view: discord.ui.View, campaign_id: int) -> None:
-        super().__init__(timeout=None)
-        self._view, self._campaign_id = view, campaign_id
-        self.stop()
-
-    def to_components(self) -> list[dict[str, Any]]:
-        rows = self._view.to_components()
-        for control in (control for row in rows for control in row["components"] if "custom_id" in control):
-            control["custom_id"] = _stamp(control["custom_id"], self._campaign_id)
-        return rows
-
-
-def stamped(view: discord.ui.View | None, campaign_id: int | None) -> discord.ui.View | None:
-    return _StampedView(view, campaign_id) if view and campaign_id and number_of(campaign_id) else view
+def stamped(rows: Rows | None, campaign_id: int | None) -> RowsView | None:
+    return RowsView(rows, _stamp(campaign_id)) if rows else None
 
 
 def stamp_form(interaction: _Interaction, form: discord.ui.Modal) -> None:
-    if here := location(interaction):
-        form.custom_id = _stamp(form.custom_id, here.campaign_id)
+    form.custom_id = _stamp(campaign_id(interaction)) + form.custom_id[2:]

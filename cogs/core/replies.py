@@ -14,7 +14,9 @@ import aiohttp
 import discord
 
 from cogs.core.client import Interaction
+from cogs.core.components import Rows
 from cogs.core.locating import campaign_id, stamp_form, stamped
+from cogs.core.responding import respond
 from cogs.core.text import MESSAGE_LIMIT, clip, fit, lines
 from db.errors import AlreadyDone
 
@@ -42,7 +44,7 @@ class Reply:
     text: str = ""
     private: bool = False
     embed: discord.Embed | None = None
-    view: discord.ui.View | None = None
+    view: Rows | None = None
     file: File | None = None
     replaces: bool = False
     """It takes the place of the message whose button was pressed."""
@@ -86,7 +88,7 @@ def listed(heading: str, items: Sequence[str], private: bool = False) -> Reply:
     return Reply(lines(heading, fit(items, room)), private, file=file)
 
 
-def paged(text: str, view: discord.ui.View | None = None, pings: Sequence[int] = ()) -> Reply:
+def paged(text: str, view: Rows | None = None, pings: Sequence[int] = ()) -> Reply:
     """Whole lines, in as many messages as they take, up to a few. The controls come with the first."""
     pages = [""]
     for line in text.splitlines():
@@ -176,12 +178,11 @@ async def show_form(interaction: Interaction, form: discord.ui.Modal) -> None:
 async def _show(interaction: Interaction, reply: Reply) -> discord.WebhookMessage | None:
     """Returns the message if it is a follow-up, and None if it is the interaction's own."""
     acknowledged = await _acknowledged(interaction)
-    placeholder, response = interaction.extras.get("placeholder"), interaction.response
+    placeholder = interaction.extras.get("placeholder")
     fields = partial(reply.fields, campaign_id(interaction))
-    if not acknowledged and reply.replaces:
-        await _acknowledge(interaction, lambda: response.edit_message(**fields(editing=True)))
-    elif not acknowledged:
-        await _acknowledge(interaction, lambda: response.send_message(**fields(), ephemeral=reply.private))
+    if not acknowledged:
+        in_place = reply.replaces
+        await _acknowledge(interaction, lambda: respond(interaction, fields(in_place), in_place, reply.private))
     elif (reply.replaces and placeholder is None) or (placeholder == reply.private and not reply.pings):
         await _retried(interaction, lambda: interaction.edit_original_response(**fields(editing=True)))
     else:

@@ -4,6 +4,7 @@ import discord
 
 from cogs.core import access, actions
 from cogs.core.client import Interaction
+from cogs.core.components import Button
 from cogs.core.controls import ANYONE, Style, button, view
 from cogs.core.replies import Reply
 from cogs.core.text import mention
@@ -42,8 +43,7 @@ def for_gm(interaction: Interaction, rules: HouseRules, text: str, otherwise: Re
     async def hide_if_exposed(copy: Reply) -> None:
         if _only_gms_read(interaction, rules):
             return
-        shown = copy.view.children if copy.view else []
-        buttons = {each.label: each.custom_id for each in shown if isinstance(each, discord.ui.Button)}
+        buttons = {each.label: each.custom_id for row in copy.view or () for each in row if isinstance(each, Button)}
         kept, user_id = _KeptSecret.model_validate({"text": copy.text, "buttons": buttons}), interaction.user.id
         ticket = await access.edit_many(
             interaction, lambda edit: edit.add_ticket([user_id], user_id, kept.model_dump_json())

@@ -1,13 +1,13 @@
 """Dice: /roll, /odds and /macro."""
 
 import discord
-from discord import app_commands
 from discord.ext import commands
 
 from cogs.building import drafts
 from cogs.core import access, actions
 from cogs.core.answering import ANYWHERE, Text, command
 from cogs.core.client import Interaction
+from cogs.core.labels import autocomplete
 from cogs.core.replies import COLOUR, File, Reply, defer
 from cogs.core.secret import SECRET
 from cogs.core.text import escape, lines
@@ -41,7 +41,7 @@ async def _four_dice(interaction: Interaction, secret: bool) -> Reply:
 
 class Dice(commands.Cog, description="Dice"):
     @ANYWHERE
-    @app_commands.autocomplete(dice=completion.rolls)
+    @autocomplete(dice=completion.rolls)
     @command("Roll dice, a macro, or your ability scores.", dice="Such as 1d20+5, 4d6kh3, or stats", secret=SECRET)
     async def roll(self, interaction: Interaction, dice: Text, secret: bool = False) -> Reply:
         typed = fold(dice).replace(" ", "")
@@ -54,7 +54,7 @@ class Dice(commands.Cog, description="Dice"):
         return rolling.roll(interaction, await rolling.read(interaction, dice, secret), secret)
 
     @ANYWHERE
-    @app_commands.autocomplete(dice=completion.notation)
+    @autocomplete(dice=completion.notation)
     @command("Chart the exact odds of a roll.", dice="Such as 4d6kh3 or 1d20+5 adv", target="The total to reach")
     async def odds(self, interaction: Interaction, dice: Text, target: int | None = None) -> Reply:
         reading = await rolling.read(interaction, dice)

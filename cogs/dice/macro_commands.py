@@ -1,11 +1,11 @@
 """/macro: saved rolls."""
 
-from discord import app_commands
 from discord.ext import commands
 
 from cogs.core import access
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
+from cogs.core.labels import autocomplete
 from cogs.core.replies import Reply, listed
 from cogs.core.text import bold, escape
 from cogs.dice import completion
@@ -41,7 +41,7 @@ class Macros(commands.GroupCog, name="macro", description="Your saved rolls"):
         heading = "Your macros:" if saved else "You have no macros here. Save one with `/macro save`."
         return listed(heading, [f"{bold(name)}: {escape(saved[name])}" for name in sorted(saved, key=fold)], True)
 
-    @app_commands.autocomplete(name=completion.macros)
+    @autocomplete(name=completion.macros)
     @command("Delete a saved roll.", name="The macro")
     async def delete(self, interaction: Interaction, name: Text) -> Reply:
         def delete(roster: Roster) -> Reply:

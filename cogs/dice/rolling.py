@@ -1,6 +1,5 @@
 """Reading what was typed into /roll or /odds, the reply to a roll, and its button."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import discord
@@ -65,13 +64,8 @@ def roll(interaction: Interaction, reading: TypedRoll, secret: bool) -> Reply:
         custom_id += reading.text
     else:  # The message itself keeps it, so that nothing need be stored. A zero-width space lets a line wrap.
         reply.embed = discord.Embed().set_footer(text=reading.text.replace("+", "+\u200b"))
-    reply.view = _again_button(custom_id)
+    reply.view = view([button("Roll again", custom_id)])
     return reply
-
-
-@lru_cache(maxsize=256)
-def _again_button(custom_id: str) -> discord.ui.View | None:
-    return view([button("Roll again", custom_id)])
 
 
 @actions.ROLL_AGAIN

@@ -11,6 +11,7 @@ from cogs.core import access, actions, choices
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
 from cogs.core.controls import button, view
+from cogs.core.labels import autocomplete
 from cogs.core.replies import COLOUR, Reply
 from cogs.core.text import bold, escape, fit
 from cogs.fifth_edition import changes, completion, pages, taps
@@ -54,7 +55,7 @@ GAME_RACE_COMMANDS[GAME.name] = _race
 
 
 class FifthEditionCommands(commands.Cog, description="Make and advance a 5e character"):
-    @app_commands.autocomplete(name=completion.entries("classes"), subclass=completion.entries("subclasses"))
+    @autocomplete(name=completion.entries("classes"), subclass=completion.entries("subclasses"))
     @command(
         "Set your draft's class.",
         "class",
@@ -67,7 +68,7 @@ class FifthEditionCommands(commands.Cog, description="Make and advance a 5e char
     ) -> Reply:
         return await _change(interaction, lambda c: changes.set_class(c, name, subclass, custom), bool(subclass))
 
-    @app_commands.autocomplete(name=completion.entries("backgrounds"), boosts=completion.boosts)
+    @autocomplete(name=completion.entries("backgrounds"), boosts=completion.boosts)
     @command(
         "Set your draft's background.",
         name="Such as soldier; custom makes your own",
@@ -76,7 +77,7 @@ class FifthEditionCommands(commands.Cog, description="Make and advance a 5e char
     async def background(self, interaction: Interaction, name: Text, boosts: Text | None = None) -> Reply:
         return await _change(interaction, lambda change: changes.set_background(change, name, boosts))
 
-    @app_commands.autocomplete(what=completion.choices, picks=completion.picks)
+    @autocomplete(what=completion.choices, picks=completion.picks)
     @command(
         "See your open choices, or answer one: skills, spells, a feat, a subclass.",
         what="Which choice, such as skills. Left out: menus for all",
@@ -104,7 +105,7 @@ class FifthEditionCommands(commands.Cog, description="Make and advance a 5e char
         return await _change(interaction, answer, in_play=True)
 
     @app_commands.rename(class_name="class")
-    @app_commands.autocomplete(class_name=completion.next_classes, hp=choices.among(_HIT_POINTS))
+    @autocomplete(class_name=completion.next_classes, hp=choices.among(_HIT_POINTS))
     @command(
         "Take a level that is due.",
         class_name="To multiclass. Left out: your latest class",

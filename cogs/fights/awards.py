@@ -10,7 +10,7 @@ from rules.content.monsters import Monster
 from rules.engine.creature import Creature
 from rules.engine.scene import Scene
 from rules.errors import RuleError
-from rules.games import hero_of, text_of
+from rules.games import text_of
 from rules.names import count
 
 _USUAL_XR = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20)
@@ -96,7 +96,7 @@ def give(table: Table, amount: int, source: str) -> Award:
         roster, entry = table.place_of(creature)
         character = game.award(roster.sheet(entry.character), amount)
         roster.save(entry, character, f"Awarded {amount} {name}", table.user_id)
-        text = text_of(hero_of(roster.sheet(character)))
+        text = text_of(roster.sheet(character))
         standings[creature.id] = text.after_award()
         if "level" in game.awards and text.unspent():
             due[user_id] = f"⬆️ {bold(creature.name)} can `/level`. {mention(user_id)}"

@@ -119,9 +119,9 @@ class _Painter:
         if now.fight is None:
             return False
         drawn, old = board(now), now.fight.board
-        assert drawn.embed and drawn.view
+        assert drawn.embed
         battle_map = view_of(now)
-        picture = (drawn.embed.to_dict(), drawn.view.to_components(), battle_map)
+        picture = (drawn.embed.to_dict(), drawn.view, battle_map)
         too_old = old and self.cause.interaction.created_at - discord.utils.snowflake_time(old) > _TOO_OLD
         too_old = too_old or now.fight.turns_begun - now.fight.board_turn > _TURNS_IN_PLACE
         if old and not too_old:

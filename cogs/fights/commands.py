@@ -1,12 +1,12 @@
 """/fight."""
 
-from discord import app_commands
 from discord.ext import commands
 
 from cogs.core import access, choices
 from cogs.core.access import User
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
+from cogs.core.labels import autocomplete
 from cogs.core.replies import Reply, with_options_hidden
 from cogs.fights import buttons, completion, ending, joining, odds, turns  # noqa: F401 - importing buttons registers them.
 from cogs.fights import prepared as prepared_fights
@@ -44,9 +44,7 @@ async def _fight_to_end(interaction: Interaction, channel: str | None) -> int | 
 
 
 class Fights(commands.GroupCog, name="fight", description="Run a fight in this channel"):
-    @app_commands.autocomplete(
-        monsters=completion.monsters, order=choices.among(_ORDERS), prepared=prepared_fights.names
-    )
+    @autocomplete(monsters=completion.monsters, order=choices.among(_ORDERS), prepared=prepared_fights.names)
     @command(
         "GM: start a fight, and post its board.",
         monsters=_MONSTERS,
@@ -68,7 +66,7 @@ class Fights(commands.GroupCog, name="fight", description="Run a fight in this c
         except RuleError as why:
             raise RuleError(f"{why}{await prepared_fights.hint(interaction, monsters)}") from None
 
-    @app_commands.autocomplete(name=prepared_fights.names, monsters=completion.monsters, hidden=completion.monsters)
+    @autocomplete(name=prepared_fights.names, monsters=completion.monsters, hidden=completion.monsters)
     @command(
         "GM: keep a fight for later, in private. Alone, it lists those kept.",
         name="What to call it. A name alone shows that fight",
@@ -86,7 +84,7 @@ class Fights(commands.GroupCog, name="fight", description="Run a fight in this c
     ) -> Reply:
         return await prepared_fights.prepare(interaction, name, monsters, hidden, loot)
 
-    @app_commands.autocomplete(monsters=completion.monsters)
+    @autocomplete(monsters=completion.monsters)
     @command(
         "GM: add monsters, an ally or a member's character.",
         monsters=_MONSTERS,
@@ -114,17 +112,17 @@ class Fights(commands.GroupCog, name="fight", description="Run a fight in this c
     async def join(self, interaction: Interaction, initiative: int | None = None) -> Reply:
         return await at_table(interaction, lambda table: joining.join(table, table.user_id, initiative))
 
-    @app_commands.autocomplete(target=completion.combatants)
+    @autocomplete(target=completion.combatants)
     @command("GM: take someone out of the fight.", target="Whom. Separate several with commas")
     async def remove(self, interaction: Interaction, target: Text) -> Reply:
         return await at_table(interaction, lambda table: turns.remove(table, target))
 
-    @app_commands.autocomplete(target=completion.hidden)
+    @autocomplete(target=completion.hidden)
     @command("GM: show the players a hidden foe.", target="Which")
     async def reveal(self, interaction: Interaction, target: Text) -> Reply:
         return await at_table(interaction, lambda table: joining.reveal_typed(table, target))
 
-    @app_commands.autocomplete(who=completion.combatants)
+    @autocomplete(who=completion.combatants)
     @command("End the turn under way, and begin the next.", who="Whose turn begins. Left out: whoever is next")
     async def next(self, interaction: Interaction, who: Text | None = None) -> Reply:
         return await at_table(
@@ -139,7 +137,7 @@ class Fights(commands.GroupCog, name="fight", description="Run a fight in this c
     async def show(self, interaction: Interaction) -> Reply:
         return await at_table(interaction, fresh_board)
 
-    @app_commands.autocomplete(monsters=completion.monsters)
+    @autocomplete(monsters=completion.monsters)
     @command(
         "GM: estimate the party's chance to win.", monsters="Foes to try, or to add to this fight: 3 goblins, ogre"
     )
@@ -150,7 +148,7 @@ class Fights(commands.GroupCog, name="fight", description="Run a fight in this c
     async def export(self, interaction: Interaction) -> Reply:
         return await at_table(interaction, ending.export)
 
-    @app_commands.autocomplete(channel=completion.channels)
+    @autocomplete(channel=completion.channels)
     @command(
         "GM: end the fight, and sum it up.",
         xr="Swords & Magic: Experience Rolls for each who fought",
@@ -166,7 +164,7 @@ class Fights(commands.GroupCog, name="fight", description="Run a fight in this c
             channel=await _fight_to_end(interaction, channel),
         )
 
-    @app_commands.autocomplete(
+    @autocomplete(
         attacker=completion.attackers,
         target=complete_targets,
         ability=completion.abilities,

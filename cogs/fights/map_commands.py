@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import get_args
 
 import discord
-from discord import app_commands
 from discord.ext import commands
 
 from cogs.core import access, choices
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
+from cogs.core.labels import autocomplete
 from cogs.core.replies import Reply, defer
 from cogs.core.text import bold, escape, fit, lines
 from cogs.fights import moving, prepared
@@ -144,7 +144,7 @@ async def _placeable(interaction: Interaction, text: str) -> choices.Choices:
 
 
 class Maps(commands.GroupCog, name="map", description="A battle map for this channel's fight"):
-    @app_commands.autocomplete(prepared=prepared.names)
+    @autocomplete(prepared=prepared.names)
     @command(
         "GM: give the fight a map: a plain grid, a picture or a Universal VTT file.",
         size=f"Columns and rows of 5-ft squares. Left out: {_PLAIN}",
@@ -164,7 +164,7 @@ class Maps(commands.GroupCog, name="map", description="A battle map for this cha
         read = await _read(interaction, size, file)
         return await _changing(interaction, prepared, lambda table: lay(table, read))
 
-    @app_commands.autocomplete(target=_placeable, prepared=prepared.names)
+    @autocomplete(target=_placeable, prepared=prepared.names)
     @command(
         "GM: put someone on a square, at no cost.",
         target="Whom, or party. Several are put around the square",
@@ -174,7 +174,7 @@ class Maps(commands.GroupCog, name="map", description="A battle map for this cha
     async def place(self, interaction: Interaction, target: Text, at: Text, prepared: Text | None = None) -> Reply:
         return await _changing(interaction, prepared, lambda table: _place(table, target, at))
 
-    @app_commands.autocomplete(what=choices.among(_MARKS), prepared=prepared.names)
+    @autocomplete(what=choices.among(_MARKS), prepared=prepared.names)
     @command(
         "GM: mark squares as a wall, a door or rough ground.",
         what="wall, door, difficult, cover, dark or clear",
@@ -184,13 +184,13 @@ class Maps(commands.GroupCog, name="map", description="A battle map for this cha
     async def mark(self, interaction: Interaction, what: Text, at: Text, prepared: Text | None = None) -> Reply:
         return await _changing(interaction, prepared, lambda table: _mark(table, _MARKS.find(what), at))
 
-    @app_commands.autocomplete(prepared=prepared.names)
+    @autocomplete(prepared=prepared.names)
     @command("See the map in private. A GM sees all of it.", prepared="GM: a prepared fight, whose map to see")
     async def show(self, interaction: Interaction, prepared: Text | None = None) -> Reply:
         with interaction.client.workers.admit(interaction):
             return await (_changing(interaction, prepared, _show) if prepared else look(interaction, _show))
 
-    @app_commands.autocomplete(prepared=prepared.names)
+    @autocomplete(prepared=prepared.names)
     @command("GM: take the map away, and go on without one.", prepared=_PREPARED)
     async def remove(self, interaction: Interaction, prepared: Text | None = None) -> Reply:
         reply = await _changing(interaction, prepared, _remove)
@@ -199,7 +199,7 @@ class Maps(commands.GroupCog, name="map", description="A battle map for this cha
 
 
 class Moves(commands.Cog):
-    @app_commands.autocomplete(to=play_completion.places(away="from the nearest foe"), who=play_completion.who)
+    @autocomplete(to=play_completion.places(away="from the nearest foe"), who=play_completion.who)
     @command(
         "Walk on the fight's map.",
         to="A square such as D7, someone to stand beside, or away",

@@ -5,9 +5,8 @@ import random
 from collections.abc import Sequence
 from contextlib import suppress
 
-import discord
-
 from cogs.core import actions
+from cogs.core.components import MenuOption
 from cogs.core.controls import Control, Style, button, menu, on_page, option, turned_to, view
 from cogs.core.replies import Reply
 from cogs.core.text import bold, clip, escape, lines
@@ -121,7 +120,7 @@ def _settled(table: Table, creature: Creature) -> tuple[PanelChoice, dict[str, O
     return _keep(table, creature, choice.but(targets=targets if offer.several else targets[:1])), offers
 
 
-def _target_options(table: Table, creature: Creature, offer: Offer, choice: PanelChoice) -> list[discord.SelectOption]:
+def _target_options(table: Table, creature: Creature, offer: Offer, choice: PanelChoice) -> list[MenuOption]:
     for_gm, listed = table.is_gm and not creature.is_character, _candidates(table, creature, offer)
     away = _how_far(table, creature, listed)
     return [
@@ -247,7 +246,7 @@ def rows(table: Table, creature: Creature, turned: Turned = None) -> tuple[str, 
     choice, offers = _settled(table, creature)
     offer = offers[choice.offer]
 
-    def picker(which: str, placeholder: str, options: Sequence[discord.SelectOption], most: int = 1) -> list[Control]:
+    def picker(which: str, placeholder: str, options: Sequence[MenuOption], most: int = 1) -> list[Control]:
         page = page_of(turned, which)
         custom_id = panel_id(table, "pick", creature.id, which, "" if page is None else page)
         return [menu(placeholder, custom_id, options, page, most=most)] if options else []

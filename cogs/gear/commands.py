@@ -2,12 +2,12 @@
 
 import asyncio
 
-from discord import app_commands
 from discord.ext import commands
 
 from cogs.core import access
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
+from cogs.core.labels import autocomplete
 from cogs.core.replies import Reply, listed
 from cogs.core.text import bold, escape, lines
 from cogs.gear import completion, shopping
@@ -21,7 +21,7 @@ from rules.character.model import Item
 from rules.character.sheet import Sheet
 from rules.content.money import coins_text, is_coin, pounds, read_coins
 from rules.engine.sheet_text import Line, SheetText
-from rules.games import hero_of, text_of
+from rules.games import text_of
 
 _HOW_MANY = "How many; 1 if left out"
 _WHOSE = "GM: whose character; yours if left out"
@@ -40,7 +40,7 @@ def _row(text: SheetText, item: Item) -> str:
 
 
 def _inventory(sheet: Sheet) -> Reply:
-    text = text_of(hero_of(sheet))
+    text = text_of(sheet)
     facts = [Line("Purse", coins_text(sheet.character.coins)), *text.holdings()]
     if total := worth(sheet):
         facts.append(Line("Gear worth", coins_text(total)))
@@ -49,7 +49,7 @@ def _inventory(sheet: Sheet) -> Reply:
 
 
 class Equipment(commands.GroupCog, name="gear", description="Equipment"):
-    @app_commands.autocomplete(item=completion.new_items)
+    @autocomplete(item=completion.new_items)
     @command(
         "Add equipment, without paying.",
         item="A weapon, armor, or anything else",
@@ -76,19 +76,19 @@ class Equipment(commands.GroupCog, name="gear", description="Equipment"):
 
         return await changed(interaction, add, member)
 
-    @app_commands.autocomplete(item=completion.carried_items)
+    @autocomplete(item=completion.carried_items)
     @command("Remove equipment.", item="What", quantity=_HOW_MANY, member=_WHOSE)
     async def remove(
         self, interaction: Interaction, item: Text, quantity: int | None = None, member: access.User | None = None
     ) -> Reply:
         return await changed(interaction, lambda sheet: shopping.remove(sheet, item, quantity), member)
 
-    @app_commands.autocomplete(item=completion.wearable_items)
+    @autocomplete(item=completion.wearable_items)
     @command("Put armor, a shield or a magic item on, or take it off. In 5e, this attunes.", item="What")
     async def wear(self, interaction: Interaction, item: Text) -> Reply:
         return await changed(interaction, lambda sheet: shopping.wear(sheet, item), can_undo=False)
 
-    @app_commands.autocomplete(item=completion.for_sale)
+    @autocomplete(item=completion.for_sale)
     @command(
         "Buy from the shop.",
         item="One thing or a list, such as: 3 torches, +1 longsword, potion of healing",
@@ -97,12 +97,12 @@ class Equipment(commands.GroupCog, name="gear", description="Equipment"):
     async def buy(self, interaction: Interaction, item: Text, quantity: int | None = None) -> Reply:
         return await changed(interaction, lambda sheet: shopping.buy(sheet, item, quantity))
 
-    @app_commands.autocomplete(item=completion.saleable_items)
+    @autocomplete(item=completion.saleable_items)
     @command("Sell to the shop, at half price.", item="What", quantity=_HOW_MANY)
     async def sell(self, interaction: Interaction, item: Text, quantity: int | None = None) -> Reply:
         return await changed(interaction, lambda sheet: shopping.sell(sheet, item, quantity))
 
-    @app_commands.autocomplete(item=from_sheet("item"), target=targets)
+    @autocomplete(item=from_sheet("item"), target=targets)
     @command(
         "Use a potion, a scroll, a wand or the like.",
         item="What. In Swords & Magic, with Wand Expertise, two wands with a comma between",

@@ -1,11 +1,11 @@
 """/coins and /give."""
 
-from discord import app_commands
 from discord.ext import commands
 
 from cogs.core import access, admission
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
+from cogs.core.labels import autocomplete
 from cogs.core.replies import Reply
 from cogs.core.text import bold, escape, lines
 from cogs.gear import completion, shopping
@@ -49,7 +49,7 @@ def numbers_of(name: str, numbers: list[str]) -> str:
 
 
 class Money(commands.Cog):
-    @app_commands.autocomplete(change=completion.coin_changes)
+    @autocomplete(change=completion.coin_changes)
     @command(
         "See or change your purse.",
         change="Such as +12 gp, -3 sp 5 cp or =100 gp. Swords & Magic rolls wealth by poor, average or rich",
@@ -72,7 +72,7 @@ class Money(commands.Cog):
 
         return await changed(interaction, pay, member)
 
-    @app_commands.autocomplete(what=completion.gifts)
+    @autocomplete(what=completion.gifts)
     @command(
         "Hand coins or an item to another member's character.",
         member="To whom",

@@ -20,7 +20,7 @@ from rules.content.shop import SHELVES, shelf
 from rules.content.wares import Ware
 from rules.engine.sheet_text import SheetText
 from rules.errors import RuleError
-from rules.games import hero_of, text_of
+from rules.games import text_of
 
 
 def _about(text: SheetText, ware: Ware) -> str:
@@ -69,7 +69,7 @@ def draw(panel: Panel) -> Reply:
     name, _, turned = panel.page.subject.partition("/")
     number = int(turned or 0) if panel.page.menu_page is None else panel.page.menu_page
     items, version = sheet.character.gear, panel.roster.find().version
-    stocked, text = [each for each in SHELVES if shelf(sheet.book, each)], text_of(hero_of(sheet))
+    stocked, text = [each for each in SHELVES if shelf(sheet.book, each)], text_of(sheet)
     shelves = [option(each.capitalize(), each, chosen=each == name) for each in stocked]
     wares = [
         option(f"{ware.name} · {price_text(ware)}", f"{version} {ware.name}", _about(text, ware))

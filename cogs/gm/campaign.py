@@ -13,6 +13,7 @@ from cogs.core import access, actions, choices
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
 from cogs.core.controls import Control, button, view
+from cogs.core.labels import autocomplete
 from cogs.core.replies import File, Reply
 from cogs.core.text import escape, fit, lines, mention
 from cogs.core.undo import UndoButton
@@ -182,7 +183,7 @@ class Campaigns(SeveralCampaigns, commands.GroupCog, name="campaign", descriptio
         damaged = _damaged(roster)
         return Reply(lines(campaign_text(roster.campaign), _DAMAGED if damaged else ""), file=damaged)
 
-    @app_commands.autocomplete(
+    @autocomplete(
         table=tables,
         game=games,
         array=choices.examples("standard", STANDARD_ARRAY, OFF),
@@ -260,7 +261,7 @@ class Campaigns(SeveralCampaigns, commands.GroupCog, name="campaign", descriptio
     async def log(self, interaction: Interaction) -> Reply:
         return await log.show(interaction)
 
-    @app_commands.autocomplete(setting=choices.among(SETTING_INDEX))
+    @autocomplete(setting=choices.among(SETTING_INDEX))
     @command("GM: put one setting, or all of them, back to the default.", setting="Which; all if left out")
     async def reset(self, interaction: Interaction, setting: Text | None = None) -> Reply:
         may_change_role = access.manages_server(interaction.permissions)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
-from discord import app_commands
 from discord.ext import commands
 
 from cogs.building import approval, completion, retiring
@@ -13,6 +12,7 @@ from cogs.core.access import User
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
 from cogs.core.controls import ANYONE, Style, button, view
+from cogs.core.labels import autocomplete
 from cogs.core.replies import Reply, listed
 from cogs.core.text import bold, escape, lines, mention
 from cogs.core.undo import undoable_by_gm
@@ -29,7 +29,7 @@ from db.entry import Entry
 from db.roster import Roster
 from rules.character import ability_rolls, career
 from rules.errors import RuleError
-from rules.games import game_of, hero_of, text_of
+from rules.games import game_of, text_of
 from rules.names import listing
 
 _AWARD_EXAMPLES = {"xr": 5, "xp": 300, "level": 2}
@@ -83,7 +83,7 @@ async def _on_members(
 
 
 class GameMaster(commands.GroupCog, name="gm", description="The game master's tools"):
-    @app_commands.autocomplete(character=choices.characters)
+    @autocomplete(character=choices.characters)
     @command(
         "GM: award Experience Rolls, or in 5e, experience points or a level.",
         xr="How many Experience Rolls",
@@ -119,7 +119,7 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
             game = roster.campaign.game
             awarded = game.award_level(before, amount) if unit == "level" else game_of(before).award(before, amount)
             roster.save(entry, awarded, f"Awarded {what}", gm_id)
-            text = text_of(hero_of(roster.sheet(awarded)))
+            text = text_of(roster.sheet(awarded))
             has = text.after_award()
             due.extend([roster.user_id] if unit != "xr" and text.unspent() else [])
             if roster.is_active(entry):
@@ -152,7 +152,7 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
             career.check_award(amount)
         return await _on_members(interaction, member, award, report)
 
-    @app_commands.autocomplete(character=choices.characters)
+    @autocomplete(character=choices.characters)
     @command(
         "GM: put a member's draft in play.",
         member=_WHOSE["member"],
@@ -167,7 +167,7 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
 
         return await _on_character(interaction, member, character, approve, _to_approve)
 
-    @app_commands.autocomplete(character=choices.characters)
+    @autocomplete(character=choices.characters)
     @command("GM: make a character a draft again. Its career stays.", **_WHOSE, reason="What its player should change")
     async def reopen(
         self, interaction: Interaction, member: User, character: Text | None = None, reason: Text | None = None
@@ -177,7 +177,7 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
 
         return await _on_character(interaction, member, character, reopen, _to_reopen)
 
-    @app_commands.autocomplete(character=choices.characters)
+    @autocomplete(character=choices.characters)
     @command("GM: take a character out of play.", **_WHOSE)
     async def retire(self, interaction: Interaction, member: User, character: Text | None = None) -> Reply:
         def which(roster: Roster) -> Entry:
@@ -194,7 +194,7 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
     async def drop(self, interaction: Interaction, member: User | None = None) -> Reply:
         return await (dropping.drop(interaction, member.id) if member else dropping.chooser(interaction))
 
-    @app_commands.autocomplete(what=completion.adjustable, character=choices.characters)
+    @autocomplete(what=completion.adjustable, character=choices.characters)
     @command(
         "GM: set an ability, a skill, hit points or XR, at no cost.",
         **_WHOSE,
@@ -252,7 +252,7 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
     async def loot(self, interaction: Interaction, what: Text) -> Reply:
         return await loot.lay_out(interaction, what)
 
-    @app_commands.autocomplete(kind=rests)
+    @autocomplete(kind=rests)
     @command(
         "GM: the whole party rests.",
         kind="pause (or short), respite (or long)",
@@ -261,12 +261,12 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
     async def rest(self, interaction: Interaction, kind: Text, hit_dice: int | None = None) -> Reply:
         return await downtime.rest_party(interaction, kind, hit_dice)
 
-    @app_commands.autocomplete(time=choices.examples("1 minute", "10 minutes", "1 hour", "1 day"))
+    @autocomplete(time=choices.examples("1 minute", "10 minutes", "1 hour", "1 day"))
     @command("GM: let time go by, so that effects run down.", "pass", time="Such as 10 minutes")
     async def elapse(self, interaction: Interaction, time: Text) -> Reply:
         return await downtime.pass_time(interaction, time)
 
-    @app_commands.autocomplete(check=rolls_to_ask, target=complete_targets)
+    @autocomplete(check=rolls_to_ask, target=complete_targets)
     @command(
         "GM: post one button for everyone's roll.",
         check="A skill, an ability or a defence, such as perception",

@@ -1,12 +1,12 @@
 """The part of /campaign that keeps several on a server: making them, their channels and their GMs."""
 
 import discord
-from discord import app_commands
 
 from cogs.core import access, actions, choices
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
 from cogs.core.controls import ANYONE, button, view
+from cogs.core.labels import autocomplete
 from cogs.core.locating import surroundings
 from cogs.core.replies import Reply, listed
 from cogs.core.text import bold, escape, fit, lines, mention
@@ -73,7 +73,7 @@ async def _own_campaigns(interaction: Interaction, text: str) -> choices.Choices
 
 
 class SeveralCampaigns:
-    @app_commands.autocomplete(game=games)
+    @autocomplete(game=games)
     @command("GM: start another campaign, in this channel.", name="Its name", game="The game that it plays")
     async def new(self, interaction: Interaction, name: Text, game: Text | None = None) -> Reply:
         def start(directory: Directory) -> Reply:
@@ -90,7 +90,7 @@ class SeveralCampaigns:
 
         return await access.edit_directory(interaction, start)
 
-    @app_commands.autocomplete(name=_own_campaigns)
+    @autocomplete(name=_own_campaigns)
     @command("GM: play one of your campaigns in this channel.", name="Which; an archived one comes back")
     async def use(self, interaction: Interaction, name: Text) -> Reply:
         def use(directory: Directory) -> Reply:
@@ -136,7 +136,7 @@ class SeveralCampaigns:
 
         return await access.edit_directory(interaction, toggle)
 
-    @app_commands.autocomplete(name=_own_campaigns)
+    @autocomplete(name=_own_campaigns)
     @command("GM: put a campaign away. It keeps everything, and frees its channels.", name="Which")
     async def archive(self, interaction: Interaction, name: Text) -> Reply:
         def archive(directory: Directory) -> Reply:

@@ -12,6 +12,7 @@ from cogs.core import access, actions, choices
 from cogs.core.answering import ANYWHERE, Text, command
 from cogs.core.client import Interaction
 from cogs.core.controls import ANYONE, chosen, menu, option, view
+from cogs.core.labels import autocomplete
 from cogs.core.replies import COLOUR, Reply
 from cogs.core.text import lines
 from cogs.help.manual import TOPICS, Manual, root_of
@@ -134,7 +135,7 @@ async def _topics(interaction: Interaction, text: str) -> choices.Choices:
 
 class Help(commands.Cog, description="Help"):
     @ANYWHERE
-    @app_commands.autocomplete(topic=_topics)
+    @autocomplete(topic=_topics)
     @command("See your next step, and how everything works.", topic="A topic or a command")
     async def help(self, interaction: Interaction, topic: Text | None = None) -> Reply:
         return await _help(interaction, topic)

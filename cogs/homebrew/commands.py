@@ -3,13 +3,13 @@
 import asyncio
 
 import discord
-from discord import app_commands
 from discord.ext import commands
 
 from cogs.core import access, actions, choices
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
 from cogs.core.controls import TextBox, form, typed
+from cogs.core.labels import autocomplete
 from cogs.core.replies import File, Reply, defer
 from cogs.core.text import bold, escape, file_name, lines
 from cogs.homebrew import pasting, text
@@ -57,7 +57,7 @@ class Homebrew(commands.GroupCog, name="homebrew", description="This campaign's 
         pack = await asyncio.to_thread(reading.read_pack, await file.read())
         return await change_pack(interaction, lambda _: pack)
 
-    @app_commands.autocomplete(kind=choices.among(forms.KINDS))
+    @autocomplete(kind=choices.among(forms.KINDS))
     @command(
         "GM: make one monster, weapon or piece of goods, with a form or a pasted stat block.",
         kind="monster, weapon or goods",
@@ -79,7 +79,7 @@ class Homebrew(commands.GroupCog, name="homebrew", description="This campaign's 
     async def show(self, interaction: Interaction) -> Reply:
         return text.pack_list((await access.campaign(interaction)).packs)
 
-    @app_commands.autocomplete(pack=_suggest_packs(with_entries=False))
+    @autocomplete(pack=_suggest_packs(with_entries=False))
     @command("GM: get a pack as a file, or a starter to fill in.", pack="Which; a starter if left out")
     async def export(self, interaction: Interaction, pack: Text | None = None) -> Reply:
         installed = (await access.campaign_for_gm(interaction)).packs
@@ -91,7 +91,7 @@ class Homebrew(commands.GroupCog, name="homebrew", description="This campaign's 
         data = await asyncio.to_thread(writing.write_pack, name, installed.packs[name])
         return Reply(f"{bold(name)}, ready for `/homebrew add`.", True, file=File(file_name(name, "toml"), data))
 
-    @app_commands.autocomplete(pack=_suggest_packs(with_entries=True))
+    @autocomplete(pack=_suggest_packs(with_entries=True))
     @command("GM: remove a pack or one entry. What is in use keeps working.", pack="A pack, or one entry of a pack")
     async def remove(self, interaction: Interaction, pack: Text) -> Reply:
         return await change_pack(interaction, lambda edit: installing.without(edit.campaign.packs, pack))

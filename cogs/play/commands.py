@@ -1,11 +1,11 @@
 """Rolls from the sheet: /check, /defend, /attack and /cast; and /why, which takes a number apart."""
 
-from discord import app_commands
 from discord.ext import commands
 
 from cogs.core import access, choices
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
+from cogs.core.labels import autocomplete
 from cogs.core.replies import Reply, with_options_hidden
 from cogs.core.secret import SECRET
 from cogs.play import buttons, completion, targets  # noqa: F401 - importing buttons registers them.
@@ -59,7 +59,7 @@ async def act(
 
 
 class Rolls(commands.Cog, description="Play from the sheet"):
-    @app_commands.autocomplete(
+    @autocomplete(
         name=from_sheet("check"), ability=choices.among(ATTRIBUTE_INDEX), target=completion.targets, who=completion.who
     )
     @command(
@@ -85,7 +85,7 @@ class Rolls(commands.Cog, description="Play from the sheet"):
             interaction, target, secret, who, kind="check", name=name, mode=mode, bonus=bonus, dc=dc, attribute=ability
         )
 
-    @app_commands.autocomplete(against=from_sheet("defend"), who=completion.who)
+    @autocomplete(against=from_sheet("defend"), who=completion.who)
     @command("Roll a defence.", against="AC, touch, Fortitude, Reflexes or Will", **_OPTIONS)
     async def defend(
         self,
@@ -99,7 +99,7 @@ class Rolls(commands.Cog, description="Play from the sheet"):
     ) -> Reply:
         return await act(interaction, None, secret, who, kind="defend", name=against, mode=mode, bonus=bonus, dc=dc)
 
-    @app_commands.autocomplete(
+    @autocomplete(
         weapon=from_sheet("weapon"), target=completion.targets, options=from_sheet("options", True), who=completion.who
     )
     @command(
@@ -128,8 +128,8 @@ class Rolls(commands.Cog, description="Play from the sheet"):
         how = {"mode": mode, "bonus": bonus, "dc": dc, "grip": grip, "options": options, "damage": damage}
         return await act(interaction, target, secret, who, None, kind="attack", name=weapon, **how)
 
-    @app_commands.autocomplete(tier=completion.tiers, slot=completion.tiers)
-    @app_commands.autocomplete(
+    @autocomplete(tier=completion.tiers, slot=completion.tiers)
+    @autocomplete(
         spell=from_sheet("spell"),
         target=completion.targets,
         metamagic=from_sheet("metamagic", True),
@@ -170,9 +170,7 @@ class Rolls(commands.Cog, description="Play from the sheet"):
             interaction, target, secret, who, at, kind="cast", name=spell, choices=choice and [choice], **how
         )
 
-    @app_commands.autocomplete(
-        name=from_sheet("use"), target=completion.targets, choice=from_sheet("choice"), who=completion.who
-    )
+    @autocomplete(name=from_sheet("use"), target=completion.targets, choice=from_sheet("choice"), who=completion.who)
     @command(
         "Use a power or a feature, or take an action such as Dash or Hide.",
         name="Such as rage, wild shape, hide or escape",
@@ -190,7 +188,7 @@ class Rolls(commands.Cog, description="Play from the sheet"):
     ) -> Reply:
         return await act(interaction, target, False, who, kind="use", name=name, choices=choice and [choice])
 
-    @app_commands.autocomplete(number=from_sheet("why"))
+    @autocomplete(number=from_sheet("why"))
     @command(
         "See why a number on the sheet is what it is.",
         number="Such as: ac, hp, speed, stealth, rapier, str",

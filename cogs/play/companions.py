@@ -1,6 +1,5 @@
 """/companion: a character's lasting creatures."""
 
-from discord import app_commands
 from discord.ext import commands
 
 from cogs.core import access
@@ -8,6 +7,7 @@ from cogs.core.access import User
 from cogs.core.answering import Text, command
 from cogs.core.choices import Choices, active_sheet, narrowed, offer
 from cogs.core.client import Interaction
+from cogs.core.labels import autocomplete
 from cogs.core.replies import Reply
 from cogs.play.results import conclude
 from cogs.play.table import Table, at_table
@@ -97,7 +97,7 @@ async def _own(interaction: Interaction, text: str) -> Choices:
 
 
 class Companions(commands.GroupCog, name="companion", description="Animal companions, familiars, mounts and hirelings"):
-    @app_commands.autocomplete(creature=_creatures)
+    @autocomplete(creature=_creatures)
     @command(
         "Give your character a lasting creature: an animal companion, a familiar or a mount.",
         creature="Such as wolf. A GM can give any monster",
@@ -109,7 +109,7 @@ class Companions(commands.GroupCog, name="companion", description="Animal compan
     ) -> Reply:
         return await at_table(interaction, lambda table: _add(table, creature, name, member))
 
-    @app_commands.autocomplete(name=_own)
+    @autocomplete(name=_own)
     @command("Part with a companion.", name="Which", member=_MEMBER)
     async def remove(self, interaction: Interaction, name: Text, member: User | None = None) -> Reply:
         return await at_table(interaction, lambda table: _remove(table, name, member))

@@ -1,10 +1,10 @@
 """/effect: conditions, powers, spells and a table's own effects."""
 
-from discord import app_commands
 from discord.ext import commands
 
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
+from cogs.core.labels import autocomplete
 from cogs.core.replies import Reply, paged
 from cogs.core.text import bold, escape, lines
 from cogs.play import completion, targets
@@ -34,7 +34,7 @@ def _listed(creature: Creature) -> str:
 
 
 class Effects(commands.GroupCog, name="effect", description="Conditions, powers, spells and your own effects"):
-    @app_commands.autocomplete(name=completion.effects_to_add, target=completion.targets)
+    @autocomplete(name=completion.effects_to_add, target=completion.targets)
     @command(
         "Put a condition, a power, a spell or an effect of your own on someone, with no roll.",
         name="Such as prone, rage or mage armor, or any name of your own",
@@ -58,7 +58,7 @@ class Effects(commands.GroupCog, name="effect", description="Conditions, powers,
 
         return await at_table(interaction, add)
 
-    @app_commands.autocomplete(name=completion.effects_in_force, target=completion.targets)
+    @autocomplete(name=completion.effects_in_force, target=completion.targets)
     @command("End an effect.", name="Which", target=_TARGET)
     async def remove(self, interaction: Interaction, name: Text, target: Text | None = None) -> Reply:
         def remove(table: Table) -> Reply:
@@ -67,7 +67,7 @@ class Effects(commands.GroupCog, name="effect", description="Conditions, powers,
 
         return await at_table(interaction, remove)
 
-    @app_commands.autocomplete(target=completion.targets)
+    @autocomplete(target=completion.targets)
     @command("List the effects in force, and what each does.", "list", target=_TARGET)
     async def show(self, interaction: Interaction, target: Text | None = None) -> Reply:
         def show(table: Table) -> Reply:

@@ -1,12 +1,12 @@
 """Hit points: /hp, /deathsave and /rest."""
 
-from discord import app_commands
 from discord.ext import commands
 
 from cogs.core.access import User
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
 from cogs.core.dice_text import working
+from cogs.core.labels import autocomplete
 from cogs.core.replies import Reply
 from cogs.play import completion, targets
 from cogs.play.commands import TARGET, WHO
@@ -28,7 +28,7 @@ def _whose(table: Table, member: User | None) -> Hero:
 
 
 class HitPoints(commands.Cog, description="Hit points"):
-    @app_commands.autocomplete(target=completion.targets)
+    @autocomplete(target=completion.targets)
     @command(
         "Take damage or heal.",
         change="-7 or -2d6 fire is damage, +2d4+2 is healing; also =10 and full",
@@ -58,7 +58,7 @@ class HitPoints(commands.Cog, description="Hit points"):
 
         return await at_table(interaction, apply)
 
-    @app_commands.autocomplete(who=completion.who)
+    @autocomplete(who=completion.who)
     @command("Roll a death save, at 0 hit points.", member=_MEMBER, who=WHO)
     async def deathsave(self, interaction: Interaction, member: User | None = None, who: Text | None = None) -> Reply:
         def roll(table: Table) -> Reply:
@@ -73,7 +73,7 @@ class HitPoints(commands.Cog, description="Hit points"):
 
         return await at_table(interaction, roll)
 
-    @app_commands.autocomplete(kind=completion.rests)
+    @autocomplete(kind=completion.rests)
     @command(
         "Rest: a pause spends Hit Dice to heal, and a respite brings Hit Dice back.",
         kind="pause (or short), respite (or long)",

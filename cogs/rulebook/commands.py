@@ -3,12 +3,12 @@
 from functools import cache
 
 import discord
-from discord import app_commands
 from discord.ext import commands
 
 from cogs.core import access, choices
 from cogs.core.answering import ANYWHERE, Text, command
 from cogs.core.client import Interaction
+from cogs.core.labels import autocomplete
 from cogs.core.replies import COLOUR, Reply
 from cogs.rulebook.entries import lookup_embed
 from cogs.rulebook.monsters import monster_embed
@@ -44,7 +44,7 @@ async def _complete(interaction: Interaction, text: str) -> choices.Choices:
 
 class Rulebook(commands.Cog, description="The rulebook"):
     @ANYWHERE
-    @app_commands.autocomplete(name=_complete)
+    @autocomplete(name=_complete)
     @command("Look up a skill, spell, condition, weapon, armor, item, race, seed or monster.", name="Its name")
     async def lookup(self, interaction: Interaction, name: Text) -> Reply:
         campaign, bare = await access.campaign(interaction), fold(name).removesuffix(_MONSTER)

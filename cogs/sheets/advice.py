@@ -43,13 +43,13 @@ def loose_ends(sheet: Sheet) -> list[str]:
     """What breaks no rule, but is likely a slip in a draft about to be finished. XR carry into play."""
     points = points_to_spend(sheet)
     left = f"It has {count(points, 'point')} to spend on scores." if points else ""
-    return list(filter(None, [text_of(hero_of(sheet)).missing(), _WOUNDED if _is_down(sheet) else "", left]))
+    return list(filter(None, [text_of(sheet).missing(), _WOUNDED if _is_down(sheet) else "", left]))
 
 
 def unspent(sheet: Sheet) -> dict[str, str]:
     """What a draft has left, such as `3 points`, each with a sentence on how to spend it."""
     left = count(points := points_to_spend(sheet), "point")
-    return ({left: f"Spend your other {left} with `/buy`."} if points else {}) | text_of(hero_of(sheet)).unspent()
+    return ({left: f"Spend your other {left} with `/buy`."} if points else {}) | text_of(sheet).unspent()
 
 
 def _in_play(sheet: Sheet) -> str:
@@ -63,7 +63,7 @@ def _in_play(sheet: Sheet) -> str:
 def _on_a_draft(sheet: Sheet) -> str:
     said = unspent(sheet).values()
     then = "Then `/character finish`." if said else "Read it with `/sheet`, then `/character finish`."
-    return " ".join([*said, text_of(hero_of(sheet)).missing() or then])
+    return " ".join([*said, text_of(sheet).missing() or then])
 
 
 def next_step(sheet: Sheet, found: list[str]) -> str:

@@ -12,7 +12,7 @@ from rules.engine.character import Hero
 from rules.engine.profile import Profile
 from rules.engine.scene import Scene
 from rules.engine.sheet_text import Line, Section
-from rules.games import game_of, hero_of, text_of
+from rules.games import game_of, text_of
 from rules.names import count, spent_and_left
 from rules.scores.attributes import CASTING, NAMES, bonus_spells
 
@@ -105,9 +105,7 @@ def traits(sheet: Sheet, race: Race, hero: Hero | None = None) -> list[str]:
     """The bonuses that a pack gives a race come first. The book's own are in the words of its traits."""
     original = sheet.book.built_in.races.entries.get(race.name)
     added = [each for each in race.bonuses if not original or each not in original.bonuses]
-    return (
-        list(filter(None, [modifier_words(added), *text_of(hero or hero_of(sheet)).traits(race)])) if race.name else []
-    )
+    return list(filter(None, [modifier_words(added), *text_of(hero or sheet).traits(race)])) if race.name else []
 
 
 def own_lines(hero: Hero) -> list[Line]:

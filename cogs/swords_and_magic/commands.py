@@ -1,6 +1,5 @@
 """/skill and /train."""
 
-from discord import app_commands
 from discord.ext import commands
 
 from cogs.building import drafts
@@ -8,6 +7,7 @@ from cogs.building.panel_parts import GAME_PAGES, GamePage
 from cogs.core import access
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
+from cogs.core.labels import autocomplete
 from cogs.core.replies import Reply
 from cogs.gear import panel_shop
 from cogs.swords_and_magic import completion, panel_skills, training
@@ -25,7 +25,7 @@ GAME_PAGES[GAME.name] = {
 
 
 class SkillCommands(commands.Cog, description="Buy and train skills"):
-    @app_commands.autocomplete(name=completion.skills_to_buy, ability=completion.casting_abilities)
+    @autocomplete(name=completion.skills_to_buy, ability=completion.casting_abilities)
     @command(
         "Buy a skill, weapon, spell, feat, defence, Hit Dice or ability increase for your draft.",
         name="Such as: rapier 8, Craft (alchemy), Fly (self)",
@@ -46,7 +46,7 @@ class SkillCommands(commands.Cog, description="Buy and train skills"):
 
         return await access.edit(interaction, buy)
 
-    @app_commands.autocomplete(name=completion.skills_to_train, ability=completion.casting_abilities)
+    @autocomplete(name=completion.skills_to_train, ability=completion.casting_abilities)
     @command(
         "In play: spend XR and roll to advance a skill.",
         name="A skill, weapon, spell, feat or ability. For several rolls: athletics 2, warhammer 4",

@@ -67,6 +67,8 @@ class _Begun:
 
 
 class Postgres:
+    is_shared = True
+
     def __init__(
         self, url: str, path: Path, migrations: Sequence[Path] = schema.MIGRATIONS, guest: bool = False
     ) -> None:

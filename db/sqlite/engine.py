@@ -29,7 +29,7 @@ class SQLite:
         """A guest only reads, beside a bot that may be running."""
         self.path = path.resolve()
         self._migrations = migrations
-        self._guest = guest
+        self._guest = self.is_shared = guest
         self._open = AsyncExitStack()
         self._lock = asyncio.Lock()
         self._snapshot_lock = asyncio.Lock()

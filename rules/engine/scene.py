@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, cast
 
 from rules.character.model import Companion
@@ -16,12 +17,20 @@ from rules.engine.events import Event, Hurt, StateChanged
 from rules.engine.fight import Combatant, Fight, Progress, Side
 from rules.engine.grid.squares import Space
 from rules.engine.outcomes import PendingHit
+from rules.engine.profile import Profile
 from rules.errors import RuleError
+from rules.model import Same
 from rules.names import fold
 
 if TYPE_CHECKING:
     from rules.engine.character import CharacterProfile
     from rules.engine.game import Game
+
+
+@lru_cache(maxsize=256)
+def _monster(game: "Game", book: Book, block: Same[Monster]) -> Profile:
+    """Each tap in a fight needs every monster's numbers, so they stay worked out."""
+    return game.monster(book, block.it)
 
 
 class Scene:
@@ -174,12 +183,11 @@ class Scene:
         self.fight = fight = fight if kinds.keys() == fight.kinds.keys() else fight.but(kinds=kinds)
         blocks = {each.id: each.block or fight.kinds[each.kind or ""] for each in monsters}
         self.places = {each.id: each for each in sorted(fight.combatants, key=lambda each: -(each.initiative or 0))}
-        profiles = {id(block): self.game.monster(self.book, block) for block in blocks.values()}
         for key, name in self._names(fight, blocks).items():
             place, known = self.places[key], self.creatures.get(key)
             if key in blocks and (known is None or known.profile.monster is not blocks[key]):
-                state = known or place
-                known = Creature(key, name, profiles[id(blocks[key])], state.health, state.effects, side=place.side)
+                profile, state = _monster(self.game, self.book, Same(blocks[key])), known or place
+                known = Creature(key, name, profile, state.health, state.effects, side=place.side)
             assert known
             self.put(known if known.name == name else replace(known, name=name))
         for key, place in list(self.places.items()):
@@ -222,11 +230,13 @@ class Scene:
         felled = sum(isinstance(event, StateChanged) and event.before.state == "up" for event in on_foes)
         fight, combatants = self.require_fight(), []
         for each in fight.combatants:
-            now: dict[str, object] = {"progress": self.progress.get(each.id)}
-            now |= {"spent": self.spent.get(each.id, {}), "engaged": self.engaged.get(each.id, "")}
-            if each.kind:
-                now |= {"health": self.creatures[each.id].health, "effects": self.creatures[each.id].effects}
-            if self.actor and each.id == self.actor.id:
-                now |= {"dealt": each.dealt + dealt, "felled": each.felled + felled}
-            combatants.append(each.but(**now) if any(getattr(each, key) != now[key] for key in now) else each)
+            key = each.id
+            progress, spent, engaged = self.progress.get(key), self.spent.get(key, {}), self.engaged.get(key, "")
+            if (progress, spent, engaged) != (each.progress, each.spent, each.engaged):
+                each = each.but(progress=progress, spent=spent, engaged=engaged)
+            if each.kind and ((now := self.creatures[key]).health, now.effects) != (each.health, each.effects):
+                each = each.but(health=now.health, effects=now.effects)
+            if self.actor and key == self.actor.id and (dealt or felled):
+                each = each.but(dealt=each.dealt + dealt, felled=each.felled + felled)
+            combatants.append(each)
         return fight.but(combatants=tuple(combatants))

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, Self
 from rules.character.model import Item
 from rules.content.equipment import Armor
 from rules.content.races import Race
-from rules.engine.character import Hero
+from rules.engine.character import CharacterProfile, Hero
 from rules.names import listing
 
 
@@ -39,8 +39,14 @@ class SheetText:
     layout = "sheet"
     """The Typst template in cogs/sheets that makes its PNG and PDF."""
 
-    def __init__(self, hero: Hero) -> None:
-        self.hero, self.profile, self.sheet = hero, hero.profile, hero.profile.sheet
+    def __init__(self, profile: CharacterProfile, hero: Hero | None = None) -> None:
+        self.profile, self.sheet, self._hero = profile, profile.sheet, hero
+
+    @property
+    def hero(self) -> Hero:
+        """It is made only when it is needed, since most advice needs none of its numbers."""
+        self._hero = self._hero or self.profile.creature()
+        return self._hero
 
     def identity(self) -> list[str]:
         """What it is, for the line under its name. Empty parts are left off."""

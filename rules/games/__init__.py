@@ -41,9 +41,12 @@ def game_of(sheet: Sheet) -> Game:
     return game_named(sheet.character.game)
 
 
-def text_of(hero: Hero) -> SheetText:
+def text_of(whose: Hero | Sheet) -> SheetText:
     """What its game says about a character."""
-    return game_of(hero.profile.sheet).text_class(hero)
+    if isinstance(whose, Sheet):
+        game = game_of(whose)
+        return game.text_class(game.character(whose).under(whose.character.effects))
+    return game_of(whose.profile.sheet).text_class(whose.profile, whose)
 
 
 def why_not_command(game: Game, command: str) -> str:

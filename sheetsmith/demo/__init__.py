@@ -11,6 +11,7 @@ import discord
 import simcord
 
 from cogs.core.client import Client, Interaction
+from cogs.core.replies import Reply
 from rules.games import game_named
 from rules.names import listing
 from sheetsmith.assembly import create_bot
@@ -81,7 +82,7 @@ async def _host(env: simcord.Env, bot: Client, port: int | None, open_browser: b
     fight_button = ready_fight_button(gm.id, [each.id for each in players])
     for channel, campaign in zip(others, campaigns.CAMPAIGNS, strict=True):
         await campaigns.start(bot, members[-1], channel, campaign, _HOME, fight_button)
-    await bot.get_partial_messageable(table.id).send(_WELCOME, view=fight_button)
+    await bot.get_partial_messageable(table.id).send(**Reply(_WELCOME, view=fight_button).fields(None))
     async with open_page(env, table, members, port) as page:
         for member in members:
             member.show_channel = partial(show_channel, page)

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-import discord
 import simcord
 
 from cogs.core.client import Client
-from cogs.core.locating import stamped
+from cogs.core.components import Rows
+from cogs.core.replies import Reply
 from sheetsmith.demo.ready_fight import READY_FIGHTS
 from sheetsmith.demo.typist import Typist
 
@@ -42,14 +42,15 @@ async def start(
     channel: simcord.ChannelHandle,
     campaign: DemoCampaign,
     home: str,
-    fight_button: discord.ui.View,
+    fight_button: Rows,
 ) -> None:
     """The GM starts it with the real command. `home` names the first campaign's channel."""
     await gm.slash(channel, "campaign new", name=campaign.name, game=campaign.game)
     campaign_id = (await bot.db.read_directory(gm.guild.id)).find(campaign.name).id
-    controls = stamped(fight_button, campaign_id) if campaign.game in READY_FIGHTS else None
-    await bot.get_partial_messageable(channel.id).send(
+    controls = fight_button if campaign.game in READY_FIGHTS else None
+    welcome = Reply(
         f"## {campaign.name}\nThis channel plays another campaign, so your other characters are not here.\n"
         f"{campaign.steps}\n`/campaign list` shows every campaign. Type `#{home}` to go back.",
-        view=controls or discord.utils.MISSING,
+        view=controls,
     )
+    await bot.get_partial_messageable(channel.id).send(**welcome.fields(campaign_id))

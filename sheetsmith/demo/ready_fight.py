@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import discord
-
 from cogs.building import drafts
 from cogs.core.client import Interaction
+from cogs.core.components import Rows
 from cogs.core.controls import ANYONE, ControlKind, Style, button, view
 from cogs.core.replies import Reply
 from cogs.fights import joining, turns
@@ -38,7 +37,7 @@ _READY = ControlKind("ready")
 _HOW = "Tap **Act**. To run the monsters, switch **Viewing as** to GM."
 
 
-def ready_fight_button(gm_id: int, player_ids: Sequence[int]) -> discord.ui.View:
+def ready_fight_button(gm_id: int, player_ids: Sequence[int]) -> Rows:
     controls = view(
         [
             button(label, _READY.id(ANYONE, ground, gm_id, *player_ids), Style.primary)

@@ -9,6 +9,7 @@ import zlib
 import pytest
 from PIL import Image
 
+from cogs.core.replies import Reply
 from cogs.maps import files
 from rules.engine.grid.squares import Square
 from rules.errors import RuleError
@@ -171,6 +172,6 @@ async def test_a_prepared_fight_keeps_its_map_and_where_the_party_comes_in(table
 
 async def test_the_demo_starts_a_fight_on_a_map(table, gm, ana, bo):
     channel = table.bot.get_channel(table.server.channel.id)
-    await channel.send("Welcome", view=ready_fight_button(gm.id, [ana.id, bo.id]))
+    await channel.send(**Reply("Welcome", view=ready_fight_button(gm.id, [ana.id, bo.id])).fields(None))
     started = await ana.click(table.server.channel.last_message, "Start one on a map")
     assert "Brakka at D6" in (await drawn(started.message))[1]
