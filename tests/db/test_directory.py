@@ -71,7 +71,7 @@ async def test_a_process_sees_at_once_that_a_channel_has_changed_hands(two):
     origin = Origin(SERVER, 9, -1, CHANNEL, 0, 0)
     assert (await other.locate(origin)).campaign_id == SERVER
     crypt = await one.edit_directory(SERVER, start("Crypt"))
-    assert await other.locate(origin) == (crypt, True, False, True)
+    assert await other.locate(origin) == (crypt, True, False, True, True)
 
 
 async def test_two_processes_that_move_one_character_leave_one(two):
