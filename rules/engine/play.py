@@ -37,6 +37,8 @@ def _with_the_rest(
     scene: Scene, actor: Creature, action: Action, aimed: Sequence[Creature], number: int
 ) -> Question | None:
     """On a map, each after the first goes for the nearest, and walks up to it."""
+    if not aimed:
+        return act(scene, actor, action)
     if not number or not (field := Battlefield.of(scene, actor, *aimed)):
         return act(scene, actor, action, [aimed[number % len(aimed)]])
     target = min(aimed, key=lambda each: field.feet(field.space(actor), field.space(each)))
@@ -56,7 +58,7 @@ def _together(scene: Scene, first: Creature, action: Action, targets: Sequence[C
     for number, each in enumerate(every):
         alive = [now for target in targets if (now := scene.now(target)).state != "dead"]
         aimed = [now for now in alive if now.state == "up"] or alive
-        if not aimed:
+        if targets and not aimed:
             break
         if scene.now(each).state != "up" or effects.forbids(scene.now(each).profile, ("attacks",)):
             scene.tell(Happened(each, "cannot strike"))

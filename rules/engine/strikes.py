@@ -22,7 +22,7 @@ def _once(scene: Scene, actor: Creature, block: "MonsterProfile", action: Action
         block = block.under(actor.effects)
     use = block.use_of(action)
     if action.effect:
-        [given] = manual.effects_for(scene, actor, targets[:1], *manual.split_effect(action.effect))
+        [given] = manual.effects_for(scene, actor, targets[:1] or [actor], *manual.split_effect(action.effect))
         use = replace(use, ability=use.ability.but(effects=()), effects=given.hit.effects)
     aimed = meant(use.ability, actor, targets)
     scene.tell(

@@ -123,3 +123,17 @@ async def test_an_emanation_moves_with_its_caster_and_strikes_once_a_turn(table,
     assert (await standing(gm))["Ogre"] == hurt < 68
     await gm("/fight next ogre")
     assert "Ogre ends a turn in Spirit Guardians" in await gm("/fight next")
+
+
+async def test_a_breath_aimed_at_a_square_takes_a_gms_own_effect(started, gm, ana, table):
+    await arrange(gm, Young_Red_Dragon="D1")
+    answer = await gm("/fight strike young red dragon", ability="fire breath", at="A1", damage="2", effect="prone")
+    table.rolls(1)
+    assert "gains Prone" in await tap(ana, answer, "Defend")
+
+
+async def test_several_of_a_kind_can_aim_at_one_square(started, gm):
+    await gm("/fight add 2 hell hounds")
+    await arrange(gm, Hell_Hound_1="C1", Hell_Hound_2="A3")
+    answer = await gm("/fight strike", attacker="hell hounds", ability="fire breath", at="A1")
+    assert "Hell Hound 1 uses Fire Breath" in answer and "Hell Hound 2 uses Fire Breath" in answer
