@@ -7,7 +7,7 @@ from typing import Literal
 from rules.character.effect import MAX_EFFECTS, Effect
 from rules.content import durations
 from rules.content.modifiers import MAX_BONUS, MAX_MODIFIERS, Modifier, modifiers_text
-from rules.content.outcomes import Trigger
+from rules.content.outcomes import EffectKeys, Trigger
 from rules.engine import joining
 from rules.engine.creature import Creature
 from rules.engine.events import EffectChanged, Event, Happened, StateChanged
@@ -18,20 +18,8 @@ from rules.engine.scene import Scene
 from rules.errors import RuleError
 from rules.scores.attributes import ATTRIBUTES
 
-AS_WRITTEN = (
-    "includes",
-    "ends_on",
-    "lingers",
-    "bleeds",
-    "bleeds_type",
-    "bleeds_at",
-    "marks",
-    "die",
-    "adds",
-    "retorts",
-    "leaves",
-)
-"""The keys that an Effect takes from its EffectSpec."""
+AS_WRITTEN = ("includes", "ends_on", "lingers", *(key for key in EffectKeys.model_fields if "form" not in key))
+"""The keys that an Effect takes from its EffectSpec. Those of a form come only with the form."""
 
 
 def summed(modifiers: Iterable[Modifier]) -> tuple[Modifier, ...]:

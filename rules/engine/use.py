@@ -242,7 +242,7 @@ class OutcomeRoller:
         if ability.concentration and spec.lasts != durations.UNTIL_REMOVED:  # One who has fallen stays down.
             keys["kept_by"] = use.effect_name
         if spec.control:
-            keys |= {"control": spec.control, "ends_on": spec.ends_on or ("damage",) * (spec.control == "charm")}
+            keys["ends_on"] = spec.ends_on or ("damage",) * (spec.control == "charm")
         if form := use.choice if spec.becomes == "choice" else spec.becomes:
             keys["becomes"] = self._scene.book.monsters.find(form).name
             keys |= {"form_scores": spec.form_scores, "form_hp": spec.form_hp}

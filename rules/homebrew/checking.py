@@ -13,7 +13,7 @@ from rules.content import durations
 from rules.content.book import Book
 from rules.content.entries import SkillRow, Spell
 from rules.content.equipment import UNARMED, Weapon
-from rules.content.features import Feature
+from rules.content.features import TOP_LEVEL, Feature
 from rules.content.formulas import NAMED, check_divisors, filled, mean, plain_dice
 from rules.content.installed import Entries, Key, text_of, texts_of
 from rules.content.modifiers import MAX_BONUS, parse_modifiers
@@ -28,10 +28,13 @@ from rules.homebrew.mistakes import Mistake, at
 from rules.homebrew.tidying import FORMULAS, tidy_entry
 from rules.model import Model
 from rules.names import Index, did_you_mean
+from rules.scores.attributes import ATTRIBUTES
 
 _MAX_ENTRY = 16_000
 _MAX_AMOUNT = 10_000
-_HIGHEST = {"skill": 99, **dict.fromkeys(("str", "dex", "con", "int", "wis", "cha"), 20)}
+_HIGHEST = {"skill": 99, "level": TOP_LEVEL, "prof": 9, "mod": 20, **dict.fromkeys(map(str, ATTRIBUTES), 20)}
+_NO_AMOUNTS = ("", "none", "perform", "at will", "reroll")
+"""Words that may stand in place of an amount."""
 _MOST = {"times": 20, "how_many": 20}
 _RANGES = {"targets": 50, "shots": 20, "hit_dice": 1000, "lingers": 100, "dispels": 100, "soaks_most": 100_000}
 _RANGES |= {"up_to_hd": 1000, "kills_up_to_hd": 1000, "max_str_con_gap": 100}
@@ -86,17 +89,12 @@ def _check_limits(key: str, value: Any) -> None:
         raise RuleError(f"it can have {_LENGTHS[key]} entries at most")
     for modifiers in value.values() if key == "grows" else ():
         _check_limits("modifiers", modifiers)
+    if key in FORMULAS and isinstance(value, list | dict):
+        for each in value.values() if isinstance(value, dict) else value:
+            _check_limits(key, each)
     if not isinstance(value, str):
         return
-    if key in (
-        *FORMULAS,
-        "unarmored",
-        "free",
-        "uses",
-        "damage",
-        "damage_small",
-        "damage_dice",
-    ) and value.lower() not in ("", "none", "perform", "at will"):
+    if (key in FORMULAS or key in ("damage", "damage_small")) and value.lower() not in _NO_AMOUNTS:
         _check_amount(value, _MOST.get(key, _MAX_AMOUNT))
     elif key == "lasts":
         for amount, _ in durations.parts(value):
@@ -189,6 +187,7 @@ def _check_circles(book: Book) -> None:
         ("skills", "requires"): {name: needs(row) for name, row in book.skills.rows.items()},
         ("effects", "includes"): {name: list(each.includes) for name, each in effects.items()},
         ("effects", "twice"): {name: [each.twice] for name, each in effects.items()},
+        ("effects", "leaves"): {name: [each.leaves] for name, each in effects.items()},
         ("effects", "after_rest"): {name: [each.after_rest] for name, each in effects.items()},
     }
     for (section, key), graph in graphs.items():

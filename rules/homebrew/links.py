@@ -35,7 +35,7 @@ class Linker:
             typed = parse_modifiers(value)
             known = tuple(map(self._modifier, typed))
             return value if known == typed else modifiers_text(known)
-        if model is DamageSpec and key == "type":
+        if (model is DamageSpec and key == "type") or key == "bleeds_type":
             return value and self._damage_type(value)
         if key in ("spells", "grows") and isinstance(value, dict):  # These are by level.
             return {level: self(model, key.replace("grows", "modifiers"), each) for level, each in value.items()}
@@ -75,24 +75,34 @@ class Linker:
                 return self._note("goods", name)
             case "weapon" | "weapon_group":
                 return self._note("weapons", book.weapons.find(text).name)
-            case "includes" | "twice" | "after_rest":
+            case "includes" | "twice" | "after_rest" | "leaves" | "eases" | "target_must_be":
                 return self._note("effects", book.effects.find(text).name)
             case "name" | "ends" if effect := book.effects.name_of(text):
                 return self._note("effects", effect)
             case "summons" if monster := book.monsters.name_of(text):
                 self._note("monsters", monster)
+            case "becomes" if fold(text) == "choice":
+                return "choice"
+            case "becomes":
+                return self._note("monsters", book.monsters.find(text).name)
+            case "names":
+                self._note("monsters", book.monsters.find(text).name)
             case "damage_type" | "stopped_by":  # In stored text, | is "or" and ; is "and".
                 text = re.sub(r" and |, ?", ";", re.sub(" or |/", "|", text))
                 return re.sub(r"[^|;]+", lambda each: self._damage_type(each[0].strip()), text)
-            case "properties" if book.properties and (parts := re.fullmatch(r"(.*?) ?(\([0-9]{1,2}\))?", text)):
+            case "properties" | "mastery" if book.properties and (
+                parts := re.fullmatch(r"(.*?) ?(\([0-9]{1,2}\))?", text)
+            ):
                 properties = Index("weapon property", {name: name for name in book.properties})
                 return properties.find(parts[1]) + (parts[2] or "")
-            case "against" | "then" | "unwilling":
+            case "against" | "then" | "unwilling" | "save":
                 return book.vocabulary.defence(text)
             case "made_from":
                 self.found.update(item_entries(book, name := book.items.find(text)))
                 return name
-            case "spells" | "wand_of":
+            case "casts" if owner := book.classes.name_of(text) or book.subclasses.name_of(text):
+                return owner
+            case "spells" | "wand_of" | "casts":
                 return self._note("spells", self._spell(text))
             case "subclass_of" | "character_class" | "spell_lists" | "classes" if book.classes.entries:
                 return self._note("classes", book.classes.find(text).name)

@@ -6,8 +6,12 @@ from functools import cache
 from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
+from rules.content.abilities import Ability, CreatureList
+from rules.content.equipment import Goods
+from rules.content.features import Feature
+from rules.content.formulas import Formula
 from rules.content.modifiers import Modifier
-from rules.content.monsters import MonsterAbility
+from rules.content.monsters import Monster, MonsterAbility
 from rules.content.outcomes import DamageSpec, EffectSpec
 from rules.errors import RuleError
 from rules.homebrew.mistakes import Mistake, Place, at, unknown
@@ -23,18 +27,23 @@ _MAX_RAW = 2000
 _MAX_ITEMS, _MAX_DEPTH = 50, 12
 _FEATURE_DEPTH = 4
 """What an ability may go further down, as an option of a feature's choice."""
-FORMULAS = ("dice", "per_tier", "heals", "temporary_hp", "mends", "times", "soaks", "hit_dice_pool", "roll", "how_many")
+
+
+def _holds_a_formula(annotation: Any) -> bool:
+    return any(each is get_args(Formula)[-1] or _holds_a_formula(each) for each in get_args(annotation))
+
+
+FORMULAS = {
+    key
+    for model in (DamageSpec, EffectSpec, Ability, CreatureList, Feature, Goods, Monster)
+    for key, field in model.model_fields.items()
+    if _holds_a_formula(field.rebuild_annotation())
+}
+"""The keys whose values are amounts."""
 _LOWER_CASE = (
     *FORMULAS,
-    "damage_dice",
-    "bleeds",
-    "school",
-    "descriptors",
-    "damage_type",
-    "type",
-    "affects",
-    "stopped_by",
-    "group",
+    *("school", "descriptors", "damage_type", "type", "affects", "stopped_by", "group", "shape", "needs"),
+    *("easy_for", "hard_for", "always_saves", "always_fails", "answers_only"),
 )
 _PROSE = ("summary", "description", "by_hand", "note", "traits", "modifiers", "bonuses", "summons_gain")
 """The keys that may hold long text. Any other holds a name or a few words."""
