@@ -26,7 +26,7 @@ from rules.content.features import TOP_LEVEL
 from rules.content.installed import NO_PACKS, InstalledPacks
 from rules.errors import RuleError
 from rules.games import all_games, game_named
-from rules.names import MAX_NAME, Index, did_you_mean, fold, listing, split_names, words
+from rules.names import did_you_mean, fold, index_of, listing, quoted, split_names, words
 from rules.scores.attributes import ATTRIBUTES, MAX_BASE_SCORE
 
 _WITHOUT_XR = "freeform"
@@ -69,7 +69,7 @@ class Campaign:
 
     def parsed(self, typed: Mapping[str, Any]) -> dict[str, Any]:
         parsers: dict[str, Callable[[Any], object]] = {
-            "table": lambda text: Index("table", {name: name for name in self.table_names}).find(text),
+            "table": lambda text: index_of("table", self.table_names).find(text),
             "array": _parse_array,
             "banned": partial(_parse_bans, self.book),
             "budget": partial(_parse_budget, self.book.pack.budgets),
@@ -78,7 +78,7 @@ class Campaign:
             "rerolls": _parse_rerolls,
             "xr": _parse_xr,
             "level": _check_level,
-            "defend": Index("way to defend", {name: name for name in DEFENDING}).find,
+            "defend": index_of("way to defend", DEFENDING).find,
             "nudge": _parse_nudge,
         }
         given = {name: value for name, value in typed.items() if value is not None}
@@ -128,9 +128,7 @@ def _without_no_xr(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _parse_game(text: str) -> dict[str, str]:
-    games = Index(
-        "game", {name: name for name in all_games()}, {game.title: name for name, game in all_games().items()}
-    )
+    games = index_of("game", all_games(), {game.title: name for name, game in all_games().items()})
     return {"game": games.find(text)}
 
 
@@ -231,7 +229,7 @@ def _parse_bans(book: Book, text: str) -> list[str]:
     for typed in split_names(text, lambda name: bool(book.contents.name_of(name) or book.items.name_of(name))):
         if not (names := _bannable(book, typed)):
             hint = did_you_mean(typed, book.contents.offered())
-            raise RuleError(f'There is no race, seed, skill, spell or item called "{typed[:MAX_NAME]}".{hint}')
+            raise RuleError(f"There is no race, seed, skill, spell or item called {quoted(typed)}.{hint}")
         banned |= dict.fromkeys(names)
     if not 0 < len(banned) <= _MAX_BANS:
         raise RuleError(f"The banned setting takes 1 to {_MAX_BANS} names, separated by commas, or none.")

@@ -34,6 +34,11 @@ def tidy_prose(text: str) -> str:
     return "\n".join(map(_one_line, text.splitlines())).strip()
 
 
+def quoted(text: str) -> str:
+    """What somebody typed, as a refusal repeats it."""
+    return f'"{tidy(text)[:MAX_NAME]}"'
+
+
 def is_blank(text: str) -> bool:
     """Nothing of it shows: joiners, marks and fillers need a letter to act on."""
     return all(unicodedata.category(each) in ("Cf", "Mn", "Me", "Zs") for each in _BLANKS.sub("", text))
@@ -63,6 +68,11 @@ def _bare(text: str) -> str:
 def words(text: str) -> list[str]:
     found = _WORD.findall(_bare(text))
     return found[1:] if len(found) > 1 and found[0] == "the" else found
+
+
+def squashed(name: str) -> str:
+    """Its letters and digits alone. Two names that are the same in this form are one name."""
+    return "".join(words(name))
 
 
 def _numberless(word: str) -> str:
@@ -227,7 +237,7 @@ class Index(Generic[T]):
             hint = did_you_mean(text, names) or (
                 f" Choose from {listing(names, 'or')}." if len(names) <= 25 else " Pick one from the list as you type."
             )
-            raise RuleError(f'There is no {self.kind} called "{tidy(text)[:MAX_NAME]}".{hint}')
+            raise RuleError(f"There is no {self.kind} called {quoted(text)}.{hint}")
         return entry
 
     def _holding(self, parts: list[str]) -> dict[str, str]:
@@ -243,3 +253,8 @@ class Index(Generic[T]):
         names = {name: folded for name, folded in holding.items() if name not in hidden} or self.offered(without)
         first = [exact] if exact and exact not in hidden else []
         return list(dict.fromkeys(first + matches(text, names)))[:25]
+
+
+def index_of(kind: str, names: Iterable[str], aliases: Mapping[str, str] | None = None) -> Index[str]:
+    """An index whose entries are the names themselves."""
+    return Index(kind, {name: name for name in names}, aliases)

@@ -12,10 +12,10 @@ from cogs.core.replies import Reply
 from db.roster import Roster
 from rules.character import building
 from rules.character.model import ARRAY
-from rules.names import Index
+from rules.names import index_of
 from rules.scores.attributes import parse_order
 
-_SOURCES = Index("source", {"roll": "roll", ARRAY: ARRAY}, {"rolled": "roll", "standard array": ARRAY})
+_SOURCES = index_of("source", ("roll", ARRAY), {"rolled": "roll", "standard array": ARRAY})
 
 
 class Building(commands.Cog, description="Make a character"):

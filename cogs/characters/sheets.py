@@ -29,7 +29,7 @@ from db.entry import Entry
 from db.roster import Roster
 from db.rows import OwnedCharacter
 from rules.errors import RuleError
-from rules.names import did_you_mean, fold, tidy
+from rules.names import did_you_mean, fold, quoted
 
 Format = Literal["embed", "png", "pdf"]
 _DMS_CLOSED = (50007, 50278)
@@ -52,7 +52,7 @@ async def _own_anywhere(interaction: Interaction, name: str | None) -> list[Owne
     found = [one for one in every if name is None or fold(name) in (one.id, fold(one.name))]
     if not found:
         hint = did_you_mean(name or "", {one.name for one in every})
-        raise RuleError(f'You have no character called "{tidy(name or "")[:80]}".{hint}')
+        raise RuleError(f"You have no character called {quoted(name or '')}.{hint}")
     return found
 
 

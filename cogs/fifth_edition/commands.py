@@ -24,7 +24,7 @@ from rules.games.fifth_edition import typed_picks
 from rules.games.fifth_edition.game import GAME
 from rules.games.fifth_edition.sheet import fifth_sheet
 from rules.games.fifth_edition.sheet_text import FifthText
-from rules.names import Index
+from rules.names import index_of
 
 GAME_PAGES[GAME.name] = {
     Page().name: GamePage(pages.home),
@@ -32,7 +32,7 @@ GAME_PAGES[GAME.name] = {
     pages.LEVEL: GamePage(pages.level),
     "shop": GamePage(panel_shop.draw, panel_shop.take_step),
 }
-_HIT_POINTS = Index("way to get hit points", {"fixed": "fixed", "roll": "roll"}, {"average": "fixed", "rolled": "roll"})
+_HIT_POINTS = index_of("way to get hit points", ("fixed", "roll"), {"average": "fixed", "rolled": "roll"})
 _CUSTOM = "Write in a name from another book. What it does goes in brackets after it"
 
 

@@ -80,7 +80,7 @@ def _way(table: Table, field: Battlefield, mover: Creature, to: Creature | str) 
     if isinstance(to, Creature):
         if to.id == mover.id:
             raise RuleError(f"{mover.name} is the one who moves. {_WHERE}")
-        if not mover.is_foe and not table.is_gm and to.id not in [each.id for each in field.in_sight()]:
+        if not mover.is_foe and not table.is_gm and not field.is_in_sight(to):
             raise RuleError(f"{to.name} is out of sight. Name a square instead.")
         return movement.way_beside(field, mover, to)
     if fold(to) == AWAY:
@@ -131,13 +131,11 @@ def chooser(table: Table, mover: Creature) -> Reply:
     """For a panel's Move: the map with where it can get to, and menus of places."""
     field, left = _field(table, mover), budget.feet_left(table.scene, mover)
     within = movement.within_reach(field, mover)
-    known = [each for each in (field.present() if mover.is_foe else field.in_sight()) if each.id != mover.id]
+    known = [each for each in field.known_to(mover) if each.id != mover.id]
     own = field.space(mover)
     known.sort(key=lambda each: (each.side == mover.side, field.feet(own, field.space(each))))
     beside = [
-        option(f"Beside {each.name}", f"@{each.id}", f"{field.feet(own, field.space(each))} ft away")
-        for each in known
-        if each.state != "dead"
+        option(f"Beside {each.name}", f"@{each.id}", f"{field.feet(own, field.space(each))} ft away") for each in known
     ]
     doors = [option(f"Open the door, to {each}", each) for each in _through_doors(field, mover)]
     places = [option("Away from foes", AWAY), *doors, *beside]

@@ -24,7 +24,7 @@ from rules.engine.joining import follow, roll_initiatives
 from rules.engine.scene import Scene
 from rules.errors import RuleError
 from rules.games import game_named
-from rules.names import MAX_NAME, called, clean_name, count, did_you_mean, fold, tidy
+from rules.names import called, clean_name, count, did_you_mean, fold, quoted, tidy
 
 MAX_PREPARED = 200
 _GONE = "That prepared fight has been deleted. /fight prepare alone lists the others."
@@ -65,7 +65,7 @@ async def _called(interaction: Interaction, name: str) -> Document:
     every = list((await _names(interaction)).values())
     if len(found := called(name, every)) != 1:
         hint = did_you_mean(name, every) or " /fight prepare, with a name and monsters, makes one."
-        raise RuleError(f'No one prepared fight is called "{tidy(name)[:MAX_NAME]}".{hint}')
+        raise RuleError(f"No one prepared fight is called {quoted(name)}.{hint}")
     return await _stored(interaction, _key(found[0]))
 
 

@@ -20,11 +20,11 @@ from cogs.help.search import Leaf, search
 from cogs.sheets.advice import members_next_step
 from rules.dice import GAMES
 from rules.errors import RuleError
-from rules.names import MAX_NAME, Index, did_you_mean, listing, tidy, words
+from rules.names import Index, did_you_mean, index_of, listing, quoted, words
 
-_TOPIC_INDEX = Index(
+_TOPIC_INDEX = index_of(
     "help topic",
-    {name: name for name in TOPICS},
+    TOPICS,
     {word: name for name in TOPICS for word in TOPICS[name]["also"]}
     | {word: "games" for game in GAMES for word in game.names},
 )
@@ -65,7 +65,7 @@ def _asked_about(text: str, manual: Manual) -> tuple[str | None, list[Leaf]]:
         return next((name for name in TOPICS if set(meant) <= set(manual.under(name))), None), meant
     names = dict.fromkeys([*manual.titles, *(leaf.name for leaf in every)])
     hint = did_you_mean(text, names) or f" The topics are {listing(manual.titles)}."
-    raise RuleError(f'There is no help on "{tidy(text)[:MAX_NAME]}".{hint}')
+    raise RuleError(f"There is no help on {quoted(text)}.{hint}")
 
 
 def _works_anywhere(leaf: Leaf) -> bool:

@@ -17,8 +17,8 @@ from rules.content.pasted import Keys, Reading
 from rules.errors import RuleError
 from rules.homebrew import forms, installing
 from rules.homebrew.reading import ParsedPack
-from rules.homebrew.tidying import squashed
 from rules.model import Model
+from rules.names import squashed
 
 
 class _PastedMonster(Model):

@@ -23,7 +23,7 @@ def preview(table: Table, actor: Creature, question: Question, ticket: str, at: 
     if (field := Battlefield.of(table.scene, actor)) is None:
         raise RuleError(f"{actor.name} is no longer on a map, so nothing was done.")
     area, aim = Area.of(question.shape, question.feet), field.terrain.square(at or question.action.at)
-    known = [each for each in (field.present() if actor.is_foe else field.in_sight()) if each.state != "dead"]
+    known = field.known_to(actor)
     reason = aiming.why_not_there(field, actor, area, question.feet, aim)
     region = aiming.squares_of(field, actor, area, aim)
     caught = aiming.caught_in(field, region, known)

@@ -19,7 +19,7 @@ from rules.engine.events import Noted
 from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.games import hero_of
-from rules.names import called, did_you_mean, fold, listing, tidy
+from rules.names import called, did_you_mean, fold, listing, quoted, tidy
 
 _MEMBER = "GM: whose character; yours if left out"
 
@@ -72,7 +72,7 @@ def _remove(table: Table, name: str, member: User | None) -> Reply:
         raise RuleError(f"Say which: {listing(found, 'or')}.")
     if not found:
         hint = did_you_mean(name, own) or (f" There is {listing(list(own))}." if own else "")
-        raise RuleError(f'{owner.name} has no companion called "{tidy(name)[:80]}".{hint}')
+        raise RuleError(f"{owner.name} has no companion called {quoted(name)}.{hint}")
     companions.release(table.scene, own[found[0]])
     return conclude(table, undo="by hand")
 

@@ -11,7 +11,7 @@ from rules.engine.creature import Creature
 from rules.engine.grid.squares import Square, square_named
 from rules.engine.targets import named, partly_named
 from rules.errors import RuleError
-from rules.names import MAX_NAME, called, did_you_mean, fold, listing, split_names, tidy, words
+from rules.names import called, did_you_mean, fold, listing, quoted, split_names, tidy, words
 
 MAX_TARGETS = 50
 ME = ("me", "myself", "self")
@@ -114,7 +114,7 @@ def _meant(table: Table, text: str) -> int | list[Creature]:
         elif not hint and not seen:
             hint = " To roll at a foe outside a fight, leave the target out."
         raise _UnknownName(
-            f'Nobody here is called "{tidy(text)[:MAX_NAME]}".{hint} '
+            f"Nobody here is called {quoted(text)}.{hint} "
             f"Name {'someone in the fight, ' if seen else ''}a member's active character, or use target:me"
         )
     return first
@@ -165,9 +165,7 @@ def combatants(table: Table, text: str, hidden_first: bool = False) -> list[Crea
             meant = named(scene, name, table.is_gm, hidden_first) or _one_kind(partly_named(scene, name, table.is_gm))
         if not meant:
             hint = did_you_mean(name, [each.name for each in scene.combatants(hidden_too=table.is_gm)])
-            raise RuleError(
-                f'Nobody in this fight is called "{tidy(name)[:MAX_NAME]}".{hint or " Pick one as you type."}'
-            )
+            raise RuleError(f"Nobody in this fight is called {quoted(name)}.{hint or ' Pick one as you type.'}")
         found += meant
     return _distinct(table, found)
 
@@ -213,7 +211,7 @@ def acting(table: Table, who: str | None) -> Creature:
     except _UnknownName:
         others = [each.name for each in table.scene.combatants(hidden_too=True)] if table.is_gm else []
         hint = did_you_mean(who, [*own, *others]) or " Pick one from the list as you type, or leave who out."
-        raise RuleError(f'Nobody here is called "{tidy(who)[:MAX_NAME]}".{hint}') from None
+        raise RuleError(f"Nobody here is called {quoted(who)}.{hint}") from None
     if not table.controls(first):
         raise RuleError(
             f"You do not play {first.name}. A GM can act for anyone, and a player can lend with /character lend."
@@ -236,7 +234,7 @@ def aimed_at(table: Table, actor: Creature, action: Action, at: str | None) -> A
     if (field := Battlefield.of(table.scene, actor)) is None:
         raise RuleError(f"at is for a fight with a map, and {actor.name} is in none here. Name a target instead.")
     place = square_or_combatant(table, at)
-    if isinstance(place, Creature) and not table.is_gm and place.id not in [each.id for each in field.in_sight()]:
+    if isinstance(place, Creature) and not table.is_gm and not field.is_in_sight(place):
         raise RuleError(f"{place.name} is out of sight. Name a square instead.")
     if isinstance(place, Creature):
         own = field.space(place)

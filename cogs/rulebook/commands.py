@@ -16,7 +16,7 @@ from rules.campaign import Campaign
 from rules.engine.game import Game
 from rules.engine.game_help import Term
 from rules.errors import RuleError
-from rules.names import MAX_NAME, Index, did_you_mean, fold, matches, tidy
+from rules.names import Index, did_you_mean, fold, matches, quoted
 
 _MONSTER = " (monster)"
 """Tells the monsters' Elf from the race."""
@@ -64,5 +64,5 @@ class Rulebook(commands.Cog, description="The rulebook"):
                 embed=discord.Embed(title=f"{term} (rule)", description=terms.entries[term].text, colour=COLOUR)
             )
         hint = did_you_mean(name, _names(campaign)) or " Pick one from the list as you type."
-        unknown = game.help.unknown_entry or f'There is no entry in the rulebook called "{tidy(name)[:MAX_NAME]}".'
+        unknown = game.help.unknown_entry or f"There is no entry in the rulebook called {quoted(name)}."
         raise RuleError(unknown + hint)

@@ -38,14 +38,14 @@ def _scores(book: Book, scores: Iterable[tuple[str, int]]) -> str:
 
 def _tiers(game: Game, spell: Spell) -> str:
     """What the bot applies at the spell's own tier, then what each higher one changes."""
-    base, rows = spell.at(spell.tier, spell.tier), []
-    if does := outcome_words(game.book.vocabulary, base):
+    base, words, rows = spell.at(spell.tier, spell.tier), game.book.vocabulary, []
+    if does := outcome_words(words, base):
         rows.append(f"**{game.tier_name(spell, spell.tier)}** {escape(does)}")
     if base.choices:
         rows.append(f"**Choices** {escape(', '.join(base.choices))}")
-    rows += [f"**Each {game.tier_word} above** +{each.per_tier} damage" for each in spell.damage if each.per_tier]
+    rows += [f"**Each {words.tier} above** +{each.per_tier} damage" for each in spell.damage if each.per_tier]
     for tier, step in sorted(spell.tiers.items()):
-        changed = step.note or outcome_words(game.book.vocabulary, spell.at(tier, spell.tier))
+        changed = step.note or outcome_words(words, spell.at(tier, spell.tier))
         if changed and changed != does:
             rows.append(f"**{game.tier_name(spell, tier)}** {escape(changed)}")
     return lines(*rows, _facts(for_the_table=base.by_hand, price=game.spell_prices(spell)))

@@ -54,13 +54,13 @@ def _place(skill: Skill) -> str:
 
 
 def _forms(sheet: SwordsSheet, skill: Skill) -> list[Skill]:
-    """Improved Critical has one for every weapon, and only those for the character's own are offered."""
+    """Of a feat that is for any one weapon, only the forms for the character's own are offered."""
     skills = sheet.book.skills
     specialties = skills.specialties(skill.name)
     if specialties is None:
         return [skill]
     names: Iterable[str] = specialties.entries
-    if skill.name == "Improved Critical":
+    if specialties.kind == "weapon":
         names = [name for name in names if sheet.score(UNARMED_COMBAT if name == UNARMED else name)]
     return [skills.find(f"{skill.name} ({each})") for each in islice(names, _MOST_FORMS)]
 

@@ -10,7 +10,7 @@ from rules import dice
 from rules.content.features import TOP_LEVEL
 from rules.errors import RuleError
 from rules.model import Model
-from rules.names import Index, fold
+from rules.names import fold, index_of
 from rules.scores.attributes import MAX_BASE_SCORE
 
 DEFAULT_GAME = "swords-and-magic"
@@ -78,7 +78,7 @@ class HouseRules(Model):
 
 
 SETTINGS = tuple(HouseRules.model_fields)
-SETTING_INDEX = Index("setting", {name: name for name in SETTINGS})
+SETTING_INDEX = index_of("setting", SETTINGS)
 
 
 @lru_cache(maxsize=256)

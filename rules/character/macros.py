@@ -8,7 +8,7 @@ from rules import dice
 from rules.character.member import MemberRecord
 from rules.character.numbers import spelled
 from rules.errors import RuleError
-from rules.names import MAX_NAME, clean_name, did_you_mean, fold, tidy
+from rules.names import MAX_NAME, clean_name, did_you_mean, fold, quoted, tidy
 from rules.scores.attributes import ATTRIBUTE_INDEX, Attribute
 
 MAX_MACROS = 200
@@ -93,5 +93,5 @@ def delete_macro(record: MemberRecord, text: str) -> MemberRecord:
     name = macro_name(record, text)
     if name is None:
         hint = did_you_mean(text, record.macros) or " /macro list shows yours."
-        raise RuleError(f'You have no macro called "{tidy(text)}".{hint}')
+        raise RuleError(f"You have no macro called {quoted(text)}.{hint}")
     return record.but(macros={other: saved for other, saved in record.macros.items() if other != name})

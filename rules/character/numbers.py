@@ -10,7 +10,7 @@ from pydantic import AfterValidator
 from rules.content.modifiers import Modifier
 from rules.errors import RuleError
 from rules.fields import checked
-from rules.names import MAX_NAME, fold, words
+from rules.names import MAX_NAME, fold, quoted, words
 from rules.scores.attributes import ATTRIBUTE_INDEX, Attribute
 
 MAX_NUMBERS = 60
@@ -57,7 +57,7 @@ def _terms(formula: str) -> tuple[_Addend, ...]:
     for part in re.split(r"(?<=.)(?=[+-])", formula if formula.startswith(("+", "-")) else f"+{formula}"):
         if not (found := _TERM.fullmatch(part)) or re.match(r"d[0-9]", found[4] or "") or len(formula) > MAX_NAME:
             raise RuleError(
-                f'"{formula[:MAX_NAME]}" is not a value. Add up whole numbers, abilities and your other numbers, '
+                f"{quoted(formula)} is not a value. Add up whole numbers, abilities and your other numbers, "
                 "as in: 24, dex+prof or dex+2*prof. For dice, use /macro save."
             )
         sign, plain, before, name, how, after = found.groups("")

@@ -14,7 +14,7 @@ from rules.content.money import GP, MAX_COINS, STARTING_WEALTH, coins_text, is_c
 from rules.content.shop import nearest
 from rules.errors import RuleError
 from rules.model import Model
-from rules.names import MAX_NAME, fold, split_names, tidy
+from rules.names import fold, quoted, split_names
 
 MAX_LOTS = 20
 
@@ -86,7 +86,7 @@ def _from_the_shop(sheet: Sheet, text: str, quantity: int | None) -> Item:
     name, number = gear.split_quantity(book, (), text, quantity)
     if (ware := book.ware(name)) is None:
         hint = nearest(book, name, sheet.today.rules.banned) or " Pick something from the list as you type."
-        raise RuleError(f'The shop has no "{tidy(name)[:MAX_NAME]}".{hint}')
+        raise RuleError(f"The shop has no {quoted(name)}.{hint}")
     bans.require_item(book, sheet.today.rules, name)
     if ware.price is None:
         raise RuleError(f"{ware.name} has no price, so the shop does not deal in it.")
@@ -195,7 +195,7 @@ def read_loot(book: Book, text: str) -> list[Lot]:
             gear.put(book, (), item)  # Refuses a stack that nobody could take.
             is_unclear = item.quantity > 1 and re.search(r"worth (?!.*(?:each|apiece))", fold(name))
             if is_unclear and gear.stated_worth(book, item):
-                raise RuleError(f'Is "{piece[:MAX_NAME]}" the worth of each, or of all? Give it for one, and add: each')
+                raise RuleError(f"Is {quoted(piece)} the worth of each, or of all? Give it for one, and add: each")
             lots.append(Lot(item=item.but(owned=item.quantity)))
     if coins > MAX_COINS:
         raise RuleError(f"A purse holds {coins_text(MAX_COINS)} at most.")

@@ -19,7 +19,7 @@ from rules.content.seeds import Seed
 from rules.content.skills import INCREASE, Skills
 from rules.content.wares import Ware, read_ware
 from rules.errors import RuleError
-from rules.names import MAX_NAME, Index, clean_name, listing, tidy
+from rules.names import Index, clean_name, index_of, listing, quoted, tidy
 from rules.scores.attributes import NAMES
 from rules.scores.cost_tables import CostTable
 
@@ -96,7 +96,7 @@ class Book:
     ) -> Index[str]:
         """For names of several sections."""
         if self.base is None:
-            return Index(kind, {name: name for name in names}, aliases)
+            return index_of(kind, names, aliases)
         base, own = of(self.base), dict.fromkeys(names)
         gone = [name for _, name in self._withdrawn if name in own and name not in base.entries]
         return base.plus(layered(base.entries, own, str), own, aliases, gone)
@@ -215,7 +215,7 @@ class Book:
                 listing((*words.damage_types, "weapons"), "or"),
             )
         if to not in known:
-            raise RuleError(f'In "{str(modifier)[:MAX_NAME]}", name one of {could}. For example: {EXAMPLE}.')
+            raise RuleError(f"In {quoted(str(modifier))}, name one of {could}. For example: {EXAMPLE}.")
         return modifier._replace(to=to)
 
     def rules_of(self, weapon: Weapon) -> WeaponProperty:
@@ -254,7 +254,7 @@ class Book:
                 with suppress(RuleError):
                     self.sections[section][name]
         with suppress(RuleError):
-            for feat in ("Rapid Reload", "Improved Critical", "Spell Focus"):
+            for feat in self.pack.specialties:
                 if choices := self.skills.specialties(feat):
                     choices.learn()
             self.skills.index.learn()

@@ -11,7 +11,7 @@ from pydantic import AfterValidator
 from rules.content import formulas
 from rules.errors import RuleError
 from rules.fields import checked
-from rules.names import MAX_NAME, count, fold
+from rules.names import MAX_NAME, count, fold, quoted
 
 MINUTE = 10
 HOUR = 60 * MINUTE
@@ -40,7 +40,7 @@ def parts(text: str) -> list[tuple[str, int]]:
             return [(formulas.check_formula(amount), _SPELLINGS[unit]) for amount, unit in re.findall(_PART, typed)]
     except RuleError:
         pass
-    raise RuleError(f'"{typed[:MAX_NAME]}" is not a length of time, such as 3 rounds, 10 minutes, 1 hour or 1d4 days.')
+    raise RuleError(f"{quoted(typed)} is not a length of time, such as 3 rounds, 10 minutes, 1 hour or 1d4 days.")
 
 
 def is_length(text: str) -> bool:

@@ -14,7 +14,7 @@ from rules.content.outcomes import DamageSpec
 from rules.content.vocabulary import Vocabulary
 from rules.errors import RuleError
 from rules.fields import first_fault
-from rules.names import MAX_NAME, clean_name, did_you_mean, fold, tidy, words
+from rules.names import MAX_NAME, clean_name, did_you_mean, fold, quoted, tidy, words
 
 MAX_MONSTERS = 50
 _LIST_EXAMPLE = "3 goblins, ogre"
@@ -149,7 +149,7 @@ def _typed_stats(text: str, vocabulary: Vocabulary) -> dict[str, str]:
         if key not in ("role", "size", "type") and (extra := re.search(r"[ ,;]([a-z]{2,})", value)):
             more = "cr, good, poor, type, role, size, " if "cr" in vocabulary.monster_stats else ""
             raise RuleError(
-                f'"{extra[1][:MAX_NAME]}" is not a stat. Give hp, ac, attack, damage, dc, {more}'
+                f"{quoted(extra[1])} is not a stat. Give hp, ac, attack, damage, dc, {more}"
                 f"speed, dr, resist, immune, regenerates or heals, as in: {example}."
             )
         good, _, poor = value.partition("/")

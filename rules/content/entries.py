@@ -10,6 +10,7 @@ from rules.fields import Words, XRCost, default_by
 from rules.model import Model
 from rules.scores.attributes import Attribute
 
+TOP_TIER = 9
 _DEFENCES = {"ac": "AC", "touch": "Touch AC", "fortitude": "Fortitude", "reflexes": "Reflexes", "will": "Will"}
 
 
@@ -53,7 +54,7 @@ class Spell(Ability):
     """A spell, which is also the skill that casts it."""
 
     name: str
-    tier: int = Field(1, ge=0, le=9)
+    tier: int = Field(1, ge=0, le=TOP_TIER)
     """The lowest tier at which it can be cast."""
     self_only: Literal["yes", "optional", "no"] = "no"
     """`yes` if it works only on its caster. `optional` adds a second version, such as Fly (self), that is quicker to

@@ -10,7 +10,7 @@ from pydantic_core import core_schema
 from rules.content.formulas import NAMED, check_formula, filled, mean
 from rules.errors import RuleError
 from rules.fields import checked
-from rules.names import MAX_NAME, fold
+from rules.names import fold, quoted
 from rules.scores.attributes import NAMES
 
 How = Literal["add", "advantage", "disadvantage", "half", "no", "cap", "resist", "immune", "vulnerable", "can"]
@@ -113,7 +113,7 @@ def _parse(text: str) -> Iterable[Modifier]:
     if not _ADD.fullmatch(text) and (found := _ADD_REVERSED.fullmatch(text)):
         text = f"{found[2]} {found[1]}"
     if not (found := _ADD.fullmatch(text)):
-        raise RuleError(f'"{text[:MAX_NAME]}" is not a modifier. Give an amount and what it changes, as in: {EXAMPLE}.')
+        raise RuleError(f"{quoted(text)} is not a modifier. Give an amount and what it changes, as in: {EXAMPLE}.")
     sign, amount, kind, targets = found.groups("")
     if kind == "armor" and targets == "class":
         kind, targets = "", "ac"
@@ -137,7 +137,7 @@ def parse_modifiers(text: str) -> tuple[Modifier, ...]:
     if len(written := modifiers_text(found)) > MAX_WRITTEN:
         raise RuleError(f"Written out one by one, those modifiers pass {MAX_WRITTEN} characters. Shorten them.")
     if written != text and _parse_all(written) != found:  # Or they would change each time that they are stored.
-        raise RuleError(f'"{text[:MAX_NAME]}" can be read in two ways. Write it plainly, as in: {EXAMPLE}.')
+        raise RuleError(f"{quoted(text)} can be read in two ways. Write it plainly, as in: {EXAMPLE}.")
     return found
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from rules.errors import RuleError
-from rules.names import MAX_NAME, fold, tidy
+from rules.names import MAX_NAME, fold, quoted, tidy
 
 GP = 100
 MAX_COINS = 1_000_000_000 * GP
@@ -41,7 +41,7 @@ def read_coins(text: str) -> int | None:
         total += Fraction(sign + found[2].replace(",", "")) * _WORTH[found[3][0]]
         if not rest:
             if total.denominator != 1:
-                raise RuleError(f'"{tidy(text)[:MAX_NAME]}" is not a whole number of copper, the smallest coin.')
+                raise RuleError(f"{quoted(text)} is not a whole number of copper, the smallest coin.")
             if abs(total) > MAX_COINS:
                 raise RuleError(f"A purse holds {coins_text(MAX_COINS)} at most.")
             return int(total)
@@ -75,7 +75,7 @@ def refuse_unclear_amount(text: str) -> None:
 def parse_coins(text: str) -> int:
     refuse_unclear_amount(text)
     if (amount := read_coins(text)) is None:
-        raise RuleError(f'"{tidy(text)[:MAX_NAME]}" is not an amount of money. Try +12 gp, -3 sp 5 cp or 1,250 gp.')
+        raise RuleError(f"{quoted(text)} is not an amount of money. Try +12 gp, -3 sp 5 cp or 1,250 gp.")
     return amount
 
 

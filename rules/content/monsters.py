@@ -18,7 +18,7 @@ from rules.content.outcomes import CreatureType, EffectSpec, OneOrMore, Size
 from rules.content.vocabulary import CONTEST
 from rules.fields import EntryName
 from rules.model import Model
-from rules.names import fold, words
+from rules.names import fold, squashed
 
 TABLES_FILE = Path(__file__).parents[1] / "games/swords_and_magic/data/monster_tables.toml"
 _TABLES = tomllib.loads(TABLES_FILE.read_text(encoding="utf-8"))
@@ -207,9 +207,9 @@ def _with_traits(own: tuple[Modifier, ...], types: tuple[str, ...]) -> tuple[Mod
 def monster_aliases(names: Collection[str], monsters: Iterable[Monster]) -> dict[str, str]:
     """A name outranks another monster's alias, and a later monster's alias an earlier one's."""
     aliases = {
-        "".join(words(alias)): (alias, monster.name)
+        squashed(alias): (alias, monster.name)
         for monster in monsters
         for alias in (monster.short_name, *monster.aliases)
     }
-    taken = {"".join(words(name)) for name in names}
+    taken = {squashed(name) for name in names}
     return dict(pair for key, pair in aliases.items() if key not in taken)

@@ -1,6 +1,6 @@
 """What an ability does to one target, as data. The docstrings become the pack reference."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import BeforeValidator, Field
 
@@ -32,6 +32,7 @@ CreatureType = Literal[
     "vermin",
 ]
 Size = Literal["fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal"]
+SIZES = get_args(Size)
 Trigger = Literal[
     "attack",
     "attacked",

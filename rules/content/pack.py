@@ -64,6 +64,14 @@ class Aliases(Model):
     items: dict[str, str] = Field(default_factory=dict)
 
 
+class Specialties(Model):
+    """For a feat that is taken for one of a fixed set of things."""
+
+    among: Literal["school of magic", "weapon", "crossbow"]
+    requires: str = ""
+    """In place of the feat's own requirements. It may name `{specialty}`."""
+
+
 class Pack(Model):
     point_buy: _Named[CostTable]
     races: _Named[Race]
@@ -84,6 +92,7 @@ class Pack(Model):
     actions: dict[str, BasicAction] = Field(default_factory=dict)
     properties: dict[str, WeaponProperty] = Field(default_factory=dict)
     attack_options: dict[str, AttackOption] = Field(default_factory=dict)
+    specialties: dict[str, Specialties] = Field(default_factory=dict)
     metamagic: _Named[Boost]
     vocabulary: Vocabulary = Vocabulary()
     aliases: Aliases = Aliases()

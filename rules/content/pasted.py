@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from rules.content.monsters import Monster
 from rules.errors import RuleError
 from rules.fields import first_fault
-from rules.names import MAX_NAME, tidy
+from rules.names import quoted, tidy
 
 MAX_CHARACTERS = 12_000
 Keys = dict[str, Any]
@@ -25,7 +25,7 @@ class PastedLine(NamedTuple):
     text: str
 
     def fault(self, what: str) -> RuleError:
-        return RuleError(f'Line {self.number}, "{self.text[:MAX_NAME]}": {what}.')
+        return RuleError(f"Line {self.number}, {quoted(self.text)}: {what}.")
 
 
 class Reading(NamedTuple):

@@ -22,7 +22,6 @@ Kind = Literal["core", "ability", "weapon", "ordinary", "extraordinary", "supern
 HIT_DICE = "Hit Dice"
 INCREASE = "Ability Score Increase"
 MAX_SPECIALTY = 40
-_CRITICAL_WEAPON_SCORE = 8
 _FREE = SkillRow(name=INCREASE, cost_xr=0)
 """The six abilities are rolled like skills in every game, even where XR does not raise them."""
 
@@ -43,6 +42,7 @@ class Skill:
     weapon: Weapon | None = None
     ability: Attribute | None = None
     specialty: str = ""
+    requires: tuple[str, ...] = ()
 
     @property
     def base(self) -> str:
@@ -108,7 +108,7 @@ class Skills:
             return Skill(name, "spell", entry.cost_xr, die, rolls[die], spell=entry)
         if key == INCREASE:
             return Skill(name, "ability", entry.cost_xr, "1", rolls["1"], ability=ATTRIBUTE_INDEX.entries[name])
-        return Skill(name, entry.kind, entry.cost_xr, "1", rolls["1"], entry.scored, entry)
+        return Skill(name, entry.kind, entry.cost_xr, "1", rolls["1"], entry.scored, entry, requires=entry.requires)
 
     @cached_property
     def ordinary(self) -> dict[str, str]:
@@ -121,20 +121,16 @@ class Skills:
 
     def specialties(self, name: str) -> Index[str] | None:
         """For a feat that means nothing without one of a fixed set of specialties."""
-        if name in ("Spell Focus", "Spell Focus, Greater"):
-            return self._schools
-        return self._weapons[name] if name in ("Improved Critical", "Rapid Reload") else None
+        limit = self._book.pack.specialties.get(name)
+        return self._specialties[limit.among] if limit else None
 
     @cached_property
-    def _schools(self) -> Index[str]:
-        schools = sorted({school for spell in self._book.spells.values() for school in spell.school.split("|")})
-        return _choices("school of magic", schools)
-
-    @cached_property
-    def _weapons(self) -> dict[str, Index[str]]:
+    def _specialties(self) -> dict[str, Index[str]]:
         weapons = self._book.sections["weapons"]
+        schools = sorted({school for spell in self._book.spells.values() for school in spell.school.split("|")})
         loading = [name for name, weapon in weapons.items() if self._book.rules_of(weapon).loading]
-        return {"Improved Critical": _choices("weapon", weapons), "Rapid Reload": _choices("crossbow", loading)}
+        every = {"school of magic": schools, "weapon": list(weapons), "crossbow": loading}
+        return {kind: _choices(kind, names) for kind, names in every.items()}
 
     def find(self, text: str) -> Skill:
         return self.get(text) or self._find(text) or self.index.find(text)
@@ -178,6 +174,9 @@ class Skills:
             specialty = choices.find(text.strip("() "))
         else:
             specialty = clean_name(re.sub(r"[()]", " ", text).strip(" ,:").lower(), "A specialty", MAX_SPECIALTY)
+        if (limit := self._book.pack.specialties.get(skill.name)) and limit.requires:
+            its_skill = UNARMED_COMBAT if specialty == UNARMED else specialty
+            skill = replace(skill, requires=(limit.requires.format(specialty=its_skill),))
         return replace(skill, name=f"{skill.name} ({specialty})", specialty=specialty)
 
 
@@ -195,13 +194,7 @@ def split_score(text: str) -> tuple[str, int | None]:
 @lru_cache(maxsize=1024)
 def requirements(skill: Skill) -> Sequence[tuple[str, int]]:
     """The abilities and skills that must be held, each with its least score."""
-    if skill.base == "Improved Critical" and skill.specialty:
-        return [(UNARMED_COMBAT if skill.specialty == UNARMED else skill.specialty, _CRITICAL_WEAPON_SCORE)]
-    if skill.base == "Spell Focus, Greater" and skill.specialty:
-        return [(f"Spell Focus ({skill.specialty})", 1)]
-    if skill.base == "Augment Summoning":
-        return [("Spell Focus (conjuration)", 1)]
-    parts = [requirement.split(">=") for requirement in (skill.row.requires if skill.row else ())]
+    parts = [requirement.split(">=") for requirement in skill.requires]
     return [(name, int(least[0]) if least else 1) for name, *least in parts]
 
 

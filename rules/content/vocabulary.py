@@ -11,7 +11,7 @@ from rules.content.modifiers import spelled
 from rules.content.outcomes import DamageSpec, Size
 from rules.errors import RuleError
 from rules.model import Model
-from rules.names import MAX_NAME, did_you_mean, fold, listing, tidy, words
+from rules.names import did_you_mean, fold, listing, quoted, words
 from rules.scores.attributes import ATTRIBUTES, Attribute
 
 Rest = Literal["pause", "respite"]
@@ -145,7 +145,7 @@ class Vocabulary(Model):
             return found
         names = list(self.defences.values())
         hint = did_you_mean(text, names) or f" Choose from {listing(names, 'or')}."
-        raise RuleError(f'There is no defence called "{tidy(text)[:MAX_NAME]}".{hint}')
+        raise RuleError(f"There is no defence called {quoted(text)}.{hint}")
 
     def defence_title(self, key: str) -> str:
         return self.contest if key == CONTEST else self.defences[key]

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
-from rules.content.entries import Spell
+from rules.content.entries import TOP_TIER, Spell
 from rules.content.equipment import Armor, Goods, Weapon
 from rules.content.money import GP
 from rules.names import MAX_NAME, any_number, fold, tidy, words
@@ -18,7 +18,6 @@ FORM_PRICES: dict[Form, int] = {"Potion": 50 * GP, "Scroll": 25 * GP, "Wand": 75
 """At tier 1."""
 CHARGES = 25
 TOP_PLUS = 5
-_TOP_TIER = 9
 _FORMS = {form.lower(): form for form in FORM_PRICES}
 _MASTERWORK = re.compile(r"(?:^|,? )\(?(?:masterwork|mwk?)\b\)?")
 _PLUS = re.compile(r"(?:^|,? ?)\(?\+ ?([0-9]+)\b\)?")
@@ -192,7 +191,7 @@ def _of_a_spell(book: "Book", text: str) -> Ware | None:
     if not skill or not (spell := skill.spell):
         return None
     level = int(tier[1]) if tier else spell.tier
-    if not spell.tier <= level <= _TOP_TIER:
+    if not spell.tier <= level <= TOP_TIER:
         return None
     choices = {"": "", **{fold(each): each for each in spell.at(level, spell.tier).choices}}
     form = _FORMS[found[1] or found[4]]

@@ -54,7 +54,7 @@ def _out_of_reach(field: Battlefield, actor: Creature, use: Use, target: Creatur
     """With a square from which it would work, if the actor can get there and knows where to go."""
     reach, own, space = reach_of(field, actor, use), field.space(actor), field.space(target)
     feet, what = field.feet(own, space), use.name or f"{actor.name}'s attack"
-    if not actor.is_foe and target.id not in [each.id for each in field.in_sight()]:
+    if not actor.is_foe and not field.is_in_sight(target):
         return Stopped(Question(about="overrule", text=f"{target.name} is out of sight.", action=action))
     if field.wall_cover(own, space) == TOTAL:
         text = f"{target.name} has total cover from {actor.name}."
@@ -95,7 +95,7 @@ def why_not_there(field: Battlefield, actor: Creature, area: Area, most: int | N
 
 def best_aim(field: Battlefield, actor: Creature, area: Area, most: int | None, helps: bool = False) -> Square:
     """It catches the most foes and no friend, or failing that the fewest. For one that `helps`, the most friends."""
-    known = [each for each in (field.present() if actor.is_foe else field.in_sight()) if each.state != "dead"]
+    known = field.known_to(actor)
     own, meant = field.space(actor), [c for c in known if (c.side == actor.side) == helps and (c.hp or helps)]
     spared = [] if helps else [c for c in known if c.side == actor.side and not (area.from_user and c.id == actor.id)]
     spaces = {each.id: field.space(each) for each in known}

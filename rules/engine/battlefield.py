@@ -223,3 +223,10 @@ class Battlefield:
             )
 
         return [each for each in self.scene.combatants() if not each.is_foe or is_seen(each)]
+
+    def is_in_sight(self, creature: Creature) -> bool:
+        return any(each.id == creature.id for each in self.in_sight())
+
+    def known_to(self, creature: Creature) -> list[Creature]:
+        """The living whose places it knows. A foe knows them all, but for the hidden."""
+        return self.present() if creature.is_foe else [each for each in self.in_sight() if each.state != "dead"]

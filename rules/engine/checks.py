@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from rules.character.effect import Effect
 from rules.character.numbers import spelled
 from rules.content.abilities import Ability
-from rules.content.modifiers import Modifier
 from rules.content.monsters import ROLLS_LESS
 from rules.content.vocabulary import CONTEST
 from rules.engine import auras, budget, effects, hits, manual, upkeep
@@ -17,10 +16,11 @@ from rules.engine.profile import Profile
 from rules.engine.rolls import Check, roll_check
 from rules.engine.run import run
 from rules.engine.scene import Scene
+from rules.engine.stats import AS_A_ROLL
 from rules.engine.targets import check_targets, meant
 from rules.engine.use import Use
 from rules.errors import RuleError
-from rules.names import Index, tidy
+from rules.names import index_of, tidy
 
 ESCAPE = "Escape"
 _TO_ESCAPE = ("Athletics", "Acrobatics")
@@ -46,7 +46,7 @@ def defend(scene: Scene, creature: Creature, action: Action) -> Check:
     if not creature.profile.rolls(key):
         if creature.is_character:
             raise RuleError(f"{words.defences[key]} is not rolled in this game. /why {key} shows it.")
-        bonus = bonus.plus(Modifier("", -ROLLS_LESS, "to roll it"))
+        bonus = bonus.plus(AS_A_ROLL)
     rolled = roll_check(bonus, options.dc, scene.rng, options)
     held = rolled.lands if words.naturals_defend and options.dc is not None else rolled.success
     if cause := hits.defending(creature).stats.source("no", key):
@@ -90,7 +90,7 @@ def check(scene: Scene, creature: Creature, action: Action, targets: Sequence[Cr
 
 def basic_named(profile: Profile, text: str) -> str | None:
     """One of the book's actions, or Escape."""
-    return Index("action", {name: name for name in (*profile.book.actions, ESCAPE)}).get(text)
+    return index_of("action", (*profile.book.actions, ESCAPE)).get(text)
 
 
 def _basic(scene: Scene, creature: Creature, action: Action, targets: Sequence[Creature]) -> Question | None:
@@ -206,8 +206,7 @@ def perform(scene: Scene, creature: Creature, action: Action, targets: Sequence[
             else _basic(scene, creature, action.but(name=name), targets)
         )
     elif action.kind == "use":
-        names = {name: name for name in (*creature.profile.suggestions("use"), ESCAPE)}
-        Index(f"power of {creature.name}", names).find(action.name)
+        index_of(f"power of {creature.name}", (*creature.profile.suggestions("use"), ESCAPE)).find(action.name)
         raise RuleError(f"{action.name} works by itself, so there is nothing to use.")
     else:
         raise RuleError(creature.profile.words.refusals.get(action.kind, f"{creature.name} has no way to do that."))

@@ -16,7 +16,7 @@ from rules.engine.profile import Profile, remembered
 from rules.engine.scene import Scene
 from rules.engine.use import Use
 from rules.errors import RuleError
-from rules.names import count, did_you_mean, listing, tidy
+from rules.names import count, did_you_mean, listing, quoted
 
 
 def _chooser(user: Profile, score: int, target: Profile | None = None) -> Chooser:
@@ -50,7 +50,7 @@ def _named(user: Profile, use: Use, text: str, target: Profile | None) -> tuple[
     if more or not (monster and lists):
         names = list(options(user, use.ability, use.skill, target))
         hint = did_you_mean(text, names) or (f" It can be {listing(names[:8], 'or')}." if names else "")
-        raise RuleError(f'"{tidy(text)[:80]}" is not a creature that {use.name} gives.{hint}')
+        raise RuleError(f"{quoted(text)} is not a creature that {use.name} gives.{hint}")
     if all(reasons := [creatures.why_not(each, monster, chooser) for each in lists]):
         raise RuleError(f"For {use.name}, {monster.short_name} {reasons[0]}. Pick another.")
     limits = filter(None, (creatures.most_hit_dice(each, chooser) for each in lists if use.ability.summons_stay))

@@ -8,6 +8,7 @@ from typing_extensions import TypeVar
 
 from rules.character.effect import Effect
 from rules.character.model import Companion, Health, Item
+from rules.content.outcomes import SIZES, Size
 from rules.engine.fight import Side
 from rules.engine.profile import Profile
 from rules.names import fold, words
@@ -90,6 +91,10 @@ class Creature(Generic[P]):
     @property
     def hit_dice_left(self) -> int:
         return max(0, self.profile.hit_dice - self.health.hit_dice_spent)
+
+    def is_larger_than(self, size: Size | None) -> bool:
+        """False where there is no limit."""
+        return size is not None and SIZES.index(self.profile.size) > SIZES.index(size)
 
     def effect(self, name: str) -> Effect | None:
         return next((effect for effect in self.effects if fold(effect.name) == fold(name)), None)

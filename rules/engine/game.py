@@ -48,8 +48,6 @@ class Game:
     """It follows the words of a fight's award."""
     usual_settings: ClassVar[Mapping[str, object]] = {}
     """Those that it brings, unless the GM says otherwise."""
-    tier_word: ClassVar[str] = "level"
-    """What it calls a spell's tier."""
     ability_headings: ClassVar[Mapping[Cost, str]] = {}
     """A stat block's headings, by what its abilities take of a turn. One may name `{legendary}`."""
     pasted_layout: ClassVar[str] = ""
@@ -146,14 +144,14 @@ class Game:
     def spell_facts(self, spell: Spell) -> Mapping[str, object]:
         """For /lookup, by their labels. Empty ones are left out."""
         keys = {"casting time": spell.casting_time, "range": spell.range, "duration": spell.duration}
-        return {self.tier_word: str(spell.tier), **keys}
+        return {self.book.vocabulary.tier: str(spell.tier), **keys}
 
     def spell_prices(self, spell: Spell) -> str:
         """Of the items that hold it."""
         return ""
 
     def tier_name(self, spell: Spell, tier: int) -> str:
-        return f"{self.tier_word.title()} {tier}"
+        return f"{self.book.vocabulary.tier.title()} {tier}"
 
     def only_rolls_unaimed(self) -> bool:
         """Whether what has no target is only rolled. If not, saves are left to the table, and concentration begins."""

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from rules.character.effect import Effect
 from rules.content.modifiers import MAX_BONUS, Modifier
-from rules.content.monsters import ROLLS_LESS
 from rules.content.vocabulary import CONTEST
 from rules.engine import auras, budget, effects, health, positions
 from rules.engine.creature import Creature
@@ -14,7 +13,7 @@ from rules.engine.outcomes import Damage, DefenceDue, HitOutcome, PendingHit
 from rules.engine.profile import Profile
 from rules.engine.rolls import PLAIN, Check, RollOptions, once, roll_check
 from rules.engine.scene import Scene
-from rules.engine.stats import SEEN, Stat
+from rules.engine.stats import AS_A_ROLL, SEEN, Stat
 
 LEGENDARY_RESISTANCE = "Legendary Resistance"
 _REACHES = frozenset(("melee", "ranged"))
@@ -92,7 +91,7 @@ def defence_against(
     if stat.possible and pending.occasions & _REACHES:  # The table has nothing to say about those.
         stat = Stat(stat.parts, stat.outdone, tuple(m for m in stat.possible if m.occasions.isdisjoint(_REACHES)))
     if not creature.profile.rolls(due.against):
-        stat = stat.plus(Modifier("", -ROLLS_LESS, "to roll it"))
+        stat = stat.plus(AS_A_ROLL)
     if due.cover:
         stat = stat.plus(Modifier("ac", due.cover, "cover"))
     if due.edge:

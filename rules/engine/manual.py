@@ -21,7 +21,7 @@ from rules.engine.rolls import once
 from rules.engine.scene import Scene
 from rules.engine.use import OutcomeRoller, Use, completed
 from rules.errors import RuleError
-from rules.names import called, clean_name, did_you_mean, fold, listing, tidy
+from rules.names import called, clean_name, did_you_mean, fold, listing, quoted, tidy
 
 _A_CHANGE = "A change of hit points"
 _LONGEST_FALL = 20
@@ -214,7 +214,7 @@ def find_effect(creature: Creature, text: str) -> Effect:
         raise RuleError(f"Say which: {listing(found, 'or')}.")
     if not found:
         hint = did_you_mean(text, by_name) or (f" It has {listing(list(by_name)[:10])}." if by_name else "")
-        raise RuleError(f'{creature.name} has no effect called "{tidy(text)[:80]}".{hint}')
+        raise RuleError(f"{creature.name} has no effect called {quoted(text)}.{hint}")
     return by_name[found[0]]
 
 

@@ -21,7 +21,7 @@ from rules.engine.scene import Scene
 from rules.engine.stats import NOTHING, Stat, stack
 from rules.engine.use import Critical, Use
 from rules.errors import RuleError
-from rules.names import Index, fold
+from rules.names import fold, index_of
 from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, NAMES, Attribute, modifier
 
 _NO_SCORE = -5
@@ -201,7 +201,7 @@ class MonsterProfile(Profile):
             raise RuleError(
                 f"{self.monster.short_name} has no abilities. Describe one with against, dc, damage and effect."
             )
-        names = Index(f"ability of {self.monster.short_name}", {each: each for each in self.monster.abilities})
+        names = index_of(f"ability of {self.monster.short_name}", self.monster.abilities)
         return names.find(text), self.monster.abilities[names.find(text)]
 
     def _as_cast(self, own: MonsterAbility, choice: str) -> tuple[Ability, int | None, tuple[str, ...]]:
@@ -270,7 +270,7 @@ class MonsterProfile(Profile):
         (name, own), choice = self.ability(action.name), "".join(action.choices[-1:])
         if choice:
             choices = self._as_cast(own, "")[0].choices
-            choice = Index(f"choice for {name or 'its attack'}", {each: each for each in choices}).find(choice)
+            choice = index_of(f"choice for {name or 'its attack'}", choices).find(choice)
         ability, tier, descriptors = self._as_cast(own, choice)
         against = self.words.defence(named) if (named := action.against or ability.against) else None
         damage = ability.damage

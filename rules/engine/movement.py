@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
+from rules.content.outcomes import SIZES
 from rules.engine import budget, effects, joining
 from rules.engine.actions import Action
 from rules.engine.battlefield import TOTAL, Battlefield, side_of
@@ -13,7 +14,6 @@ from rules.engine.grid.paths import MAX_FEET, Stride, Walk, exits, standing_room
 from rules.engine.grid.sight import sight_of
 from rules.engine.grid.squares import FEET, NOWHERE, Region, Space, Square, union
 from rules.engine.grid.terrain import Barriers
-from rules.engine.use import SIZES
 from rules.errors import RuleError
 
 _MOST_TRIED = 300
@@ -36,7 +36,7 @@ def _can_pass(field: Battlefield, mover: Creature, other: Creature) -> bool:
 
 
 def _is_tiny(creature: Creature) -> bool:
-    return SIZES.index(creature.profile.size) <= SIZES.index("tiny")
+    return not creature.is_larger_than("tiny")
 
 
 def _walk(field: Battlefield, mover: Creature, squeezes: bool = False) -> Walk:
@@ -74,13 +74,13 @@ def way_to(field: Battlefield, mover: Creature, square: Square) -> list[Stride]:
 
 
 def way_to_where(
-    field: Battlefield, mover: Creature, near: Region, suits: Callable[[Space], bool], most: int = MAX_FEET
+    field: Battlefield, mover: Creature, near: Region, suits: Callable[[Space], bool]
 ) -> list[Stride] | None:
     """To the nearest square that suits. Only those from which it is partly in `near` are tried."""
     side, start = side_of(mover), field.space(mover).corner
     untried, tried = field.room_for(mover) & touching(near, side), 0
     for walk in _walks(field, mover):
-        for ring in walk.rings(most):
+        for ring in walk.rings(MAX_FEET):
             for square in sorted(ring & untried, key=lambda each: (each.x - start.x) ** 2 + (each.y - start.y) ** 2):
                 if suits(Space(square, side)):
                     return walk.back_from(square)
@@ -109,7 +109,7 @@ def within_reach(field: Battlefield, mover: Creature) -> Region:
 
 def way_away(field: Battlefield, mover: Creature) -> list[Stride]:
     """As far from the nearest foe in sight as its movement takes it."""
-    known = field.present() if mover.is_foe else field.in_sight()
+    known = field.known_to(mover)
     danger = field.taken_by(each for each in known if each.side != mover.side and each.state == "up")
     if not danger:
         raise RuleError(f"{mover.name} sees no foe to move away from.")
@@ -167,7 +167,7 @@ def walk(field: Battlefield, mover: Creature, path: list[Stride]) -> list[Stride
 def _tell_of(field: Battlefield, mover: Creature, end: Stride, opened: bool) -> None:
     """A foe's speed is among its numbers, and its place is told only if the party can see it."""
     scene, verb = field.scene, "crawls" if "Prone" in mover.profile.conditions else "moves"
-    if not mover.hidden and mover.id not in [each.id for each in field.in_sight()]:
+    if not mover.hidden and not field.is_in_sight(mover):
         return scene.tell(Happened(mover, f"{verb}, out of sight"))
     left = "" if mover.is_foe else f", and has {budget.feet_left(scene, mover)} ft left"
     return scene.tell(Happened(mover, f"{verb} {end.feet} ft to {end.square}{', opening a door' * opened}{left}"))
@@ -217,5 +217,5 @@ def push(field: Battlefield, target: Creature, source: Creature, feet: int) -> N
         end = square
     field.put(target, end)
     moved, verb = field.feet(Space(space.corner), Space(end)), "pushed" if feet > 0 else "pulled"
-    where = f" to {end}" if target.id in [each.id for each in field.in_sight()] else ""
+    where = f" to {end}" if field.is_in_sight(target) else ""
     field.scene.tell(Happened(target, f"is {verb} {moved} ft{where}" if moved else f"has no room to be {verb}"))

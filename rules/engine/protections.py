@@ -2,12 +2,12 @@
 
 from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
-from rules.content.monsters import ROLLS_LESS
 from rules.engine import effects, hits
 from rules.engine.creature import Creature
 from rules.engine.events import AttackRolled, Happened
 from rules.engine.rolls import die, roll_check
 from rules.engine.scene import Scene
+from rules.engine.stats import AS_A_ROLL
 from rules.engine.use import Use
 
 
@@ -63,7 +63,7 @@ def is_warded(scene: Scene, actor: Creature, use: Use, target: Creature, ability
     for ward in target.profile.stats.on("ward") if is_aimed and use.ability.when != "hit" else ():
         save = hits.defence_of(scene.now(actor), "wis save", frozenset(["spells"]))
         if not actor.profile.rolls("wis save"):
-            save = save.plus(Modifier("", -ROLLS_LESS, "to roll it"))
+            save = save.plus(AS_A_ROLL)
         check = roll_check(save, ward.amount, scene.rng)
         words = "gets past" if check.success else "is turned away by"
         scene.tell(Happened(actor, f"{words} {ward.source}, with a Wis save of {check.total}"))

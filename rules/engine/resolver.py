@@ -16,7 +16,7 @@ from rules.engine.rolls import PLAIN, Check, RollOptions, roll_check
 from rules.engine.scene import Scene
 from rules.engine.stats import SEEN, Stat
 from rules.engine.targets import situations
-from rules.engine.use import SIZES, OutcomeRoller, Use
+from rules.engine.use import OutcomeRoller, Use
 
 _CRUSHING_MARGIN = 10
 
@@ -94,8 +94,7 @@ class Resolver:
         now = situations(self.scene, self.actor, target) if target else frozenset()
         now |= {check.d20.mode or "" for check in checks[:1]}
         fits = [each for each in ability.damage if (not each.when or each.when in now) and each.unless not in now]
-        size = SIZES.index(target.profile.size) if target else 0
-        fits = [each for each in fits if not each.up_to or size <= SIZES.index(each.up_to)]
+        fits = [each for each in fits if not (target and target.is_larger_than(each.up_to))]
         return ability.but(damage=tuple(fits))
 
     def suits(self, target: Creature) -> bool:
@@ -200,7 +199,7 @@ class Resolver:
             return None
         if target and target.effects and protections.is_warded(scene, actor, self.use, target, ability):
             return None
-        if target and ability.up_to and SIZES.index(target.profile.size) > SIZES.index(ability.up_to):
+        if target and target.is_larger_than(ability.up_to):
             scene.tell(Happened(target, "is too large"))
             return None
         if target and not self.suits(target):

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 
 from rules.content.modifiers import How, Modifier
+from rules.content.monsters import ROLLS_LESS
 
 _ADDS_UP = ("", "dodge")
 _D20 = ("attack", "saves", "checks")
@@ -20,6 +21,8 @@ SITUATIONS = frozenset(
 """Occasions that the engine judges as each attack is made."""
 SEEN = "seen"
 """The occasion on which being invisible is no help, as in `+5 ac unless seen`."""
+AS_A_ROLL = Modifier("", -ROLLS_LESS, "to roll it")
+"""Turns a fixed number into the bonus of a d20 roll."""
 
 
 class Stat:

@@ -8,13 +8,9 @@ from rules.engine.creature import Creature
 from rules.engine.fight import Side
 from rules.engine.scene import Scene
 from rules.errors import RuleError
-from rules.names import MAX_NAME, called, count, fold, listing, words
+from rules.names import MAX_NAME, called, count, fold, listing, squashed
 
 _SIDES: dict[str, Side] = {"foes": "foes", "enemies": "foes", "party": "party", "allies": "party"}
-
-
-def _letters(text: str) -> str:
-    return "".join(words(text))
 
 
 def named(scene: Scene, text: str, by_gm: bool, hidden_first: bool = False) -> list[Creature]:
@@ -22,19 +18,19 @@ def named(scene: Scene, text: str, by_gm: bool, hidden_first: bool = False) -> l
 
     A kind means those in sight if there are any, or with `hidden_first`, the hidden.
     """
-    seen, typed = scene.combatants(hidden_too=by_gm), _letters(text)
+    seen, typed = scene.combatants(hidden_too=by_gm), squashed(text)
     if hidden_first:
         seen = [each for each in seen if each.hidden] or seen
     if exact := [each for each in seen if fold(each.name) == fold(text)]:
         return exact
     if not typed:
         return []
-    if loose := [each for each in seen if _letters(each.name) == typed]:
+    if loose := [each for each in seen if squashed(each.name) == typed]:
         return loose
     kind, numbered, of_a_kind = scene.book.monsters.name_of(text[:MAX_NAME]), [], []
     for each in seen:
         if (monster := each.profile.monster) and not each.owner:  # `wolves` spares a companion that is one.
-            stem = _letters(monster.short_name)
+            stem = squashed(monster.short_name)
             if not each.hidden and typed == f"{stem}{scene.places[each.id].number}":
                 numbered.append(each)
             elif typed in (stem, f"{stem}s") or kind == monster.name:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from rules import dice
 from rules.character.effect import Effect, RepeatedSave
@@ -13,7 +13,7 @@ from rules.content.abilities import Ability, Boost
 from rules.content.book import Book
 from rules.content.modifiers import MAX_BONUS, Modifier
 from rules.content.monsters import ROLLS_LESS, Monster
-from rules.content.outcomes import DamageSpec, EffectSpec, OutcomeSpec, Size
+from rules.content.outcomes import DamageSpec, EffectSpec, OutcomeSpec
 from rules.engine import effects
 from rules.engine.creature import Creature
 from rules.engine.events import Rolled
@@ -22,8 +22,6 @@ from rules.engine.rolls import Check, ExtraDice, die, once, roll_extras
 from rules.engine.scene import Scene
 from rules.engine.stats import NOTHING, Stat
 from rules.names import MAX_NAME
-
-SIZES = get_args(Size)
 
 
 class Critical(NamedTuple):
@@ -307,7 +305,7 @@ class OutcomeRoller:
         )
         for each in (EffectSpec(),) if leaves_a_reminder else spec.effects:
             too_strong = each.up_to_hd is not None and target is not self._actor and (hit_dice or 0) > each.up_to_hd
-            too_big = each.up_to and target and SIZES.index(target.profile.size) > SIZES.index(each.up_to)
+            too_big = target and target.is_larger_than(each.up_to)
             if not (each.on_caster or too_strong or too_big) and (critical or not each.on_critical):
                 found.effects += (self.effect(each, ability, target),)
         if spec.one_of:
@@ -318,7 +316,7 @@ class OutcomeRoller:
             found.dispels = self._dispelling(spec.dispels)
         found.ends, found.stabilizes, found.revives = spec.ends, spec.stabilizes, spec.revives
         found.leeches, found.withers, found.pushes = spec.leeches, spec.withers, spec.pushes
-        if spec.pushes_up_to and target and SIZES.index(target.profile.size) > SIZES.index(spec.pushes_up_to):
+        if target and target.is_larger_than(spec.pushes_up_to):
             found.pushes = 0
         found.eases = spec.eases
         if spec.restores:

@@ -11,7 +11,7 @@ from rules import dice
 from rules.campaign import Campaign
 from rules.content import durations
 from rules.content.book import Book
-from rules.content.entries import SkillRow, Spell
+from rules.content.entries import TOP_TIER, SkillRow, Spell
 from rules.content.equipment import UNARMED, Weapon
 from rules.content.features import TOP_LEVEL, Feature
 from rules.content.formulas import NAMED, check_divisors, filled, mean, plain_dice
@@ -27,7 +27,7 @@ from rules.homebrew.links import Linker
 from rules.homebrew.mistakes import Mistake, at
 from rules.homebrew.tidying import FORMULAS, tidy_entry
 from rules.model import Model
-from rules.names import Index, did_you_mean
+from rules.names import did_you_mean, index_of
 from rules.scores.attributes import ATTRIBUTES
 
 _MAX_ENTRY = 16_000
@@ -40,8 +40,7 @@ _RANGES = {"targets": 50, "shots": 20, "hit_dice": 1000, "lingers": 100, "dispel
 _RANGES |= {"up_to_hd": 1000, "kills_up_to_hd": 1000, "max_str_con_gap": 100}
 _LENGTHS = {"includes": 10, "ends_on": 4, "effects": 10, "damage": 10, "choices": 25, "traits": 10, "requires": 10}
 _SETTINGS = ("budget", "rolling", "min_total", "rerolls", "xr", "seeds", "racial_modifiers", "array", "in_order")
-_TABLE_SETTINGS = Index("setting that a table can give", {name: name for name in _SETTINGS})
-_TOP_TIER = 9
+_TABLE_SETTINGS = index_of("setting that a table can give", _SETTINGS)
 
 
 def checked(base: Book, entries: Entries) -> Entries:
@@ -148,12 +147,12 @@ def _faults(book: Book, entry: Model) -> Iterator[tuple[str, str]]:
 
 
 def _spell_faults(book: Book, spell: Spell) -> Iterator[tuple[str, str]]:
-    if any(not spell.tier < tier <= _TOP_TIER for tier in spell.tiers):
-        yield "tiers", f"each must be above the spell's own {spell.tier}, and {_TOP_TIER} at most"
+    if any(not spell.tier < tier <= TOP_TIER for tier in spell.tiers):
+        yield "tiers", f"each must be above the spell's own {spell.tier}, and {TOP_TIER} at most"
     if not all(re.fullmatch(r"\w[\w' -]{0,29}", school) for school in spell.school.split("|")):
         yield "school", "it is a word or two, such as evocation"
-    for choice in ("", *spell.at(_TOP_TIER, spell.tier).choices):
-        for damage in spell.at(_TOP_TIER, spell.tier, choice).damage:
+    for choice in ("", *spell.at(TOP_TIER, spell.tier).choices):
+        for damage in spell.at(TOP_TIER, spell.tier, choice).damage:
             dice.parse(filled(damage.dice, _HIGHEST))
     yield from _misspelt(book, "effects", spell.effects)
 

@@ -12,7 +12,8 @@ from rules.homebrew.checking import checked
 from rules.homebrew.installing import built_in_name, check_free, rivals, spellings
 from rules.homebrew.links import with_dependencies
 from rules.homebrew.reading import read_entries
-from rules.homebrew.tidying import squashed, without_replaces
+from rules.homebrew.tidying import without_replaces
+from rules.names import squashed
 
 
 def carried(sheet: Sheet) -> dict[str, dict[str, Any]]:

@@ -11,8 +11,7 @@ from rules.content.money import GP, read_coins
 from rules.errors import RuleError
 from rules.homebrew.installing import pack_named
 from rules.homebrew.reading import ParsedPack, read_entries
-from rules.homebrew.tidying import squashed
-from rules.names import Index, fold, words
+from rules.names import fold, index_of, squashed, words
 
 PACK = "Homemade"
 
@@ -45,7 +44,7 @@ FIELDS = {
         "modifiers": FormField("Modifiers while it is worn", "+2 survival"),
     },
 }
-KINDS = Index("form", {kind: kind for kind in FIELDS}, {"item": "goods", "gear": "goods", "creature": "monster"})
+KINDS = index_of("form", FIELDS, {"item": "goods", "gear": "goods", "creature": "monster"})
 _KIND_WORDS = {
     **{word: ("category", word) for word in ("simple", "martial")},
     **{word: ("hands", word) for word in ("light", "one", "two", "ranged")},

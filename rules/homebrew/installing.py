@@ -23,10 +23,10 @@ from rules.games import all_games
 from rules.homebrew.checking import checked, validated
 from rules.homebrew.mistakes import Mistake, unknown
 from rules.homebrew.reading import ParsedPack, check_count
-from rules.homebrew.tidying import REPLACES, squashed, without_replaces
+from rules.homebrew.tidying import REPLACES, without_replaces
 from rules.homebrew.writing import check_export_size
 from rules.model import Model
-from rules.names import MAX_NAME, Index, did_you_mean, listing, tidy
+from rules.names import Index, did_you_mean, listing, quoted, squashed
 
 MAX_PACKS = 25
 _SHARED = (("skills", "spells", "weapons"), ("weapons", "armor", "goods"))
@@ -189,4 +189,4 @@ def without(installed: InstalledPacks, text: str) -> ParsedPack:
 
 def not_found(what: str, text: str, names: Iterable[str]) -> RuleError:
     hint = did_you_mean(text, names) or " /homebrew list shows this campaign's."
-    return RuleError(f'There is no {what} called "{tidy(text)[:MAX_NAME]}".{hint}')
+    return RuleError(f"There is no {what} called {quoted(text)}.{hint}")

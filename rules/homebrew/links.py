@@ -16,10 +16,10 @@ from rules.content.pack import MODELS
 from rules.errors import RuleError
 from rules.homebrew.tidying import tidy_entry
 from rules.model import Model
-from rules.names import Index, did_you_mean, fold
+from rules.names import Index, did_you_mean, fold, index_of
 from rules.scores.attributes import ATTRIBUTE_INDEX
 
-_CREATURES = Index("type of creature", {name: name for name in (*get_args(CreatureType), "living")})
+_CREATURES = index_of("type of creature", (*get_args(CreatureType), "living"))
 _WEAPONS = re.compile(r"(simple|martial) ([\w-]+ )?weapons")
 
 
@@ -93,7 +93,7 @@ class Linker:
             case "properties" | "mastery" if book.properties and (
                 parts := re.fullmatch(r"(.*?) ?(\([0-9]{1,2}\))?", text)
             ):
-                properties = Index("weapon property", {name: name for name in book.properties})
+                properties = index_of("weapon property", book.properties)
                 return properties.find(parts[1]) + (parts[2] or "")
             case "against" | "then" | "unwilling" | "save":
                 return book.vocabulary.defence(text)
@@ -143,7 +143,7 @@ class Linker:
     def _damage_type(self, text: str) -> str:
         """A game that lists no types takes any."""
         name, types = self._book.vocabulary.spelled(fold(text)), self._book.vocabulary.damage_types
-        return Index("type of damage", {each: each for each in types}).find(name) if types else name
+        return index_of("type of damage", types).find(name) if types else name
 
     def _note(self, section: str, name: str) -> str:
         self.found.add((section, name))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from rules.errors import RuleError
-from rules.names import did_you_mean, listing, tidy, words
+from rules.names import did_you_mean, listing, squashed, tidy
 
 Place = tuple[str, ...]
 """A section, an entry's name, and the keys down to the one meant."""
@@ -48,12 +48,12 @@ def unknown(place: Place, what: str, typed: str, known: Iterable[str]) -> Mistak
 
 def _line_of(source: str, place: Place) -> int:
     """The line that opens with the most of this place. tomllib keeps no positions."""
-    wanted = ["".join(words(part[:_READ])) for part in place]
+    wanted = [squashed(part[:_READ]) for part in place]
     table: list[str] = []
     best = (0, 0)
     for number, line in enumerate(source.split("\n"), 1):
         if found := _LINE.match(line[: 10 * _READ]):
-            keys = ["".join(words(key[:_READ])) for key in re.findall(_KEY, found[2])]
+            keys = [squashed(key[:_READ]) for key in re.findall(_KEY, found[2])]
             table, whole = (keys, keys) if found[1] else (table, table + keys)
             shared = min(len(whole), len(wanted))
             if whole[:shared] == wanted[:shared] and shared > best[0]:

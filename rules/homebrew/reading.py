@@ -8,8 +8,8 @@ from rules.content.installed import Entries
 from rules.content.pack import MODELS
 from rules.errors import RuleError
 from rules.homebrew.mistakes import Mistake, unknown
-from rules.homebrew.tidying import MAX_NUMBER, REPLACES, entry_name, key_of, squashed, tidy_entry, without_replaces
-from rules.names import any_number
+from rules.homebrew.tidying import MAX_NUMBER, REPLACES, entry_name, key_of, tidy_entry, without_replaces
+from rules.names import any_number, squashed
 
 MAX_BYTES = 2**20
 MAX_ENTRIES = 2000

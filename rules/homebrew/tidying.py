@@ -16,7 +16,7 @@ from rules.content.outcomes import DamageSpec, EffectSpec
 from rules.errors import RuleError
 from rules.homebrew.mistakes import Mistake, Place, at, unknown
 from rules.model import Model
-from rules.names import clean_name, tidy, words
+from rules.names import clean_name, squashed, tidy, words
 from rules.scores.attributes import ATTRIBUTE_INDEX
 
 REPLACES = "replaces"
@@ -49,11 +49,6 @@ _PROSE = ("summary", "description", "by_hand", "note", "traits", "modifiers", "b
 """The keys that may hold long text. Any other holds a name or a few words."""
 Visit = Callable[[type[Model], str, Any], Any]
 """Is given each model, key and tidy value, and returns the value to keep."""
-
-
-def squashed(name: str) -> str:
-    """Two names that are the same in this form are one name."""
-    return "".join(words(name))
 
 
 def without_replaces(keys: dict[str, Any]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from pydantic_core import CoreSchema, core_schema
 
 from rules.errors import RuleError
-from rules.names import MAX_NAME, fold, tidy
+from rules.names import fold, quoted
 
 FEET = 5
 """The side of a square."""
@@ -185,7 +185,7 @@ def size_named(text: str) -> tuple[int, int]:
     """`20x15` as columns and rows."""
     found = re.fullmatch(r"([0-9]{1,9}) ?(?:x|×|\*|by|,| ) ?([0-9]{1,9})", fold(text))
     if not found:
-        raise RuleError(f'"{tidy(text)[:MAX_NAME]}" is not a size. Give columns and rows, as in size:20x15')
+        raise RuleError(f"{quoted(text)} is not a size. Give columns and rows, as in size:20x15")
     return checked_size(int(found[1]), int(found[2]))
 
 

@@ -11,7 +11,7 @@ from pydantic import Field
 from rules.engine.grid.squares import MAX_SIDE, NOWHERE, Region, Square, square_named, union
 from rules.errors import RuleError
 from rules.model import Model
-from rules.names import MAX_NAME, fold, tidy
+from rules.names import fold, quoted, tidy
 
 Mark = Literal["wall", "door", "difficult", "cover", "dark", "clear"]
 Point = tuple[float, float]
@@ -131,7 +131,7 @@ class Terrain(Model):
         """One that is on the map, by its name."""
         found, last = square_named(text), Square(self.width - 1, self.height - 1)
         if found is None:
-            raise RuleError(f'"{tidy(text)[:MAX_NAME]}" is not a square. Give its column and row, as in D7.')
+            raise RuleError(f"{quoted(text)} is not a square. Give its column and row, as in D7.")
         if found not in self.whole:
             raise RuleError(f"{tidy(text).upper()} is off the map, which runs from A1 to {last}.")
         return found

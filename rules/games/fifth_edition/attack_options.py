@@ -8,7 +8,7 @@ from rules.engine.profile import remembered
 from rules.errors import RuleError
 from rules.games.fifth_edition.numbers import FifthNumbers, UsableFeature
 from rules.games.fifth_edition.spellcasting import KnownSpell
-from rules.names import MAX_NAME, called, fold, listing
+from rules.names import called, fold, listing, quoted
 
 MANEUVERS = ("grapple", "shove", "trip")
 WORDS = {
@@ -90,5 +90,5 @@ def read_options(hero: FifthNumbers, text: str) -> AttackOptions:
             raise RuleError(f"Say which: {listing([each.lower() for each in named], 'or')}.")
         else:
             every = [*(each.lower() for each in (*optional_features(hero), *smites(hero))), *WORDS, "cover", "60 ft"]
-            raise RuleError(f'"{part[:MAX_NAME]}" is not an option of {hero.sheet.name}\'s. They are {listing(every)}.')
+            raise RuleError(f"{quoted(part)} is not an option of {hero.sheet.name}'s. They are {listing(every)}.")
     return found

@@ -11,7 +11,7 @@ from rules.content.equipment import UNARMED
 from rules.content.formulas import mean
 from rules.content.modifiers import Modifier
 from rules.content.monsters import BASE_DC
-from rules.content.outcomes import DamageSpec, OutcomeSpec
+from rules.content.outcomes import SIZES, DamageSpec, OutcomeSpec
 from rules.content.wares import Ware
 from rules.engine import budget, effects, supplies
 from rules.engine.actions import Action, Question
@@ -23,7 +23,7 @@ from rules.engine.run import run
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
 from rules.engine.targets import require_alive
-from rules.engine.use import SIZES, Use
+from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.games.fifth_edition import casting, features, triggered
 from rules.games.fifth_edition.attack_options import MANEUVERS, AttackOptions, read_options

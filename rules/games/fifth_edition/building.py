@@ -14,7 +14,7 @@ from rules.errors import RuleError
 from rules.games.fifth_edition.problems import multiclass_needs
 from rules.games.fifth_edition.seeding import seed_of, why_not_offered
 from rules.games.fifth_edition.sheet import FifthSheet
-from rules.names import MAX_NAME, did_you_mean, listing, tidy, words
+from rules.names import did_you_mean, listing, quoted, words
 from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, by_attribute
 from rules.scores.suggest import suggest
 
@@ -66,7 +66,7 @@ def set_species(sheet: FifthSheet, text: str, custom: bool = False) -> FifthShee
     races = sheet.book.races
     if not (custom or races.name_of(text) or words(text) == ["none"]):
         raise RuleError(
-            f'There is no species called "{tidy(text)[:MAX_NAME]}".{did_you_mean(text, races.offered())} For one from '
+            f"There is no species called {quoted(text)}.{did_you_mean(text, races.offered())} For one from "
             "another book, add custom:True, and put its traits in brackets: Starborn (resist radiant, darkvision 60)."
         )
     return sheet.after(set_race(sheet, text, custom))

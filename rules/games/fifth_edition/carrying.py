@@ -7,7 +7,7 @@ from rules.character import gear
 from rules.character.model import Item
 from rules.content.modifiers import Modifier
 from rules.content.money import fewest_coins
-from rules.engine.use import SIZES
+from rules.content.outcomes import SIZES
 from rules.errors import RuleError
 from rules.names import fold, listing
 

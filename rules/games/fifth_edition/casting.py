@@ -23,7 +23,7 @@ from rules.games.fifth_edition.gains import Gain
 from rules.games.fifth_edition.numbers import FifthNumbers
 from rules.games.fifth_edition.rolls import CRITICAL
 from rules.games.fifth_edition.spellcasting import PACT_SLOT, KnownSpell
-from rules.names import MAX_NAME, Index, called, did_you_mean, fold, listing, tidy
+from rules.names import Index, called, did_you_mean, fold, listing, quoted
 
 TOP_SLOT = 9
 _ONE_SLOT = "spell slot"
@@ -62,7 +62,7 @@ def find_spell(hero: FifthNumbers, text: str) -> tuple[KnownSpell, bool]:
     if found:
         raise RuleError(f"{hero.sheet.name} has not prepared {found[0]}. /spells shows what is, and changes it.")
     hint = did_you_mean(text, names) or (" /spells lists yours." if names else "")
-    raise RuleError(f'{hero.sheet.name} has no spell called "{tidy(text)[:MAX_NAME]}".{hint}')
+    raise RuleError(f"{hero.sheet.name} has no spell called {quoted(text)}.{hint}")
 
 
 @remembered

@@ -20,7 +20,7 @@ from rules.errors import RuleError
 from rules.games.fifth_edition.numbers import FifthNumbers, UsableFeature
 from rules.games.fifth_edition.rolls import CRITICAL
 from rules.games.fifth_edition.spellcasting import PACT_SLOT
-from rules.names import Index, called, listing
+from rules.names import called, index_of, listing
 
 FifthHero = Creature[FifthNumbers]
 ANY_WEAPON = "Attack"
@@ -77,7 +77,7 @@ def chosen(name: str, ability: Ability, action: Action) -> str | Question:
         return ""
     if not action.choices:
         return Question(about="choice", text=f"{name}: which choice?", action=action, answers=tuple(ability.choices))
-    return Index(f"choice for {name}", {each: each for each in ability.choices}).find(action.choices[-1])
+    return index_of(f"choice for {name}", ability.choices).find(action.choices[-1])
 
 
 def use_of(hero: FifthNumbers, name: str, choice: str = "") -> Use:

@@ -36,7 +36,7 @@ from rules.games.fifth_edition.item_powers import (
 )
 from rules.games.fifth_edition.numbers import FifthNumbers
 from rules.games.fifth_edition.rolls import CRITICAL
-from rules.names import MAX_NAME, count, did_you_mean, fold, listing, tidy
+from rules.names import count, did_you_mean, fold, listing, quoted
 
 _SCROLL_DC = 10
 
@@ -54,7 +54,7 @@ def _find(hero: FifthHero, action: Action) -> ItemPower | Question:
         how = "/gear wear puts it on." if gear.is_wearable(profile.book, item) else "To use one up, try /gear remove."
         raise RuleError(f"{item.name} has nothing for the bot to roll.{about} {how}")
     hint = did_you_mean(text, suggestions(profile, None)) or " /gear list shows what you have."
-    raise RuleError(f'{hero.name} carries no "{tidy(text)[:MAX_NAME]}".{hint}')
+    raise RuleError(f"{hero.name} carries no {quoted(text)}.{hint}")
 
 
 def _fixed(amount: int, source: str) -> Stat:

@@ -17,7 +17,7 @@ from rules.games.fifth_edition import carrying
 from rules.games.fifth_edition.gains import Gain, at_level
 from rules.games.fifth_edition.monster import FifthMonster
 from rules.games.fifth_edition.sheet import FifthSheet
-from rules.names import MAX_NAME, called, count, did_you_mean, tidy
+from rules.names import called, count, did_you_mean, quoted
 from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, Attribute
 
 _WORN = {"armor", "light armor", "medium armor", "heavy armor", "shield"}
@@ -212,7 +212,7 @@ class FifthStats(CharacterProfile[FifthSheet]):
             return self.check(meant[0], occasions, attribute)
         else:
             hint = did_you_mean(text, self.suggestions("check")) or " Pick one from the list as you type."
-            raise RuleError(f'There is no skill, tool or save called "{tidy(text)[:MAX_NAME]}".{hint}')
+            raise RuleError(f"There is no skill, tool or save called {quoted(text)}.{hint}")
         return NamedStat(name, self.skill(name, ATTRIBUTE_INDEX.find(attribute) if attribute else key, occasions))
 
     def passive(self, name: str) -> Stat:

@@ -10,7 +10,18 @@ from rules.games.fifth_edition import choosing, options
 from rules.games.fifth_edition.gains import INCREASE_FEAT, Choice, subclass_key
 from rules.games.fifth_edition.sheet import FifthSheet
 from rules.games.fifth_edition.write_ins import read_write_in, with_write_in
-from rules.names import MAX_NAME, any_number, called, did_you_mean, fold, listing, split_names, tidy, words
+from rules.names import (
+    any_number,
+    called,
+    did_you_mean,
+    fold,
+    listing,
+    quoted,
+    split_names,
+    squashed,
+    tidy,
+    words,
+)
 from rules.scores.attributes import ATTRIBUTE_INDEX
 
 _OTHER_NAMES = {
@@ -53,7 +64,7 @@ def choices_called(sheet: FifthSheet, text: str) -> list[Choice]:
         names = list(dict.fromkeys(choice.name for choice in sheet.choices))
         hint = did_you_mean(text, names) or f" It has {listing(names[:20])}."
         hint += f" It has earned level {sheet.level_earned}, and /level brings more choices." * bool(sheet.levels_due)
-        raise RuleError(f'{sheet.name} has no choice called "{tidy(text)[:MAX_NAME]}" at level {sheet.level}.{hint}')
+        raise RuleError(f"{sheet.name} has no choice called {quoted(text)} at level {sheet.level}.{hint}")
     return sorted(found, key=lambda each: (not each.left, each not in same, not each.gain.origin.class_name))
 
 
@@ -93,8 +104,7 @@ def _named(sheet: FifthSheet, choice: Choice, text: str, exactly: bool = False) 
     if fold(text) in _GOLD:
         return next((name for name, each in choice.spec.options.items() if each.gold and not each.gear), None)
     names = list(dict.fromkeys([*choice.picks, *options.names_for(sheet, choice)]))
-    squashed = "".join(words(text))
-    found = [name for name in names if "".join(words(name)) == squashed] or ([] if exactly else called(text, names))
+    found = [name for name in names if squashed(name) == squashed(text)] or ([] if exactly else called(text, names))
     allowed = [name for name in found if name in choice.picks or not options.why_not(sheet, choice, name, fresh=True)]
     if len(allowed) > 1:
         raise RuleError(f"Say which: {listing(allowed[:10], 'or')}.")
@@ -115,7 +125,7 @@ def _pick(sheet: FifthSheet, choice: Choice, text: str, custom: bool) -> tuple[F
     names = [options.shown(choice, each) for each in options.offers(sheet, choice)]
     hint = did_you_mean(text, names) or f" {choosing.offers_text(sheet, choice)}"
     own_way = " For one from another book, add custom:True." if takes_write_ins(choice) else ""
-    raise RuleError(f'For {choice.label}, there is no "{tidy(text)[:MAX_NAME]}".{hint}{own_way}')
+    raise RuleError(f"For {choice.label}, there is no {quoted(text)}.{hint}{own_way}")
 
 
 def _merged(sheet: FifthSheet, choice: Choice, added: Sequence[str], dropped: Sequence[str]) -> list[str]:

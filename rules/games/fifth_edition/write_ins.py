@@ -16,7 +16,7 @@ from rules.content.modifiers import Modifier, modifiers_text, spelled
 from rules.content.outcomes import DamageSpec, EffectSpec
 from rules.content.races import Race
 from rules.errors import RuleError
-from rules.names import MAX_NAME, any_number, clean_name, fold, tidy, words
+from rules.names import any_number, clean_name, fold, quoted, tidy, words
 from rules.scores.attributes import ATTRIBUTES
 
 _EXAMPLES = {
@@ -76,7 +76,7 @@ def _names(text: str, among: Iterable[str]) -> tuple[str, ...]:
             found.append(name)
             parts.clear()
     if parts:
-        raise RuleError(f'The rulebook has no "{parts[0][:MAX_NAME]}".')
+        raise RuleError(f"The rulebook has no {quoted(parts[0])}.")
     return tuple(found)
 
 
@@ -137,14 +137,14 @@ def read_write_in(book: Book, section: str, text: str, tier: int = 1) -> WriteIn
             detail = _detail(book, section, _reworded(phrase))
         except RuleError:
             raise RuleError(
-                f'"{phrase[:MAX_NAME]}" is not a modifier, or anything else that a write-in can hold. Leave it out, '
+                f"{quoted(phrase)} is not a modifier, or anything else that a write-in can hold. Leave it out, "
                 f"or write it as in: {_EXAMPLES[section]}."
             ) from None
         for key, value in detail.items():
             if key in lists:
                 lists[key] += value
             elif keys.setdefault(key, value) != value:
-                raise RuleError(f'A write-in holds one of each kind of thing, and "{phrase[:MAX_NAME]}" is a second.')
+                raise RuleError(f"A write-in holds one of each kind of thing, and {quoted(phrase)} is a second.")
     if max(len(lists["proficiencies"]), len(lists["spells"])) > MAX_GIVEN:
         raise RuleError(f"A write-in gives {MAX_GIVEN} proficiencies and {MAX_GIVEN} spells at most.")
     modifiers = modifiers_text(book.modifiers(modifiers_text(lists["modifiers"])) if lists["modifiers"] else ())

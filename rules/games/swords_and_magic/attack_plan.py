@@ -18,7 +18,7 @@ from rules.games.swords_and_magic import items
 from rules.games.swords_and_magic.monster import one_size_larger
 from rules.games.swords_and_magic.numbers import SwordsNumbers
 from rules.games.swords_and_magic.weapons import Arm, Attack, at_hand, attack_with, find_weapon, ways
-from rules.names import MAX_NAME, fold, listing
+from rules.names import fold, listing, quoted
 
 EXAMPLE = "power 3, sneak"
 _MOST_WORDS = 12
@@ -82,7 +82,7 @@ def _read_options(hero: SwordsNumbers, main: Arm, text: str) -> _Typed:
         else:
             every = [f"{name} N" if option.amounts else name for name, option in options.items()]
             raise RuleError(
-                f'"{rest[:MAX_NAME]}" is not an option. They are {listing(["offhand ITEM", *every])}, as in: {EXAMPLE}'
+                f"{quoted(rest)} is not an option. They are {listing(['offhand ITEM', *every])}, as in: {EXAMPLE}"
             )
     return typed
 

@@ -12,7 +12,6 @@ from rules.engine.fight import Progress
 from rules.engine.rolls import once
 from rules.engine.run import run
 from rules.engine.scene import Scene
-from rules.engine.use import SIZES
 from rules.errors import RuleError
 from rules.games.swords_and_magic import items
 from rules.games.swords_and_magic.attack_plan import Plan, Swing, plan, sneak_dice
@@ -33,7 +32,7 @@ def attack(scene: Scene, hero: SwordsHero, action: Action, targets: Sequence[Cre
     for use in planned.maneuvers:
         if not targets:
             raise RuleError(f"Name whom to {use.name.lower()}, as the target.")
-        if SIZES.index(targets[0].profile.size) > SIZES.index(use.ability.up_to):
+        if targets[0].is_larger_than(use.ability.up_to):
             raise RuleError(f"{targets[0].name} is too large to {use.name.lower()}: the limit is one size above yours.")
     if question := supplies.obstacle(hero, action, planned.lacking, planned.swings[0].attack.weapon.ammunition):
         return question

@@ -34,7 +34,6 @@ class SwordsAndMagic(Game):
     character = SwordsCharacter
     monster = SwordsMonster
     text_class = SwordsText
-    tier_word = "tier"
     pasted_layout = "As the book or its adventure prints one, from its name on"
 
     def attacker_rolls(self, attacker: Creature, target: Creature) -> bool:

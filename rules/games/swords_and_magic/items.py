@@ -23,7 +23,7 @@ from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.games.swords_and_magic import spells
 from rules.games.swords_and_magic.numbers import SwordsHero, SwordsNumbers
-from rules.names import MAX_NAME, count, did_you_mean, fold, listing, split_names, tidy
+from rules.names import count, did_you_mean, fold, listing, quoted, split_names
 
 DEVICE_SKILL = "Use Magic Device"
 _MOST_COMMAS = 5
@@ -95,9 +95,7 @@ def _find(hero: SwordsHero, action: Action) -> list[Device] | Question:
             )
         if not answering:
             hint = did_you_mean(name, [each.name for each in devices(profile, hero.gear)])
-            raise RuleError(
-                f'{hero.name} carries no "{tidy(name)[:MAX_NAME]}".{hint or " /gear list shows what you have."}'
-            )
+            raise RuleError(f"{hero.name} carries no {quoted(name)}.{hint or ' /gear list shows what you have.'}")
     if len(found) == 2 and found[0] == found[1] and len(found[0]) == 2:
         return found[0]
     for unclear in (each for each in found if each[1:]):

@@ -5,13 +5,13 @@ from dataclasses import replace
 from rules.content.abilities import Ability
 from rules.content.modifiers import ARMOR_KINDS, Modifier
 from rules.content.monsters import ROLLS_LESS, MonsterAbility
-from rules.content.outcomes import Size
+from rules.content.outcomes import SIZES, Size
 from rules.content.vocabulary import CONTEST
 from rules.engine.monster import MonsterProfile
 from rules.engine.outcomes import HitOutcome, PendingHit
 from rules.engine.profile import Profile, remembered
 from rules.engine.stats import Stat, stack
-from rules.engine.use import SIZES, Critical
+from rules.engine.use import Critical
 from rules.names import fold
 from rules.scores.attributes import Attribute
 

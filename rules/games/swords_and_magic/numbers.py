@@ -20,7 +20,7 @@ from rules.games.swords_and_magic import companions, passives
 from rules.games.swords_and_magic.load import Load, is_encumbered, load_of
 from rules.games.swords_and_magic.monster import SwordsMonster, after_evasion
 from rules.games.swords_and_magic.sheet import SwordsSheet
-from rules.names import MAX_NAME, count, did_you_mean, listing, tidy
+from rules.names import count, did_you_mean, listing, quoted
 from rules.scores.attributes import ATTRIBUTE_INDEX, NAMES, Attribute
 
 _NOT_CAREFUL = ("Acrobatics", "Intimidation")
@@ -44,7 +44,7 @@ def find_skill(sheet: SwordsSheet, text: str, kind: str = "skill") -> Skill:
         spells = [name for name, held in sheet.skills.items() if held.skill.spell and kind == "spell"]
         known = f" Yours are: {'; '.join(spells)}." if 0 < len(spells) <= 10 else ""
         if hint := did_you_mean(text, sheet.skills) or known:
-            raise RuleError(f'There is no {kind} called "{tidy(text)[:MAX_NAME]}".{hint}') from None
+            raise RuleError(f"There is no {kind} called {quoted(text)}.{hint}") from None
         raise
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rules.content.abilities import Ability, Boost
-from rules.content.entries import Spell
+from rules.content.entries import TOP_TIER, Spell
 from rules.content.modifiers import Modifier
 from rules.content.skills import Skill
 from rules.engine import choosing, effects, positions
@@ -22,9 +22,8 @@ from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.games.swords_and_magic.numbers import SwordsHero, SwordsNumbers, find_skill, held_form, require_held
 from rules.games.swords_and_magic.problems import unmet
-from rules.names import Index, count, fold, listing
+from rules.names import Index, count, fold, index_of, listing
 
-TOP_TIER = 9
 PER_TIER = 4
 """What each tier above a spell's own takes off the casting skill."""
 _FAILURES = {
@@ -131,7 +130,7 @@ def use_of(skill: Skill, tier: int, choice: str, score: int) -> Use | list[str]:
     if choices:
         aliases = {"lightning": "electricity"} if "electricity" in choices else {}
         aliases |= {each.replace("×", "x"): each for each in choices if "×" in each}
-        choice = Index(f"choice for {spell.name}", {each: each for each in choices}, aliases).find(choice)
+        choice = index_of(f"choice for {spell.name}", choices, aliases).find(choice)
     ability, counts_as = spell.at(tier, spell.tier, choice), _occasions(spell, choice)
     return Use(
         spell.name,
