@@ -83,7 +83,7 @@ def view(*rows: Sequence[Control]) -> Rows | None:
     return tuple([tuple(row) for row in rows if row]) or None
 
 
-def in_rows(buttons: Sequence[Control]) -> discord.ui.View | None:
+def in_rows(buttons: Sequence[Control]) -> Rows | None:
     """Five to a row, which is all that Discord allows."""
     return view(*(buttons[at : at + 5] for at in range(0, len(buttons), 5)))
 
