@@ -121,7 +121,7 @@ class FifthEditionCommands(commands.Cog, description="Make and advance a 5e char
         roster = await access.read(interaction)
         entry = roster.find()
         sheet = fifth_sheet(roster.sheet(entry.character))
-        if not (shown := FifthText(hero_of(sheet)).spell_lines()):
+        if not (shown := FifthText(hero_of(sheet).profile).spell_lines()):
             raise RuleError(f"{sheet.name} has no spells. /sheet lists what it has, and /choose what is open.")
         rows = [" ".join(filter(None, [bold(line.name), escape(line.value), escape(line.detail)])) for line in shown]
         ready = {each.spell.name for each in sheet.spellcasting.known}

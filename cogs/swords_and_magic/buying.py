@@ -5,11 +5,10 @@ from cogs.core.replies import Reply
 from cogs.core.text import bold, escape
 from db.roster import Roster
 from rules.content.skills import Skill
-from rules.games import hero_of
+from rules.games import text_of
 from rules.games.swords_and_magic import building
 from rules.games.swords_and_magic.numbers import SwordsNumbers
 from rules.games.swords_and_magic.sheet import swords_sheet
-from rules.games.swords_and_magic.sheet_text import SwordsText
 from rules.games.swords_and_magic.skill_text import what_it_does
 from rules.scores.attributes import NAMES, Attribute
 
@@ -31,7 +30,7 @@ def set_skill(roster: Roster, skill: Skill, score: int | None, casting: Attribut
     unnamed = score and skill.row and skill.row.repeatable and not skill.specialty
     return draft.reply(
         f"{what} {paid}{f': {does}' if does else ''}.",
-        f"{bold(sheet.name)}: {SwordsText(hero_of(sheet)).progress()}.",
+        f"{bold(sheet.name)}: {text_of(sheet).progress()}.",
         f"This has no specialty. Each is a skill of its own, named in brackets: {escape(skill.name)} (…)."
         if unnamed
         else "",

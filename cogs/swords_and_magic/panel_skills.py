@@ -20,12 +20,11 @@ from rules.character.problems import problems
 from rules.content.equipment import UNARMED, UNARMED_COMBAT
 from rules.content.skills import MAX_SPECIALTY, Skill
 from rules.errors import RuleError
-from rules.games import hero_of
+from rules.games import hero_of, text_of
 from rules.games.swords_and_magic import building
 from rules.games.swords_and_magic.numbers import SwordsNumbers
 from rules.games.swords_and_magic.problems import unmet, why_not_skill
 from rules.games.swords_and_magic.sheet import SwordsSheet, swords_sheet
-from rules.games.swords_and_magic.sheet_text import SwordsText
 from rules.games.swords_and_magic.skill_text import what_it_does
 from rules.names import clean_name
 from rules.scores.attributes import CASTING
@@ -142,7 +141,7 @@ def draw(panel: Panel) -> Reply:
     held = [escape(each.skill.at(each.score)) for each in sheet.skills.values()]
     embed = panel.embed(
         "skills",
-        f"**{SwordsText(hero_of(sheet)).progress()}**",
+        f"**{text_of(sheet).progress()}**",
         f"**HP** {content.hit_points(hero_of(sheet))}",
         fit(held, 1200, " · "),
     )
