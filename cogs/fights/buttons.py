@@ -7,7 +7,7 @@ from cogs.core.client import Interaction
 from cogs.core.controls import all_chosen, chosen, is_on_private_message, turned_to
 from cogs.core.replies import Reply
 from cogs.core.text import lines
-from cogs.fights import awards, ending, gm_panel, joining, moving, panel, turns
+from cogs.fights import awards, ending, gm_panel, joining, moving, panel, suggesting, turns
 from cogs.fights.board import board
 from cogs.fights.panel import Turned
 from cogs.maps.showing import view_of, with_map
@@ -148,12 +148,12 @@ def _walk(table: Table, key: str) -> Reply:
 
 
 @_verb("react")
-def _react(table: Table, key: str, target_key: str, turn: str) -> Reply:
+def _react(table: Table, key: str, target_key: str, turn: str, left_at: str = "") -> Reply:
     """An opportunity attack."""
     creature, target = _combatant(table, key), _present(table, target_key)
     if int(turn) != table.fight.turns_begun or target is None or table.fight.map is None:
         raise RuleError("The turn has moved on, so that attack can no longer be made.")
-    return perform(table, creature, opportunity_attack(creature)[0], [target])
+    return perform(table, creature, opportunity_attack(creature)[0].but(left_at=left_at), [target])
 
 
 @_verb("next")
@@ -211,7 +211,7 @@ def _run(table: Table, key: str) -> Reply:
 
 @_verb("suggest", gm=True)
 def _suggest(table: Table, key: str) -> Reply:
-    said = panel.suggest(table, creature := _combatant(table, key))
+    said = suggesting.suggest(table, creature := _combatant(table, key))
     drawn = _panel(table, creature)
     drawn.text = lines(said, drawn.text)
     return _in_place(drawn)

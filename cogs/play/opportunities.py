@@ -20,14 +20,16 @@ def opportunities(table: Table) -> list[Reply]:
             by_target.setdefault(event.target.id, []).append(event)
     found = []
     for key, events in by_target.items():
-        fight, foes = table.fight, [each.who for each in events[:_MOST]]
+        fight, foes = table.fight, {each.who: each.left_at or "" for each in events[:_MOST]}
         players = {table.scene.player_of(each) or fight.gm for each in foes}
         told = [each for each in players if each and each != table.user_id]
         controls = [
-            fight_button(fight, f"{each.name} attacks", "react", each.id, key, fight.turns_begun, style=Style.danger)
-            for each in foes
+            fight_button(
+                fight, f"{each.name} attacks", "react", each.id, key, fight.turns_begun, at, style=Style.danger
+            )
+            for each, at in foes.items()
         ]
-        did = "has shot from beside" if events[0].by_a_shot else "has left the reach of"
+        did = "has left the reach of" if events[0].left_at else "has shot from beside"
         text = f"⚔️ {bold(events[0].target.name)} {did} {listing([bold(each.name) for each in foes])}."
         found.append(Reply(" ".join([text, *map(mention, told)]), view=view(controls), pings=told))
     return found

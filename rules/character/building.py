@@ -59,7 +59,7 @@ def points_to_spend(sheet: Sheet) -> int:
 
 @lru_cache(maxsize=512)
 def parse_purchases(text: str, score: int | None) -> Mapping[Attribute, int | None]:
-    """`str`, `Strength 16`, `str16, dex=14` or `16 str 14 dex`; `score` goes with a lone ability."""
+    """`str`, `Strength 16`, `str16, dex=14` `16 str 14 dex` or six scores in order. `score` is for one ability."""
     tokens = re.findall(r"[^\W\d_]+|[-+−]?[0-9]+(?:\.[0-9]+)?", re.sub(r"\b(to|and|score|ability)\b", " ", fold(text)))
     names = [token for token in tokens if token.isalpha()]
     numbers = [token for token in tokens if not token.isalpha()]
@@ -70,9 +70,11 @@ def parse_purchases(text: str, score: int | None) -> Mapping[Attribute, int | No
         raise RuleError("An ability is named twice. Name each one once.")
     if len(abilities) == 1 and not numbers:
         return {abilities[0]: score}
+    if len(numbers) == len(ATTRIBUTES) and not abilities and score is None:
+        return dict(zip(ATTRIBUTES, map(int, numbers), strict=True))
     paired = all(a.isalpha() != b.isalpha() for a, b in zip(tokens[::2], tokens[1::2], strict=False))
     if not abilities or len(abilities) != len(numbers) or not paired:
-        raise RuleError("Give each ability its score, such as: str 16 dex 14 cha 8.")
+        raise RuleError("Give each ability its score, such as: str 16 dex 14 cha 8. Or give all six, from Str to Cha.")
     if score is not None and list(map(int, numbers)) != [score]:
         raise RuleError("A score is given both after the ability and in the score option. Use one of them.")
     return dict(zip(abilities, map(int, numbers), strict=True))

@@ -44,6 +44,7 @@ Answered = Literal[
     "failed check or attack",
     "failed d20",
     "failed save of a friend",
+    "failed d20 of a friend",
 ]
 Cost = Literal["action", "bonus", "reaction", "legendary", "nothing"]
 Shape = Annotated[str, Field(pattern=r"^(|(sphere|cone|cube|emanation) [0-9]{1,4}|line [0-9]{1,4}( by [0-9]{1,3})?)$")]
@@ -181,6 +182,10 @@ class Ability(OutcomeSpec):
     """The types of damage, or the conditions, of which that hit or save must bring one. Left out: any."""
     blocks: Formula | Literal[""] = ""
     """What it takes off the damage that it answers, before any resistance."""
+    halves: bool = False
+    """Whether it halves that damage, before any resistance."""
+    succeeds: bool = False
+    """Whether it turns the miss that it answers into a hit."""
     adds_to_roll: Formula | Literal[""] = ""
     """What it adds to the roll that it answers."""
     rerolls: bool | Literal["with advantage"] = False

@@ -42,6 +42,8 @@ class Action(Model):
     """On a map: the square that its actor walks to first."""
     provoked: bool = False
     """It is one attack, on a creature that has left its actor's reach."""
+    left_at: str = ""
+    """For that attack: the square where its target is struck."""
     together: tuple[str, ...] = ()
     """The ids of other monsters of its kind, who strike with it."""
     answering: bool = False
@@ -85,6 +87,8 @@ class Question(Model):
     """For `overrule`: the item that would make it needless, if it were carried and worn."""
     move_to: str = ""
     """For `overrule`: a square that the actor can walk to, and do it from."""
+    is_too_far: bool = False
+    """For `overrule`: its target is out of reach, but there is a way to it."""
     shape: str = ""
     feet: int | None = None
     """These two are for `aim`, as the ability has them. The action's `at` is the suggested answer."""

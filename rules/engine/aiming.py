@@ -71,7 +71,7 @@ def _out_of_reach(field: Battlefield, actor: Creature, use: Use, target: Creatur
         move_to = str(path[-1].square)
     elif path:
         text += f" Getting there takes {path[-1].feet} ft, and {actor.name} has {left} ft left."
-    return Stopped(Question(about="overrule", text=text, action=action, move_to=move_to))
+    return Stopped(Question(about="overrule", text=text, action=action, move_to=move_to, is_too_far=bool(path)))
 
 
 def squares_of(field: Battlefield, actor: Creature, area: Area, aim: Square) -> Region:
@@ -182,7 +182,7 @@ def reached(
     if ability.harmless or (ability.zone and area.kind == "emanation"):
         own = [actor] if ability.harmless and area.from_user else []
         caught = [*own, *(each for each in caught if (each.side == actor.side) == ability.harmless)]
-    if any(each.spares for each in use.boosts):
+    if any(each.spares for each in use.boosts) and not ability.spares_allies:
         caught = [each for each in caught if each.side != actor.side]
     if not ability.area:
         caught = sorted(caught, key=lambda each: (each.hidden, each.side == actor.side))[: ability.targets]

@@ -150,7 +150,24 @@ def after_rest(scene: Scene, creature: Creature, is_long: bool) -> None:
 def feet_left(scene: Scene, creature: Creature) -> int:
     """Of this turn's movement. Each Dash adds its speed again."""
     spent = scene.spent.get(creature.id, {})
-    return max(0, creature.profile.speed * (1 - spent.get("dash", 0)) - spent.get("feet", 0))
+    return max(
+        0, creature.profile.speed * (1 - spent.get("dash", 0)) + spent.get("given feet", 0) - spent.get("feet", 0)
+    )
+
+
+def give_move(scene: Scene, creature: Creature, is_safe: bool) -> int:
+    """Half of its speed, beside the turn's movement. Returns those feet."""
+    spent, feet = scene.spent.get(creature.id, {}), creature.profile.speed // 2
+    safe = {"safe until": spent.get("feet", 0) + feet} if is_safe else {}
+    if creature.id in scene.places:
+        scene.spent[creature.id] = spent | {"given feet": spent.get("given feet", 0) + feet} | safe
+    return feet
+
+
+def safe_feet(scene: Scene, creature: Creature) -> int:
+    """How far it can go from here, and provoke nobody."""
+    spent = scene.spent.get(creature.id, {})
+    return spent.get("safe until", 0) - spent.get("feet", 0)
 
 
 def move(scene: Scene, creature: Creature, feet: int) -> None:

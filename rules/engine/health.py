@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rules.character.model import MAX_AMOUNT
 from rules.content.modifiers import Modifier
-from rules.engine import effects
+from rules.engine import auras, effects
 from rules.engine.creature import DEATH_SAVES, Creature
 from rules.engine.events import Happened, Healed, HealthChanged, Hurt
 from rules.engine.outcomes import Damage, DefenceDue, HitOutcome, PendingHit
@@ -60,14 +60,15 @@ def _reduced(scene: Scene, creature: Creature, damage: Damage, halved: bool, rea
 
 def _after_blocking(scene: Scene, creature: Creature, outcome: HitOutcome, reasons: list[str]) -> HitOutcome:
     """What a reaction takes off comes after a save's halving, and before any resistance."""
-    if creature.id not in scene.blocked:
+    own = [each for each in scene.blocked if each.target == creature.id]
+    if not own:
         return outcome
-    (name, left), kept = scene.blocked[creature.id], []
-    scene.blocked = {key: each for key, each in scene.blocked.items() if key != creature.id}
-    reasons += [*["halved"] * outcome.halved, name]
+    scene.blocked = tuple(each for each in scene.blocked if each not in own)
+    reasons += [*["halved"] * outcome.halved, *(each.name for each in own)]
+    left, halvings, kept = sum(each.amount or 0 for each in own), sum(each.amount is None for each in own), []
     for damage in outcome.damage:
         amount = damage.amount // 2 if outcome.halved else damage.amount
-        kept.append(replace(damage, amount=max(0, amount - left)))
+        kept.append(replace(damage, amount=max(0, amount - left) // 2**halvings))
         left = max(0, left - amount)
     return replace(outcome, damage=tuple(kept), halved=False)
 
@@ -198,12 +199,13 @@ def death_save(scene: Scene, creature: Creature) -> None:
         if creature.id in scene.fight.saved:
             raise RuleError(f"{creature.name} has rolled this round's death save. The next is in the next round.")
         scene.fight = scene.fight.but(saved=(*scene.fight.saved, creature.id))
-    check, health = roll_check(creature.profile.death_save, None, scene.rng), creature.health
+    bonus = auras.with_auras(scene, creature, creature.profile.death_save, frozenset())
+    check, health = roll_check(bonus, None, scene.rng), creature.health
     d20, total = (
         check.d20.natural,
         f"{check.total}{f' (d20: {check.d20.natural})' * (check.total != check.d20.natural)}",
     )
-    if d20 == 20:
+    if d20 >= 20 - creature.profile.stats.of("rally range").total:
         health, result = creature.at(1), "1 hit point"
     elif check.total < 10 or d20 == 1:
         health, result = (creature.failing(2), "two failures") if d20 == 1 else (creature.failing(1), "a failure")

@@ -34,13 +34,16 @@ def answer(scene: Scene, target: Creature, hits: Iterable[PendingHit], options: 
     """Rolls whatever defences are due, and applies what gets through."""
     for pending in hits:
         if outcome := _defend(scene, scene.now(target), pending, options) if pending.defences else pending.hit:
+            before = scene.now(target)
             apply(scene, target, outcome, pending.source)
             if "melee" in pending.occasions and outcome is not pending.miss and pending.source in scene.creatures:
                 _strike_back(scene, scene.now(target), scene.creatures[pending.source])
             for rider in outcome.follows:
                 if scene.now(target).state != "dead":
                     scene.consenting |= {target.id}
-                    deliver(scene, target, rider)
+                    deliver(scene, target, replace(rider, left_at=pending.left_at))
+            if pending.left_at:
+                positions.halt(scene, before, pending.left_at)
 
 
 def deliver_later(scene: Scene, at_once: bool = False) -> None:

@@ -1,6 +1,7 @@
 """Walking across a map, and being pushed."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
@@ -9,7 +10,7 @@ from rules.engine import budget, effects, joining
 from rules.engine.actions import Action
 from rules.engine.battlefield import TOTAL, Battlefield, side_of
 from rules.engine.creature import Creature
-from rules.engine.events import Event, Happened
+from rules.engine.events import Event, Happened, Offered
 from rules.engine.grid.paths import MAX_FEET, Stride, Walk, exits, standing_room, touching
 from rules.engine.grid.sight import sight_of
 from rules.engine.grid.squares import FEET, NOWHERE, Region, Space, Square, union
@@ -25,11 +26,14 @@ class Provoked(Event):
     """`who` may attack a creature that has left its reach, or has shot from beside it."""
 
     target: Creature
-    by_a_shot: bool = False
+    left_at: Square | None = None
+    """The last square of the target's way that was in reach. None for a shot."""
 
 
 def _can_pass(field: Battlefield, mover: Creature, other: Creature) -> bool:
     if other.side == mover.side or abs(SIZES.index(mover.profile.size) - SIZES.index(other.profile.size)) >= 2:
+        return True
+    if SIZES.index(other.profile.size) > SIZES.index(mover.profile.size) and mover.profile.stats.can("slip past"):
         return True
     is_helpless = other.state != "up" or bool(other.profile.stats.source("no", "actions"))
     return not field.rules.crowds_slow and (is_helpless or _is_tiny(other))
@@ -145,7 +149,7 @@ def walk(field: Battlefield, mover: Creature, path: list[Stride]) -> list[Stride
     ]
     path = _ending_in(field.room_for(mover), clear)
     spaces, end = [Space(step.square, side) for step in path], path[-1]
-    provoked = [each for each in field.present() if _is_provoked(field, each, mover, spaces)]
+    provoked = _provoked_by(field, mover, path)
     shut = field.terrain.doors
     for one, other in pairwise(spaces) if shut else ():
         field.change(terrain=field.terrain.opening(Barriers.within(one.region | other.region)))
@@ -160,7 +164,7 @@ def walk(field: Battlefield, mover: Creature, path: list[Stride]) -> list[Stride
         _tell_of(field, mover, end, shut != field.terrain.doors)
     joining.reveal(scene, met)
     scene.events += [Happened(scene.now(each), f"appears, in the way of {mover.name}!") for each in met]
-    scene.events += [Provoked(each, mover) for each in provoked]
+    scene.events += provoked
     return path
 
 
@@ -189,17 +193,52 @@ def why_no_opportunity(field: Battlefield, creature: Creature) -> str:
     return "" if budget.left(field.scene, creature, "reaction") else f"{creature.name} has already reacted."
 
 
-def _is_provoked(field: Battlefield, foe: Creature, mover: Creature, spaces: list[Space]) -> bool:
-    if foe.side == mover.side or mover.hidden or mover.effect("Disengage") or why_no_opportunity(field, foe):
-        return False
-    if mover.profile.stats.can("slip away"):
-        return False
-    own, reach = field.space(foe), opportunity_attack(foe)[1]
-    left = (a for a, b in pairwise(spaces) if field.reach_feet(own, a) <= reach < field.reach_feet(own, b))
-    needs_sight = not field.rules.opportunity_needs
-    return any(
-        field.wall_cover(own, each) != TOTAL and (not needs_sight or field.can_see(foe, mover, each)) for each in left
-    )
+def _provoked_by(field: Battlefield, mover: Creature, path: list[Stride]) -> list[Provoked]:
+    """In the order of its steps. Those of a move that a feature has made safe provoke nobody."""
+    if mover.hidden or mover.effect("Disengage") or mover.profile.stats.can("slip away"):
+        return []
+    spaces, safe = [Space(step.square, side_of(mover)) for step in path], budget.safe_feet(field.scene, mover)
+    needs_sight, found = not field.rules.opportunity_needs, []
+    for foe in (each for each in field.present() if each.side != mover.side and not why_no_opportunity(field, each)):
+        own, reach = field.space(foe), opportunity_attack(foe)[1]
+        for number, (one, other) in enumerate(pairwise(spaces), 1):
+            leaves = path[number].feet > safe and field.reach_feet(own, one) <= reach < field.reach_feet(own, other)
+            if leaves and field.wall_cover(own, one) != TOTAL and (not needs_sight or field.can_see(foe, mover, one)):
+                found.append(
+                    (number, Provoked(foe, mover, _ending_in(field.room_for(mover), path[:number])[-1].square))
+                )
+                break
+    return [each for _, each in sorted(found, key=lambda each: each[0])]
+
+
+def is_stuck(creature: Creature) -> bool:
+    return creature.state != "up" or not creature.profile.speed
+
+
+def halt(field: Battlefield, before: Creature, square: Square) -> None:
+    """If an opportunity attack has dropped, held or toppled it, it got no further than where it was struck."""
+    scene, mover = field.scene, field.scene.now(before)
+    has_fallen = "Prone" in mover.profile.conditions and "Prone" not in before.profile.conditions
+    if (has_fallen or (is_stuck(mover) and not is_stuck(before))) and field.space(mover).corner != square:
+        budget.move(scene, mover, -field.feet(Space(square), Space(field.space(mover).corner)))
+        field.put(mover, square)
+        scene.tell(Happened(mover, f"gets no further than {square}"))
+
+
+@contextmanager
+def as_it_leaves(field: Battlefield, mover: Creature, square: Square) -> Iterator[None]:
+    """For an opportunity attack, it is back where it left the reach. It then goes on, unless stopped or pushed."""
+    scene, end, told = field.scene, field.space(mover).corner, len(field.scene.events)
+    if is_stuck(mover) and end != square:
+        raise RuleError(f"{mover.name} has been stopped at {end}, so that attack can no longer be made.")
+    field.put(mover, square)
+    yield
+    for each in scene.events[told:]:
+        if isinstance(each, Offered) and each.who.id == mover.id:
+            each.pending.left_at = str(square)
+    if mover.id in scene.places and field.space(mover).corner == square:
+        field.put(mover, end)
+        halt(field, mover, square)
 
 
 def push(field: Battlefield, target: Creature, source: Creature, feet: int) -> None:

@@ -4,7 +4,7 @@ These are plain dataclasses, since each attack makes some. They are validated wh
 """
 
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from pydantic import PlainSerializer
 
@@ -21,6 +21,15 @@ class Damage:
     type: str = ""
     weapon: tuple[str, ...] | None = None
     """For what damage reduction works against: the words that may get past it, such as `slashing` and `magic`."""
+
+
+class Block(NamedTuple):
+    """A reaction to the damage that a creature is about to take."""
+
+    target: str
+    name: str
+    amount: int | None
+    """How much it stops. None if it halves the damage."""
 
 
 @dataclass(slots=True)
@@ -97,6 +106,8 @@ class PendingHit:
     critical: HitOutcome | None = None
     confirmed_by: int | None = None
     """A threat's confirming roll: a defence below it takes `critical`."""
+    left_at: str = ""
+    """For an opportunity attack: the square where its target stays, if this stops it."""
 
 
 class Waiting(Model):

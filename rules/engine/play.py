@@ -155,6 +155,12 @@ def _on_the_map(field: Battlefield, actor: Creature, action: Action, targets: Se
             raise RuleError(f"{action.move_to} is {path[-1].feet} ft away now, and {actor.name} has {left} ft left.")
         if not zones.move(field, actor, path):
             return None
+        if any(isinstance(each, movement.Provoked) for each in scene.events[len(told) :]):
+            scene.tell(Noted(actor, f"{actor.name} may be struck on the way, and so has yet to act."))
+            return None
+    if action.left_at and targets:
+        with movement.as_it_leaves(field, scene.now(targets[0]), field.terrain.square(action.left_at)):
+            return _on_the_map(field, actor, action.but(left_at=""), targets)
     if action.provoked and (reason := movement.why_no_opportunity(field, actor)):
         raise RuleError(reason)
     scene.doing, scene.doing_since = action, len(scene.events)

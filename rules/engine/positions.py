@@ -39,7 +39,7 @@ def placement(scene: Scene, actor: Creature, target: Creature, use: Use, options
 
 def how_made(scene: Scene, actor: Creature, target: Creature, reach: int, options: RollOptions) -> str:
     """For an attack that is `melee` or `ranged`. With no distance to go by, it is in melee."""
-    if scene.doing and scene.doing.provoked:  # It is struck as it leaves, though its token has gone further.
+    if scene.doing and scene.doing.provoked:
         return "melee"
     feet = options.feet or 0
     if scene.fight and scene.fight.map and (field := Battlefield.of(scene, actor, target)):
@@ -57,8 +57,7 @@ def as_met(scene: Scene, actor: Creature, target: Creature, use: Use) -> frozens
     occasions = use.occasions | {"opportunity attacks"} if scene.doing and scene.doing.provoked else use.occasions
     if not field.rules.edges_by_distance:
         return occasions
-    is_close = "opportunity attacks" in occasions and movement.opportunity_attack(actor)[1] <= 5
-    is_close = is_close or field.feet(field.space(actor), field.space(target)) <= 5
+    is_close = field.feet(field.space(actor), field.space(target)) <= 5
     return occasions - {"melee", "ranged"} | {"melee" if is_close else "ranged"}
 
 
@@ -112,7 +111,7 @@ def _provoke(field: Battlefield, shooter: Creature, foes: Sequence[Creature]) ->
     offered = {each.who.id for each in scene.events if isinstance(each, movement.Provoked)}
     able = (each for each in foes if each.id not in offered and not movement.why_no_opportunity(field, each))
     if not (scene.secret or shooter.hidden):
-        scene.events += [movement.Provoked(each, shooter, by_a_shot=True) for each in able]
+        scene.events += [movement.Provoked(each, shooter) for each in able]
 
 
 def _can_act(creature: Creature) -> bool:
@@ -158,6 +157,12 @@ def has_an_ally_beside(scene: Scene, actor: Creature, target: Creature) -> bool:
     """Whether another on the attacker's side, who can act, is beside the target."""
     allies = (each for each in near(scene, target) if each.side == actor.side and each.id != actor.id)
     return any(map(_can_act, allies))
+
+
+def halt(scene: Scene, before: Creature, square: str) -> None:
+    """After an opportunity attack that has waited for its target's defence."""
+    if field := Battlefield.of(scene, before):
+        movement.halt(field, before, field.terrain.square(square))
 
 
 def push(scene: Scene, target: Creature, source: str, feet: int) -> None:

@@ -2,19 +2,22 @@
 
 Nothing waits for one. An action is played out with its dice recorded, and what could have answered it is offered.
 If somebody takes that up, the action is undone and played again with the same dice, and the answer in its place.
+That may be answered in turn, and is then played once more with every answer so far.
 """
 
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from rules.content.abilities import Ability
 from rules.dice import odds
-from rules.engine import budget, effects, play
+from rules.engine import budget, effects, play, positions
 from rules.engine import events as ev
 from rules.engine.actions import Action
 from rules.engine.creature import Creature
+from rules.engine.outcomes import Block
 from rules.engine.rolls import D20, Check, ExtraDice, Recording, die, once
 from rules.engine.scene import Scene
 from rules.errors import RuleError
@@ -30,6 +33,18 @@ class Reaction(NamedTuple):
     """The key of the Check that it answers. Empty if it answers a spell or damage."""
     other: str = ""
     """The id of whoever attacked or cast."""
+    about: str = ""
+    """The id of whoever was hit, or failed the roll."""
+    follows: bool = False
+    """It comes after the action, and changes nothing in it."""
+
+
+class _Moment(NamedTuple):
+    """As a Reaction has them."""
+
+    roll: str = ""
+    other: str = ""
+    about: str = ""
 
 
 def _abilities(creature: Creature) -> dict[str, Ability]:
@@ -52,6 +67,11 @@ def _ac_given(ability: Ability) -> int:
     return sum(modifier.amount for each in ability.effects for modifier in each.modifiers if modifier.to == "ac")
 
 
+def _margin(ability: Ability) -> int:
+    """The most by which it can spoil a hit."""
+    return _ac_given(ability) or (-odds(ability.adds_to_roll).minimum if ability.adds_to_roll else 0)
+
+
 def _failures(events: Sequence[ev.Event]) -> Iterator[tuple[Creature, set[str], Check]]:
     """The rolls that have failed or are not judged yet, each with words for its kind and for what is at stake."""
     is_a_spell = not any(isinstance(each, ev.Attacked) for each in events)
@@ -64,20 +84,21 @@ def _failures(events: Sequence[ev.Event]) -> Iterator[tuple[Creature, set[str], 
             yield event.who, {"d20", "attack", *["spell attack"] * is_a_spell}, event.check
 
 
-def _failed_roll(events: Sequence[ev.Event], creature: Creature, ability: Ability) -> tuple[str, str] | None:
+def _failed_rolls(events: Sequence[ev.Event], creature: Creature, ability: Ability) -> Iterator[_Moment]:
     when, for_a_friend, _ = (ability.answers or "").removeprefix("failed ").partition(" of a friend")
     for who, words, check in _failures(events):
         is_its_own = who.side == creature.side if for_a_friend else who.id == creature.id
         fits = words.intersection(when.split(" or ")) and words.intersection(ability.answers_only or words)
-        is_lost = "attack" in words and check.d20.natural == 1 and not (ability.rerolls or ability.sets_roll)
+        mends_a_1 = ability.rerolls or ability.sets_roll or ability.succeeds
+        is_lost = "attack" in words and check.d20.natural == 1 and not mends_a_1
         if is_its_own and fits and not is_lost:
-            return check.key, ""
-    return None
+            yield _Moment(check.key, "", who.id)
 
 
 class _Blow(NamedTuple):
     check: Check
     source: str
+    victim: str
     hurt: ev.Hurt | None
 
 
@@ -94,30 +115,48 @@ def _blows(events: Sequence[ev.Event], creature: Creature, when: str) -> Iterato
             continue
         if is_meant:
             hurt = (each for each in events[place:] if isinstance(each, ev.Hurt) and each.who.id == victim.id)
-            yield _Blow(event.check, source, next(hurt, None))
+            yield _Blow(event.check, source, victim.id, next(hurt, None))
 
 
-def _moment(events: Sequence[ev.Event], creature: Creature, ability: Ability, caster: str) -> tuple[str, str] | None:
-    """The roll that it would change, and whose that is."""
-    when = ability.answers or ""
+def _casters(events: Sequence[ev.Event], creature: Creature, ability: Ability) -> Iterator[_Moment]:
+    """The foes whose spells it could counter, or shut out as a Shield does a Magic Missile."""
+    shut_out = {modifier.to for each in ability.effects for modifier in each.modifiers if modifier.how == "immune"}
+    for cast in (each for each in events if isinstance(each, ev.Attacked) and each.is_spell and each.who.is_foe):
+        is_aimed_at = any(each.id == creature.id for each in cast.targets)
+        if ability.answers == "spell" or (is_aimed_at and cast.name.lower() in shut_out):
+            yield _Moment("", cast.who.id)
+
+
+def _moments(scene: Scene, creature: Creature, ability: Ability) -> Iterator[_Moment]:
+    """Those of the scene's events that it could answer, the best first."""
+    events, when = scene.events, ability.answers or ""
     if when.startswith("failed"):
-        return _failed_roll(events, creature, ability)
-    if when == "spell":
-        return ("", caster) if caster else None
-    blows = list(_blows(events, creature, when))
-    if margin := _ac_given(ability) or (-odds(ability.adds_to_roll).minimum if ability.adds_to_roll else 0):
-        close = (b for b in blows if b.check.d20.natural < 20 and b.check.total - (b.check.dc or 0) < margin)
-        return next(((each.check.key, each.source) for each in close), None)
+        yield from _failed_rolls(events, creature, ability)
+        return
+    yield from _casters(events, creature, ability) if creature.id in scene.places else ()
 
     def damage(blow: _Blow) -> int:
         types = {each.type for each in blow.hurt.dealt} if blow.hurt else set()
         return blow.hurt.amount if blow.hurt and types.intersection(ability.answers_only or types) else 0
 
-    worst = max(blows, key=damage, default=None)
-    return (worst.check.key * (when != "damage"), worst.source) if worst and damage(worst) else None
+    blows = list(_blows(events, creature, when)) if when != "spell" else []
+    if margin := _margin(ability):
+        blows = [b for b in blows if b.check.d20.natural < 20 and b.check.total - (b.check.dc or 0) < margin]
+    else:
+        blows = sorted(filter(damage, blows), key=damage, reverse=True)
+    yield from (_Moment(each.check.key * (when != "damage"), each.source, each.victim) for each in blows)
 
 
-def _use(scene: Scene, reaction: Reaction) -> None:
+def _is_in_range(scene: Scene, creature: Creature, ability: Ability, moment: _Moment) -> bool:
+    """Of the attacker, or else of the friend. With no map, only being beside somebody is known."""
+    other = moment.other or moment.about
+    if not ability.feet or other == creature.id or creature.id not in scene.places:
+        return True
+    is_known = positions.is_mapped(scene) or ability.feet <= 5
+    return not is_known or any(each.id == other for each in positions.near(scene, creature, ability.feet))
+
+
+def use(scene: Scene, reaction: Reaction) -> None:
     """Pays for it, and does what it does."""
     creature = scene.creatures[reaction.who]
     if reaction.other and reaction.other not in scene.creatures:
@@ -132,32 +171,36 @@ def _use(scene: Scene, reaction: Reaction) -> None:
     scene.actor = actor
 
 
-def offered(before: Scene, after: Scene) -> list[Reaction]:
-    """What characters could do about all that has happened between the two, and could pay for."""
-    casts = (each.who for each in after.events if isinstance(each, ev.Attacked) and each.is_spell)
-    caster, found = next((each.id for each in casts if each.is_foe), ""), []
+def _can_pay(scene: Scene, reactions: Sequence[Reaction]) -> bool:
+    trial = scene.copy()
+    trial.rng = random.Random(0)
+    try:
+        for each in reactions:
+            use(trial, each)
+    except RuleError:
+        return False
+    return True
+
+
+def offered(before: Scene, after: Scene, taken: Sequence[Reaction] = ()) -> list[Reaction]:
+    """What characters could do about all that has happened between the two, and could pay for beside `taken`."""
+    found = []
     for creature in (each for each in before.creatures.values() if each.is_character and each.state == "up"):
+        own = [each for each in taken if each.who == creature.id]
         for name, ability in _abilities(creature).items():
-            if moment := _moment(after.events, creature, ability, caster if creature.id in before.places else ""):
-                trial = (after if ability.answers == "damage" else before).copy()
-                trial.rng = random.Random(0)
-                try:
-                    _use(trial, reaction := Reaction(creature.id, name, *moment))
-                except RuleError:
-                    continue
-                found.append(reaction)
+            answered = [each.roll for each in own if each.name == name]
+            if answered and (ability.takes == "reaction" or name not in creature.profile.answers):
+                continue
+            moments = (each for each in _moments(after, creature, ability) if each.roll not in answered)
+            if moment := next((each for each in moments if _is_in_range(after, creature, ability, each)), None):
+                reaction = Reaction(creature.id, name, *moment, ability.answers == "damage")
+                if _can_pay(after, [reaction]) if reaction.follows else _can_pay(before, [*own, reaction]):
+                    found.append(reaction)
     return found
 
 
-def needs_undoing(scene: Scene, reaction: Reaction) -> bool:
-    """One that answers damage changes nothing that went before."""
-    ability = _abilities(scene.creatures[reaction.who]).get(reaction.name)
-    return not ability or ability.answers != "damage"
-
-
-def _changed(scene: Scene, reaction: Reaction, check: Check) -> Check:
-    ability = _abilities(scene.creatures[reaction.who])[reaction.name]
-    _use(scene, reaction)
+def _changed(scene: Scene, reaction: Reaction, ability: Ability, check: Check) -> Check:
+    use(scene, reaction)
     d20, extras = check.d20, check.extras
     if ability.rerolls or ability.sets_roll:
         face, others = ability.sets_roll or die(20, scene.rng), list(d20.faces[:2] if d20.mode else ())
@@ -169,27 +212,54 @@ def _changed(scene: Scene, reaction: Reaction, check: Check) -> Check:
     if ability.blocks:
         rolled = once(ability.blocks, scene.rng)
         scene.tell(ev.Rolled(scene.creatures[reaction.who], "less damage", rolled.total, (rolled,)))
-        scene.blocked = {reaction.who: (reaction.name, max(0, rolled.total))}
+        scene.blocked = (*scene.blocked, Block(reaction.about, reaction.name, max(0, rolled.total)))
+    if ability.halves:
+        scene.blocked = (*scene.blocked, Block(reaction.about, reaction.name, None))
     if added := ability.adds_to_roll:
         extras += (ExtraDice(reaction.name, once(added.lstrip("+-"), scene.rng), -1 if added[0] == "-" else 1),)
     changed = replace(check, d20=d20, extras=extras, dc=None if check.dc is None else check.dc + _ac_given(ability))
+    changed.lands = ability.succeeds or changed.lands
     if ability.refunds and changed.success is False:
         budget.spend(scene, scene.creatures[reaction.who], ability.pool, -ability.costs)
         scene.tell(ev.Noted(scene.creatures[reaction.who], f"It still fails, so {reaction.name} costs nothing."))
     return changed
 
 
-def prepare(scene: Scene, reaction: Reaction, faces: dict[str, list[int]], action: Action | None) -> bool:
+def _answer(scene: Scene, dice: Recording, taken: Sequence[Reaction], check: Check) -> Check:
+    """What could spoil a hit comes first, and nothing is spent on one that has become a miss."""
+    own = {
+        number: ability
+        for number, each in enumerate(taken)
+        if each.roll == check.key and (ability := _abilities(scene.creatures[each.who]).get(each.name))
+    }
+    for number in sorted(own, key=lambda number: bool(own[number].blocks or own[number].halves)):
+        if check.lands or own[number].answers not in ("hit", "hit on a friend"):
+            with dice.aside(f"answer {number}:"):
+                check = _changed(scene, taken[number], own[number], check)
+    return check
+
+
+def prepare(scene: Scene, dice: Recording, taken: Sequence[Reaction], action: Action | None) -> bool:
     """Readies a scene for its action to be played again. Returns False if it is not to be: a spell is countered."""
-    if reaction.roll:
-        scene.rng = Recording(scene.rng, faces, (reaction.roll, lambda check: _changed(scene, reaction, check)))
-        return True
-    is_needed = needs_undoing(scene, reaction)
-    _use(scene, reaction)
-    is_countered = is_needed and any(isinstance(each, ev.Defended) and not each.held for each in scene.events)
-    if is_countered and action and (monster := (caster := scene.creatures[reaction.other]).profile.monster):
-        own = monster.abilities.get(action.name) or Ability()
-        budget.pay(scene, caster, "", budget.cost(own.takes))
-        scene.tell(ev.Happened(caster, "loses the spell, which does nothing"))
-    scene.rng = Recording(scene.rng, faces)
-    return is_needed and not is_countered
+    scene.rng, dice.answer = dice, partial(_answer, scene, dice, taken)
+    for number, reaction in enumerate(taken):
+        if reaction.roll or reaction.follows:
+            continue
+        with dice.aside(f"answer {number}:"):
+            use(scene, reaction)
+        if any(isinstance(each, ev.Defended) and not each.held for each in scene.events):
+            caster = scene.creatures[reaction.other]
+            own = caster.profile.monster.abilities.get(action.name) if action and caster.profile.monster else None
+            budget.pay(scene, caster, "", budget.cost(own.takes if own else "action"))
+            scene.tell(ev.Happened(caster, "loses the spell, which does nothing"))
+            return False
+    return True
+
+
+def follow_up(scene: Scene, dice: Recording, taken: Sequence[Reaction]) -> None:
+    """After an action is played again: the answers to its damage, where that is still dealt."""
+    for number, reaction in enumerate(taken):
+        creature = scene.creatures[reaction.who]
+        if reaction.follows and any(_moments(scene, creature, creature.profile.answers[reaction.name])):
+            with dice.aside(f"answer {number}:"):
+                use(scene, reaction)

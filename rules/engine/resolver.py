@@ -185,7 +185,8 @@ class Resolver:
         """What is to reach one target, if anything."""
         scene, actor = self.scene, self.actor
         ability = self._version_for(target) if target else self.use.ability
-        if target and (ability.on_ally or (ability.spares_allies and ability.against)) and target.side == actor.side:
+        spares = ability.spares_allies and ability.against and target and target.id != actor.id
+        if target and (ability.on_ally or spares) and target.side == actor.side:
             self.spared += 1
             if ability.on_ally and self.spared == 1:
                 ability = ability.on_ally

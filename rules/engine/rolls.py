@@ -2,7 +2,8 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -83,32 +84,35 @@ class Recording(random.Random):
     Then a miss that has become a hit rolls new damage, and every later roll is as it was.
     """
 
-    def __init__(
-        self,
-        source: random.Random,
-        known: Mapping[str, list[int]] | None = None,
-        answer: tuple[str, Callable[[Check], Check]] | None = None,
-    ) -> None:
-        """`known` are the faces of the first time. `answer` changes the Check with that key."""
+    def __init__(self, source: random.Random, known: Mapping[str, list[int]] | None = None) -> None:
+        """`known` are the faces of the times before."""
         self.faces: dict[str, list[int]] = {}
-        self._source, self._known, self._answer = source, known or {}, answer
-        self._begun, self._key = Counter[int](), ""
+        self.answer: Callable[[Check], Check] | None = None
+        """What may change each Check, once it is rolled."""
+        self._source, self.known = source, dict(known or {})
+        self._begun, self._part, self._key = Counter[str](), "", ""
 
     def randrange(self, sides: int) -> int:  # type: ignore[override]
-        rolled, known = self.faces.setdefault(key := f"{self._key}d{sides}", []), self._known.get(key, ())
+        rolled, known = self.faces.setdefault(key := f"{self._key}d{sides}", []), self.known.get(key, ())
         rolled.append(known[len(rolled)] if len(rolled) < len(known) else self._source.randrange(sides))
         return rolled[-1]
 
     def begin(self, bonus: Stat) -> None:
-        self._begun[bonus.total] += 1
-        self._key = f"{bonus.total}#{self._begun[bonus.total]}"
+        self._begun[kind := f"{self._part}{bonus.total}"] += 1
+        self._key = f"{kind}#{self._begun[kind]}"
 
     def finish(self, check: Check) -> Check:
-        check.key = key = self._key
-        if self._answer and self._answer[0] == key:
-            self._key = "answer"
-            check, self._key = self._answer[1](check), key
-        return check
+        check.key = self._key
+        return self.answer(check) if self.answer else check
+
+    @contextmanager
+    def aside(self, name: str) -> Iterator[None]:
+        """What is rolled meanwhile is kept under that name, and moves no other roll's faces."""
+        outer, self._part, self._key = (self._part, self._key), name, name
+        try:
+            yield
+        finally:
+            self._part, self._key = outer
 
 
 def once(expression: str | dice.Expression, rng: random.Random) -> dice.Outcome:

@@ -10,13 +10,21 @@ if TYPE_CHECKING:
 
 
 def multiclass_needs(sheet: "FifthSheet", *more: str) -> list[str]:
-    """What it lacks for its classes and these to go together, each as `Wizard needs Intelligence 13`."""
-    classes = dict.fromkeys((*sheet.classes, *more))
-    unmet = {
-        name: [each for each in sheet.class_entry(name).prerequisites if not sheet.meets(each)] for name in classes
-    }
-    found = [f"{name} needs {options.prerequisites_text(needs)}" for name, needs in unmet.items() if needs]
-    return found if len(classes) > 1 else []
+    """What it lacks for its classes and these to go together, each as `Wizard needs Intelligence 13`.
+
+    Without `more`, each class is judged by the scores that the character had on entering it, or on leaving its first.
+    """
+    levels, found = sheet.build.levels, dict[str, str]()
+    entered = [level for level, name in enumerate(levels) if level and name not in levels[:level]]
+    for level in [len(levels)] if more else entered:
+        scores = sheet.scores_at(level)
+        for name in dict.fromkeys((*levels[: level + 1], *more)):
+            if needs := [each for each in sheet.class_entry(name).prerequisites if not sheet.meets(each, scores)]:
+                is_late = all(map(sheet.meets, needs))
+                found.setdefault(
+                    name, f"{name} needs {options.prerequisites_text(needs)}{f' by level {level}' * is_late}"
+                )
+    return list(found.values()) if levels else []
 
 
 def build_problems(sheet: "FifthSheet") -> list[str]:

@@ -41,6 +41,8 @@ class FifthSheet(Sheet):
         """By the key of each choice of a feat or an increase, the scores that it is judged by."""
         self.raised_by: list[tuple[Attribute, int, str]] = []
         """Each increase, with its amount and its source."""
+        self._raised_at: list[int] = []
+        """The character's level at each of those."""
         built = self._increased()
         self.increases = {key: built[key] - self.beneath[key] for key in ATTRIBUTES}
         self.scores = {key: max(1, built[key] + self.gains.get(NAMES[key], 0)) for key in ATTRIBUTES}
@@ -53,6 +55,7 @@ class FifthSheet(Sheet):
             if (amount := min(amount, top - scores[key])) > 0:
                 scores[key] += amount
                 self.raised_by.append((key, amount, source))
+                self._raised_at.append(gain.origin.taken_at)
 
         asked: dict[Gain, list[Choice]] = {}
         for choice in self.choices:
@@ -66,6 +69,13 @@ class FifthSheet(Sheet):
                     add(key, choice.picks.count(key), choice.spec.up_to, gain.origin.source)
             for key, amount in gain.feature.increases.items():
                 add(key, amount, _TOP_WRITTEN_IN if gain.name in written_in else _TOP_INCREASE, gain.name)
+        return scores
+
+    def scores_at(self, level: int) -> dict[Attribute, int]:
+        """Without the increases of later levels."""
+        scores = dict(self.scores)
+        for (key, amount, _), taken_at in zip(self.raised_by, self._raised_at, strict=True):
+            scores[key] -= amount * (taken_at > level)
         return scores
 
     # Who it is

@@ -170,3 +170,95 @@ async def test_countercharm_rerolls_a_friends_save_with_advantage(table, gm, ana
     failed = await tap(ana, roared, "Defend")
     table.rolls(3, 19)
     assert "Success" in await tap(bo, failed, "Countercharm") and (await ana.summary())["effects"] == []
+
+
+@pytest.fixture
+def with_a_friend(gm, bo, fight):
+    async def start(seed, friend, monsters):
+        await fight(seed, monsters)
+        await bo("/seed", archetype=friend, name="Bram")
+        await bo("/fight join", initiative=-6)
+        return await bo.summary()
+
+    return start
+
+
+@pytest.mark.parametrize("ash_first", [True, False])
+async def test_two_shields_answer_one_volley(table, gm, ana, bo, with_a_friend, ash_first):
+    """An owlbear rends twice at +7."""
+    whole = await with_a_friend("wizard", "wizard", "owlbear")
+    table.rolls(*[whole["ac"] - 7, 1, 1] * 2)
+    struck = await gm("/fight strike owlbear", target="Ash, Bram")
+    (first, name), (second, _) = [(ana, "Ash"), (bo, "Bram")][:: 1 if ash_first else -1]
+    once = await tap(first, struck, f"Shield ({name})")
+    assert (await second.summary())["hp"] == whole["hp"] - 7
+    await table.restart()
+    twice = await tap(second, once, "Shield")
+    assert "Shield" not in labels(twice)
+    for now in (await ana.summary(), await bo.summary()):
+        assert (now["hp"], now["slots"]["1"]) == (whole["hp"], [3, 4])
+    await gm("/fight undo")
+    assert ((await first.summary())["hp"], (await second.summary())["hp"]) == (whole["hp"], whole["hp"] - 7)
+
+
+async def test_a_second_counterspell_follows_one_that_failed(table, gm, ana, bo, with_a_friend):
+    await with_a_friend("wizard", "wizard", "mage")
+    cast = await gm("/fight strike mage", target="Ash", ability="Fireball")
+    table.rolls(20)
+    failed = await tap(ana, cast, "Counterspell (Ash)")
+    table.rolls(2)
+    assert "Mage loses the spell" in await tap(bo, failed, "Counterspell")
+    assert [(await each.summary())["slots"]["3"] for each in (ana, bo)] == [[1, 2]] * 2
+
+
+async def test_a_rebuke_leaves_a_friend_its_shield(table, gm, ana, bo, with_a_friend):
+    """A tiefling's free casting deals 2d10."""
+    whole = await with_a_friend("warlock", "wizard", "owlbear")
+    table.rolls(18, 1, 1, whole["ac"] - 7, 1, 1)
+    struck = await gm("/fight strike owlbear", target="Ash, Bram")
+    table.rolls(2, 2, 2)
+    rebuked = await tap(ana, struck, "Hellish Rebuke (Ash)")
+    await tap(bo, rebuked, "Shield")
+    assert ((await standing(gm))["Owlbear"], (await bo.summary())["hp"]) == (59 - 4, whole["hp"])
+
+
+async def test_a_rebuke_is_not_too_late_after_healing_but_a_shield_is(table, gm, ana, bo, with_a_friend):
+    whole = await with_a_friend("warlock", "wizard", "owlbear")
+    table.rolls(18, 1, 1, whole["ac"] - 7, 1, 1)
+    struck = await gm("/fight strike owlbear", target="Ash, Bram")
+    await ana("/hp +1")
+    assert "too late" in await tap(bo, struck, "Shield (Bram)")
+    table.rolls(2, 2, 2)
+    await tap(ana, struck, "Hellish Rebuke (Ash)")
+    assert (await standing(gm))["Owlbear"] == 59 - 4
+
+
+async def test_two_inspirations_answer_one_miss(table, gm, ana, bo, with_a_friend):
+    """The fighter has +7, and the ogre AC 11."""
+    await with_a_friend("fighter", "bard", "ogre")
+    await bo("/use bardic inspiration", target="Ash")
+    await gm("/effect add heroic inspiration", target="Ash")
+    table.rolls(2)
+    missed = await ana("/attack flail", target="ogre", options="single")
+    table.rolls(3)
+    rerolled = await tap(ana, missed, "Heroic Inspiration")
+    table.rolls(1, 5, 5)
+    await tap(ana, rerolled, "Bardic Inspiration")
+    assert (await standing(gm))["Ogre"] == 68 - 9 and (await ana.summary())["effects"] == []
+
+
+async def test_a_save_that_needs_no_tap_can_be_answered(table, gm, ana, fight):
+    ash = await fight("cleric")
+    await gm("/campaign set", defend="auto")
+    await gm("/effect add heroic inspiration", target="Ash")
+    table.rolls(2, 19)
+    await tap(
+        ana, await gm("/fight strike ogre", target="Ash", against="dex", dc=15, damage="10"), "Heroic Inspiration"
+    )
+    assert (await ana.summary())["hp"] == ash["hp"] - 5
+
+
+async def test_shield_stops_magic_missile(gm, ana, fight):
+    ash = await fight("wizard", "night hag")
+    cast = await gm("/fight strike night hag", target="Ash", ability="Magic Missile")
+    assert "immune" in await tap(ana, cast, "Shield") and (await ana.summary())["hp"] == ash["hp"]

@@ -137,3 +137,62 @@ async def test_several_of_a_kind_can_aim_at_one_square(started, gm):
     await arrange(gm, Hell_Hound_1="C1", Hell_Hound_2="A3")
     answer = await gm("/fight strike", attacker="hell hounds", ability="fire breath", at="A1")
     assert "Hell Hound 1 uses Fire Breath" in answer and "Hell Hound 2 uses Fire Breath" in answer
+
+
+@pytest.mark.parametrize(("faces", "ends_at"), [((2,), "A6"), ((19, 1, 1), "A6"), ((19, 8, 8), "A3")])
+async def test_one_who_is_dropped_as_it_leaves_stays_there(table, started, gm, ana, faces, ends_at):
+    """The ogre fills B1 to C2, so A3 is the last square in its reach."""
+    await arrange(gm, Ogre_1="B1")
+    left = await ana("/move A6")
+    table.rolls(*faces)
+    await tap(gm, left, "Ogre 1 attacks")
+    assert (await places(gm))["Kit"] == ends_at
+
+
+async def test_a_walk_that_provokes_comes_before_its_attack(started, gm, ana):
+    await arrange(gm, Ogre_1="B1", Ogre_2="A7")
+    walked = await tap(ana, await ana("/attack greatsword", target="ogre 2"), "Move and attack")
+    assert "has yet to act" in walked and "left the reach of Ogre 1" in walked
+    assert (await standing(gm))["Ogre 2"] == 68 and "attacks" in await ana("/attack greatsword", target="ogre 2")
+
+
+async def test_the_panel_offers_no_attack_that_cannot_be_made(started, gm, ana):
+    panel = await tap(ana, await ana("/move A2"), "Act")
+    await ana.click(panel, "Dash towards Ogre 1")
+    assert (await places(gm))["Kit"][0] == "J"
+    await arrange(gm, Kit="A1")
+    await gm("/map mark wall", at="C1-C15")
+    panel = await tap(ana, started, "Act")
+    assert not panel.enabled("No foe in sight") and "Ogre" not in str(panel.controls)
+
+
+@pytest.fixture
+def at_level_6(gm, ana, bo):
+    async def start(seed, **squares):
+        await gm("/campaign set", game="5e", level=6)
+        await ana("/seed", archetype=seed, name="Ash")
+        await bo("/seed fighter", name="Bram")
+        await gm("/fight start ogre", order="story")
+        await ana("/fight join")
+        await bo("/fight join")
+        await gm("/map new")
+        await arrange(gm, **squares)
+        await gm("/fight next ash")
+
+    return start
+
+
+async def test_an_aura_reaches_10_ft_and_covers_death_saves(table, gm, bo, at_level_6):
+    await at_level_6("paladin", Ash="A1", Bram="D1", Ogre="K9")
+    assert "Aura of Protection" not in await bo("/check wis save")
+    await arrange(gm, Bram="C3")
+    assert "+ 2 Aura of Protection" in await bo("/check wis save")
+    await bo("/hp =0")
+    table.rolls(8)
+    assert "a success" in await bo("/deathsave")
+
+
+async def test_sculpt_spells_spares_a_friend_and_not_the_caster(gm, ana, at_level_6):
+    await at_level_6("wizard", Ash="D4", Bram="E4", Ogre="F4")
+    cast = await ana("/cast fireball", at="E4")
+    assert "Bram is spared" in cast and "defend Ash" in cast and (await standing(gm))["Ogre"] < 68

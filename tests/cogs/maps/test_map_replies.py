@@ -49,7 +49,7 @@ async def test_a_files_door_is_opened_by_taps_from_either_side(started, gm, ana,
 
 async def test_targets_say_how_far_they_are_if_they_are_in_sight(started, ana):
     targets = listed(await ana.click(started, "Act"), "Target")
-    assert targets == {"Goblin Warrior 2": "unhurt · 20 ft away", "Goblin Warrior 1": "unhurt · out of sight"}
+    assert targets == {"Goblin Warrior 2": "unhurt · 20 ft away"}
 
 
 async def test_undo_names_a_move_or_an_area_that_was_tapped(started, gm, ana):

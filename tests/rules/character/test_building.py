@@ -18,6 +18,7 @@ from tests.support.making import after, blank, seeded, terms
         ("str 16", 16, {"str": 16}),
         ("str16,dex=14; cha: 8", None, {"str": 16, "dex": 14, "cha": 8}),
         ("16 str and 14 dex", None, {"str": 16, "dex": 14}),
+        ("15, 14 13 12 10 8", None, {"str": 15, "dex": 14, "con": 13, "int": 12, "wis": 10, "cha": 8}),
         ("\ufeffstr to １６", None, {"str": 16}),
     ],
 )

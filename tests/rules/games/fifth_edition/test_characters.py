@@ -69,6 +69,13 @@ def test_slots_of_several_classes(levels, slots, pact):
     assert (list(casting.slots.values()), casting.pact_slots) == (slots, pact)
 
 
+def test_a_class_is_entered_with_the_scores_of_that_level():
+    sheet = built({"Fighter": 4}, (15, 14, 13, 11, 10, 9), feat="int 2")
+    late, early = (sheet.with_build(levels=(*["Fighter"] * n, "Wizard", *["Fighter"] * (4 - n))) for n in (4, 1))
+    assert "To multiclass" not in str(late.game_problems())
+    assert "Wizard needs Intelligence 13 by level 1" in str(early.game_problems())
+
+
 def test_a_multiclass_character():
     sheet = built({"Ranger": 4, "Sorcerer": 3}, ALL_ROUND, boosts="dex 2, con 1", feat="wis 2")
     figures = summary(sheet)

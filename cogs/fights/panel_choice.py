@@ -1,0 +1,101 @@
+"""What a combatant's panel can be set to, and what it is set to. That is kept in the fight."""
+
+import random
+from collections.abc import Sequence
+from contextlib import suppress
+
+from cogs.fights import moving
+from cogs.play.table import Table
+from rules.engine import play
+from rules.engine.actions import Action, Offer, Question
+from rules.engine.battlefield import Battlefield
+from rules.engine.creature import Creature
+from rules.engine.fight import PanelChoice
+from rules.errors import RuleError
+
+TOGETHER = "k:"
+ADVANCE, _WALK = "a:", "v:"
+MOVES = {
+    ADVANCE: Offer(moving.DASH, "🏃 Close in", "As near to the target as it gets, with a Dash", "Close in on"),
+    _WALK: Offer(moving.DASH, "👣 Move", "Pick a square on the map", "Pick a square", "nobody"),
+}
+"""A GM's panel has no room for another button."""
+
+
+def current(table: Table, creature: Creature) -> PanelChoice:
+    return (table.fight.get(creature.id) or table.scene.places[creature.id]).choice
+
+
+def keep(table: Table, creature: Creature, choice: PanelChoice, used: bool = False) -> PanelChoice:
+    """A changed or used choice gets a new serial, which puts the buttons drawn for the old one out of date."""
+    if used or choice != current(table, creature):
+        choice = choice.but(serial=current(table, creature).serial + 1)
+        table.scene.fight = table.fight.changing(creature.id, choice=choice)
+    return choice
+
+
+def all_offers(table: Table, creature: Creature, chosen: Action | None = None) -> dict[str, Offer]:
+    """A monster's first is offered again for all of its kind."""
+    found = play.offers(creature, chosen)
+    if table.fight.map and not creature.is_character:
+        found = found | MOVES
+    kin = [] if creature.is_character else [each for each in play.kin(table.scene, creature) if table.controls(each)]
+    if not kin or not found:
+        return found
+    (key, first), many = next(iter(found.items())), len(kin) + 1
+    action = first.action.but(together=tuple(each.id for each in kin))
+    together = Offer(
+        action,
+        f"👥 All {many} together",
+        "They share the targets out, and take one turn",
+        f"All {many} strike",
+        several=True,
+    )
+    return {key: first, TOGETHER: together} | found
+
+
+def _offers(table: Table, creature: Creature, choice: PanelChoice) -> dict[str, Offer]:
+    """A toggle, such as a tier, may change whom the chosen one reaches."""
+    plain = all_offers(table, creature)
+    is_varied = choice.toggles and choice.offer in plain
+    return all_offers(table, creature, plain[choice.offer].action.toggled(choice.toggles)) if is_varied else plain
+
+
+def candidates(table: Table, creature: Creature, offer: Offer) -> list[Creature]:
+    """Those on the side that it is meant for come first. On a map, a foe that the party cannot see is left out."""
+    with_self = offer.aim == "friends" and not (offer.ability and offer.ability.others_only)
+    alive = [
+        each for each in table.scene.combatants() if each.state != "dead" and (with_self or each.id != creature.id)
+    ]
+    if field := Battlefield.of(table.scene, creature):
+        known = {each.id for each in (alive if creature.is_foe else field.in_sight())}
+        alive = [each for each in alive if each.id in known]
+        alive.sort(key=lambda each: field.feet(field.space(creature), field.space(each)))
+    return [] if offer.aim == "nobody" else sorted(alive, key=lambda each: not _is_meant(creature, offer, each))
+
+
+def _is_meant(creature: Creature, offer: Offer, target: Creature) -> bool:
+    return (target.side == creature.side) == (offer.aim == "friends")
+
+
+def settled(table: Table, creature: Creature) -> tuple[PanelChoice, dict[str, Offer]]:
+    """The last choice, or where that no longer fits, the likeliest: a foe who is up, or a friend who is not."""
+    choice = current(table, creature)
+    offers = _offers(table, creature, choice)
+    if choice.offer not in offers:
+        choice = choice.but(offer=next(iter(offers)), toggles=(), targets=())
+    offer = offers[choice.offer]
+    possible = candidates(table, creature, offer)
+    targets = tuple(key for key in choice.targets if any(each.id == key for each in possible))
+    if not targets and (meant := [each for each in possible if _is_meant(creature, offer, each)]):
+        targets = (min(meant, key=lambda c: ((c.state == "up") == (offer.aim == "friends"), c.id != creature.id)).id,)
+    return keep(table, creature, choice.but(targets=targets if offer.several else targets[:1])), offers
+
+
+def tried(table: Table, creature: Creature, action: Action, targets: Sequence[Creature]) -> Question | None:
+    """What an action would stop at. Nothing is changed, and none of the table's dice are used."""
+    trial = table.scene.copy()
+    trial.rng = random.Random(0)
+    with suppress(RuleError):
+        return play.act(trial, creature, action, targets)
+    return None
