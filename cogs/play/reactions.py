@@ -50,7 +50,7 @@ class Watch(Recording):
     """The dice of something that may be answered."""
 
     def __init__(self, scene: Scene, earlier: _Replay | None = None) -> None:
-        super().__init__(scene.rng, earlier and earlier.faces)
+        super().__init__(scene.rng, earlier.faces if earlier else None)
         self.before = scene.copy()
         self.taken, self.steps = (earlier.taken, earlier.steps) if earlier else ((), ())
 
