@@ -12,7 +12,7 @@ from cogs.core import actions
 from cogs.core.client import Interaction
 from cogs.core.controls import Control, Style, button, view
 from cogs.core.replies import COLOUR, Reply
-from cogs.core.text import clip, escape, lines
+from cogs.core.text import EMBED_LIMIT, FIELD_LIMIT, clip, escape, lines
 from cogs.sheets.advice import loose_ends
 from db.roster import Roster
 from rules.character.problems import problems
@@ -22,7 +22,7 @@ from rules.content.seeds import Seed
 from rules.errors import RuleError
 
 NOTICE_ROOM = 450
-_FIELD_LIMIT, _EMBED_LIMIT, _MOST_FIELDS = 1024, 6000, 25
+_MOST_FIELDS = 25
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,8 +96,8 @@ class Panel:
         said = lines(clip(self.page.notice, NOTICE_ROOM), prompt)
         if embed is None:
             return Reply(said, private=True, view=view(*rows))
-        said = clip(said, _FIELD_LIMIT)
-        while len(embed) + len(said) >= _EMBED_LIMIT or len(embed.fields) >= _MOST_FIELDS:
+        said = clip(said, FIELD_LIMIT)
+        while len(embed) + len(said) >= EMBED_LIMIT or len(embed.fields) >= _MOST_FIELDS:
             embed.remove_field(-1)
         return Reply(private=True, embed=embed.add_field(name="\u200b", value=said, inline=False), view=view(*rows))
 

@@ -17,7 +17,7 @@ from cogs.core.client import Interaction
 from cogs.core.components import Rows
 from cogs.core.locating import campaign_id, stamp_form, stamped
 from cogs.core.responding import respond
-from cogs.core.text import MESSAGE_LIMIT, clip, fit, lines
+from cogs.core.text import MESSAGE_LIMIT, chunks, clip, fit, lines
 from db.errors import AlreadyDone
 
 log = logging.getLogger("sheetsmith")
@@ -90,12 +90,7 @@ def listed(heading: str, items: Sequence[str], private: bool = False) -> Reply:
 
 def paged(text: str, view: Rows | None = None, pings: Sequence[int] = ()) -> Reply:
     """Whole lines, in as many messages as they take, up to a few. The controls come with the first."""
-    pages = [""]
-    for line in text.splitlines():
-        if pages[-1] and len(pages[-1]) + len(line) >= MESSAGE_LIMIT:
-            pages.append("")
-        pages[-1] = lines(pages[-1], line)
-    first, *more = pages
+    first, *more = chunks(text.splitlines(), MESSAGE_LIMIT) or [""]
     if len(more) >= _MOST_PAGES:
         return Reply(first, view=view, pings=pings, file=File("all.txt", text.encode()))
     return Reply(first, view=view, pings=pings, then=[Reply(page, pings=pings) for page in more])

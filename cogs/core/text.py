@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-MESSAGE_LIMIT = 2000
+MESSAGE_LIMIT, EMBED_LIMIT, FIELD_LIMIT, ALT_LIMIT = 2000, 6000, 1024, 1024
 
 # discord.utils.escape_markdown lets links, invites, :emoji:, list markers and <...> mentions through.
 _SPECIAL = re.compile(
@@ -65,3 +65,14 @@ def fit(entries: Sequence[str], limit: int, separator: str = "\n") -> str:
     while (room := room - len(entries[kept]) - len(separator)) >= 0:
         kept += 1
     return separator.join([*entries[:kept], f"…and {len(entries) - kept} more"])
+
+
+def chunks(entries: Iterable[str], limit: int, separator: str = "\n") -> list[str]:
+    """Whole entries, joined into as many texts of up to `limit` characters as they need."""
+    found: list[str] = []
+    for entry in filter(None, entries):
+        if found and len(found[-1]) + len(separator) + len(entry) <= limit:
+            found[-1] += separator + entry
+        else:
+            found.append(entry)
+    return found

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cogs.core.dice_text import remarks
-from cogs.core.text import escape
+from cogs.core.text import ALT_LIMIT, escape
 from cogs.core.typeset import typeset
 from rules import dice
 from rules.dice import Expression, Odds, Pool
@@ -129,5 +129,5 @@ def draw(text: str, target: int | None) -> Chart:
     said = summary(odds, expression, target)
     alt = f"Bar chart of the chance of each total. {said.replace('*', '').replace(chr(10), '. ')}"
     return Chart(
-        said, typeset(Path(__file__).with_name("chart.typ"), bars(odds, expression, target), "png"), alt[:1024]
+        said, typeset(Path(__file__).with_name("chart.typ"), bars(odds, expression, target), "png"), alt[:ALT_LIMIT]
     )

@@ -6,6 +6,7 @@ from cogs.core.text import bold, escape, fit, lines
 from cogs.fights import awards, panel
 from cogs.fights.board import health_words
 from cogs.fights.panel import Turned, page_of, panel_id
+from cogs.play.roll_text import bold_names
 from cogs.play.table import Table
 from cogs.play.turn_buttons import turn_token
 from rules.content.monsters import Monster
@@ -143,5 +144,5 @@ def ending(table: Table, amount: int) -> Reply:
     hidden = [each for each in table.scene.combatants("foes", hidden_too=True) if each.hidden and each.state == "up"]
     due = {each.target: table.scene.creatures[each.target] for each in table.fight.waiting.values()}
     loose_ends = {"Regenerating": rising, "Still hidden": hidden, "Yet to defend": list(due.values())}
-    warnings = [f"⚠️ {what}: {fit([bold(e.name) for e in who], 500, ', ')}" for what, who in loose_ends.items() if who]
+    warnings = [f"⚠️ {what}: {bold_names(who, 500)}" for what, who in loose_ends.items() if who]
     return Reply(lines("End the fight? That cannot be undone.", *warnings), private=True, view=view(award, controls))

@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from cogs.core.replies import Reply
-from cogs.core.text import bold, escape, fit, lines, mention
+from cogs.core.text import bold, escape, lines, mention
 from cogs.fights.board_updates import fresh_board
 from cogs.play import targets
 from cogs.play.narration import narrate
+from cogs.play.roll_text import bold_names
 from cogs.play.table import Table
 from rules.content.encounters import typed_monsters, with_stats
 from rules.content.monsters import Monster
@@ -30,7 +31,7 @@ _MOST_KEPT = 10
 
 def names(creatures: Sequence[Creature]) -> str:
     whole = listing([bold(each.name) for each in creatures])
-    return whole if len(whole) <= 900 else fit([bold(each.name) for each in creatures], 900, ", ")
+    return whole if len(whole) <= 900 else bold_names(creatures, 900)
 
 
 def tally(creatures: Sequence[Creature]) -> list[str]:

@@ -13,6 +13,7 @@ from cogs.core.text import bold, fit, mention
 from cogs.fights import asking, panel, turns
 from cogs.play.reminders import Reminder, waiting_mark
 from cogs.play.results import conclude
+from cogs.play.roll_text import bold_names
 from cogs.play.table import Table, at_table, scene_of
 from db.edit import Edit, Scope
 from db.errors import StorageError, StorageFault
@@ -46,7 +47,7 @@ def _for_a_fight(scene: Scene, mark: str) -> Reply | None:
     if (fight := scene.fight) is None or waiting_mark(fight) != mark:
         return None
     if defenders := _defenders(scene):
-        names = fit([bold(each.name) for each in defenders], 600, ", ")
+        names = bold_names(defenders)
         return _nudge(map(scene.player_of, defenders), f"the fight waits for {names} to defend.", actions.NUDGED, mark)
     if creature := scene.creatures.get(fight.turn or ""):
         return _nudge(
@@ -100,7 +101,7 @@ async def keep_sending(client: Client) -> None:
 
 
 def _settle_defences(table: Table, roll: bool) -> Reply:
-    fight, names = table.fight, fit([bold(each.name) for each in _defenders(table.scene)], 600, ", ")
+    fight, names = table.fight, bold_names(_defenders(table.scene))
     table.scene.fight = fight.but(waiting={})
     for waiting in fight.waiting.values() if roll else ():
         hits.answer(table.scene, table.scene.creatures[waiting.target], waiting.hits)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from cogs.core import access
 from cogs.core.client import Client, Interaction
 from cogs.core.replies import File, Reply, stall
-from cogs.core.text import clip
+from cogs.core.text import ALT_LIMIT, clip
 from cogs.maps.drawing import Drawing, Token, Window, draw
 from db.errors import StorageFault
 from rules.engine.battlefield import Battlefield
@@ -25,7 +25,6 @@ _WIDEST, _NARROWEST, _MARGIN = 20, 12, 2
 """In squares. A phone shows the widest window at about 16 points a square."""
 _FOES_HEALTH = {"unhurt": 1, "hurt": 0.75, "bloodied": 0.35, "down": 0}
 """A foe's bar tells no more than its word on the board."""
-_ALT_LIMIT = 1024
 _STALL_AFTER_SECONDS = 0.5
 """The command may already have used 2 of the 3 that Discord allows for an answer."""
 
@@ -99,7 +98,7 @@ def view_of(scene: Scene, for_gm: bool = False, aimed: Region = NOWHERE, walkabl
     ]
     places += [f"{each.name} from {min(each.squares & seen)} to {max(each.squares & seen)}" for each in zones]
     last = window.corner.plus(window.width - 1, window.height - 1)
-    alt = clip(f"Battle map, {window.corner} to {last}. {'; '.join(places) or 'Nobody is on it yet'}.", _ALT_LIMIT)
+    alt = clip(f"Battle map, {window.corner} to {last}. {'; '.join(places) or 'Nobody is on it yet'}.", ALT_LIMIT)
     areas = tuple(each.squares for each in zones)
     return MapView(
         Drawing(terrain, field.map.picture, window, seen, in_view, tuple(tokens), areas, aimed, walkable), alt

@@ -19,7 +19,7 @@ from rules.engine.events import Noted
 from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.games import hero_of
-from rules.names import called, did_you_mean, fold, listing, quoted, tidy
+from rules.names import called, did_you_mean, listing, quoted, tidy
 
 _MEMBER = "GM: whose character; yours if left out"
 
@@ -67,7 +67,7 @@ def _add(table: Table, creature: str, name: str | None, member: User | None) -> 
 def _remove(table: Table, name: str, member: User | None) -> Reply:
     owner = _owner(table, member)
     own = {each.name: each for each in table.scene.companions_of(owner)}
-    found = [each for each in own if fold(each) == fold(name)] or called(name, own)
+    found = called(name, own)
     if found[1:]:
         raise RuleError(f"Say which: {listing(found, 'or')}.")
     if not found:

@@ -99,7 +99,7 @@ def _crowd_lines(crowd: Sequence[Sequence[ev.Event]]) -> Iterator[str]:
     explained: dict[str, str] = {}
     for own in crowd:
         save = next(each for each in own if isinstance(each, ev.Defended))
-        said = [f"{save.who.profile.words.defences[save.defence]} {'made' if save.held else 'failed'}"]
+        said = [f"{save.who.profile.words.defence_title(save.defence)} {'made' if save.held else 'failed'}"]
         said += [words for _, words in worded(own) if words]
         if (changes := [each for each in own if isinstance(each, ev.Changed)]) and (look := _standing(changes)):
             said.append(look.lower().removesuffix("."))

@@ -12,6 +12,10 @@ from rules.engine.rolls import D20, Check, ExtraDice, RollUnder
 from rules.engine.stats import Stat
 
 
+def bold_names(creatures: Iterable[Creature], limit: int = 600) -> str:
+    return fit([bold(each.name) for each in creatures], limit, ", ")
+
+
 def _d20(d20: D20) -> str:
     kept = d20.faces.index(d20.natural)
     faces = [str(face) if index == kept else f"~~{face}~~" for index, face in enumerate(d20.faces)]
@@ -85,17 +89,13 @@ def _activated(event: ev.Activated) -> str:
     return lines(verdict, _under(event.roll) if event.roll else "", *event.details)
 
 
-def _names(creatures: Iterable[Creature]) -> str:
-    return fit([bold(each.name) for each in creatures], 600, ", ")
-
-
 def _attacked(event: ev.Attacked) -> str:
     who, name = bold(event.who.name), escape(event.name)
     if not event.bonuses and not event.targets:
         return f"{who} {f'uses {name}' if name else 'attacks'}."
     if not event.bonuses:
-        return f"{who} {f'uses {name} on' if name else 'attacks'} {_names(event.targets)}."
-    whom, bonuses = f" {_names(event.targets)}" if event.targets else "", "/".join(f"{n:+}" for n in event.bonuses)
+        return f"{who} {f'uses {name} on' if name else 'attacks'} {bold_names(event.targets)}."
+    whom, bonuses = f" {bold_names(event.targets)}" if event.targets else "", "/".join(f"{n:+}" for n in event.bonuses)
     flaw = f"⚠️ {name} needs the hand that holds a shield." if event.in_the_way else ""
     return lines(f"{who} attacks{whom} with {name} ({bonuses})", flaw)
 

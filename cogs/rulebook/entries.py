@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import discord
 
 from cogs.core.replies import COLOUR
-from cogs.core.text import bold, clip, escape, lines
+from cogs.core.text import FIELD_LIMIT, bold, clip, escape, lines
 from cogs.rulebook.features import entries_named, features_text
 from cogs.sheets import content
 from cogs.sheets.ability_text import outcome_words
@@ -203,5 +203,5 @@ def lookup_embed(book: Book, text: str) -> discord.Embed | None:
     (title, description), *others = found.items()
     embed = discord.Embed(title=escape(title), description=clip(description, 3000), colour=COLOUR)
     for name, value in others:
-        embed.add_field(name=escape(name), value=clip(value, 1024), inline=False)
+        embed.add_field(name=escape(name), value=clip(value, FIELD_LIMIT), inline=False)
     return embed

@@ -6,13 +6,13 @@ from itertools import groupby
 import discord
 
 from cogs.core.replies import COLOUR
-from cogs.core.text import bold, clip, escape, fit, lines
+from cogs.core.text import EMBED_LIMIT, FIELD_LIMIT, bold, chunks, clip, escape, fit, lines
 from cogs.sheets.ability_text import ability_words, limit_words
 from cogs.sheets.effect_text import as_met, modifier_words, speed_words
 from rules.content.monsters import Monster, MonsterAbility
 from rules.engine.game import Game
 
-_MAX_EMBED, _MAX_FIELD = 5800, 1024
+_MAX_EMBED = EMBED_LIMIT - 200
 
 
 def monster_embed(monster: Monster, for_gm: bool, game: Game) -> discord.Embed:
@@ -43,13 +43,8 @@ def monster_embed(monster: Monster, for_gm: bool, game: Game) -> discord.Embed:
 
 def _add_fields(embed: discord.Embed, heading: str, rows: list[str]) -> None:
     """As many fields as the rows need. Those that the embed has no room for are counted."""
-    chunks: list[str] = []
-    for row in fit(rows, max(_MAX_EMBED - len(embed) - 100, 30)).splitlines():
-        if chunks and len(chunks[-1]) + len(row) < _MAX_FIELD:
-            chunks[-1] += f"\n{row}"
-        else:
-            chunks.append(row)
-    for number, chunk in enumerate(chunks):
+    kept = fit(rows, max(_MAX_EMBED - len(embed) - 100, 30))
+    for number, chunk in enumerate(chunks(kept.splitlines(), FIELD_LIMIT)):
         embed.add_field(name="\u200b" if number else heading, value=chunk, inline=False)
 
 
@@ -71,7 +66,7 @@ def _rows(game: Game, monster: Monster, abilities: Mapping[str, MonsterAbility])
             spells = ", ".join(_spell(each, game.book.vocabulary.tier) for each in group)
             said = [limit, numbers.removeprefix(f"casts {first.casts}").strip(" ·"), spells]
         title = key if isinstance(key, str) else first.pool or "Spells"
-        yield clip(f"**{escape(title)}** {escape(' · '.join(filter(None, said)))}", _MAX_FIELD)
+        yield clip(f"**{escape(title)}** {escape(' · '.join(filter(None, said)))}", FIELD_LIMIT)
 
 
 def _spell(ability: MonsterAbility, tier_word: str) -> str:

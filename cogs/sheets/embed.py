@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import starmap
+from itertools import accumulate, starmap
 from typing import NamedTuple
 
 import discord
 
-from cogs.core.text import block, bold, clip, escape
+from cogs.core.text import EMBED_LIMIT, FIELD_LIMIT, block, bold, chunks, clip, escape
 from cogs.sheets import content
 from rules.character.sheet import Sheet
 from rules.engine.character import CharacterProfile
@@ -17,8 +17,6 @@ from rules.scores.attributes import Attribute, modifier
 
 _DOT = " · "
 _STATUS_COLOURS = {"draft": 0xD9A441, "submitted": 0x4A90D9, "playing": 0x3BA55D, "retired": 0x80848E}
-_FIELD = 1024
-_EMBED = 6000
 _FOOTER_ROOM = 300
 _HEADING_ROOM = 80
 
@@ -47,7 +45,7 @@ def scores_block(whose: Sheet | CharacterProfile) -> str:
 @lru_cache(maxsize=1024)
 def line_text(line: Line, separator: str = _DOT) -> str:
     figure = " ".join(filter(None, [line.mark, bold(line.name), escape(line.value)]))
-    return clip(separator.join(filter(None, [figure, escape(line.detail)])), _FIELD - 30)
+    return clip(separator.join(filter(None, [figure, escape(line.detail)])), FIELD_LIMIT - 30)
 
 
 def figures_text(lines: Iterable[Line]) -> str:
@@ -83,19 +81,12 @@ def _shares(sections: Sequence[_Field], room: int) -> dict[str, int]:
 
 def _add(embed: discord.Embed, section: _Field, share: int) -> int:
     """Adds as many fields as the share allows, and returns how many entries were left off."""
-    if section.size <= min(share, _FIELD):
+    if section.size <= min(share, FIELD_LIMIT):
         embed.add_field(name=section.name, value=section.separator.join(section.entries), inline=False)
         return 0
-    fields, kept = [""], 0
-    for entry in section.entries:
-        share -= len(entry) + len(section.separator)
-        if share < 0:
-            break
-        if len(fields[-1]) + len(section.separator) + len(entry) > _FIELD - 20:
-            fields.append("")
-        fields[-1] += (section.separator if fields[-1] else "") + entry
-        kept += 1
-    left_off = len(section.entries) - kept
+    sizes = accumulate(len(entry) + len(section.separator) for entry in section.entries)
+    kept = [entry for entry, size in zip(section.entries, sizes, strict=True) if size <= share]
+    fields, left_off = chunks(kept, FIELD_LIMIT - 20, section.separator) or [""], len(section.entries) - len(kept)
     if left_off:
         fields[-1] = f"{fields[-1]}\n…and {left_off} more".lstrip()
     for number, value in enumerate(filter(None, fields)):
@@ -112,11 +103,11 @@ def sheet_embed(sheet: Sheet, notes: bool = False) -> discord.Embed:
     )
     sections = [*map(_field, content.sections(hero, notes))]
     values = [section.separator.join(section.entries) for section in sections]
-    if sum(map(len, values)) <= _FIELD:  # As most sheets do.
+    if sum(map(len, values)) <= FIELD_LIMIT:  # As most sheets do.
         for section, value in zip(sections, values, strict=True):
             embed.add_field(name=section.name, value=value, inline=False)
         return embed
-    shares = _shares(sections, _EMBED - len(embed) - _FOOTER_ROOM - _HEADING_ROOM * len(sections) // 2)
+    shares = _shares(sections, EMBED_LIMIT - len(embed) - _FOOTER_ROOM - _HEADING_ROOM * len(sections) // 2)
     cut = [
         section.name.split(" (")[0].strip("⚠️ ") for section in sections if _add(embed, section, shares[section.name])
     ]

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from cogs.core.text import clip
+from cogs.core.text import ALT_LIMIT, clip
 from cogs.core.typeset import typeset
 from cogs.sheets import content
 from rules.character.model import Character, MemberTerms
@@ -16,7 +16,6 @@ from rules.scores.attributes import NAMES, scores_text
 _PICTURE_ROWS = 49
 """For each section. A picture cannot turn the page, and a very tall one is unreadable in a chat."""
 _PICTURE_PARAGRAPHS = 12
-_ALT_LIMIT = 1024
 
 
 def _section(section: Section, picture: bool) -> dict[str, Any]:
@@ -32,7 +31,7 @@ def _alt(hero: Hero, sections: list[Section]) -> str:
         said.append(scores_text(tuple(hero.profile.scores.values())))
     figures = (each for each in sections if each.style in ("tiles", "rows", "columns"))
     said += [", ".join(f"{line.name} {line.value}".strip() for line in each.lines) for each in figures]
-    return clip(". ".join(said) + ".", _ALT_LIMIT)
+    return clip(". ".join(said) + ".", ALT_LIMIT)
 
 
 def draw(book: Book, character: Character, terms: MemberTerms, format: str, notes: bool) -> tuple[bytes, str]:

@@ -10,7 +10,7 @@ from cogs.building.panel_parts import NOTICE_ROOM, Page, Panel, allows, token
 from cogs.core.client import Interaction
 from cogs.core.controls import Control, Style, button, menu, option
 from cogs.core.replies import Reply
-from cogs.core.text import clip, escape, fit, lines
+from cogs.core.text import FIELD_LIMIT, clip, escape, fit, lines
 from cogs.rulebook.entries import skill_text
 from cogs.sheets import content
 from cogs.sheets.advice import problem_list
@@ -149,7 +149,7 @@ def draw(panel: Panel) -> Reply:
         now = sheet.score_of(skill)
         does, missing = what_it_does(SwordsNumbers(sheet), skill, now), unmet(sheet, skill, now + 1)
         state = clip(lines(does and f"**Now** {does}", missing and f"🔒 It needs {escape(missing)}."), 400)
-        about = lines(clip(skill_text(sheet.book, skill), 1023 - len(state)), state)
+        about = lines(clip(skill_text(sheet.book, skill), FIELD_LIMIT - 1 - len(state)), state)
         embed.add_field(name=escape(skill.at(now)), value=about)
     kinds = [option(label, key, chosen=key == kind) for key, label in _KINDS.items()]
     first = "" if sheet.max_hp else " A Hit Die comes first."
