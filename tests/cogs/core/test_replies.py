@@ -6,7 +6,7 @@ from discord.ext import commands
 
 from cogs.core.answering import command
 from cogs.core.client import Interaction
-from cogs.core.controls import form
+from cogs.core.controls import TextBox, form
 from cogs.core.replies import Reply, defer, stall
 from tests.support.table import pinged
 
@@ -37,7 +37,7 @@ async def test_a_form_that_comes_too_late_says_so(table, ana):
         @command("Takes so long that its answer is deferred.")
         async def slow(self, interaction: Interaction) -> discord.ui.Modal:
             stall(interaction)
-            return form("Late", "late", name=("", 10))
+            return form("Late", "late", name=TextBox(10))
 
     await table.bot.add_cog(Slow())
     await table.bot.tree.sync()
