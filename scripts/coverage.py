@@ -194,6 +194,10 @@ def bestiary_section(title: str, monsters: Mapping[str, Monster], spells: Mappin
         "that spell's grade above. Story alone covers senses, ways to move, changes of shape, harm to objects, and "
         "calling other monsters, which the GM brings in with `/fight add`."
     )
+    yield (
+        "A model has read every monster's `/lookup`, and what its abilities do to a character who fails each defence, "
+        "beside the book. That was with no map, and for one turn. It is no sample, and gives no rate of error."
+    )
     for heading in ("By hand", "In part"):
         holders: dict[tuple[str, str], list[str]] = {}
         for name, monster in monsters.items():

@@ -10,6 +10,7 @@ import argparse
 import html
 import json
 import re
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, get_args
@@ -39,77 +40,13 @@ _POISONS = {
 """The attribute that each damages, and by how much at each size."""
 _OTHER_POISONS = {"Viper": "1d6 con", "Bee": "1d4 con", "Wasp": "1d6 dex", "Imp": "1d4 dex", "Quasit": "1d4 dex"}
 _OTHER_POISONS |= {"Bebilith": "1d6 con", "Devil": "1d6 str"}
-_HOLD = {"name": "Grappling", "escape": 0}
-_BURNING = {"name": "On Fire", "bleeds": "1d6", "bleeds_type": "fire", "lasts": "1d4 rounds"}
-_RAGING = {"modifiers": "+4 str and con, -2 ac", "lasts": "1 minute"}
-_SWALLOWED = {"name": "Swallowed", "includes": ["Grappling"], "escape": 0, "bleeds": "2d8+8"}
-_DRAINED = {"name": "Ability Damaged", "modifiers": "-1d4 con"}
-_WEAKENED = {"name": "Ability Damaged", "modifiers": "-1d3 dex and con"}
-_FEVER = {"name": "Filth Fever", "lasts": "1d3 days", "save": "fortitude", "save_at": "its end", "worsens": _WEAKENED}
-_AURA: dict[str, Any] = {"when": "aura", "area": True, "shape": "emanation 10"}
-_WHIRL = {"uses": "1", "per": "short rest", "against": "reflexes", "area": True}
+_DOUBLE_LATER = ("Imp", "Quasit", "Bebilith", "Devil")
+"""Those whose poison's second save costs two dice."""
 _WHIRL_DICE = {"small": "1d4", "medium": "1d6", "huge": "2d8"}
-_MASTERY = {"takes": "reaction", "targets": 0, "harmless": True, "effects": {"modifiers": "+1 attack and damage"}}
-_OUT_OF_ITS_ELEMENT = "Out of its element it has −4 instead."
-_MENACED = {"name": "Menaced", "modifiers": "-2 attack and ac and saves", "lasts": "1 day"}
-_UNTIL_HIT = "Hitting the archon ends it."
-_AGAINST_EVIL = "+2 deflection ac against evil, +2 resistance saves against evil"
-_ENDS_REGENERATION = "Silver, and good weapons or spells, kill it for good."
-_INK: dict[str, Any] = {"takes": "nothing", "uses": "1", "per": "short rest", "targets": 0, "harmless": True}
-_INK |= {"effects": {"modifiers": "+50 miss chance"}}
-_QUALITIES: dict[str, dict[str, Any]] = {
-    "aura of menace": _AURA | {"against": "will", "shape": "emanation 20", "effects": _MENACED, "by_hand": _UNTIL_HIT},
-    "magic circle against evil": {"modifiers": _AGAINST_EVIL, "by_hand": "Others within 10 ft have this too."},
-    "teleport": {"summary": "Itself and 50 lb."},
-    "earth glide": {"summary": "Swims through soil and stone."},
-    "alternate form": {"summary": "Takes the shape of an animal."},
-    "invisible in light": {"modifiers": "+5 attack and ac unless seen", "by_hand": "In the dark it is seen."},
-    "ink cloud": _INK | {"by_hand": "Only in water. It hides all inside it. Remove it when the creature leaves."},
-    "jet": {"summary": "Darts straight backwards through water."},
-    "sprint": {"summary": "Charges at ten times its speed, once an hour."},
-    "hold breath": {"summary": "Stays long under water."},
-}
-"""The special qualities that are applied, or told to the table."""
-_ATTACKS: dict[str, dict[str, Any]] = {
-    "trip": {"when": "hit", "against": "contest", "effects": {"name": "Prone"}},
-    "improved grab": {"when": "hit", "against": "contest", "effects": _HOLD},
-    "attach": {"when": "hit", "effects": _HOLD},
-    "constrict": {"against": "contest", "usual_damage": 1, "effects": _HOLD},
-    "rake": {"when": "hit", "only_for": "a grappled target", "against": "ac", "damage": {"dice": "1d6+2"}},
-    "rend": {"when": "hit", "against": "ac", "damage": {"dice": "2d6+9"}},
-    "pounce": {"summary": "Makes its attack at the end of a charge."},
-    "powerful charge": {"recharge": 5, "against": "ac", "usual_damage": 2},
-    "burn": {"when": "hit", "against": "reflexes", "effects": _BURNING},
-    "rage": {"when": "struck", "targets": 0, "harmless": True, "uses": "1", "per": "short rest", "effects": _RAGING},
-    "web": {
-        "uses": "8",
-        "against": "touch",
-        "made": "ranged",
-        "feet": 50,
-        "effects": {"name": "Entangled", "escape": 0},
-    },
-    "disease": {"when": "hit", "against": "fortitude", "effects": _FEVER, "descriptors": ["disease"]},
-    "stench": _AURA | {"against": "fortitude", "effects": {"name": "Nauseated", "lasts": "1d4 rounds"}},
-    "fear aura": _AURA | {"against": "will", "effects": {"name": "Frightened", "lasts": "1 minute"}},
-    "push": {"against": "contest", "pushes": 5},
-    "whirlwind": _WHIRL,
-    "vortex": _WHIRL | {"by_hand": "Only under water."},
-    "earth mastery": _MASTERY | {"summary": "Use it when both are on the ground.", "by_hand": _OUT_OF_ITS_ELEMENT},
-    "water mastery": _MASTERY | {"summary": "Use it when both are in water.", "by_hand": _OUT_OF_ITS_ELEMENT},
-    "drench": {"summary": "Douses ordinary fires."},
-    "trample": {"against": "reflexes", "area": True, "up_to": "medium", "damage": {"dice": "2d8", "on_miss": "half"}},
-    "swallow whole": {"when": "hit", "only_for": "a grappled target", "against": "contest", "effects": _SWALLOWED},
-    "blood drain": {"when": "hit", "only_for": "a grappled target", "effects": _DRAINED},
-    "acid sting": {"when": "hit", "only_for": "a grappled target", "damage": {"dice": "1d4", "type": "acid"}},
-    "acid spray": {
-        "against": "fortitude",
-        "area": True,
-        "shape": "cone 10",
-        "damage": {"dice": "1d4+2", "type": "acid"},
-    },
-    "electricity ray": {"against": "touch", "made": "ranged", "feet": 50, "usual_damage": 1},
-}
-"""Each special attack in this game's form. Its figures come from the creature's challenge rating."""
+_FORMS = tomllib.loads(Path(__file__).with_name("old_monster_abilities.toml").read_text(encoding="utf-8"))
+_SUBTYPES = ("archon", "air", "earth", "fire", "water", "aquatic", "chaotic", "evil", "good", "lawful")
+_PLAIN_SENSES = {"scent": ("scent", 30), "keen scent": ("scent", 180), "blindsense,": ("blindsense", 30)}
+"""Those whose range the line leaves out."""
 
 Block = dict[str, str]
 """An old stat block, by the label of each line."""
@@ -149,10 +86,14 @@ def body(block: Block) -> dict[str, Any]:
     speed, qualities = block["Speed"].lower(), block.get("Special Qualities", "").lower()
     on_land, armor = re.match(r"(\d+) ?ft", speed), re.search(r"\+(\d+) natural", block["Armor Class"])
     scores = re.findall(r"(?:Str|Dex|Con|Int|Wis|Cha) ?(\d*)", block.get("Abilities", ""))
-    senses = re.findall(r"(darkvision|blindsight|tremorsense) (\d+)", qualities.replace("blindsense", "blindsight"))
+    ranged = re.findall(r"(darkvision|blindsight|blindsense|tremorsense) (\d+)", qualities)
+    senses = {sense: int(feet) for sense, feet in ranged}
+    senses |= {sense: feet for words, (sense, feet) in _PLAIN_SENSES.items() if words in qualities}
+    senses |= {"darkvision": 60} if "vermin" in block["Kind"] else {}
+    senses |= {"low-light vision": 0} if re.search("low-? ?light|animal|archon", qualities + block["Kind"]) else {}
     keys = {
         "speeds": {way: int(feet) for way, feet in re.findall(r"(fly|swim|climb|burrow) (\d+)", speed)},
-        "senses": {sense: int(feet) for sense, feet in senses},
+        "senses": senses,
         "scores": [int(score or 0) for score in scores[:6]],
         "natural_armor": int(armor[1]) if armor else 0,
     }
@@ -169,6 +110,7 @@ def _protections(qualities: str) -> str:
         f"resist weapons {amount}" + (f" unless {past}" if past else "")
         for amount, past in re.findall(r"damage reduction (\d+)/ ?([a-z ]*)", qualities.replace(" and magic", ""))
     ]
+    found += ["resist weapons 10 unless magic"] if "10/evil and magic" in qualities else []
     for immunities in re.findall(r"immunity to (.*?)(?:, (?!and|acid|cold|elec|fire|poison)|$)", qualities):
         found += [f"immune {each}" for each in (*_ELEMENTS, "poison") if each in immunities]
     found += [f"resist {kind} {amount}" for kind, amount in re.findall(rf"({'|'.join(_ELEMENTS)}) (\d+)", qualities)]
@@ -179,37 +121,53 @@ def _protections(qualities: str) -> str:
 def _healing(qualities: str) -> dict[str, Any]:
     """Regeneration, which only the chain devil has, or fast healing."""
     if found := re.search(r"regeneration (\d+)", qualities):
-        return {"regenerates": int(found[1]), "abilities.Regeneration": {"by_hand": _ENDS_REGENERATION}}
+        return {"regenerates": int(found[1])}
     found = re.search(r"fast healing (\d+)", qualities)
     return {"heals": int(found[1])} if found else {}
 
 
 def _poison(name: str, size: str) -> dict[str, Any]:
-    """Its second save costs as much as its first."""
     attribute, by_size = _POISONS.get(kind := name.split()[-1], ("", ""))
     lost = f"{by_size.split()[_SIZES.index(size)]} {attribute}" if attribute else _OTHER_POISONS[kind]
     first = {"name": "Ability Damaged", "modifiers": f"-{lost}"}
-    later = {"name": "Poison", "lasts": "1 minute", "save": "fortitude", "save_at": "its end", "worsens": first}
+    second = first | {"modifiers": f"-2{lost[1:]}"} if kind in _DOUBLE_LATER else first
+    later = {"name": "Poison", "lasts": "1 minute", "save": "fortitude", "save_at": "its end", "worsens": second}
     keys = {"when": "hit", "against": "fortitude", "effects": [first, later], "on_miss": {"effects": later}}
     return keys | {"descriptors": ["poison"]}
 
 
-def _abilities(name: str, size: str, attacks: str) -> dict[str, dict[str, Any]]:
-    """Those that `_ATTACKS` has are applied. The rest are named for the table."""
+def _by_body(attack: str, name: str, size: str, level: int) -> dict[str, Any]:
+    """The keys of a special attack that follow from the creature's size and Hit Dice."""
+    place = _SIZES.index(size)
+    smaller, larger = _SIZES[max(place - 1, 0)], _SIZES[min(place + 1, len(_SIZES) - 1)]
+    if attack in ("whirlwind", "vortex"):
+        return {"damage": {"dice": _WHIRL_DICE[size]}, "uses": str(max(1, level // 2)), "up_to": smaller}
+    if attack in ("improved grab", "constrict") and name.endswith(("Octopus", "Squid")):
+        return {"up_to": _SIZES[-1]}
+    if attack == "improved grab":  # As in the bestiary, one that is Medium holds its own size.
+        return {"up_to": max(smaller, min(size, "medium", key=_SIZES.index), key=_SIZES.index)}
+    return {"up_to": {"web": larger}.get(attack, smaller)} if attack in ("web", "trample", "swallow whole") else {}
+
+
+def _abilities(name: str, size: str, block: Block) -> dict[str, dict[str, Any]]:
+    """A special attack with no form in old_monster_abilities.toml is an error."""
     found: dict[str, dict[str, Any]] = {}
-    others = []
-    for attack in re.findall(r"[a-z][a-z' -]+[a-z]", re.sub(r"\(.*?\)|\d\S*", ",", attacks.lower())):
+    own, line = _FORMS["creatures"].get(name, {}), block["Special Attacks"].lower().replace("–", "-")
+    for attack, dice in re.findall(r"([a-z][a-z' -]+[a-z]) ?(\d+d\d+(?:[+-]\d+)?)?", line):
+        title = attack.removeprefix("improved ").title()
         if attack == "poison":
-            found["Poison"] = _poison(name, size)
-        elif attack in ("whirlwind", "vortex"):
-            found[attack.title()] = _ATTACKS[attack] | {"damage": {"dice": _WHIRL_DICE[size]}}
-        elif attack == "web" and size in _SIZES[:4]:
-            found["Web"] = _ATTACKS[attack] | {"up_to": _SIZES[_SIZES.index(size) + 1]}
-        elif attack in _ATTACKS:
-            found[attack.removeprefix("improved ").title()] = _ATTACKS[attack]
-        else:
-            others.append(attack)
-    return found | ({"Special Attacks": {"by_hand": f"{', '.join(others).capitalize()}."}} if others else {})
+            found[title] = _poison(name, size)
+        elif not attack.startswith(("spell-like", "summon")):  # Those are among its own.
+            found[title] = keys = _FORMS["attacks"][attack] | _by_body(attack, name, size, hit_dice(block))
+            keys |= {"damage": {"dice": dice} | keys.get("damage", {})} if dice else {}
+    qualities = block["Special Qualities"].lower()
+    found |= {title.title(): each for title, each in _FORMS["qualities"].items() if title in qualities}
+    found |= {title: found.get(title, {}) | keys for title, keys in own.items()}
+    if "Constrict" in found:
+        found["Grab"] |= {"damage": found["Constrict"]["damage"]}
+    if "Rake" in found:
+        found["Pounce"] = {"recharge": 5, "series": ["attack", "Rake"], "summary": "On a charge."}
+    return found
 
 
 def converted(name: str, block: Block) -> dict[str, Any]:
@@ -228,21 +186,20 @@ def converted(name: str, block: Block) -> dict[str, Any]:
         "role": role,
         "size": size,
         "type": next(each for each in get_args(CreatureType) if kind.startswith(each)),
-        "subtypes": [each for each in ("archon", "fire", "chaotic", "evil", "good", "lawful") if each in kind],
+        "subtypes": [each for each in _SUBTYPES if each in kind],
         "hit_dice": hit_dice(block),
         **body(block),
         "modifiers": _protections(block["Special Qualities"].lower()),
     }
-    keys |= {f'abilities."{title}"': each for title, each in _abilities(name, size, block["Special Attacks"]).items()}
-    qualities = block["Special Qualities"].lower()
-    keys |= _healing(qualities)
-    keys |= {f'abilities."{title.title()}"': each for title, each in _QUALITIES.items() if title in qualities}
+    keys |= _healing(block["Special Qualities"].lower())
+    keys |= {f'abilities."{title}"': each for title, each in _abilities(name, size, block).items()}
     return {key: value for key, value in keys.items() if value or key == "speed"}
 
 
 def toml(value: object) -> str:
     if isinstance(value, dict):
-        return "{ " + ", ".join(f"{key} = {toml(each)}" for key, each in value.items()) + " }"
+        pairs = (f"{json.dumps(key) if ' ' in key else key} = {toml(each)}" for key, each in value.items())
+        return "{ " + ", ".join(pairs) + " }"
     return f"[{', '.join(map(toml, value))}]" if isinstance(value, list) else json.dumps(value, ensure_ascii=False)
 
 

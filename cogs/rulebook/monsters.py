@@ -24,10 +24,11 @@ def monster_embed(monster: Monster, for_gm: bool, game: Game) -> discord.Embed:
         return embed
     figures, *more = game.stat_block(monster)
     stopped = f", unless finished by {' or '.join(monster.stopped_by)}" if monster.stopped_by else ""
+    senses = (f"{name} {feet} ft" if feet else name for name, feet in monster.senses.items())
     top = lines(
         kind,
         bold(figures),
-        " · ".join([speed_words(monster).capitalize(), *(f"{name} {n} ft" for name, n in monster.senses.items())]),
+        " · ".join([speed_words(monster).capitalize(), *senses]),
         *map(escape, more),
         escape(modifier_words(as_met(game.book.vocabulary.ac_is_rolled, game.unlisted_modifiers(monster)))),
         escape(f"Regenerates {monster.regenerates} a round{stopped}") if monster.regenerates else "",
@@ -59,7 +60,9 @@ def _rows(game: Game, monster: Monster, abilities: Mapping[str, MonsterAbility])
         group = [abilities[name] for name in names]
         first = group[0]
         if isinstance(key, str):
-            said = [ability_words(game.book.vocabulary, monster, first), first.summary, first.by_hand]
+            about = first.summary or modifier_words(as_met(game.book.vocabulary.ac_is_rolled, first.modifiers))
+            by_hand = first.by_hand and f"For the table: {first.by_hand}"
+            said = [ability_words(game.book.vocabulary, monster, first), about, by_hand]
         else:
             limit = f"{limit_words(first)}{' in all' if first.pool else ' each'}" if limit_words(first) else "at will"
             numbers = ability_words(game.book.vocabulary, monster, first.but(uses=None, recharge=0, at_tier=None))

@@ -4,6 +4,7 @@ from collections import Counter
 
 from cogs.sheets.effect_text import BLEEDS_AT, ENDINGS, as_met, modifier_words
 from rules.content.abilities import Ability
+from rules.content.durations import UNTIL_REMOVED
 from rules.content.monsters import Monster, MonsterAbility
 from rules.content.outcomes import DamageSpec, EffectSpec, OutcomeSpec
 from rules.content.vocabulary import Vocabulary
@@ -14,6 +15,8 @@ _WHEN = {
     **{"turn start": "as its turn begins", "turn end": "as its turn ends"},
 }
 _TAKES = {"bonus": "bonus action", "reaction": "reaction", "legendary": "legendary"}
+_TAKES_UNCOUNTED = _TAKES | {"reaction": "when it applies", "nothing": "free"}
+"""For a game that counts no reactions."""
 _OCCASIONS = {"advantage": "with advantage", "bloodied": "while bloodied"}
 _UNTIL = {
     "this turn ends": "this turn ends",
@@ -36,9 +39,11 @@ def _damage(spec: DamageSpec, is_save: bool) -> str:
 
 def _effect(words: Vocabulary, spec: EffectSpec, in_full: bool) -> str:
     changes = modifier_words(as_met(words.ac_is_rolled, spec.modifiers))
-    what = [spec.name.lower(), *(name.lower() for name in spec.includes), changes]
+    name = spec.name.lower() + (f" ×{spec.times}" if spec.times != "1" else "")
+    what = [name, *(name.lower() for name in spec.includes), changes]
     details = [
         spec.up_to and f"if {spec.up_to.title()} or smaller",
+        spec.up_to_hd and f"up to {spec.up_to_hd} Hit Dice",
         spec.escape and f"escape DC {spec.escape}",
         spec.bleeds and f"{spec.bleeds} {spec.bleeds_type or 'damage'} {BLEEDS_AT.get(spec.bleeds_at, 'each turn')}",
         spec.until and f"until {_UNTIL[spec.until]}",
@@ -74,6 +79,7 @@ def outcome_words(words: Vocabulary, outcome: OutcomeSpec, in_full: bool = False
             f"moving none larger than {outcome.pushes_up_to.title()}" if outcome.pushes_up_to else "",
             "maximum hit points fall by as much" * outcome.withers,
             "dies" * outcome.kills,
+            f"it gains {outcome.feeds} temporary hit points" if outcome.feeds else "",
         ]
     return ", ".join(filter(None, said))
 
@@ -113,6 +119,8 @@ def _outcome(words: Vocabulary, monster: Monster, ability: Ability) -> list[str]
     said = [_roll(words, monster, ability), _reach(ability), outcome_words(words, ability, in_full=True)]
     if isinstance(ability, MonsterAbility) and ability.usual_damage:
         said.append(f"{monster.damage * ability.usual_damage} damage")
+    elif ability.lasts and not ability.casts:
+        said.append(f"for {ability.lasts}" if ability.lasts != UNTIL_REMOVED else ability.lasts)
     if ability.on_miss and (lesser := outcome_words(words, ability.on_miss, in_full=True)):
         said.append(f"otherwise {lesser}")
     if ability.rider:
@@ -123,8 +131,11 @@ def _outcome(words: Vocabulary, monster: Monster, ability: Ability) -> list[str]
 
 def ability_words(words: Vocabulary, monster: Monster, ability: MonsterAbility) -> str:
     """When a monster can use it, what must be rolled, and its numbers."""
-    when = [ability.use or _WHEN.get(ability.when or "", ""), limit_words(ability), _TAKES.get(ability.takes)]
+    takes = _TAKES.get(ability.takes) if words.counts_actions else _TAKES_UNCOUNTED.get(ability.takes)
+    when = [ability.use or _WHEN.get(ability.when or "", ""), limit_words(ability), takes]
     when.append(ability.only_for and f"only with {ability.only_for}")
+    when.append(ability.up_to and f"{ability.up_to.title()} or smaller")
+    when.append(f"only the {listing(ability.affects, 'or')}" if ability.affects else "")
     cost = f"costs {ability.costs}" if ability.costs > 1 else ""
     series = ", ".join(f"{name} ×{n}" if n > 1 else name for name, n in Counter(ability.series).items())
     return " · ".join(filter(None, [*when, cost, series, *_outcome(words, monster, ability)]))

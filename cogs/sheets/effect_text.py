@@ -16,6 +16,7 @@ _NAMES = {
     "ac": "AC",
     "spell dc": "spell DC",
     "max hp": "max HP",
+    "miss chance": "percent miss chance",
     "dex bonus": "Dex bonus",
     "careful skills": "Dex, Int or Cha skills",
 }

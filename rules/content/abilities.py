@@ -105,7 +105,8 @@ class Ability(OutcomeSpec):
     """The defence that it must hit, such as `ac`, `touch` or `will`. Left out, it needs no roll. In Swords & Magic,
     `contest` is Athletics against Athletics or Acrobatics."""
     easy_for: tuple[str, ...] = ()
-    """Who saves against it with advantage: types, subtypes or sizes, or `foes` for those in a fight with its user."""
+    """Who saves against it with advantage: types, subtypes, sizes, `its kind`, or `foes` for those in a fight with its
+    user."""
     hard_for: tuple[str, ...] = ()
     """Who saves against it with disadvantage."""
     always_saves: tuple[str, ...] = ()
@@ -195,7 +196,7 @@ class Ability(OutcomeSpec):
     refunds: bool = False
     """Whether it costs nothing if the roll still fails."""
     after: tuple[str, ...] = ()
-    """For `when = "hit"`: a monster's abilities whose hits it follows, or else its plain attack. For a character's
+    """For `when = "hit"`: a monster's abilities whose hits it follows, or else its plain `attack`. For a character's
     feature: what must all hold, such as `rage`, `a weapon`, `a hurt target`, `no heavy armor` or `no fight`."""
     rider: "Ability | None" = None
     """What follows each of its hits, with a roll of its own, such as a save against poison."""
@@ -207,7 +208,8 @@ class Ability(OutcomeSpec):
     """A spell that it casts, which gives all that it does. For a 5e feature, the name of a class or of its own subclass
     lets its user pick among their spells, up to `at_tier`."""
     at_tier: int | None = None
-    """The tier at which that spell is cast. Left out: its lowest."""
+    """The tier at which that spell is cast. Left out: its lowest. With no `casts`, a monster's ability counts as a
+    spell of this tier."""
     repeats: Cost | None = None
     """While it lasts, its user can aim it again for this, and spends nothing more."""
     delayed: bool = False
@@ -228,8 +230,9 @@ class Ability(OutcomeSpec):
     """Whether its area stays on a map while it lasts, and acts on those who enter it."""
     up_to: Size | None = None
     """It works only on creatures of this size or smaller."""
-    only_for: Literal["a grappled target", "an ally beside"] | None = None
-    """It works only on `a grappled target`, or on one that its user has `an ally beside`."""
+    only_for: Literal["a grappled target", "an ally beside", "an opening"] | None = None
+    """It works only on `a grappled target`, or on one that its user has `an ally beside`. `an opening` is that ally, or
+    a target that has lost its Dex bonus."""
     hp_at_most: int | None = None
     """It hits with no roll if the target has no more hit points than this, and otherwise misses."""
     fails_in_metal: bool = False

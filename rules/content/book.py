@@ -238,10 +238,8 @@ class Book:
             for each in (spell.school, *spell.descriptors)
             for word in each.split("|")
         }
-        return kinds | {
-            name.lower()
-            for name in (*self.effects.entries, *self.spells, "criticals", "disease", *self.vocabulary.defences)
-        }
+        others = ("criticals", "disease", *self.vocabulary.defences, *self.vocabulary.immunities)
+        return kinds | {name.lower() for name in (*self.effects.entries, *self.spells, *others)}
 
     def armor_of(self, item_name: str) -> Armor | None:
         ware = self.ware(item_name)

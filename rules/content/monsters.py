@@ -25,8 +25,10 @@ _TABLES = tomllib.loads(TABLES_FILE.read_text(encoding="utf-8"))
 _ROWS = [dict(zip(_TABLES["columns"], row, strict=True)) for row in _TABLES["rows"]]
 FIGURES: tuple[str, ...] = tuple(_TABLES["columns"][1:])
 TEMPLATES: dict[str, dict[str, str]] = _TABLES["templates"]
+LEFT_TO_THE_TABLE: dict[str, str] = _TABLES["by_hand"]
 MAX_CR = 30
 Role = Literal["balanced", "artillery", "bard", "brute", "caster", "controller", "lurker", "skirmisher", "soldier"]
+Sense = Literal["darkvision", "blindsight", "blindsense", "tremorsense", "truesight", "scent", "low-light vision"]
 _ANY_CASE = BeforeValidator(lambda given: fold(given) if isinstance(given, str) else given)
 MAX_FIGURE = 100
 BASE_DC = 8
@@ -68,6 +70,8 @@ class MonsterAbility(Ability):
     """The effects that a hit gives. The key can also be written `effect`."""
     usual_damage: Annotated[int, Field(ge=0, le=10)] = 0
     """It deals the monster's own `damage`, so many times over."""
+    knocks_out: bool = False
+    """Whether its damage knocks out, and never kills."""
     modifiers: Modifiers = ()
     """For a trait: what it always gives the monster."""
     descriptors: tuple[str, ...] = ()
@@ -126,8 +130,8 @@ class Monster(Model):
     """Its speed on land, in feet."""
     speeds: dict[Literal["fly", "swim", "climb", "burrow"], _Points] = Field(default_factory=dict)
     """Its other speeds."""
-    senses: dict[Literal["darkvision", "blindsight", "tremorsense", "truesight"], _Points] = Field(default_factory=dict)
-    """How far each of its senses reaches, in feet."""
+    senses: dict[Sense, _Points] = Field(default_factory=dict)
+    """How far each of its senses reaches, in feet. 0 is for one that has no range."""
     xp: Annotated[int, Field(ge=0, le=1_000_000)] | None = None
     """In 5e, the experience that it is worth. Left out: that of its `cr`."""
     legendary: _Number = 0

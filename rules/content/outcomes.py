@@ -192,6 +192,8 @@ class OutcomeSpec(Model):
     """Whether the damage always leaves 1 hit point."""
     drains: bool = False
     """Whether the caster gains the damage as temporary hit points."""
+    feeds: Annotated[int, Field(ge=0, le=1000)] = 0
+    """The temporary hit points that its user gains."""
     heals: Formula | None = None
     """The hit points that it regains."""
     hit_dice: int = 0

@@ -87,6 +87,8 @@ class Vocabulary(Model):
     """What only a number can be added to, beside attributes, speed and hit points."""
     forbidden: tuple[str, ...] = ()
     """What `no` goes with, beside actions, attacks, concentration, speed and attributes."""
+    immunities: tuple[str, ...] = ()
+    """What `immune` goes with, beside damage, conditions, defences, and spells and their descriptors."""
     talents: tuple[str, ...] = ()
     """What feats give, as `+1 cleaves` or `can evade`."""
     titles: dict[str, str] = Field(default_factory=dict)

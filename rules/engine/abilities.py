@@ -27,6 +27,12 @@ def radius(ability: Ability) -> int:
     return int(ability.shape.split()[1]) if ability.shape else ability.feet or 5
 
 
+def _is_open_to(creature: Creature, aura: Use) -> bool:
+    """An aura passes in silence over one of the wrong type, and over one who has grown used to it."""
+    profile, affects = creature.profile, aura.ability.affects
+    return not (profile.stats.source("immune", aura.name.lower()) or (affects and profile.types.isdisjoint(affects)))
+
+
 def go_off(scene: Scene, owner: Creature, uses: Sequence[Use], other: Creature) -> None:
     """`other` is whoever struck it, or whoever has begun a turn in its aura."""
     for use in uses:
@@ -38,6 +44,7 @@ def go_off(scene: Scene, owner: Creature, uses: Sequence[Use], other: Creature) 
         aimed = [scene.now(other) if ability.targets else owner]
         if ability.when == "aura":
             aimed = [each for each in positions.near(scene, owner, radius(ability)) if each.id == other.id]
+            aimed = [each for each in aimed if _is_open_to(each, use)]
         elif ability.when != "struck" and ability.targets and not ability.harmless:
             aimed = [e for e in positions.near(scene, owner, radius(ability)) if e.side != owner.side or not owner.hp]
         if aimed and not budget.lacking(scene, owner, use.name, cost := ability.but(takes="nothing")):

@@ -180,6 +180,8 @@ def _apply(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> 
         _end_effects(scene, scene.now(target), outcome, source)
     for name, amount in outcome.restores:
         budget.restore(scene, target, name, amount)
+    if outcome.feeds and source in scene.creatures:
+        health.change_temporary(scene, scene.creatures[source], outcome.feeds)
     if outcome.pushes:
         positions.push(scene, target, source, outcome.pushes)
     for effect in outcome.effects:

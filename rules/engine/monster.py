@@ -27,7 +27,7 @@ from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, NAMES, Attribut
 _NO_SCORE = -5
 _PLAIN_ATTACK = MonsterAbility(against="ac")
 _REMINDER = EffectSpec()
-_WORTH_OFFERING = ("against", "damage", "effects", "heals", "kills", "choices")
+_WORTH_OFFERING = ("against", "damage", "effects", "heals", "kills", "choices", "ends")
 _MADE_WITH = ("weapons", "melee", "held weapons", "natural weapons")
 
 
@@ -98,11 +98,10 @@ class MonsterProfile(Profile):
 
     @property
     def speed(self) -> int:
-        """The fastest of its speeds in the open."""
-        stat = self.stats.of(
-            "speed", base=[Modifier("speed", max(self.monster.speed, self.monster.speeds.get("fly", 0)))]
-        )
-        return self.feet_of(stat)
+        """The fastest of its speeds in the open. One that only swims is met in water."""
+        speeds = self.monster.speeds
+        feet = max(self.monster.speed, speeds.get("fly", 0)) or speeds.get("swim", 0)
+        return self.feet_of(self.stats.of("speed", base=[Modifier("speed", feet)]))
 
     @cached_property
     def melee_attack(self) -> tuple[Action, int]:
@@ -207,10 +206,12 @@ class MonsterProfile(Profile):
     def _as_cast(self, own: MonsterAbility, choice: str) -> tuple[Ability, int | None, tuple[str, ...]]:
         """What it does, with its tier and descriptors if it is a spell."""
         if not (spell := self.book.spells.get(own.casts)):
-            return own.at(0, 0, choice) if choice else own, None, own.descriptors
+            descriptors = (*own.descriptors, *["spells"] * (own.at_tier is not None))
+            return own.at(0, 0, choice) if choice else own, own.at_tier, descriptors
         tier, words = own.at_tier or spell.tier, (spell.name.lower(), "spells", *spell.school.split("|"))
         cast = spell.at(self.spell_level(tier), spell.tier, choice).but(dc=own.dc, bonus=own.bonus, when=own.when)
         cast = cast.but(by_hand=" ".join(filter(None, [cast.by_hand, own.summary, own.by_hand])))
+        cast = cast.but(**{key: getattr(own, key) for key in own.model_fields_set & {"targets", "feet"}})
         if own.lasts:  # A duration of its own needs no concentration.
             cast = cast.but(lasts=own.lasts, concentration=False)
         counts_as = (*words, *spell.descriptors, *({spell.attack} - {"none"}))
@@ -233,7 +234,8 @@ class MonsterProfile(Profile):
             if whom := ability.advantage_against:
                 base += [each._replace(source=whom) for each in parse_modifiers(f"advantage attack against {whom}")]
             return self.stats.of("attack", base=base, occasions=occasions), False
-        return self.attack if dc is None else self.attack.plus(Modifier("", dc - self.attack.total, "as given")), True
+        replaced = self.monster.attack if given is None else self.attack.total  # Effects move all but a GM's number.
+        return self.attack if dc is None else self.attack.plus(Modifier("", dc - replaced, "as given")), True
 
     def _use(self, name: str, ability: Ability, dc: int | None, descriptors: tuple[str, ...]) -> Use:
         made = ability.made or ("melee" if ability.against == "ac" and not ability.feet else "")
@@ -285,9 +287,9 @@ class MonsterProfile(Profile):
                 if damage and not action.against
                 else (given,)
             )
-        use = self._use(
-            own.casts if tier is not None else name, ability.but(against=against, damage=damage), action.dc, descriptors
-        )
+        title = own.casts if own.casts and tier is not None else name
+        use = self._use(title, ability.but(against=against, damage=damage), action.dc, descriptors)
+        use.knocks_out = own.knocks_out
         is_applied = (
             damage
             or ability.kills
@@ -305,7 +307,7 @@ class MonsterProfile(Profile):
         for other, each in (
             self.monster.abilities.items() if against in self.words.attacked and own.when != "hit" else ()
         ):
-            if each.when == "hit" and (name in each.after if each.after else not name):
+            if each.when == "hit" and (name or "attack") in (each.after or ("attack",)):
                 use.riders += (self.use_of(Action(kind="strike", name=other)),)
         return use
 

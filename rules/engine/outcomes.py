@@ -43,6 +43,7 @@ class HitOutcome:
     never_kills: bool = False
     knocks_out: bool = False
     drains: bool = False
+    feeds: int = 0
     heals: int | None = None
     hit_dice: int = 0
     healing_halves: int = 2

@@ -73,7 +73,9 @@ def is_warded(scene: Scene, actor: Creature, use: Use, target: Creature, ability
 
 def is_among(scene: Scene, actor: Creature, target: Creature, kinds: tuple[str, ...]) -> bool:
     is_fought = target.id in scene.places and target.side != actor.side
-    profile = target.profile
+    profile, own = target.profile, actor.profile.monster
+    if "its kind" in kinds and own and profile.monster and own.name == profile.monster.name:
+        return True
     return not {profile.type, *profile.types, profile.size, target.id, "foes" if is_fought else ""}.isdisjoint(kinds)
 
 

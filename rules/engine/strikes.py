@@ -47,6 +47,8 @@ def strike(
     if actor.state != "up":
         raise RuleError(f"{actor.name} is down.")
     effects.require_able(actor, "casting" if ability.casts else "attacks")
+    if ability.others_only and all(each.id == actor.id for each in targets):
+        raise RuleError(f"{name} is for somebody else. Name them as the target.")
     block.check_spell(ability, targets or [actor])
     is_plain = ability.against == "ac" and ability.takes == "action" and not budget.pool_of(name, ability)
     is_hastened = is_plain and not budget.left(scene, actor, "action") and budget.can_hasten(scene, actor)

@@ -69,9 +69,10 @@ def meant(ability: Ability, actor: Creature, targets: Sequence[Creature]) -> Seq
 
 def situations(scene: Scene, actor: Creature, target: Creature) -> frozenset[str]:
     """Those of `stats.SITUATIONS` that hold, and who and what the target is."""
-    conditions = target.profile.conditions
+    conditions, has_an_ally = target.profile.conditions, positions.has_an_ally_beside(scene, actor, target)
     holding = {
-        "an ally beside": positions.has_an_ally_beside(scene, actor, target),
+        "an ally beside": has_an_ally,
+        "an opening": has_an_ally or (conditions and target.profile.stats.source("no", "dex bonus", "dex")),
         "bloodied": 2 * scene.now(actor).hp <= actor.max_hp,
         "a bloodied target": 2 * target.hp <= target.max_hp,
         "a hurt target": target.hp < target.max_hp,

@@ -318,7 +318,7 @@ class OutcomeRoller:
         found.leeches, found.withers, found.pushes = spec.leeches, spec.withers, spec.pushes
         if target and target.is_larger_than(spec.pushes_up_to):
             found.pushes = 0
-        found.eases = spec.eases
+        found.eases, found.feeds = spec.eases, spec.feeds
         if spec.restores:
             found.restores = tuple((name, self.amount(name, each, target)) for name, each in spec.restores.items())
         found.kills = spec.kills or (hit_dice is not None and hit_dice <= (spec.kills_up_to_hd or -1))
@@ -333,5 +333,6 @@ class OutcomeRoller:
         halves = tuple([each for each in ability.damage if each.on_miss == "half"])
         if halves and second == bool(ability.then) and not (found and found.damage):
             damage = tuple(self._damage(halves, target, 1, False))
-            return replace(found or HitOutcome(), damage=damage, halved=True, spares=ability.spares)
+            found = found or HitOutcome(knocks_out=self._use.knocks_out)
+            return replace(found, damage=damage, halved=True, spares=ability.spares)
         return found

@@ -38,7 +38,8 @@ def _is_played(creature: Creature, offer: Offer) -> bool:
     """Of items, only those that heal: the rest are the players' to spend. Nor does it take new companions."""
     is_spared = (offer.action.kind == "item" and not _heals(offer)) or (offer.ability and offer.ability.summons_stay)
     goes_off = offer.ability and offer.ability.when and offer.ability.takes != "bonus"
-    return not (is_spared or goes_off or offer.action.name in creature.profile.book.actions)
+    book, name = creature.profile.book, offer.action.name
+    return not (is_spared or goes_off or name in book.actions or name.lower() in book.attack_options)
 
 
 def _by_worth(start: Scene, actor: Creature, offers: list[Offer], foes: Sequence[Creature], tries: int) -> list[Offer]:

@@ -15,7 +15,7 @@ from rules.engine.stats import stack
 from rules.engine.use import Critical, Use
 from rules.errors import RuleError
 from rules.games.swords_and_magic import items
-from rules.games.swords_and_magic.monster import one_size_larger
+from rules.games.swords_and_magic.monster import maneuver_words, one_size_larger
 from rules.games.swords_and_magic.numbers import SwordsNumbers
 from rules.games.swords_and_magic.weapons import Arm, Attack, at_hand, attack_with, find_weapon, ways
 from rules.names import fold, listing, quoted
@@ -197,7 +197,12 @@ def _volley(swing: Swing, arrows: int) -> Swing:
 def _maneuver(hero: SwordsNumbers, name: str, ability: Ability) -> Use:
     athletics, largest = hero.check("Athletics").stat, one_size_larger(hero.size)
     return Use(
-        name.title(), ability.but(up_to=largest), attack=athletics, label="Athletics", occasions=frozenset([name])
+        name.title(),
+        ability.but(up_to=largest),
+        attack=athletics,
+        label="Athletics",
+        occasions=frozenset([name, "melee"]),
+        descriptors=maneuver_words(name, ability),
     )
 
 

@@ -12,7 +12,7 @@ from rules.content.book import Book
 from rules.content.entries import Spell
 from rules.content.modifiers import Modifier
 from rules.content.money import coins_text
-from rules.content.monsters import Monster
+from rules.content.monsters import LEFT_TO_THE_TABLE, Monster
 from rules.content.pasted import Reading
 from rules.content.wares import FORM_PRICES, Ware
 from rules.engine.creature import Creature
@@ -87,10 +87,12 @@ class SwordsAndMagic(Game):
         return building.at_full_price(book, character)
 
     def stat_block(self, monster: Monster) -> list[str]:
+        kinds = (monster.type, *monster.subtypes)
         return [
             f"HP {monster.hp} · AC {monster.ac} · Attack {monster.attack} · Damage {monster.damage}",
             f"{monster.good_defence.title()} {monster.good_save} · other saves and touch {monster.poor_save}",
-            f"CR {monster.cr_text} {monster.role}",
+            f"CR {monster.cr_text} {monster.role} · DC {monster.primary_dc}, secondary {monster.secondary_dc}",
+            *(f"For the table: {left}" for kind in kinds if (left := LEFT_TO_THE_TABLE.get(kind))),
         ]
 
     def read_stat_block(self, book: Book, text: str) -> Reading:

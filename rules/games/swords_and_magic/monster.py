@@ -1,28 +1,44 @@
 """A monster of this game. Players roll all the dice, so its Attack is a number that their defence must reach."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from propcache.api import cached_property
+
 from rules.content.abilities import Ability
-from rules.content.modifiers import ARMOR_KINDS, Modifier
+from rules.content.modifiers import ARMOR_KINDS, Modifier, parse_modifiers
 from rules.content.monsters import ROLLS_LESS, MonsterAbility
 from rules.content.outcomes import SIZES, Size
 from rules.content.vocabulary import CONTEST
+from rules.engine.actions import Action, Offer
 from rules.engine.monster import MonsterProfile
 from rules.engine.outcomes import HitOutcome, PendingHit
 from rules.engine.profile import Profile, remembered
 from rules.engine.stats import Stat, stack
-from rules.engine.use import Critical
+from rules.engine.use import Critical, Use
+from rules.errors import RuleError
 from rules.names import fold
 from rules.scores.attributes import Attribute
 
 _WITHOUT_DEX = -2
 _MOVED_BY: dict[str, Attribute] = {"fortitude": "con", "reflexes": "dex"}
+_ALIGNMENTS = ("chaotic", "evil", "good", "lawful")
+_BLINDSIGHT = [
+    each._replace(source="blindsight") for each in parse_modifiers("can see invisible and ignore concealment")
+]
+_TOUCH = MonsterAbility(against="touch", made="melee")
+_CANNOT_WRESTLE = ("incorporeal", "swarm")
 
 
 def one_size_larger(size: Size) -> Size:
     """The largest that one of this size can grapple, shove or trip."""
     larger: Size = SIZES[min(SIZES.index(size) + 1, len(SIZES) - 1)]
     return larger
+
+
+def maneuver_words(name: str, ability: Ability) -> tuple[str, ...]:
+    """What a grapple, a shove or a trip counts as, for an immunity or a bonus against it."""
+    return (name.lower(), *(each.name.lower() for each in ability.effects))
 
 
 def after_evasion(profile: Profile, pending: PendingHit, outcome: HitOutcome) -> HitOutcome | None:
@@ -37,6 +53,10 @@ def after_evasion(profile: Profile, pending: PendingHit, outcome: HitOutcome) ->
 
 class SwordsMonster(MonsterProfile):
     critical = Critical(multiplier=2, confirmed=False)
+
+    @cached_property
+    def lasting(self) -> Sequence[Modifier]:
+        return (*self.monster.all_modifiers, *(_BLINDSIGHT if "blindsight" in self.monster.senses else ()))
 
     @remembered
     def defence(self, key: str, occasions: frozenset[str] = frozenset()) -> Stat:
@@ -62,17 +82,53 @@ class SwordsMonster(MonsterProfile):
 
     def _attack_of(self, ability: Ability, given: int | None, occasions: frozenset[str]) -> tuple[Stat, bool]:
         if ability.against == CONTEST and given is None and ability.dc is None:
-            return self._athletics(occasions), True
+            return self._athletics(frozenset()), True
         return super()._attack_of(ability, given, occasions)
+
+    def _as_cast(self, own: MonsterAbility, choice: str) -> tuple[Ability, int | None, tuple[str, ...]]:
+        """A choice such as `sleep` is what a target may be immune to."""
+        ability, tier, descriptors = super()._as_cast(own, choice)
+        return ability, tier, (*descriptors, choice) if choice and not own.casts else descriptors
+
+    def _use(self, name: str, ability: Ability, dc: int | None, descriptors: tuple[str, ...]) -> Use:
+        """A contest needs a target within reach, and at most one size larger, unless its entry says otherwise."""
+        if ability.against == CONTEST:
+            made = None if ability.when else "melee"
+            ability = ability.but(up_to=ability.up_to or one_size_larger(self.size), made=made)
+            descriptors = (*descriptors, *maneuver_words("shove" if ability.pushes else name, ability))
+        use = super()._use(name, ability, dc, descriptors)
+        if use.weapon is not None or (ability.against == "touch" and not name and "incorporeal" in self.types):
+            use.weapon = (*(use.weapon or ("",)), *self._strikes_as)
+        return use
+
+    @cached_property
+    def _strikes_as(self) -> tuple[str, ...]:
+        """Its blows have its alignments, and are magic if only magic gets through to it."""
+        needs_magic = any(each.when == "unless magic" for each in self.stats.on("weapons"))
+        return (*(each for each in _ALIGNMENTS if each in self.types), *["magic"] * needs_magic)
 
     @remembered
     def ability(self, text: str) -> tuple[str, MonsterAbility]:
-        """Any monster can also grapple, shove and trip."""
+        """Any monster with a body can also grapple, shove and trip. With none, its attack passes through armor."""
         name, option = fold(text).title(), self.book.attack_options.get(fold(text))
+        if name in ("", "Attack") and "incorporeal" in self.types:
+            return "", _TOUCH
         if not (option and option.instead) or name in self.monster.abilities:
             return super().ability(text)
+        if not self.types.isdisjoint(_CANNOT_WRESTLE):
+            raise RuleError(f"{self.monster.short_name} has no solid body, and cannot {name.lower()}.")
         keys = {key: getattr(option.instead, key) for key in option.instead.model_fields_set}
-        return name, MonsterAbility().but(**keys, up_to=one_size_larger(self.size))
+        return name, MonsterAbility().but(**keys)
+
+    @remembered
+    def offers(self, chosen: Action | None = None) -> dict[str, Offer]:
+        """A grapple, a shove and a trip come last."""
+        found = dict(super().offers(chosen))
+        for key, option in self.book.attack_options.items() if self.types.isdisjoint(_CANNOT_WRESTLE) else ():
+            if option.instead and (name := key.title()) not in self.monster.abilities:
+                gloss = f"Athletics {self._athletics(frozenset()).total}, in place of its attack"
+                found[f"m:{name}"] = Offer(Action(kind="strike", name=name), f"🤼 {name}", gloss, name)
+        return found
 
     def evades(self, pending: PendingHit, outcome: HitOutcome) -> HitOutcome | None:
         return after_evasion(self, pending, outcome)

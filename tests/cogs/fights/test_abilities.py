@@ -235,3 +235,13 @@ async def test_lookup_explains_the_rules_that_tables_ask_about(gm, ana, game):
     for name, says in (rules | {"resting": "/gm rest", "dying": "/deathsave"}).items():
         found = await ana("/lookup", name=name)
         assert "(rule)" in found and says in found, name
+
+
+async def test_a_gm_has_a_monster_trip_by_taps(table, gm, ana):
+    await ana("/seed barbarian", name="Brakka")
+    started = await gm("/fight start ogre")
+    await ana("/fight join")
+    panel = await choose(gm, await gm.click(started, "GM"), "What to do", "Trip")
+    tripped = await gm.click(panel, "Trip Brakka")
+    table.rolls(2)
+    assert "Prone" in await tap(ana, tripped, "Defend")

@@ -100,7 +100,7 @@ def test_who_heals():
     }
     assert healing == {
         **dict.fromkeys(("Troll", "Scrag", "Ogre Mage"), (5, ("acid", "fire"), 0)),
-        **{"Tarrasque": (5, (), 0), "Hydra": (0, (), 15), "Mephit": (0, (), 2), "Shield Guardian": (0, (), 5)},
+        **{"Tarrasque": (40, (), 0), "Hydra": (0, (), 15), "Mephit": (0, (), 2), "Shield Guardian": (0, (), 5)},
     }
 
 
@@ -118,14 +118,18 @@ def test_who_heals():
         ("ghast", "Stench", "area fortitude 15 Sickened 1d6+4 minutes"),
         ("basilisk", "Petrifying Gaze", "area fortitude 13 Petrified"),
         ("medusa", "Petrifying Gaze", "area fortitude 17 Petrified"),
-        ("mummy", "Despair", "area will 15 Paralyzed 1d4 rounds"),
+        ("mummy", "Despair", "area will 15 Paralyzed 1d4 rounds Used to Despair immune despair 1 day"),
         ("athach", "Poison", "fortitude 22 Ability Damaged -1d6 str Poison 1 minute"),
         ("violet fungus", "Poison", "fortitude 14 Ability Damaged -1d4 str, -1d4 con Poison 1 minute"),
         ("dread wraith", "Constitution Drain", "fortitude 20 Ability Drained -1d8 con"),
         ("wight", "Energy Drain", "Energy Drained"),
         ("harpy", "Captivating Song", "area will 15 Captivated no attacks, no casting"),
         ("bodak", "Death Gaze", "area fortitude 15 kills"),
-        ("archon", "Aura of Menace", "area will 15 Menaced -2 attack, -2 ac, -2 saves 1 day"),
+        (
+            "archon",
+            "Aura of Menace",
+            "area will 15 Menaced -2 attack, -2 ac, -2 saves 1 day Used to Aura of Menace immune aura of menace 1 day",
+        ),
     ],
 )
 def test_abilities(name, title, expected):
@@ -150,7 +154,8 @@ def test_every_name_and_word_resolves():
     }
     names = {name.lower() for name in (*BUILT_IN.effects.entries, *SPELLS)}
     known = {*WORDS.damage_types, *WORDS.all_rolls, *kinds, *names, "weapons", "spells", "criticals", "disease"}
-    known |= {"ghoul paralysis", "stealth", "perception", *WORDS.all_figures, *WORDS.talents}
+    known |= {*WORDS.immunities, *WORDS.all_figures, *WORDS.talents}
+    known |= {"stealth", "perception", "investigation", "athletics"}
     for name, monster in MONSTERS.items():
         for spelling in (name, monster.short_name, *monster.aliases):
             assert parse_monsters(BUILT_IN, f"2 {spelling}, ogre")[0] == (monster.short_name, monster, 2)

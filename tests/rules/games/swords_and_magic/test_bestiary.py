@@ -28,8 +28,8 @@ def defends(result, *faces):
     return Result(result.scene, lambda scene: hits.answer(scene, offered.who, [offered.pending]), faces)
 
 
-def test_nine_in_ten_abilities_are_applied():
-    assert applied_share(MONSTERS, BUILT_IN.spells)[1] >= 0.9
+def test_well_over_nine_in_ten_abilities_are_applied():
+    assert applied_share(MONSTERS, BUILT_IN.spells)[1] >= 0.93
 
 
 def test_every_ability_of_every_monster_can_be_used():
