@@ -1,8 +1,9 @@
 """One version of a stored character, parsed when it is first needed."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -28,6 +29,8 @@ class Entry:
     passing: bool = False
     """It is large, or one of a whole server's, and so does not hold on to its parsed character."""
     parsed: Character | None = None
+    derived: dict[object, tuple[Any, Any, Any]] = field(default_factory=dict)
+    """What a roster has worked out from it, such as its sheet's layout."""
 
     @property
     def is_large(self) -> bool:

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import count
 from typing import TypeVar, cast
 
@@ -13,7 +12,7 @@ from db.rows import Writes
 from rules.campaign import Campaign
 from rules.character.campaign import HouseRules
 from rules.character.member import MemberRecord, Request
-from rules.character.model import UNDOABLE, Character, MemberTerms
+from rules.character.model import UNDOABLE, Character
 from rules.character.sheet import Sheet, ways_to_get_scores
 from rules.content.book import Book
 from rules.engine.character import Hero
@@ -29,16 +28,7 @@ MAX_TEXT = 5_000_000
 """Past this much stored text, a member adds no character. Each of their commands loads all of it."""
 
 
-@lru_cache(maxsize=256)
-def _rendered(
-    render: Callable[[Sheet, bool], object], book: Book, entry: Entry, terms: MemberTerms, notes: bool
-) -> object:
-    return render(sheet_of(book, entry.character, terms), notes)
-
-
-@lru_cache(maxsize=512)
-def _hero(book: Book, entry: Entry, terms: MemberTerms, player: int) -> Hero:
-    return hero_of(sheet_of(book, entry.character, terms), entry.id, player)
+_UNKNOWN = (None, MemberRecord(), None)
 
 
 def _is_alive(entry: Entry) -> bool:
@@ -145,15 +135,23 @@ class Roster:
 
     def rendered(self, render: Callable[[Sheet, bool], T], entry: Entry, notes: bool) -> T:
         """The same version under the same rules gets the same object again, so it must not be changed."""
-        if entry.passing:
-            return render(self.sheet(entry.character), notes)
-        return cast(T, _rendered(render, self.book, entry, self.record.terms(self.rules), notes))
+        return self._derived(entry, (render, notes), lambda: render(self.sheet(entry.character), notes))
 
     def hero(self, entry: Entry) -> Hero:
         """The same version under the same rules keeps its numbers worked out: each tap in a fight needs everyone's."""
-        return (_hero.__wrapped__ if entry.passing else _hero)(
-            self.book, entry, self.record.terms(self.rules), self.user_id
-        )
+        return self._derived(entry, self.user_id, lambda: hero_of(self.sheet(entry.character), entry.id, self.user_id))
+
+    def _derived(self, entry: Entry, key: object, work_out: Callable[[], T]) -> T:
+        """It is kept with the entry, for as long as the campaign and the member's record are the same."""
+        campaign, record, found = entry.derived.get(key, _UNKNOWN)
+        if campaign is not self.campaign or not (record is self.record or self._has_same_terms(record)):
+            found = work_out()
+        if not entry.passing:
+            entry.derived[key] = self.campaign, self.record, found
+        return cast(T, found)
+
+    def _has_same_terms(self, record: MemberRecord) -> bool:
+        return record.terms(self.rules) == self.record.terms(self.rules)
 
     def find(self, name: str | None = None, yours: bool = True) -> Entry:
         """A character by name, or the active one."""

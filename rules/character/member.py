@@ -7,13 +7,13 @@ from pydantic import Field
 
 from rules.character.campaign import HouseRules
 from rules.character.model import AbilityRoll, MemberTerms
-from rules.model import Model
+from rules.model import Model, Same
 
 
 @lru_cache(maxsize=1024)
-def _terms(rules: HouseRules, budget: int | None, roll_number: int | None) -> MemberTerms:
-    """The same object again, which other caches then find without comparing its fields."""
-    return MemberTerms(rules=rules, budget=budget, roll_number=roll_number)
+def _terms(rules: Same[HouseRules], budget: int | None, roll_number: int | None) -> MemberTerms:
+    """The same object again, by which other caches know it."""
+    return MemberTerms(rules=rules.it, budget=budget, roll_number=roll_number)
 
 
 class Request(Model):
@@ -70,7 +70,7 @@ class MemberRecord(Model):
 
     def terms(self, rules: HouseRules) -> MemberTerms:
         budget = self.budgets.get(rules.budget, rules.fixed_budget)
-        return _terms(rules, budget, self.roll.number if self.roll else None)
+        return _terms(Same(rules), budget, self.roll.number if self.roll else None)
 
     def rerolls_left(self, rules: HouseRules) -> int | None:
         """None is unlimited."""

@@ -44,12 +44,21 @@ class Stat:
         """Bonuses that do not count, because a better one of their kind does."""
         self.possible = possible
         """What would count on an occasion that only the table can judge."""
-        self.total = sum([part.amount for part in parts])
+        total, tricks, has_dice, better, worse = 0, [], False, False, False
+        for part in parts:
+            total += part.amount
+            if part.dice:
+                has_dice = True
+            if (how := part.how) == "can":
+                tricks.append(part.to)
+            elif how != "add":
+                better, worse = better or how == "advantage", worse or how == "disadvantage"
+        self.total = total
         """Without any dice."""
-        self.tricks = [part.to for part in parts if part.how == "can"]
+        self.tricks = tricks
         """What changes the d20 itself: `reroll ones`, `take ten` and `take fifteen`."""
-        self.has_dice = any(part.dice for part in parts)
-        self.edge = self.has("advantage") - self.has("disadvantage")
+        self.has_dice = has_dice
+        self.edge = better - worse
         """1 for advantage and -1 for disadvantage. The two cancel."""
 
     def has(self, how: How) -> bool:
@@ -94,8 +103,9 @@ def stack(modifiers: Iterable[Modifier], occasions: Collection[str] = ()) -> Sta
             best[each.kind] = each
     for loser in outdone:
         parts.remove(loser)
-    found = tuple(parts), tuple(outdone), tuple(possible), tuple(situational)
-    return Stat(*found) if any(found) else NOTHING
+    if parts or possible or situational:
+        return Stat(tuple(parts), tuple(outdone), tuple(possible), tuple(situational))
+    return NOTHING
 
 
 class Stats:
@@ -117,7 +127,11 @@ class Stats:
 
     def of(self, *targets: str, base: Iterable[Modifier] = (), occasions: Collection[str] = ()) -> Stat:
         """A number: its own `base`, and whatever modifies any of `targets`."""
-        return stack([*base, *self.on(*targets)], occasions)
+        found = [*base]
+        for target in targets:
+            if target in self._by_target:
+                found += self._by_target[target]
+        return stack(found, occasions) if found else NOTHING
 
     def source(self, how: How, *targets: str) -> str:
         """What forbids, halves or protects from one of `targets`; empty if nothing does."""
@@ -126,4 +140,4 @@ class Stats:
 
     def can(self, what: str, occasions: Collection[str] = ()) -> bool:
         """Whether a feat or an item allows something, such as `evade`."""
-        return self.of(what, occasions=occasions).has("can")
+        return what in self._by_target and self.of(what, occasions=occasions).has("can")
