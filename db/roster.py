@@ -12,7 +12,7 @@ from db.rows import Writes
 from rules.campaign import Campaign
 from rules.character.campaign import HouseRules
 from rules.character.member import MemberRecord, Request
-from rules.character.model import UNDOABLE, Character
+from rules.character.model import OFF_THE_SHEET, UNDOABLE, Character
 from rules.character.sheet import Sheet, ways_to_get_scores
 from rules.content.book import Book
 from rules.engine.character import Hero
@@ -270,6 +270,9 @@ class Roster:
         if note and character.game != self.rules.game and changed - {"status"}:
             self.sheet(before).require_this_game()
         entry = new_entry(character, old)
+        if changed <= OFF_THE_SHEET and self.user_id in old.derived and not entry.passing:
+            was = self.hero(old).profile.carried_over(character)
+            self._derived(entry, self.user_id, lambda: was.creature(entry.id, self.user_id))
         self.entries_before.setdefault(entry.id, old)
         self._store(entry, note, actor_id)
         if undoable is None:

@@ -256,6 +256,8 @@ class Character(Model):
 
 UNDOABLE = ("name", "default_name", "build", "gear", "coins", "wealth", "description")
 """What a draft's undo restores. Its career, and wounds that it has taken since, stay."""
+OFF_THE_SHEET = {"health", "effects", "ammunition"}
+"""Nothing that a `Sheet` works out depends on these."""
 ON_RECORD = {"hit_rolls"}
 """What no undo takes back."""
 

@@ -36,6 +36,7 @@ class _Addend(NamedTuple):
     over: int = 1
 
 
+@lru_cache(maxsize=1024)
 def spelled(text: str) -> str:
     """The one name of a number or an ability."""
     name = " ".join(words(text))

@@ -22,7 +22,7 @@ from rules.scores.attributes import NAMES, Attribute, by_attribute, modifiers_fo
 from rules.scores.cost_tables import CostTable
 
 
-def _plus(scores: dict[Attribute, int], changes: dict[Attribute, int]) -> dict[Attribute, int]:
+def plus(scores: dict[Attribute, int], changes: dict[Attribute, int]) -> dict[Attribute, int]:
     return {a: max(1, score + changes.get(a, 0)) for a, score in scores.items()} if changes else scores
 
 
@@ -76,12 +76,12 @@ class Sheet:
         self.racial_added = {} if capped else self.racial
         start = build.scores or (self.table.start if self.table else (10,) * 6)
         self.base = by_attribute(start)
-        self.beneath = _plus(self.base, self.racial_added)
+        self.beneath = plus(self.base, self.racial_added)
         """The scores under any increases."""
         self.increases = by_attribute(build.increases)
         advanced = self.gains or any(build.increases)
         added = {a: n + self.gains.get(NAMES[a], 0) for a, n in self.increases.items()} if advanced else {}
-        self.scores = _plus(self.beneath, added)
+        self.scores = plus(self.beneath, added)
         self.modifiers = modifiers_for(self.scores)
 
     def after(self, character: Character) -> Self:

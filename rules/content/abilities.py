@@ -1,5 +1,6 @@
 """What a spell, a power, a monster's ability or a condition does, as data. The docstrings become the pack reference."""
 
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -15,7 +16,7 @@ from rules.content.outcomes import (
     OutcomeSpec,
     Size,
 )
-from rules.model import Model
+from rules.model import Model, Same
 
 Moment = Literal[
     "hit",
@@ -269,6 +270,9 @@ class Ability(OutcomeSpec):
 
     def at(self, level: int, lowest: int, choice: str = "") -> "Ability":
         """As it is at a tier or score. Its `choices` are those that are open there."""
+        return _at(Same(self), level, lowest, choice)
+
+    def _at(self, level: int, lowest: int, choice: str) -> "Ability":
         keys = self._keys_at(level, lowest)
         for tier, number in zip(range(level - 1, lowest - 1, -1), self.summons_more, strict=False):
             lower = self._keys_at(tier, lowest).get("choices", {})
@@ -282,6 +286,9 @@ class Ability(OutcomeSpec):
 
     def altered(self, change: "Ability") -> "Ability":
         """With the keys that `change` sets. Its choices are added, and so are the modifiers of its first effect."""
+        return _altered(Same(self), Same(change))
+
+    def _altered(self, change: "Ability") -> "Ability":
         keys = {name: getattr(change, name) for name in change.model_fields_set}
         if change.choices:
             keys["choices"] = self.choices | change.choices
@@ -299,6 +306,16 @@ class Ability(OutcomeSpec):
                 if "damage" in step.model_fields_set:
                     keys["damage"] = tuple(_grown(damage, level - start) for damage in step.damage)
         return keys
+
+
+@lru_cache(maxsize=2048)
+def _at(ability: Same[Ability], level: int, lowest: int, choice: str) -> Ability:
+    return ability.it._at(level, lowest, choice)
+
+
+@lru_cache(maxsize=512)
+def _altered(ability: Same[Ability], change: Same[Ability]) -> Ability:
+    return ability.it._altered(change.it)
 
 
 class BasicAction(Ability):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import GetCoreSchemaHandler
@@ -83,9 +84,14 @@ class Modifier(NamedTuple):
         return mean(filled(self.dice[1:], {})) * (-1 if self.dice[0] == "-" else 1)
 
     @property
-    def occasions(self) -> set[str]:
+    def occasions(self) -> frozenset[str]:
         """Any one of these makes it count."""
-        return set(self.when.partition(" ")[2].split(" or "))
+        return _occasions(self.when)
+
+
+@lru_cache(maxsize=1024)
+def _occasions(when: str) -> frozenset[str]:
+    return frozenset(when.partition(" ")[2].split(" or "))
 
 
 def spelled(text: str) -> str:

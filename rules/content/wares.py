@@ -59,15 +59,15 @@ class Ware:
 
     @property
     def weapon(self) -> Weapon | None:
-        return self.entry if isinstance(self.entry, Weapon) else None
+        return self.entry if type(self.entry) is Weapon else None
 
     @property
     def armor(self) -> Armor | None:
-        return self.entry if isinstance(self.entry, Armor) else None
+        return self.entry if type(self.entry) is Armor else None
 
     @property
     def goods(self) -> Goods | None:
-        return self.entry if isinstance(self.entry, Goods) else None
+        return self.entry if type(self.entry) is Goods else None
 
     @property
     def rules(self) -> Goods | None:

@@ -5,6 +5,7 @@ A game's characters add to this. Prices and problems never see these numbers of 
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from typing import ClassVar, Generic, Self
 
 from propcache.api import cached_property
@@ -13,7 +14,7 @@ from typing_extensions import TypeVar
 from rules.character import gear
 from rules.character.effect import Effect
 from rules.character.lifecycle import require_unretired
-from rules.character.model import MAX_AMOUNT, Companion, Health
+from rules.character.model import MAX_AMOUNT, Character, Companion, Health
 from rules.character.numbers import AC, HP, named_in, number_name, spelled, title, worked_out
 from rules.character.sheet import Sheet
 from rules.content.book import Book
@@ -37,6 +38,7 @@ S = TypeVar("S", bound=Sheet, default=Sheet, covariant=True)
 WIELDING = ("attack", "damage")
 """What a weapon's modifiers add to these is for its own attacks alone."""
 NOT_ROLLED = (HP, AC, "touch ac", "speed", "level")
+_VARIANTS_KEPT = 4
 _NO_CHECKS = ("prof", "level", "speed", "initiative", "bab", "cmd")
 _NAMED = re.compile(r"(?:^(?=@?\w+ ?(?:[+-]|$))|(?<=[^ ][+-])|(?<= [+-])) ?@?([^\W\d_]{3,})\b")
 
@@ -61,6 +63,19 @@ class CharacterProfile(Profile, Generic[S]):
         """The character as its sheet has it."""
         own = self.sheet.character
         return Creature(id, own.name, self, own.health, own.effects, own.gear, own.ammunition, controller=controller)
+
+    def carried_over(self, character: Character) -> Self:
+        """For its character after a change that leaves the sheet as it is. What has been worked out stays so."""
+        sheet, variants = copy(self.sheet), dict[object, Self]()
+        sheet.character = character
+
+        def twin_of(profile: Self) -> Self:
+            twin = copy(profile)
+            twin.sheet, twin._variants = sheet, variants
+            return twin
+
+        variants |= {key: twin_of(each) for key, each in list(self._variants.items())[-_VARIANTS_KEPT:]}
+        return twin_of(self)
 
     def require_playable(self) -> None:
         require_unretired(self.sheet.character)

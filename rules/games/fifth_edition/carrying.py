@@ -8,6 +8,7 @@ from rules.character.model import Item
 from rules.content.modifiers import Modifier
 from rules.content.money import fewest_coins
 from rules.content.outcomes import SIZES
+from rules.engine.profile import remembered
 from rules.errors import RuleError
 from rules.names import fold, listing
 
@@ -21,14 +22,16 @@ _ATTUNEMENTS = 3
 _RAISED_BY, _RAISED_TO = 2, 20
 
 
+@remembered
 def load(hero: "FifthStats") -> tuple[float, int]:
     """The pounds that it carries, and the most that it can. A mount or a cart is not carried."""
     weight = fewest_coins(hero.sheet.character.coins) / _COINS_A_POUND
     bags = room = 0.0
     for item, ware in hero.sheet.wares:
-        if ware and ware.goods and ware.goods.holds_lb:
-            bags, room = bags + ware.weight() * item.quantity, room + ware.goods.holds_lb * item.quantity
-        elif ware and not (ware.goods and ware.goods.category in ("mounts", "transport")):
+        goods = ware and ware.goods
+        if ware and goods and goods.holds_lb:
+            bags, room = bags + ware.weight() * item.quantity, room + goods.holds_lb * item.quantity
+        elif ware and not (goods and goods.category in ("mounts", "transport")):
             weight += ware.weight() * item.quantity
     worn = sum(each.armor.weight_lb for each in hero.worn)
     sizes_up = max(0, SIZES.index(hero.size) - SIZES.index("medium")) + hero.stats.can("carry double")

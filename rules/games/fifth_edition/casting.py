@@ -45,6 +45,13 @@ class Payment(NamedTuple):
 
 
 @remembered
+def best_source(hero: FifthNumbers, name: str) -> KnownSpell:
+    """Of a spell that it knows."""
+    return max(
+        hero.sheet.spellcasting.by_name[name], key=lambda each: (each.free is None, hero.modifiers[each.attribute])
+    )
+
+
 def find_spell(hero: FifthNumbers, text: str) -> tuple[KnownSpell, bool]:
     """With whether it is prepared. One that is not is a ritual in a wizard's book."""
     casting = hero.sheet.spellcasting
@@ -54,8 +61,8 @@ def find_spell(hero: FifthNumbers, text: str) -> tuple[KnownSpell, bool]:
     found = [entry.spell.name] if entry and entry.spell else called(text, names)
     if found[1:]:
         raise RuleError(f"Say which: {listing(found[:10], 'or')}.")
-    if sources := [each for each in casting.known if each.spell.name in found]:
-        return max(sources, key=lambda each: (each.free is None, hero.modifiers[each.attribute])), True
+    if found and found[0] in casting.by_name:
+        return best_source(hero, found[0]), True
     for spell in (each for each in rituals if each.name in found):
         gain = next(choice.gain for choice in hero.sheet.choices if spell.name in choice.picks)
         return KnownSpell(spell, casting.attribute_of(gain), gain), False

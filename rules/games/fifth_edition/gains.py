@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
-from rules.character.model import Build
+from rules.character.model import Build, WriteIn
 from rules.content.book import Book
 from rules.content.features import CharacterClass, ChoiceSpec, Feature
 from rules.content.races import Race
 from rules.games.fifth_edition.write_ins import entry_of
+from rules.model import Same
 
 T = TypeVar("T")
 INCREASE_FEAT = "Ability Score Improvement"
@@ -25,7 +26,7 @@ _FEAT = Feature(choices={"feat": ChoiceSpec(kind="feat", among=("general", "epic
 
 def at_level(by_level: Mapping[int, T], level: int, first: T) -> T:
     """The value that holds at a level, of those that each hold from some level on."""
-    reached = [each for each in by_level if each <= level]
+    reached = by_level and [each for each in by_level if each <= level]
     return by_level[max(reached)] if reached else first
 
 
@@ -65,6 +66,7 @@ class Choice:
     name: str
     label: str
     """Its name, and whose it is: `skills (Fighter)`. No two have the same."""
+    kind: str
     spec: ChoiceSpec
     gain: Gain
     count: int
@@ -80,6 +82,15 @@ def _boosts(among: tuple[str, ...]) -> Feature:
     return Feature(choices={"boosts": ChoiceSpec(kind="increase", count=3, among=among)})
 
 
+@lru_cache(maxsize=256)
+def _by_level(features: Same[dict[str, Feature]], first: int) -> dict[int, list[tuple[str, Feature]]]:
+    found: dict[int, list[tuple[str, Feature]]] = {}
+    for name, feature in features.it.items():
+        found.setdefault(max(feature.level, first), []).append((name, feature))
+    return found
+
+
+@lru_cache(maxsize=256)
 def lineages(book: Book, species: str) -> list[Race]:
     names = [*book.built_in.races.entries, *(race.name for race in book.homebrew_with("races", "lineage_of"))]
     return [race for name in dict.fromkeys(names) if (race := book.races.entries[name]).lineage_of == species]
@@ -90,12 +101,13 @@ class Gains:
 
     def __init__(self, book: Book, build: Build) -> None:
         self._book, self._build = book, build
-        self._write_ins = {(each.section, each.name): each for each in build.write_ins}
+        self.write_ins: dict[tuple[str, str], WriteIn] = {(each.section, each.name): each for each in build.write_ins}
         self._labels: set[str] = set()
         self.level = max(1, len(build.levels))
         self.classes = dict(Counter(build.levels))
         self.features: list[Gain] = []
         self.choices: list[Choice] = []
+        self.of_kind: dict[str, list[Choice]] = {}
         self.subclasses: dict[str, str] = {}
         self.races: list[Race] = []
         """Its species, and then any lineage."""
@@ -111,7 +123,7 @@ class Gains:
 
     def entry(self, section: str, name: str) -> Any:
         """A write-in, or else the book's. None if there is neither."""
-        own = self._write_ins.get((section, name))  # type: ignore[arg-type]
+        own = self.write_ins and self.write_ins.get((section, name))
         return entry_of(own) if own else self._book.sections[section].get(name)
 
     def _add_race(self, name: str | None) -> None:
@@ -138,17 +150,15 @@ class Gains:
     def _add_level(self, entry: CharacterClass, level: int, origin: FeatureOrigin) -> None:
         if level == 1:
             self._add("", entry.start if origin.taken_at == 1 else entry.multiclass, origin)
-        for name, feature in entry.features.items():
-            if feature.level == level:
-                self._add(name, feature, origin)
+        for name, feature in _by_level(Same(entry.features), 1).get(level, ()):
+            self._add(name, feature, origin)
         if level == entry.subclass_level:
             self._add("", _SUBCLASS, origin)
             for name in self.choices[-1].picks[:1]:
                 self.subclasses[entry.name] = name
         if subclass := self.entry("subclasses", self.subclasses.get(entry.name, "")):
-            for name, feature in subclass.features.items():
-                if max(feature.level, entry.subclass_level) == level:
-                    self._add(name, feature, origin._replace(source=subclass.name))
+            for name, feature in _by_level(Same(subclass.features), entry.subclass_level).get(level, ()):
+                self._add(name, feature, origin._replace(source=subclass.name))
         if level in entry.feat_levels:
             self._add("", _FEAT, origin._replace(source=f"{entry.name} {level}"))
 
@@ -160,7 +170,8 @@ class Gains:
         for heading, spec in feature.choices.items():
             key, count = f"{gain.key}/{heading}", at_level(spec.counts, origin.level, spec.count)
             picks = self._build.picks.get(key, ())
-            self.choices.append(Choice(key, heading, self._label(heading, gain), spec, gain, count, picks))
+            self.choices.append(Choice(key, heading, self._label(heading, gain), spec.kind, spec, gain, count, picks))
+            self.of_kind.setdefault(spec.kind, []).append(self.choices[-1])
             for index, pick in enumerate(picks if spec.kind in ("feat", "option") else ()):
                 again = picks[:index].count(pick)
                 inner = f"{key}/{pick}" + (f" {again + 1}" if again else "")

@@ -72,9 +72,13 @@ class FifthNumbers(FifthStats):
         }
         return casting.casters | others
 
+    @cached_property
+    def _altering(self) -> list[Gain]:
+        return [each for each in self.sheet.features if each.feature.alters]
+
     def altered(self, ability: Ability, *names: str) -> Ability:
         """With what its features change in whatever goes by one of these names."""
-        for gain in (each for each in self.sheet.features if each.feature.alters):
+        for gain in self._altering:
             picks = [pick for choice in self.sheet.choices if choice.gain is gain for pick in choice.picks]
             for name, change in gain.feature.alters.items():
                 if name in names or (name == "choice" and not set(names).isdisjoint(picks)):
@@ -96,7 +100,7 @@ class FifthNumbers(FifthStats):
     def usable(self) -> dict[str, UsableFeature]:
         """By name. One that has a `pool` and `uses` says how big that pool is."""
         found = {}
-        for gain in self.sheet.features:
+        for gain in [each for each in self.sheet.features if each.feature.use or each.feature.more_uses]:
             for name in (*[gain.name] * bool(gain.feature.use), *gain.feature.more_uses):
                 ability = self.ability_of(gain, name)
                 pool = ability.pool or (name if ability.uses else "")

@@ -1,6 +1,7 @@
 """What each kind of choice offers, why a pick is not allowed, and which picks are recommended."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from rules.character import bans
@@ -26,7 +27,8 @@ SECTIONS = {
 _MOST_TO_ONE_SCORE = 2
 
 
-def groups_of(book: Book, name: str) -> set[str]:
+@lru_cache(maxsize=1024)
+def groups_of(book: Book, name: str) -> Set[str]:
     """The groups that a skill, a tool or a language is in."""
     if name in book.skills.ordinary:
         return {"skills"}
@@ -45,7 +47,7 @@ def is_proficient(sheet: "FifthSheet", weapon: Weapon) -> bool:
 def names_for(sheet: "FifthSheet", choice: Choice) -> Iterable[str]:
     """Everything of the choice's kind, allowed or not."""
     book = sheet.book
-    match choice.spec.kind:
+    match choice.kind:
         case "option":
             return choice.spec.options
         case "increase":
@@ -57,22 +59,24 @@ def names_for(sheet: "FifthSheet", choice: Choice) -> Iterable[str]:
         case "proficiency" | "expertise":
             tools = (name for name, goods in book.goods.items() if goods.tool_group)
             return [*book.skills.ordinary, *tools, *(name for each in book.pack.languages.values() for name in each)]
-    section = SECTIONS[choice.spec.kind]
+    section = SECTIONS[choice.kind]
     return [*(each.name for each in sheet.build.write_ins if each.section == section), *book.sections[section]]
 
 
 def _rivals(sheet: "FifthSheet", choice: Choice, fresh: bool) -> Iterator[Choice]:
     """The other choices of its kind. Of two that hold the same pick, the earlier keeps it."""
-    for other in sheet.choices:
+    for other in sheet.gained.of_kind.get(choice.kind, ()):
         if other is choice and not fresh:
             return
-        if other is not choice and other.spec.kind == choice.spec.kind:
+        if other is not choice:
             yield other
 
 
 def _taken(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
-    other = next((each for each in _rivals(sheet, choice, fresh) if pick in each.picks), None)
-    return f"is already picked for {other.label}" if other else ""
+    for other in _rivals(sheet, choice, fresh):
+        if pick in other.picks:
+            return f"is already picked for {other.label}"
+    return ""
 
 
 def _proficiency(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
@@ -94,7 +98,7 @@ def _weapon(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
     weapon: Weapon = sheet.gained.entry("weapons", pick)
     if weapon.category == "unarmed" or ("melee" in choice.spec.among and weapon.hands == "ranged"):
         return "is not on its list"
-    if choice.spec.kind == "weapon":
+    if choice.kind == "weapon":
         return ""
     if not weapon.mastery:
         return "has no mastery"
@@ -144,7 +148,7 @@ def _is_listed(sheet: "FifthSheet", choice: Choice, spell: Spell) -> bool:
 
 def too_high(sheet: "FifthSheet", choice: Choice, more: Iterable[str]) -> str:
     """A draft's spellbook grew level by level, so only its later picks can be high spells. Empty if these fit."""
-    if choice.spec.kind != "spellbook" or not sheet.character.is_draft:
+    if choice.kind != "spellbook" or not sheet.character.is_draft:
         return ""
     spells = (sheet.gained.entry("spells", name) for name in (*choice.picks, *more))
     tiers, gain = [spell.tier for spell in spells if spell], choice.gain
@@ -173,8 +177,8 @@ def _spell(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
             return "is not a ritual" if spec.only == "rituals" else "does not take an action to cast"
     if spec.kind == "spellbook":
         return _taken(sheet, choice, pick, fresh) or (too_high(sheet, choice, [pick]) if fresh else "")
-    for known in casting.known if gain.feature.slots else ():
-        if known.spell is spell and known.gain is not gain and known.gain.origin.class_name == gain.origin.class_name:
+    for known in casting.by_name.get(pick, ()) if gain.feature.slots else ():
+        if known.gain is not gain and known.gain.origin.class_name == gain.origin.class_name:
             return f"is always prepared, from {known.gain.name}"
     return ""
 
@@ -218,32 +222,32 @@ _RULES: dict[str, Callable[["FifthSheet", Choice, str, bool], str]] = {
 
 def shown(choice: Choice, pick: str) -> str:
     """A pick as replies name it."""
-    key = ATTRIBUTE_INDEX.get(pick) if choice.spec.kind in ("increase", "casting") else None
+    key = ATTRIBUTE_INDEX.get(pick) if choice.kind in ("increase", "casting") else None
     return NAMES[key] if key else pick
 
 
 def picks_text(choice: Choice, picks: Iterable[str] | None = None) -> str:
     picks = list(choice.picks if picks is None else picks)
-    if choice.spec.kind == "increase":
+    if choice.kind == "increase":
         return ", ".join(f"{pick.title()} +{picks.count(pick)}" for pick in dict.fromkeys(picks))
     return ", ".join(shown(choice, pick) for pick in picks)
 
 
 def can_repeat(sheet: "FifthSheet", choice: Choice, pick: str) -> bool:
-    feat = sheet.gained.entry("feats", pick) if choice.spec.kind == "feat" else None
-    return choice.spec.kind == "increase" or bool(feat and feat.repeatable)
+    feat = sheet.gained.entry("feats", pick) if choice.kind == "feat" else None
+    return choice.kind == "increase" or bool(feat and feat.repeatable)
 
 
 def why_not(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool = False) -> str:
     """A phrase that follows the pick's name, or nothing if it is allowed. A `fresh` pick is one more than it has."""
-    section = SECTIONS.get(choice.spec.kind)
+    section = SECTIONS.get(choice.kind)
     if section and not sheet.gained.entry(section, pick):
         return "is not in this campaign's rulebook"
     if choice.picks.count(pick) + fresh > 1 and not can_repeat(sheet, choice, pick):
         return "is picked already"
     if fresh and bans.why_not(sheet.book, sheet.today.rules, [(section or "", pick)]):
         return "is banned in this campaign" if pick in sheet.today.rules.banned else "is no longer in the homebrew"
-    return _RULES.get(choice.spec.kind, _named)(sheet, choice, pick, fresh)
+    return _RULES.get(choice.kind, _named)(sheet, choice, pick, fresh)
 
 
 def offers(sheet: "FifthSheet", choice: Choice) -> Iterator[str]:
@@ -255,14 +259,14 @@ def ranked(sheet: "FifthSheet", choice: Choice, names: Iterable[str]) -> list[st
     """The most recommended first: what the choice names, then what the class does, then the highest spells."""
     owner = choice.gain.origin.class_name or next(iter(sheet.classes), "")
     favored = [*choice.spec.recommended, *sheet.class_entry(owner).recommended, INCREASE_FEAT]
-    if choice.spec.kind == "casting":
+    if choice.kind == "casting":
         favored.insert(0, sheet.spellcasting.best_attribute)
-    is_spell = SECTIONS.get(choice.spec.kind) == "spells"
-    is_new = choice.spec.kind in ("cantrip", "spell") and choice.gain.feature.free != "at will"
+    is_spell = SECTIONS.get(choice.kind) == "spells"
+    is_new = choice.kind in ("cantrip", "spell") and choice.gain.feature.free != "at will"
     had = {each.spell.name for each in sheet.spellcasting.known if each.gain is not choice.gain} if is_new else ()
 
     def rank(name: str) -> tuple[bool, bool, int, int]:
-        is_again = name in choice.picks and choice.spec.kind == "feat"
+        is_again = name in choice.picks and choice.kind == "feat"
         is_style = choice.name == "feat" and sheet.gained.entry("feats", name).category == "fighting style"
         place = favored.index(name) if name in favored else len(favored)
         return name in had or is_again, is_style, place, -sheet.gained.entry("spells", name).tier if is_spell else 0
@@ -277,7 +281,7 @@ def kit_text(feature: Feature) -> str:
 
 def about(sheet: "FifthSheet", choice: Choice, pick: str) -> str:
     """A line on what a pick does."""
-    book, section = sheet.book, SECTIONS.get(choice.spec.kind)
+    book, section = sheet.book, SECTIONS.get(choice.kind)
     if option := choice.spec.options.get(pick):
         return option.summary or kit_text(option) or ", ".join(map(str, option.modifiers))
     if not section or not (entry := sheet.gained.entry(section, pick)):
@@ -291,7 +295,7 @@ def about(sheet: "FifthSheet", choice: Choice, pick: str) -> str:
             else ""
         )
     if section == "weapons":
-        mastery = book.properties.get(entry.mastery) if choice.spec.kind == "mastery" else None
+        mastery = book.properties.get(entry.mastery) if choice.kind == "mastery" else None
         return mastery.summary.replace("Mastery", entry.mastery) if mastery else f"{entry.damage} {entry.damage_kind}"
     if section == "monsters":
         return f"CR {entry.cr_text}, AC {entry.ac}, {entry.speed} ft"
@@ -307,4 +311,4 @@ def entries_held(sheet: "FifthSheet") -> Iterator[Key]:
     yield from (("spells", each.spell.name) for each in sheet.spellcasting.known)
     for choice in sheet.choices:
         for pick in choice.picks:
-            yield SECTIONS.get(choice.spec.kind) or ("goods" if pick in sheet.book.goods else "skills"), pick
+            yield SECTIONS.get(choice.kind) or ("goods" if pick in sheet.book.goods else "skills"), pick

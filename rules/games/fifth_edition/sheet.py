@@ -1,14 +1,14 @@
 """What follows from a 5e character's build: its levels, scores, proficiencies and hit points."""
 
 from collections import Counter
-from collections.abc import Iterator
-from typing import Self
+from collections.abc import Sequence
+from typing import Self, cast
 
 from propcache.api import cached_property
 
 from rules.character.model import MAX_AMOUNT, Character, MemberTerms, WriteIn
 from rules.character.numbers import AC, HP, title
-from rules.character.sheet import Sheet
+from rules.character.sheet import Sheet, plus
 from rules.content.book import Book
 from rules.content.features import TOP_LEVEL, CharacterClass
 from rules.content.formulas import filled, mean
@@ -59,13 +59,14 @@ class FifthSheet(Sheet):
 
         asked: dict[Gain, list[Choice]] = {}
         for choice in self.choices:
-            if choice.spec.kind in ("feat", "increase"):
+            if choice.kind in ("feat", "increase"):
                 asked.setdefault(choice.gain, []).append(choice)
+        career = {key: self.gains[NAMES[key]] for key in ATTRIBUTES if NAMES[key] in self.gains}
         written_in = {each.name for each in self.build.write_ins}
         for gain in self.features:
             for choice in asked.get(gain, ()):
-                self.scores_before[choice.key] = {key: n + self.gains.get(NAMES[key], 0) for key, n in scores.items()}
-                for key in ATTRIBUTES if choice.spec.kind == "increase" else ():
+                self.scores_before[choice.key] = plus(scores, career).copy()
+                for key in [key for key in ATTRIBUTES if key in choice.picks] if choice.kind == "increase" else ():
                     add(key, choice.picks.count(key), choice.spec.up_to, gain.origin.source)
             for key, amount in gain.feature.increases.items():
                 add(key, amount, _TOP_WRITTEN_IN if gain.name in written_in else _TOP_INCREASE, gain.name)
@@ -99,7 +100,7 @@ class FifthSheet(Sheet):
         return self.book.classes.entries.get(name) or CharacterClass(name=name)
 
     def write_in(self, section: str, name: str) -> WriteIn | None:
-        return next((each for each in self.build.write_ins if (each.section, each.name) == (section, name)), None)
+        return self.gained.write_ins.get((section, name))
 
     @cached_property
     def xp(self) -> int:
@@ -121,8 +122,8 @@ class FifthSheet(Sheet):
 
     # What it has
 
-    def picked(self, *kinds: str) -> Iterator[str]:
-        return (pick for choice in self.choices if choice.spec.kind in kinds for pick in choice.picks)
+    def picked(self, kind: str) -> Sequence[str]:
+        return [pick for choice in self.gained.of_kind.get(kind, ()) for pick in choice.picks]
 
     @cached_property
     def given_proficiencies(self) -> dict[str, str]:
@@ -158,11 +159,14 @@ class FifthSheet(Sheet):
     def values(self, gain: Gain) -> dict[str, int]:
         """What the names in a feature's formulas stand for."""
         casting = self.modifiers[self.spellcasting.attribute_of(gain)]
-        own = {"level": gain.origin.level, "prof": self.proficiency, "mod": casting}
-        return {str(key): amount for key, amount in self.modifiers.items()} | own
+        return cast(dict[str, int], self.modifiers) | {
+            "level": gain.origin.level,
+            "prof": self.proficiency,
+            "mod": casting,
+        }
 
     def worked_out(self, formula: str, gain: Gain) -> int:
-        return int(mean(filled(formula, self.values(gain))))
+        return int(formula) if formula.isdecimal() else int(mean(filled(formula, self.values(gain))))
 
     def meets(self, prerequisite: str, scores: dict[Attribute, int] | None = None) -> bool:
         """`str 13 or dex 13`, `Warlock 5`, or the name of a feature."""
@@ -179,19 +183,25 @@ class FifthSheet(Sheet):
     # Hit points
 
     @cached_property
+    def _hit_sides(self) -> list[int]:
+        """Of each level's Hit Die."""
+        sides = {name: self.class_entry(name).hit_die for name in self.classes}
+        return [sides[name] for name in self.build.levels]
+
+    @cached_property
     def hit_dice(self) -> dict[int, int]:
         """How many, by their sides, the largest first."""
-        return dict(sorted(Counter(self.class_entry(name).hit_die for name in self.build.levels).items(), reverse=True))
+        return dict(sorted(Counter(self._hit_sides).items(), reverse=True))
 
     @cached_property
     def hit_faces(self) -> list[int]:
         """What each level's die gave: its most at level 1, and then its roll or its fixed value."""
         rolled = {(each.level, each.sides): min(each.face, each.sides) for each in self.character.hit_rolls}
-        sides = [self.class_entry(name).hit_die for name in self.build.levels]
+        sides = self._hit_sides
         return [die if level == 1 else rolled.get((level, die), die // 2 + 1) for level, die in enumerate(sides, 1)]
 
     def hit_dice_hp(self, con_modifier: int) -> int:
-        return sum(max(1, face + con_modifier) for face in self.hit_faces)
+        return sum([face + con_modifier if face + con_modifier > 0 else 1 for face in self.hit_faces])
 
     @property
     def hp_adjustment(self) -> int:

@@ -17,11 +17,14 @@ from rules.games.fifth_edition.spellcasting import is_damaging
 from rules.scores.attributes import Attribute
 
 PROFICIENT, EXPERT, WRITTEN_IN = "●", "◆", "†"
+_PLAIN = (INCREASE_FEAT, "Small", "Medium")
 
 
 def marked(sheet: FifthSheet, name: str) -> str:
     """A name, with a dagger if it is a write-in's."""
-    return name + WRITTEN_IN if any(each.name == name for each in sheet.build.write_ins) else name
+    return (
+        name + WRITTEN_IN if sheet.gained.write_ins and any(own == name for _, own in sheet.gained.write_ins) else name
+    )
 
 
 def uses_of(creature: Creature, pool: str) -> tuple[int, int]:
@@ -37,16 +40,17 @@ def counted_pools(hero: FifthNumbers) -> list[str]:
 
 def _is_shown_elsewhere(gain: Gain) -> bool:
     """A score increase, a size, or a feature that only gives a pick which the sheet lists, such as a Fighting Style."""
-    feature = gain.feature
+    if not (feature := gain.feature).choices:
+        return gain.name in _PLAIN
     kinds = {each.kind for each in feature.choices.values()}
-    only_picks = bool(kinds) and kinds <= {"feat", "mastery", "spellbook"} and not (feature.use or feature.modifiers)
-    return only_picks or gain.name in (INCREASE_FEAT, "Small", "Medium")
+    only_picks = kinds <= {"feat", "mastery", "spellbook"} and not (feature.use or feature.modifiers)
+    return only_picks or gain.name in _PLAIN
 
 
 def named_features(sheet: FifthSheet) -> dict[str, Gain]:
     """Of Extra Attack and the features that take its place, only the last."""
     gains = [gain for gain in sheet.features if gain.name and gain.feature.summary and not _is_shown_elsewhere(gain)]
-    extra = [gain for gain in gains if [each.to for each in gain.feature.modifiers] == ["extra attacks"]]
+    extra = [gain for gain in gains if len(own := gain.feature.modifiers) == 1 and own[0].to == "extra attacks"]
     outgrown = sorted(extra, key=lambda gain: gain.feature.modifiers[0].amount)[:-1]
     return {gain.name: gain for gain in gains if gain not in outgrown}
 
@@ -90,7 +94,7 @@ def _cantrips(hero: FifthNumbers) -> Iterator[Line]:
     cantrips = prepared_spells(hero.sheet).get(0, ())
     for spell in (each for each in cantrips if is_damaging(each) and each.against):
         choice = "" if spell.damage else next(name for name, each in spell.choices.items() if each.damage)
-        use = casting.use_of(hero, casting.find_spell(hero, spell.name)[0].gain, spell.name, 0, choice, frozenset())
+        use = casting.use_of(hero, casting.best_source(hero, spell.name).gain, spell.name, 0, choice, frozenset())
         damage, bonus, shots = use.ability.damage[0], use.damage_bonus.total, use.ability.shots
         notes = [
             f"{filled(damage.dice, use.values)}{f'{bonus:+}' if bonus else ''} {'' if choice else damage.type}".strip(),
@@ -120,6 +124,6 @@ def tier_title(tier: int) -> str:
 def prepared_spells(sheet: FifthSheet) -> dict[int, list[Spell]]:
     """By level, each once."""
     found: dict[int, list[Spell]] = {}
-    for spell in {each.spell.name: each.spell for each in sheet.spellcasting.known}.values():
+    for spell in (sources[0].spell for sources in sheet.spellcasting.by_name.values()):
         found.setdefault(spell.tier, []).append(spell)
     return found

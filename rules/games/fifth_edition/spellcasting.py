@@ -1,5 +1,6 @@
 """A character's spell slots, and the spells that it has prepared."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from propcache.api import cached_property
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 PACT_SLOT = "pact slot"
 SPELL_KINDS = ("cantrip", "spell")
 """The kinds of choice whose picks are ready to cast."""
+_CASTING: dict[str, Attribute] = {key: key for key in CASTING}
 _LEVELS_A_STEP = {"full": 1, "half": 2, "third": 3}
 
 
@@ -43,24 +45,22 @@ class Spellcasting:
         self._sheet, self._pack = sheet, sheet.book.pack
         self.casters = {gain.origin.class_name: gain for gain in sheet.features if gain.feature.slots}
         """By class, the feature that makes it a caster."""
-        self._picked = {
-            each.gain: each.picks[0] for each in sheet.choices if each.spec.kind == "casting" and each.picks
-        }
+        self._picked = {each.gain: each.picks[0] for each in sheet.gained.of_kind.get("casting", ()) if each.picks}
 
     def attribute_of(self, gain: Gain) -> Attribute:
         """The one that a feature's spells and DC go by. Where nothing says, the character's best."""
         caster = self.casters.get(gain.origin.class_name)
-        picked = next((key for key in CASTING if key == self._picked.get(gain)), None)
+        picked = _CASTING.get(self._picked.get(gain, ""))
         return picked or gain.feature.casting or (caster and caster.feature.casting) or self.best_attribute
 
-    @property
+    @cached_property
     def best_attribute(self) -> Attribute:
         return max(CASTING, key=self._sheet.scores.__getitem__)
 
-    def _slots_at(self, level: int) -> dict[int, int]:
-        return dict(enumerate(self._pack.spell_slots[min(level, TOP_LEVEL) - 1], 1)) if level else {}
+    def _slots_at(self, level: int) -> Sequence[int]:
+        return self._pack.spell_slots[min(level, TOP_LEVEL) - 1] if level else ()
 
-    def _alone(self, caster: Gain, level: int = 0) -> dict[int, int]:
+    def _alone(self, caster: Gain, level: int = 0) -> Sequence[int]:
         """The slots of one class, as if it were the only one."""
         return self._slots_at(-(-(level or caster.origin.level) // _LEVELS_A_STEP[caster.feature.slots or ""]))
 
@@ -69,9 +69,10 @@ class Spellcasting:
         """How many, by their level. Of several classes, a half caster's levels round up and a third's down."""
         casters = [gain for gain in self.casters.values() if gain.feature.slots != "pact"]
         if len(casters) == 1:
-            return self._alone(casters[0])
+            return dict(enumerate(self._alone(casters[0]), 1))
         paces = [(gain.origin.level, gain.feature.slots or "") for gain in casters]
-        return self._slots_at(sum((level + (pace == "half")) // _LEVELS_A_STEP[pace] for level, pace in paces))
+        together = sum((level + (pace == "half")) // _LEVELS_A_STEP[pace] for level, pace in paces)
+        return dict(enumerate(self._slots_at(together), 1))
 
     @cached_property
     def pact_slots(self) -> tuple[int, int]:
@@ -96,7 +97,7 @@ class Spellcasting:
     def known(self) -> list[KnownSpell]:
         """By level, and then by name."""
         sheet = self._sheet
-        held = [(name, each.gain) for each in sheet.choices if each.spec.kind in SPELL_KINDS for name in each.picks]
+        held = [(name, each.gain) for each in sheet.choices if each.kind in SPELL_KINDS for name in each.picks]
         for gain in sheet.features:
             for level, names in gain.feature.spells.items():
                 held += [(name, gain) for name in names if level <= gain.origin.level]
@@ -107,10 +108,19 @@ class Spellcasting:
         ]
         return sorted(found, key=lambda each: (each.spell.tier, each.spell.name))
 
+    @cached_property
+    def by_name(self) -> dict[str, list[KnownSpell]]:
+        """The sources of each spell that it knows."""
+        found: dict[str, list[KnownSpell]] = {}
+        for each in self.known:
+            found.setdefault(each.spell.name, []).append(each)
+        return found
+
     def _is_too_early(self, spell: Spell, gain: Gain) -> bool:
         """A written-in subclass or species names no levels, so each spell comes when a full caster could cast it."""
-        written = (each.name for each in self._sheet.build.write_ins if each.section in ("subclasses", "races"))
-        return 2 * spell.tier - 1 > gain.origin.level and gain.name in written
+        written = self._sheet.gained.write_ins
+        is_written = written and (("subclasses", gain.name) in written or ("races", gain.name) in written)
+        return bool(is_written) and 2 * spell.tier - 1 > gain.origin.level
 
     def _free(self, gain: Gain) -> int | None:
         free = gain.feature.free

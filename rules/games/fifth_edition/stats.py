@@ -48,7 +48,8 @@ class FifthStats(CharacterProfile[FifthSheet]):
 
     @cached_property
     def lasting(self) -> Sequence[Modifier]:
-        of_features = (each for gain in self.sheet.features if self._keeps(gain) for each in self._of_feature(gain))
+        gains = [gain for gain in self.sheet.features if gain.feature.modifiers or gain.feature.grows]
+        of_features = (each for gain in gains if self._keeps(gain) for each in self._of_feature(gain))
         return [*of_features, *self._of_armor(), *super().lasting]
 
     def _of_gear(self) -> Iterator[Modifier]:
@@ -94,7 +95,8 @@ class FifthStats(CharacterProfile[FifthSheet]):
 
     def best(self, what: str, occasions: Iterable[str] = ()) -> int:
         """For what does not add up, such as darkvision and extra attacks: the most that one source gives."""
-        return max((part.amount for part in self.stats.of(what, occasions=frozenset(occasions)).parts), default=0)
+        parts = self.stats.of(what, occasions=frozenset(occasions)).parts
+        return max([part.amount for part in parts]) if parts else 0
 
     # Scores, hit points and speed
 
@@ -134,9 +136,10 @@ class FifthStats(CharacterProfile[FifthSheet]):
 
     def proficiency(self, name: str) -> list[Modifier]:
         """What being proficient in a skill, a tool or a save adds."""
-        bonus = self.sheet.proficiency
-        held = {"proficiency": self.sheet.proficiencies, "expertise": self.sheet.expertise}
-        return [Modifier("d20", bonus, source) for source, names in held.items() if name in names]
+        if name not in self.sheet.proficiencies:
+            return []
+        sources = ("proficiency", "expertise") if name in self.sheet.expertise else ("proficiency",)
+        return [Modifier("d20", self.sheet.proficiency, source) for source in sources]
 
     def roll(self, key: Attribute, *targets: str, base: Iterable[Modifier] = (), occasions: Iterable[str] = ()) -> Stat:
         return super().roll(key, *targets, "d20", f"{key} rolls", base=base, occasions=occasions)
@@ -199,12 +202,12 @@ class FifthStats(CharacterProfile[FifthSheet]):
         return sorted(name for name in self.sheet.proficiencies if name in self.book.goods)
 
     def check(self, text: str, occasions: frozenset[str] = frozenset(), attribute: str = "") -> NamedStat:
-        skill, tool = self.book.skills.get(text), self.book.goods.get(self.book.items.get(text) or "")
+        skill = self.book.skills.get(text)
         if self.own_name(text) or ATTRIBUTE_INDEX.get(text) or spelled(text) == "initiative":
             return super().check(text, occasions, attribute)
         if skill and skill.row and skill.row.key_ability:
             name, key = skill.name, skill.row.key_ability
-        elif tool and tool.tool_group:
+        elif (tool := self.book.goods.get(self.book.items.get(text) or "")) and tool.tool_group:
             name, key = tool.name, tool.tool_ability
         elif skill:
             raise RuleError(f"{skill.name} is rolled with {'/cast' if skill.spell else '/attack'}.")

@@ -76,8 +76,8 @@ def weapon_attack(
     kinds = {"ranged" if is_ranged or thrown else "melee", "ranged weapons" if is_ranged else "melee weapons"}
     kinds |= {"weapons", key, weapon.name.lower(), *(["pact weapon"] if is_pact else [])}
     counted = frozenset((*kinds, *occasions))
-    own = [each._replace(source=ware.name) for each in gear.modifiers_as(ware, item or Item(name=ware.name))]
-    own += [Modifier(to, ware.plus, ware.name) for to in ("attack", "damage")]
+    own = [each._replace(source=ware.name) for each in gear.modifiers_as(ware, item)]
+    own += [Modifier(to, ware.plus, ware.name) for to in ("attack", "damage") if ware.plus]
     aim = [each for each in own if each.to == "attack"]
     if is_pact or is_proficient(sheet, weapon):
         aim.append(Modifier("attack", sheet.proficiency, "proficiency"))
