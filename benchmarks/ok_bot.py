@@ -1,8 +1,9 @@
 """The yardstick: a discord.py bot whose one command replies "ok".
 
-With `--tuned`, it also sets the garbage collector as Sheetsmith does.
+With `--tuned`, it has Sheetsmith's event loop, garbage collector settings and way of responding.
 """
 
+import asyncio
 import os
 import sys
 from typing import Any
@@ -12,7 +13,8 @@ import yarl
 
 _TUNED = "--tuned" in sys.argv
 if _TUNED:
-    from sheetsmith.running import tune_collector
+    from cogs.core.responding import respond
+    from sheetsmith.running import new_loop, tune_collector
 
 discord.http.Route.BASE = os.environ["DISCORD_API_URL"]
 discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(os.environ["DISCORD_GATEWAY_URL"])
@@ -22,7 +24,10 @@ tree = discord.app_commands.CommandTree(client)
 
 @tree.command()
 async def ok(interaction: discord.Interaction[Any]) -> None:
-    await interaction.response.send_message("ok")
+    if _TUNED:
+        await respond(interaction, {"content": "ok"}, in_place=False, private=False)
+    else:
+        await interaction.response.send_message("ok")
 
 
 @client.event
@@ -33,4 +38,5 @@ async def on_connect() -> None:
 
 if _TUNED:
     tune_collector()
-client.run(os.environ["DISCORD_TOKEN"], log_handler=None)
+with asyncio.Runner(loop_factory=new_loop if _TUNED else None) as runner:
+    runner.run(client.start(os.environ["DISCORD_TOKEN"]))

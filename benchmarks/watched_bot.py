@@ -6,7 +6,7 @@ The second figure leaves out time in which the process had no core, and so holds
 import asyncio
 import time
 
-from sheetsmith.running import serve
+from sheetsmith.running import new_loop, serve
 from sheetsmith.settings import read_settings
 
 _TICK_SECONDS = 0.002
@@ -23,4 +23,5 @@ async def main() -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    with asyncio.Runner(loop_factory=new_loop) as runner:
+        runner.run(main())

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TypeVar
 
+from propcache.api import cached_property
 from pydantic_core import to_json
 
 from db.entry import with_key
@@ -14,12 +15,18 @@ M = TypeVar("M", bound=Model)
 _PARTS = {"combatants", "kinds", "map"}
 
 
-@dataclass(slots=True)
+@dataclass
 class FightText:
     text: str
     _fight: Fight | None = None
     _parts: dict[int, tuple[Model, str]] = field(default_factory=dict)
     """Its combatants, kinds of monster and map, by their `id()`, each with its JSON."""
+
+    @cached_property
+    def users(self) -> tuple[int, ...]:
+        """All whom it names."""
+        players = [each.user_id for each in self.fight.combatants if each.user_id]
+        return tuple(dict.fromkeys((*self.fight.members, *players)))
 
     @property
     def fight(self) -> Fight:

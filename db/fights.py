@@ -15,18 +15,13 @@ from db.rows import ChannelKey, Writes
 from rules.engine.fight import UNDO_DEPTH, Fight
 
 
-def _users(fight: Fight | None) -> tuple[int, ...]:
-    named = (*fight.members, *(each.user_id for each in fight.combatants if each.user_id)) if fight else ()
-    return tuple(dict.fromkeys(named))
-
-
 @dataclass(slots=True)
 class StoredFight:
     place: ChannelKey
     fight: Fight | None = None
     version: int = 0
     damaged: bool = False
-    loaded: Fight | None = None
+    loaded: FightText | None = None
     """The fight as it was loaded."""
     ended: bool = False
     json: FightText | None = None
@@ -40,7 +35,7 @@ class StoredFight:
 
     @property
     def users(self) -> tuple[int, ...]:
-        return _users(self.fight)
+        return self.json.users if self.json else ()
 
     def saving(self, fight: Fight) -> "StoredFight":
         """Another fight than the one that was here starts with no undo steps."""
@@ -63,7 +58,7 @@ class StoredFight:
         if fight and self.json and self.changed:
             writes.add("fights", (*place, self.version, self.json.text))
             characters, users = fight.characters, self.users
-            if not loaded or (characters, users) != (loaded.characters, _users(loaded)):
+            if not loaded or (characters, users) != (loaded.fight.characters, loaded.users):
                 writes.add("recast_fights", place)
                 writes.add("fight_users", *((*place, user_id) for user_id in users))
                 writes.add("fighters", *((character_id, *place) for character_id in characters))
@@ -76,10 +71,10 @@ def _stored_fight(place: ChannelKey, version: int | None, text: str | None) -> S
     if version is None or text is None:
         return StoredFight(place)
     try:
-        fight = known_text(text).fight
+        fight = (known := known_text(text)).fight
     except ValidationError:
         return StoredFight(place, version=version, damaged=True)
-    return StoredFight(place, fight, version, loaded=fight, json=known_text(text))
+    return StoredFight(place, fight, version, loaded=known, json=known)
 
 
 async def load_fights(

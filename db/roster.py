@@ -133,9 +133,15 @@ class Roster:
     def sheet(self, character: Character) -> Sheet:
         return sheet_of(self.book, character, self.record.terms(self.rules))
 
-    def rendered(self, render: Callable[[Sheet, bool], T], entry: Entry, notes: bool) -> T:
+    def rendered(self, render: Callable[[Hero, bool], T], entry: Entry, notes: bool) -> T:
         """The same version under the same rules gets the same object again, so it must not be changed."""
-        return self._derived(entry, (render, notes), lambda: render(self.sheet(entry.character), notes))
+
+        def lay_out() -> T:  # A hero takes much memory, so none is kept for a sheet alone.
+            return render(
+                self.hero(entry) if self.user_id in entry.derived else hero_of(self.sheet(entry.character)), notes
+            )
+
+        return self._derived(entry, (render, notes), lay_out)
 
     def hero(self, entry: Entry) -> Hero:
         """The same version under the same rules keeps its numbers worked out: each tap in a fight needs everyone's."""

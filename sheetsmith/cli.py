@@ -19,7 +19,7 @@ from db.store import Erasure, Store
 from rules.names import count
 from sheetsmith import __version__
 from sheetsmith.errors import CannotRun
-from sheetsmith.running import serve
+from sheetsmith.running import new_loop, serve
 from sheetsmith.settings import checked_url, read_settings, store_for
 
 _URL = re.compile(r"\s*[\w+]{2,}:/")
@@ -178,7 +178,8 @@ def main(argv: list[str] | None = None) -> None:
     if arguments.run is not _demo:  # Which may start the user's browser.
         os.umask(0o077)  # The database and its copies hold players' notes.
     try:
-        asyncio.run(arguments.run(arguments))
+        with asyncio.Runner(loop_factory=new_loop if arguments.run is _run else None) as runner:
+            runner.run(arguments.run(arguments))
     except (StorageError, CannotRun) as error:
         sys.exit(str(error))
     except KeyboardInterrupt:

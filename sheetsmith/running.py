@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import signal
+import sys
 from collections.abc import Coroutine
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from typing import Any
@@ -79,6 +80,15 @@ def _monitored(bot: Client, settings: Settings, upkeep: Upkeep) -> AbstractAsync
     from sheetsmith.monitor import Monitor  # A bot that opens no port need not load a web server.
 
     return Monitor(bot, upkeep).serving(settings.metrics_host, settings.metrics_port)
+
+
+def new_loop() -> asyncio.AbstractEventLoop:
+    """uvloop's spends less on each command than asyncio's own, and is not made for Windows."""
+    if sys.platform == "win32":
+        return asyncio.new_event_loop()
+    import uvloop
+
+    return uvloop.new_event_loop()
 
 
 def tune_collector() -> None:

@@ -17,6 +17,7 @@ from rules.character import lifecycle
 from rules.character.member import Request
 from rules.character.problems import problems
 from rules.errors import RuleError
+from rules.games import hero_of
 from rules.names import tidy
 
 _MAX_REASON = 600
@@ -47,7 +48,7 @@ def _request(roster: Roster, entry: Entry, preface: str = "") -> Reply:
         button("Ask for changes…", actions.DECIDE.id(ANYONE, "why", *about)),
     ]
     text = lines(preface, f"{mention(roster.user_id)} asks a GM to approve {bold(entry.name)}.")
-    return Reply(text, embed=sheet_embed(roster.sheet(entry.character)), view=view(controls))
+    return Reply(text, embed=sheet_embed(hero_of(roster.sheet(entry.character))), view=view(controls))
 
 
 def shown_again(roster: Roster, entry: Entry) -> Reply | None:
@@ -179,6 +180,8 @@ async def _decide(interaction: Interaction, choice: str, user_id: str, character
         notice = verdict.notice(interaction)
         outcome = f"{bold(entry.name)} {'is in play' if choice == 'yes' else 'was sent back'}."
         text = verdict.text(gm_id, named=True) if notice.channel_id else outcome
-        return Reply(text, embed=sheet_embed(roster.sheet(verdict.entry.character)), replaces=True, then=[notice])
+        return Reply(
+            text, embed=sheet_embed(hero_of(roster.sheet(verdict.entry.character))), replaces=True, then=[notice]
+        )
 
     return await access.edit(interaction, decide, int(user_id))

@@ -21,6 +21,7 @@ from rules.character.model import AbilityRoll, Character
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
 from rules.content.seeds import Seed
+from rules.games import hero_of
 from rules.names import count
 from rules.scores.attributes import NAMES, Attribute, scores_text
 
@@ -184,7 +185,9 @@ def plant(roster: Roster, seed: Seed, name: str | None = None) -> Reply:
         draft.remark,
         f"-# Next: {next_step(draft.sheet, problems(draft.sheet))}",
     )
-    return Reply(text, embed=sheet_embed(draft.sheet), view=view(draft.undo), then=way_back(roster, was_active))
+    return Reply(
+        text, embed=sheet_embed(hero_of(draft.sheet)), view=view(draft.undo), then=way_back(roster, was_active)
+    )
 
 
 def set_race(roster: Roster, race: str, custom: bool = False) -> Reply:

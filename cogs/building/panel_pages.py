@@ -19,7 +19,7 @@ from rules.character.model import ARRAY
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
 from rules.errors import RuleError
-from rules.games import sheet_of, text_of
+from rules.games import hero_of, sheet_of, text_of
 from rules.names import listing
 
 
@@ -79,7 +79,7 @@ def _home(panel: Panel) -> Reply:
     ways += [panel.link(name.title(), Page(name), sheet.build.scores is not None) for name in own_pages]
     return panel.reply(
         prompt_for(sheet),
-        sheet_embed(sheet) if sheet.build.scores else None,
+        sheet_embed(hero_of(sheet)) if sheet.build.scores else None,
         _seed_menu(panel),
         ways,
         [_race_menu(panel)] if sheet.book.races.entries else [],
@@ -91,7 +91,7 @@ def _finished(panel: Panel) -> Reply:
     sheet = panel.sheet
     prompt = f"{bold(sheet.name)} is {STATUS_TEXT[sheet.character.status]}. {next_step(sheet, [])}"
     another = button("Make another character", panel.id("new", to=Page()))
-    return panel.reply(prompt, sheet_embed(sheet), [another])
+    return panel.reply(prompt, sheet_embed(hero_of(sheet)), [another])
 
 
 def _seed(panel: Panel) -> Reply:
@@ -110,7 +110,7 @@ def _seed(panel: Panel) -> Reply:
     take = button(f"Take the {seed.name}", panel.id("seed", token(seed.name), to=Page()), Style.success)
     return panel.reply(
         f"**Preview.** {escape(seed.description)}{replaces}",
-        sheet_embed(preview),
+        sheet_embed(hero_of(preview)),
         _seed_menu(panel),
         [take, panel.link("◂ Back", Page())],
     )

@@ -24,7 +24,7 @@ from rules.campaign import Campaign
 from rules.character.building import BudgetNotRolled
 from rules.character.campaign import HouseRules
 from rules.errors import RuleError
-from rules.games import all_games, why_not_command
+from rules.games import commands_in_doubt, why_not_command
 from rules.names import fold
 
 T = TypeVar("T")
@@ -127,8 +127,7 @@ async def fight_channels(interaction: Interaction) -> list[int]:
 async def require_command(interaction: Interaction) -> None:
     """Refuses a command that this campaign's game lacks. One that every game has reads nothing."""
     name = interaction.command.qualified_name if interaction.command else ""
-    is_in_doubt = any(why_not_command(game, name) for game in all_games().values())
-    if is_in_doubt and (why := why_not_command((await campaign(interaction)).game, name)):
+    if name in commands_in_doubt() and (why := why_not_command((await campaign(interaction)).game, name)):
         raise RuleError(why)
 
 

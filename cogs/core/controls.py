@@ -23,7 +23,6 @@ MOST_BUTTONS = 25
 Style = discord.ButtonStyle
 _Handler = Callable[..., Awaitable[Answer]]
 _HANDLERS: dict[str, _Handler] = {}
-_signature = functools.cache(inspect.signature)
 _MENU_PAGE = 23
 _TURN_PAGE = "page="
 
@@ -163,13 +162,19 @@ def typed(interaction: Interaction) -> dict[str, str]:
     return {box["custom_id"]: box.get("value") or "" for box in boxes}
 
 
+@functools.cache
+def _check_arguments(handler: _Handler, count: int) -> None:
+    """Raises TypeError if it takes another number after the interaction."""
+    inspect.signature(handler).bind(*range(1 + count))
+
+
 async def route(interaction: Interaction) -> None:
     """Answers a click, a pick or a form."""
 
     async def work() -> Answer:
         try:
             _, name, owner, *arguments = _data(interaction)["custom_id"].split(":")
-            _signature(_HANDLERS[name]).bind(interaction, *arguments)
+            _check_arguments(_HANDLERS[name], len(arguments))
         except (ValueError, KeyError, TypeError):
             raise RuleError("That control is out of date. Run its command again.") from None
         if int(owner) not in (ANYONE, interaction.user.id):

@@ -11,6 +11,7 @@ from cogs.core.controls import Control, Style, button, menu, option
 from cogs.core.replies import Reply
 from cogs.core.text import bold, escape, fit, lines
 from cogs.sheets.embed import sheet_embed
+from rules.games import hero_of
 from rules.games.fifth_edition import building, choosing, options
 from rules.games.fifth_edition.gains import Choice
 from rules.games.fifth_edition.seeding import why_not_offered
@@ -77,7 +78,7 @@ def home(panel: Panel) -> Reply:
     choices = button(label, _id(panel, "go", to=Page(CHOICES)), enabled=bool(sheet.choices))
     return panel.reply(
         prompt,
-        sheet_embed(sheet) if sheet.build.scores else None,
+        sheet_embed(hero_of(sheet)) if sheet.build.scores else None,
         _section_menu(panel, sheet, "classes", sheet.build.levels[:1]),
         _section_menu(panel, sheet, "backgrounds", [sheet.build.background]),
         _section_menu(panel, sheet, "races", [sheet.race.name]),

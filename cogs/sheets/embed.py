@@ -10,9 +10,8 @@ import discord
 from cogs.core.text import EMBED_LIMIT, FIELD_LIMIT, block, bold, chunks, clip, escape
 from cogs.sheets import content
 from rules.character.sheet import Sheet
-from rules.engine.character import CharacterProfile
+from rules.engine.character import CharacterProfile, Hero
 from rules.engine.sheet_text import Line, Section
-from rules.games import hero_of
 from rules.scores.attributes import Attribute, modifier
 
 _DOT = " · "
@@ -94,8 +93,8 @@ def _add(embed: discord.Embed, section: _Field, share: int) -> int:
     return left_off
 
 
-def sheet_embed(sheet: Sheet, notes: bool = False) -> discord.Embed:
-    hero = hero_of(sheet)
+def sheet_embed(hero: Hero, notes: bool = False) -> discord.Embed:
+    sheet = hero.profile.sheet
     scores = [scores_block(hero.profile)] if sheet.build.scores else []
     head = [escape(content.subtitle(hero)), *scores, *map(escape, content.under_scores(hero))]
     embed = discord.Embed(

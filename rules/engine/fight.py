@@ -139,7 +139,8 @@ class Fight(Model):
         return self.but(combatants=tuple(c.but(**changes) if c.id == combatant_id else c for c in self.combatants))
 
     def involving(self, *user_ids: int | None) -> Self:
-        return self.but(members=tuple(dict.fromkeys(filter(None, (*self.members, *user_ids)))))
+        members = tuple(dict.fromkeys(filter(None, (*self.members, *user_ids))))
+        return self if members == self.members else self.but(members=members)
 
     def without(self, *ids: str) -> Self:
         """What they brought goes with them."""

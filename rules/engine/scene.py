@@ -33,6 +33,27 @@ def _monster(game: "Game", book: Book, block: Same[Monster]) -> Profile:
     return game.monster(book, block.it)
 
 
+@lru_cache(maxsize=256)
+def _told_apart(
+    combatants: tuple[tuple[bool, bool, bool, str, str, int], ...], numbered: tuple[tuple[str, int], ...]
+) -> list[tuple[str, str]]:
+    """Each id with a different name. The hidden are named last, so that nothing in the others' names tells of them."""
+    found, seen, taken = [], dict(numbered), Counter[str]()
+    for hidden, is_monster, _, key, stem, number in sorted(combatants, key=lambda each: each[:3]):
+        name = stem
+        if hidden and (taken[fold(stem)] or seen.get(fold(stem))):
+            name = f"{stem} (hidden)"
+        elif not hidden and is_monster and seen.get(fold(stem), 0) > 1:
+            name = f"{stem} {number}"
+        plain = name
+        while taken[fold(name)]:
+            taken[fold(plain)] += 1
+            name = f"{plain} ({taken[fold(plain)]})"
+        taken[fold(name)] += 1
+        found.append((key, name))
+    return found
+
+
 class Scene:
     """Creatures and fights are values, so nothing outside a scene changes. Its caller stores what it wants of it."""
 
@@ -182,11 +203,13 @@ class Scene:
         self.fight = fight = fight if kinds.keys() == fight.kinds.keys() else fight.but(kinds=kinds)
         blocks = {each.id: each.block or fight.kinds[each.kind or ""] for each in monsters}
         self.places = {each.id: each for each in sorted(fight.combatants, key=lambda each: -(each.initiative or 0))}
-        for key, name in self._names(fight, blocks).items():
+        for key, name in self._names(fight, blocks):
             place, known = self.places[key], self.creatures.get(key)
             if key in blocks and (known is None or known.profile.monster is not blocks[key]):
                 profile, state = _monster(self.game, self.book, Same(blocks[key])), known or place
-                known = Creature(key, name, profile, state.health, state.effects, side=place.side)
+                known = Creature(
+                    key, name, profile, state.health, state.effects, (), (), place.side, place.user_id, place.hidden
+                )
             assert known
             self.put(known if known.name == name else replace(known, name=name))
         for key, place in list(self.places.items()):
@@ -203,24 +226,13 @@ class Scene:
     def _kind(self, name: str) -> Monster:
         return self.book.monsters.entries.get(name) or Monster(name=name)
 
-    def _names(self, fight: Fight, blocks: dict[str, Monster]) -> dict[str, str]:
-        """Each different. The hidden are named last, so that nothing in the others' names tells of them."""
-        found: dict[str, str] = {}
-        taken: Counter[str] = Counter()
-        for each in sorted(fight.combatants, key=lambda each: (each.hidden, bool(each.kind), bool(each.owner))):
+    def _names(self, fight: Fight, blocks: dict[str, Monster]) -> list[tuple[str, str]]:
+        listed = []
+        for each in fight.combatants:
             own = None if each.kind else self.creatures[each.id].companion or self.creatures[each.id].profile.sheet
-            name = stem = own.name if own else blocks[each.id].short_name
-            if each.hidden and (taken[fold(stem)] or fight.numbered.get(fold(stem))):
-                name = f"{stem} (hidden)"
-            elif not each.hidden and each.kind and fight.numbered.get(fold(stem), 0) > 1:
-                name = f"{stem} {each.number}"
-            plain = name
-            while taken[fold(name)]:
-                taken[fold(plain)] += 1
-                name = f"{plain} ({taken[fold(plain)]})"
-            taken[fold(name)] += 1
-            found[each.id] = name
-        return found
+            stem = own.name if own else blocks[each.id].short_name
+            listed.append((each.hidden, bool(each.kind), bool(each.owner), each.id, stem, each.number))
+        return _told_apart(tuple(listed), tuple(fight.numbered.items()))
 
     def stored_fight(self) -> Fight:
         """With what its monsters have become, and the damage that they took counted for the actor."""

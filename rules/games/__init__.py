@@ -1,5 +1,6 @@
 """The games. Each folder here is one, and its game.py names it GAME."""
 
+from functools import lru_cache
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -47,6 +48,16 @@ def text_of(whose: Hero | Sheet) -> SheetText:
         game = game_of(whose)
         return game.text_class(game.character(whose).under(whose.character.effects))
     return game_of(whose.profile.sheet).text_class(whose.profile, whose)
+
+
+def commands_in_doubt() -> set[str]:
+    """Those that some game lacks."""
+    return _in_doubt(tuple(all_games().values()))
+
+
+@lru_cache(maxsize=1)
+def _in_doubt(games: tuple[Game, ...]) -> set[str]:
+    return {name for game in games for name in (*game.help.without_commands, *game.help.own_commands)}
 
 
 def why_not_command(game: Game, command: str) -> str:

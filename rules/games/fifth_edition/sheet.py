@@ -223,6 +223,10 @@ class FifthSheet(Sheet):
         return super().unknown_names + names
 
     def game_problems(self) -> list[str]:
+        return self._problems
+
+    @cached_property
+    def _problems(self) -> list[str]:
         return problems.build_problems(self)
 
     def entries_used(self) -> set[Key]:

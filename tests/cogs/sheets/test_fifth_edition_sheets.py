@@ -68,7 +68,7 @@ def test_boxes_show_what_is_spent():
 @pytest.mark.parametrize("name", CLASSES)
 def test_level_20_fits_in_the_chat_and_prints(name):
     sheet = seeded(name, 20)
-    embed = sheet_embed(sheet)
+    embed = sheet_embed(hero_of(sheet))
     assert len(embed) <= 6000 and all(len(field.value) <= 1024 for field in embed.fields) and not embed.footer.text
     assert len(pages_of(sheet)) <= 4
 
