@@ -162,7 +162,11 @@ class Characters(commands.GroupCog, name="character", description="Keep your cha
         sheet = await access.edit(interaction, add)
         remark = await access.edit_macros(interaction, lambda roster: _add_macros(roster, macros, character))
         text = f"Imported {bold(sheet.name)} as a draft. `/character finish` asks a GM to let it into play."
-        return Reply(lines(text, remark), private=True, embed=await asyncio.to_thread(sheet_embed, sheet, notes=True))
+        return Reply(
+            lines(text, remark),
+            private=True,
+            embed=await asyncio.to_thread(lambda: sheet_embed(hero_of(sheet), notes=True)),
+        )
 
     @autocomplete(campaign=moving.destinations)
     @command("Move your active character to another campaign of this server, after asking.", campaign="Which")
