@@ -23,8 +23,8 @@ from rules.engine import joining
 from rules.engine.fight import MAX_COMBATANTS, Fight
 from rules.engine.scene import Scene
 from rules.errors import RuleError
-from rules.forecast.trials import ENOUGH, MAX_ROUNDS, Forecast, Matchup, Share, forecast
-from rules.forecast.worth import AREA_CATCHES
+from rules.forecast.moves import AREA_CATCHES
+from rules.forecast.trials import MAX_ROUNDS, Forecast, Matchup, Share, forecast
 from rules.names import count
 
 FIRST_SECONDS, LAST_SECONDS = 2.3, 18
@@ -32,9 +32,9 @@ FIRST_SECONDS, LAST_SECONDS = 2.3, 18
 _SLICE_SECONDS = 2
 """The worker is given up this often, so that other members' odds get their turn."""
 _TACTICS = (
-    "**Tactics:** each heals a friend who is down if it can, or else does what is worth most: an attack, a spell or a "
-    f"power (an area catches {AREA_CATCHES}). The party goes for the weakest foe, and foes for anyone who is up. "
-    "Positions are ignored, and nobody flees."
+    "**Tactics:** each heals a friend who is down, and otherwise does what is worth most, with its spells, items and "
+    f"reactions (an area catches {AREA_CATCHES}). The party spends what helps, and goes for the weakest foe. Foes go "
+    "for anyone who is up. Nobody moves, hides or flees."
 )
 
 
@@ -72,11 +72,11 @@ async def odds_of(interaction: Interaction, scene: Scene, added: list[Monster], 
     with client.workers.admit(interaction):
         await defer(interaction, private=True)
         found = await client.workers.odds.run(forecast, matchup, interaction.id, began + FIRST_SECONDS)
-        if len(found.rounds) >= ENOUGH:
+        if found.is_settled:
             return replace(shown, text=odds_text(found, matchup, rating=rating))
         with suppress(discord.HTTPException):
             await send(interaction, replace(shown, text=odds_text(found, matchup, " Still playing…", rating)))
-        while len(found.rounds) < ENOUGH and time.time() < began + LAST_SECONDS and not client.stopping:
+        while not found.is_settled and time.time() < began + LAST_SECONDS and not client.stopping:
             until = min(time.time() + _SLICE_SECONDS, began + LAST_SECONDS)
             found = await client.workers.odds.run(forecast, matchup, interaction.id, until, found)
     return replace(shown, text=odds_text(found, matchup, rating=rating), replaces=True)
@@ -95,10 +95,9 @@ def _seat(scene: Scene, seated: list[tuple[Roster, Entry]]) -> None:
 def chance(share: Share) -> str:
     """What is shown always covers the whole interval, and is never 0% or 100%."""
     low, high = (100 * bound for bound in share.interval)
-    shown = round(100 * share.times / share.of)
-    if shown in (0, 100):
+    if (shown := share.percent) in (0, 100):
         return f"**over {math.floor(low)}%**" if shown else f"**under {math.ceil(high)}%**"
-    return f"**{shown}%** ±{math.ceil(max(shown - low, high - shown))}"
+    return f"**{shown}%** ±{share.margin}"
 
 
 def _difficulty(scene: Scene, added: list[Monster]) -> str:

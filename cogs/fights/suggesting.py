@@ -6,20 +6,16 @@ from collections.abc import Sequence
 from cogs.fights.panel_choice import ADVANCE, current, keep, tried
 from cogs.play.table import Table
 from rules.engine import play
-from rules.engine.actions import Offer
 from rules.engine.battlefield import Battlefield
 from rules.engine.creature import Creature
+from rules.forecast.moves import Move
 from rules.forecast.tactics import Tactics
 
-_SUGGESTING_TRIES = 6
-"""Few, since a tap waits for them."""
 
-
-def _is_possible(table: Table, creature: Creature, offer: Offer, targets: Sequence[Creature]) -> bool:
+def _is_possible(table: Table, creature: Creature, move: Move, targets: Sequence[Creature]) -> bool:
     """On a map, this turn. An area must be able to catch one of the targets."""
-    question = tried(table, creature, offer.action, targets[:1])
-    is_an_area = offer.ability and offer.ability.shape
-    return question is None or question.about != "overrule" or bool(question.move_to and not is_an_area)
+    question = tried(table, creature, move.action, targets[:1])
+    return question is None or question.about != "overrule" or bool(question.move_to and not move.ability.shape)
 
 
 def suggest(table: Table, creature: Creature) -> str:
@@ -29,14 +25,15 @@ def suggest(table: Table, creature: Creature) -> str:
     field = Battlefield.of(table.scene, creature)
     standing = [each for each in scene.combatants() if each.state == "up"]
     friends, foes = ([each for each in standing if (each.side == creature.side) == own] for own in (True, False))
-    tactics = Tactics(scene, _SUGGESTING_TRIES)
+    tactics = Tactics(scene, is_hasty=True)
     foes = tactics.in_order(scene, creature, foes) if foes else []
     if field:
         foes.sort(key=lambda each: field.feet(field.space(creature), field.space(each)))
-    for offer, targets in tactics.choices(scene, creature, friends, foes) if foes else ():
-        if field and not _is_possible(table, creature, offer, targets):
+    keys = {(each.action.kind, each.action.name): key for key, each in reversed(play.offers(creature).items())}
+    for (_, move, _), aimed in tactics.choices(scene, creature, friends, foes, set()) if foes else ():
+        key, targets = keys[move.action.kind, move.action.name], move.named(aimed)
+        if field and not _is_possible(table, creature, move, targets):
             continue
-        key = next(key for key, each in play.offers(creature).items() if each.label == offer.label)
         keep(table, creature, current(table, creature).but(offer=key, toggles=(), targets=tuple(c.id for c in targets)))
         return "💡 Suggested below. Confirm it, or change it."
     if field and foes and not creature.is_character:

@@ -147,6 +147,17 @@ class MonsterProfile(Profile):
                 found.setdefault(each.when, []).append(self.use_of(Action(kind="strike", name=name)))
         return found
 
+    @cached_property
+    def answers(self) -> dict[str, Ability]:
+        """A reaction that raises its own AC, as a parry does, answers a hit."""
+        found = {}
+        for name in (name for name, each in self.monster.abilities.items() if each.takes == "reaction"):
+            ability = self.use_of(Action(kind="strike", name=name)).ability
+            guards = any(each.to == "ac" and each.amount > 0 for effect in ability.effects for each in effect.modifiers)
+            if answers := ability.answers or ("hit" if guards and not ability.targets else None):
+                found[name] = ability.but(answers=answers, takes="reaction")
+        return found
+
     def react(self, scene: Scene, creature: Creature, when: str, other: Creature) -> None:
         abilities.go_off(scene, creature, self.triggers.get(when, ()), other)
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from rules.content.abilities import Ability
 from rules.dice import odds
-from rules.engine import budget, effects, play, positions
+from rules.engine import budget, effects, hits, play, positions
 from rules.engine import events as ev
 from rules.engine.actions import Action
 from rules.engine.creature import Creature
@@ -121,10 +121,17 @@ def _blows(events: Sequence[ev.Event], creature: Creature, when: str) -> Iterato
 def _casters(events: Sequence[ev.Event], creature: Creature, ability: Ability) -> Iterator[_Moment]:
     """The foes whose spells it could counter, or shut out as a Shield does a Magic Missile."""
     shut_out = {modifier.to for each in ability.effects for modifier in each.modifiers if modifier.how == "immune"}
-    for cast in (each for each in events if isinstance(each, ev.Attacked) and each.is_spell and each.who.is_foe):
+    for cast in (each for each in events if isinstance(each, ev.Attacked) and each.is_spell):
         is_aimed_at = any(each.id == creature.id for each in cast.targets)
-        if ability.answers == "spell" or (is_aimed_at and cast.name.lower() in shut_out):
+        if cast.who.side != creature.side and (
+            ability.answers == "spell" or (is_aimed_at and cast.name.lower() in shut_out)
+        ):
             yield _Moment("", cast.who.id)
+    for first in (each for each in events[:1] if isinstance(each, ev.Activated) and not creature.is_character):
+        is_hurt = any(isinstance(each, ev.Hurt) and each.who.id == creature.id for each in events)
+        is_answered = ability.answers == "spell" or (is_hurt and first.name.partition(" (")[0].lower() in shut_out)
+        if first.verb == "casts" and first.who.side != creature.side and is_answered:
+            yield _Moment("", first.who.id)
 
 
 def _moments(scene: Scene, creature: Creature, ability: Ability) -> Iterator[_Moment]:
@@ -140,6 +147,8 @@ def _moments(scene: Scene, creature: Creature, ability: Ability) -> Iterator[_Mo
         return blow.hurt.amount if blow.hurt and types.intersection(ability.answers_only or types) else 0
 
     blows = list(_blows(events, creature, when)) if when != "spell" else []
+    if any(modifier.when == "against melee" for each in ability.effects for modifier in each.modifiers):
+        blows = [each for each in blows if scene.engaged.get(each.source) == each.victim]
     if margin := _margin(ability):
         blows = [b for b in blows if b.check.d20.natural < 20 and b.check.total - (b.check.dc or 0) < margin]
     else:
@@ -182,14 +191,21 @@ def _can_pay(scene: Scene, reactions: Sequence[Reaction]) -> bool:
     return True
 
 
-def offered(before: Scene, after: Scene, taken: Sequence[Reaction] = ()) -> list[Reaction]:
-    """What characters could do about all that has happened between the two, and could pay for beside `taken`."""
+def offered(before: Scene, after: Scene, taken: Sequence[Reaction] = (), monsters_too: bool = False) -> list[Reaction]:
+    """What characters could do about all that has happened between the two, and could pay for beside `taken`.
+
+    A monster's answers are for the forecast alone, since a button for one would tell the players of it.
+    """
     found = []
-    for creature in (each for each in before.creatures.values() if each.is_character and each.state == "up"):
+    for creature in before.creatures.values():
+        if creature.state != "up" or not (creature.is_character or monsters_too):
+            continue
         own = [each for each in taken if each.who == creature.id]
         for name, ability in _abilities(creature).items():
             answered = [each.roll for each in own if each.name == name]
             if answered and (ability.takes == "reaction" or name not in creature.profile.answers):
+                continue
+            if ability.takes == "reaction" and budget.lacking(before, creature, "", budget.cost("reaction")):
                 continue
             moments = (each for each in _moments(after, creature, ability) if each.roll not in answered)
             if moment := next((each for each in moments if _is_in_range(after, creature, ability, each)), None):
@@ -201,6 +217,8 @@ def offered(before: Scene, after: Scene, taken: Sequence[Reaction] = ()) -> list
 
 def _changed(scene: Scene, reaction: Reaction, ability: Ability, check: Check) -> Check:
     use(scene, reaction)
+    if any("attacked" in each.ends_on for each in ability.effects):  # A parry is for this attack alone.
+        effects.trigger(scene, scene.creatures[reaction.who], "attacked")
     d20, extras = check.d20, check.extras
     if ability.rerolls or ability.sets_roll:
         face, others = ability.sets_roll or die(20, scene.rng), list(d20.faces[:2] if d20.mode else ())
@@ -247,9 +265,13 @@ def prepare(scene: Scene, dice: Recording, taken: Sequence[Reaction], action: Ac
             continue
         with dice.aside(f"answer {number}:"):
             use(scene, reaction)
+            for save in [each for each in scene.events if isinstance(each, ev.Offered)]:  # A character's, as caster.
+                scene.events.remove(save)
+                hits.answer(scene, save.who, [save.pending])
         if any(isinstance(each, ev.Defended) and not each.held for each in scene.events):
             caster = scene.creatures[reaction.other]
-            own = caster.profile.monster.abilities.get(action.name) if action and caster.profile.monster else None
+            known = caster.profile.monster.abilities if caster.profile.monster else scene.book.spells
+            own = known.get(action.name) if action else None
             budget.pay(scene, caster, "", budget.cost(own.takes if own else "action"))
             scene.tell(ev.Happened(caster, "loses the spell, which does nothing"))
             return False

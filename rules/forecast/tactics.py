@@ -1,192 +1,266 @@
-"""What each combatant does with its turn: it heals a friend who is down, or else does what is worth most."""
+"""What each combatant does with its turn: the moves that are worth most, of those that it can pay for."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from operator import attrgetter
 
-from rules.content.abilities import Ability
-from rules.content.outcomes import OutcomeSpec
-from rules.engine import budget, forms, health
-from rules.engine.actions import Action, Offer
+from rules.engine import budget, effects, health
+from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
-from rules.engine.monster import MonsterProfile
+from rules.engine.events import Offered
 from rules.engine.scene import Scene
-from rules.forecast.worth import AREA_CATCHES, aimed, do, worth
+from rules.forecast import aid
+from rules.forecast.moves import Move, threats_of
+from rules.forecast.playing import answer_all, do, with_reactions
+from rules.forecast.ranking import Plan, Repertoire, by_worth, candidates, is_worthwhile, kind_of
 
-_TRIES, _FEW_TRIES = 16, 4
-"""How often an action is tried: one of a creature's favourites, and any other."""
-_FAVOURITES, _MOST_TOGGLES = 4, 8
+Choice = tuple[Plan, Sequence[Creature]]
+_MOST_ACTIONS = 4
+"""In one turn, however many it has."""
+_NEARLY_OVER = 1 / 3
+"""Once the other side has this share of its hit points, what pays off later is worth only this share."""
 _HIT_POINTS = attrgetter("hp")
 
 
-def _takes(creature: Creature, offer: Offer) -> str:
-    monster = creature.profile.monster
-    ability = (monster and monster.abilities.get(offer.action.name)) or offer.ability
-    return ability.takes if ability else "action"
+def _is_out_of_it(creature: Creature) -> bool:
+    """Asleep, say, or banished: the others are dealt with first."""
+    profile = creature.profile
+    return bool(profile.misses_turn) or (
+        any("damage" in each.ends_on for each in creature.effects) and bool(effects.forbids(profile, ("attacks",)))
+    )
 
 
-def _heals(offer: Offer) -> bool:
-    return offer.aim == "friends" and bool(offer.ability and (offer.ability.hit_dice or offer.ability.heals))
+def _gives_dice(creature: Creature) -> bool:
+    """It has a die to spend on a roll, or can give one."""
+    abilities = (each.ability for each in creature.profile.offers().values() if each.ability)
+    return any(each.die for each in (*creature.effects, *(effect for own in abilities for effect in own.effects)))
 
 
-def _is_applied(offer: Offer) -> bool:
-    """A roll whose outcome is all for the table is not."""
-    ability = offer.ability or Ability()
-    return any(getattr(ability, key) for key in (*OutcomeSpec.model_fields, "series", "rider", "choices"))
+def _clashes(one: Plan, other: Plan) -> bool:
+    return not one.rating.claims.isdisjoint(other.rating.claims)
 
 
-def _is_played(creature: Creature, offer: Offer) -> bool:
-    """Of items, only those that heal: the rest are the players' to spend. Nor does it take new companions."""
-    is_spared = (offer.action.kind == "item" and not _heals(offer)) or (offer.ability and offer.ability.summons_stay)
-    goes_off = offer.ability and offer.ability.when and offer.ability.takes != "bonus"
-    book, name = creature.profile.book, offer.action.name
-    return not (is_spared or goes_off or name in book.actions or name.lower() in book.attack_options)
-
-
-def _by_worth(start: Scene, actor: Creature, offers: list[Offer], foes: Sequence[Creature], tries: int) -> list[Offer]:
-    """The best first, without those that are worth nothing."""
-    rated = [(worth(start, actor, offer, foes, tries), offer) for offer in offers]
-    return [offer for value, offer in sorted(rated, key=lambda each: -each[0]) if value > 0]
+def _lacking(scene: Scene, actor: Creature, plan: Plan) -> set[str]:
+    """What it is short of, of all that the move took when it was tried. If that is a pool, its other empty ones too."""
+    spent = actor.health.spent
+    if not (spent or actor.id in scene.spent):
+        return set()
+    short = {name for name, amount in plan.rating.needs.items() if budget.left(scene, actor, name) < amount}
+    if short and short <= spent.keys():
+        short |= {name for name in spent if not budget.left(scene, actor, name)}
+    return short
 
 
 class Tactics:
-    """For one fight. What it finds out about a creature's actions is kept for all the trials."""
+    """For one fight. What it finds out about a creature's moves is kept for all the trials."""
 
-    def __init__(self, start: Scene, tries: int = _TRIES) -> None:
-        self._start, self._tries = start, tries
-        self._offers: dict[object, dict[str, list[Offer]]] = {}
-        self._tuned: dict[object, tuple[list[Offer], list[Offer]]] = {}
-        self._ranked: dict[object, list[Offer]] = {}
-        self._legends = [c.id for c in start.combatants() if c.profile.monster and c.profile.monster.legendary]
+    def __init__(self, start: Scene, is_hasty: bool = False) -> None:
+        """A hasty one is for a tap that waits: it looks only at actions, briefly and with no toggles."""
+        self._is_hasty = is_hasty
+        self._start, every = start, start.combatants()
+        sides = {side: start.combatants(side) for side in ("party", "foes")}
+        self._threats = {"party": threats_of(sides["foes"]), "foes": threats_of(sides["party"])}
+        """Those that each side meets."""
+        self._hit_points = {side: sum(each.max_hp for each in own) for side, own in sides.items()}
+        self._known: dict[object, Repertoire] = {}
+        self._refused: dict[Move, list[set[str]]] = {}
+        self._legends = [each.id for each in every if each.profile.monster and each.profile.monster.legendary]
+        self._reactors = {each.side for each in every if each.profile.answers or _gives_dice(each)}
+        """The sides on which somebody can answer a roll."""
 
-    def _kind(self, creature: Creature) -> object:
-        """Monsters of one kind and side share what is found out."""
-        monster, form = creature.profile.monster, creature.profile.form
-        return (monster.name, monster.hp, creature.side) if monster else (creature.id, form and form.name)
-
-    def _of(self, creature: Creature) -> dict[str, list[Offer]]:
-        """Its offers by what they take of a turn, and under `cures`, those that heal."""
-        if (found := self._offers.get(key := self._kind(creature))) is None:
-            found = self._offers[key] = {}
-            for offer in forms.offers(creature, creature.profile.offers()).values():
-                if _is_played(creature, offer):
-                    found.setdefault("cures" if _heals(offer) else _takes(creature, offer), []).append(offer)
+    def repertoire(self, scene: Scene, creature: Creature) -> Repertoire:
+        if (found := self._known.get(key := kind_of(creature))) is None:
+            found = self._known[key] = Repertoire(self._start, scene, creature, self._threats, self._is_hasty)
         return found
 
-    def unplayed(self, creature: Creature) -> Iterable[str]:
-        """What it has and never uses: what the bot does not apply, its reactions, and items that do not heal."""
-        offers = creature.profile.offers().values()
-        if isinstance(profile := creature.profile, MonsterProfile):
-            uses = {name: profile.use_of(Action(kind="strike", name=name)) for name in profile.monster.abilities}
-            offered = {each.action.name for each in offers if _is_applied(each)}
-            by_hand = (name for name, use in uses.items() if use.ability.by_hand and name not in offered)
-            unapplied = [name for name in by_hand if not profile.monster.abilities[name].modifiers]
-            return [name for name, use in uses.items() if name in unapplied or use.ability.takes == "reaction"]
-        spared = (each for each in offers if each.action.kind == "item" and not _heals(each))
-        return [each.action.name for each in (*spared, *self._of(creature).get("reaction", ()))]
+    def _is_known_to_fail(self, scene: Scene, actor: Creature, plan: Plan) -> bool:
+        """Whether the rules have refused it to one who lacked no more. A spell may be paid for in several ways."""
+        lacks = _lacking(scene, actor, plan)
+        return bool(lacks) and any(each <= lacks for each in self._refused.get(plan.move, ()))
 
-    def _tune(self, start: Scene, actor: Creature, offer: Offer, foe: Creature, with_ally: bool) -> list[Offer]:
-        """It as it is, and with each toggle that adds to its worth."""
-        toggles, needs = actor.profile.toggles(offer.action), ("nothing", "an ally" if with_ally else "")
-        usable = [key for key, each in toggles.items() if each.needs in needs] if offer.aim == "foes" else []
-        tiers = [key for key in usable if key.startswith("t:")]
-        usable = [key for key in usable if key not in tiers[1:-1]][:_MOST_TOGGLES]
-        found, chosen = [offer], list[str]()
-        best = worth(start, actor, offer, [foe], self._tries) if usable else 0
-        for key in usable:
-            varied = offer._replace(action=offer.action.toggled([*chosen, key]))
-            if (more := worth(start, actor, varied, [foe], self._tries)) > best:
-                found, best, chosen = [varied, *found], more, [*chosen, key]
-        return found
+    def _is_concentrating(self, scene: Scene, actor: Creature, known: Repertoire) -> bool:
+        """On something that still does any good."""
+        for effect in (each for each in actor.effects if each.sustained):
+            others = (scene.creatures[key] for key in effect.shared_with if key in scene.places)
+            is_borne = any(each.hp and any(e.source == actor.id for e in each.effects) for each in others)
+            if is_borne or not effect.shared_with or effect.modifiers or effect.stem in known.repeated:
+                return True
+        return False
 
-    def best_first(
-        self, scene: Scene, actor: Creature, foes: Sequence[Creature], with_ally: bool, takes: str
-    ) -> list[Offer]:
-        """Those that take so much of a turn, and are worth something against these foes."""
-        offers = self._of(actor).get(takes, [])
-        if not offers or (takes == "action" and not offers[1:] and not actor.is_character):
-            return offers
-        key, first = (self._kind(actor), takes, with_ally), foes[0].profile.monster
-        situation = (key, first and first.name, min(len(foes), AREA_CATCHES))
-        if situation not in self._ranked:
-            caught = foes[:AREA_CATCHES]
-            start = self._start if all(each.id in self._start.places for each in (actor, *caught)) else scene
-            if key not in self._tuned:
-                # A rough look at all of them, and then a closer one at the few that will mostly be used.
-                rough = _by_worth(start, actor, offers, caught, _FEW_TRIES) if offers[1:] else offers
-                toughest, best = max(caught, key=attrgetter("max_hp")), rough[:_FAVOURITES]
-                tuned = [each for offer in best for each in self._tune(start, actor, offer, toughest, with_ally)]
-                self._tuned[key] = (
-                    tuned,
-                    [*rough[_FAVOURITES:], *(o for o in offers if not o.ability and o not in rough)],
-                )
-            tuned, others = self._tuned[key]
-            self._ranked[situation] = _by_worth(start, actor, tuned, caught, self._tries) + others
-        return self._ranked[situation]
+    def _targets(
+        self, actor: Creature, plan: Plan, able: Sequence[Creature], known: Repertoire, usual: float
+    ) -> Sequence[Creature]:
+        """Empty if it would be wasted: it is in force already, or a move that costs nothing would do as well."""
+        _, move, rating = plan
+        name = move.action.name
+        if name in known.repeated and move.again != any(e.stem == name and e.source == actor.id for e in actor.effects):
+            return ()
+        if rating.gives and rating.now <= 0:
+            fresh = [each for each in able if rating.gives.isdisjoint(each.profile.conditions)]
+            if len(fresh) < len(able) and (move.again or (move.purpose, move.takes) == ("strengthen", "action")):
+                return ()
+            able = [each for each in fresh if move.purpose != "hinder" or not _is_out_of_it(each)]
+        if move.ability.temporary_hp and not move.ability.effects:
+            able = [each for each in able if not each.health.temporary]
+        if not (rating.spends and move.aim == "foes" and actor.is_character):
+            return move.aimed(able)
+        if move.most_targets == 1 and not move.ability.series:
+            able = [each for each in able if each.hp > usual]
+        return targets if sum(map(_HIT_POINTS, targets := move.aimed(able))) > usual else ()
 
     def choices(
-        self, scene: Scene, actor: Creature, friends: list[Creature], foes: list[Creature], takes: str = "action"
-    ) -> Iterable[tuple[Offer, Sequence[Creature]]]:
-        """What it would do and to whom, the best first. What is in force already is not done again."""
-        ranked = self.best_first(scene, actor, foes, len(friends) > 1, takes)
-        is_keeping_up = actor.effects and any(each.sustained for each in actor.effects)
-        for offer in ranked:
-            if (ability := offer.ability) is None:
-                yield offer, aimed(offer, foes, friends)
+        self, scene: Scene, actor: Creature, friends: Sequence[Creature], foes: Sequence[Creature], passed: set[object]
+    ) -> Iterator[Choice]:
+        """What it could do and to whom, the best first. `passed` has moves, names and parts of a turn to skip."""
+        known = self.repertoire(scene, actor)
+        ahead = 1 if sum(map(_HIT_POINTS, foes)) > _NEARLY_OVER * self._hit_points[foes[0].side] else _NEARLY_OVER
+        plans, usual = ranking = known.ranking(scene, actor, friends, foes, ahead)
+        needs = [*aid.aid(scene, actor, known, ranking)] if known.aid else []
+        needs += [aid.escape(actor, self._threats[actor.side])] if actor.effects else []
+        patients = {plan.move: whom for plan, whom in filter(None, needs)}
+        if patients or known.particular:
+            more = [
+                known.plan(scene, actor, m, candidates(scene, actor, m, friends, foes), ahead) for m in known.particular
+            ]
+            more += [each[0] for each in needs if each]
+            plans = by_worth([*plans, *(each for each in more if each and is_worthwhile(each, actor, usual))])
+        is_concentrating = actor.effects and self._is_concentrating(scene, actor, known)
+        cannot_cast = actor.effects and effects.forbids(actor.profile, ("casting",), actor.profile.learned)
+        for plan in plans:
+            move = plan.move
+            if (
+                move.takes in passed
+                or move in passed
+                or move.action.name in passed
+                or (cannot_cast and move.action.kind == "cast")
+            ):
                 continue
-            name, monster = offer.action.name, actor.profile.monster
-            targets = aimed(offer, foes, [actor, *(each for each in friends if each.id != actor.id)])
-            bearers = (each for each in targets or [actor] if each.effects)
-            is_in_force = not ability.damage and any(name in (e.stem, e.kept_by) for c in bearers for e in c.effects)
-            would_end = (
-                is_keeping_up
-                and (ability.concentration or ability.song)
-                and not (ability.repeats and actor.effect(name))
+            if is_concentrating and "concentration" in plan.rating.claims and not move.again:
+                continue
+            if plan.rating.needs and self._is_known_to_fail(scene, actor, plan):
+                continue
+            targets = patients.get(move) or self._targets(
+                actor, plan, candidates(scene, actor, move, friends, foes), known, usual
             )
-            is_spent = monster and budget.lacking(scene, actor, name, monster.abilities.get(name, ability))
-            if not (is_in_force or would_end or is_spent):
-                yield offer, targets
+            if targets:
+                yield plan, targets
 
-    def _do_best(
-        self, scene: Scene, actor: Creature, friends: list[Creature], foes: list[Creature], takes: str
-    ) -> None:
-        if takes != "action":
-            actor, foes = scene.now(actor), [now for each in foes if (now := scene.now(each)).hp]
-        for offer, targets in self.choices(scene, actor, friends, foes, takes) if foes and actor.hp else ():
-            if do(scene, scene.now(actor), offer.action, targets):
-                return
+    def choose(
+        self, scene: Scene, actor: Creature, friends: Sequence[Creature], foes: Sequence[Creature], passed: set[object]
+    ) -> Choice | None:
+        """What takes less than an action comes first, unless that would cost it an action which is worth more."""
+        choices = self.choices(scene, actor, friends, foes, passed)
+        if self.repertoire(scene, actor).only_acts or "action" in passed:
+            return next(choices, None)
+        every = list(choices)
+        actions = [each for each in every if each[0].move.takes == "action"]
+        for plan, targets in (each for each in every if each[0].move.takes != "action"):
+            beside = next((other.worth for other, _ in actions if not _clashes(plan, other)), 0)
+            if not actions or plan.worth + beside >= actions[0][0].worth:
+                return plan, targets
+        return actions[0] if actions else None
+
+    def _may_be_answered(self, actor: Creature, move: Move) -> bool:
+        """By the other side, or by itself if its own roll fails."""
+        if self._reactors - {actor.side} or any(each.die for each in actor.effects):
+            return move.aim == "foes" or move.action.kind != "use"
+        return any(each.answers and each.answers.endswith(("attack", "d20")) for each in actor.profile.answers.values())
+
+    def _play(self, scene: Scene, actor: Creature, plan: Plan, targets: Sequence[Creature]) -> bool:
+        """Returns whether the rules allowed it."""
+        move, lack = plan.move, _lacking(scene, actor, plan) if plan.rating.needs else None
+        step = partial(do, scene, actor, move.action, move.named(targets))
+        scene.events = []
+        if self._may_be_answered(actor, move):
+            refusal = with_reactions(
+                scene, step, move.action, not plan.rating.spends and plan.worth < 0.2 * targets[0].max_hp
+            )
+        else:
+            refusal = step()
+        if lack and isinstance(refusal, Question):
+            self._refused.setdefault(move, []).append(lack)
+        return refusal is None
+
+    def roll_what_is_due(self, scene: Scene) -> None:
+        """The saves that the turn of a round has brought."""
+        due = scene.events
+
+        def step() -> None:
+            scene.events = list(due)
+            answer_all(scene)
+
+        if self._reactors and any(isinstance(each, Offered) for each in due):
+            with_reactions(scene, step)
+        else:
+            answer_all(scene)
+        scene.events = []
 
     def in_order(self, scene: Scene, actor: Creature, foes: list[Creature]) -> list[Creature]:
         """The party goes for the weakest, and its foes for anyone."""
-        if not actor.is_foe:
-            return sorted(foes, key=_HIT_POINTS)
-        first = scene.rng.randrange(len(foes))
-        return foes[first:] + foes[:first]
+        if actor.is_foe:
+            first = scene.rng.randrange(len(foes))
+            foes = foes[first:] + foes[:first]
+        else:
+            foes = sorted(foes, key=_HIT_POINTS)
+        return [each for each in foes if not (each.effects and _is_out_of_it(each))] or foes
+
+    def _act(self, scene: Scene, actor: Creature, friends: list[Creature], foes: list[Creature]) -> None:
+        """Until it has nothing left to take, or nothing worth doing."""
+        passed: set[object] = {"legendary"}
+        is_counted, foes = budget.is_counted(scene, actor, "action"), self.in_order(scene, actor, foes)
+        actions = 0
+        while actions < _MOST_ACTIONS:
+            if is_counted:
+                has_one = budget.left(scene, actor, "action") or actor.id in scene.progress
+                (passed.discard if has_one or budget.can_hasten(scene, actor) else passed.add)("action")
+            if "action" in passed and self.repertoire(scene, actor).only_acts:
+                return
+            if not (choice := self.choose(scene, actor, friends, foes, passed)):
+                return
+            move, is_done = choice[0].move, self._play(scene, actor, *choice)
+            if not is_done:
+                passed.add(move)
+            elif move.again or not ((move.ability.series and move.takes == "action") or move.ability.delayed):
+                passed.add(move.action.name)
+            if is_done and move.takes != "nothing":
+                passed.add(move.takes)
+                actions += move.takes == "action"
+            if not is_counted and "action" in passed and self.repertoire(scene, actor).only_acts:
+                return
+            friends, foes = _still_up(scene, friends, actor.side), _still_up(scene, foes, foes[0].side)
+            if not (foes and actor.id in scene.places and _can_act(actor := scene.now(actor))):
+                return
+
+    def _act_in_legend(self, scene: Scene, legend: Creature, friends: list[Creature], foes: list[Creature]) -> None:
+        friends, foes = _still_up(scene, friends, legend.side), _still_up(scene, foes, foes[0].side)
+        passed: set[object] = {"action", "bonus", "nothing"}
+        foes = foes and self.in_order(scene, legend, foes)
+        while foes and (choice := self.choose(scene, legend, friends, foes, passed)):
+            if self._play(scene, legend, *choice):
+                return
+            passed.add(choice[0].move)
 
     def take_turn(self, scene: Scene, actor: Creature, party: list[Creature], foes: list[Creature]) -> None:
-        """`party` and `foes` are those who are up."""
+        """`party` and `foes` are those who are up. A legendary foe then takes one of its actions."""
         if actor.state != "up":
             if actor.is_character and actor.state == "dying" and actor.id not in scene.require_fight().saved:
                 health.death_save(scene, actor)
             return
         friends, enemies = (foes, party) if actor.is_foe else (party, foes)
-        offers, enemies = self._of(actor), self.in_order(scene, actor, enemies)
-        healed_with = self._heal(scene, actor, offers["cures"]) if "cures" in offers else ""
-        for takes in ("nothing", "bonus", "action"):
-            if takes in offers and takes != healed_with:
-                self._do_best(scene, scene.now(actor), friends, enemies, takes)
-        for key in self._legends:
-            if (legend := scene.creatures[key]).side != actor.side and budget.left(scene, legend, "legendary"):
-                self._do_best(scene, legend, enemies, self.in_order(scene, legend, friends), "legendary")
+        if _can_act(actor):
+            for spec in (each for each in actor.profile.specs if each.ended_by and actor.effect(each.name)):
+                do(scene, scene.now(actor), Action(kind="end", name=spec.name), ())
+            if actor.id in scene.places and (actor := scene.now(actor)).hp:
+                self._act(scene, actor, friends, enemies)
+        for legend in (scene.creatures[key] for key in self._legends if key in scene.places):
+            if legend.side != actor.side and _can_act(legend) and budget.left(scene, legend, "legendary"):
+                self._act_in_legend(scene, legend, enemies, friends)
 
-    def _heal(self, scene: Scene, healer: Creature, cures: list[Offer]) -> str:
-        """The dying first. Returns what that took of its turn."""
-        down = [
-            each for each in scene.combatants(healer.side) if each.is_character and each.state in ("dying", "stable")
-        ]
-        for patient in sorted(down, key=attrgetter("state"))[:1]:
-            for cure in cures:
-                if (patient.hit_dice_left or (cure.ability and cure.ability.heals)) and do(
-                    scene, healer, cure.action, [patient]
-                ):
-                    return _takes(healer, cure)
-        return ""
+
+def _can_act(creature: Creature) -> bool:
+    return bool(creature.hp) and not (creature.effects and effects.forbids(creature.profile, ()))
+
+
+def _still_up(scene: Scene, creatures: Sequence[Creature], side: str) -> list[Creature]:
+    every = (scene.creatures[each.id] for each in creatures if each.id in scene.places)
+    return [each for each in every if each.hp and each.side == side and not scene.charmer_of(each)]

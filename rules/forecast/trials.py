@@ -18,14 +18,14 @@ from rules.engine.fight import Fight
 from rules.engine.rolls import die
 from rules.engine.scene import Scene
 from rules.errors import RuleError
+from rules.forecast.moves import left_out
 from rules.forecast.tactics import Tactics
-from rules.forecast.worth import answer_all
 from rules.games import game_named, hero_of, sheet_of
 
 MAX_ROUNDS = 50
 ENOUGH = 1600
 """Trials, for 3 points either way with the rounding to a whole one."""
-_FEWEST = 10
+_FEWEST, _FEWEST_SETTLED, _POINTS = 10, 200, 3
 _under_way: dict[int, tuple[Scene, Tactics]] = {}
 """By seed. Tactics take a while to find, so a forecast that goes on keeps them."""
 _MOST_UNDER_WAY = 4
@@ -80,6 +80,15 @@ class Share(NamedTuple):
         spread = _Z * math.sqrt(self.times * (self.of - self.times) / self.of + _Z**2 / 4)
         return max(0, (middle - spread) / (self.of + _Z**2)), min(1, (middle + spread) / (self.of + _Z**2))
 
+    @property
+    def percent(self) -> int:
+        return round(100 * self.times / self.of)
+
+    @property
+    def margin(self) -> int:
+        """The points either side of `percent` that cover the whole interval."""
+        return math.ceil(max(abs(100 * bound - self.percent) for bound in self.interval))
+
 
 @dataclass
 class Forecast:
@@ -96,6 +105,13 @@ class Forecast:
 
     def share(self, what: str) -> Share:
         return Share(self.counts[what], len(self.rounds))
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether each chance is known to 3 points. One that is far from even needs fewer trials for that."""
+        return len(self.rounds) >= _FEWEST_SETTLED and all(
+            self.share(what).margin <= _POINTS for what in ("won", "dropped", "died", "undecided")
+        )
 
     @property
     def mean_rounds(self) -> tuple[float, float]:
@@ -123,18 +139,21 @@ def play_out(scene: Scene, tactics: Tactics) -> tuple[set[str], int]:
         party, foes = _standing(scene)
         if "dropped" not in happened and not all(scene.creatures[key].hp for key in up):
             happened.add("dropped")
+        if "dropped" in happened and any(scene.creatures[key].state == "dead" for key in alive):
+            happened.add("died")  # It counts even if the character is raised.
         if not (party and foes):
             break
         if actor_id is None:
+            scene.events = []
             turns.next_turn(scene)
-            answer_all(scene)
+            tactics.roll_what_is_due(scene)
             now = scene.require_fight()
             if now.round >= fight.round + MAX_ROUNDS:
                 happened.add("undecided")
                 break
             actor_id, round_now = now.turn, now.round
             continue
-        if (actor := scene.creatures[actor_id]).max_hp:
+        if actor_id in scene.places and (actor := scene.creatures[actor_id]).max_hp:
             tactics.take_turn(scene, actor, party, foes)
         for companion in scene.acting_now()[1:]:
             if all(sides := _standing(scene)):
@@ -164,7 +183,7 @@ def forecast(
     start, tactics = _under_way[seed]
     rng = start.rng
     for each in sorted(start.combatants(), key=lambda each: not each.is_foe):
-        unplayed = list(tactics.unplayed(each)) if each.max_hp and each.state != "dead" else []
+        unplayed = left_out(each, tactics.repertoire(start, each).moves) if each.max_hp and each.state != "dead" else []
         if unplayed or not each.max_hp:
             found.left_out[each.profile.monster.short_name if each.profile.monster else each.name] = unplayed
     party, foes = ([c for c in start.combatants(side) if c.max_hp and c.state != "dead"] for side in ("party", "foes"))

@@ -9,6 +9,7 @@ from rules.engine.events import AttackRolled, Offered
 from rules.engine.fight import Fight
 from rules.engine.rolls import RollOptions
 from rules.engine.scene import Scene
+from rules.forecast import playing
 from rules.games import game_named, hero_of
 from tests.support import making
 from tests.support.books import BUILT_IN
@@ -117,6 +118,23 @@ def attack(actor, weapon, *targets, overruled=True, **more):
 
 def strike(attacker, *targets, ability="", **more):
     return does(attacker, "strike", ability, *targets, **more)
+
+
+def aimed(offer, foes, friends):
+    """The first of those that an offer is for, and three for an area."""
+    ability = offer.ability
+    if ability is None or ability.series:
+        return foes if offer.action.kind == "attack" else foes[:1]
+    if ability.allies:
+        return friends
+    whom = () if offer.aim == "nobody" else foes if offer.aim == "foes" else friends
+    return whom[: 3 if ability.area else 1 if ability.shots else ability.targets]
+
+
+def do(scene, actor, action, targets):
+    """With every choice made and every defence rolled. Returns whether the rules allowed it."""
+    refusal, scene.events = playing.do(scene, actor, action, targets), []
+    return refusal is None
 
 
 def answered(target, pending, faces=(), **options):

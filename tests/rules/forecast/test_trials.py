@@ -12,7 +12,7 @@ from rules.content.encounters import typed_monsters
 from rules.engine import play
 from rules.errors import RuleError
 from rules.forecast.tactics import Tactics
-from rules.forecast.trials import MAX_ROUNDS, Matchup, Share, forecast
+from rules.forecast.trials import MAX_ROUNDS, Forecast, Matchup, Share, forecast
 from tests.support.books import BUILT_IN
 from tests.support.playing import (
     carrying,
@@ -190,6 +190,14 @@ def test_what_is_not_played_is_named():
     cleric = carrying(seed("Cleric"), [Item(name="Potion of Fly"), Item(name="Potion of Cure Wounds")])
     left_out = odds(fight_of(cleric, hero(id="b"), monsters="2 trolls, ochre jelly"), 10).left_out
     assert left_out == {"Ochre Jelly": ["Split"], "Vex": ["Potion of Fly"], "Vex (2)": []}
+
+
+@pytest.mark.parametrize(
+    ("won", "of", "is_settled"),
+    [(100, 100, False), (200, 200, True), (500, 1000, False), (800, 1600, True), (950, 1000, True)],
+)
+def test_a_lopsided_fight_is_settled_sooner(won, of, is_settled):
+    assert Forecast(Counter(won=won), [1] * of).is_settled == is_settled
 
 
 def test_a_fight_needs_two_sides():

@@ -11,10 +11,9 @@ from rules.engine import budget, hits, joining, play, turns
 from rules.engine.events import Offered
 from rules.engine.fight import Fight
 from rules.errors import RuleError
-from rules.forecast.worth import aimed
 from rules.games import game_named, hero_of
 from tests.support import making
-from tests.support.playing import fight_of
+from tests.support.playing import aimed, fight_of
 
 BOOK = game_named("5e").book
 

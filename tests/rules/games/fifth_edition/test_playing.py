@@ -7,9 +7,9 @@ import pytest
 from rules.engine import effects, health, play, turns
 from rules.engine.events import Defended
 from rules.errors import RuleError
-from rules.forecast.worth import aimed, answer_all, do
+from rules.forecast.playing import answer_all
 from tests.support.fifth_play import BOOK, Bout, hero
-from tests.support.playing import Result
+from tests.support.playing import Result, aimed, do
 
 FRIEND = hero("Fighter", 5, gear="Mace", id="friend")
 

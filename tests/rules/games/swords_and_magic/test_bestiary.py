@@ -9,11 +9,10 @@ from rules.engine import effects, hits, play
 from rules.engine.actions import Action
 from rules.engine.events import Defended, Offered
 from rules.errors import RuleError
-from rules.forecast.worth import do
 from scripts.coverage import applied_share
 from tests.support import playing
 from tests.support.books import BUILT_IN
-from tests.support.playing import Result, attack, does, dummy, fight_of, hero, monster, named, names, strike
+from tests.support.playing import Result, attack, do, does, dummy, fight_of, hero, monster, named, names, strike
 
 MONSTERS = BUILT_IN.monsters.entries
 

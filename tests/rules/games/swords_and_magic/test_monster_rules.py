@@ -8,9 +8,8 @@ from rules.engine import play, upkeep
 from rules.engine.actions import Action
 from rules.engine.events import Defended, Hurt, Offered
 from rules.errors import RuleError
-from rules.forecast.worth import do
 from tests.support.books import BUILT_IN
-from tests.support.playing import Result, attack, dummy, fight_of, hero, hits, monster, named, names, strike, under
+from tests.support.playing import Result, attack, do, dummy, fight_of, hero, hits, monster, named, names, strike, under
 
 MONSTERS = BUILT_IN.monsters
 
