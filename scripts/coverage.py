@@ -34,7 +34,9 @@ _SAMPLE = """## Fifth edition: how much is right
 
 In the latest random sample, of 40 spells, 30 monsters and 30 features, **3 of the 100 were wrong**: 2 spells and 1
 monster. All three are now applied or told to the table, and no sample has been drawn since. Expect more of the
-kind: a sample this small is rough, and the one before it had 10 wrong.
+kind: a sample this small is rough, and the one before it had 10 wrong. Since then a model has used every spell and
+monster through the engine, with no map, and read the replies beside the text. What it found is mended or told to
+the table, but that is no sample.
 
 The sample is model-checked. Its names were drawn with seed 2432. A model read `/lookup` and the bot's replies
 against the SRD. An entry is wrong if a figure or an applied rule disagrees with the text and the
@@ -134,8 +136,8 @@ def counted_section(title: str, spells: Mapping[str, Spell]) -> Iterator[str]:
     yield (
         f"{total} spells deal damage, heal, change a number or impose a condition. **{len(applied)} of them "
         f"({len(applied) / total:.1%}) are applied**, wholly or in part. Up to level 3, {low} of {low + low_rest} are. "
-        "Healing includes ending a condition. A number is one on a sheet or in a roll, so the distances of Jump and "
-        "Feather Fall do not count. Nor does a spell that only summons, pushes or dispels. These are not applied:"
+        "Healing includes ending a condition. A number is one on a sheet or in a roll, a turn's movement or the damage "
+        "of a fall. A spell that only summons, pushes or dispels does not count. These are not applied:"
     )
     yield "\n".join(f"- **{each.name}** (level {each.tier}): {each.unapplied}" for each in rest)
 

@@ -66,7 +66,9 @@ def outcome_words(words: Vocabulary, outcome: OutcomeSpec, in_full: bool = False
     if isinstance(outcome, Ability) and outcome.shots > 1:
         said.append(f"{outcome.shots} times")
     if outcome.heals:
-        said.append("heals fully" if outcome.heals == _ALL_HIT_POINTS else f"heals {outcome.heals}")
+        is_absorbed = isinstance(outcome, Ability) and outcome.when == "damaged"
+        amount = "fully" if outcome.heals == _ALL_HIT_POINTS else "as much" if is_absorbed else outcome.heals
+        said.append(f"heals {amount}")
     if outcome.hit_dice:
         said.append("heals with Hit Dice" if outcome.hit_dice > 1 else "heals with 1 Hit Die")
     said += [_effect(words, each, in_full) for each in outcome.effects]
@@ -77,7 +79,7 @@ def outcome_words(words: Vocabulary, outcome: OutcomeSpec, in_full: bool = False
             f"{outcome.temporary_hp} temporary hit points" if outcome.temporary_hp else "",
             f"{'pushed' if outcome.pushes > 0 else 'pulled'} {abs(outcome.pushes)} ft" if outcome.pushes else "",
             f"moving none larger than {outcome.pushes_up_to.title()}" if outcome.pushes_up_to else "",
-            "maximum hit points fall by as much" * outcome.withers,
+            "maximum hit points fall by as much" * bool(outcome.withers),
             "dies" * outcome.kills,
             f"it gains {outcome.feeds} temporary hit points" if outcome.feeds else "",
         ]
@@ -123,6 +125,8 @@ def _outcome(words: Vocabulary, monster: Monster, ability: Ability) -> list[str]
         said.append(f"for {ability.lasts}" if ability.lasts != UNTIL_REMOVED else ability.lasts)
     if ability.on_miss and (lesser := outcome_words(words, ability.on_miss, in_full=True)):
         said.append(f"otherwise {lesser}")
+    if ability.safe_for:
+        said.append(f"one who saves is safe from it for {ability.safe_for}")
     if ability.rider:
         rider = filter(None, [*_outcome(words, monster, ability.rider), ability.rider.by_hand])
         said.append(f"then {', '.join(rider)}")
@@ -133,6 +137,7 @@ def ability_words(words: Vocabulary, monster: Monster, ability: MonsterAbility) 
     """When a monster can use it, what must be rolled, and its numbers."""
     takes = _TAKES.get(ability.takes) if words.counts_actions else _TAKES_UNCOUNTED.get(ability.takes)
     when = [ability.use or _WHEN.get(ability.when or "", ""), limit_words(ability), takes]
+    when.append(f"after {listing(ability.answers_only, 'or')} damage" if ability.when == "damaged" else "")
     when.append(ability.only_for and f"only with {ability.only_for}")
     when.append(ability.up_to and f"{ability.up_to.title()} or smaller")
     when.append(f"only the {listing(ability.affects, 'or')}" if ability.affects else "")

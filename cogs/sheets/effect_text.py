@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from rules.character.effect import Effect
+from rules.character.effect import Effect, RepeatedSave
 from rules.content.durations import duration_text
 from rules.content.modifiers import Modifier
 from rules.content.monsters import Monster
@@ -45,6 +45,7 @@ ENDINGS = {
     "incapacity": "being incapacitated",
     "unconsciousness": "falling unconscious",
     "its maker's incapacity": "its maker being incapacitated",
+    "its maker's death": "its maker's death",
 }
 _WITH_UNITS = ("speed", "extra attacks")
 
@@ -129,6 +130,15 @@ def as_met(ac_is_rolled: bool, modifiers: Iterable[Modifier]) -> Iterator[Modifi
         yield each
 
 
+def _save_words(name: str, save: RepeatedSave) -> str:
+    moments = {"its end": "as it ends", "damage": "after damage", "turn start": "as each turn begins"}
+    when = moments.get(save.at, "as each turn ends" + " and after damage" * ("damage" in save.at))
+    if not save.worsens or save.at == "its end":
+        return f"{save.against.capitalize()} again {when}"
+    worse = [one.lower() for each in save.worsens for one in (each.includes if each.name == name else [each.name])]
+    return f"{save.against.capitalize()} {when.replace('each', 'its')}, or else {listing(worse or ['affected'])}"
+
+
 def effect_words(effect: Effect, bearer: Creature | None = None) -> str:
     """What it does. With its bearer, that includes what its conditions do."""
     ac_is_rolled = bearer is None or bearer.profile.rolls("ac")
@@ -145,6 +155,8 @@ def effect_words(effect: Effect, bearer: Creature | None = None) -> str:
         said.append("stays out of the fight" if effect.control == "charm" else "obeys whoever made this")
     if effect.bleeds:
         when = BLEEDS_AT.get(effect.bleeds_at, "each round")
+        if effect.bleeds_at == "turn end" and effect.at_turn_end and not effect.save:
+            when = "as its next turn ends"
         said.append(" ".join(filter(None, [effect.bleeds, effect.bleeds_type, "damage", when])))
     if effect.regains:
         said.append(f"heals {effect.regains} each round")
@@ -153,16 +165,15 @@ def effect_words(effect: Effect, bearer: Creature | None = None) -> str:
     if effect.bolsters:
         said.append(f"{effect.bolsters} temporary hit points each round")
     if effect.adds:
-        hits = "its maker's hits on it" if effect.marks else "its hits"
+        own = "its weapon hits" if effect.adds.when == "weapons" else "its hits"
+        hits = "its maker's hits on it" if effect.marks else own
         said.append(" ".join(filter(None, [f"+{effect.adds.dice}", effect.adds.type, "damage on", hits])))
     if effect.retorts:
         said.append(f"{effect.retorts.dice} {effect.retorts.type} damage to whoever hits it in melee")
     if effect.escape is not None:
         said.append("it can try to escape")
     if effect.save:
-        moments = {"its end": "as it ends", "damage": "after damage", "turn start": "as each turn begins"}
-        when = moments.get(effect.save.at, "as each turn ends" + " and after damage" * ("damage" in effect.save.at))
-        said.append(f"{effect.save.against.capitalize()} again {when}")
+        said.append(_save_words(effect.name, effect.save))
     if effect.soaks:
         said.append(f"stops {effect.soaks} more damage")
     if effect.ends_on:

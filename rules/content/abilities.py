@@ -22,6 +22,7 @@ Moment = Literal[
     "hit",
     "miss",
     "struck",
+    "damaged",
     "turn start",
     "turn end",
     "aura",
@@ -114,6 +115,8 @@ class Ability(OutcomeSpec):
     """Who saves against it with no roll."""
     always_fails: tuple[str, ...] = ()
     """Who fails to with no roll."""
+    safe_for: Duration | None = None
+    """For how long one who saves is then safe from this ability of this user."""
     dc: Annotated[int, Field(ge=0, le=100)] | None = None
     """For a monster or an item: what a defence against it must reach. Left out: its user's usual number."""
     bonus: Annotated[int, Field(ge=-20, le=100)] | None = None
@@ -138,6 +141,8 @@ class Ability(OutcomeSpec):
     """Whether it moves the caster, whom a distortion then dazes and a backfire stuns."""
     concentration: bool = False
     """Whether it ends when its caster stops concentrating."""
+    ends_with_effects: bool = False
+    """For a spell with `concentration`: whether that ends as soon as no target has any of its effects."""
     song: bool = False
     """Whether it goes on while its user sings, who casts nothing meanwhile."""
     takes: Cost = "action"
@@ -159,7 +164,8 @@ class Ability(OutcomeSpec):
     when: Moment | None = None
     """It goes off by itself: after its user's `hit`, on whoever has `struck` its user in melee, on its user at `turn
     start` or `turn end`, as an `aura` on those near, or at its user's `death`. A 5e feature can also go off after a
-    `miss`, in place of `dropping` to 0 hit points, on `felling` a foe, or with a `short rest` or a `long rest`."""
+    `miss`, in place of `dropping` to 0 hit points, on `felling` a foe, or with a `short rest` or a `long rest`. A 5e
+    monster's can go off when it is `damaged` by a type in `answers_only`, and `skill` then stands for that damage."""
     once_a_turn: bool = False
     """For a feature that follows a hit: whether it follows only one in a turn."""
     optional: bool = False
@@ -203,8 +209,10 @@ class Ability(OutcomeSpec):
     """What follows each of its hits, with a roll of its own, such as a save against poison."""
     series: tuple[str, ...] = ()
     """Other abilities that it uses one after another, as a Multiattack does. `attack` is the plain attack."""
+    stand_ins: tuple[str, ...] = ()
+    """For a monster's `series`: the other abilities that may take a step's place."""
     target_must_be: tuple[str, ...] = ()
-    """Conditions of which its target needs one. A `series` passes it over if no target has any."""
+    """Conditions of which its target needs one, unless a GM allows it. A `series` passes over other targets."""
     casts: str = ""
     """A spell that it casts, which gives all that it does. For a 5e feature, the name of a class or of its own subclass
     lets its user pick among their spells, up to `at_tier`."""
@@ -228,7 +236,9 @@ class Ability(OutcomeSpec):
     shape: Shape = ""
     """Its area in feet, such as `sphere 20`, `cone 15`, `cube 10`, `emanation 15` or `line 100 by 5`."""
     zone: bool = False
-    """Whether its area stays on a map while it lasts, and acts on those who enter it."""
+    """Whether its area stays on a map while it lasts, and acts on those in it."""
+    zone_acts: tuple[Literal["entering", "turn start", "turn end"], ...] = ("entering", "turn end")
+    """When it does. With `turn start`, those who are there as it is cast save only as their turn begins."""
     up_to: Size | None = None
     """It works only on creatures of this size or smaller."""
     only_for: Literal["a grappled target", "an ally beside", "an opening"] | None = None

@@ -45,9 +45,12 @@ Trigger = Literal[
     "incapacity",
     "unconsciousness",
     "its maker's incapacity",
+    "its maker's death",
 ]
 FormScores = Literal["none", "body", "all"]
-Occasion = Literal["advantage", "bloodied", "a bloodied target", "a grappled target", "a held target", "an ally beside"]
+Occasion = Literal[
+    "advantage", "bloodied", "weapons", "a bloodied target", "a grappled target", "a held target", "an ally beside"
+]
 OneOrMore = BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
 
 
@@ -67,8 +70,8 @@ class DamageSpec(Model):
     only: tuple[CreatureType, ...] = ()
     """The types of creature that take it. Left out: all."""
     when: Occasion | None = None
-    """It is dealt only then: when the roll had `advantage`, its user is `bloodied`, or against such a target.
-    `a held target` is one that its user has grappled."""
+    """It is dealt only then: when the roll had `advantage`, its user is `bloodied`, with `weapons`, or against such
+    a target. `a held target` is one that its user has grappled."""
     unless: Occasion | None = None
     """It is dealt at all other times."""
     up_to: Size | None = None
@@ -80,6 +83,10 @@ class EffectKeys(Model):
 
     leaves: str = Field("", max_length=100)
     """The condition that its bearer gains when it ends in a fight."""
+    ended_by: str = Field("", max_length=80)
+    """The label of an action on the panel that ends it, such as `Stand up`."""
+    rest: Literal["pause", "respite"] | None = None
+    """The rest that ends it."""
     escape: int | None = Field(None, ge=-100, le=1000)
     """The DC of the check that breaks free of it. With 0, the DC of the ability that gave it."""
     bleeds: Formula | None = None
@@ -127,7 +134,8 @@ class EffectSpec(EffectKeys):
     """Left out, it lasts as long as its spell, or else until it is removed."""
     ends_on: tuple[Trigger, ...] = ()
     """It ends when its bearer makes an `attack`, a `cast`, a `check` or a `save`, is `attacked`, or takes `damage` or
-    `healing`; with the `round`; or with its bearer's `incapacity` or `unconsciousness`, or `its maker's incapacity`."""
+    `healing`; with the `round`; with its bearer's `incapacity` or `unconsciousness`; or with `its maker's incapacity`
+    or `its maker's death`."""
     until: Literal["its turn starts", "its turn ends", "my turn starts", "my turn ends", "this turn ends"] | None = None
     """In place of `lasts`: the next turn of its bearer (`its`), or of whoever made it (`my`); or the turn that
     its bearer has begun (`this`)."""
@@ -145,8 +153,6 @@ class EffectSpec(EffectKeys):
     """It does nothing while another effect forbids one of these, such as `actions` or `speed`."""
     misses_turn: bool = False
     """Whether its bearer's turn is passed over."""
-    ended_by: str = ""
-    """The label of an action on the panel that ends it, such as `Stand up`."""
     lingers: int = 0
     """For a song: the rounds that it goes on for once the singer stops."""
     times: Formula = "1"
@@ -163,8 +169,6 @@ class EffectSpec(EffectKeys):
     """Whether a respite, or a spell that `mends`, gives back the points that it took."""
     twice: str = ""
     """The condition that a second one turns it into."""
-    rest: Literal["pause", "respite"] | None = None
-    """The rest that ends it."""
     after_rest: str = ""
     """The condition that it leaves behind when a rest ends it."""
     soaks: Formula | None = None
@@ -224,8 +228,8 @@ class OutcomeSpec(Model):
     """Uses that it gets back, by their pool's name. `action`, `bonus` and `dash` give it more of this turn."""
     leeches: bool = False
     """Whether its user regains half of the damage as hit points."""
-    withers: bool = False
-    """Whether the damage also lowers its maximum hit points, until a long rest."""
+    withers: bool | Literal["to 1"] = False
+    """Whether the damage also lowers its maximum hit points, until a long rest. At 0 it dies, unless this is `to 1`."""
     pushes: Annotated[int, Field(ge=-500, le=500)] = 0
     """The feet that it is pushed away. A negative number pulls it."""
     pushes_up_to: Size | None = None

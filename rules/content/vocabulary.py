@@ -68,6 +68,8 @@ class Vocabulary(Model):
     kinds_share_initiative: bool = False
     counts_actions: bool = False
     """A turn's action, bonus action and reaction are spent."""
+    immunity_repels: bool = False
+    """An effect that is one condition never takes hold of a creature that is immune to it."""
     ac_is_rolled: bool = False
     """Whether a character rolls its AC against an attack."""
     naturals_defend: bool = False

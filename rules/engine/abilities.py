@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from rules.content import formulas
 from rules.content.abilities import Ability
-from rules.engine import budget, positions
+from rules.engine import budget, positions, protections
 from rules.engine.creature import Creature
 from rules.engine.events import Attacked
 from rules.engine.profile import UsePool
@@ -44,7 +44,9 @@ def go_off(scene: Scene, owner: Creature, uses: Sequence[Use], other: Creature) 
         aimed = [scene.now(other) if ability.targets else owner]
         if ability.when == "aura":
             aimed = [each for each in positions.near(scene, owner, radius(ability)) if each.id == other.id]
-            aimed = [each for each in aimed if _is_open_to(each, use)]
+            aimed = [
+                each for each in aimed if _is_open_to(each, use) and not protections.has_saved_before(owner, use, each)
+            ]
         elif ability.when != "struck" and ability.targets and not ability.harmless:
             aimed = [e for e in positions.near(scene, owner, radius(ability)) if e.side != owner.side or not owner.hp]
         if aimed and not budget.lacking(scene, owner, use.name, cost := ability.but(takes="nothing")):

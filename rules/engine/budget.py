@@ -148,11 +148,10 @@ def after_rest(scene: Scene, creature: Creature, is_long: bool) -> None:
 
 
 def feet_left(scene: Scene, creature: Creature) -> int:
-    """Of this turn's movement. Each Dash adds its speed again."""
-    spent = scene.spent.get(creature.id, {})
-    return max(
-        0, creature.profile.speed * (1 - spent.get("dash", 0)) + spent.get("given feet", 0) - spent.get("feet", 0)
-    )
+    """Of this turn's movement. Each Dash adds its speed again, and a `leap` adds its feet once."""
+    spent, speed = scene.spent.get(creature.id, {}), creature.profile.speed
+    leap = creature.profile.stats.of("leap").total if speed and creature.effects else 0
+    return max(0, speed * (1 - spent.get("dash", 0)) + leap + spent.get("given feet", 0) - spent.get("feet", 0))
 
 
 def give_move(scene: Scene, creature: Creature, is_safe: bool) -> int:

@@ -184,8 +184,10 @@ def offers(creature: Creature) -> dict[str, Offer]:
         found["e:Escape"] = Offer(Action(kind="use", name=ESCAPE), "💪 Escape", f"from {hold.name}", ESCAPE, "nobody")
     for effect in creature.effects:
         entry = creature.profile.book.effects.entries.get(effect.name)
-        if label := (entry and entry.ended_by) or (
-            effect.source == creature.id and not effect.die and f"End {effect.name}"
+        if (
+            label := effect.ended_by
+            or (entry and entry.ended_by)
+            or (effect.source == creature.id and not effect.die and f"End {effect.name}")
         ):
             found[f"x:{effect.name}"] = Offer(Action(kind="end", name=effect.name), label, "", "Do it", "nobody")
     return found

@@ -67,8 +67,9 @@ def _after_collapse_or_waking(scene: Scene, creature: Creature, before: Creature
         trigger(scene, creature, "incapacity")
         if creature.state != "up" or profile.words.down in profile.conditions:
             trigger(scene, creature, "unconsciousness")
+        fates = {"its maker's incapacity", *["its maker's death"] * (creature.state == "dead")}
         for other in [each for each in scene.creatures.values() if each.effects]:
-            end_where(scene, other, lambda e: e.source == creature.id and "its maker's incapacity" in e.ends_on)
+            end_where(scene, other, lambda e: e.source == creature.id and fates.intersection(e.ends_on))
     if before.state != "up" and creature.state == "up" and creature.id in scene.places:
         down = profile.book.effects.entries.get(profile.words.down)
         if down and down.leaves and not scene.now(creature).effect(down.leaves):
@@ -109,6 +110,16 @@ def _merged(old: Effect, new: Effect, adds_up: bool) -> Effect:
         shared_with=tuple(dict.fromkeys((*old.shared_with, *new.shared_with)))[-100:],
         wounds=old.wounds,
     )
+
+
+def repelled(creature: Creature, effect: Effect) -> str:
+    """The condition that an effect is, if an immunity keeps it off. Empty if it takes hold."""
+    profile = creature.profile
+    if not profile.words.immunity_repels:
+        return ""
+    is_named = effect.name in profile.book.effects.entries or len(effect.includes) != 1
+    name = effect.name if is_named else effect.includes[0]
+    return name if profile.stats.source("immune", name.lower()) else ""
 
 
 def begin(scene: Scene, creature: Creature, effect: Effect) -> None:
@@ -161,8 +172,31 @@ def end(scene: Scene, creature: Creature, effect: Effect) -> None:
     if effect in creature.effects:
         _change(scene, creature, effect, None, "ended")
         _release(scene, effect)
-        if effect.leaves in creature.profile.book.effects.entries and creature.id in scene.places:
-            inflict(scene, creature, effect.leaves, effect.source)
+        entries = creature.profile.book.effects.entries
+        for each in (effect, *(entries[name] for name in effect.includes if name in entries)):
+            if each.leaves in entries and creature.id in scene.places:
+                inflict(scene, creature, each.leaves, effect.source)
+        if effect.kept_by and not effect.sustained:
+            _end_spent_spell(scene, effect.source, effect.kept_by)
+
+
+def is_kept_on(scene: Scene, keys: Iterable[str], source: str, spell: str) -> bool:
+    """Whether any of those creatures has an effect of that caster's spell. One who is not in the scene may."""
+    return any(
+        key not in scene.creatures
+        or any((e.source, e.kept_by) == (source, spell) for e in scene.creatures[key].effects)
+        for key in keys
+    )
+
+
+def _end_spent_spell(scene: Scene, source: str, name: str) -> None:
+    """Nobody goes on concentrating on a Hold Person that holds nobody."""
+    upkeep = scene.creatures[source].effect(name) if source in scene.creatures else None
+    spell = upkeep and scene.book.spells.get(upkeep.stem)
+    if upkeep and upkeep.sustained and spell and spell.ends_with_effects:
+        is_a_target = upkeep.modifiers or upkeep.includes
+        if not is_a_target and not is_kept_on(scene, upkeep.shared_with, source, name):
+            end(scene, scene.creatures[source], upkeep)
 
 
 def ease(scene: Scene, creature: Creature, name: str) -> None:
@@ -197,7 +231,7 @@ def _release(scene: Scene, sustained: Effect) -> None:
                 end(scene, scene.creatures[key], shared)
 
 
-def save_again(scene: Scene, creature: Creature, effect: Effect) -> None:
+def save_again(scene: Scene, creature: Creature, effect: Effect, after_damage: bool = False) -> None:
     """Leaves the roll in `scene.later`."""
     if not (save := effect.save):
         return
@@ -205,7 +239,9 @@ def save_again(scene: Scene, creature: Creature, effect: Effect) -> None:
     gone = "" if save.at == "its end" else effect.name
     failure = HitOutcome(() if lost is None else (Damage(lost, effect.bleeds_type),), effects=save.worsens)
     failure.removes = gone if save.worsens else ""
-    names = frozenset(map(str.lower, (effect.stem, *effect.includes, *["spells"] * (effect.tier is not None))))
+    at_stake = [name for each in (effect, *save.worsens) for name in (each.stem, *each.includes)]
+    at_stake += ["spells"] * (effect.tier is not None) + [f"{effect.stem} after damage"] * after_damage
+    names = frozenset(map(str.lower, at_stake))
     maker, due = scene.creatures.get(effect.source), (DefenceDue(save.against, save.dc),)
     hit = PendingHit(
         effect.name, failure, "", False, bool(maker and maker.is_foe), names, due, HitOutcome(removes=gone)

@@ -108,8 +108,7 @@ def hurt(scene: Scene, creature: Creature, outcome: HitOutcome) -> int:
     effects.update(scene, creature, Hurt(creature, before, "", outcome.damage, amount, tuple(dict.fromkeys(reasons))))
     if outcome.knocks_out and before.hp and wound >= before.hp and creature.hp:
         effects.inflict(scene, creature, creature.profile.words.down)
-    if amount:
-        creature.profile.after_damage(scene, scene.now(creature), outcome)
+    creature.profile.after_damage(scene, scene.now(creature), outcome)
     for effect in scene.now(creature).effects:
         if effect.soaks == 0 or (amount and "damage" in effect.ends_on):
             effects.end(scene, creature, effect)
@@ -120,7 +119,7 @@ def hurt(scene: Scene, creature: Creature, outcome: HitOutcome) -> int:
             broken.defences, broken.occasions = (DefenceDue(words.concentration, dc),), frozenset(["concentration"])
             scene.later.append((creature.id, broken))
         elif amount and effect.save and effect.save.at.endswith("damage") and creature.state != "dead":
-            effects.save_again(scene, creature, effect)
+            effects.save_again(scene, creature, effect, after_damage=True)
     return amount
 
 

@@ -187,6 +187,8 @@ def _apply(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> 
     for effect in outcome.effects:
         if aura := auras.immunity(scene, target, effect.name):
             effects.tell_immune(scene, scene.now(target), aura)
+        elif condition := effects.repelled(scene.now(target), effect):
+            scene.tell(Happened(target, f"is immune to being {condition}"))
         else:
             effects.begin(scene, target, effect)
     if outcome.effects and (now := scene.now(target)).profile.drained_to_death:
@@ -230,7 +232,8 @@ def _change_health(scene: Scene, target: Creature, outcome: HitOutcome, source: 
         if outcome.leeches and dealt > 1 and source in scene.creatures and scene.creatures[source].state == "up":
             health.heal(scene, scene.creatures[source], dealt // 2)
         if outcome.withers and dealt and scene.now(target).state != "dead":
-            health.wither(scene, target, min(dealt, MAX_BONUS))
+            most = target.max_hp - 1 if outcome.withers == "to 1" else MAX_BONUS
+            health.wither(scene, target, min(dealt, most, MAX_BONUS))
     if outcome.sets_hp is not None:
         health.set_hit_points(scene, target, outcome.sets_hp)
     if outcome.heals is not None:

@@ -15,7 +15,7 @@ from rules.content.outcomes import EffectSpec
 from rules.content.vocabulary import PHYSICAL, Vocabulary
 from rules.engine import effects, health, hits
 from rules.engine.creature import Creature
-from rules.engine.events import EffectChanged, Noted
+from rules.engine.events import EffectChanged, Happened, Noted
 from rules.engine.outcomes import Damage, HitOutcome, PendingHit
 from rules.engine.rolls import once
 from rules.engine.scene import Scene
@@ -26,6 +26,7 @@ from rules.names import called, clean_name, did_you_mean, fold, listing, quoted,
 _A_CHANGE = "A change of hit points"
 _LONGEST_FALL = 20
 """In tens of feet, each of which deals 1d6."""
+_FALL = re.compile(r"[-−–—]?(?:falls?|fell|falling) ([0-9]{1,5}) ?(?:ft\.?|feet|foot|')?")
 _NEXT_TURN = re.compile(
     r"(?:until|till|to) (?:the )?(?:(start|beginning|end) of )?(my|your|its|their|his|her|the targets?|the) next turn"
 )
@@ -45,7 +46,7 @@ def _one_amount(text: str) -> str:
 def _read_change(words: Vocabulary, text: str, temporary: bool) -> tuple[str, str, str]:
     """Its sign, its dice and its type of damage."""
     typed = re.sub("[−–—]", "-", tidy(text))
-    if fall := re.fullmatch(r"-?(?:falls?|fell|falling) ([0-9]{1,5}) ?(?:ft\.?|feet|foot|')?", fold(typed)):
+    if fall := _FALL.fullmatch(fold(typed)):
         tens = min(int(fall[1]) // 10, _LONGEST_FALL)
         return "-", f"{tens}d6" if tens else "0", words.falling
     if said := re.fullmatch(r"(?i)(?:(heals?)|takes?|damage) \+?([0-9d(].*)", typed):
@@ -85,6 +86,10 @@ def change_hit_points(
         outcome = replace(outcome, revives=by_gm and amount > 0)
     for target in targets:
         health.require_hit_points(target, even_dead=outcome.revives)
+        if (ward := target.profile.stats.source("can", "fall safely")) and _FALL.fullmatch(fold(text)):
+            scene.tell(Happened(target, f"lands unhurt, by {ward}"))
+            hits.deliver(scene, target, PendingHit("A change by hand", HitOutcome(removes=ward), harmless=True))
+            continue
         helps = outcome.heals is not None or outcome.temporary_hp > 0 or (outcome.sets_hp or 0) >= max(1, target.hp)
         hits.deliver(scene, target, PendingHit("A change by hand", outcome, harmless=helps))
     return rolled

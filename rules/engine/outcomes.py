@@ -4,7 +4,7 @@ These are plain dataclasses, since each attack makes some. They are validated wh
 """
 
 from dataclasses import dataclass, replace
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import PlainSerializer
 
@@ -63,7 +63,7 @@ class HitOutcome:
     revives: bool = False
     kills: bool = False
     leeches: bool = False
-    withers: bool = False
+    withers: bool | Literal["to 1"] = False
     pushes: int = 0
     restores: tuple[tuple[str, int], ...] = ()
     follows: tuple["PendingHit", ...] = ()

@@ -155,7 +155,7 @@ class Profile(ABC):
         """How far a sense such as `blindsight` reaches, in feet."""
         body = self.form or self.monster
         own = [feet for each, feet in body.senses.items() if each == name] if body else []
-        return max([self.stats.of(name).total, *own])
+        return max([self.stats.of(name).total, *own, *(each.amount for each in self.stats.on(f"least {name}"))])
 
     @cached_property
     def darkvision(self) -> int:

@@ -11,11 +11,19 @@ from rules.engine.stats import AS_A_ROLL
 from rules.engine.use import Use
 
 
+def has_saved_before(actor: Creature, use: Use, target: Creature) -> bool:
+    safety = target.effect(use.safety_from(actor)) if use.ability.safe_for else None
+    return bool(safety and safety.source == actor.id)
+
+
 def shrugs_off(scene: Scene, actor: Creature, use: Use, target: Creature, ability: Ability) -> bool:
     """By its type, an immunity, or its spell resistance."""
     profile = target.profile
     if target.effects and target.id != actor.id and profile.stats.can("stay out of reach"):
         scene.tell(Happened(target, "is out of reach"))
+        return True
+    if ability.safe_for and has_saved_before(actor, use, target):
+        scene.tell(Happened(target, "has saved against it before, and is unaffected"))
         return True
     if ability.affects and profile.types.isdisjoint(ability.affects):
         scene.tell(Happened(target, f"is unaffected, as it works only on the {' or '.join(ability.affects)}"))
@@ -80,7 +88,7 @@ def is_among(scene: Scene, actor: Creature, target: Creature, kinds: tuple[str, 
 
 
 def is_safe_with_no_roll(scene: Scene, actor: Creature, use: Use, target: Creature, ability: Ability) -> bool:
-    if "spells" in use.occasions and target.profile.stats.source("can", "foil spells"):
+    if "spells" in use.occasions and target.profile.stats.can("foil spells", use.occasions):
         return True
     return bool(ability.always_saves) and is_among(scene, actor, target, ability.always_saves)
 

@@ -92,7 +92,7 @@ class Resolver:
     def _with_fitting_damage(self, ability: Ability, target: Creature | None, checks: list[Check]) -> Ability:
         """Without the damage that is for another occasion, or for a smaller target."""
         now = situations(self.scene, self.actor, target) if target else frozenset()
-        now |= {check.d20.mode or "" for check in checks[:1]}
+        now |= {check.d20.mode or "" for check in checks[:1]} | self.use.occasions & {"weapons"}
         fits = [each for each in ability.damage if (not each.when or each.when in now) and each.unless not in now]
         fits = [each for each in fits if not (target and target.is_larger_than(each.up_to))]
         return ability.but(damage=tuple(fits))

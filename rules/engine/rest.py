@@ -29,7 +29,7 @@ def _end_what_rest_ends(scene: Scene, hero: Creature, kind: Rest) -> None:
     for effect in scene.now(hero).effects:
         bare = effect.includes[0] if effect.includes and not effect.modifiers else ""  # As Waves of Fatigue.
         entry = entries.get(effect.name) or entries.get(bare if effect.rounds is None else "")
-        if effect.sustained or effect.bleeds or (entry and entry.rest == kind):
+        if effect.sustained or effect.bleeds or effect.rest == kind or (entry and entry.rest == kind):
             effects.end(scene, hero, effect)
             if entry and entry.after_rest and not scene.now(hero).effect(entry.after_rest):
                 effects.inflict(scene, hero, entry.after_rest)

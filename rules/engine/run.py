@@ -8,9 +8,10 @@ from itertools import cycle, islice
 from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
 from rules.content.monsters import BASE_DC
+from rules.content.outcomes import EffectSpec
 from rules.engine import companions, effects, hits, positions, protections
 from rules.engine.creature import Creature
-from rules.engine.events import Noted
+from rules.engine.events import Noted, Offered, Withheld
 from rules.engine.resolver import Resolver
 from rules.engine.rolls import PLAIN, RollOptions
 from rules.engine.scene import Scene
@@ -24,13 +25,25 @@ def run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], op
     """
     if scene.doing and not use.ability.when:
         return _run_on_map(scene, actor, use, targets, options)
-    return _run(scene, actor, use, targets, options)
+    return _run(scene, actor, _as_cast(scene, use) if use.ability.zone and targets else use, targets, options)
+
+
+def _as_cast(scene: Scene, use: Use) -> Use:
+    """A zone that acts as a turn begins asks no save before that. With no map, an effect waits for that turn."""
+    ability = use.ability
+    if use.again or ability.delayed or not scene.fight or "turn start" not in ability.zone_acts:
+        return use
+    failure = tuple(each for each in ability.effects if not each.on_caster)
+    waiting = EffectSpec(save=ability.against, save_at="turn start", worsens=failure)
+    effects_now = () if positions.is_mapped(scene) else (waiting,)
+    return replace(use, ability=ability.but(against=None, harmless=True, effects=effects_now))
 
 
 def _run_on_map(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], options: RollOptions) -> bool:
     reached = positions.reached(scene, actor, use, targets)
     if reached is None:
         return False
+    use = _as_cast(scene, use)
     unnamed = [each for each in reached if each.hidden and each not in targets]
     may_have_hit = _run(scene, actor, use, [each for each in reached if each not in unnamed], options)
     if unnamed:
@@ -53,6 +66,7 @@ def run_unseen(scene: Scene, actor: Creature, use: Use, hidden: Sequence[Creatur
 def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], options: RollOptions) -> bool:
     resolver, ability = Resolver(scene, actor, use, options), use.ability
     sustained = "song" if ability.song else "concentration" if ability.concentration else None
+    told, concentrating = len(scene.events), scene.concentrating  # What one spell sets off is run in the midst of it.
     aimed: Sequence[Creature | None] = list(resolver.within_pool(targets)) if ability.hit_dice_pool else targets
     if (targets and ability.shots) or not (targets or scene.area_from):  # An empty area on a map needs no roll.
         aimed = list(islice(cycle(aimed if targets else [None]), ability.shots or 1))
@@ -82,12 +96,21 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
         if target and (target.effects or actor.effects) and ability.against in target.profile.words.attacked:
             _after_an_attack(scene, actor, target)
     stays = ability.repeats or ability.zone or (sustained and not targets and not scene.game.only_rolls_unaimed())
-    if (reached and (sustained or ability.effects)) or (stays and not use.again):
+    may_end = ability.ends_with_effects and sustained and targets and not own
+    if may_end and _holds_nobody(scene, actor, use, reached, told):
+        scene.tell(Noted(actor, f"{use.name} holds nobody, and ends."))
+    elif (reached and (sustained or ability.effects)) or (stays and not use.again):
         resolver.stay_with_actor(own, sustained, [key for key in dict.fromkeys(reached) if key != actor.id])
     if reached and ability.summons_stay:
         companions.keep(scene, actor, use)
-    scene.concentrating = ""
+    scene.concentrating = concentrating
     return resolver.may_have_hit
+
+
+def _holds_nobody(scene: Scene, actor: Creature, use: Use, reached: Sequence[str], since: int) -> bool:
+    """It may yet, while a player's save is awaited."""
+    is_awaited = any(isinstance(each, Offered | Withheld) for each in scene.events[since:])
+    return not is_awaited and not effects.is_kept_on(scene, reached, actor.id, use.effect_name)
 
 
 def _after_an_attack(scene: Scene, actor: Creature, target: Creature) -> None:

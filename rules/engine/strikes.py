@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from rules.engine import budget, effects, manual
+from rules.character.effect import Effect
+from rules.content.abilities import Ability
+from rules.engine import budget, effects, hits, manual, positions
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Attacked, Happened, Noted
@@ -12,22 +14,58 @@ from rules.engine.run import run
 from rules.engine.scene import Scene
 from rules.engine.targets import meant
 from rules.errors import RuleError
+from rules.names import count, listing
 
 if TYPE_CHECKING:
     from rules.engine.monster import MonsterProfile
+
+_STEPS = "steps"
+"""In what a turn has spent: minus the steps of a series that are yet to be taken one by one."""
+
+
+def _kept_up(scene: Scene, actor: Creature, block: "MonsterProfile", action: Action) -> Effect | None:
+    """The effect of a spell that it only aims again. A map's zones act by themselves, and so are cast anew."""
+    if not (actor.effects and (spell := block.ability(action.name)[1].casts)):
+        return None
+    ability = block.use_of(action).ability
+    if not ability.repeats or (ability.zone and ability.repeats == "nothing" and positions.is_mapped(scene)):
+        return None
+    return next((each for each in actor.effects if each.stem == spell and each.source == actor.id), None)
+
+
+def _steps_left(scene: Scene, actor: Creature, block: "MonsterProfile", name: str) -> int:
+    """Of the Multiattack that an ability can be a step of, counting this one."""
+    spent, stem = scene.spent.get(actor.id, {}), name.partition(" (")[0]
+    for each in block.monster.abilities.values():
+        is_open = stem in each.stand_ins or spent.get(f"{_STEPS}: {stem}", 0) > -each.series.count(stem)
+        if each.takes == "action" and is_open:
+            return len(each.series) if budget.left(scene, actor, "action") else -spent.get(_STEPS, 0)
+    return 0
+
+
+def _count_a_step(scene: Scene, actor: Creature, name: str, left: int) -> None:
+    spent, key = scene.spent.get(actor.id, {}), f"{_STEPS}: {name.partition(' (')[0]}"
+    scene.spent[actor.id] = spent | {_STEPS: -left, key: spent.get(key, 0) - 1}
+    if left:
+        scene.tell(Noted(actor, f"Its Multiattack has {count(left, 'more step')}, to take one by one."))
+
+
+def _fits(ability: Ability, target: Creature) -> bool:
+    return not ability.target_must_be or not hits.defending(target).conditions.keys().isdisjoint(ability.target_must_be)
 
 
 def _once(scene: Scene, actor: Creature, block: "MonsterProfile", action: Action, targets: Sequence[Creature]) -> None:
     if actor.profile.monster:  # An earlier attack of its series may have begun or ended an effect.
         block = block.under(actor.effects)
     use = block.use_of(action)
+    if kept := _kept_up(scene, actor, block, action):
+        use = replace(use, again=True, choice=kept.choice)
     if action.effect:
         [given] = manual.effects_for(scene, actor, targets[:1] or [actor], *manual.split_effect(action.effect))
         use = replace(use, ability=use.ability.but(effects=()), effects=given.hit.effects)
     aimed = meant(use.ability, actor, targets)
-    scene.tell(
-        Attacked(actor, tuple(each for each in aimed if each.id != actor.id), use.name, (), use.tier is not None)
-    )
+    is_cast = use.tier is not None and not use.again
+    scene.tell(Attacked(actor, tuple(each for each in aimed if each.id != actor.id), use.name, (), is_cast))
     run(
         scene,
         actor,
@@ -52,7 +90,16 @@ def strike(
     block.check_spell(ability, targets or [actor])
     is_plain = ability.against == "ac" and ability.takes == "action" and not budget.pool_of(name, ability)
     is_hastened = is_plain and not budget.left(scene, actor, "action") and budget.can_hasten(scene, actor)
-    cost = budget.HASTENED if is_hastened else ability
+    is_counted = ability.takes == "action" and not ability.series and budget.is_counted(scene, actor, "action")
+    steps = _steps_left(scene, actor, block, name) if is_counted else 0
+    cost: Ability = budget.HASTENED if is_hastened else ability
+    if _kept_up(scene, actor, block, action):
+        cost, steps = budget.cost(block.use_of(action).ability.repeats or "action"), 0
+    elif steps:
+        cost = ability if budget.left(scene, actor, "action") else ability.but(takes="nothing")
+    if ability.target_must_be and not action.overruled and not all(_fits(ability, each) for each in targets):
+        text = f"{name} needs a target that is {listing(ability.target_must_be, 'or')}."
+        return Question(about="overrule", text=text, action=action)
     if question := budget.obstacle(scene, actor, name, cost, action):
         return question
     if name and not ability.series and (choices := block.use_of(action).ability.choices) and not action.choices:
@@ -60,13 +107,14 @@ def strike(
     budget.pay(scene, actor, name, cost)
     if not ability.series:
         _once(scene, scene.now(actor), block, action, targets)
+    if steps:
+        _count_a_step(scene, actor, name, steps - 1)
     for number, step in enumerate(ability.series):
         alive = [now for each in targets if (now := scene.now(each)).state != "dead"]
         aimed, part = [each for each in alive if each.state == "up"] or alive, block.ability(step)[1]
         if scene.now(actor).state != "up" or (targets and not aimed):
             break
-        if part.target_must_be:
-            aimed = [each for each in aimed if not each.profile.conditions.keys().isdisjoint(part.target_must_be)]
+        aimed = [each for each in aimed if _fits(part, each)]
         if (targets and not aimed) or budget.lacking(scene, actor, step, part := part.but(takes="nothing")):
             scene.tell(Happened(actor, f"cannot use {step} now"))
             continue

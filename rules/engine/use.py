@@ -89,6 +89,10 @@ class Use:
     def effect_name(self) -> str:
         return (f"{self.name} ({self.choice})" if self.choice else self.name)[:MAX_NAME]
 
+    def safety_from(self, actor: Creature) -> str:
+        """The name of the effect that `safe_for` gives."""
+        return f"Saved against {actor.name}'s {self.name}"[:MAX_NAME]
+
 
 def completed(book: Book, spec: EffectSpec) -> EffectSpec:
     """One that names an effect of the book, with all that the book gives that effect."""
@@ -229,7 +233,7 @@ class OutcomeRoller:
             length *= boost.lasts_times
         return min(max(1, length // (2 if self._use.halved else 1)), durations.MAX_ROUNDS)
 
-    def _extras(self, spec: EffectSpec, ability: Ability) -> dict[str, object]:
+    def _extras(self, spec: EffectSpec, ability: Ability, target: Creature | None) -> dict[str, object]:
         """An effect's other keys, with its maker's numbers filled in."""
         use, keys = self._use, {key: getattr(spec, key) for key in effects.AS_WRITTEN}
         dc = use.attack.total + ROLLS_LESS * (not use.fixed) if use.dc is None else use.dc
@@ -247,7 +251,7 @@ class OutcomeRoller:
         if spec.escape is not None:
             keys["escape"] = spec.escape or dc
         if spec.save:
-            worse = tuple(self.effect(each, ability, None) for each in spec.worsens)
+            worse = tuple(self.effect(each, ability, target) for each in spec.worsens)
             keys["save"] = RepeatedSave(against=spec.save, dc=dc, at=spec.save_at, worsens=worse)
         return keys
 
@@ -266,7 +270,7 @@ class OutcomeRoller:
             soaks=None if soaks is None else max(1, soaks),
         ).but(
             modifiers=effects.summed(modifiers * times) if times > 1 else tuple(modifiers),
-            **self._extras(spec, ability),
+            **self._extras(spec, ability, target),
         )
         if spec.until == "this turn ends":
             return effect.but(rounds=0, timers=(bearer.id,), at_turn_end=True)
@@ -330,6 +334,10 @@ class OutcomeRoller:
         """What a miss does: of the `second` roll, or of the first."""
         spec = ability.partial if second else ability.on_miss
         found = self.outcome(spec, ability, target) if spec else None
+        if ability.safe_for and target:
+            name, rounds = self._use.safety_from(self._actor), self._rounds(ability.safe_for, target)
+            found = found or HitOutcome()
+            found.effects += (Effect(name=name, source=self._actor.id, rounds=rounds),)
         halves = tuple([each for each in ability.damage if each.on_miss == "half"])
         if halves and second == bool(ability.then) and not (found and found.damage):
             damage = tuple(self._damage(halves, target, 1, False))

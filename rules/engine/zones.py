@@ -1,4 +1,6 @@
-"""Lasting areas at work. Each acts, once a turn, on whoever enters it or ends a turn in it."""
+"""Lasting areas at work. Each acts, once a turn, on whoever enters it, or begins or ends a turn in it."""
+
+from typing import Literal
 
 from rules.content.modifiers import Modifier
 from rules.engine import aiming, movement
@@ -35,7 +37,8 @@ def _use_of(zone: Zone) -> Use:
 def _concerns(zone: Zone, owner: Creature, creature: Creature) -> bool:
     """One that only holds or hinders has nothing more to do to a creature that it has caught."""
     ability = zone.ability
-    is_spared = (zone.follows or ability.harmless) and (creature.side == owner.side) != ability.harmless
+    takes_sides = zone.follows or ability.harmless or ability.spares_allies
+    is_spared = takes_sides and (creature.side == owner.side) != ability.harmless
     is_held = creature.id != owner.id and creature.effect(zone.name)
     does_something = ability.damage or ability.heals or ((ability.against or ability.effects) and not is_held)
     return bool(ability.targets and does_something) and not is_spared and creature.state != "dead"
@@ -72,11 +75,12 @@ def _is_upkeep(event: Event, zone: Zone, caught: Creature) -> bool:
 def move(field: Battlefield, mover: Creature, path: list[Stride]) -> bool:
     """Walks, with all that follows from it. Returns whether it got there, and is still up."""
     taken = movement.walk(field, mover, path)
+    start = Space(taken[0].square, side_of(mover)).region
     trail = union(Space(step.square, side_of(mover)).region for step in taken[1:])
     for zone in field.zones():
         if zone.follows and zone.owner == mover.id:
             _carry(field, zone, mover)
-        elif zone.squares & trail and not zone.squares & Space(taken[0].square, side_of(mover)).region:
+        elif "entering" in zone.ability.zone_acts and zone.squares & trail and not zone.squares & start:
             _act_on(field, zone, mover, "enters")
     return taken == path and field.scene.now(mover).state == "up"
 
@@ -90,8 +94,8 @@ def _carry(field: Battlefield, zone: Zone, owner: Creature) -> None:
             _act_on(field, zone, each, "is caught in")
 
 
-def as_turn_ends(scene: Scene, creature: Creature) -> None:
+def act_at(scene: Scene, creature: Creature, moment: Literal["turn start", "turn end"]) -> None:
     if field := Battlefield.of(scene, creature):
         for zone in field.zones():
-            if zone.squares & field.space(creature).region:
-                _act_on(field, zone, creature, "ends a turn in")
+            if moment in zone.ability.zone_acts and zone.squares & field.space(creature).region:
+                _act_on(field, zone, creature, f"{'ends' if moment == 'turn end' else 'begins'} a turn in")

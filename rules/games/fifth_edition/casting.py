@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rules.content.abilities import Ability, Boost
 from rules.content.entries import Spell
+from rules.content.modifiers import Modifier
 from rules.engine import budget, choosing, effects, health
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
@@ -14,6 +15,7 @@ from rules.engine.events import Activated, Noted
 from rules.engine.profile import remembered
 from rules.engine.run import run
 from rules.engine.scene import Scene
+from rules.engine.stats import Stat
 from rules.engine.targets import check_targets, meant, require_alive
 from rules.engine.use import Use
 from rules.errors import RuleError
@@ -120,7 +122,8 @@ def use_of(
     kinds = ("spells", spell.school, *spell.descriptors, *(each.type for each in ability.damage))
     made = frozenset((*kinds, hero.type, *(ability.made or "").split()[:1]))
     own = made | occasions | {name.lower(), *([f"{owner} cantrips"] if not spell.tier else [])}
-    is_attack, dc = ability.against in hero.words.attacked, hero.spell_dc(gain, own)
+    is_attack = ability.against in hero.words.attacked
+    dc = hero.spell_dc(gain, own) if ability.dc is None else Stat((Modifier("", ability.dc, "DC"),))
     return Use(
         name,
         ability,
@@ -322,10 +325,9 @@ def cast(
         pay(scene, hero, spell.name, cost, paid)
         if extra:
             budget.pay(scene, hero, "metamagic", extra)
+    has_figures = ability.damage or ability.heals or ability.temporary_hp or ability.series
     notes = [
-        ""
-        if ability.damage or ability.heals or ability.series or any(each.modifiers for each in ability.effects)
-        else spell.summary,
+        "" if has_figures or any(each.modifiers for each in ability.effects) else spell.summary,
         features.save_to_make(use, targets),
         ability.by_hand and f"For the table: {ability.by_hand}",
         f"It uses up materials worth {spell.used_up_gp:,} gp, which are not deducted." if spell.used_up_gp else "",

@@ -42,6 +42,7 @@ def stat_block(monster: Monster) -> list[str]:
             for how, label in _DEFENCES.items()
         ),
         _listed("Applied for you", [name for each in monster.modifiers if (name := _trait_name(each))]),
+        "The GM plays what is given only in words." * any(each.summary for each in monster.abilities.values()),
     ]
     return [line for line in lines if line]
 

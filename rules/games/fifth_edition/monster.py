@@ -1,6 +1,7 @@
 """A monster of this game. It rolls its attacks and its saves, and has no plain attack beside its abilities."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from propcache.api import cached_property
 
@@ -10,7 +11,7 @@ from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
 from rules.content.monsters import ROLLS_LESS, MonsterAbility
 from rules.content.outcomes import DamageSpec
-from rules.engine import effects, health
+from rules.engine import abilities, effects, health
 from rules.engine.actions import EDGES, Action, Offer, Toggle
 from rules.engine.creature import Creature
 from rules.engine.events import Defended
@@ -69,8 +70,9 @@ class FifthMonster(MonsterProfile):
         cast, tier, descriptors = super()._as_cast(own, choice)
         if spell := self.book.spells.get(own.casts):
             slow = f"It takes {spell.casting_time} to cast, unless the stat block says otherwise."
+            is_applied = cast.damage or cast.heals or cast.effects or cast.ends or cast.choices or cast.dispels
             left = (cast.by_hand, spell.is_slow and slow, cast.creatures and "The GM picks and plays its creature.")
-            cast = cast.but(by_hand=" ".join(each for each in left if each))
+            cast = cast.but(by_hand=" ".join(each for each in (not is_applied and spell.summary, *left) if each))
         return cast, tier, descriptors
 
     def spell_level(self, tier: int) -> int:
@@ -122,6 +124,10 @@ class FifthMonster(MonsterProfile):
     def after_damage(self, scene: Scene, creature: Creature, outcome: HitOutcome) -> None:
         if creature.state != "dead" and any(each.type in self.monster.stopped_by for each in outcome.damage):
             effects.begin(scene, creature, Effect(name=_SEARED))
+        for use in self.triggers.get("damaged", ()):
+            if amounts := [each.amount for each in outcome.damage if each.type in use.ability.answers_only]:
+                felt = replace(use, skill=sum(amounts) // (2 if outcome.halved else 1))
+                abilities.go_off(scene, creature, [felt], creature)
 
     def regenerate(self, scene: Scene, creature: Creature, amount: int) -> None:
         if not (seared := creature.effect(_SEARED)):

@@ -157,7 +157,7 @@ class FifthStats(CharacterProfile[FifthSheet]):
 
     def _trained(self, name: str, key: Attribute) -> list[Modifier]:
         """Its proficiency in a save or a skill, or what makes it as good as its form if that is more."""
-        own = self.proficiency(name)
+        own = [] if self.form and self.form_scores == "all" else self.proficiency(name)
         if self.form is None or name.lower() not in self.form.bonuses:
             return own
         forms = [Modifier("d20", self.form.bonuses[name.lower()] - self.modifiers[key], self.form.short_name)]

@@ -154,7 +154,7 @@ def _save(prose: Prose, up_to: str | None) -> Keys:
     if half:
         keys["damage"] = [damage | {"on_miss": "half"} for damage in keys.get("damage", ())]
     if after.take(_SAFE_FOR_A_DAY):
-        keys["by_hand"] = "Whoever saves is safe from it for a day."
+        keys["safe_for"] = "1 day"
     return {"against": f"{attribute[:3]} save", "dc": int(dc)} | keys
 
 

@@ -8,6 +8,7 @@ from rules.games.fifth_edition.stat_blocks.layout import Paragraph
 from rules.games.fifth_edition.stat_blocks.prose import NUMBERS, Prose
 from rules.names import any_number, listing
 
+_ANY_SPELL = "Spellcasting"
 _COUNT = "|".join(NUMBERS) + r"|\d"
 _MOVES = r"^SELF (?:can )?(?:moves?|fly|flies) up to (half )?its speed(?: without provoking opportunity attacks)?, and"
 
@@ -44,6 +45,8 @@ def read_series(paragraph: Paragraph, prose: Prose, every: Sequence[Paragraph]) 
     if not is_multiattack and not prose.find(r"^SELF (?:makes|uses (?!spellcasting))|, and it makes one"):
         return {}
     actions, notes = _Actions(others), []
+    spells = re.findall(r"to cast ([A-Z][\w' ]*?)(?= \(| or |[.,])", prose.written)
+    named = [*actions.named(prose.written.lower()), *spells]
     if swap := prose.take(r"it can replace (\w+|the [a-z ]+?) attacks? with (?:a use of |an? )([^.]*)"):
         what = re.sub(r"\([AB]\) |Spellcasting to cast | if available| attack", "", prose.part(*swap.span(2)).written)
         notes.append(f"{what} may take the place of {prose.part(*swap.span(1)).written}.")
@@ -54,6 +57,7 @@ def read_series(paragraph: Paragraph, prose: Prose, every: Sequence[Paragraph]) 
     if other := usual.find(rf"\bor (?=(?:it )?(?:makes|uses) |(?:{_COUNT}) )"):
         steps = _steps(usual.part(other.end()), actions, notes)
         notes += [f"Or else: {series_text(steps)}."] if steps else []
+        named = [each for each in named if each not in steps]
         usual = usual.part(usual.start, other.start())
     if not (steps := _steps(usual, actions, notes)):
         return {}
@@ -63,7 +67,9 @@ def read_series(paragraph: Paragraph, prose: Prose, every: Sequence[Paragraph]) 
         r"SELF (?=can |makes|uses|\0|either)|\b(?:makes?|either|uses|if available|if it can|attacks?)\b"
     ):
         pass
-    return {paragraph.name: {"series": steps} | ({"summary": " ".join(notes)} if notes else {})}
+    stand_ins = [each for each in named if each not in steps and not (spells and each == _ANY_SPELL)]
+    keys = {"series": steps, "stand_ins": stand_ins if is_multiattack else [], "summary": " ".join(notes)}
+    return {paragraph.name: {key: each for key, each in keys.items() if each}}
 
 
 def _steps(prose: Prose, actions: _Actions, notes: list[str]) -> list[str]:
@@ -98,7 +104,12 @@ def series_text(steps: Sequence[str]) -> str:
 
 def drop_missing(abilities: dict[str, Keys]) -> None:
     """A step such as Spellcasting is no one ability, so the table chooses it."""
+    spells = [name for name, each in abilities.items() if "casts" in each and "takes" not in each]
     for ability in abilities.values():
+        if named := ability.pop("stand_ins", ()):
+            every = [each for name in named for each in (spells if name == _ANY_SPELL else [name])]
+            if actions := [each for each in every if each in abilities and "takes" not in abilities[each]]:
+                ability["stand_ins"] = list(dict.fromkeys(actions))
         if missing := [step for step in ability.get("series", ()) if step not in abilities]:
             ability["series"] = [step for step in ability["series"] if step in abilities]
             ability["by_hand"] = f"{ability.get('by_hand', '')} Also uses {listing(missing)}.".strip()

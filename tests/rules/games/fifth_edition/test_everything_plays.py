@@ -83,4 +83,5 @@ def test_every_offer_of_every_monster(part):
         [actor] = joining.add(scene, [monster])
         for offer in play.offers(actor).values():
             is_for_the_dead = bool(offer.ability and offer.ability.revives)  # Nobody here is.
-            assert does(scene, actor, offer, offer.action) != is_for_the_dead, (monster.name, offer.label)
+            action = offer.action.but(overruled=bool(offer.ability and offer.ability.target_must_be))
+            assert does(scene, actor, offer, action) != is_for_the_dead, (monster.name, offer.label)

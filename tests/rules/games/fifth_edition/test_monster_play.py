@@ -89,11 +89,11 @@ def test_the_too_large_the_exempt_and_allies_are_left_alone(attacker, ability, n
 
 def test_a_draining_kiss_lowers_the_maximum_after_a_save_too():
     victim = foe("Ogre", id="m2")
-    result = strike(foe("Succubus"), victim, ability="Draining Kiss", faces=(4, 4, 4, 19))
+    result = strike(foe("Succubus"), victim, ability="Draining Kiss", overruled=True, faces=(4, 4, 4, 19))
     assert result.now(victim).max_hp == 68 - 6
 
 
 def test_what_a_rider_or_a_series_leaves_to_the_table_is_said():
     victim = foe("Bandit", id="m2")
-    assert "drops to 0" in notes(strike(foe("Sea Hag"), victim, ability="Death Glare", faces=(1,)))
+    assert "drops to 0" in notes(strike(foe("Sea Hag"), victim, ability="Death Glare", overruled=True, faces=(1,)))
     assert "already bloodied" in notes(strike(foe("Gnoll Warrior"), victim, ability="Rampage", faces=(1,)))

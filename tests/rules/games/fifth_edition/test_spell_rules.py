@@ -162,7 +162,8 @@ def test_searing_smite_burns_and_is_saved_against_as_a_turn_begins(party):
 
 
 def test_one_who_has_fallen_stays_prone_after_the_storm(party):
-    party.cast("Sleet Storm", party.ogre, faces=(1,))
+    party.cast("Sleet Storm", party.ogre)
+    party.cast("Sleet Storm", party.ogre, faces=(1,), again=True)
     party.drop_concentration()
     assert names(party.ogre) == ["Prone"]
 
