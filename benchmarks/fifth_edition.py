@@ -48,6 +48,12 @@ async def _milliseconds(site: load.Site, commands: int = _COMMANDS) -> float:
     return (load.cpu_seconds([site.process.pid]) - before) * 1000 / commands
 
 
+async def _wounded_milliseconds(site: load.Site) -> float:
+    """For one /sheet, each of a character whose hit points have changed since its last."""
+    await asyncio.gather(*(site.discord.ask(member, "hp", change="-1") for member in site.members))
+    return await _milliseconds(site, len(site.members))
+
+
 async def _fights(site: load.Site, members: list[Member], game: str, seed: str) -> dict[Member, Message]:
     """A fight for each member, against an ogre that lasts the run. Returns their boards."""
     ask, boards = site.discord.ask, {}
@@ -119,9 +125,13 @@ async def main(folder: Path) -> None:
             f"The first 5e sheet, which reads its book: {await _milliseconds(replace(site, members=fifth), 1):.0f} ms"
         )
         print("| `/sheet` | Swords & Magic | 5e, level 20 | Ratio |\n|---|---|---|---|")
-        for name, crowd in {"Seen lately": _PLAYING, "Laid out afresh": _MEMBERS}.items():
+        for name, crowd, cost in [
+            ("Seen lately", _PLAYING, _milliseconds),
+            ("After a wound", _PLAYING, _wounded_milliseconds),
+            ("Not seen lately", _MEMBERS, _milliseconds),
+        ]:
             sites = [replace(site, members=members[:crowd]) for members in (swords, fifth)]
-            _, *rounds = [[await _milliseconds(each) for each in sites] for _ in range(_ROUNDS + 1)]
+            _, *rounds = [[await cost(each) for each in sites] for _ in range(_ROUNDS + 1)]
             _print_row(name, rounds)
         memory = peak_megabytes(site.process.pid)
     await _attacks(folder)

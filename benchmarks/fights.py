@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks import load
 from benchmarks.population import populate
-from benchmarks.throughput import OK_BOT
+from benchmarks.throughput import yardsticks
 from tests.support.exchange import Message
 from tests.support.payloads import Member
 from tests.support.standin import StandIn
@@ -55,12 +55,11 @@ class Tables:
 
 async def main(folder: Path) -> None:
     members, tables = await populate(folder, characters=2 * _PLAYERS * _FIGHTS, servers=_FIGHTS), Tables()
-    async with load.site(folder, members, OK_BOT) as yardstick, load.site(folder, members) as ours:
+    async with yardsticks(folder, members) as both, load.site(folder, members) as ours:
         for number in range(_FIGHTS):
             await tables.start(ours.discord, members[number::_FIGHTS])
-        print("| Tap | Yardstick | Sheetsmith | Ratio (quartiles) |\n|---|---|---|---|")
         for name, run in {"Act": tables.act, "Attack": tables.attack, "End turn": tables.end_turn}.items():
-            await load.compare(name, (ours, run), (yardstick, load.ok))
+            await load.compare(name, (ours, run), *both)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from tests.support.launch import SHEETSMITH, Process, running
 from tests.support.payloads import Member
 from tests.support.standin import StandIn
 
-IN_FLIGHT, COMMANDS, ROUNDS = 50, 600, 40
+IN_FLIGHT, COMMANDS, ROUNDS = 50, 600, int(os.environ.get("ROUNDS", 20))
 
 
 @dataclass
@@ -117,15 +117,16 @@ async def per_second(site: Site, load: Load, commands: int = COMMANDS) -> float:
     return commands / seconds
 
 
-async def compare(name: str, run: tuple[Site, Load], against: tuple[Site, Load]) -> None:
-    """Prints a table row: both median rates, and the median ratio with its quartiles.
+async def compare(name: str, run: tuple[Site, Load], *against: tuple[Site, Load]) -> None:
+    """Prints a table row: the first yardstick's median rate, ours, and the median ratio to each, with its quartiles.
 
-    The two take short turns, so that a change in the machine's speed falls on both. The first round warms up.
+    They take short turns, so that a change in the machine's speed falls on all. The first round warms up.
     """
     rounds = []
     for number in range(ROUNDS + 1):
         order = -1 if number % 2 else 1
-        rounds.append([await per_second(*each) for each in (against, run)[::order]][::order])
-    theirs, ours = (median(side) for side in zip(*rounds[1:], strict=True))
-    low, middle, high = quantiles(rate / other for other, rate in rounds[1:])
-    print(f"| {name} | {theirs:,.0f} | {ours:,.0f} | {middle:.0%} ({low:.0%} to {high:.0%}) |", flush=True)
+        rounds.append([await per_second(*each) for each in (run, *against)[::order]][::order])
+    ours, *theirs = zip(*rounds[1:], strict=True)
+    ratios = (quantiles(rate / other for rate, other in zip(ours, each, strict=True)) for each in theirs)
+    shown = " | ".join(f"{middle:.0%} ({low:.0%} to {high:.0%})" for low, middle, high in ratios)
+    print(f"| {name} | {median(theirs[0]):,.0f} | {median(ours):,.0f} | {shown} |", flush=True)
