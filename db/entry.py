@@ -91,20 +91,21 @@ def unstorable(error: ValidationError) -> RuleError:
     )
 
 
-def valid_text(model: Model) -> str:
-    """Nothing is written that has not been read back here."""
+def valid_text(model: Model, only: set[str] | None = None) -> str:
+    """Nothing is written that has not been read back here. Given `only`, its other fields have been already."""
     text = model.model_dump_json(warnings=False)
     try:
-        model.model_validate_json(text)
+        model.model_validate_json(model.model_dump_json(include=only, warnings=False) if only else text)
     except ValidationError as error:
         raise unstorable(error) from None
     return text
 
 
-def new_entry(character: Character, old: Entry | None = None) -> Entry:
+def new_entry(character: Character, old: Entry | None = None, changed: set[str] | None = None) -> Entry:
     """A character's first version, or the one after `old`."""
     key, version, passing = (old.id, old.version + 1, old.passing) if old else (secrets.token_hex(8), 1, False)
-    entry = stored_entry(key, character.name, character.status, version, valid_text(character), passing)
+    text = valid_text(character, {"name", *changed} if changed and "build" not in changed else None)
+    entry = stored_entry(key, character.name, character.status, version, text, passing)
     if not entry.passing:
         entry.parsed = character
     return entry

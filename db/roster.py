@@ -275,7 +275,7 @@ class Roster:
             return old
         if note and character.game != self.rules.game and changed - {"status"}:
             self.sheet(before).require_this_game()
-        entry = new_entry(character, old)
+        entry = new_entry(character, old, changed)
         if changed <= OFF_THE_SHEET and self.user_id in old.derived and not entry.passing:
             was = self.hero(old).profile.carried_over(character)
             self._derived(entry, self.user_id, lambda: was.creature(entry.id, self.user_id))

@@ -13,7 +13,7 @@ from rules.content.book import Book
 from rules.content.modifiers import Modifier
 from rules.content.monsters import BASE_DC, Monster
 from rules.engine.actions import Action
-from rules.engine.profile import NamedStat, UsePool
+from rules.engine.profile import NamedStat, UsePool, remembered
 from rules.engine.stats import Stat, stack
 from rules.errors import RuleError
 from rules.games.fifth_edition import companions
@@ -163,6 +163,7 @@ class FifthNumbers(FifthStats):
             return NamedStat("Level", Stat((Modifier("level", self.sheet.level, "level"),)))
         return self.explain(text)[-1 if ATTRIBUTE_INDEX.get(text) else 0]
 
+    @remembered
     def figures(self) -> dict[str, str]:
         saves = {name: f"{self.defence(key).total:+}" for key, name in self.words.defences.items() if self.rolls(key)}
         return {"AC": str(self.defence(AC).total), "Speed": f"{self.speed} ft", **saves, **super().figures()}

@@ -123,6 +123,7 @@ class SwordsCharacter(SwordsNumbers):
         items.recharge(scene, hero)
         return scene.tell(Noted(hero, "To heal, spend Hit Dice in a pause.")) if hero.hp < hero.max_hp else None
 
+    @remembered
     def figures(self) -> dict[str, str]:
         defences = {name: f"{self.defence(key).total:+}" for key, name in self.words.defences.items() if key != "touch"}
         return defences | {"Speed": f"{self.speed} ft"}
