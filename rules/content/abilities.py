@@ -29,6 +29,7 @@ Moment = Literal[
     "death",
     "dropping",
     "felling",
+    "initiative",
     "short rest",
     "long rest",
 ]
@@ -164,14 +165,19 @@ class Ability(OutcomeSpec):
     when: Moment | None = None
     """It goes off by itself: after its user's `hit`, on whoever has `struck` its user in melee, on its user at `turn
     start` or `turn end`, as an `aura` on those near, or at its user's `death`. A 5e feature can also go off after a
-    `miss`, in place of `dropping` to 0 hit points, on `felling` a foe, or with a `short rest` or a `long rest`. A 5e
-    monster's can go off when it is `damaged` by a type in `answers_only`, and `skill` then stands for that damage."""
+    `miss`, in place of `dropping` to 0 hit points, on `felling` a foe, on rolling `initiative`, or with a `short rest`
+    or a `long rest`. A 5e monster's can go off when it is `damaged` by a type in `answers_only`, and `skill` then
+    stands for that damage."""
     once_a_turn: bool = False
     """For a feature that follows a hit: whether it follows only one in a turn."""
     optional: bool = False
     """For a feature that follows a hit and costs nothing: whether its player must ask for it."""
     gives_up: Literal["advantage", "mastery", "an attack"] | None = None
     """For a 5e feature: it takes the place of an attack's `advantage`, of a weapon's `mastery`, or of `an attack`."""
+    tops_up: dict[str, Annotated[int, Field(ge=1, le=100)]] = Field(default_factory=dict)
+    """For a 5e feature that goes off by itself: the pools that it fills, each up to so many uses."""
+    moves: Literal["half speed", "half speed safely"] | None = None
+    """A move that it gives its user, beside the turn's own. One that is made `safely` provokes no attack."""
     sneak_dice: int = 0
     """The dice of a Sneak Attack that it costs."""
     recovers_slots: Formula | None = None
@@ -204,7 +210,7 @@ class Ability(OutcomeSpec):
     """Whether it costs nothing if the roll still fails."""
     after: tuple[str, ...] = ()
     """For `when = "hit"`: a monster's abilities whose hits it follows, or else its plain `attack`. For a character's
-    feature: what must all hold, such as `rage`, `a weapon`, `a hurt target`, `no heavy armor` or `no fight`."""
+    feature or smite: what must all hold, such as `rage`, `a weapon`, `a hurt target`, `your turn` or `no fight`."""
     rider: "Ability | None" = None
     """What follows each of its hits, with a roll of its own, such as a save against poison."""
     series: tuple[str, ...] = ()
@@ -352,6 +358,8 @@ class Boost(Model):
     percent: int = 100
     """Of what its dice come to."""
     lasts_times: int = 1
+    lasts_most_hours: int = 0
+    """The longest that it makes a spell last. With 0, there is no limit."""
     quickens: bool = False
     hinders: bool = False
     """Its first target saves with disadvantage."""
@@ -364,6 +372,10 @@ class Boost(Model):
     """The types of damage of which it turns one into another."""
     joins: bool = False
     """It does not count against how many one spell can have."""
+    up_to_tier: int | None = None
+    """It is only for a spell that is cast with a slot of this level or lower."""
+    strains: str = ""
+    """A condition that adds up with each use. From the second use on, its caster is hurt."""
 
 
 _KEYS = Ability.model_fields.keys() - {"tiers"}

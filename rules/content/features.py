@@ -92,7 +92,7 @@ class Feature(Model):
     grows: dict[LevelNumber, Modifiers] = Field(default_factory=dict)
     """The modifiers that take the place of those, from each later level on."""
     least: int | None = None
-    """The least that a modifier which names an ability adds."""
+    """The least that an ability modifier counts for, in its modifiers and its dice."""
     proficiencies: tuple[str, ...] = ()
     """Skills, tools, languages, saves such as `dex save`, `light armor`, `medium armor`, `heavy armor`, `shields`,
     `simple weapons`, `martial weapons`, those with a property as in `martial light weapons`, or a weapon's name."""
@@ -141,7 +141,10 @@ class Feature(Model):
     @property
     def described(self) -> str:
         """Its summary, and then what it leaves to the table."""
-        return f"{self.summary} For the table: {self.by_hand}".strip() if self.by_hand else self.summary
+        uses = [each for each in (self.use, *self.more_uses.values(), *self.alters.values()) if each]
+        parts = [part for each in uses for part in (each, *each.choices.values())]
+        left = " ".join(dict.fromkeys(filter(None, [self.by_hand, *(each.by_hand for each in parts)])))
+        return f"{self.summary} For the table: {left}".strip() if left else self.summary
 
 
 class Feat(Feature):

@@ -61,6 +61,8 @@ class DamageSpec(Model):
     """How much."""
     type: str = ""
     """Its type, such as `fire`."""
+    or_types: tuple[str, ...] = ()
+    """For a 5e feature that follows a hit: other types that it may be. It takes whichever hurts its target most."""
     per_tier: Formula | None = None
     """What is added for each tier above the one at which this damage is given."""
     on_miss: Literal["nothing", "half"] = "nothing"

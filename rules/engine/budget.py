@@ -154,13 +154,13 @@ def feet_left(scene: Scene, creature: Creature) -> int:
     return max(0, speed * (1 - spent.get("dash", 0)) + leap + spent.get("given feet", 0) - spent.get("feet", 0))
 
 
-def give_move(scene: Scene, creature: Creature, is_safe: bool) -> int:
-    """Half of its speed, beside the turn's movement. Returns those feet."""
-    spent, feet = scene.spent.get(creature.id, {}), creature.profile.speed // 2
-    safe = {"safe until": spent.get("feet", 0) + feet} if is_safe else {}
-    if creature.id in scene.places:
+def give_move(scene: Scene, creature: Creature, how: str) -> None:
+    """Half of its speed, beside the turn's movement: see `Ability.moves`."""
+    if creature.id in scene.places and (feet := creature.profile.speed // 2):
+        spent, is_safe = scene.spent.get(creature.id, {}), how.endswith("safely")
+        safe = {"safe until": spent.get("feet", 0) + feet} if is_safe else {}
         scene.spent[creature.id] = spent | {"given feet": spent.get("given feet", 0) + feet} | safe
-    return feet
+        scene.tell(Noted(creature, f"{creature.name} may move {feet} ft now{', and provoke no attack' * is_safe}."))
 
 
 def safe_feet(scene: Scene, creature: Creature) -> int:

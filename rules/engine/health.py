@@ -113,6 +113,8 @@ def hurt(scene: Scene, creature: Creature, outcome: HitOutcome) -> int:
         if effect.soaks == 0 or (amount and "damage" in effect.ends_on):
             effects.end(scene, creature, effect)
         elif amount and effect.sustained == "concentration":
+            if creature.profile.stats.can("keep concentrating", [effect.stem.lower()]):
+                continue
             words = creature.profile.words
             dc = min(max(10, amount // 2), 30) if words.concentration_by_half else 10 + amount
             broken = PendingHit("Broken concentration", HitOutcome(ends=(effect.name,)))

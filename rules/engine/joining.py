@@ -73,6 +73,7 @@ def join(
         )
     )
     scene.tell(Joined(scene.now(character), initiative))
+    character.profile.react(scene, scene.now(character), "initiative", character)
     follow(scene, character, companions)
     for effect in character.effects:
         summon(scene, character, effect)

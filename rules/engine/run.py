@@ -9,7 +9,7 @@ from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
 from rules.content.monsters import BASE_DC
 from rules.content.outcomes import EffectSpec
-from rules.engine import companions, effects, hits, positions, protections
+from rules.engine import budget, companions, effects, hits, positions, protections
 from rules.engine.creature import Creature
 from rules.engine.events import Noted, Offered, Withheld
 from rules.engine.resolver import Resolver
@@ -64,6 +64,9 @@ def run_unseen(scene: Scene, actor: Creature, use: Use, hidden: Sequence[Creatur
 
 
 def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], options: RollOptions) -> bool:
+    if use.boosts and any(each.hinders for each in use.boosts):
+        first = [each.id for each in targets if each.side != actor.side][:1] or [each.id for each in targets[:1]]
+        use = replace(use, ability=use.ability.but(hard_for=(*use.ability.hard_for, *first)))
     resolver, ability = Resolver(scene, actor, use, options), use.ability
     sustained = "song" if ability.song else "concentration" if ability.concentration else None
     told, concentrating = len(scene.events), scene.concentrating  # What one spell sets off is run in the midst of it.
@@ -82,10 +85,10 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
         effects.end_where(scene, actor, lambda e: e.sustained == "concentration" and e.name == use.effect_name)
     if ability.opens_with and targets:
         run(scene, actor, _opening(actor, use, ability.opens_with), targets[:1], options)
-    reached, own = [], None
+    reached, own = list[str](), None
     for target in aimed:
         if ability.shots:  # Each is rolled by itself.
-            resolver.roller = OutcomeRoller(scene, actor, use)
+            resolver.roller = OutcomeRoller(scene, actor, use.after_first_damage() if reached else use)
         if (pending := resolver.at(target and scene.now(target))) and target:
             reached.append(target.id)
             resolver.roller.aimed_at = target.occasion if ability.effects else ""
@@ -103,6 +106,8 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
         resolver.stay_with_actor(own, sustained, [key for key in dict.fromkeys(reached) if key != actor.id])
     if reached and ability.summons_stay:
         companions.keep(scene, actor, use)
+    if ability.moves:
+        budget.give_move(scene, scene.now(actor), ability.moves)
     scene.concentrating = concentrating
     return resolver.may_have_hit
 

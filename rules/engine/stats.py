@@ -16,6 +16,7 @@ SITUATIONS = frozenset(
         "a prone target",
         "a grappled target",
         "a held target",
+        "your mark",
     )
 )
 """Occasions that the engine judges as each attack is made."""

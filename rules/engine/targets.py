@@ -79,5 +79,6 @@ def situations(scene: Scene, actor: Creature, target: Creature) -> frozenset[str
         "a prone target": "Prone" in conditions,
         "a grappled target": "Grappled" in conditions or "Grappling" in conditions,
         "a held target": any(each.name == "Grappled" and each.source == actor.id for each in target.effects),
+        "your mark": any(each.marks and each.source == actor.id for each in target.effects),
     }
     return target.profile.types.union([target.occasion], (name for name, holds in holding.items() if holds))

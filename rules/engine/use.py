@@ -23,6 +23,9 @@ from rules.engine.scene import Scene
 from rules.engine.stats import NOTHING, Stat
 from rules.names import MAX_NAME
 
+FIRST_DAMAGE = "first spell damage"
+"""What a modifier changes if it is for only one of a spell's damage rolls."""
+
 
 class Critical(NamedTuple):
     threat: int = 20
@@ -93,6 +96,10 @@ class Use:
         """The name of the effect that `safe_for` gives."""
         return f"Saved against {actor.name}'s {self.name}"[:MAX_NAME]
 
+    def after_first_damage(self) -> "Use":
+        kept = tuple(part for part in self.damage_bonus.parts if part.to != FIRST_DAMAGE)
+        return replace(self, damage_bonus=Stat(kept))
+
 
 def completed(book: Book, spec: EffectSpec) -> EffectSpec:
     """One that names an effect of the book, with all that the book gives that effect."""
@@ -159,7 +166,8 @@ class OutcomeRoller:
             if boost.rerolls and what.endswith("damage"):
                 total += self._reroll(boost, notation, outcomes[0], altered)
             if boost.maximizes or boost.percent != 100:
-                total = (times[1] * dice.odds(notation).maximum if boost.maximizes else total) * boost.percent // 100
+                total = times[1] * (dice.odds(notation).maximum + bonus.total) if boost.maximizes else total
+                total = total * boost.percent // 100
                 altered.append(boost.name)
         if halves and use.halved:
             total //= 2
@@ -230,7 +238,8 @@ class OutcomeRoller:
             return None
         length = sum(self.amount(durations.UNIT_NAMES[unit], amount, bearer) * unit for amount, unit in parts)
         for boost in self._use.boosts:
-            length *= boost.lasts_times
+            most = boost.lasts_most_hours * durations.HOUR or durations.MAX_ROUNDS
+            length = max(length, min(length * boost.lasts_times, most))
         return min(max(1, length // (2 if self._use.halved else 1)), durations.MAX_ROUNDS)
 
     def _extras(self, spec: EffectSpec, ability: Ability, target: Creature | None) -> dict[str, object]:

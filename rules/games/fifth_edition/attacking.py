@@ -13,7 +13,7 @@ from rules.content.modifiers import Modifier
 from rules.content.monsters import BASE_DC
 from rules.content.outcomes import SIZES, DamageSpec, OutcomeSpec
 from rules.content.wares import Ware
-from rules.engine import budget, effects, supplies
+from rules.engine import budget, effects, positions, supplies
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Attacked, AttacksLeft, Happened
@@ -92,13 +92,8 @@ def _plain_use(
 def _occasions_against(hero: Creature, target: Creature | None) -> set[str]:
     if target is None:
         return set()
-    own = [each for each in target.effects if each.source == hero.id]
-    holding = {
-        "its grappler": any(each.name == "Grappled" and each.source == target.id for each in hero.effects),
-        "one you grapple": any(each.name == "Grappled" for each in own),
-        "your mark": any(each.marks for each in own),
-    }
-    return {*target.profile.types, *(name for name, holds in holding.items() if holds)}
+    is_its_grappler = any(each.name == "Grappled" and each.source == target.id for each in hero.effects)
+    return {*target.profile.types, *["its grappler"] * is_its_grappler}
 
 
 class Attacking(HitFeatures):
@@ -172,14 +167,25 @@ class Attacking(HitFeatures):
             if maneuvers and standing:
                 self.options.words.remove(maneuvers[0])
                 self.maneuver(maneuvers.pop(0), standing[0])
-            elif self.swing(name, standing[0] if standing else None, extra) and standing[1:] and self._cleaves(name):
-                self.take(_CLEAVE)
-                self.swing(name, scene.now(standing[1]), True, f", with {_CLEAVE}")
-            second = self.hero.profile.stats.source("can", "attack a second target") if standing[1:] else ""
-            if second and weapon.is_item and self.has(second) and scene.now(standing[-1]).state == "up":
-                self.take(second)
-                self.swing(name, scene.now(standing[-1]), False, f", with {second}")
+            else:
+                has_hit = self.swing(name, standing[0] if standing else None, extra)
+                if standing[1:]:
+                    self._swing_at_others(name, standing[0], standing[1:], has_hit)
         return len(names)
+
+    def _swing_at_others(self, name: str, first: Creature, others: Sequence[Creature], has_hit: bool) -> None:
+        """With Cleave and Horde Breaker. On a map, their target has to be beside the first."""
+        scene, profile = self.scene, self.hero.profile
+        if positions.is_mapped(scene):
+            others = [each for each in positions.near(scene, first) if each.id in [other.id for other in others]]
+        if others and has_hit and self._cleaves(name):
+            self.take(_CLEAVE)
+            self.swing(name, scene.now(others[0]), True, f", with {_CLEAVE}")
+        second = profile.stats.source("can", "attack a second target") if others and not self.is_reaction else ""
+        is_armed = "a weapon" in _plain_use(profile, name, self.action.grip, frozenset(), False)[0].occasions
+        if second and is_armed and self.has(second) and scene.now(others[-1]).state == "up":
+            self.take(second)
+            self.swing(name, scene.now(others[-1]), False, f", with {second}")
 
     def _cleaves(self, name: str) -> bool:
         attack, use = _plain_use(self.hero.profile, name, self.action.grip, frozenset(), False)
@@ -244,6 +250,8 @@ def attack(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Crea
     main, use = _plain_use(profile, action.name, action.grip, frozenset(), False)
     effects.require_able(hero, "attacks", occasions=use.occasions)
     require_alive(targets)
+    if options.spell and (needs := set(options.spell[0].spell.after) - main.occasions):
+        raise RuleError(f"{options.spell[0].spell.name} is for a hit with {min(needs)}. Leave it out for {main.name}.")
     attacking, is_reaction = Attacking(scene, hero, action, options), "opportunity" in options.words
     other = other_light_weapon(profile, main, options.offhand) if "offhand" in options.words else None
     if "offhand" in options.words and not other:

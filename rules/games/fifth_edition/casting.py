@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from rules.content.abilities import Ability, Boost
+from rules.content.abilities import Ability, Cost
 from rules.content.entries import Spell
 from rules.content.modifiers import Modifier
-from rules.engine import budget, choosing, effects, health
+from rules.engine import budget, choosing, effects
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Activated, Noted
@@ -17,9 +17,9 @@ from rules.engine.run import run
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
 from rules.engine.targets import check_targets, meant, require_alive
-from rules.engine.use import Use
+from rules.engine.use import FIRST_DAMAGE, Use
 from rules.errors import RuleError
-from rules.games.fifth_edition import features, metamagic
+from rules.games.fifth_edition import features, metamagic, spell_features
 from rules.games.fifth_edition.features import FifthHero
 from rules.games.fifth_edition.gains import Gain
 from rules.games.fifth_edition.numbers import FifthNumbers
@@ -32,6 +32,8 @@ _ONE_SLOT = "spell slot"
 """A turn can spend one."""
 _MAGIC_ACTION = "magic action"
 """A turn has one, even with Action Surge."""
+_LEVELED, _QUICKENED = "leveled spell", "quickened spell"
+"""A turn that has one of them cannot have the other."""
 _RITUAL = "ritual"
 
 
@@ -40,10 +42,17 @@ class Payment(NamedTuple):
     """At which the spell is cast."""
     pool: str = ""
     """Empty for a cantrip, a ritual, or a spell that is cast at will."""
+    takes: Cost | None = None
+    """For a feature that takes the place of the spell's casting time and materials."""
 
     @property
     def is_slot(self) -> bool:
         return self.pool == PACT_SLOT or bool(re.fullmatch("slot [1-9]", self.pool))
+
+    @property
+    def slot(self) -> int:
+        """Its level, or 0 if no slot pays."""
+        return self.level if self.is_slot else 0
 
 
 @remembered
@@ -121,7 +130,9 @@ def use_of(
         ability = ability.but(damage=tuple(each.but(on_miss="half") for each in ability.damage))
     kinds = ("spells", spell.school, *spell.descriptors, *(each.type for each in ability.damage))
     made = frozenset((*kinds, hero.type, *(ability.made or "").split()[:1]))
-    own = made | occasions | {name.lower(), *([f"{owner} cantrips"] if not spell.tier else [])}
+    own = made | occasions | {name.lower(), f"{owner} {spell.school}", *[f"{owner} cantrips"] * (not spell.tier)}
+    if (more := hero.stats.of("spell range", occasions=own).total) and (feet := ability.feet or 0) >= 10:
+        ability = ability.but(feet=feet + more)
     is_attack = ability.against in hero.words.attacked
     dc = hero.spell_dc(gain, own) if ability.dc is None else Stat((Modifier("", ability.dc, "DC"),))
     return Use(
@@ -133,7 +144,7 @@ def use_of(
         critical=CRITICAL,
         occasions=made,
         descriptors=(name.lower(), *spell.descriptors),
-        damage_bonus=hero.stats.of("spell damage", occasions=own),
+        damage_bonus=hero.stats.of("spell damage", FIRST_DAMAGE, occasions=own),
         choice=choice,
         tier=level,
         values=hero.sheet.values(gain) | {"mod": hero.modifiers[hero.sheet.spellcasting.attribute_of(gain)]},
@@ -152,6 +163,8 @@ def obstacle(scene: Scene, hero: FifthHero, name: str, cost: Ability, paid: Paym
         return Question(about="overrule", text=text, action=action)
     if paid.is_slot and budget.is_counted(scene, hero, "action") and not budget.left(scene, hero, _ONE_SLOT):
         return Question(about="overrule", text=f"{hero.name} has spent this turn's one spell slot.", action=action)
+    if paid.level and budget.is_counted(scene, hero, "action") and not budget.left(scene, hero, _QUICKENED):
+        return Question(about="overrule", text="After a quickened spell, a turn has only cantrips.", action=action)
     question = budget.obstacle(scene, hero, name, budget.cost(cost.takes, paid.pool), action)
     if not question and _is_magic_action(scene, hero, cost) and not budget.left(scene, hero, _MAGIC_ACTION):
         return Question(about="overrule", text=f"{hero.name}'s extra action cannot be for magic.", action=action)
@@ -168,6 +181,10 @@ def pay(scene: Scene, hero: FifthHero, name: str, cost: Ability, paid: Payment) 
         budget.spend(scene, hero, _ONE_SLOT)
     if _is_magic_action(scene, hero, cost):
         budget.spend(scene, hero, _MAGIC_ACTION)
+    if paid.level and budget.is_counted(scene, hero, "action"):
+        budget.spend(scene, hero, _LEVELED)
+    if paid.is_slot:
+        spell_features.recall(scene, hero, paid.pool, paid.level)
 
 
 def _for_others(hero: FifthNumbers, known: KnownSpell) -> KnownSpell:
@@ -190,7 +207,7 @@ def _aim_again(
     )
     assert isinstance(choice, str)
     use = replace(use_of(hero.profile, known.gain, name, level, choice, action.roll_options.occasions), again=True)
-    cost = budget.cost(use.ability.repeats or "action")
+    use, cost = use if use.ability.delayed else use.after_first_damage(), budget.cost(use.ability.repeats or "action")
     check_targets(name, use.ability, hero, targets)
     effects.require_able(hero)
     if question := budget.obstacle(scene, hero, name, cost, action):
@@ -204,6 +221,7 @@ def _aim_again(
         meant(use.ability, hero, targets),
         action.roll_options,
     )
+    spell_features.tell_defences(scene, hero, use, targets)
     return None
 
 
@@ -216,22 +234,6 @@ def _how_to_repeat(ability: Ability) -> str:
 
 def is_repeatable(hero: Creature, spell: Spell) -> bool:
     return bool(spell.repeats) and any(each.stem == spell.name and each.source == hero.id for each in hero.effects)
-
-
-def _with_more_healing(hero: FifthNumbers, use: Use, paid: Payment) -> Use:
-    if not use.ability.heals:
-        return use
-    if paid.is_slot and (more := hero.best("slot healing")):
-        use = replace(use, ability=use.ability.but(heals=f"{use.ability.heals}+{more + paid.level}"))
-    source = hero.stats.source("can", "heal others fully")
-    return replace(use, boosts=(*use.boosts, Boost(name=source, maximizes=True))) if source else use
-
-
-def _heal_the_healer(scene: Scene, hero: FifthHero, paid: Payment, targets: Sequence[Creature]) -> None:
-    has_healed = any(each.id != hero.id and scene.now(each).hp > each.hp for each in targets)
-    for each in hero.profile.stats.on("own healing") if has_healed and paid.is_slot and hero.hp < hero.max_hp else ():
-        scene.tell(Activated(hero, "uses", each.source, None))
-        health.heal(scene, hero, each.amount + paid.level)
 
 
 def _spells_of(hero: FifthNumbers, name: str) -> dict[str, Spell]:
@@ -258,9 +260,9 @@ def cast_by_feature(
     else:
         spell, rest = Index(f"spell for {name}", spells).find(action.choices[0]), action.but(choices=action.choices[1:])
     known = KnownSpell(spell, hero.profile.sheet.spellcasting.attribute_of(feature.gain), feature.gain)
-    paid = Payment(
-        feature.ability.at_tier or spell.tier if feature.ability.casts in spells else spell.tier, feature.pool
-    )
+    level = feature.ability.at_tier or spell.tier if feature.ability.casts in spells else spell.tier
+    is_a_miracle = feature.ability.casts in hero.profile.book.classes.entries
+    paid = Payment(level, feature.pool, feature.ability.takes if is_a_miracle else None)
     question = cast(scene, hero, rest, targets if spell.targets else (), (known, paid))
     return question and question.but(action=action)
 
@@ -294,7 +296,8 @@ def cast(
     action, boosts = action.but(choices=tuple(kept)), metamagic.typed(profile, action.metamagic)
     paid = given[1] if given else Payment(spell.tier) if is_ritual else payment(scene, hero, known, action.tier)
     for boost in boosts:
-        if not metamagic.fits(boost, at_level(profile, spell, paid.level), at_level(profile, spell, paid.level + 1)):
+        plain, higher = (at_level(profile, spell, paid.level + more) for more in (0, 1))
+        if not metamagic.fits(boost, plain, higher, paid.slot):
             raise RuleError(f"{boost.name} changes nothing in {spell.name}. Leave it out.")
     level = paid.level + sum(each.tiers for each in boosts) * bool(spell.tier)
     choice = features.chosen(
@@ -305,39 +308,43 @@ def cast(
     if isinstance(new_type := metamagic.new_type(boosts, as_asked), Question):
         return new_type
     use = use_of(profile, known.gain, spell.name, level, choice, action.roll_options.occasions, new_type)
-    ability = metamagic.applied(use.ability, boosts, targets)
+    ability = metamagic.applied(use.ability, boosts)
     ready = choosing.choose(scene, hero, replace(use, ability=ability, boosts=boosts), action, targets)
     if isinstance(ready, Question):
         return ready
-    use, cost, action = _with_more_healing(profile, ready, paid), budget.cost(ability.takes), as_asked
+    use, action = spell_features.with_more_healing(profile, ready, paid.slot), as_asked
+    cost = budget.cost(paid.takes or ability.takes)
     check_targets(spell.name, ability, hero, targets)
     require_alive(() if ability.revives else targets)
     effects.require_able(hero, "casting", occasions=profile.learned)
-    points = [profile.usable[each.name] for each in boosts]
-    extra = features.cost_of(points[0]).but(costs=sum(each.ability.costs for each in points)) if points else None
-    if question := obstacle(scene, hero, spell.name, cost, paid, action) or (
-        extra and budget.obstacle(scene, hero, "", extra, action)
-    ):
+    points, is_quickened = metamagic.prices(scene, hero, boosts), any(each.quickens for each in boosts)
+    lacks = (budget.obstacle(scene, hero, "", each, action) for each in points)
+    if question := obstacle(scene, hero, spell.name, cost, paid, action) or next(filter(None, lacks), None):
         return question
+    if is_quickened and not (budget.left(scene, hero, _LEVELED) or action.overruled):
+        return Question(about="overrule", text="A spell is not quickened after one above a cantrip.", action=action)
     how = ["as a ritual"] * is_ritual + [f"level {level}"] * (level > spell.tier) + [each.name for each in boosts]
     scene.tell(Activated(hero, "casts", f"{use.effect_name} ({', '.join(how)})" if how else use.effect_name, None))
     if hero.state == "up":
         pay(scene, hero, spell.name, cost, paid)
-        if extra:
-            budget.pay(scene, hero, "metamagic", extra)
+        for each in points:
+            budget.pay(scene, hero, "metamagic", each)
+        if is_quickened:
+            budget.spend(scene, hero, _QUICKENED)
     has_figures = ability.damage or ability.heals or ability.temporary_hp or ability.series
     notes = [
         "" if has_figures or any(each.modifiers for each in ability.effects) else spell.summary,
         features.save_to_make(use, targets),
         ability.by_hand and f"For the table: {ability.by_hand}",
-        f"It uses up materials worth {spell.used_up_gp:,} gp, which are not deducted." if spell.used_up_gp else "",
+        f"It uses up materials worth {spell.used_up_gp:,} gp, which are not deducted."
+        if spell.used_up_gp and not paid.takes
+        else "",
         _how_to_repeat(ability),
     ]
     scene.events += [Noted(hero, each) for each in notes if each]
     aimed = targets if ability.revives else meant(ability, hero, targets)
     run(scene, scene.now(hero), use, aimed if hero.state == "up" else (), action.roll_options)
-    if ability.heals:
-        _heal_the_healer(scene, scene.now(hero), paid, targets)
+    spell_features.after_casting(scene, scene.now(hero), use, paid.slot, targets)
     if ability.against in profile.words.attacked:
         effects.trigger(scene, hero, "attack")
     return None

@@ -46,6 +46,11 @@ class FifthCharacter(FifthNumbers):
             action = action.but(kind="cast")
         if action.kind == "item" or (action.kind == "cast" and item_powers.is_kept_up(actor, action.name)):
             return items.use_item(scene, actor, action, targets)
+        if action.kind == "end" and (form := actor.effect(action.name)) and form.becomes and form.stem in self.usable:
+            cost = budget.cost(self.usable[form.stem].ability.takes)  # Changing back takes what changing did.
+            if question := budget.obstacle(scene, actor, "", cost, action):
+                return question
+            budget.pay(scene, actor, "", cost)
         if action.kind == "attack":
             return attacking.attack(scene, actor, action, targets)
         is_anyones = action.kind == "use" and checks.basic_named(self, action.name)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rules.content.abilities import Ability
-from rules.engine import budget, choosing, effects, hits
+from rules.engine import budget, choosing, effects, hits, positions
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Activated, AttacksLeft, Noted
@@ -15,7 +15,7 @@ from rules.engine.outcomes import HitOutcome, PendingHit
 from rules.engine.run import run
 from rules.engine.scene import Scene
 from rules.engine.targets import check_targets, meant, require_alive
-from rules.engine.use import Use
+from rules.engine.use import OutcomeRoller, Use
 from rules.errors import RuleError
 from rules.games.fifth_edition.numbers import FifthNumbers, UsableFeature
 from rules.games.fifth_edition.rolls import CRITICAL
@@ -35,6 +35,8 @@ _NEEDS = {
     "no armor or shield": "does not work in armor or with a shield",
     "no reaction": "follows a reaction, and none has been used",
     "no movement": "is for a turn in which you have not moved",
+    "an unspent action": "comes before your turn's action",
+    "no bonus action": "follows a bonus action, and none has been used",
     "the first round": "is for the first round of a fight",
 }
 
@@ -52,7 +54,9 @@ def cost_of(feature: UsableFeature) -> Ability:
 def is_applied(ability: Ability) -> bool:
     numbers = ability.damage or ability.heals or ability.temporary_hp or ability.restores or ability.pushes
     brings = ability.summons or ability.summons_stay or ability.casts or ability.shares or ability.recovers_slots
-    return bool(numbers or ability.effects or ability.ends or ability.series or brings or ability.choices)
+    return bool(
+        numbers or ability.effects or ability.ends or ability.series or brings or ability.choices or ability.moves
+    )
 
 
 def holding(scene: Scene, hero: FifthHero) -> set[str]:
@@ -65,6 +69,8 @@ def holding(scene: Scene, hero: FifthHero) -> set[str]:
         "no movement": not scene.spent.get(hero.id, {}).get("feet"),
         "the first round": not (is_fighting and scene.require_fight().round > 1),
         "no reaction": not (is_fighting and budget.left(scene, hero, "reaction")),
+        "an unspent action": not budget.is_counted(scene, hero, "action") or budget.left(scene, hero, "action"),
+        "no bonus action": not (is_fighting and budget.left(scene, hero, "bonus")),
         "bloodied": 2 * hero.hp <= hero.max_hp,
     }
     emptied = (f"no {name.lower()}" for name in hero.health.spent if not budget.left(scene, hero, name))
@@ -235,8 +241,9 @@ def use_feature(
     """One that the bot cannot apply is paid for, and its line is shown."""
     feature = hero.profile.usable[name]
     own = feature.ability
-    changes_a_roll = own.adds_to_roll or own.rerolls or own.sets_roll or own.blocks
-    if changes_a_roll and not action.answering:
+    changes_a_roll = own.adds_to_roll or own.rerolls or own.sets_roll or own.blocks or own.halves or own.succeeds
+    given = feature.gain.feature
+    if changes_a_roll and not (action.answering or given.by_hand):
         raise RuleError(f"{name} is a button, on the reply to a roll that it can change.")
     if own.when == "hit":
         raise RuleError(f"{name} follows a hit. If it costs anything, pick it among the options of an attack.")
@@ -253,10 +260,14 @@ def use_feature(
         require_alive(() if ability.revives else targets)
     if ability.others_only and ability.harmless and all(each.id == hero.id for each in targets):
         raise RuleError(f"{name} is for somebody else. Name them as the target.")
+    if ability.shares and scene.doing and targets:
+        targets = positions.reached(scene, hero, use, targets) or ()
     shares = _shared_out(hero, use, targets or [hero]) if ability.shares else {}
     is_an_attack = ability.gives_up == "an attack" and budget.is_counted(scene, hero, "action")
     done = scene.progress[hero.id].done if is_an_attack and hero.id in scene.progress else 0
-    cost = cost.but(takes="nothing") if done else cost
+    # One that spends as much as its user likes can do several things with one touch.
+    touch = f"touch: {(targets or [hero])[0].id}" if not own.costs and budget.is_counted(scene, hero, own.takes) else ""
+    cost = cost.but(takes="nothing") if done or (touch and not budget.left(scene, hero, touch)) else cost
     if not (changes_a_roll and ability.takes == "nothing"):  # Even the stunned can try a save again.
         effects.require_able(hero)
     costs = (cost, *_other_costs(ability))
@@ -266,8 +277,11 @@ def use_feature(
     scene.tell(Activated(hero, "uses", use.effect_name, None))
     for each in costs:
         budget.pay(scene, hero, name, each)
-    given = feature.gain.feature
-    unapplied = given.by_hand if is_applied(ability) or changes_a_roll else given.summary
+    if touch:
+        budget.spend(scene, hero, touch)
+    if (dice := own.adds_to_roll or own.blocks) and not action.answering:
+        OutcomeRoller(scene, hero, use).amount(f"for {name}", dice.lstrip("-"), hero)
+    unapplied = "" if action.answering else given.by_hand if is_applied(ability) or changes_a_roll else given.summary
     if left := ability.by_hand or ("" if feature.name in given.more_uses and is_applied(ability) else unapplied):
         scene.tell(Noted(hero, f"For the table: {left}"))
     if save := save_to_make(use, targets):

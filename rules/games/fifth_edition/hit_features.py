@@ -18,10 +18,12 @@ from rules.engine.use import Use
 from rules.games.fifth_edition import casting, features, items
 from rules.games.fifth_edition.attack_options import AttackOptions, is_automatic
 from rules.games.fifth_edition.features import FifthHero
+from rules.games.fifth_edition.rolls import worst_for
 from rules.games.fifth_edition.weapons import WeaponAttack
 
 _SNEAK, _SAVAGE = "Sneak Attack", "damage reroll"
 """Each is for once a turn."""
+_OTHER_TYPES = ("deal radiant", "deal force", "deal psychic", "deal necrotic")
 
 
 class HitFeatures:
@@ -30,6 +32,8 @@ class HitFeatures:
     def __init__(self, scene: Scene, hero: FifthHero, options: AttackOptions, granted_by: str = "") -> None:
         self.scene, self._hero, self.options, self._granted_by = scene, hero, options, granted_by
         self.is_counted = budget.is_counted(scene, hero, "action")
+        granting = hero.profile.usable.get(granted_by)
+        self.is_reaction = "opportunity" in options.words or bool(granting and granting.ability.takes == "reaction")
         self._used: set[str] = set()
         self._gambled: list[Use] = []
         """Those for which the attack under way gave up its advantage."""
@@ -57,7 +61,8 @@ class HitFeatures:
         if not (wanted := [*automatic, *self.options.features]):
             return
         holding = {*attack.occasions, *features.holding(scene, hero), self._granted_by.lower(), *more}
-        holding |= {*["a weapon"] * attack.weapon.is_item, *["mastery"] * bool(attack.mastery)}
+        holding |= {"mastery"} if attack.mastery else set()
+        holding |= set() if self.is_reaction else {"your turn", *["the attack action"] * (not self._granted_by)}
         holding |= situations(scene, hero, target) if target else set()
         for name, choice in wanted:
             use, cost = features.use_of(hero.profile, name, choice), features.cost_of(hero.profile.usable[name])
@@ -105,17 +110,20 @@ class HitFeatures:
         if check.d20.mode == "advantage" or (has_an_ally and check.d20.mode is None):
             self.take(_SNEAK)
             return dice
-        if check.d20.mode is None:
+        if check.d20.mode is None and not positions.is_mapped(self.scene):
             self.scene.tell(Noted(self.hero, f"No {_SNEAK}. If an ally is beside the target, add the option sneak."))
         return 0
 
-    def _add(self, use: Use, rider: Use) -> None:
+    def _add(self, use: Use, rider: Use, target: Creature | None) -> None:
         """Damage that needs no save joins the attack's own, so that a critical hit doubles it."""
         ability = rider.ability
         if ability.by_hand:
             self.scene.tell(Noted(self.hero, f"For the table: {ability.by_hand}"))
+        if ability.moves:
+            budget.give_move(self.scene, self.hero, ability.moves)
         if not ability.against and ability.damage:
-            own = (each.but(type=each.type or use.ability.damage[0].type) for each in ability.damage)
+            usual = use.ability.damage[0].type
+            own = (each.but(type=worst_for(target, each.type or usual, *each.or_types)) for each in ability.damage)
             use.ability, ability = use.ability.but(damage=(*use.ability.damage, *own)), ability.but(damage=())
             use.values = rider.values
         if ability.concentration or ability.series or any(each.on_caster for each in ability.effects):
@@ -123,14 +131,14 @@ class HitFeatures:
         elif ability.against or ability.effects or ability.pushes:
             use.riders += (replace(rider, ability=ability),)
 
-    def _smite(self, use: Use) -> None:
+    def _smite(self, use: Use, target: Creature | None) -> None:
         if not self.options.spell:
             return
         (known, slot), hero, self.options.spell = self.options.spell, self.hero, None
         paid, name = casting.payment(self.scene, hero, known, slot), known.spell.name
         self.scene.tell(Activated(hero, "casts", f"{name} (level {paid.level})", None))
         casting.pay(self.scene, hero, name, budget.cost(known.spell.takes), paid)
-        self._add(use, casting.use_of(hero.profile, known.gain, name, paid.level, "", frozenset()))
+        self._add(use, casting.use_of(hero.profile, known.gain, name, paid.level, "", frozenset()), target)
 
     def mastery(self, attack: WeaponAttack) -> str:
         """The one that it uses, unless a feature is to take its place."""
@@ -146,14 +154,17 @@ class HitFeatures:
         if not use.ability.damage:
             return use
         first, *more = use.ability.damage
+        if ways := profile.stats.of(*_OTHER_TYPES, occasions=attack.occasions).parts:
+            first = first.but(type=worst_for(target, first.type, *(each.to.removeprefix("deal ") for each in ways)))
+            use.ability, use.weapon = use.ability.but(damage=(first, *more)), profile.words.as_a_weapon([first])
         if "d" in first.dice and attack.weapon.is_item and profile.stats.can("reroll damage") and self.has(_SAVAGE):
             self.take(_SAVAGE)
             use.ability = use.ability.but(damage=(first.but(dice=f"{{{first.dice},{first.dice}}}kh1"), *more))
         for rider in items.riders(profile, *held, check.d20.natural):
-            self._add(use, rider)
+            self._add(use, rider, target)
         dice, tricks = self._sneak_dice(attack, target, check), 1 + profile.best("sneak attack effects")
-        added = set()
-        for rider in self._fitting(attack, target, *[_SNEAK.lower()] * bool(dice)):
+        added, is_critical = set(), check.d20.natural >= attack.critical
+        for rider in self._fitting(attack, target, *[_SNEAK.lower()] * bool(dice), *["a critical hit"] * is_critical):
             costs = rider.ability.sneak_dice
             has_room = tricks and costs <= dice if costs else rider.name not in added
             if has_room and rider.ability.gives_up != "advantage":
@@ -161,14 +172,14 @@ class HitFeatures:
                 dice, tricks = dice - costs, tricks - bool(costs)
                 self.scene.tell(Activated(self.hero, "adds", rider.effect_name, None))
                 self._pay(rider)
-                self._add(use, rider)
+                self._add(use, rider, target)
         for number, rider in enumerate(self._gambled):  # Their damage counts once.
-            self._add(use, replace(rider, ability=rider.ability.but(damage=())) if number else rider)
+            self._add(use, replace(rider, ability=rider.ability.but(damage=())) if number else rider, target)
         if dice:
             use.damage_bonus = use.damage_bonus.plus(Modifier("damage", source=_SNEAK, dice=f"+{dice}d6"))
-        self._smite(use)
+        self._smite(use, target)
         mastery: Ability | None = profile.book.powers.get(self.mastery(attack))
         if mastery and target:
             dc = Stat((Modifier("", use.dc or 0, "DC"),))
-            self._add(use, Use(attack.mastery, mastery, attack=dc, fixed=True))
+            self._add(use, Use(attack.mastery, mastery, attack=dc, fixed=True), target)
         return use

@@ -182,7 +182,10 @@ def use_item(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Cr
     effects.require_able(hero, *["casting"] * (use.tier is not None), occasions=profile.learned)
     is_an_attack = rules.consumed == "thrown" and budget.is_counted(scene, hero, "action")
     done = scene.progress[hero.id].done if is_an_attack and hero.id in scene.progress else 0
-    takes = budget.cost("nothing" if done else ability.takes)
+    is_quick = ability.takes == "action" and not is_an_attack and profile.stats.can("use items quickly")
+    takes = budget.cost(
+        "nothing" if done else "bonus" if is_quick and budget.left(scene, hero, "bonus") else ability.takes
+    )
     if question := budget.obstacle(scene, hero, "", takes, action):
         return question
     if use.tier is not None or len(rules.powers) > 1 or not (rules.consumed or cost):

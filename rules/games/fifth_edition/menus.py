@@ -112,7 +112,7 @@ def offers(hero: FifthNumbers, chosen: Action | None) -> dict[str, Offer]:
 def _feature_toggles(hero: FifthNumbers, holding: frozenset[str]) -> dict[str, Toggle]:
     """Without those that are for another kind of attack than `holding` says."""
     kinds = {name.lower() for name, each in hero.usable.items() if each.ability.series}
-    kinds |= {"melee", "ranged", "pact weapon", UNARMED.lower()}
+    kinds |= {"melee", "ranged", "pact weapon", "monk weapon", UNARMED.lower()}
     found = {}
     for label, (name, _) in optional_features(hero).items():
         ability = hero.usable[name].ability
@@ -130,6 +130,8 @@ def _weapon_toggles(hero: FifthNumbers, action: Action) -> dict[str, Toggle]:
         found["o:sneak"] = Toggle(f"Sneak Attack: {WORDS['sneak'].lower()}", "an ally")
     found |= _feature_toggles(hero, attack.occasions)
     for name, known in smites(hero).items():
+        if not attack.occasions.issuperset(known.spell.after):
+            continue
         higher = dict.fromkeys(each.level for each in casting.slots(hero, known.spell.tier + 1))
         found |= {f"o:{name}": Toggle(name)} | {f"o:{name} {n}": Toggle(f"{name}, slot {n}") for n in higher}
     if attack.weapon.versatile:
@@ -153,7 +155,7 @@ def toggles(hero: FifthNumbers, action: Action) -> dict[str, Toggle]:
     if action.kind != "cast":
         if action.name not in hero.usable or UNARMED not in hero.usable[action.name].ability.series:
             return {}
-        on_hits = _feature_toggles(hero, frozenset(("melee", UNARMED.lower(), action.name.lower())))
+        on_hits = _feature_toggles(hero, frozenset(("melee", "monk weapon", UNARMED.lower(), action.name.lower())))
         return EDGES | {
             k: each for k, each in on_hits.items() if hero.usable[optional_features(hero)[k[2:]][0]].ability.when
         }
@@ -161,7 +163,9 @@ def toggles(hero: FifthNumbers, action: Action) -> dict[str, Toggle]:
     levels = dict.fromkeys(each.level for each in casting.slots(hero, spell.tier + 1)) if spell.tier else {}
     found = {f"t:{level}": Toggle(f"Slot {level}") for level in levels}
     plain, higher = (casting.at_level(hero, spell, spell.tier + more) for more in (0, 1))
-    fitting = (name for name, boost in metamagic.known(hero).items() if metamagic.fits(boost, plain, higher))
+    fitting = (
+        name for name, boost in metamagic.known(hero).items() if metamagic.fits(boost, plain, higher, spell.tier)
+    )
     found |= {f"x:{name.split()[0]}": Toggle(name, "the table") for name in fitting}
     return found | (EDGES if spell.against in hero.words.attacked or spell.series else {})
 

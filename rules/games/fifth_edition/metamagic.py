@@ -3,16 +3,23 @@
 import re
 from collections.abc import Sequence
 
+from rules.content import durations
 from rules.content.abilities import Ability, Boost
+from rules.content.outcomes import EffectSpec
+from rules.engine import budget
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.profile import remembered
+from rules.engine.scene import Scene
 from rules.errors import RuleError
 from rules.games.fifth_edition.numbers import FifthNumbers
 from rules.names import Index, count, fold, listing
 
 _FILLERS = ("", "and", "spell", "ritual", "to")
 _TOUCH_BECOMES = 30
+_STEADIER = EffectSpec(modifiers="advantage con save for concentration", on_caster=True)
+_FREE = "free metamagic"
+"""A turn has one, for a sorcerer who can shape a spell freely."""
 TO = "to "
 """How the choice of a new type of damage begins."""
 
@@ -36,17 +43,21 @@ def typed(hero: FifthNumbers, text: str) -> tuple[Boost, ...]:
     return found
 
 
-def fits(boost: Boost, plain: Ability, higher: Ability) -> bool:
-    """Whether it changes a spell. `higher` is that spell a level up."""
+def fits(boost: Boost, plain: Ability, higher: Ability, level: int) -> bool:
+    """Whether it changes a spell. `higher` is that spell a level up from `level`."""
     every = [plain, *plain.choices.values()]
     types = {damage.type for each in every for damage in each.damage}
     return not (
         (boost.quickens and plain.takes != "action")
         or (boost.tiers and higher.targets <= plain.targets)
         or ((boost.spares or boost.hinders) and not any("save" in (each.against or "") for each in every))
-        or (boost.rerolls and not types)
+        or ((boost.rerolls or boost.maximizes) and not types)
+        or (boost.up_to_tier and not 0 < level <= boost.up_to_tier)
         or (boost.swaps and types.isdisjoint(boost.swaps))
-        or (boost.lasts_times > 1 and not plain.lasts)
+        or (
+            boost.lasts_times > 1
+            and all(unit < durations.MINUTE for _, unit in durations.parts(plain.lasts or "1 round"))
+        )
         or (boost.range_times > 1 and not plain.feet)
     )
 
@@ -62,10 +73,10 @@ def new_type(boosts: Sequence[Boost], action: Action) -> str | Question:
     return ""
 
 
-def applied(ability: Ability, boosts: Sequence[Boost], targets: Sequence[Creature]) -> Ability:
+def applied(ability: Ability, boosts: Sequence[Boost]) -> Ability:
     for boost in boosts:
-        if boost.hinders:
-            ability = ability.but(hard_for=(*ability.hard_for, *(each.id for each in targets[:1])))
+        if boost.lasts_times > 1 and ability.concentration:
+            ability = ability.but(effects=(*ability.effects, _STEADIER.but(name=boost.name)))
         if boost.spares:
             ability = ability.but(spares_allies="mod")
         if boost.quickens:
@@ -73,3 +84,12 @@ def applied(ability: Ability, boosts: Sequence[Boost], targets: Sequence[Creatur
         if boost.range_times > 1 and ability.feet:
             ability = ability.but(feet=_TOUCH_BECOMES if ability.feet <= 5 else ability.feet * boost.range_times)
     return ability
+
+
+def prices(scene: Scene, hero: Creature[FifthNumbers], boosts: Sequence[Boost]) -> list[Ability]:
+    """Their points, less the dearest one's where that is free."""
+    priced = [hero.profile.usable[each.name] for each in boosts if hero.profile.usable[each.name].pool]
+    points, found = sorted(each.ability.costs for each in priced), []
+    if points and hero.profile.stats.can("shape a spell freely") and budget.left(scene, hero, _FREE):
+        points, found = points[:-1], [budget.cost("nothing", _FREE)]
+    return found + ([budget.cost("nothing", priced[0].pool).but(costs=sum(points))] if points else [])

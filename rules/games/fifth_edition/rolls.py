@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from rules.engine.creature import Creature
 from rules.engine.outcomes import HitOutcome, PendingHit
 from rules.engine.profile import Profile
 from rules.engine.use import Critical
@@ -15,3 +16,15 @@ def evaded(profile: Profile, pending: PendingHit, outcome: HitOutcome) -> HitOut
     if not halves or not profile.stats.can("evade") or profile.stats.source("no", "actions"):
         return outcome
     return None if outcome is pending.miss else replace(outcome, halved=True)
+
+
+def worst_for(target: Creature | None, *types: str) -> str:
+    """The type of damage that hurts it most, or else the first."""
+    if target is None or not types[1:]:
+        return types[0]
+
+    def share(kind: str) -> float:
+        guards = target.profile.stats.of(kind)
+        return 0 if guards.has("immune") else (0.5 if guards.has("half") else 1) * (1 + guards.has("vulnerable"))
+
+    return max(types, key=share)

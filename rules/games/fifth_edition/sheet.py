@@ -159,11 +159,10 @@ class FifthSheet(Sheet):
     def values(self, gain: Gain) -> dict[str, int]:
         """What the names in a feature's formulas stand for."""
         casting = self.modifiers[self.spellcasting.attribute_of(gain)]
-        return cast(dict[str, int], self.modifiers) | {
-            "level": gain.origin.level,
-            "prof": self.proficiency,
-            "mod": casting,
-        }
+        own = {"level": gain.origin.level, "prof": self.proficiency, "mod": casting}
+        if (least := gain.feature.least) is not None:
+            own |= {key: least for key, amount in self.modifiers.items() if amount < least}
+        return cast(dict[str, int], self.modifiers) | own
 
     def worked_out(self, formula: str, gain: Gain) -> int:
         return int(formula) if formula.isdecimal() else int(mean(filled(formula, self.values(gain))))

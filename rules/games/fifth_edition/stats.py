@@ -216,6 +216,8 @@ class FifthStats(CharacterProfile[FifthSheet]):
         else:
             hint = did_you_mean(text, self.suggestions("check")) or " Pick one from the list as you type."
             raise RuleError(f"There is no skill, tool or save called {quoted(text)}.{hint}")
+        if self.stats.can("use strength", [name.lower()]) and self.modifiers["str"] >= self.modifiers[key]:
+            key = "str"
         return NamedStat(name, self.skill(name, ATTRIBUTE_INDEX.find(attribute) if attribute else key, occasions))
 
     def passive(self, name: str) -> Stat:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rules.engine import auras, budget, effects
+from rules.engine import auras, budget, effects, positions
+from rules.engine.abilities import radius
 from rules.engine.creature import Creature
 from rules.engine.events import Activated, Defended
 from rules.engine.outcomes import HitOutcome, PendingHit
@@ -31,11 +32,16 @@ def go_off(scene: Scene, hero: FifthHero, when: str, other: Creature) -> None:
     """`other` is whoever struck it, or whom it missed. One that would change nothing stays silent."""
     for use in _ready(scene, hero, when) if hero.state == "up" else ():
         ability, target = use.ability, scene.now(other if use.ability.targets else hero)
+        if ability.when == "aura" and target.id not in [e.id for e in positions.near(scene, hero, radius(ability))]:
+            continue
+        short = {pool: most - budget.left(scene, hero, pool) for pool, most in ability.tops_up.items()}
+        restores = {pool: str(number) for pool, number in short.items() if number > 0}
         ends = tuple(name for name in ability.ends if name in target.profile.conditions)[:1]
         gains = [each for each in ability.effects if each.on_caster or not target.effect(each.name or use.name)]
-        if ends or gains or ability.heals or ability.temporary_hp or ability.damage or target.effect(ability.eases):
+        has_dice = ability.heals or ability.temporary_hp or ability.damage
+        if ends or gains or restores or has_dice or target.effect(ability.eases):
             _announce(scene, hero, use)
-            run(scene, scene.now(hero), replace(use, ability=ability.but(ends=ends)), [target])
+            run(scene, scene.now(hero), replace(use, ability=ability.but(ends=ends, restores=restores)), [target])
 
 
 def endure(scene: Scene, hero: FifthHero, damage: int, outcome: HitOutcome) -> int:

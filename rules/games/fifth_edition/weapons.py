@@ -75,6 +75,7 @@ def weapon_attack(
 
     kinds = {"ranged" if is_ranged or thrown else "melee", "ranged weapons" if is_ranged else "melee weapons"}
     kinds |= {"weapons", key, weapon.name.lower(), *(["pact weapon"] if is_pact else [])}
+    kinds |= {*["a weapon"] * weapon.is_item, *["monk weapon"] * is_monks}
     counted = frozenset((*kinds, *occasions))
     own = [each._replace(source=ware.name) for each in gear.modifiers_as(ware, item)]
     own += [Modifier(to, ware.plus, ware.name) for to in ("attack", "damage") if ware.plus]

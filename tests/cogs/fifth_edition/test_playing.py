@@ -98,6 +98,6 @@ async def test_an_ally_claims_a_paladins_aura_as_it_defends(table, gm, bo, panel
 
 async def test_what_a_feature_leaves_to_the_table_is_said(ana, panel):
     await panel("paladin")
-    assert "For the table: The second target." in await ana("/lookup words of creation")
-    assert "For the table: Necrotic damage" in await ana("/lookup blessed strikes")
-    assert "For the table: Radiant damage" in await ana("/use sacred weapon")
+    assert "For the table: That the second target" in await ana("/lookup words of creation")
+    assert "For the table: Its damage on a beast" in await ana("/lookup elemental fury")
+    assert "For the table: That it is for one weapon" in await ana("/use sacred weapon")

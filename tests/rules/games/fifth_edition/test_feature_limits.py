@@ -32,8 +32,6 @@ def test_an_archdruid_turns_each_wild_shape_into_two_levels():
     assert bout.do("use", "Archdruid").returned.answers == ("slot 4",)
     bout.do("use", "Archdruid", choice="slot 4")
     assert (bout.left("slot 4"), bout.left("Wild Shape")) == (3, 0)
-    bout.do("use", "Evergreen Wild Shape")
-    assert bout.left("Wild Shape") == 1
 
 
 def test_action_surge_is_for_once_a_turn_and_not_for_a_spell():

@@ -1,0 +1,64 @@
+"""What a character's features add to a spell that it casts. `slot` is the level of the slot that paid, or 0."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rules.content.abilities import Boost
+from rules.engine import budget, effects, health, hits
+from rules.engine.creature import Creature
+from rules.engine.events import Activated, Noted, Rolled
+from rules.engine.outcomes import Damage, HitOutcome
+from rules.engine.rolls import die, once
+from rules.engine.scene import Scene
+from rules.engine.use import Use
+from rules.games.fifth_edition.features import FifthHero
+from rules.games.fifth_edition.numbers import FifthNumbers
+
+_RECALL_DIE = 4
+_GUARDS = {"immune": "is immune to", "half": "resists", "vulnerable": "is vulnerable to"}
+
+
+def with_more_healing(hero: FifthNumbers, use: Use, slot: int) -> Use:
+    if not use.ability.heals:
+        return use
+    if slot and (more := hero.best("slot healing")):
+        use = replace(use, ability=use.ability.but(heals=f"{use.ability.heals}+{more + slot}"))
+    source = hero.stats.source("can", "heal others fully")
+    return replace(use, boosts=(*use.boosts, Boost(name=source, maximizes=True))) if source else use
+
+
+def recall(scene: Scene, hero: FifthHero, pool: str, slot: int) -> None:
+    """A slot that has just been spent comes back, if a d4 shows its level."""
+    source = hero.profile.stats.source("can", "recall slots")
+    if source and slot <= _RECALL_DIE and die(_RECALL_DIE, scene.rng) == slot:
+        scene.tell(Activated(hero, "uses", source, None))
+        budget.restore(scene, hero, pool, 1)
+
+
+def after_casting(scene: Scene, hero: FifthHero, use: Use, slot: int, targets: Sequence[Creature]) -> None:
+    """`targets` are as they were before it."""
+    if use.ability.heals and slot and any(each.id != hero.id and scene.now(each).hp > each.hp for each in targets):
+        for each in hero.profile.stats.on("own healing") if hero.hp < hero.max_hp else ():
+            scene.tell(Activated(hero, "uses", each.source, None))
+            health.heal(scene, hero, each.amount + slot)
+    for boost in (each for each in use.boosts if each.strains):
+        _strain(scene, hero, boost, slot)
+    tell_defences(scene, hero, use, targets)
+
+
+def _strain(scene: Scene, hero: FifthHero, boost: Boost, slot: int) -> None:
+    """Its damage has no type, so that no resistance or immunity counts."""
+    if earlier := hero.profile.levels_of(boost.strains):
+        rolled = once(f"{(earlier + 1) * slot}d12", scene.rng)
+        scene.tell(Rolled(hero, f"necrotic damage from {boost.name}", rolled.total, (rolled,)))
+        hits.apply(scene, hero, HitOutcome((Damage(rolled.total),)))
+    effects.inflict(scene, hero, boost.strains, hero.id)
+
+
+def tell_defences(scene: Scene, hero: FifthHero, use: Use, targets: Sequence[Creature]) -> None:
+    """Those of a creature that it has marked, for a hunter who knows them."""
+    if (source := hero.profile.stats.source("can", "know defences")) and "hunter's mark" in use.descriptors:
+        for target in targets:
+            found = {how: [each.to for each in target.profile.stats.all if each.how == how] for how in _GUARDS}
+            said = "; ".join(f"{_GUARDS[how]} {', '.join(names)}" for how, names in found.items() if names)
+            scene.tell(Noted(hero, f"{source}: {target.name} {said or 'has no immunity, resistance or weakness'}."))
