@@ -59,7 +59,7 @@ wrong if a figure or an applied rule disagrees with the book and the [rulings](r
 changes play is neither applied nor said to be left to the table. Senses that an entry leaves out, such as scent, were
 not counted."""
 _DOES = {*OutcomeSpec.model_fields, "summons", "summons_stay", "answers", "casts", "series"} - {"effects"}
-_DOES |= {"usual_damage", "modifiers"}
+_DOES |= {"usual_damage", "modifiers", "moves", "tops_up", "halves", "succeeds"}
 _OF_A_FEAT = ("category", "prerequisites", "repeatable")
 _EFFECT_DOES = EffectSpec.model_fields.keys() - {"summary", "lasts", "until", "ends_on", "on_caster"}
 _HARMS_OR_HEALS = {"damage", "kills", "heals", "temporary_hp", "revives", "stabilizes", "ends", "eases"}

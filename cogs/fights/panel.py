@@ -14,7 +14,7 @@ from cogs.fights.panel_text import gloss, status
 from cogs.play.perform import move_and, perform
 from cogs.play.table import Table
 from cogs.play.turn_buttons import defend_controls, turn_controls, turn_token
-from rules.engine import turns
+from rules.engine import budget, turns
 from rules.engine.actions import ASK, Action, Offer
 from rules.engine.battlefield import Battlefield
 from rules.engine.creature import Creature
@@ -154,9 +154,8 @@ def pick(table: Table, creature: Creature, which: str, page: str, values: Sequen
     choice, offers = settled(table, creature)
     offer = offers[choice.offer]
     if which == "offer" and picked and picked[0] in offers and picked[0] != choice.offer:
-        choice = choice.but(
-            offer=picked[0], toggles=(), targets=choice.targets if offers[picked[0]].aim == offer.aim else ()
-        )
+        is_alike = offers[picked[0]].aim == offer.aim == "foes"
+        choice = choice.but(offer=picked[0], toggles=(), targets=choice.targets if is_alike else ())
         if choice.offer == TOGETHER:
             foes = (each for each in table.scene.combatants() if each.side != creature.side and each.state == "up")
             choice = choice.but(targets=tuple(each.id for each in foes)[:24])
@@ -192,7 +191,16 @@ def go(table: Table, creature: Creature, serial: int) -> Reply | str:
     if (action := _on_the_map(table, creature, offer, choice.toggles, targets)) is None:
         return moving.advance(table, creature, targets[0])
     done = perform(table, creature, action, targets)
-    name = offer.action.name
-    if creature.id in table.scene.places and table.scene.now(creature).effect(name) and not creature.effect(name):
-        keep(table, creature, PanelChoice(), used=True)  # After a Rage, nobody wants another: back to the weapon.
+    if creature.id in table.scene.places and _has_served(table, creature, offer):
+        keep(table, creature, PanelChoice(targets=choice.targets if offer.aim == "foes" else ()), used=True)
     return done
+
+
+def _has_served(table: Table, before: Creature, offer: Offer) -> bool:
+    """After a Rage, a Hex or an Action Surge, nobody wants another: the panel goes back to its first attack."""
+    scene, name = table.scene, offer.action.name
+    is_quick = offer.ability and offer.ability.takes in ("bonus", "nothing")
+    has_action = (
+        before.is_character and budget.is_counted(scene, before, "action") and budget.left(scene, before, "action")
+    )
+    return bool((is_quick and has_action) or (scene.now(before).effect(name) and not before.effect(name)))

@@ -79,16 +79,25 @@ def _is_meant(creature: Creature, offer: Offer, target: Creature) -> bool:
 
 
 def settled(table: Table, creature: Creature) -> tuple[PanelChoice, dict[str, Offer]]:
-    """The last choice, or where that no longer fits, the likeliest: a foe who is up, or a friend who is not."""
+    """The last choice, or where that no longer fits, the likeliest: a foe who is up, or a friend who is not.
+
+    For healing, that is the friend who is worst off.
+    """
     choice = current(table, creature)
     offers = _offers(table, creature, choice)
     if choice.offer not in offers:
-        choice = choice.but(offer=next(iter(offers)), toggles=(), targets=())
+        choice = choice.but(offer=next(iter(offers)), toggles=(), targets=() if choice.offer else choice.targets)
     offer = offers[choice.offer]
     possible = candidates(table, creature, offer)
     targets = tuple(key for key in choice.targets if any(each.id == key for each in possible))
     if not targets and (meant := [each for each in possible if _is_meant(creature, offer, each)]):
-        targets = (min(meant, key=lambda c: ((c.state == "up") == (offer.aim == "friends"), c.id != creature.id)).id,)
+        heals = offer.aim == "friends" and offer.ability and offer.ability.heals
+
+        def rank(each: Creature) -> tuple[bool, float, bool]:
+            health = each.hp / (each.max_hp or 1) if heals else 0
+            return (each.state == "up") == (offer.aim == "friends"), health, each.id != creature.id
+
+        targets = (min(meant, key=rank).id,)
     return keep(table, creature, choice.but(targets=targets if offer.several else targets[:1])), offers
 
 

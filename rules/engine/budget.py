@@ -115,7 +115,7 @@ def _so_many(amount: int, pool: str) -> str:
     """`2 level 1 slots`, `1 pact slot` or `3 Focus Points`."""
     if pool.startswith("slot "):
         return count(amount, f"level {pool.removeprefix('slot ')} slot")
-    return count(amount, pool) if pool.islower() else f"{amount} {pool}"
+    return count(amount, pool) if pool.islower() else f"{amount} {pool.removesuffix('s' * (amount == 1))}"
 
 
 def restore(scene: Scene, creature: Creature, name: str, amount: int) -> None:

@@ -11,7 +11,7 @@ from rules.content.monsters import BASE_DC
 from rules.content.outcomes import EffectSpec
 from rules.engine import budget, companions, effects, hits, positions, protections
 from rules.engine.creature import Creature
-from rules.engine.events import Noted, Offered, Withheld
+from rules.engine.events import EffectChanged, Noted, Offered, Withheld
 from rules.engine.resolver import Resolver
 from rules.engine.rolls import PLAIN, RollOptions
 from rules.engine.scene import Scene
@@ -103,7 +103,10 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
     if may_end and _holds_nobody(scene, actor, use, reached, told):
         scene.tell(Noted(actor, f"{use.name} holds nobody, and ends."))
     elif (reached and (sustained or ability.effects)) or (stays and not use.again):
+        told = len(scene.events)
         resolver.stay_with_actor(own, sustained, [key for key in dict.fromkeys(reached) if key != actor.id])
+        if use.again and not own:  # It has renewed the effect that keeps it going, which is not news.
+            scene.events[told:] = [each for each in scene.events[told:] if not isinstance(each, EffectChanged)]
     if reached and ability.summons_stay:
         companions.keep(scene, actor, use)
     if ability.moves:

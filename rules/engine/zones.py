@@ -6,7 +6,7 @@ from rules.content.modifiers import Modifier
 from rules.engine import aiming, movement
 from rules.engine.battlefield import Battlefield, side_of
 from rules.engine.creature import Creature
-from rules.engine.events import EffectChanged, Event, Happened
+from rules.engine.events import Happened
 from rules.engine.grid.areas import Area
 from rules.engine.grid.battle_map import Zone
 from rules.engine.grid.paths import Stride
@@ -60,16 +60,8 @@ def _act_on(field: Battlefield, zone: Zone, creature: Creature, words: str) -> N
         run_unseen(scene, owner, _use_of(zone), [creature])
     else:
         scene.tell(Happened(creature, f"{words} {zone.name}"))
-        told = len(scene.events)
         run(scene, owner, _use_of(zone), [creature])
-        scene.events[told:] = [each for each in scene.events[told:] if not _is_upkeep(each, zone, creature)]
     scene.doing, scene.area_from = doing, None
-
-
-def _is_upkeep(event: Event, zone: Zone, caught: Creature) -> bool:
-    """Running it again renews the effect that keeps it going, which is not news."""
-    is_renewal = isinstance(event, EffectChanged) and event.how == "began" and event.effect.name == zone.name
-    return is_renewal and event.who.id != caught.id
 
 
 def move(field: Battlefield, mover: Creature, path: list[Stride]) -> bool:

@@ -34,7 +34,7 @@ from rules.games.fifth_edition.rolls import CRITICAL
 from rules.games.fifth_edition.weapons import WeaponAttack, weapon_attack, wielded
 from rules.names import called
 
-_EXTRA, _CLEAVE = "light weapon's extra attack", "Cleave"
+_LIGHT, _EXTRA, _CLEAVE = "light weapon", "light weapon's extra attack", "Cleave"
 """Each is for once a turn."""
 
 
@@ -122,7 +122,10 @@ class Attacking(HitFeatures):
             use.ability = use.ability.but(on_miss=grazing)
         self.before_the_roll(attack, use, target, options)
         use.when_it_hits = partial(self.on_hit, attack, find_weapon(hero.profile, attack.name)[:2], use)
-        scene.tell(Attacked(hero, (target,) if target else (), f"{attack.name}{label}", (attack.to_hit.total,)))
+        needs_both = self.action.grip == "two hands" or hero.profile.book.rules_of(attack.weapon).two_handed
+        shield = next((each.armor.name for each in hero.profile.worn if each.armor.is_shield), "") if needs_both else ""
+        aimed = (target,) if target else ()
+        scene.tell(Attacked(hero, aimed, f"{attack.name}{label}", (attack.to_hit.total,), in_the_way=shield))
         hit = run(scene, hero, use, [target] if target else [], options)
         supplies.shoot(scene, hero, attack.weapon.ammunition, hero.state == "up")
         effects.trigger(scene, hero, "attack")
@@ -262,6 +265,8 @@ def attack(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Crea
         raise RuleError("Name whom to grapple or shove, as the target.")
     done = scene.progress[hero.id].done if attacking.is_counted and hero.id in scene.progress and not is_reaction else 0
     only_extra = other and not done and attacking.is_counted and not budget.left(scene, hero, "action")
+    if only_extra and attacking.has(_LIGHT) and not action.overruled:
+        return Question(about="overrule", text=f"The {_EXTRA} follows an attack with a {_LIGHT}.", action=action)
     cost = budget.cost("reaction" if is_reaction else "nothing" if done or only_extra else "action")
     is_hastened = cost.takes == "action" and not budget.left(scene, hero, "action") and budget.can_hasten(scene, hero)
     cost = budget.HASTENED if is_hastened else cost
@@ -272,6 +277,8 @@ def attack(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Crea
     ):
         return question
     budget.pay(scene, hero, "", cost)
+    if profile.book.rules_of(main.weapon).light and not is_reaction:
+        attacking.take(_LIGHT)
     for name in _stances(hero, options):
         features.use_feature(scene, scene.now(hero), name, Action(kind="use", overruled=True), ())
     scene.last_weapon, in_all = (

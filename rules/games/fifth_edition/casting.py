@@ -307,7 +307,9 @@ def cast(
         return choice.but(action=as_asked)
     if isinstance(new_type := metamagic.new_type(boosts, as_asked), Question):
         return new_type
-    use = use_of(profile, known.gain, spell.name, level, choice, action.roll_options.occasions, new_type)
+    # What it was concentrating on ends first, and so adds nothing to this spell's rolls.
+    freed = profile.under(tuple(e for e in hero.effects if not e.sustained)) if spell.concentration else profile
+    use = use_of(freed, known.gain, spell.name, level, choice, action.roll_options.occasions, new_type)
     ability = metamagic.applied(use.ability, boosts)
     ready = choosing.choose(scene, hero, replace(use, ability=ability, boosts=boosts), action, targets)
     if isinstance(ready, Question):

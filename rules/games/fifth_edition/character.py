@@ -30,6 +30,7 @@ from rules.games.fifth_edition.rolls import evaded
 from rules.names import fold
 from rules.scores.attributes import Attribute
 
+_READY = "Ready"
 _INCAPACITY = "incapacity"
 """The occasion that holds while it cannot act."""
 
@@ -38,6 +39,23 @@ class FifthCharacter(FifthNumbers):
     """Its numbers, and what it does with them."""
 
     def perform(
+        self, scene: Scene, actor: Creature[Self], action: Action, targets: Sequence[Creature]
+    ) -> Question | None:
+        """What it does out of turn while it is Ready is that readied action, and takes its reaction."""
+        ready = next((each for each in actor.effects if each.stem == _READY), None)
+        is_awaited = ready and action.kind in ("attack", "cast", "item", "use") and not scene.has_turn(actor)
+        if not (ready and is_awaited) or action.answering or action.provoked:
+            return self._perform(scene, actor, action, targets)
+        cost = budget.cost("nothing" if action.kind == "attack" else "reaction")
+        if action.kind == "attack":  # That option makes one attack, and takes the reaction.
+            action = action.but(options=f"{action.options}, opportunity")
+        if question := budget.obstacle(scene, actor, "", cost, action) or self._perform(scene, actor, action, targets):
+            return question
+        budget.pay(scene, actor, "", cost)
+        effects.end(scene, actor, ready)
+        return None
+
+    def _perform(
         self, scene: Scene, actor: Creature[Self], action: Action, targets: Sequence[Creature]
     ) -> Question | None:
         if action.kind == "use" and fold(action.name) in MANEUVERS:
@@ -102,7 +120,7 @@ class FifthCharacter(FifthNumbers):
     def triggers(self) -> dict[str, list[Use]]:
         found: dict[str, list[Use]] = {}
         for name, feature in self.usable.items():
-            if (when := feature.ability.when) and when != "hit" and self._keeps(feature.gain):
+            if (when := feature.ability.when) and when != "hit" and self.keeps(feature.gain):
                 found.setdefault(when, []).append(features.use_of(self, name))
         return found
 

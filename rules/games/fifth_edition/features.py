@@ -219,6 +219,8 @@ def _prepared(scene: Scene, hero: FifthHero, name: str, action: Action, targets:
 def unmet(scene: Scene, hero: FifthHero, name: str, action: Action) -> Question | None:
     """If what it needs does not hold."""
     now = holding(scene, hero)
+    if not (hero.profile.keeps(hero.profile.usable[name].gain) or action.overruled):
+        return Question(about="overrule", text=f"{hero.name} does not have {name} in this form.", action=action)
     for need in (each for each in hero.profile.usable[name].ability.after if each not in now and not action.overruled):
         return Question(
             about="overrule", text=f"{name} {_NEEDS.get(need, f'is for when you have {need}')}.", action=action

@@ -6,6 +6,7 @@ from dataclasses import replace
 from rules.character.model import Item
 from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
+from rules.content.outcomes import SIZES
 from rules.content.wares import Ware
 from rules.engine import budget, hits, positions
 from rules.engine.creature import Creature
@@ -167,7 +168,9 @@ class HitFeatures:
         for rider in self._fitting(attack, target, *[_SNEAK.lower()] * bool(dice), *["a critical hit"] * is_critical):
             costs = rider.ability.sneak_dice
             has_room = tricks and costs <= dice if costs else rider.name not in added
-            if has_room and rider.ability.gives_up != "advantage":
+            if target and rider.ability.up_to and SIZES.index(target.profile.size) > SIZES.index(rider.ability.up_to):
+                self.scene.tell(Noted(self.hero, f"{target.name} is too large for {rider.effect_name}."))
+            elif has_room and rider.ability.gives_up != "advantage":
                 added.add(rider.name)
                 dice, tricks = dice - costs, tricks - bool(costs)
                 self.scene.tell(Activated(self.hero, "adds", rider.effect_name, None))

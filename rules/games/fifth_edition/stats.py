@@ -49,7 +49,7 @@ class FifthStats(CharacterProfile[FifthSheet]):
     @cached_property
     def lasting(self) -> Sequence[Modifier]:
         gains = [gain for gain in self.sheet.features if gain.feature.modifiers or gain.feature.grows]
-        of_features = (each for gain in gains if self._keeps(gain) for each in self._of_feature(gain))
+        of_features = (each for gain in gains if self.keeps(gain) for each in self._of_feature(gain))
         return [*of_features, *self._of_armor(), *super().lasting]
 
     def _of_gear(self) -> Iterator[Modifier]:
@@ -59,7 +59,7 @@ class FifthStats(CharacterProfile[FifthSheet]):
             elif each.occasions.isdisjoint(self.wearing) == each.when.startswith("unless "):
                 yield each._replace(when="")
 
-    def _keeps(self, gain: Gain) -> bool:
+    def keeps(self, gain: Gain) -> bool:
         """A form takes the place of its species' traits, and one that takes its mind too, of every feature."""
         return self.form is None or (self.form_scores != "all" and gain.origin.source not in self.book.races.entries)
 

@@ -101,3 +101,12 @@ async def test_what_a_feature_leaves_to_the_table_is_said(ana, panel):
     assert "For the table: That the second target" in await ana("/lookup words of creation")
     assert "For the table: Its damage on a beast" in await ana("/lookup elemental fury")
     assert "For the table: That it is for one weapon" in await ana("/use sacred weapon")
+
+
+async def test_healing_is_for_the_worst_off_and_then_the_panel_is_back_at_an_attack(ana, bo, panel):
+    first = await panel("bard")
+    await bo("/seed fighter", name="Bram")
+    await bo("/fight join", initiative=1)
+    await bo("/hp -20")
+    healed = await go(ana, await choose(ana, first, "What to do", "Healing Word"))
+    assert "Bram heals" in healed and "casts Vicious Mockery" in await go(ana, healed)

@@ -262,3 +262,26 @@ async def test_shield_stops_magic_missile(gm, ana, fight):
     ash = await fight("wizard", "night hag")
     cast = await gm("/fight strike night hag", target="Ash", ability="Magic Missile")
     assert "immune" in await tap(ana, cast, "Shield") and (await ana.summary())["hp"] == ash["hp"]
+
+
+async def test_uncanny_dodge_and_resistance_each_halve(table, gm, ana, fight):
+    ash = await fight("rogue")
+    await gm("/effect add", name="Stony", target="Ash", modifiers="resist bludgeoning")
+    table.rolls(15, 8, 8)
+    await tap(ana, await gm("/fight strike ogre", target="Ash"), "Uncanny Dodge")
+    assert (await ana.summary())["hp"] == ash["hp"] - 20 // 4
+
+
+async def test_cutting_words_comes_off_a_friends_damage(table, gm, ana, bo, with_a_friend):
+    await with_a_friend("cleric", "bard", "ogre")
+    table.rolls(19, 8, 8, 6)
+    await tap(bo, await gm("/fight strike ogre", target="Ash"), "Cutting Words (damage)")
+    now = await ana.summary()
+    assert now["max_hp"] - now["hp"] == 20 - 6
+
+
+async def test_combat_prowess_turns_even_a_1_into_a_hit(table, gm, ana, fight):
+    await fight("fighter", level=19)
+    table.rolls(1)
+    hit = await tap(ana, await ana("/attack flail", target="ogre", options="single"), "Boon of Combat Prowess")
+    assert "Hit on Ogre" in hit and (await standing(gm))["Ogre"] < 68

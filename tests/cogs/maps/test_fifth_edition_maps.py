@@ -196,3 +196,27 @@ async def test_sculpt_spells_spares_a_friend_and_not_the_caster(gm, ana, at_leve
     await at_level_6("wizard", Ash="D4", Bram="E4", Ogre="F4")
     cast = await ana("/cast fireball", at="E4")
     assert "Bram is spared" in cast and "defend Ash" in cast and (await standing(gm))["Ogre"] < 68
+
+
+async def test_tactical_shift_provokes_nobody(bo, at_level_6, gm):
+    await at_level_6("wizard", Ash="K9", Bram="A1", Ogre="B1")
+    await gm("/fight next bram")
+    await bo("/use second wind")
+    left = await bo("/move A10")
+    assert "moves 45 ft" in left and "reach" not in left
+
+
+async def test_preserve_life_reaches_30_ft(gm, ana, bo, at_level_6):
+    await at_level_6("cleric", Ash="A1", Bram="H1", Ogre="K9")
+    await bo("/hp =1")
+    assert "Nobody there" in await ana("/use preserve life")
+    await arrange(gm, Bram="G1")
+    assert "Bram heals" in await ana("/use preserve life")
+
+
+async def test_cutting_words_reaches_60_ft(table, gm, at_level_6):
+    await at_level_6("bard", Ash="A1", Bram="P1", Ogre="N1")
+    for square, is_offered in (("A1", False), ("B1", True)):
+        await arrange(gm, Ash=square)
+        table.rolls(15, 1, 1)
+        assert ("Cutting Words" in str((await gm("/fight strike ogre", target="Bram")).controls)) == is_offered

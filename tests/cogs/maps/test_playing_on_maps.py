@@ -187,3 +187,13 @@ async def test_combat_reflexes_answers_a_shot_from_beside_it(table, started, gm,
     shot = await ana("/attack shortbow", target="orc 1")
     assert "Vex has shot from beside Orc 1" in shot
     assert "takes its action" in await tap(gm, shot, "Orc 1 attacks")
+
+
+async def test_one_who_falls_to_a_parting_blow_as_it_defends_stays_where_it_was_struck(table, started, gm, ana):
+    await arrange(gm, Orc_1="B1")
+    await gm("/effect add", name="Ready", target="orc 1", modifiers="can strike those who leave")
+    await ana("/hp =1")
+    struck = await tap(gm, await ana("/move A5"), "Orc 1 attacks")
+    assert (await places(gm))["Vex"] == "A5"
+    table.rolls(2)
+    assert "gets no further than A2" in await tap(ana, struck, "Defend") and (await places(gm))["Vex"] == "A2"

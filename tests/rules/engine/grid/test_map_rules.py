@@ -173,3 +173,14 @@ def test_a_swords_and_magic_line_takes_every_square_that_it_crosses(aim):
     rules = GridRules(long_diagonals=True, areas_by_steps=True)
     found = Area.of("line 60", 0).squares(Terrain(width=40, height=40), Space(user), user.plus(*aim), rules)
     assert set(found) == expected
+
+
+@pytest.mark.parametrize(("modifiers", "feet"), [("+1 ac", None), ("can slip past", 15)])
+def test_a_halfling_slips_through_a_bigger_foe(modifiers, feet):
+    bout = Bout("5e", ("goblin warrior", "A1"), ("bandit", "B1"), wall="A2-L2")
+    bout.give(bout.own, "Nimble", modifiers)
+    if feet:
+        assert bout.way("C1")[-1].feet == feet
+    else:
+        with pytest.raises(RuleError, match="no way"):
+            bout.way("C1")

@@ -72,7 +72,8 @@ def test_every_offer_and_toggle_of_a_class(name, level):
     needless = {name for name, each in usable if each.ability.shares or set(each.ability.restores) - {"action", "dash"}}
     # Nobody is low, dying or dead, and nothing is spent.
     needless |= {"Font of Magic", "Archdruid"}
-    assert set(refused) <= {"Medicine", "Healer's Kit", "Revivify", "Redirect Attack", *needless}
+    follow_ups = ("Redirect Attack", "Fleet Step", "Superior Hunter's Prey")
+    assert set(refused) <= {"Medicine", "Healer's Kit", "Revivify", *follow_ups, *needless}
 
 
 @pytest.mark.parametrize("part", range(4))

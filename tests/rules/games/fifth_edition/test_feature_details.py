@@ -198,7 +198,12 @@ def test_spell_recall(face, left):
 
 
 def test_eldritch_spear_adds_30_ft_a_level():
-    own = hero("Warlock", 2, cantrips="eldritch blast, mage hand", invocations="eldritch spear, eldritch mind, armor of shadows").profile
+    own = hero(
+        "Warlock",
+        2,
+        cantrips="eldritch blast, mage hand",
+        invocations="eldritch spear, eldritch mind, armor of shadows",
+    ).profile
     gain = casting.find_spell(own, "Eldritch Blast")[0].gain
     assert casting.use_of(own, gain, "Eldritch Blast", 0, "", frozenset()).ability.feet == 120 + 60
 
@@ -249,3 +254,48 @@ def test_cutting_words_on_a_check_is_paid_and_rolled():
 
 def test_a_features_entry_has_all_that_its_uses_leave_to_the_table():
     assert "Poisoner's Kit" in BOOK.classes.find("Rogue").features["Cunning Strike"].described
+
+
+def test_a_readied_attack_is_one_attack_for_the_reaction():
+    bout = Bout(hero("Fighter", 5, gear="Mace"))
+    bout.do("use", "Ready")
+    bout.turn("Dummy")
+    assert bout.dealt("attack", "Mace", faces=(15, 1)) == 1 + 3
+    assert (bout.left("reaction"), bout.under("Hero")) == (0, [])
+
+
+def test_casting_ends_hiding():
+    bout = Bout(hero("Cleric"))
+    bout.do("use", "Hide", faces=[20])
+    bout.do("cast", "Shield of Faith")
+    assert bout.under("Hero") == ["Shield of Faith"]
+
+
+def test_the_extra_attack_follows_an_attack_with_a_light_weapon():
+    bout = Bout(hero("Fighter", gear="Dagger, Shortsword"))
+    bout.do("use", "Dodge")
+    assert "follows an attack" in bout.refusal("attack", "Shortsword", "Dummy", options="offhand")
+
+
+def test_no_sneak_die_is_spent_on_tripping_what_is_huge():
+    bout = Bout(hero("Rogue", 5, gear="Mace, Rapier"), monsters="hill giant")
+    assert bout.dealt("attack", "Rapier", options="sneak, cunning trip", faces=(15, 1, 1, 1, 1)) == 1 + 4 + 3
+
+
+def test_a_bless_that_a_new_spell_ends_adds_nothing_to_it():
+    """The cleric has +5 to hit, and the dummy AC 10."""
+    bout = Bout(hero("Cleric", 5))
+    bout.do("cast", "Bless")
+    bout.turn()
+    assert bout.dealt("cast", "Spiritual Weapon", faces=[4]) == 0
+
+
+def test_a_beast_has_none_of_its_druids_species_traits():
+    bout = Bout(hero("Druid", 2, race="Red Dragonborn"))
+    bout.do("use", "Wild Shape", choice="wolf")
+    assert "in this form" in bout.refusal("use", "Breath Weapon", "Dummy", choice="cone")
+
+
+def test_a_shield_is_in_the_way_of_a_greatsword():
+    bout = Bout(hero("Fighter", gear="Greatsword, Shield"))
+    assert bout.do("attack", "Greatsword", "Dummy").events[0].in_the_way == "Shield"
