@@ -7,6 +7,7 @@ from rules.content.book import Book
 from rules.content.features import CharacterClass, Feature, Subclass
 from rules.content.races import Race
 from rules.names import fold, listing
+from rules.scores.attributes import ATTRIBUTES
 
 _ROOM = 2500
 
@@ -23,14 +24,24 @@ def _gives(feature: Feature) -> str:
     given = [*feature.proficiencies, *feature.feats]
     return lines(
         escape(feature.described),
+        _uses(feature),
         f"**Gives** {escape(', '.join(given))}" if given else "",
         f"**Choices** {escape(', '.join(feature.choices))}" if feature.choices else "",
     )
 
 
+def _uses(feature: Feature) -> str:
+    """`**Uses** 2, 3 from level 4 · per day`."""
+    if not (feature.use and feature.use.uses):
+        return ""
+    later = [f"{each.uses} from level {level}" for level, each in sorted(feature.use.tiers.items()) if each.uses]
+    first = f"{feature.use.uses.title()} modifier" if feature.use.uses in ATTRIBUTES else feature.use.uses
+    return f"**Uses** {escape(', '.join([first.replace('prof', 'proficiency bonus'), *later]))} · per {feature.use.per}"
+
+
 def _with_options(feature: Feature) -> str:
     options = {name: each for spec in feature.choices.values() for name, each in spec.options.items() if each.summary}
-    return lines(escape(feature.described), features_text(options))
+    return lines(escape(feature.described), _uses(feature), features_text(options))
 
 
 def _class(entry: CharacterClass) -> str:

@@ -100,6 +100,9 @@ async def test_what_a_feature_leaves_to_the_table_is_said(ana, panel):
     await panel("paladin")
     assert "For the table: That the second target" in await ana("/lookup words of creation")
     assert "For the table: Its damage on a beast" in await ana("/lookup elemental fury")
+    assert "Uses 2, 3 from level 4, 4 from level 10 · per day, and one at a short rest" in await ana(
+        "/lookup second wind"
+    )
     assert "For the table: That it is for one weapon" in await ana("/use sacred weapon")
 
 

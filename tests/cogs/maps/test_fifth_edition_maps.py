@@ -220,3 +220,10 @@ async def test_cutting_words_reaches_60_ft(table, gm, at_level_6):
         await arrange(gm, Ash=square)
         table.rolls(15, 1, 1)
         assert ("Cutting Words" in str((await gm("/fight strike ogre", target="Bram")).controls)) == is_offered
+
+
+async def test_heightened_spell_hinders_a_foe_that_its_area_catches(table, ana, at_level_6):
+    await at_level_6("sorcerer", Ash="A1", Bram="A2", Ogre="K1")
+    await ana("/choose", what="metamagic", picks="heightened spell, subtle spell")
+    table.rolls(*[1] * 8, 20, 2)
+    assert "Failure" in await ana("/cast fireball", at="K1", metamagic="heightened")
