@@ -58,6 +58,10 @@ monsters' `/lookup` and the spells' data against the book. Higher tiers, and Sha
 wrong if a figure or an applied rule disagrees with the book and the [rulings](rulings.md), or if a rule that
 changes play is neither applied nor said to be left to the table. Senses that an entry leaves out, such as scent, were
 not counted."""
+_BOOK_READ = """All 168 spells, and the 11 powers that the bot applies, have also been read against the book, twice,
+by the model that then mended them. It read each one's `/lookup`, and its reply at its lowest and highest tiers or at
+two scores, on one target with no map. Of a long list of choices it cast two. That is no independent sample, so it
+gives no rate of faults."""
 _DOES = {*OutcomeSpec.model_fields, "summons", "summons_stay", "answers", "casts", "series"} - {"effects"}
 _DOES |= {"usual_damage", "modifiers", "moves", "tops_up", "halves", "succeeds"}
 _OF_A_FEAT = ("category", "prerequisites", "repeatable")
@@ -256,7 +260,7 @@ def page() -> str:
             paragraphs += features_section(f"{game}: features", pack)
         else:
             paragraphs += bestiary_section(f"{game}: monsters", pack.monsters, pack.spells)
-            paragraphs.append(_BOOK_SAMPLE)
+            paragraphs += [_BOOK_SAMPLE, _BOOK_READ]
     return "\n\n".join(paragraphs) + "\n"
 
 

@@ -1,6 +1,7 @@
 """Entries of the rulebook."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 import discord
 
@@ -12,6 +13,7 @@ from cogs.sheets.ability_text import outcome_words
 from cogs.sheets.effect_text import modifier_words
 from cogs.sheets.gear_text import price_text
 from rules.character.model import Character
+from rules.content.abilities import Ability
 from rules.content.book import Book
 from rules.content.entries import Spell
 from rules.content.equipment import UNARMED, Armor, Weapon, WeaponProperty
@@ -36,19 +38,47 @@ def _scores(book: Book, scores: Iterable[tuple[str, int]]) -> str:
     return ", ".join(skill.at(score) for name, score in scores if (skill := book.skills.get(name)))
 
 
-def _tiers(game: Game, spell: Spell) -> str:
-    """What the bot applies at the spell's own tier, then what each higher one changes."""
-    base, words, rows = spell.at(spell.tier, spell.tier), game.book.vocabulary, []
-    if does := outcome_words(words, base):
-        rows.append(f"**{game.tier_name(spell, spell.tier)}** {escape(does)}")
-    if base.choices:
-        rows.append(f"**Choices** {escape(', '.join(base.choices))}")
-    rows += [f"**Each {words.tier} above** +{each.per_tier} damage" for each in spell.damage if each.per_tier]
-    for tier, step in sorted(spell.tiers.items()):
-        changed = step.note or outcome_words(words, spell.at(tier, spell.tier))
-        if changed and changed != does:
-            rows.append(f"**{game.tier_name(spell, tier)}** {escape(changed)}")
-    return lines(*rows, _facts(for_the_table=base.by_hand, price=game.spell_prices(spell)))
+def _step_words(game: Game, step: Ability, whole: Ability) -> str:
+    """What a tier or a choice changes. `whole` is the ability as that leaves it."""
+    changed = {"Casting time": step.casting_time, "Range": step.range, "For the table": step.by_hand}
+    said = [step.note or outcome_words(game.book.vocabulary, whole, in_full=True)]
+    said += [f"{label}: {value}" for label, value in changed.items() if value]
+    return escape(" · ".join(filter(None, said)))
+
+
+def _choices(game: Game, ability: Ability, level: int, lowest: int) -> list[str]:
+    """The names of those that open at a level, and then each that has more to say."""
+    own = (ability if level == lowest else ability.tiers[level]).choices
+    rows = [f"**Choices** {escape(', '.join(own))}"] if own and level == lowest else []
+    for name, each in own.items():
+        if each.by_hand or (each.note and not each.summons):
+            rows.append(f"{bold(name.capitalize())} {_step_words(game, each, ability.at(level, lowest, name))}")
+    return rows
+
+
+def _tiers(game: Game, ability: Ability, lowest: int, title: Callable[[int], str]) -> str:
+    """What the bot applies at a spell's own tier or a power's first score, then what each higher one changes."""
+    base, rows = ability.at(lowest, lowest), []
+    if does := outcome_words(game.book.vocabulary, base, in_full=True):
+        rows.append(f"**{title(lowest)}** {escape(does)}")
+    growing = () if any(step.damage for step in ability.tiers.values()) else ability.damage
+    rows += [f"**Each {game.book.vocabulary.tier} above** +{each.per_tier} damage" for each in growing if each.per_tier]
+    rows += [_facts(for_the_table=base.by_hand), *_choices(game, ability, lowest, lowest)]
+    for tier, step in sorted(ability.tiers.items()):
+        changed = _step_words(game, step, ability.at(tier, lowest))
+        if changed and changed != escape(does):
+            rows.append(f"**{title(tier)}** {changed}")
+        rows += _choices(game, ability, tier, lowest)
+    return lines(*rows)
+
+
+def _working(book: Book, skill: Skill) -> str:
+    """For a spell or a power."""
+    game = game_named(book.game)
+    if spell := skill.spell:
+        tiers = _tiers(game, spell, spell.tier, partial(game.tier_name, spell))
+        return lines(tiers, _facts(price=game.spell_prices(spell)))
+    return _tiers(game, book.powers[skill.name], 1, "Score {}".format) if skill.name in book.powers else ""
 
 
 def _condition(entry: EffectSpec) -> str:
@@ -198,7 +228,7 @@ def lookup_embed(book: Book, text: str) -> discord.Embed | None:
         found[f"{each.name.removesuffix(' (spell)')} ({each.kind})"] = lines(
             skill_text(book, each),
             f"**Use** `/check {each.name.lower()}`" if each.activated and not each.spell else "",
-            _tiers(game_named(book.game), each.spell) if each.spell else "",
+            _working(book, each),
         )
     (title, description), *others = found.items()
     embed = discord.Embed(title=escape(title), description=clip(description, 3000), colour=COLOUR)

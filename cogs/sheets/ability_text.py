@@ -43,11 +43,12 @@ def _effect(words: Vocabulary, spec: EffectSpec, in_full: bool) -> str:
     what = [name, *(name.lower() for name in spec.includes), changes]
     details = [
         spec.up_to and f"if {spec.up_to.title()} or smaller",
+        spec.from_hd and f"from {spec.from_hd} Hit Dice",
         spec.up_to_hd and f"up to {spec.up_to_hd} Hit Dice",
         spec.escape and f"escape DC {spec.escape}",
         spec.bleeds and f"{spec.bleeds} {spec.bleeds_type or 'damage'} {BLEEDS_AT.get(spec.bleeds_at, 'each turn')}",
         spec.until and f"until {_UNTIL[spec.until]}",
-        spec.lasts and f"for {spec.lasts}",
+        spec.lasts and (spec.lasts if spec.lasts == UNTIL_REMOVED else f"for {spec.lasts}"),
         spec.ends_on and f"ends with {listing([ENDINGS[each] for each in spec.ends_on], 'or')}",
         spec.save and f"saves again {_SAVE_AT.get(spec.save_at, 'each turn')}",
         spec.worsens and f"on a second failure {', '.join(_effect(words, each, True) for each in spec.worsens)}",

@@ -47,7 +47,8 @@ ENDINGS = {
     "its maker's incapacity": "its maker being incapacitated",
     "its maker's death": "its maker's death",
 }
-_WITH_UNITS = ("speed", "extra attacks")
+_SAID = {"tiers shut out": "shuts out spells up to tier {}", "weapon size": "{:+} size for weapon damage"}
+_WITH_UNITS = ("speed", "extra attacks", *_SAID)
 
 BLEEDS_AT = {"failed save": "on a failed save", "removal": "when it is removed"}
 
@@ -71,6 +72,8 @@ def _phrase(alike: list[Modifier]) -> str:
     if first.to.startswith("least ") and first.how == "add":
         names = [_target(each._replace(to=each.to.removeprefix("least "), kind="least")) for each in alike]
         return f"{listing(names)} at least {first.amount}"
+    if first.how == "add" and first.to in _SAID and not first.dice:
+        return _SAID[first.to].format(first.amount)
     words = {
         "advantage": "advantage on",
         "disadvantage": "disadvantage on",

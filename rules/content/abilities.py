@@ -89,9 +89,15 @@ class Ability(OutcomeSpec):
     others_only: bool = False
     """Whether it never works on its own user."""
     shots: int = 0
-    """Its darts or rays. Each is rolled by itself, and they are shared out among the targets."""
+    """Its darts or rays. Each is rolled by itself, and they are shared out among the targets. With `area`, each
+    reaches every target."""
+    on_others: "Ability | None" = None
+    """What it does to each target after the first, in place of all this."""
     affects: tuple[str, ...] = ()
     """The types of creature that it works on, or `living`. Left out: all."""
+    never_affects: tuple[str, ...] = ()
+    """Who is left out: a type, a condition such as `deafened`, `immune to` something, `unwilling` for those on the
+    other side, or `alive`."""
     hit_dice_pool: Formula | None = None
     """It reaches targets, the weakest first, until their Hit Dice would pass this."""
     harmless: bool = False
@@ -136,6 +142,8 @@ class Ability(OutcomeSpec):
     """What a hit by more than 10 does."""
     lasts: Duration | None = None
     """Left out, it is over at once. One that lasts and gives no effect leaves a reminder."""
+    keeps_skill: bool = False
+    """In Swords & Magic: whether `skill` is spared what a higher tier takes off the casting roll."""
     dispellable: bool = True
     """Whether its effects can be dispelled."""
     travel: bool = False
@@ -276,7 +284,11 @@ class Ability(OutcomeSpec):
     by_hand: str = ""
     """What it does that the bot does not apply. The reply gives this for the table."""
     note: str = ""
-    """For a tier or a choice: what it changes, in words."""
+    """For a tier or a choice: what it changes, in words. A Swords & Magic reply gives it in place of the summary."""
+    casting_time: str = ""
+    """For a spell's tier: how long it takes to cast from there on."""
+    range: str = ""
+    """For a spell's tier: how far it reaches from there on, in words."""
     undead: "Ability | None" = None
     """What it does to an undead target, in place of all this."""
     choices: dict[str, "Ability"] = Field(default_factory=dict)

@@ -68,7 +68,7 @@ class Spell(Ability):
     ritual: bool = False
     """In 5e, whether it can be cast as a ritual, with no slot."""
     components: str = ""
-    """In 5e, what casting it needs, such as `V, S, M`."""
+    """What casting it needs, such as `V, S, M`."""
     used_up_gp: int = Field(0, ge=0)
     """In 5e, the price of the materials that each casting uses up."""
     kept_gp: int = Field(0, ge=0)

@@ -179,6 +179,8 @@ class EffectSpec(EffectKeys):
     """The upper limit of `soaks`."""
     up_to_hd: int | None = None
     """It takes hold only of creatures with no more Hit Dice than this."""
+    from_hd: int = 0
+    """It takes hold only of creatures with at least so many Hit Dice."""
     on_caster: bool = False
     """Whether it goes on the caster, and not on the target."""
     on_critical: bool = False
@@ -197,7 +199,7 @@ class OutcomeSpec(Model):
     spares: bool = False
     """Whether the damage always leaves 1 hit point."""
     drains: bool = False
-    """Whether the caster gains the damage as temporary hit points."""
+    """Whether the caster gains the damage as temporary hit points, up to 10 more than the target had."""
     feeds: Annotated[int, Field(ge=0, le=1000)] = 0
     """The temporary hit points that its user gains."""
     heals: Formula | None = None
@@ -213,15 +215,17 @@ class OutcomeSpec(Model):
     ends: tuple[str, ...] = ()
     """Effects that end, by their name or by a condition that they include."""
     eases: str = ""
-    """A condition that adds up, of which it loses one."""
+    """A condition that adds up, of which it loses one; or one that it exchanges for its `after_rest`."""
     mends: Formula | None = None
-    """The points of ability damage that it gets back."""
+    """The points that its most damaged ability gets back."""
     dispels: int | None = None
     """Ends spells on d20 + casting skill against 10 + twice their tier. This is the most that the skill counts for."""
+    dispels_only: tuple[str, ...] = ()
+    """The schools whose spells that check can end, and spells that it ends though they cannot be dispelled."""
     stabilizes: bool = False
     """Whether it stops dying."""
-    revives: bool = False
-    """Whether it comes back from the dead."""
+    revives: bool | Literal["with its hit dice"] = False
+    """Whether it comes back from the dead: with 1 hit point, what `heals` gives, or as many as its Hit Dice."""
     kills: bool = False
     """Whether it dies."""
     kills_up_to_hd: int | None = None

@@ -130,6 +130,8 @@ def begin(scene: Scene, creature: Creature, effect: Effect) -> None:
     if keeper and not keeper.effect(effect.kept_by):
         return scene.tell(Happened(creature, f"is spared, as {effect.kept_by} has ended"))
     entry, old = creature.profile.book.effects.entries.get(effect.name), creature.effect(effect.name)
+    if entry and entry.drains and (source := creature.profile.stats.source("immune", entry.name.lower())):
+        return tell_immune(scene, creature, source)  # Or the loss would come once the immunity ended.
     if old and entry and entry.twice:
         end(scene, creature, old)
         return inflict(scene, creature, entry.twice, effect.source, rounds=_merged(old, effect, False).rounds)
@@ -200,12 +202,14 @@ def _end_spent_spell(scene: Scene, source: str, name: str) -> None:
 
 
 def ease(scene: Scene, creature: Creature, name: str) -> None:
-    """Takes away one of a condition that adds up."""
+    """Takes away one of a condition that adds up. The last gives way to its `after_rest`, if it has one."""
     creature = scene.now(creature)
     if not (old := creature.effect(name)):
         return
     if creature.profile.levels_of(name) <= 1:
         end(scene, creature, old)
+        if (entry := creature.profile.book.effects.entries.get(name)) and entry.after_rest:
+            inflict(scene, creature, entry.after_rest)
         return
     less = (each._replace(amount=-each.amount) for each in creature.profile.book.effects.entries[name].modifiers)
     _change(scene, creature, old, old.but(modifiers=summed((*old.modifiers, *less))), "eased")
@@ -288,11 +292,13 @@ def until_next_turn(scene: Scene, effect: Effect, whose: str, at_end: bool) -> E
     return effect.but(rounds=0 if is_this_round else 1, timers=(whose,), at_turn_end=at_end)
 
 
-def mend(scene: Scene, creature: Creature, points: int) -> None:
-    """Gives back up to so many points of each damaged attribute."""
+def mend(scene: Scene, creature: Creature, points: int, only_the_worst: bool = False) -> None:
+    """Gives back up to so many points of each damaged attribute, or of the one that has lost most."""
     for spec in scene.now(creature).profile.specs:
         if spec.can_mend and (old := scene.now(creature).effect(spec.name)):
-            mended = [m._replace(amount=min(0, m.amount + points)) if m.to in ATTRIBUTES else m for m in old.modifiers]
+            lost = sorted((each for each in old.modifiers if each.to in ATTRIBUTES), key=lambda each: each.amount)
+            lost = lost[:1] if only_the_worst else lost
+            mended = [m._replace(amount=min(0, m.amount + points)) if m in lost else m for m in old.modifiers]
             if left := tuple(each for each in mended if each.amount):
                 _change(scene, scene.now(creature), old, old.but(modifiers=left), "eased")
             else:

@@ -16,6 +16,7 @@ from rules.engine.scene import Scene
 from rules.engine.stats import AS_A_ROLL, SEEN, Stat
 
 LEGENDARY_RESISTANCE = "Legendary Resistance"
+_DRAINED_PAST_0 = 10
 _REACHES = frozenset(("melee", "ranged"))
 
 
@@ -202,18 +203,28 @@ def _apply(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> 
     return None
 
 
+def _is_dispelled(scene: Scene, effect: Effect, most: int, only: tuple[str, ...], caster: str) -> bool:
+    """`most` is the highest tier that the check has beaten. A plain dispelling also ends its caster's own spells."""
+    if not only:
+        return effect.tier is not None and (effect.tier <= most or effect.source == caster)
+    if (spell := scene.book.spells.get(effect.stem)) is None:
+        return False
+    is_open = spell.name in only or (spell.school in only and effect.tier is not None)
+    return is_open and (effect.tier or spell.tier) <= most
+
+
 def _end_effects(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> None:
     for effect in target.effects:
         names = {effect.name, effect.stem, *effect.includes}
         if not names.isdisjoint(outcome.ends) or effect.name == outcome.removes:
             effects.stop(scene, target, effect)
     if (most := outcome.dispels) is not None:
-        effects.end_where(scene, target, lambda e: e.tier is not None and (e.tier <= most or e.source == source))
+        effects.end_where(scene, target, lambda each: _is_dispelled(scene, each, most, outcome.dispels_only, source))
     if outcome.eases:
         effects.ease(scene, target, outcome.eases)
     if outcome.mends:
-        effects.mend(scene, target, outcome.mends)
-    only_ends = replace(outcome, ends=(), removes="", eases="", dispels=None, mends=0) == HitOutcome()
+        effects.mend(scene, target, outcome.mends, only_the_worst=True)
+    only_ends = replace(outcome, ends=(), removes="", eases="", dispels=None, dispels_only=(), mends=0) == HitOutcome()
     if only_ends and scene.now(target).effects == target.effects:
         scene.tell(Happened(target, "has nothing that it ends"))
 
@@ -228,7 +239,7 @@ def _change_health(scene: Scene, target: Creature, outcome: HitOutcome, source: 
         for bond in target.effects if dealt and target.profile.stats.can("share damage") else ():
             _share_damage(scene, target, bond, dealt)
         if outcome.drains and dealt and source in scene.creatures and source != target.id:
-            health.change_temporary(scene, scene.creatures[source], dealt)
+            health.change_temporary(scene, scene.creatures[source], min(dealt, target.hp + _DRAINED_PAST_0))
         if outcome.leeches and dealt > 1 and source in scene.creatures and scene.creatures[source].state == "up":
             health.heal(scene, scene.creatures[source], dealt // 2)
         if outcome.withers and dealt and scene.now(target).state != "dead":

@@ -59,6 +59,7 @@ class HitOutcome:
     mends: int = 0
     dispels: int | None = None
     """The highest tier that it ends."""
+    dispels_only: tuple[str, ...] = ()
     stabilizes: bool = False
     revives: bool = False
     kills: bool = False

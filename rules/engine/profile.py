@@ -304,7 +304,8 @@ class Profile(ABC):
         stats = self._stats_with(self.conditions)
         if not self._effects:
             return stats
-        if idle := {name for name in self.conditions if stats.source("immune", name.lower())}:
+        immune = {name for name in self.conditions if stats.source("immune", name.lower())}
+        if idle := immune and immune - {spec.name for spec in self.specs if spec.drains}:  # What is lost stays lost.
             stats = self._stats_without(idle)
         held_back = {spec.name for spec in self.specs if stats.source("no", *spec.needs)}
         return self._stats_without(idle | held_back) if held_back else stats

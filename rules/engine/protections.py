@@ -16,6 +16,24 @@ def has_saved_before(actor: Creature, use: Use, target: Creature) -> bool:
     return bool(safety and safety.source == actor.id)
 
 
+def _is(actor: Creature, target: Creature, kind: str) -> bool:
+    """`kind` is one of an ability's `never_affects`."""
+    if kind.startswith("immune to "):
+        return bool(target.profile.stats.source("immune", kind.removeprefix("immune to ")))
+    states = {"unwilling": target.side != actor.side, "alive": not target.health.dead}
+    return states.get(kind, kind in target.profile.types or kind in map(str.lower, target.profile.conditions))
+
+
+def why_left_out(actor: Creature, target: Creature, ability: Ability) -> str:
+    """What is said of one that an ability is not for. Empty for any other."""
+    if ability.affects and target.profile.types.isdisjoint(ability.affects):
+        return f"is unaffected, as it works only on the {' or '.join(ability.affects)}"
+    for kind in ability.never_affects:
+        if _is(actor, target, kind):
+            return f"is unaffected ({kind})"
+    return ""
+
+
 def shrugs_off(scene: Scene, actor: Creature, use: Use, target: Creature, ability: Ability) -> bool:
     """By its type, an immunity, or its spell resistance."""
     profile = target.profile
@@ -25,9 +43,13 @@ def shrugs_off(scene: Scene, actor: Creature, use: Use, target: Creature, abilit
     if ability.safe_for and has_saved_before(actor, use, target):
         scene.tell(Happened(target, "has saved against it before, and is unaffected"))
         return True
-    if ability.affects and profile.types.isdisjoint(ability.affects):
-        scene.tell(Happened(target, f"is unaffected, as it works only on the {' or '.join(ability.affects)}"))
+    if reason := why_left_out(actor, target, ability):
+        scene.tell(Happened(target, reason))
         return True
+    for ward in profile.stats.on("tiers shut out") if use.tier is not None and ability.targets else ():
+        if (use.tier or 0) <= ward.amount:
+            effects.tell_immune(scene, target, ward.source)
+            return True
     if use.descriptors and ability.targets:
         # Immunity to a type of damage is for the damage to find out, since some of it runs out.
         skipped = profile.words.damage_types if ability.damage or ability.harmless else ()

@@ -36,7 +36,7 @@ def _as_a_bonus(fixed: Stat) -> Stat:
 class Resolver:
     """Rolls one use at each of its targets in turn."""
 
-    __slots__ = ("actor", "may_have_hit", "options", "place", "roller", "scene", "spared", "use")
+    __slots__ = ("actor", "first", "may_have_hit", "options", "place", "roller", "scene", "spared", "use")
 
     def __init__(self, scene: Scene, actor: Creature, use: Use, options: RollOptions) -> None:
         if actor.profile.stats.can("see invisible"):
@@ -44,6 +44,8 @@ class Resolver:
         self.scene, self.actor, self.use, self.options = scene, actor, use, options
         self.roller = OutcomeRoller(scene, actor, use)
         self.may_have_hit, self.place = False, positions.Placement()
+        self.first = ""
+        """The id of the first target, where `on_others` is for the rest."""
         self.spared = 0
         """How many of its user's side it has left out, or treated as `on_ally` says."""
 
@@ -58,7 +60,9 @@ class Resolver:
     def within_pool(self, targets: Sequence[Creature]) -> Iterator[Creature]:
         pool = self.roller.amount("Hit Dice reached", self.use.ability.hit_dice_pool or "0", self.actor, halves=True)
         for target in sorted(targets, key=lambda each: each.profile.hit_dice):
-            if target.profile.hit_dice > pool:
+            if target.health.dead or protections.why_left_out(self.actor, target, self.use.ability):
+                yield target  # It is told why, and counts for nothing.
+            elif target.profile.hit_dice > pool:
                 self.scene.tell(Happened(target, "has too many Hit Dice to be affected"))
             else:
                 pool -= target.profile.hit_dice
@@ -177,6 +181,8 @@ class Resolver:
         ability = self.use.ability
         if ability.undead and target.profile.type == "undead":
             return ability.undead
+        if ability.on_others and target.id != self.first:
+            return ability.on_others
         if ability.unwilling and target.side != self.actor.side:
             return ability.but(harmless=False, against=ability.unwilling)
         return ability

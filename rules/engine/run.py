@@ -71,7 +71,9 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
     sustained = "song" if ability.song else "concentration" if ability.concentration else None
     told, concentrating = len(scene.events), scene.concentrating  # What one spell sets off is run in the midst of it.
     aimed: Sequence[Creature | None] = list(resolver.within_pool(targets)) if ability.hit_dice_pool else targets
-    if (targets and ability.shots) or not (targets or scene.area_from):  # An empty area on a map needs no roll.
+    if targets and ability.shots and ability.area:
+        aimed = [*aimed] * ability.shots
+    elif (targets and ability.shots) or not (targets or scene.area_from):  # An empty area on a map needs no roll.
         aimed = list(islice(cycle(aimed if targets else [None]), ability.shots or 1))
     if use.tier is not None and not use.again:
         effects.trigger(scene, actor, "cast")
@@ -86,6 +88,7 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
     if ability.opens_with and targets:
         run(scene, actor, _opening(actor, use, ability.opens_with), targets[:1], options)
     reached, own = list[str](), None
+    resolver.first = targets[0].id if targets else ""
     for target in aimed:
         if ability.shots:  # Each is rolled by itself.
             resolver.roller = OutcomeRoller(scene, actor, use.after_first_damage() if reached else use)

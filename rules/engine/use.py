@@ -271,7 +271,8 @@ class OutcomeRoller:
         times = self.amount(spec.name or use.name, spec.times, target)
         soaks = min(self.amount("points to stop", spec.soaks, target), spec.soaks_most) if spec.soaks else None
         lasts = spec.lasts or ability.lasts
-        can_be_dispelled = ability.dispellable and (lasts or spec.name not in bearer.profile.book.effects.entries)
+        is_upheld = lasts or spec.name not in bearer.profile.book.effects.entries
+        can_be_dispelled = ability.dispellable and is_upheld and not spec.drains
         effect = Effect(
             name=spec.name or use.effect_name,
             source=self._actor.id,
@@ -319,15 +320,18 @@ class OutcomeRoller:
         for each in (EffectSpec(),) if leaves_a_reminder else spec.effects:
             too_strong = each.up_to_hd is not None and target is not self._actor and (hit_dice or 0) > each.up_to_hd
             too_big = target and target.is_larger_than(each.up_to)
-            if not (each.on_caster or too_strong or too_big) and (critical or not each.on_critical):
+            too_weak = (hit_dice or 0) < each.from_hd
+            if not (each.on_caster or too_strong or too_weak or too_big) and (critical or not each.on_critical):
                 found.effects += (self.effect(each, ability, target),)
         if spec.one_of:
             found.effects += (self.effect(spec.one_of[die(len(spec.one_of), self._scene.rng) - 1], ability, target),)
         if spec.mends:
             found.mends = self.amount("points mended", spec.mends, target, halves=True)
         if spec.dispels is not None:
-            found.dispels = self._dispelling(spec.dispels)
-        found.ends, found.stabilizes, found.revives = spec.ends, spec.stabilizes, spec.revives
+            found.dispels, found.dispels_only = self._dispelling(spec.dispels), spec.dispels_only
+        found.ends, found.stabilizes, found.revives = spec.ends, spec.stabilizes, bool(spec.revives)
+        if spec.revives == "with its hit dice":
+            found.heals = max(1, hit_dice or 1)
         found.leeches, found.withers, found.pushes = spec.leeches, spec.withers, spec.pushes
         if target and target.is_larger_than(spec.pushes_up_to):
             found.pushes = 0

@@ -24,7 +24,7 @@ from rules.games.swords_and_magic.character import SwordsCharacter
 from rules.games.swords_and_magic.monster import SwordsMonster
 from rules.games.swords_and_magic.sheet import SwordsSheet, swords_sheet
 from rules.games.swords_and_magic.sheet_text import SwordsText
-from rules.names import fold
+from rules.names import fold, listing
 
 
 class SwordsAndMagic(Game):
@@ -103,6 +103,10 @@ class SwordsAndMagic(Game):
         return {
             **super().spell_facts(spell),
             "tier": f"{spell.tier}, {spell.school.replace('|', ' or ')}; needs a casting ability of {10 + spell.tier}",
+            "components": spell.components,
+            "area": spell.shape and f"{spell.shape} ft",
+            "works on": listing(spell.affects, "or") if spell.affects else "",
+            "spell resistance": spell.ignores_resistance and "does not count",
             "descriptors": ", ".join(spell.descriptors).replace("|", " or "),
             "defence": spell.defence != "none" and spell.defence,
             "for yourself": alone.get(spell.self_only),

@@ -48,7 +48,7 @@ def offers(hero: SwordsNumbers, chosen: Action | None) -> dict[str, Offer]:
     for name, (skill, _) in hero.sheet.skills.items():
         if spell := skill.spell:
             tier = (chosen.tier if chosen and (chosen.kind, chosen.name) == ("cast", name) else None) or spell.tier
-            ability = spell.at(tier, spell.tier, next(iter(spell.at(tier, spell.tier).choices), ""))
+            ability = spells.aimed_version(spell, tier)
             ability = ability.but(targets=0) if name.endswith("(self)") else ability
             gloss = f"on {spells.casting_skill(hero, skill).total} or less: {spell.summary}"
             found[f"s:{name}"] = Offer.of(Action(kind="cast", name=name), f"✨ {name}", gloss, "Cast", ability)

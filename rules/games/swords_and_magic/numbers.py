@@ -28,6 +28,8 @@ _NOT_CAREFUL = ("Acrobatics", "Intimidation")
 _REACTIONS = ("Perception", "Constitution", "Intelligence", "Wisdom", "Charisma")
 """Checks that one who cannot act may still make."""
 
+_HIDE = "hide"
+"""The kind of a form's natural armor, which Barkskin adds to."""
 _WRESTLES = ("Athletics", "Acrobatics")
 _TOPPLES = frozenset(("shove", "prone"))
 
@@ -84,7 +86,7 @@ class SwordsNumbers(CharacterProfile[SwordsSheet]):
     def lasting(self) -> Sequence[Modifier]:
         of_skills = (each for skill, score in self.sheet.skills.values() for each in passives.of_skill(skill, score))
         armor = [*passives.of_armor(self.sheet)] if self.has_gear else []
-        armor += [Modifier("ac", self.form.natural_armor, self.form.short_name, "natural")] if self.form else []
+        armor += [Modifier("ac", self.form.natural_armor, self.form.short_name, _HIDE)] if self.form else []
         return [*armor, *of_skills, *companions.gifts(self.sheet), *super().lasting]
 
     @cached_property
@@ -139,7 +141,7 @@ class SwordsNumbers(CharacterProfile[SwordsSheet]):
         found = [Modifier("ac", sheet.score("Dodge"), "Dodge"), *stats.on("ac"), Modifier("ac", dexterity, "Dex")]
         for each in stats.on("unarmored")[:1] if stats.on("unarmored") and self.is_unburdened() else ():
             found.append(Modifier("ac", unarmored_bonus(each.amount, self.modifiers["wis"]), each.source))
-        return stack([each for each in found if key == "ac" or each.kind not in ARMOR_KINDS], occasions)
+        return stack([each for each in found if key == "ac" or each.kind not in (*ARMOR_KINDS, _HIDE)], occasions)
 
     def evades(self, pending: PendingHit, outcome: HitOutcome) -> HitOutcome | None:
         return after_evasion(self, pending, outcome) if self.is_unburdened("light") else outcome

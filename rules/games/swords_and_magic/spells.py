@@ -26,6 +26,8 @@ from rules.names import Index, count, fold, index_of, listing
 
 PER_TIER = 4
 """What each tier above a spell's own takes off the casting skill."""
+_SLOW = re.compile("round|minute|hour|day")
+"""In a casting time that is longer than an action."""
 _FAILURES = {
     "Fizzle": "Nothing happens.",
     "Distortion": "It comes out twisted, at half strength.",
@@ -115,6 +117,15 @@ def magic_attack(hero: SwordsNumbers, skill: Skill, casting: Stat | None = None,
     return hero.roll(key, "magic attack", "attack", base=[score], occasions=every)
 
 
+def aimed_version(spell: Spell, tier: int) -> Ability:
+    """Its first choice that has targets, if any has. A panel asks for the targets before it asks for the choice."""
+    plain = spell.at(tier, spell.tier)
+    aimed = (
+        name for name, each in plain.choices.items() if (each if "targets" in each.model_fields_set else plain).targets
+    )
+    return spell.at(tier, spell.tier, next(aimed, next(iter(plain.choices), "")))
+
+
 def use_of(skill: Skill, tier: int, choice: str, score: int) -> Use | list[str]:
     """A spell at a tier, with no attack bonus yet; or the choices, if it needs one and has none."""
     spell = skill.spell
@@ -159,13 +170,15 @@ def _prepared(hero: SwordsNumbers, skill: Skill, action: Action) -> tuple[Use | 
             f"{PER_TIER * above}, at {PER_TIER} for each tier above {spell.tier}, and {hero.sheet.name} has "
             f"{casting_skill(hero, skill).total}. Without metamagic, the most is tier:{top_tier(hero, skill)}"
         )
-    if any(boost.quickens for boost in boosts) and re.search("round|minute|hour|day|varies", spell.casting_time):
-        raise RuleError(f"{spell.name} takes too long to quicken (casting time: {spell.casting_time}).")
+    time = spell.at(tier, spell.tier).casting_time
+    if any(boost.quickens for boost in boosts) and (_SLOW.search(time) or time == "varies"):
+        raise RuleError(f"{spell.name} takes too long to quicken (casting time: {time}).")
     use = use_of(skill, tier, action.choices[-1] if action.choices else "", casting.total)
     if isinstance(use, Use):
         use = replace(
             use, attack=magic_attack(hero, skill, casting, action.occasions), tier=spell.tier + above, boosts=boosts
         )
+        use.skill = casting_skill(hero, skill).total if use.ability.keeps_skill else use.skill
     return use, hero.stats.of("casting", base=casting.parts)
 
 
@@ -180,14 +193,15 @@ def begin_casting(scene: Scene, hero: SwordsHero, ability: Ability | None) -> No
         effects.end_where(scene, hero, lambda each: "attack" in each.ends_on and (ability.against or each.includes))
 
 
-def footnotes(scene: Scene, hero: SwordsHero, spell: Spell, ability: Ability) -> None:
-    """What the book says, where the numbers do not say it all."""
+def footnotes(scene: Scene, hero: SwordsHero, spell: Spell, ability: Ability, is_cast: bool = False) -> None:
+    """What the book says, where the numbers do not say it all. A tier's or a choice's note replaces the summary."""
     has_numbers = ability.damage or ability.hit_dice or ability.heals or any(each.modifiers for each in ability.effects)
-    summary = "" if has_numbers else f"{spell.summary} Range: {spell.range}."
-    about = " ".join(filter(None, [summary, ability.note[:1].upper() + ability.note[1:]]))
-    scene.events += [
-        Noted(hero, each) for each in (about, ability.by_hand and f"For the table: {ability.by_hand}") if each
-    ]
+    about = ability.note[:1].upper() + ability.note[1:]
+    if not has_numbers:
+        about = f"{about or spell.summary} Range: {ability.range or spell.range}."
+    wait = f"Casting it takes {ability.casting_time}." if is_cast and _SLOW.search(ability.casting_time) else ""
+    left = f"{wait} {ability.by_hand}".strip()
+    scene.events += [Noted(hero, each) for each in (about, left and f"For the table: {left}") if each]
 
 
 def _casting_roll(
@@ -213,8 +227,14 @@ def _casting_roll(
     if missing := unmet(hero.profile.sheet, skill, hero.profile.sheet.score(skill.name)):
         scene.tell(Noted(hero, f"⚠️ It needs {missing}."))
     if failure not in ("Fizzle", "Blackout"):
-        footnotes(scene, hero, skill.spell, use.ability)
+        footnotes(scene, hero, skill.spell, use.ability, is_cast=True)
     return failure, stuns
+
+
+def _is_ever_aimed(skill: Skill, action: Action) -> bool:
+    """Whether targets may have been picked for another of its choices."""
+    assert skill.spell
+    return bool(aimed_version(skill.spell, action.tier or skill.spell.tier).targets)
 
 
 def cast(scene: Scene, hero: SwordsHero, skill: Skill, action: Action, targets: Sequence[Creature]) -> Question | None:
@@ -239,6 +259,8 @@ def cast(scene: Scene, hero: SwordsHero, skill: Skill, action: Action, targets: 
         run(scene, hero, use, targets)
         return None
     ability = use.ability
+    if targets and not ability.targets and use.choice and _is_ever_aimed(skill, action):
+        targets = ()
     check_targets(skill.name, ability, hero, targets)
     positions.require_reach(scene, hero, use, targets)
     failure, stuns = _casting_roll(scene, hero, skill, action, use, casting)

@@ -21,6 +21,13 @@ from rules.scores.attributes import Attribute
 _EXTRA_ATTACKS_AT = (6, 11, 16)
 _ATTACK_STEP = 5
 _UNARMED_DICE = {1: "1d6", 4: "1d8", 8: "1d10", 12: "2d6", 16: "2d8", 20: "2d10"}
+_SMALL_FISTS = {"1d6": "1d4", "1d8": "1d6", "1d10": "1d8", "2d6": "1d10", "2d8": "2d6", "2d10": "2d8"}
+_TINY_AND_LARGE = {
+    **{"1d3": ("1", "1d4"), "1d4": ("1d2", "1d6"), "1d6": ("1d3", "1d8"), "1d8": ("1d4", "2d6")},
+    **{"1d10": ("1d6", "2d8"), "1d12": ("1d8", "3d6"), "2d4": ("1d4", "2d6"), "2d6": ("1d8", "3d6")},
+    **{"2d8": ("1d10", "3d8"), "2d10": ("2d6", "4d8")},
+}
+"""A weapon's dice at those sizes, by its dice at Medium."""
 
 
 class Arm(NamedTuple):
@@ -82,6 +89,20 @@ class Attack(NamedTuple):
 
 def unarmed_damage(score: int) -> str:
     return _UNARMED_DICE[max(step for step in _UNARMED_DICE if step <= score)]
+
+
+def _dice(hero: SwordsNumbers, weapon: Weapon, trained_hands: int, is_thrown: bool) -> str:
+    """For its wielder's size. What is thrown goes back to its own size as it leaves the hand."""
+    grown = 0 if is_thrown else max(-1, min(hero.stats.of("weapon size").total, 1))
+    if trained_hands:
+        medium, size = unarmed_damage(trained_hands), grown
+        small = _SMALL_FISTS[medium]
+    else:
+        medium, small, size = weapon.damage, weapon.damage_small, grown - hero.sheet.race.small
+    if size in (-1, 0):
+        return small if size else medium
+    tiny, large = _TINY_AND_LARGE.get(medium, (small, medium))
+    return large if size > 0 else tiny
 
 
 def _arm(ware: Ware, name: str, modifiers: tuple[Modifier, ...]) -> Arm:
@@ -230,11 +251,7 @@ def attack_with(
         score=score.amount,
         bonus=hero.roll(key, "attack", base=[score, *own["attack"]], occasions=made),
         steps=_steps(hero, weapon, score.amount, offhand),
-        dice=unarmed_damage(trained_hands)
-        if trained_hands
-        else weapon.damage_small
-        if hero.sheet.race.small
-        else weapon.damage,
+        dice=_dice(hero, weapon, trained_hands, "thrown" in made),
         damage_bonus=damage,
         threat=21 - threats * (2 if stats.can("double threats", made) else 1),
         two_hands=two_hands or (rules.two_handed and not one_end),

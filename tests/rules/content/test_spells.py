@@ -41,11 +41,11 @@ def test_the_book_has_168():
 
 
 def test_every_name_resolves():
-    own_names = {"Blinded by Color Spray", "Felled by Color Spray"}
+    own_names = {"Greater Geas"}
     diseases = {"Filth Fever", "Ghoul Fever", "Demon Fever", "Mummy Rot"}
     for label, result in RESULTS:
         assert set(result.ends) <= CONDITIONS.keys() | SPELLS.keys() | diseases, label
-        assert len({grant.name for grant in result.effects}) == len(result.effects), label
+        assert len({(grant.name, grant.from_hd) for grant in result.effects}) == len(result.effects), label
     for label, grant in GRANTS:
         assert set(grant.includes) <= CONDITIONS.keys(), label
         assert grant.name in {"", *CONDITIONS, *own_names}, label
@@ -61,7 +61,7 @@ def test_every_word_is_known():
         "can": set(WORDS.talents),
         "no": set(WORDS.all_forbidden),
         "resist": {*WORDS.damage_types, "weapons", "spells"},
-        "immune": {*WORDS.damage_types, *names, *schools, *descriptors, "criticals", "disease"},
+        "immune": {*WORDS.damage_types, *names, *schools, *descriptors, "criticals", "disease", "spells"},
     }
     for label, grant in GRANTS:
         for modifier in grant.modifiers:
@@ -72,6 +72,8 @@ def test_every_word_is_known():
         assert {damage.type for damage in result.damage} <= {"", *WORDS.damage_types}, label
     for label, working in WORKINGS:
         assert set(working.affects) <= TYPES, label
+        left_out = {each.removeprefix("immune to ") for each in working.never_affects}
+        assert left_out <= {*known["immune"], *TYPES, "construct", "ooze", "plant", "unwilling", "alive"}, label
 
 
 def test_every_working_hangs_together():
@@ -87,7 +89,7 @@ def test_every_working_hangs_together():
 
 def test_every_higher_tier_says_what_it_changes():
     for name, spell in SPELLS.items():
-        assert all(spell.tier < tier <= 9 and step.note for tier, step in spell.tiers.items()), name
+        assert all(spell.tier < tier <= 9 and (step.note or step.range) for tier, step in spell.tiers.items()), name
 
 
 def test_what_is_shown_as_lasting_lasts():
@@ -165,7 +167,7 @@ FIGURES_BY_TIER = [
     ("Enervation on undead", "temporary_hp", {4: "1d4*5", 5: "1d4*5"}),
     ("Vampiric Touch", "drains", {3: True}),
     ("Restoration", "mends", {3: "1d4"}),
-    ("Raise Dead", "revives", {5: True, 9: True}),
+    ("Raise Dead", "revives", {5: "with its hit dice", 9: True}),
     ("Stabilize", "stabilizes", {0: True}),
     ("Dispel Magic", "dispels", {3: 10, 5: 10, 6: 20}),
     ("Magic Missile", "shots", {1: 1, 2: 1, 3: 2, 5: 3, 7: 4, 9: 5}),
@@ -207,12 +209,14 @@ def weapon(bonus, kind):
 
 MINUTE, HOUR = 10, 600
 MIST = "resist weapons 10 unless magic, immune poison, immune criticals, no attacks, no casting"
+SHRUNK = "+2 size dex, -2 size str, +1 size attack, +1 size ac, -1 size weapon size"
 DISGUISED = "+10 deception for a disguise"
 ENERGIES = ("acid", "cold", "electricity", "fire", "sonic")
 ATTRIBUTES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 EFFECTS = [
     # spell, tiers, rounds with every die at its highest and a skill of 5, and the modifiers and conditions of a hit
     ("Alter Self", (2, 3), 10 * MINUTE, DISGUISED),
+    ("Antimagic Field", (6,), HOUR, "immune spells, no casting"),
     ("Baleful Polymorph", (5, 6), None, "no casting"),
     ("Barkskin", (2,), HOUR, "+1 natural ac"),
     ("Barkskin", (4,), HOUR, "+3 natural ac"),
@@ -225,7 +229,7 @@ EFFECTS = [
     ("Bull's Strength", (2, 6), MINUTE, "+4 enhancement str"),
     ("Cat's Grace", (2, 6), MINUTE, "+4 enhancement dex"),
     ("Cloudkill", (5, 7), None, "Ability Damaged, -1d4 con"),
-    ("Color Spray", (1, 2), 8, "Unconscious, Blinded, Stunned"),
+    ("Color Spray", (1, 2), 8 + 4 + 1, "Unconscious, Blinded, Stunned"),
     ("Command: fall", (1, 4), 1, "Prone"),
     ("Command: halt", (5,), MINUTE, "no actions, no speed"),
     ("Confusion", (1, 4), 1, "Confused"),
@@ -234,8 +238,13 @@ EFFECTS = [
     ("Disguise", (1, 4), 10 * MINUTE, DISGUISED),
     ("Disguise", (5,), 12 * HOUR, DISGUISED),
     ("Eagle's Splendor", (2, 6), 10 * MINUTE, "+4 enhancement cha"),
-    ("Enervation", (4, 5), 25 * HOUR, "Energy Drained"),
-    ("Enlarge Person", (1, 4), 10 * MINUTE, "+2 size str, -2 size dex, -1 size attack, -1 size ac"),
+    ("Enervation", (4, 5), 25 * HOUR, "Energy Drained, -1 casting"),
+    (
+        "Enlarge Person",
+        (1, 4),
+        10 * MINUTE,
+        "+2 size str, -2 size dex, -1 size attack, -1 size ac, +1 size weapon size",
+    ),
     ("Expeditious Retreat", (1, 2), MINUTE, "+30 enhancement speed"),
     ("Fire Shield: warm", (4, 5), MINUTE, "half cold"),
     ("Fire Shield: chill", (4, 5), MINUTE, "half fire"),
@@ -252,9 +261,12 @@ EFFECTS = [
     ("Gaseous Form", (3, 4), 10 * MINUTE, MIST),
     ("Ghoul Touch", (2, 3), 8, "Paralyzed"),
     ("Glitterdust", (2, 3), 3, "Blinded, immune invisible, -40 stealth"),
+    ("Globe of Invulnerability", (4, 5), MINUTE, "+3 tiers shut out"),
+    ("Globe of Invulnerability", (6, 7), MINUTE, "+4 tiers shut out"),
+    ("Globe of Invulnerability", (8, 9), MINUTE, "+5 tiers shut out"),
     ("Grease: ground", (1, 2), None, "Prone"),
     ("Grease: armor", (1, 2), 1, "+10 circumstance checks for escaping bonds or a grapple"),
-    ("Gust of Wind", (2, 3), 1, "-4 attack with ranged, -4 perception for listening"),
+    ("Gust of Wind", (2, 3), None, "-4 attack with ranged, -4 perception for listening, Checked, Prone"),
     ("Haste", (3, 4), 5, "+1 extra attacks, +1 attack, +1 dodge ac, +1 reflexes, +30 speed, can at most double speed"),
     ("Fly", (3, 4), 10, "+60 fly"),
     ("Fly", (5,), HOUR, "+40 fly"),
@@ -279,6 +291,7 @@ EFFECTS = [
         "immune deafened, immune disease, immune electricity, immune poison, immune stunned, half acid, half fire, "
         "+6 enhancement str, -6 dex, half speed",
     ),
+    ("Invisibility Purge", (3, 9), MINUTE, "immune invisible"),
     ("Mage Armor", (1, 2), HOUR, "+4 armor ac"),
     *[
         row
@@ -311,8 +324,8 @@ EFFECTS = [
     ("Pyrotechnics: smoke", (2, 3), 5, "-4 str, -4 dex"),
     ("Ray of Enfeeblement", (1, 2), MINUTE, "-1d6 str"),
     ("Ray of Exhaustion", (3, 4), MINUTE, "Exhausted"),
-    ("Reduce: unwilling", (1,), MINUTE, "+2 size dex, -2 size str, +1 size attack, +1 size ac"),
-    ("Reduce", (2, 4), HOUR, "+2 size dex, -2 size str, +1 size attack, +1 size ac"),
+    ("Reduce: unwilling", (1,), MINUTE, SHRUNK),
+    ("Reduce", (2, 4), HOUR, SHRUNK),
     *[
         (f"Resist Energy: {energy}", tiers, 10 * MINUTE, f"resist {energy} {amount}")
         for energy in ENERGIES
@@ -327,9 +340,12 @@ EFFECTS = [
     ("Shout", (8,), 24, "Stunned, Deafened"),
     ("Silence: unwilling creature", (2, 3), MINUTE, "immune sonic, immune language-dependent"),
     ("Sleep", (1, 3), MINUTE, "Unconscious"),
+    ("Sleet Storm", (3,), 5, "half speed, +50 blind chance"),
     ("Slow", (3, 4), 5, "-1 attack, -1 ac, -1 reflexes, half speed"),
     ("Spell Resistance", (5, 6), 10 * MINUTE, "resist spells 12+1d20+skill"),
     ("Stoneskin", (4, 5), HOUR, "resist weapons 10 unless adamantine"),
+    ("Telekinesis: grapple", (5,), 25, "Grappling"),
+    ("Telekinesis: trip", (5,), None, "Prone"),
     ("True Strike", (1, 2), 2, "+20 insight attack, can ignore concealment"),
     ("Water Walk", (6,), HOUR, MIST),
     ("Waves of Fatigue", (5, 6), None, "Fatigued"),

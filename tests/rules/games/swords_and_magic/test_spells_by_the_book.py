@@ -1,0 +1,249 @@
+"""Who a spell leaves out, what its higher tiers change, and what it says. Each expected value is from the book."""
+
+import pytest
+
+from cogs.rulebook.entries import lookup_embed
+from rules.engine import events as ev
+from rules.errors import RuleError
+from rules.games.swords_and_magic.weapons import attack_with, find_weapon
+from tests.support.books import BUILT_IN
+from tests.support.playing import cast, changed, check, dummy, hero, monster, names, under, without
+
+FOE = dummy()
+
+
+def mage(spell, score=20):
+    return hero("hd 5", f"{spell} {score}", int=20)
+
+
+def casts(spell, *targets, faces=(), **more):
+    """The casting roll is a 1, which always works."""
+    return cast(mage(spell), spell, *targets, faces=[1, *faces], **more)
+
+
+def said(result, kind=ev.Noted):
+    return " ".join(each.text if kind is ev.Noted else each.words for each in result.of(kind))
+
+
+def friend(*skills):
+    return hero("hd 5", *skills, id="friend")
+
+
+@pytest.mark.parametrize(
+    ("spell", "tier", "feet"),
+    [
+        *((name, 6, 40) for name in ("Bull's Strength", "Cat's Grace", "Owl's Wisdom")),
+        *((name, 6, 5) for name in ("Bear's Endurance", "Fox's Cunning")),
+        *(("Eagle's Splendor", 6, 60), ("Suggestion", 6, 60), ("Cure Wounds", 4, 5), ("Cure Wounds", 5, 40)),
+        *(("Disguise", 5, 40), ("Magic Fang", 3, 40), ("Magic Weapon", 3, 40), ("Reduce", 2, 5)),
+        *(("Polymorph", 4, 5), ("Polymorph", 8, 40), ("Invisibility Purge", 7, 35)),
+    ],
+)
+def test_a_higher_tier_has_its_own_range(spell, tier, feet):
+    entry = BUILT_IN.spells[spell]
+    assert entry.at(tier, entry.tier).feet == feet
+
+
+@pytest.mark.parametrize(
+    ("spell", "tier", "says", "never_says"),
+    [
+        ("Animate Dead", 4, "14 HD", "10 HD"),
+        ("Mending", 2, "Range: close", "1 lb"),
+        ("Waves of Fatigue", 7, "Range: 60 ft", "30 ft"),
+        ("Whispering Wind", 4, "Range: 7 miles", "3 miles"),
+        ("Teleport", 7, "any distance", "1,000 miles"),
+        ("Identify", 1, "Casting it takes 1 hour", "action"),
+        ("Scrying", 7, "Casting it takes 1 hour", "mirror"),
+        ("Restoration", 7, "Casting it takes 10 minutes", "3 rounds"),
+        ("Legend Lore", 7, "250 gp", "Casting it takes"),
+    ],
+)
+def test_a_reply_speaks_of_the_tier_that_was_cast(spell, tier, says, never_says):
+    text = said(casts(spell, tier=tier, choice="skeleton" * (spell == "Animate Dead")))
+    assert says in text and never_says not in text
+
+
+def test_a_tier_that_takes_one_action_can_be_quickened():
+    with pytest.raises(RuleError, match="too long to quicken"):
+        casts("legend lore", metamagic="quickened")
+    assert casts("legend lore", tier=7, metamagic="quickened").of(ev.Activated)
+
+
+@pytest.mark.parametrize(
+    ("name", "says"),
+    [
+        ("Raise Dead", "25,000 gp"),
+        ("Wall", "hardness 8"),
+        ("Gate", "10,000 gp"),
+        ("Color Spray", "stunned (from 5 Hit Dice; for 1 round)"),
+        ("Knock", "**Components** V\n"),
+        ("Rage", "**Score 20** +8 Str and Con"),
+        ("Fascinate", "for a day"),
+    ],
+)
+def test_lookup_gives_every_tier_and_choice(name, says):
+    assert says in lookup_embed(BUILT_IN, name).description.replace("\\", "")
+
+
+def test_no_lookup_is_cut_short():
+    for name in (*BUILT_IN.spells, *BUILT_IN.powers):
+        embed = lookup_embed(BUILT_IN, name)
+        assert not any(text.endswith("…") for text in (embed.description, *(f.value for f in embed.fields))), name
+
+
+@pytest.mark.parametrize(
+    ("spell", "more", "target", "why"),
+    [
+        ("gaseous form", {}, FOE, "unwilling"),
+        ("levitate", {}, FOE, "unwilling"),
+        ("reduce", {"tier": 2}, FOE, "unwilling"),
+        ("water walk", {"tier": 6}, FOE, "unwilling"),
+        ("polymorph", {"tier": 4, "choice": "rat"}, FOE, "unwilling"),
+        ("baleful polymorph", {"choice": "rat"}, under(FOE, "Gaseous Form"), "gaseous form"),
+        ("cloudkill", {}, under(FOE, "Warded", modifiers="immune poison"), "immune to poison"),
+        ("color spray", {}, under(FOE, "blinded"), "blinded"),
+        ("command", {"choice": "halt"}, under(FOE, "deafened"), "deafened"),
+        ("wail of the banshee", {}, under(FOE, "deafened"), "deafened"),
+        ("hideous laughter", {}, dummy("type animal"), "animal"),
+        ("ray of exhaustion", {}, under(FOE, "exhausted"), "exhausted"),
+        ("waves of fatigue", {}, under(FOE, "fatigued"), "fatigued"),
+        ("waves of fatigue", {}, under(FOE, "Death Ward"), "immune to negative"),
+        ("raise dead", {"tier": 7}, changed(friend(), "-5"), "alive"),
+        ("feather fall", {}, dummy("size large"), "too large"),
+        ("geas", {}, monster(stats="cr 8"), "too many Hit Dice"),
+        ("magic missile", {}, under(FOE, "Antimagic Field"), "Antimagic Field"),
+        ("fireball", {}, under(FOE, "Globe of Invulnerability"), "Globe of Invulnerability"),
+    ],
+)
+def test_a_spell_leaves_out_those_whom_the_book_does(spell, more, target, why):
+    result = casts(spell, target, **more)
+    assert why in said(result, ev.Happened) and result.now(target).stored == target.stored
+
+
+def test_a_globe_lets_the_next_tier_in():
+    assert casts("fireball", globed := under(FOE, "Globe of Invulnerability"), tier=4, faces=[19]).lost(globed)
+
+
+def test_those_whom_sleep_cannot_affect_use_none_of_its_hit_dice():
+    others = [monster(stats="cr 1 type undead"), under(monster(stats="cr 1", id="m2"), "unconscious")]
+    sleeper = monster(stats="cr 4", id="m3")
+    assert names(casts("sleep", *others, sleeper, faces=[19]).now(sleeper)) == ["Sleep"]
+
+
+def test_chain_lightning_deals_6d6_and_then_3d6():
+    foes = [dummy(id=f"m{n}") for n in range(3)]
+    result = casts("chain lightning", *foes, faces=[19, *[2] * 6, 19, *[2] * 3, 1])
+    assert [result.lost(each) for each in foes] == [12, 6, 3]
+
+
+def test_each_meteor_bursts_on_everyone_by_itself():
+    foes = [under(FOE, "Warded", modifiers="resist fire 5"), dummy(id="m2")]
+    result = casts("meteor swarm", *foes, choice="all four blasts", faces=[19, *[1] * 6] * 8)
+    assert [result.lost(each) for each in foes] == [4, 24]
+
+
+@pytest.mark.parametrize(
+    ("hit_dice", "faces", "rounds"),
+    [
+        (2, [2, 3, 4], {"Unconscious": 5, "Blinded": 5 + 4, "Stunned": 5 + 4 + 1}),
+        (3, [4], {"Blinded": 4, "Stunned": 4 + 1}),
+        (5, [], {"Stunned": 1}),
+    ],
+)
+def test_color_sprays_stages_follow_each_other(hit_dice, faces, rounds):
+    foe = monster(stats=f"cr {hit_dice}")
+    assert {e.name: e.rounds for e in casts("color spray", foe, faces=[19, *faces]).now(foe).effects} == rounds
+
+
+@pytest.mark.parametrize(("hit_dice", "con"), [(4, -4), (6, -4), (7, -2)])
+def test_a_cloudkill_that_misses_takes_con_that_no_dispelling_gives_back(hit_dice, con):
+    foe = monster(stats=f"cr {hit_dice}")
+    [lost] = casts("cloudkill", foe, faces=[1, 4]).now(foe).effects
+    assert (lost.modifiers[0].amount, lost.tier) == (con, None)
+
+
+@pytest.mark.parametrize(("size", "gains"), [("large", []), ("medium", ["Checked"]), ("small", ["Checked", "Prone"])])
+def test_a_gust_goes_by_size(size, gains):
+    foe = dummy(f"size {size}")
+    assert names(casts("gust of wind", foe, faces=[19]).now(foe)) == ["Gust of Wind", *gains]
+
+
+def test_break_enchantment_ends_the_curses_enchantments_and_transmutations_that_it_beats():
+    victim = under(under(under(under(FOE, "Bestow Curse (strength)"), "Slow"), "Suggestion"), "Mage Armor")
+    left = [
+        names(cast(mage("break enchantment", 5), "break enchantment", victim, faces=[1, face]).now(victim))
+        for face in (10, 11)  # Tier 3 is DC 16.
+    ]
+    assert left == [names(victim), ["Mage Armor"]]
+
+
+def test_a_geas_of_tier_6_takes_no_roll_and_outlasts_remove_curse():
+    foe = monster(stats="cr 12")
+    bound = casts("geas", foe, tier=6, faces=[1]).now(foe)
+    assert names(casts("remove curse", bound).now(bound)) == ["Greater Geas"]
+
+
+@pytest.mark.parametrize(("tier", "check"), [(3, 1 + 10), (5, 1 + 10), (6, 1 + 20)])
+def test_a_dispel_check_of_tier_6_loses_nothing_for_the_tier(tier, check):
+    assert casts("dispel magic", FOE, tier=tier, faces=[1]).of(ev.Rolled)[0].total == check
+
+
+def test_death_ward_stops_a_new_drain_for_good_and_lifts_no_old_one():
+    warded = under(under(dummy("cr 9"), "energy drained"), "Death Ward")
+    struck = casts("enervation", warded, faces=[19, 4, 1]).now(warded)
+    later = without(struck, "Death Ward").now(struck)
+    assert [each.profile.attack.total for each in (warded, later)] == [17 - 1, 17 - 1]
+
+
+def test_restoration_mends_one_ability_and_eases_exhaustion():
+    weak = under(under(friend(), "ability damaged", modifiers="-2 int, -5 wis"), "exhausted")
+    mended = casts("restoration", weak, faces=[3]).now(weak)
+    assert (mended.profile.scores["int"], mended.profile.scores["wis"]) == (8, 8)
+    assert names(mended) == ["Ability Damaged", "Fatigued"]
+
+
+def test_the_raised_have_as_many_hit_points_as_hit_dice():
+    dead = friend().but(friend().at(0, dead=True))
+    assert casts("raise dead", dead).now(dead).hp == 5
+
+
+def test_poisons_second_dose_comes_though_the_first_is_resisted():
+    assert names(casts("poison", FOE, faces=[19, 1]).now(FOE)) == ["Poison"]
+
+
+def test_vampiric_touch_gives_at_most_10_more_than_the_target_had():
+    caster = mage("vampiric touch")
+    result = cast(caster, "vampiric touch", monster(stats="hp 3"), faces=[1, 19, 6, 6, 6])
+    assert result.now(caster).health.temporary == 13
+
+
+def test_barkskin_adds_to_a_forms_natural_armor():
+    druid = hero("hd 1", "wild shape 2")
+    wolf = check(druid, "wild shape", faces=[1], choices=["wolf"]).now(druid)
+    before, after = wolf.profile, under(wolf, "barkskin").profile
+    assert [after.defence(key).total - before.defence(key).total for key in ("ac", "touch")] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("race", "spell", "weapon", "grip", "dice"),
+    [
+        (None, "enlarge person", "greataxe", None, "3d6"),
+        (None, "enlarge person", "longbow", None, "2d6"),
+        (None, "enlarge person", "dagger", "thrown", "1d4"),
+        (None, "reduce (willing)", "longsword", None, "1d6"),
+        ("Halfling", "enlarge person", "longsword", None, "1d8"),
+        ("Halfling", "reduce (willing)", "longsword", None, "1d4"),
+    ],
+)
+def test_a_change_of_size_changes_weapon_dice(race, spell, weapon, grip, dice):
+    profile = under(hero("hd 1", race=race), spell).profile
+    assert attack_with(profile, find_weapon(profile, weapon), grip).dice == dice
+
+
+def test_enlarge_person_must_hit_the_unwilling():
+    assert [names(casts("enlarge person", FOE, faces=[face]).now(FOE)) for face in (1, 19)] == [[], ["Enlarge Person"]]
+
+
+def test_a_wall_of_fire_with_nobody_in_it_is_still_kept_up():
+    caster = mage("wall")
+    assert names(cast(caster, "wall", choice="fire", faces=[1]).now(caster)) == ["Wall (fire)"]
