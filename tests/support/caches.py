@@ -19,13 +19,17 @@ def freeze():
     gc.freeze()
 
 
-def forget_caches():
-    """Empties every functools cache in the project, as the end of a process does.
+def our_caches():
+    """Every functools cache in the project.
 
     One round a library's function, such as a model's parser, is ours by the module that holds it.
     """
     modules = [module for name, module in sys.modules.items() if name.partition(".")[0] in _PACKAGES]
     held = {each for module in modules for each in vars(module).values() if type(each) is _CACHE}
-    for each in _frozen + _caches():
-        if each in held or each.__module__.partition(".")[0] in _PACKAGES:
-            each.cache_clear()
+    return [each for each in _frozen + _caches() if each in held or each.__module__.partition(".")[0] in _PACKAGES]
+
+
+def forget_caches():
+    """As the end of a process does."""
+    for each in our_caches():
+        each.cache_clear()
