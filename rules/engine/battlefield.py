@@ -189,8 +189,8 @@ class Battlefield:
         if feet <= eyes.sense("blindsight"):
             return True
         sees_invisible = eyes.stats.can("see invisible") or feet <= eyes.sense("truesight")
-        is_invisible = "Invisible" in creature.profile.conditions and not sees_invisible
-        return not ("Blinded" in eyes.conditions or is_invisible or self.is_in_the_dark(creature, viewer, at))
+        is_invisible = "invisible" in creature.profile.states and not sees_invisible
+        return not ("blind" in eyes.states or is_invisible or self.is_in_the_dark(creature, viewer, at))
 
     def is_in_the_dark(self, creature: Creature, viewer: Creature, at: Space | None = None) -> bool:
         space = at or self.space(creature)

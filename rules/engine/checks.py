@@ -139,7 +139,7 @@ def _escape(scene: Scene, creature: Creature, action: Action) -> Question | None
     occasions = options.occasions | {"escape", hold.name.lower(), *map(str.lower, hold.includes)}
     best = max((creature.profile.check(name, occasions) for name in _TO_ESCAPE), key=lambda each: each.stat.total)
     dc, holder = hold.escape or 0, scene.creatures.get(hold.source)
-    if holder and creature.profile.words.contest and effects.is_a_grapple(hold):
+    if holder and creature.profile.words.contest and effects.is_a_grapple(creature.profile, hold):
         if holder.is_character and not creature.is_character:  # Players roll all the dice.
             if not _holds_on(scene, holder, creature, best.stat.total + ROLLS_LESS).success:
                 effects.end(scene, creature, hold)
@@ -167,7 +167,7 @@ def _holds_on(scene: Scene, holder: Creature, held: Creature, dc: int | None = N
 def _end(scene: Scene, creature: Creature, name: str) -> None:
     """Standing up takes half of its speed, and pulling a weapon out hurts."""
     effect = manual.find_effect(creature, name)
-    if effect.name == "Prone":
+    if "prone" in creature.profile.states_from(effect.name):
         feet, left = creature.profile.speed // 2, budget.feet_left(scene, creature)
         if scene.fight and scene.fight.map and (left < feet or not left):
             raise RuleError(f"Standing up takes half of its speed, and {creature.name} has {left} ft left this turn.")

@@ -30,9 +30,9 @@ def summed(modifiers: Iterable[Modifier]) -> tuple[Modifier, ...]:
     return tuple(each._replace(amount=min(max(total, -MAX_BONUS), MAX_BONUS)) for each, total in totals.items())
 
 
-def is_a_grapple(effect: Effect) -> bool:
+def is_a_grapple(profile: Profile, effect: Effect) -> bool:
     """It ends when whoever holds on drops."""
-    return effect.escape is not None and not {"Grappling", "Grappled"}.isdisjoint((effect.name, *effect.includes))
+    return effect.escape is not None and "held" in profile.states_from(effect.name, *effect.includes)
 
 
 def update(scene: Scene, creature: Creature, event: Event | None = None) -> None:
@@ -44,7 +44,7 @@ def update(scene: Scene, creature: Creature, event: Event | None = None) -> None
     if creature.state != before.state:
         scene.tell(StateChanged(creature, before))
         for held in list(scene.creatures.values()) if before.state == "up" else ():
-            end_where(scene, held, lambda each: each.source == creature.id and is_a_grapple(each))
+            end_where(scene, held, lambda each: each.source == creature.id and is_a_grapple(creature.profile, each))
         if creature.state == "dead" and (spent := joining.vanish(scene, creature)):
             end(scene, *spent)
     if creature.state != before.state or (creature.effects and creature.profile is not before.profile):

@@ -45,7 +45,7 @@ def _is_tiny(creature: Creature) -> bool:
 
 def _walk(field: Battlefield, mover: Creature, squeezes: bool = False) -> Walk:
     """A flier is slowed and stopped by nothing but walls. One who is prone crawls."""
-    crawls = "Prone" in mover.profile.conditions
+    crawls = "prone" in mover.profile.states
     flies = mover.profile.flies and not crawls
     others = [] if flies else [each for each in field.present() if each.id != mover.id]
     slowing = (each for each in others if field.rules.crowds_slow or not (each.side == mover.side or _is_tiny(each)))
@@ -170,7 +170,7 @@ def walk(field: Battlefield, mover: Creature, path: list[Stride]) -> list[Stride
 
 def _tell_of(field: Battlefield, mover: Creature, end: Stride, opened: bool) -> None:
     """A foe's speed is among its numbers, and its place is told only if the party can see it."""
-    scene, verb = field.scene, "crawls" if "Prone" in mover.profile.conditions else "moves"
+    scene, verb = field.scene, "crawls" if "prone" in mover.profile.states else "moves"
     if not mover.hidden and not field.is_in_sight(mover):
         return scene.tell(Happened(mover, f"{verb}, out of sight"))
     left = "" if mover.is_foe else f", and has {budget.feet_left(scene, mover)} ft left"
@@ -218,7 +218,7 @@ def is_stuck(creature: Creature) -> bool:
 def halt(field: Battlefield, before: Creature, square: Square) -> None:
     """If an opportunity attack has dropped, held or toppled it, it got no further than where it was struck."""
     scene, mover = field.scene, field.scene.now(before)
-    has_fallen = "Prone" in mover.profile.conditions and "Prone" not in before.profile.conditions
+    has_fallen = "prone" in mover.profile.states and "prone" not in before.profile.states
     if (has_fallen or (is_stuck(mover) and not is_stuck(before))) and field.space(mover).corner != square:
         budget.move(scene, mover, -field.feet(Space(square), Space(field.space(mover).corner)))
         field.put(mover, square)

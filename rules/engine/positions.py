@@ -98,9 +98,9 @@ def _for_an_attack(field: Battlefield, actor: Creature, target: Creature, use: U
 def _for_the_dark(field: Battlefield, actor: Creature, target: Creature) -> list[Modifier]:
     """Where being unseen is worth a number, one who is Invisible has that already."""
     worth, parts = field.rules.unseen, list[Modifier]()
-    if field.is_in_the_dark(target, actor) and not (worth and "Invisible" in target.profile.conditions):
+    if field.is_in_the_dark(target, actor) and not (worth and "invisible" in target.profile.states):
         parts.append(Modifier("attack", -worth, "a target in the dark", how="add" if worth else "disadvantage"))
-    if field.is_in_the_dark(actor, target) and not (worth and "Invisible" in actor.profile.conditions):
+    if field.is_in_the_dark(actor, target) and not (worth and "invisible" in actor.profile.states):
         parts.append(Modifier("attack", worth, "unseen in the dark", how="add" if worth else "advantage"))
     return parts
 

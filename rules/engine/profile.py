@@ -321,6 +321,16 @@ class Profile(ABC):
         return self._stats_with({name: own for name, own in left.items() if name not in idle})
 
     @cached_property
+    def states(self) -> set[str]:
+        """What its conditions make it, such as `prone`: see `EffectSpec.makes`."""
+        return {spec.makes for spec in self.specs if spec.makes}
+
+    def states_from(self, *conditions: str) -> set[str]:
+        """What these would make it."""
+        entries = map(self.book.effects.entries.get, conditions)
+        return {entry.makes for entry in entries if entry and entry.makes}
+
+    @cached_property
     def misses_turn(self) -> str:
         """The condition that passes over its turn, if it has one."""
         return next((spec.name for spec in self.specs if spec.misses_turn), "")

@@ -70,15 +70,20 @@ def meant(ability: Ability, actor: Creature, targets: Sequence[Creature]) -> Seq
 def situations(scene: Scene, actor: Creature, target: Creature) -> frozenset[str]:
     """Those of `stats.SITUATIONS` that hold, and who and what the target is."""
     conditions, has_an_ally = target.profile.conditions, positions.has_an_ally_beside(scene, actor, target)
+    states = target.profile.states
     holding = {
         "an ally beside": has_an_ally,
         "an opening": has_an_ally or (conditions and target.profile.stats.source("no", "dex bonus", "dex")),
         "bloodied": 2 * scene.now(actor).hp <= actor.max_hp,
         "a bloodied target": 2 * target.hp <= target.max_hp,
         "a hurt target": target.hp < target.max_hp,
-        "a prone target": "Prone" in conditions,
-        "a grappled target": "Grappled" in conditions or "Grappling" in conditions,
-        "a held target": any(each.name == "Grappled" and each.source == actor.id for each in target.effects),
+        "a prone target": "prone" in states,
+        "a grappled target": "held" in states,
+        "a held target": is_held_by(target, actor),
         "your mark": any(each.marks and each.source == actor.id for each in target.effects),
     }
     return target.profile.types.union([target.occasion], (name for name, holds in holding.items() if holds))
+
+
+def is_held_by(creature: Creature, holder: Creature) -> bool:
+    return "held" in creature.profile.states_from(*(each.name for each in creature.effects if each.source == holder.id))

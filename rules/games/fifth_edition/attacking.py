@@ -22,7 +22,7 @@ from rules.engine.profile import remembered
 from rules.engine.run import run
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
-from rules.engine.targets import require_alive
+from rules.engine.targets import is_held_by, require_alive
 from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.games.fifth_edition import casting, features, triggered
@@ -92,8 +92,7 @@ def _plain_use(
 def _occasions_against(hero: Creature, target: Creature | None) -> set[str]:
     if target is None:
         return set()
-    is_its_grappler = any(each.name == "Grappled" and each.source == target.id for each in hero.effects)
-    return {*target.profile.types, *["its grappler"] * is_its_grappler}
+    return {*target.profile.types, *["its grappler"] * is_held_by(hero, target)}
 
 
 class Attacking(HitFeatures):
