@@ -82,6 +82,8 @@ def with_the_need(start, actor, ability):
     held = "Grappled" if "Grappled" in scene.book.effects.entries else "Grappling"
     for name in (*ability.target_must_be[:1], *[held] * bool(ability.only_for)):
         effects.inflict(scene, foe, name, actor.id)
+    for spell in (each for each in scene.book.spells if each.lower() in ability.after):
+        effects.begin(scene, actor, Effect(name=spell))
     friend = next(each for each in scene.combatants(actor.side) if each.id != actor.id)
     patient = friend if ability.targets else actor
     if ability.revives:

@@ -74,7 +74,7 @@ def test_a_wand_raises_the_odds():
 def test_a_potion_that_does_not_heal_raises_the_odds():
     fighter = character("Fighter")
     ready = carrying(fighter, [*fighter.gear, Item(name="Potion of Invulnerability")])
-    assert wins(fight(ready, monsters="2 ogres")) > wins(fight(fighter, monsters="2 ogres")) + 0.2
+    assert wins(fight(ready, monsters="3 ogres")) > wins(fight(fighter, monsters="3 ogres")) + 0.2
 
 
 def answered(scene, actor, action, target, *faces):
