@@ -85,3 +85,13 @@ async def test_two_processes_that_move_one_character_leave_one(two):
     assert sum(each is None for each in await asyncio.gather(*moves, return_exceptions=True)) == 1
     [vex] = await one.query.owned(ANA[1])
     assert vex.guild_id in targets
+
+
+async def test_a_server_that_had_one_campaign_is_looked_up_again_once_it_has_two(store):
+    origin = Origin(SERVER, 9, -1, CHANNEL, 0, 0)
+    assert [(await store.locate(origin)).campaign_id for _ in range(2)] == [SERVER] * 2
+    assert not (await store.locate(origin._replace(number=1))).is_certain
+    crypt, *_ = await asyncio.gather(
+        store.edit_directory(SERVER, start("Crypt")), *(store.locate(origin._replace(number=1)) for _ in range(9))
+    )
+    assert (await store.locate(origin)).campaign_id == crypt

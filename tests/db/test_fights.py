@@ -2,14 +2,18 @@
 
 import asyncio
 import json
+import random
 
 import pytest
 
 from db.edit import Delivery, Scope
 from db.errors import AlreadyDone, StorageFault
+from db.fight_text import text_of_fight
 from db.rows import Writes
 from db.store import Erasure
 from rules.engine.fight import MAX_FIGHTS, UNDO_DEPTH, Combatant, Fight
+from rules.engine.grid.battle_map import BattleMap
+from rules.engine.grid.terrain import Terrain
 from rules.errors import RuleError
 from tests.db.support import ANA, BO, SERVER
 from tests.support.books import BUILT_IN
@@ -193,3 +197,20 @@ async def test_a_user_exports_their_own_part_and_is_erased_from_the_fight(store,
     assert await parts(store, 3) == [{"server": "1", "channel": "70", "combatants": []}]
     await store.erase_user(3)
     assert await store.query.fight_channels(SERVER) == []
+
+
+def test_a_fight_written_part_by_part_reads_back_whole():
+    rng, ogre = random.Random(26), BUILT_IN.monsters.entries["Ogre"]
+    fight, text = Fight(id='a "b"', combatants=(OGRE, OGRE.but(id="m2"))), None
+    changes = [
+        lambda: fight.but(round=fight.round + 1),
+        lambda: fight.changing(rng.choice(["m1", "m2"]), dealt=rng.randrange(9)),
+        lambda: fight.but(kinds={rng.choice(["Ogre", 'Ögre "II"']): ogre.but(hp=rng.randint(1, 9))}),
+        lambda: fight.but(kinds={}),
+        lambda: fight.but(map=rng.choice([None, BattleMap(terrain=Terrain(width=rng.randint(5, 9), height=5))])),
+    ]
+    for _ in range(60):
+        fight = rng.choice(changes)()
+        text = text_of_fight(fight, text)
+        assert Fight.model_validate_json(text.text) == fight == text.fight
+        fight = text.fight

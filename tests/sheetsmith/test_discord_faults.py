@@ -176,6 +176,14 @@ async def test_a_deleted_gm_role_leaves_the_managers_in_charge(discord, process)
     assert "changed gm" in (await discord.ask(GM, "campaign reset", setting="gm_role")).text
 
 
+async def test_until_its_server_arrives_the_bot_does_not_guess_who_has_the_gm_role(discord, process):
+    await discord.ask(GM, "campaign set", gm_role=GM_ROLE)
+    await discord.dispatch("GUILD_DELETE", {"id": str(SERVER), "unavailable": True})
+    assert "still starting" in (await discord.ask(KEEPER, "campaign set", budget="20")).text
+    await discord.dispatch("GUILD_CREATE", payloads.guild(SERVER) | {"unavailable": False})
+    assert "changed budget" in (await discord.ask(KEEPER, "campaign set", budget="20")).text
+
+
 async def test_data_outlasts_the_bot_being_removed_and_added_again(discord, process):
     await discord.dispatch("GUILD_CREATE", payloads.guild(SERVER))
     await discord.ask(GM, "campaign set", budget="20")

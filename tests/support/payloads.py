@@ -53,7 +53,8 @@ def _channel(channel_id: int) -> Json:
 
 def guild(guild_id: int) -> Json:
     """A small group's server: 10 channels and 5 roles."""
-    channels, roles = [_channel(guild_id + n) for n in range(10)], [_role(guild_id + n) for n in range(5)]
+    channels, roles = [_channel(guild_id + n) for n in range(10)], [_role(guild_id + n) for n in range(4)]
+    roles.append(_role(GM_ROLE))
     return {"id": str(guild_id), "name": f"Server {guild_id}", "member_count": 8, "channels": channels, "roles": roles}
 
 

@@ -1,0 +1,45 @@
+"""What a roster keeps worked out is what a fresh start would work out."""
+
+import pytest
+
+from cogs.sheets.embed import sheet_embed
+from db.roster import Roster
+from rules.campaign import Campaign
+from rules.character.effect import Effect
+from rules.character.member import MemberRecord
+from rules.character.model import Health, Item
+from rules.games import hero_of
+from tests.support.fifth import seeded
+
+SHIELDED = Effect(name="Shield of Faith", modifiers="+2 ac")
+CHANGES = {
+    "a wound": {"health": Health(damage=3, spent={"slot 1": 1})},
+    "an effect": {"effects": (SHIELDED,)},
+    "gear": {"gear": (Item(name="Shield", worn=True),)},
+}
+
+
+@pytest.fixture
+def roster():
+    roster = Roster(1, 2, Campaign().set(game="5e", level=5), MemberRecord(), {})
+    roster.hero(roster.create(seeded("Cleric", 5).character))
+    return roster
+
+
+@pytest.mark.parametrize("first", CHANGES)
+@pytest.mark.parametrize("second", CHANGES)
+def test_after_a_change(roster, first, second):
+    entry = roster.active
+    for name in (first, second):
+        roster.rendered(sheet_embed, entry, False)
+        entry = roster.save(entry, entry.character.but(**CHANGES[name]), "")
+        kept, fresh = roster.hero(entry), hero_of(roster.sheet(entry.character))
+        assert kept.profile.sheet.character is kept.profile.under(()).sheet.character is entry.character
+        assert (kept.hp, kept.profile.figures()) == (fresh.hp, fresh.profile.figures())
+        assert roster.rendered(sheet_embed, entry, False).to_dict() == sheet_embed(fresh).to_dict()
+
+
+def test_after_the_campaign_changes(roster):
+    assert roster.hero(roster.active).profile.sheet.levels_due == 0
+    roster.campaign = roster.campaign.set(level=7)
+    assert roster.hero(roster.active).profile.sheet.levels_due == 2
