@@ -7,8 +7,9 @@ from itertools import cycle, islice
 
 from cogs.core.worker import Worker
 from cogs.fights.odds import FIRST_SECONDS, chance
+from rules.campaign import Campaign
 from rules.character import building
-from rules.character.model import Character
+from rules.character.model import Character, MemberTerms
 from rules.content.encounters import typed_monsters
 from rules.engine import joining
 from rules.engine.fight import Fight
@@ -19,22 +20,29 @@ from tests.support.books import BUILT_IN
 
 _TARGET_MS, _LIMIT_SECONDS, _TRIALS = 4, 3, 400
 _FIRST = ("Barbarian", "Rogue", "Sorcerer", "Cleric", "Melee Fighter", "Martial Artist")
+_CLASSES = ("Fighter", "Rogue", "Wizard", "Cleric")
 _TEN_KINDS = "goblin, orc, kobold, skeleton, zombie, gnoll, hobgoblin, bugbear, troll, ogre"
-FIGHTS = {
-    "4 against 6, easy": (4, "6 goblins"),
-    "4 against 6, close": (4, "4 goblins, 2 orcs"),
-    "6 against 10 of ten kinds": (6, _TEN_KINDS),
-    "20 against 30": (20, ", ".join([_TEN_KINDS] * 3)),
+FIGHTS: dict[str, tuple[int, str, int]] = {
+    "4 against 6, easy": (4, "6 goblins", 0),
+    "4 against 6, close": (4, "4 goblins, 2 orcs", 0),
+    "6 against 10 of ten kinds": (6, _TEN_KINDS, 0),
+    "20 against 30": (20, ", ".join([_TEN_KINDS] * 3), 0),
+    "5e, level 1, against 6 goblins": (4, "6 goblin warriors", 1),
+    "5e, level 5, against 2 ogres and 4 bugbears": (4, "2 ogres, 4 bugbear warriors", 5),
+    "5e, level 11, against a dragon": (4, "adult red dragon", 11),
 }
 
 
-def matchup(characters: int, monsters: str) -> Matchup:
-    scene = Scene(game_named(BUILT_IN.game), BUILT_IN, random.Random(1), fight=Fight(id=""))
-    blank = sheet_of(BUILT_IN, Character(name="Vex"))
-    for number, name in enumerate(islice(cycle([*_FIRST, *BUILT_IN.seeds.entries]), characters), 1):
-        sheet = blank.after(building.plant(blank, BUILT_IN.seeds.find(name)))
+def matchup(characters: int, monsters: str, level: int = 0) -> Matchup:
+    """With a `level`, it is in fifth edition."""
+    book = game_named("5e").book if level else BUILT_IN
+    scene = Scene(game_named(book.game), book, random.Random(1), fight=Fight(id="", game=book.game))
+    terms = MemberTerms(rules=Campaign().set(game="5e", level=level).rules) if level else MemberTerms()
+    blank = sheet_of(book, Character(name="Vex", game=book.game), terms)
+    for number, name in enumerate(islice(cycle(_CLASSES if level else [*_FIRST, *book.seeds.entries]), characters), 1):
+        sheet = blank.after(building.plant(blank, book.seeds.find(name)))
         joining.join(scene, hero_of(sheet, f"h{number}", number))
-    return Matchup.of(scene, typed_monsters(BUILT_IN, monsters))
+    return Matchup.of(scene, typed_monsters(book, monsters))
 
 
 def _milliseconds(fight: Matchup) -> float:

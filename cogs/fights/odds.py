@@ -33,7 +33,7 @@ _SLICE_SECONDS = 2
 """The worker is given up this often, so that other members' odds get their turn."""
 _TACTICS = (
     "**Tactics:** each heals a friend who is down, and otherwise does what is worth most, with its spells, items and "
-    f"reactions (an area catches {AREA_CATCHES}). The party spends what helps, and goes for the weakest foe. Foes go "
+    f"reactions (an area catches {AREA_CATCHES}). The party saves nothing, and goes for the weakest foe. Foes go "
     "for anyone who is up. Nobody moves, hides or flees."
 )
 
@@ -130,5 +130,5 @@ def odds_text(found: Forecast, matchup: Matchup, status: str = "", rating: str =
         clip(f"{escape(name)}: {escape(', '.join(what)) or 'has no hit points'}", 200)
         for name, what in found.left_out.items()
     ]
-    heading = "-# **Left out:** "
+    heading = "-# **Left out** (these need a map, or a GM to say when): "
     return lines(said, heading + fit(omitted, MESSAGE_LIMIT - len(said) - len(heading) - 1, " · ") if omitted else None)

@@ -30,9 +30,9 @@ def suggest(table: Table, creature: Creature) -> str:
     if field:
         foes.sort(key=lambda each: field.feet(field.space(creature), field.space(each)))
     keys = {(each.action.kind, each.action.name): key for key, each in reversed(play.offers(creature).items())}
-    for (_, move, _), aimed in tactics.choices(scene, creature, friends, foes, set()) if foes else ():
-        key, targets = keys[move.action.kind, move.action.name], move.named(aimed)
-        if field and not _is_possible(table, creature, move, targets):
+    for (_, move, _), aimed in tactics.options(scene, creature, friends, foes).each(set()) if foes else ():
+        key, targets = keys.get((move.action.kind, move.action.name)), move.named(aimed)
+        if key is None or (field and not _is_possible(table, creature, move, targets)):
             continue
         keep(table, creature, current(table, creature).but(offer=key, toggles=(), targets=tuple(c.id for c in targets)))
         return "💡 Suggested below. Confirm it, or change it."

@@ -310,7 +310,7 @@ class Ability(OutcomeSpec):
             keys |= chosen._keys_at(level, lowest)
         if undead := keys.get("undead"):
             keys["undead"] = undead.at(level, lowest)
-        return Ability().but(**keys)
+        return _PLAIN.but(**keys)
 
     def altered(self, change: "Ability") -> "Ability":
         """With the keys that `change` sets. Its choices are added, and so are the modifiers of its first effect."""
@@ -390,6 +390,7 @@ class Boost(Model):
     """A condition that adds up with each use. From the second use on, its caster is hurt."""
 
 
+_PLAIN = Ability()
 _KEYS = Ability.model_fields.keys() - {"tiers"}
 
 

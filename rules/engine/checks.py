@@ -12,7 +12,7 @@ from rules.engine import auras, budget, effects, hits, manual, upkeep
 from rules.engine.actions import Action, Offer, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Checked, Defended, Happened
-from rules.engine.profile import Profile
+from rules.engine.profile import Profile, remembered
 from rules.engine.rolls import Check, roll_check
 from rules.engine.run import run
 from rules.engine.scene import Scene
@@ -88,6 +88,7 @@ def check(scene: Scene, creature: Creature, action: Action, targets: Sequence[Cr
     return rolled
 
 
+@remembered
 def basic_named(profile: Profile, text: str) -> str | None:
     """One of the book's actions, or Escape."""
     return index_of("action", (*profile.book.actions, ESCAPE)).get(text)

@@ -160,10 +160,14 @@ class Scene:
         if self.fight is None or self.fight.turn is None:
             return []
         first, acted = self.creatures[self.fight.turn], self.fight.acted
-        following = (each for each in self.companions_of(first) if self.leader_of(each) and each.id not in acted)
+        if not (companions := self.companions_of(first)):
+            return [first]
+        following = (each for each in companions if self.leader_of(each) and each.id not in acted)
         return [first, *(each for each in following if each.state != "dead")]
 
     def has_turn(self, creature: Creature) -> bool:
+        if not creature.owner:
+            return self.fight is not None and self.fight.turn == creature.id
         return any(each.id == creature.id for each in self.acting_now())
 
     def put(self, creature: Creature) -> None:

@@ -20,7 +20,7 @@ def why_no_turn(scene: Scene, creature: Creature) -> str:
         return "is down"
     if creature.effects and creature.profile.misses_turn:
         return f"is {creature.profile.misses_turn.lower()}, and misses this round"
-    if charmer := scene.charmer_of(creature):
+    if creature.effects and (charmer := scene.charmer_of(creature)):
         return f"is charmed by {charmer.name}, and stays out of the fight"
     if creature.owner and (leader := scene.leader_of(creature)):
         return f"acts on {leader.name}'s turn"

@@ -1,6 +1,8 @@
 """The moves that answer a need: healing the hurt, lifting an effect, breaking free, and refilling an empty pool."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
 
 from rules.character.effect import Effect
 from rules.content.abilities import Ability
@@ -84,22 +86,34 @@ def _refilling(scene: Scene, actor: Creature, move: Move, ranking: Ranking) -> A
     return (Plan(gain, move, Rating(needs={payer: move.ability.costs}, spends=True)), [actor]) if gain > 0 else None
 
 
-def aid(scene: Scene, actor: Creature, known: Repertoire, ranking: Ranking) -> Iterator[Aid | None]:
+def _escaping(actor: Creature, known: Repertoire) -> Aid | None:
+    """By a check, or by what the effect says ends it, such as cutting a web."""
+    hold = next((each for each in actor.effects if each.escape is not None or each.ended_by), None)
+    if hold is None:
+        return None
+    move = _ESCAPE if hold.escape is not None else _ending(hold.name)
+    return Plan(-_ESCAPES * effect_worth(hold, actor, known.threats[actor.side]), move, Rating()), [actor]
+
+
+@lru_cache(maxsize=64)
+def _ending(name: str) -> Move:
+    return replace(_ESCAPE, action=Action(kind="end", name=name))
+
+
+def aid(scene: Scene, actor: Creature, known: Repertoire, ranking: Ranking) -> list[Aid]:
     """What it could do about each need that there is now, and to whom."""
-    side = [each for key in scene.places if (each := scene.creatures[key]).side == actor.side and each.max_hp]
+    found = [_escaping(actor, known)] if actor.effects else []
+    everyone = scene.creatures.values() if known.aid else ()
+    side = [each for each in everyone if each.side == actor.side and each.max_hp and each.id in scene.places]
     is_anyone_low = any(_LOW * each.hp <= each.max_hp for each in side)
-    names = {name for c in scene.creatures.values() for e in c.effects for name in (e.name, e.stem, *e.includes)}
-    for move in known.aid:
-        if move.again and not actor.effect(move.action.name):
+    names = {name for c in everyone for e in c.effects for name in (e.name, e.stem, *e.includes)}
+    for move in known.aid if is_anyone_low or names or actor.health.spent else ():
+        if move.again and not actor.effect(move.spell):
             continue
         if move.purpose == "heal" and is_anyone_low:
-            yield _healing(scene, actor, known, move, side)
+            found.append(_healing(scene, actor, known, move, side))
         elif move.purpose == "cleanse" and names and (not move.ability.ends or names.intersection(move.ability.ends)):
-            yield _cleansing(scene, actor, known, move)
+            found.append(_cleansing(scene, actor, known, move))
         elif move.purpose == "refill" and actor.health.spent:
-            yield _refilling(scene, actor, move, ranking)
-
-
-def escape(actor: Creature, threats: Set[str]) -> Aid | None:
-    hold = next((each for each in actor.effects if each.escape is not None), None)
-    return (Plan(-_ESCAPES * effect_worth(hold, actor, threats), _ESCAPE, Rating()), [actor]) if hold else None
+            found.append(_refilling(scene, actor, move, ranking))
+    return [each for each in found if each]

@@ -17,7 +17,7 @@ _OUT_OF_ACTION, _DIE, _SHAKEN_OFF = 0.6, 0.06, 0.6
 _FOR_EACH_POINT = {
     **{"attack": 0.07, "d20": 0.08, "ac": 0.04, "spell dc": 0.05, "casting": 0.04, "extra attacks": 0.4},
     **{"str": 0.04, "dex": 0.03, "con": 0.03, "int": 0.01, "wis": 0.01, "cha": 0.01, "saves": 0.015},
-    **{"images": 0.06, "miss chance": 0.005, "blind chance": -0.005, "ward": 0.004},
+    **{"images": 0.06, "miss chance": 0.005, "blind chance": -0.005, "ward": 0.002},
     **{"least ac": 0.004, "least str": 0.005, "weapon die": 0.004},
 }
 """The share of a creature's hit points that +1 is worth."""
@@ -97,4 +97,5 @@ def effect_worth(effect: Effect, bearer: Creature, threats: Set[str]) -> float:
     each_round = sum(mean(each) for each in (effect.regains, effect.bolsters) if each) - mean(effect.bleeds or "0")
     each_round += mean(effect.retorts.dice) / 2 if effect.retorts else 0
     each_round += mean(effect.adds.dice) * (-1 if effect.marks else 1) if effect.adds else 0
-    return ((share * bearer.max_hp + flat) / ROUNDS + each_round) * _rounds(effect, book)
+    worse = sum(effect_worth(each, bearer, threats) for each in effect.save.worsens) / 2 if effect.save else 0
+    return ((share * bearer.max_hp + flat) / ROUNDS + each_round) * _rounds(effect, book) + worse

@@ -17,6 +17,8 @@ from rules.forecast.playing import answers_to
 
 AREA_CATCHES = 3
 Purpose = Literal["harm", "hinder", "strengthen", "heal", "cleanse", "refill"]
+FIGHTING = ("harm", "hinder", "strengthen")
+"""The purposes of moves that are chosen by trying them. The others wait for a need."""
 _MOST_CHOICES = 3
 _HARMS = ("damage", "kills", "kills_up_to_hd", "series", "casts")
 _HEALS = ("heals", "hit_dice", "shares", "revives", "stabilizes")
@@ -33,14 +35,20 @@ class Move:
     aim: Aim
     takes: Cost
     purpose: Purpose
-    again: bool = False
-    """It aims a spell that is in force."""
+    spell: str = ""
+    """The name of its spell, if that can be aimed again while it lasts."""
+    after: Action | None = None
+    """If this is such an aiming: the action that cast the spell."""
+
+    @property
+    def again(self) -> bool:
+        return self.after is not None
 
     @property
     def has_a_circumstance(self) -> bool:
         """Whether it suits only some targets."""
         own = self.ability
-        return bool(own.affects or own.target_must_be or own.only_for or own.up_to or own.hp_at_most)
+        return bool(own.affects or own.target_must_be or own.only_for or own.up_to) or own.hp_at_most is not None
 
     def suits(self, scene: Scene, actor: Creature, target: Creature) -> bool:
         own, profile = self.ability, target.profile
@@ -49,7 +57,7 @@ class Move:
             or (own.affects and profile.types.isdisjoint(own.affects))
             or (own.target_must_be and profile.conditions.keys().isdisjoint(own.target_must_be))
             or target.is_larger_than(own.up_to)
-            or (own.hp_at_most and target.hp > own.hp_at_most and not own.on_miss)
+            or (own.hp_at_most is not None and target.hp > own.hp_at_most and not own.on_miss)
             or (own.only_for and own.only_for not in situations(scene, actor, target))
         )
 
@@ -136,20 +144,29 @@ def _waits_for_the_table(actor: Creature, offer: Offer) -> bool:
     return own.takes == "reaction" or "no reaction" in own.after or bool(own.summons_stay and is_free)
 
 
+def _spell_in(book: Book, name: str) -> str:
+    """An item's name holds that of its spell."""
+    return max((each for each in book.spells if each in name), key=len, default="")
+
+
 def _moves(book: Book, actor: Creature, offer: Offer) -> Iterator[Move]:
     """It as it is, and the other ways to use it: for what it ends, again while it lasts, and on the undead."""
     action, ability, block = offer.action, offer.ability or _A_WEAPON, actor.profile.monster or actor.profile.form
     own = block.abilities.get(action.name) if block and action.kind == "strike" else None
-    if own:
-        ability = ability.but(takes=own.takes, target_must_be=own.target_must_be or ability.target_must_be)
+    if own and block:
+        needs = [step.target_must_be if (step := block.abilities.get(name)) else () for name in own.series]
+        of_every_step = needs[0] if needs and all(needs) else ()
+        ability = ability.but(takes=own.takes, target_must_be=own.target_must_be or of_every_step)
     if purpose := purpose_of(book, ability, offer.aim):
-        move = Move(action, ability, offer.aim, ability.takes, purpose)
+        spell = _spell_in(book, own.casts if own else action.name) if ability.repeats else ""
+        move = Move(action, ability, offer.aim, ability.takes, purpose, spell)
         if not (ability.delayed and purpose == "heal"):
             yield move
         if ability.ends and ability.harmless and purpose != "cleanse":
             yield replace(move, purpose="cleanse")
-        if ability.repeats and not own:
-            yield replace(move, takes=ability.repeats, again=True)
+        if spell and ability.repeats:
+            aiming = action.but(kind="cast", name=spell) if action.kind == "item" else action
+            yield replace(move, action=aiming, takes=ability.repeats, after=action)
     if ability.undead and ability.undead.damage:
         yield Move(action, ability.undead.but(affects=("undead",)), "foes", ability.takes, "harm")
 
@@ -171,8 +188,8 @@ def moves_of(scene: Scene, creature: Creature, threats: Set[str]) -> list[Move]:
             every = [
                 m for each in _versions(scene, creature, offer, threats) for m in _moves(scene.book, creature, each)
             ]
-            tried = list(dict.fromkeys(m.action for m in every if m.purpose in ("harm", "hinder", "strengthen")))
-            found += [each for each in every if each.action not in tried[_MOST_CHOICES:]]
+            tried = list(dict.fromkeys(each.action.choices for each in every if each.purpose in FIGHTING))
+            found += [each for each in every if each.action.choices not in tried[_MOST_CHOICES:]]
     return found
 
 

@@ -8,12 +8,10 @@ from typing import NamedTuple
 from rules.engine.creature import Creature
 from rules.engine.scene import Scene
 from rules.forecast.effect_worth import ROUNDS
-from rules.forecast.moves import AREA_CATCHES, Move, moves_of
+from rules.forecast.moves import AREA_CATCHES, FIGHTING, Move, moves_of
 from rules.forecast.playing import do
-from rules.forecast.worth import Rating, rate, rested
+from rules.forecast.worth import FEW_TRIES, TRIES, Rating, rate, rested
 
-_TRIES, _FEW_TRIES = 12, 4
-"""How often a move is tried: one of a creature's favourites, and any other."""
 _FAVOURITES, _MOST_TOGGLES = 3, 8
 _WORTH_AN_ACTION, _WORTH_LESS, _WORTH_THE_BOTHER = 1.2, 0.25, 0.05
 """How a move must compare with the best that costs nothing: if it uses something up and takes an action, if it uses
@@ -81,13 +79,23 @@ class Repertoire:
         every = moves_of(self._bench(scene, actor, ()), actor, threats[actor.side])
         self.moves = [each for each in every if each.takes == "action" or not is_hasty]
         self._favourites = 0 if is_hasty else _FAVOURITES
-        fighting = [each for each in self.moves if each.purpose in ("harm", "hinder", "strengthen")]
+        fighting = [each for each in self.moves if each.purpose in FIGHTING]
         self._usual = [each for each in fighting if not each.has_a_circumstance]
         self.particular = [each for each in fighting if each.has_a_circumstance]
         """Those that suit only some targets."""
         self.aid = [each for each in self.moves if each not in fighting]
-        self.repeated = {each.action.name: each for each in fighting if each.again}
-        self.only_acts = all(each.takes == "action" for each in self.moves)
+        self.repeated = {each.spell: each for each in fighting if each.again}
+        self.takes: set[object] = {"action", *(each.takes for each in self.moves)}
+        """The parts of a turn that it has a use for."""
+        self.free: set[object] = {each.action.name for each in self.moves if each.takes == "nothing"}
+        is_simple = not actor.is_character and len(self.moves) == len(self._usual) == 1
+        is_simple = is_simple and (self.moves[0].purpose, self.moves[0].takes) == ("harm", "action")
+        self.only_plan = Plan(1, self.moves[0], Rating()) if is_simple else None
+        """For a monster with one attack, which need not be tried."""
+        self.opposition = sum(each.max_hp for each in start.combatants() if each.side != actor.side)
+        """The other side's hit points in all."""
+        self.refused: dict[Move, list[set[str]]] = {}
+        """What it lacked each time that the rules refused a move."""
         self._ratings: dict[object, tuple[int, Rating | None]] = {}
         self._varied: dict[object, Move] = {}
         self._tuned: dict[object, list[Move]] = {}
@@ -102,28 +110,27 @@ class Repertoire:
         return rested(start if were_there and not keeps else scene, actor, targets if keeps else ())
 
     def rating(
-        self, scene: Scene, actor: Creature, move: Move, targets: Sequence[Creature], tries: int = _FEW_TRIES
+        self, scene: Scene, actor: Creature, move: Move, targets: Sequence[Creature], tries: int = FEW_TRIES
     ) -> Rating | None:
-        """Against the first of the targets, or for a character's attacks, against as many as they get to."""
+        """It is kept for all targets of the first one's kind."""
         key = (move, _as_a_target(targets[0]))
         if self._ratings.get(key, (0,))[0] < tries:
-            targets = targets[:AREA_CATCHES] if move.most_targets == 1 else targets[:1]
-            self._ratings[key] = tries, self._try(scene, actor, move, move.aimed(targets), tries)
+            self._ratings[key] = tries, self._try(scene, actor, move, targets[:FEW_TRIES], tries)
         return self._ratings[key][1]
 
     def _try(self, scene: Scene, actor: Creature, move: Move, targets: Sequence[Creature], tries: int) -> Rating | None:
-        bench = self._bench(scene, actor, targets, bool(move.ability.only_for))
-        if move.again:
+        bench = self._bench(scene, actor, targets, bool(move.ability.only_for or move.ability.target_must_be))
+        if move.after:
             cast = bench.copy()
-            do(cast, cast.now(actor), move.action, [cast.now(each) for each in targets])
+            do(cast, cast.now(actor), move.after, [cast.now(targets[0])])
             bench.put(cast.now(actor))
-        elif move.purpose == "heal":
-            patient = bench.now(targets[0])
-            bench.put(patient.but(patient.at(1)))
+        elif move.purpose == "heal" or not targets[0].hp:
+            for each in map(bench.now, targets):
+                bench.put(each.but(each.at(1 if move.purpose == "heal" else 0)))
         return rate(bench, actor, move, targets, self.threats, tries)
 
     def plan(
-        self, scene: Scene, actor: Creature, move: Move, able: Sequence[Creature], ahead: float, tries: int = _FEW_TRIES
+        self, scene: Scene, actor: Creature, move: Move, able: Sequence[Creature], ahead: float, tries: int = FEW_TRIES
     ) -> Plan | None:
         """`able` are those that it suits, in the order of choice. `ahead` is the share of the fight that is left."""
         if not able or (rating := self.rating(scene, actor, move, able, tries)) is None:
@@ -138,19 +145,20 @@ class Repertoire:
     def _tune(self, scene: Scene, actor: Creature, move: Move, foe: Creature, with_ally: bool) -> list[Move]:
         """It with each toggle that adds to its worth for nothing, and then with each that costs something, too."""
 
-        def tried(keys: Sequence[str], tries: int = _TRIES) -> Plan | None:
+        def tried(keys: Sequence[str], tries: int = TRIES) -> Plan | None:
             return self.plan(scene, actor, self._vary(move, keys), [foe], 1, tries)
 
         toggles, free, paid = _toggles(actor, move, with_ally, self.moves), list[str](), list[str]()
         if not toggles or not (best := tried([])):
             return [move]
         for key in toggles:
-            if not (plan := tried([*free, key], _FEW_TRIES)):
+            if not (plan := tried([*free, key], FEW_TRIES)):
                 continue
             more = plan.rating.needs.keys() - best.rating.needs.keys()
             if "bonus" in more or not more.isdisjoint(actor.profile.pools):
                 paid.append(key)
                 plan.move.takes = "bonus" if "bonus" in more and "action" not in plan.rating.needs else move.takes
+                self.takes.add(plan.move.takes)
             elif (plan := tried([*free, key])) and plan.worth > best.worth:
                 free, best = [*free, key], plan
         return [best.move, *(self._vary(move, [*free, key]) for key in paid)]
@@ -165,17 +173,17 @@ class Repertoire:
             return by_worth(filter(None, every))
 
         if (with_ally := len(friends) > 1) not in self._tuned:
-            harms = [each.move for each in plans(self._usual, _FEW_TRIES) if each.move.purpose == "harm"]
+            harms = [each.move for each in plans(self._usual, FEW_TRIES) if each.move.purpose == "harm"]
             weapons = [each for each in harms if each.ability.series][: self._favourites]
             favourites = (
                 weapons + [each for each in harms if not (each in weapons or each.again)][: min(2, self._favourites)]
             )
             tuned = {each: self._tune(scene, actor, each, max(foes, key=MAX_HP), with_ally) for each in favourites}
             self._tuned[with_ally] = [varied for each in self._usual for varied in tuned.get(each, [each])]
-        rough = [each for each in plans(self._tuned[with_ally], _FEW_TRIES) if each.move.aim == "foes"]
-        plans([each.move for each in rough[: self._favourites]], _TRIES)
-        plans([each.move for each in rough if not each.rating.spends][: min(2, self._favourites)], _TRIES)
-        every = plans(self._tuned[with_ally], _FEW_TRIES)
+        rough = [each for each in plans(self._tuned[with_ally], FEW_TRIES) if each.move.aim == "foes"]
+        plans([each.move for each in rough[: self._favourites]], TRIES)
+        plans([each.move for each in rough if not each.rating.spends][: min(2, self._favourites)], TRIES)
+        every = plans(self._tuned[with_ally], FEW_TRIES)
         actions = [each for each in every if each.move.takes == "action" and each.move.purpose == "harm"]
         usual = max((each.worth for each in actions if not (each.rating.spends or each.move.again)), default=0)
         best = max((each.rating.now for each in actions), default=0)
@@ -196,7 +204,7 @@ class Repertoire:
         ahead: float,
     ) -> Plan:
         """With what it changes about the actions to come: it gives another, can be aimed again, or gives a form."""
-        move, again = plan.move, self.repeated.get(plan.move.action.name)
+        move, again = plan.move, self.repeated.get(plan.move.spell)
         if again and again.purpose == "harm" and not move.again:
             more = self.plan(scene, actor, again, foes, ahead)
             gain = max(0, more.worth - usual * (again.takes == "action")) if more else 0
@@ -219,15 +227,15 @@ class Repertoire:
         if (key := (kind_of(creature), _as_a_target(foe))) not in self._ratings:
             bench = rested(scene, creature)
             first = next((each for each in moves_of(bench, creature, frozenset()) if each.purpose == "harm"), None)
-            self._ratings[key] = _TRIES, rate(bench, creature, first, [foe], self.threats, _TRIES) if first else None
+            self._ratings[key] = TRIES, rate(bench, creature, first, [foe], self.threats, TRIES) if first else None
         return (self._ratings[key][1] or Rating()).now
 
     def ranking(
         self, scene: Scene, actor: Creature, friends: Sequence[Creature], foes: Sequence[Creature], ahead: float
     ) -> Ranking:
         """Of the moves that suit any target."""
-        if len(self.moves) == len(self._usual) == 1 and self._usual[0].purpose == "harm" and not actor.is_character:
-            return Ranking([Plan(1, self._usual[0], Rating())], 1)
+        if self.only_plan:
+            return Ranking([self.only_plan], 1)
         situation = (_as_a_target(foes[0]), min(len(foes), AREA_CATCHES), len(friends) > 1, ahead)
         if (found := self._rankings.get(situation)) is None:
             found = self._rankings[situation] = self._rank(scene, actor, friends, foes, ahead)
@@ -238,7 +246,9 @@ def candidates(
     scene: Scene, actor: Creature, move: Move, friends: Sequence[Creature], foes: Sequence[Creature]
 ) -> Sequence[Creature]:
     """Those that a move suits, in the order of choice. What hinders or strengthens is for the toughest."""
-    if move.purpose == "harm":
+    if move.ability.hp_at_most == 0:
+        whom: Sequence[Creature] = [c for c in scene.combatants(foes[0].side) if c.state in ("dying", "stable")]
+    elif move.purpose == "harm":
         whom = foes
     elif move.is_on_itself:
         return [actor]

@@ -122,7 +122,7 @@ class Forecast:
 def _standing(scene: Scene) -> tuple[list[Creature], list[Creature]]:
     party, foes = list[Creature](), list[Creature]()
     for key in scene.places:
-        if (creature := scene.creatures[key]).hp and not scene.charmer_of(creature):
+        if (creature := scene.creatures[key]).hp and not (creature.effects and scene.charmer_of(creature)):
             (foes if creature.side == "foes" else party).append(creature)
     return party, foes
 
@@ -135,8 +135,8 @@ def play_out(scene: Scene, tactics: Tactics) -> tuple[set[str], int]:
     for waiting in fight.waiting.values():
         hits.answer(scene, scene.creatures[waiting.target], waiting.hits)
     actor_id, round_now = fight.turn, fight.round
+    party, foes = _standing(scene)
     while True:
-        party, foes = _standing(scene)
         if "dropped" not in happened and not all(scene.creatures[key].hp for key in up):
             happened.add("dropped")
         if "dropped" in happened and any(scene.creatures[key].state == "dead" for key in alive):
@@ -146,7 +146,9 @@ def play_out(scene: Scene, tactics: Tactics) -> tuple[set[str], int]:
         if actor_id is None:
             scene.events = []
             turns.next_turn(scene)
-            tactics.roll_what_is_due(scene)
+            if scene.events:  # Something has happened between the turns.
+                tactics.roll_what_is_due(scene)
+                party, foes = _standing(scene)
             now = scene.require_fight()
             if now.round >= fight.round + MAX_ROUNDS:
                 happened.add("undecided")
@@ -158,7 +160,7 @@ def play_out(scene: Scene, tactics: Tactics) -> tuple[set[str], int]:
         for companion in scene.acting_now()[1:]:
             if all(sides := _standing(scene)):
                 tactics.take_turn(scene, scene.now(companion), *sides)
-        actor_id = None
+        actor_id, (party, foes) = None, _standing(scene)
     if not foes:
         happened.add("won")
     elif not party:  # Nobody helps the dying.

@@ -12,9 +12,12 @@ from rules.forecast.effect_worth import effect_worth
 from rules.forecast.moves import Move
 from rules.forecast.playing import do
 
-_EVERY_FACE, _LONG_SHOT = 20, 4
-_SUMMONED, _TEMPORARY = 0.5, 0.5
-"""What each hit point is worth: of a creature that joins, and a temporary one."""
+FEW_TRIES, TRIES, _EVERY_FACE = 4, 12, 40
+"""How often a move is tried: for a rough look, for a close one, and where those would be unfair to it."""
+_STRIDES = (1, 7, 17, 11, 13, 23, 29)
+"""Each die of a try goes through its faces by another of these, so that no roll follows from the one before."""
+_SUMMONED, _TEMPORARY, _FINISHED = 0.5, 0.5, 0.3
+"""What each hit point is worth: of a creature that joins, a temporary one, and of one who was down and is killed."""
 
 
 class Rating(NamedTuple):
@@ -42,17 +45,21 @@ class _EvenDice(random.Random):
     """For one of a few tries. Between them their dice cover the faces evenly, so that so few still give a fair mean."""
 
     def __init__(self, number: int, tries: int) -> None:
-        self._place, self._tries, self._is_high = number, tries, bool(number // 2 % 2)
+        self._number, self._tries, self._d20s, self._others = number, tries, 0, 0
         self.was_needed = False
         """Whether luck had a say."""
 
     def randrange(self, sides: int) -> int:  # type: ignore[override]
-        if sides < 20:  # Each of the two middle faces in turn.
-            self._is_high = not self._is_high
-            return (sides - 1 + self._is_high) // 2
+        if sides >= 20:
+            place, self._d20s = self._d20s, self._d20s + 1
+        elif self._tries > FEW_TRIES:
+            place, self._others = self._others + 2, self._others + 1
+        else:  # For a rough look, each of the two middle faces in turn.
+            self._others += 1
+            return (sides - 1 + (self._others + self._number // 2) % 2) // 2
         self.was_needed = True
-        self._place = (self._place + 1 + self._tries // 2) % self._tries
-        return int(sides * (self._place + 0.5) / self._tries)
+        share = (self._number * _STRIDES[place % len(_STRIDES)] + 3 * place) % self._tries + 0.5
+        return int(sides * share / self._tries)
 
 
 def rested(scene: Scene, actor: Creature, keeping: Sequence[Creature] = ()) -> Scene:
@@ -73,16 +80,20 @@ def _change(before: Creature | None, now: Creature, threats: Set[str]) -> tuple[
     """What one creature has gained: at once, and for later."""
     if before is None:
         return 0, _SUMMONED * now.hp
+    if now.state == "dead" and before.state in ("dying", "stable"):
+        return -_FINISHED * before.max_hp, 0
     later = _TEMPORARY * (now.health.temporary - before.health.temporary)
     if now.effects is not before.effects and now.hp:
         later += sum(effect_worth(each, now, threats) for each in now.effects if each not in before.effects)
     return before.health.damage - min(now.health.damage, before.max_hp) if now.hp else -before.hp, later
 
 
-def _is_a_long_shot(scene: Scene) -> bool:
-    """It works only on so low a roll that a few tries could all miss that."""
+def _needs_every_face(scene: Scene, tries: int) -> bool:
+    """It works on a roll under a score, and this is a close look, or a few tries could all miss so low a roll."""
     first = scene.events[0] if scene.events else None
-    return isinstance(first, Activated) and first.roll is not None and first.roll.score.total <= _LONG_SHOT
+    return isinstance(first, Activated) and bool(
+        first.roll and (tries > FEW_TRIES or first.roll.score.total <= FEW_TRIES)
+    )
 
 
 def _claims(scene: Scene, before: Creature) -> set[str]:
@@ -95,21 +106,26 @@ def _claims(scene: Scene, before: Creature) -> set[str]:
 
 
 def rate(
-    bench: Scene, actor: Creature, move: Move, targets: Sequence[Creature], threats: Mapping[str, Set[str]], tries: int
+    bench: Scene, actor: Creature, move: Move, able: Sequence[Creature], threats: Mapping[str, Set[str]], tries: int
 ) -> Rating | None:
-    """Every move is tried with the same dice. None if the rules refuse it. `threats` are those that each side meets."""
-    actor, targets = bench.now(actor), [bench.now(each) for each in targets]
+    """Every move is tried with the same dice. None if the rules refuse it.
+
+    `able` are those that it could be aimed at. `threats` are those that each side meets.
+    """
+    actor, able = bench.now(actor), [bench.now(each) for each in able]
     action = move.action.but(overruled=True) if move.ability.after else move.action
     now = later = 0.0
     in_form = list[Scene]()
     needs, claims, gives, spends = dict[str, int](), set[str](), set[str](), False
     for number in range(tries):
-        scene = bench.copy()
+        # Characters differ, and a foe may meet any of them, so each try is at another.
+        first = number % len(able) if able[0].is_character and move.aim == "foes" else 0
+        scene, targets = bench.copy(), move.aimed(able[first:]) if move.most_targets == 1 else [able[first]]
         scene.rng = dice = _EvenDice(number, tries)
         if do(scene, actor, action, move.named(targets)):
             return None
-        if tries < _EVERY_FACE and _is_a_long_shot(scene):
-            return rate(bench, actor, move, targets, threats, _EVERY_FACE)
+        if tries < _EVERY_FACE and _needs_every_face(scene, tries):
+            return rate(bench, actor, move, able, threats, _EVERY_FACE)
         for key, each in scene.creatures.items():
             if each is not (before := bench.creatures.get(key)):
                 side = (before or each).side

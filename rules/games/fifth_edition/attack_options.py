@@ -49,6 +49,12 @@ def is_automatic(feature: UsableFeature) -> bool:
     return ability.when == "hit" and is_free and not (ability.optional or ability.choices)
 
 
+@remembered
+def automatic_features(hero: FifthNumbers) -> list[tuple[str, str]]:
+    """As `AttackOptions.features` has them."""
+    return [(name, "") for name, each in hero.usable.items() if is_automatic(each)]
+
+
 def _is_stance(ability: Ability) -> bool:
     moved = {modifier.to for each in ability.effects for modifier in each.modifiers}
     is_quick = ability.takes in ("nothing", "bonus") and not (ability.targets or ability.when)
@@ -70,6 +76,13 @@ def smites(hero: FifthNumbers) -> dict[str, KnownSpell]:
 
 
 def read_options(hero: FifthNumbers, text: str) -> AttackOptions:
+    """A copy, since an attack crosses off the options that it has used."""
+    read = _read_options(hero, text)
+    return AttackOptions(set(read.words), read.offhand, list(read.features), read.spell, set(read.occasions))
+
+
+@remembered
+def _read_options(hero: FifthNumbers, text: str) -> AttackOptions:
     found = AttackOptions()
     for part in filter(None, map(str.strip, re.split(r"[,;]| and ", fold(text).strip("\"'“”‘’ .")))):
         stem, _, number = part.rpartition(" ") if part[-1].isdecimal() else (part, "", "")

@@ -25,6 +25,7 @@ from rules.games.fifth_edition.gains import Gain
 from rules.games.fifth_edition.numbers import FifthNumbers
 from rules.games.fifth_edition.rolls import CRITICAL
 from rules.games.fifth_edition.spellcasting import PACT_SLOT, KnownSpell
+from rules.model import Same
 from rules.names import Index, called, did_you_mean, fold, listing, quoted
 
 TOP_SLOT = 9
@@ -112,7 +113,12 @@ def payment(scene: Scene, hero: FifthHero, known: KnownSpell, level: int | None)
 
 def at_level(hero: FifthNumbers, spell: Spell, level: int, choice: str = "") -> Ability:
     """A cantrip grows with the character's level, and any other spell with its slot's."""
-    altered = hero.altered(spell, spell.name, spell.school)
+    return _at_level(hero, Same(spell), level, choice)
+
+
+@remembered
+def _at_level(hero: FifthNumbers, entry: Same[Spell], level: int, choice: str) -> Ability:
+    altered = hero.altered(spell := entry.it, spell.name, spell.school)
     return altered.at(level if spell.tier else hero.sheet.level, spell.tier, choice)
 
 

@@ -12,6 +12,7 @@ from rules.engine.creature import Creature
 from rules.engine.events import Activated, AttacksLeft, Noted
 from rules.engine.fight import Progress
 from rules.engine.outcomes import HitOutcome, PendingHit
+from rules.engine.profile import remembered
 from rules.engine.run import run
 from rules.engine.scene import Scene
 from rules.engine.targets import check_targets, meant, require_alive
@@ -41,6 +42,7 @@ _NEEDS = {
 }
 
 
+@remembered
 def feature_named(hero: FifthNumbers, text: str) -> str | None:
     found = called(text, hero.usable)
     return found[0] if len(found) == 1 else None
@@ -48,7 +50,7 @@ def feature_named(hero: FifthNumbers, text: str) -> str | None:
 
 def cost_of(feature: UsableFeature) -> Ability:
     """Its ability, with the pool that this character pays from."""
-    return feature.ability.but(pool=feature.pool)
+    return feature.ability if feature.ability.pool == feature.pool else feature.ability.but(pool=feature.pool)
 
 
 def is_applied(ability: Ability) -> bool:
@@ -86,6 +88,7 @@ def chosen(name: str, ability: Ability, action: Action) -> str | Question:
     return index_of(f"choice for {name}", ability.choices).find(action.choices[-1])
 
 
+@remembered
 def use_of(hero: FifthNumbers, name: str, choice: str = "") -> Use:
     gain, ability, _, own_name = hero.usable[name]
     if choice:

@@ -17,7 +17,7 @@ from rules.engine.stats import Stat
 from rules.engine.targets import situations
 from rules.engine.use import Use
 from rules.games.fifth_edition import casting, features, items
-from rules.games.fifth_edition.attack_options import AttackOptions, is_automatic
+from rules.games.fifth_edition.attack_options import AttackOptions, automatic_features
 from rules.games.fifth_edition.features import FifthHero
 from rules.games.fifth_edition.rolls import worst_for
 from rules.games.fifth_edition.weapons import WeaponAttack
@@ -58,8 +58,7 @@ class HitFeatures:
     def _fitting(self, attack: WeaponAttack, target: Creature | None, *more: str) -> Iterator[Use]:
         """The features that this attack can have: those that were asked for, and those that need no asking."""
         scene, hero = self.scene, self.hero
-        automatic = [(name, "") for name, each in hero.profile.usable.items() if is_automatic(each)]
-        if not (wanted := [*automatic, *self.options.features]):
+        if not (wanted := [*automatic_features(hero.profile), *self.options.features]):
             return
         holding = {*attack.occasions, *features.holding(scene, hero), self._granted_by.lower(), *more}
         holding |= {"mastery"} if attack.mastery else set()

@@ -111,7 +111,8 @@ def to_aim(hero: FifthHero) -> Iterator[ItemPower]:
 
 
 def is_kept_up(hero: FifthHero, text: str) -> bool:
-    return any(fold(each.name) == fold(text) for each in to_aim(hero))
+    is_under_it = any(fold(each.stem) == fold(text) for each in hero.effects)
+    return is_under_it and any(fold(each.name) == fold(text) for each in to_aim(hero))
 
 
 def reader_of(hero: FifthNumbers, spell: Spell) -> Gain | None:

@@ -21,12 +21,13 @@ from tests.support.playing import fight_of, seed
 FIFTH = game_named("5e").book
 DOES = ("damage", "kills", "heals", "hit_dice", "temporary_hp", "summons", "series", "shares", "stabilizes", "dispels")
 CHANGES = {"attack", "attacks", "actions", "ac", "damage", "saves", "d20", "str", "dex", "con", "max hp", "miss chance"}
-NO_GAIN = {
+NOT_TAKEN_HERE = {
     "Enlarge Person": "what it costs in attack and AC is more than its Str gives",
     "Darkness": "its advantage and disadvantage cancel",
     "Fog Cloud": "the same",
     "Gaseous Form": "a mist cannot attack",
     "Wind Walk": "the same",
+    "Consume Life": "it needs a character who is down, and test_tactics.py has one",
     "Goodberry": "the berries are played once they are made, which is before a fight",
     "Raise Dead": "only characters are raised",
     "Resurrection": "only characters are raised",
@@ -69,7 +70,15 @@ def dummy(book, ability):
     """Easy to affect, evil, and a threat with every type of damage."""
     kind = next((each for each in ability.affects if each != "living"), "humanoid" if ability.affects else "fiend")
     blast = {"damage": [{"dice": "1", "type": each} for each in book.vocabulary.damage_types]}
-    figures = {"hp": ability.hp_at_most or 300, "ac": 5, "good_save": 1, "poor_save": 1, "size": "small", "cr": 0.125}
+    figures = {
+        "hp": ability.hp_at_most or 300,
+        "ac": 5,
+        "scores": [3] * 6,
+        "good_save": 1,
+        "poor_save": 1,
+        "size": "small",
+        "cr": 0.125,
+    }
     return Monster(name="Dummy", type=kind, subtypes=["evil"], abilities={"Blast": blast}, **figures)
 
 
@@ -99,12 +108,12 @@ def with_the_need(start, actor, ability):
 
 def is_taken(start, actor, ability, own, monkeypatch):
     """`own` are the ability's moves, and the actor is left with no others."""
-    scene = with_the_need(start, actor, ability)
+    scene = with_the_need(start, actor, ability.but(target_must_be=own[0].ability.target_must_be))
     monkeypatch.setattr(
         ranking, "moves_of", lambda at, who, *more: moves.moves_of(at, who, *more) if who.profile.form else own
     )
     friends, foes = ([c for c in scene.combatants() if c.hp and (c.side == actor.side) == own] for own in (True, False))
-    if not (choice := Tactics(scene).choose(scene, scene.now(actor), friends, foes, set())):
+    if not (choice := Tactics(scene).options(scene, scene.now(actor), friends, foes).best(set())):
         return False
     plan, targets = choice
     return do(scene, scene.now(actor), plan.move.action, plan.move.named(targets)) is None
@@ -138,7 +147,7 @@ def untaken(book, actors, monkeypatch):
                 tried.add(key)
                 found |= set() if is_taken(scene, actor, ability, own, monkeypatch) else {name}
     assert len(tried) > len(actors) / 4
-    return found - NO_GAIN.keys()
+    return found - NOT_TAKEN_HERE.keys()
 
 
 def test_every_archetype(monkeypatch):

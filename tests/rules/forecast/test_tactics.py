@@ -38,7 +38,7 @@ def turn(monkeypatch):
     """Plays a creature's turn, and returns the actions that the rules allowed."""
     act = play.act
 
-    def take(scene, actor):
+    def take(scene, actor, tactics=None):
         done = []
 
         def noted(played, who, action, *more):
@@ -48,7 +48,7 @@ def turn(monkeypatch):
 
         monkeypatch.setattr(play, "act", noted)
         sides = ([each for each in scene.combatants(side) if each.hp] for side in ("party", "foes"))
-        Tactics(scene.copy()).take_turn(scene, scene.now(actor), *sides)
+        (tactics or Tactics(scene.copy())).take_turn(scene, scene.now(actor), *sides)
         return done
 
     return take
@@ -163,3 +163,22 @@ def test_a_lasting_spell_is_aimed_once_a_turn_with_no_slot(turn):
     assert names(turn(scene, cleric)).count("Spirit Guardians") == 1
     budget.begin_turn(scene, cleric)
     assert names(turn(scene, cleric)).count("Spirit Guardians") == 1 and budget.left(scene, cleric, "slot 3") == 1
+
+
+def test_a_scrolls_spell_is_aimed_again_once_the_scroll_is_gone(turn):
+    cleric = character("Cleric", 1)
+    scene = fight(cleric := carrying(cleric, [Item(name="Scroll of Spirit Guardians")]), monsters="3 ogres")
+    scene.rng = Loaded(20)  # To read it.
+    tactics = Tactics(scene.copy())
+    assert names(turn(scene, cleric, tactics)).count("Scroll of Spirit Guardians") == 1
+    budget.begin_turn(scene, cleric)
+    assert "Spirit Guardians" in names(turn(scene, cleric, tactics))
+
+
+def test_a_wisp_can_finish_one_who_is_down():
+    scene = fight(character("Fighter"), down := character("Wizard", id="b"), monsters="will-o'-wisp")
+    scene.put(scene.now(down).but(down.at(0, stable=True)))
+    scene.fight = scene.fight.but(turn=(wisp := scene.combatants("foes")[0]).id)
+    options = Tactics(scene).options(scene, wisp, [wisp], scene.combatants("party")[:1])
+    aimed = {plan.move.action.name: [each.id for each in targets] for plan, targets in options.each(set())}
+    assert (aimed["Consume Life"], aimed["Shock"]) == (["b"], ["hero"])
