@@ -17,6 +17,7 @@ _NAMES = {
     "spell dc": "spell DC",
     "max hp": "max HP",
     "miss chance": "percent miss chance",
+    "blind chance": "percent chance that its attacks miss",
     "dex bonus": "Dex bonus",
     "careful skills": "Dex, Int or Cha skills",
 }

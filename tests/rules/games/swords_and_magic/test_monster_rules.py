@@ -222,3 +222,42 @@ def test_what_has_a_solid_body_is_offered_the_maneuvers(name, offered):
 def test_a_shadow_cannot_grapple():
     with pytest.raises(RuleError, match="no solid body"):
         strike(monster("shadow"), sturdy(), ability="grapple")
+
+
+def test_a_vampire_spawns_bite_damages_con_and_does_not_drain_it():
+    vex = sturdy()
+    bitten = suffered("vampire spawn", "blood drain", vex)
+    assert names(bitten.now(vex)) == ["Ability Damaged", "Grappling"]
+    assert bitten.scene.creatures["foe"].health.temporary == 0
+
+
+@pytest.mark.parametrize(("name", "effects"), [("orc", ["Charmed"]), ("worg", [])])
+def test_a_satyrs_pipes_charm_only_a_person(name, effects):
+    target = monster(name, side="party", id="m2")
+    assert names(suffered("satyr", "pipes", target, "charm").now(target)) == effects
+
+
+@pytest.mark.parametrize(
+    ("name", "ability", "limit"),
+    [
+        ("ethereal filcher", "ethereal jaunt", "1 round"),
+        ("ethereal marauder", "ethereal jaunt", "a move to go back"),
+        ("phase spider", "ethereal jaunt", "a move to go back"),
+        ("xill", "planewalk", "a move"),
+        ("water elemental", "drench", "Large"),
+        ("earth elemental", "earth glide", "not metal"),
+        ("kraken", "jet", "full round"),
+        ("barghest", "feed", "full round"),
+        ("gorgon", "trample", "full round"),
+        ("treant", "trample", "only a move"),
+        ("formian", "hive mind", "50 miles"),
+        ("lizardfolk", "hold breath", "4 rounds"),
+        ("sea cat", "hold breath", "6 rounds"),
+        ("shadow", "create spawn", "Humanoids"),
+        ("spectre", "create spawn", "Humanoids"),
+        ("shadow mastiff", "shadow blend", "among shadows"),
+    ],
+)
+def test_an_ability_tells_the_books_limit(name, ability, limit):
+    summaries = {title.lower(): each.summary for title, each in MONSTERS.find(name).abilities.items()}
+    assert limit in summaries[ability]
