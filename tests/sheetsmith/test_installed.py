@@ -1,5 +1,6 @@
 """`.ci/run` repeats this with SHEETSMITH_COMMAND naming an install from a wheel, then one from a git URL."""
 
+from tests.support.browser import open_demo
 from tests.support.hosting import ANA
 from tests.support.launch import running
 from tests.support.pdf import pdf_pages
@@ -17,3 +18,15 @@ async def test_the_four_commands_and_all_that_needs_a_data_file(discord, tmp_pat
         assert "/character finish" in (await discord.ask(ANA, "help")).text
         assert await process.stop() == 0
     assert "Traceback" not in process.log, process.log
+
+
+def test_the_demo_plays_both_games(browser_wanted, tmp_path):
+    with open_demo(folder=tmp_path) as demo:
+        demo.enter("/seed rogue")
+        demo.shows("XR")
+        demo.enter("#5e")
+        demo.shows("It plays fifth edition")
+        demo.enter("/seed wizard")
+        demo.shows("Cantrips")
+        demo.tap("Start one on a map")
+        demo.shows("Initiative")

@@ -6,9 +6,10 @@ import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
-from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
+
+from tests.support.launch import SHEETSMITH
 
 CHROMIUM = os.environ.get("CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
@@ -83,13 +84,16 @@ class Demo:
 
 
 @contextmanager
-def open_demo(width=1100, height=900, scale=1, dice=None):
-    """`dice` is a file of the faces to roll next."""
+def open_demo(width=1100, height=900, scale=1, dice=None, folder=None):
+    """`dice` is a file of the faces to roll next. It runs in `folder`."""
     assert CHROMIUM, "Chromium is not on PATH, and CHROMIUM does not name it"
-    command = [sys.executable, str(Path(__file__).parents[2] / "bot.py"), "demo", "--no-browser"]
+    command = [SHEETSMITH, "demo", "--no-browser"]
     if dice:
         command = [sys.executable, "-m", "tests.support.loaded_demo", str(dice)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process, sync_playwright() as playwright:
+    with (
+        subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=folder) as process,
+        sync_playwright() as playwright,
+    ):
         try:
             url = re.search(r"http://\S+", process.stdout.readline())[0]
             browser = playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE)
