@@ -3,10 +3,12 @@ import pytest
 from rules.character.building import buy
 from rules.character.setting import set_number
 from rules.content.encounters import typed_monsters
-from rules.engine import joining, play
+from rules.engine import companions, effects, joining, play, turns
 from rules.engine.actions import Action
+from rules.engine.events import Joined
 from rules.errors import RuleError
 from rules.games import hero_of
+from tests.support.arena import FIFTH, SWORDS, Arena, block
 from tests.support.books import BUILT_IN
 from tests.support.making import after, blank
 from tests.support.playing import (
@@ -108,3 +110,142 @@ def test_a_summons_comes_and_goes_with_its_spell(feats, gain):
     _, _, ally = scene.combatants()
     assert (ally.profile.modifiers["str"], ally.profile.modifiers["con"], ally.is_foe) == (gain, gain, False)
     assert roll_call(performs(scene, "end", names(scene.now(mage))[0])) == ["Vex", "Ogre"]
+
+
+def test_room_is_kept_for_characters_who_have_yet_to_join():
+    scene = fight_of(monsters="46 goblins")
+    joining.require_room(scene, 1, kept=3)
+    joining.require_room(scene, 4)
+    for more, kept, cause in ((2, 3, "3 characters must still fit. That leaves room for 1 more"), (4, 5, "for 0 more")):
+        with pytest.raises(RuleError, match=cause):
+            joining.require_room(scene, more, kept)
+    with pytest.raises(RuleError, match="A GM makes room"):
+        joining.add(scene, [block("Orc")] * 5)
+
+
+def with_pets(order="story"):
+    """Vex is outside the fight, with Wolf, and with Cat, which is dead."""
+    arena = Arena(SWORDS, None, order)
+    arena.scene.bring(vex := hero())
+    for name in ("Wolf", "Cat"):
+        companions.add(arena.scene, vex, block(name))
+    return arena.kill("Cat")
+
+
+def test_living_companions_join_with_their_owner_and_share_a_corrected_initiative():
+    arena = with_pets("initiative")
+    [told] = arena.run(joining.join, arena["Vex"], 12).of(Joined)
+    assert (told.initiative, arena.names, arena.said) == (12, ["Vex", "Wolf"], ["Wolf fights beside Vex"])
+    with pytest.raises(RuleError, match="in this fight already"):
+        joining.join(arena.scene, arena["Vex"], 12)
+    arena.run(joining.join, arena["Vex"], 3)
+    assert [each.initiative for each in arena.fight.combatants] == [3, 3]
+    assert arena.said == ["Vex now has initiative 3"]
+
+
+def test_a_companion_needs_a_place_too():
+    for orcs in (48, 49):
+        joining.add((arena := with_pets()).scene, [block("Orc")] * orcs)
+        if orcs == 48:
+            joining.join(arena.scene, arena["Vex"])
+        with pytest.raises(RuleError, match="50 at most"):
+            joining.draw_in(arena.scene, arena["Cat"])
+        assert len(arena.names) == (50 if orcs == 48 else 49)
+
+
+def test_a_companion_that_is_drawn_in_brings_its_owner_or_follows_them():
+    joining.add((arena := with_pets()).scene, [block("Orc")] * 47)
+    for name, joined_last in (("Wolf", "Wolf"), ("Vex", "Wolf"), ("Cat", "Cat")):
+        joining.draw_in(arena.scene, arena[name])
+        assert arena.names[-1] == joined_last
+    assert arena.names[47:] == ["Vex", "Wolf", "Cat"]
+
+
+@pytest.mark.parametrize(
+    ("game", "faces", "rolled"), [(FIFTH, [5, 9, 7], [5, 5, 9, 7]), (SWORDS, [5, 6, 9, 7], [5, 6, 9, 7])]
+)
+def test_in_5e_those_of_a_kind_and_a_side_share_an_initiative(game, faces, rolled):
+    arena = Arena(game, None)
+    joining.add(arena.scene, [block("Orc"), block("Orc")])
+    arena.foe("Imp", hidden=True).ally("Orc").run(joining.roll_initiatives)
+    assert {each.initiative for each in arena.fight.combatants} == {None}
+    arena.scene.fight = arena.fight.but(order="initiative")
+    arena.run(joining.roll_initiatives, faces=faces)
+    assert [each.initiative for each in arena.fight.combatants] == rolled
+
+
+def test_a_monster_is_numbered_only_once_it_is_seen_and_stored_whole_only_if_it_is_not_the_books():
+    scene, goblin = fight_of(), BUILT_IN.monsters.find("goblin")
+    [hidden] = joining.add(scene, [goblin], hidden=True)
+    joining.add(scene, [goblin, tough := goblin.but(hp=99)])
+    assert [(each.number, each.block) for each in scene.fight.combatants] == [(0, None), (1, None), (2, tough)]
+    joining.reveal(scene, scene.combatants(hidden_too=True))
+    assert (roll_call(scene), scene.now(hidden).name, scene.fight.serial) == (
+        ["Goblin 1", "Goblin 2", "Goblin 3"],
+        "Goblin 3",
+        3,
+    )
+
+
+RATS = "Summon Nature's Ally (dire rat)"
+
+
+def with_rats(*wounds):
+    """Vex comes back to a fight with the rats that lived through the last."""
+    arena = Arena(SWORDS, None)
+    arena.scene.bring(hero())
+    arena.give("Vex", "Warded").give("Vex", RATS, tier=1, wounds=wounds).run(joining.join, arena["Vex"])
+    return arena
+
+
+def test_a_summons_comes_back_as_hurt_as_it_left():
+    arena = with_rats(0, 2, 1)
+    assert (arena.wounds, arena.said[-1]) == ({"Dire Rat 2": 2, "Dire Rat 3": 1}, "Dire Rat 3 joins the party")
+    arena.kill("Dire Rat 2").run(joining.remove, [arena["Vex"]])
+    assert (arena.names, arena["Vex"].effect(RATS).wounds, arena.under("Vex")) == ([], (0, 1), ["Warded", RATS])
+
+
+def test_the_end_of_a_fight_keeps_its_wounds_or_ends_a_spell_that_has_nobody_left():
+    (arena := with_rats(1)).set_hp("Dire Rat", arena["Dire Rat"].max_hp - 2).run(turns.close)
+    assert arena["Vex"].effect(RATS).wounds == (2,)
+    arena.kill("Dire Rat").run(joining.remove, [arena["Dire Rat"]])
+    assert (arena.under("Vex"), arena.said) == (["Warded"], [f"Vex is no longer under {RATS}"])
+    assert arena.scene.events[0].in_history
+
+
+def test_a_summons_is_gone_at_0_hit_points_and_the_last_takes_its_spell_along():
+    arena = with_rats(0, 0)
+    for name, left in (("Dire Rat 1", ["Warded", RATS]), ("Dire Rat 2", ["Warded"])):
+        arena.run(effects.update, arena[name].but(arena[name].at(0, dead=True)))
+        assert (arena.under("Vex"), arena.said, name in arena.names) == (left, [f"{name} is gone"], False)
+
+
+def test_casting_it_again_brings_a_fresh_one_and_only_as_many_come_as_fit():
+    arena = with_rats(1, 2)
+    joining.summon(arena.scene, arena["Vex"], arena["Vex"].effect(RATS))
+    assert [each.health.damage for each in arena.scene.combatants()] == [0, 1, 2, 0]
+    assert len(with_rats(*[0] * 50).names) == 50
+
+
+@pytest.mark.parametrize(
+    ("game", "effect", "tier", "brought"),
+    [
+        (SWORDS, RATS, None, ["Dire Rat"]),
+        (SWORDS, RATS, 8, ["Dire Rat"]),
+        (SWORDS, "Light", 0, []),
+        (FIFTH, "Bowl of Commanding Water Elementals", None, ["Water Elemental"]),
+    ],
+)
+def test_what_an_effect_brings_to_its_makers_side(game, effect, tier, brought):
+    arena = Arena(game, None).foe("Orc").give("Orc", effect, tier=tier)
+    assert ([each.name for each in arena.scene.combatants("foes")], arena.said) == (
+        ["Orc", *brought],
+        [f"{each} joins the fight" for each in brought],
+    )
+
+
+def test_a_change_of_sides_is_told():
+    arena = Arena(SWORDS, None).join(hero()).foe("Orc")
+    arena.give("Orc", "Charm", control="charm", source="hero").give("Orc", "Rule", control="dominate", source="hero")
+    effects.end(arena.scene, arena["Orc"], arena["Orc"].effect("Rule"))
+    assert arena.said == ["Orc now fights for the party", "Orc now fights for the foes"]

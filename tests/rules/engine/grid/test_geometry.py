@@ -74,6 +74,28 @@ def test_cover_counts_the_lines_from_the_best_corner(seed):
         assert sight_of(terrain).blocked_lines(Space(one), Space(other)) == expected
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_big_creature_sees_and_is_seen_by_its_best_corner(seed):
+    rng = random.Random(seed)
+    terrain = random_map(rng)
+    walls, sight = segments(terrain.walls | terrain.doors), sight_of(terrain)
+    for side in (2, 3):
+        x, y = corner = Square(rng.randrange(WIDTH - 2), rng.randrange(HEIGHT - 2))
+        big, eyes = Space(corner, side), [Space(corner.plus(*each)) for each in product((0, side - 1), repeat=2)]
+        assert set(sight.view(big)) == {each for eye in eyes for each in sight.view(eye)}
+        starts = [(x + across, y + down) for across, down in product((1 / 64, side - 1 / 64), repeat=2)]
+        for other in rng.sample(SQUARES, 6):
+            ends = [(other.x + across / 64, other.y + down / 64) for across, down in product((1, 63), repeat=2)]
+            expected = min(sum(not is_clear(walls, start, end) for end in ends) for start in starts)
+            assert sight.blocked_lines(big, Space(other)) == expected
+            each_square = [sight.blocked_lines(Space(other), Space(each)) for each in big.squares]
+            assert sight.blocked_lines(Space(other), big) == min(each_square)
+
+
+def test_an_open_map_is_all_in_view():
+    assert sight_of(OPEN).view(Space(Square(3, 3))) == OPEN.whole
+
+
 def test_the_squares_between_are_those_that_the_line_passes_through():
     rng = random.Random(1)
     for _ in range(60):
