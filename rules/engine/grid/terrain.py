@@ -2,8 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
 from typing import Literal, Self
 
 from pydantic import Field
@@ -35,13 +34,6 @@ class Barriers(Model):
             left.update(Square(x, y) for x, y in _crossings(start, end))
             top.update(Square(x, y) for y, x in _crossings(start[::-1], end[::-1]))
         return cls(left=Region.of(left) & whole, top=Region.of(top) & whole)
-
-    @classmethod
-    def crossed(cls, path: Sequence[Square]) -> Self:
-        """Those that would be in the way of one who walks a path of straight steps."""
-        left = Region.of(max(step) for step in pairwise(path) if step[0].y == step[1].y)
-        top = Region.of(max(step) for step in pairwise(path) if step[0].x == step[1].x)
-        return cls(filled=Region.of(path), left=left, top=top)
 
     @classmethod
     def within(cls, region: Region) -> Self:
