@@ -95,7 +95,7 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
         if (pending := resolver.at(target and scene.now(target))) and target:
             reached.append(target.id)
             resolver.roller.aimed_at = target.occasion if ability.effects else ""
-            if sustained and target.id == actor.id:
+            if sustained and target.id == actor.id and not pending.defences:
                 own = pending
             else:
                 hits.deliver(scene, target, pending)
@@ -103,9 +103,10 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
             _after_an_attack(scene, actor, target)
     stays = ability.repeats or ability.zone or (sustained and not targets and not scene.game.only_rolls_unaimed())
     may_end = ability.ends_with_effects and sustained and targets and not own
+    is_broken = use.again and actor.effect(use.effect_name) and not scene.now(actor).effect(use.effect_name)
     if may_end and _holds_nobody(scene, actor, use, reached, told):
         scene.tell(Noted(actor, f"{use.name} holds nobody, and ends."))
-    elif (reached and (sustained or ability.effects)) or (stays and not use.again):
+    elif (reached and (sustained or ability.effects) and not is_broken) or (stays and not use.again):
         told = len(scene.events)
         resolver.stay_with_actor(own, sustained, [key for key in dict.fromkeys(reached) if key != actor.id])
         if use.again and not own:  # It has renewed the effect that keeps it going, which is not news.

@@ -74,7 +74,8 @@ def test_its_save_is_against_the_dc_that_it_was_cast_with_and_its_caster_keeps_i
 
 
 @pytest.mark.parametrize(
-    ("faces", "wounds", "effects_left"), [([15], {}, ["Mist"]), ([14, 10], {"Ash": 3}, ["Mist"]), ([14, 9], {"Ash": 3}, [])]
+    ("faces", "wounds", "effects_left"),
+    [([15], {}, ["Mist"]), ([14, 10], {"Ash": 3}, ["Mist"]), ([14, 9], {"Ash": 3}, [])],
 )
 def test_its_own_caster_gets_the_save_too_and_may_lose_concentration(faces, wounds, effects_left):
     arena = laid(FIRE | {"against": "dex save", "dc": 15})
@@ -84,8 +85,8 @@ def test_its_own_caster_gets_the_save_too_and_may_lose_concentration(faces, woun
 
 @pytest.mark.parametrize(("face", "lost"), [(1, 8), (20, 4)])
 def test_a_druid_caught_in_their_own_moonbeam_saves_for_half(face, lost):
-    arena = Arena().join(hero("Druid", 3, subclass="Land", spells="Moonbeam"), "B2")
-    arena.act("Hero", "Moonbeam", kind="cast", at="B2", faces=[4, 4])
+    arena = Arena().join(hero("Druid", 3), "B2")
+    arena.act("Hero", "Moonbeam", kind="cast", at="B2", overruled=True, faces=[4, 4])
     [waiting] = [each.pending for each in arena.scene.events if isinstance(each, Offered)]
     arena.run(hits.answer, arena["Hero"], [waiting], faces=[face])
     assert (arena.wounds, arena.under("Hero")) == ({"Hero": lost}, ["Moonbeam"])
