@@ -41,7 +41,8 @@ def _uses(feature: Feature) -> str:
 
 def _with_options(feature: Feature) -> str:
     options = {name: each for spec in feature.choices.values() for name, each in spec.options.items() if each.summary}
-    return lines(escape(feature.described), _uses(feature), features_text(options))
+    spells = (f"**Level {level}** {escape(', '.join(names))}" for level, names in feature.spells.items())
+    return lines(escape(feature.described), _uses(feature), *spells, features_text(options))
 
 
 def _class(entry: CharacterClass) -> str:
@@ -78,6 +79,6 @@ def entries_named(book: Book, text: str) -> dict[str, str]:
     ]
     for owner in () if found else owners:
         for name, feature in owner.features.items():
-            if fold(name) == fold(text) and feature.summary and len(found) < 6:
+            if fold(name) == fold(text) and feature.summary:
                 found[f"{name} ({owner.name}, level {feature.level})"] = _with_options(feature)
     return found

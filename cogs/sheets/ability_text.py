@@ -21,7 +21,7 @@ _OCCASIONS = {"advantage": "with advantage", "bloodied": "while bloodied"}
 _UNTIL = {
     "this turn ends": "this turn ends",
     **{"its turn starts": "the target's next turn", "its turn ends": "the target's next turn ends"},
-    **{"my turn starts": "its own next turn", "my turn ends": "its own next turn ends"},
+    **{"my turn starts": "its user's next turn", "my turn ends": "its user's next turn ends"},
 }
 _ALL_HIT_POINTS = "1000"
 """What the data gives for a spell that heals every wound."""

@@ -264,6 +264,15 @@ class OutcomeRoller:
             keys["save"] = RepeatedSave(against=spec.save, dc=dc, at=spec.save_at, worsens=worse)
         return keys
 
+    def _name(self, spec: EffectSpec, bearer: Creature) -> str:
+        """Effects of one name merge. So one that is between two creatures, as a Vex or a Hunter's Mark is, gets the
+        other's name as well if its bearer already has one with a third."""
+        name, occasions = spec.name or self._use.effect_name, {each.when for each in spec.modifiers}
+        if "against the target" in occasions and self._scene.now(self._actor).effect(name):
+            return f"{name[:45]} ({self.aimed_at[:30]})"
+        old = self._scene.now(bearer).effect(name) if spec.marks or "against its maker" in occasions else None
+        return f"{name[:45]} ({self._actor.name[:30]})" if old and old.source != self._actor.id else name
+
     def effect(self, spec: EffectSpec, ability: Ability, target: Creature | None) -> Effect:
         use, bearer = self._use, target or self._actor
         spec = completed(bearer.profile.book, spec)
@@ -274,7 +283,7 @@ class OutcomeRoller:
         is_upheld = lasts or spec.name not in bearer.profile.book.effects.entries
         can_be_dispelled = ability.dispellable and is_upheld and not spec.drains
         effect = Effect(
-            name=spec.name or use.effect_name,
+            name=self._name(spec, bearer),
             source=self._actor.id,
             tier=use.tier if can_be_dispelled else None,
             soaks=None if soaks is None else max(1, soaks),

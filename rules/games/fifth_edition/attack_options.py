@@ -86,6 +86,8 @@ def _read_options(hero: FifthNumbers, text: str) -> AttackOptions:
     found = AttackOptions()
     for part in filter(None, map(str.strip, re.split(r"[,;]| and ", fold(text).strip("\"'“”‘’ .")))):
         stem, _, number = part.rpartition(" ") if part[-1].isdecimal() else (part, "", "")
+        if stem in _SPELLINGS and (own := [k for k, (_, choice) in optional_features(hero).items() if choice == stem]):
+            raise RuleError(f"Say which: {listing([_SPELLINGS[stem], *map(str.lower, own)], 'or')}.")
         stem = _SPELLINGS.get(stem, stem)
         named = called(stem, [*optional_features(hero), *smites(hero)])
         if stem in WORDS:

@@ -28,6 +28,11 @@ def _announce(scene: Scene, hero: FifthHero, use: Use) -> None:
     budget.pay(scene, hero, use.name, cost_of(hero.profile.usable[use.name]))
 
 
+def _has(target: Creature, name: str, maker: Creature) -> bool:
+    """On another creature, only its maker's own counts."""
+    return any(each.stem == name and maker.id in (target.id, each.source) for each in target.effects)
+
+
 def go_off(scene: Scene, hero: FifthHero, when: str, other: Creature) -> None:
     """`other` is whoever struck it, or whom it missed. One that would change nothing stays silent."""
     for use in _ready(scene, hero, when) if hero.state == "up" else ():
@@ -37,7 +42,7 @@ def go_off(scene: Scene, hero: FifthHero, when: str, other: Creature) -> None:
         short = {pool: most - budget.left(scene, hero, pool) for pool, most in ability.tops_up.items()}
         restores = {pool: str(number) for pool, number in short.items() if number > 0}
         ends = tuple(name for name in ability.ends if name in target.profile.conditions)[:1]
-        gains = [each for each in ability.effects if each.on_caster or not target.effect(each.name or use.name)]
+        gains = [each for each in ability.effects if each.on_caster or not _has(target, each.name or use.name, hero)]
         has_dice = ability.heals or ability.temporary_hp or ability.damage
         if ends or gains or restores or has_dice or target.effect(ability.eases):
             _announce(scene, hero, use)

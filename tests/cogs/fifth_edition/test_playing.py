@@ -113,3 +113,11 @@ async def test_healing_is_for_the_worst_off_and_then_the_panel_is_back_at_an_att
     await bo("/hp -20")
     healed = await go(ana, await choose(ana, first, "What to do", "Healing Word"))
     assert "Bram heals" in healed and "casts Vicious Mockery" in await go(ana, healed)
+
+
+async def test_lookup_says_whose_turn_and_has_every_class_and_spell(ana, panel):
+    await panel("fighter")
+    assert "frightened (until its user's next turn)" in await ana("/lookup conjure fey")
+    assert "Spellcasting (Wizard" in await ana("/lookup spellcasting")
+    assert "Level 5 Mass Healing Word, Revivify" in await ana("/lookup life domain spells")
+    assert "one creature at a time" in await ana("/lookup quivering palm")
