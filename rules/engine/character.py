@@ -12,7 +12,6 @@ from propcache.api import cached_property
 from typing_extensions import TypeVar
 
 from rules.character import gear
-from rules.character.effect import Effect
 from rules.character.lifecycle import require_unretired
 from rules.character.model import MAX_AMOUNT, Character, Companion, Health
 from rules.character.numbers import AC, HP, named_in, number_name, spelled, title, worked_out
@@ -139,30 +138,17 @@ class CharacterProfile(Profile, Generic[S]):
         }
         return self.stats.of(key, base=[Modifier(key, amount, source) for source, amount in parts.items()])
 
-    def _drains(self, effect: Effect) -> bool:
-        entry = self.book.effects.entries.get(effect.name)
-        return entry is not None and entry.drains == "scores"
-
-    def _is_lost(self, key: Attribute) -> bool:
-        """Damage and drain, unlike a penalty, can take all of a score."""
-        losses = (each for effect in self._effects if self._drains(effect) for each in effect.modifiers)
-        return self.sheet.scores[key] + sum(each.amount for each in losses if each.to == key) <= 0
-
-    def _brought_on(self, effect: Effect) -> Iterable[str]:
-        changed = {each.to for each in effect.modifiers} if self._drains(effect) else ()
-        return [
-            self.words.at_zero.get(key, self.words.down) for key in ATTRIBUTES if key in changed and self._is_lost(key)
-        ]
-
-    @property
-    def drained_to_death(self) -> bool:
-        return super().drained_to_death or self._is_lost("con")
+    def whole_score(self, key: Attribute) -> int | None:
+        return self.sheet.scores[key]
 
     @cached_property
     def scores(self) -> dict[Attribute, int]:
         """A penalty leaves at least 1."""
         changed = {key: self.attribute(key) for key in ATTRIBUTES if self.stats.on(key, f"least {key}")}
-        now = {key: 0 if stat.has("no") or self._is_lost(key) else max(1, stat.total) for key, stat in changed.items()}
+        now = {
+            key: 0 if stat.has("no") or not self.score_left(key) else max(1, stat.total)
+            for key, stat in changed.items()
+        }
         return self.sheet.scores | self._scores_of_form | now
 
     @cached_property

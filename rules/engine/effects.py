@@ -112,6 +112,13 @@ def _merged(old: Effect, new: Effect, adds_up: bool) -> Effect:
     )
 
 
+def _down_to_zero(profile: Profile, losses: Iterable[Modifier]) -> tuple[Modifier, ...]:
+    """No more is lost of a score than is left of it, or it would take too long to come back."""
+    left: dict[str, int] = {key: n for key in ATTRIBUTES if (n := profile.score_left(key)) is not None}
+    capped = (each._replace(amount=max(each.amount, -left[each.to])) if each.to in left else each for each in losses)
+    return tuple(each for each in capped if each.amount or each.to not in left)
+
+
 def repelled(creature: Creature, effect: Effect) -> str:
     """The condition that an effect is, if an immunity keeps it off. Empty if it takes hold."""
     profile = creature.profile
@@ -132,6 +139,10 @@ def begin(scene: Scene, creature: Creature, effect: Effect) -> None:
     entry, old = creature.profile.book.effects.entries.get(effect.name), creature.effect(effect.name)
     if entry and entry.drains and (source := creature.profile.stats.source("immune", entry.name.lower())):
         return tell_immune(scene, creature, source)  # Or the loss would come once the immunity ended.
+    if entry and entry.drains == "scores":
+        effect = effect.but(modifiers=_down_to_zero(creature.profile, effect.modifiers))
+        if not effect.modifiers:
+            return scene.tell(Happened(creature, "has no more of that ability to lose"))
     if old and entry and entry.twice:
         end(scene, creature, old)
         return inflict(scene, creature, entry.twice, effect.source, rounds=_merged(old, effect, False).rounds)

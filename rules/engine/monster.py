@@ -112,6 +112,10 @@ class MonsterProfile(Profile):
                 return offer.action, feet or self.words.grid.reach.get(self.size, 5)
         return Action(kind="strike"), 0
 
+    def whole_score(self, key: Attribute) -> int | None:
+        """A stat block gives 0 for a score that its creature lacks."""
+        return (self.monster.scores and self.monster.scores[ATTRIBUTES.index(key)]) or None
+
     def bonus(self, name: str, attribute: Attribute | None) -> int:
         """For a check or a save: its entry's own, or else its attribute's, or else what its poor save comes to."""
         monster = self.monster

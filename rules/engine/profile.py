@@ -19,7 +19,7 @@ from rules.content.outcomes import EffectSpec, FormScores, Size
 from rules.engine.actions import Action, Offer, Question, Toggle
 from rules.engine.outcomes import HitOutcome, PendingHit
 from rules.engine.stats import NOTHING, Stat, Stats
-from rules.scores.attributes import Attribute
+from rules.scores.attributes import ATTRIBUTES, Attribute
 
 if TYPE_CHECKING:
     from rules.engine.creature import Creature
@@ -129,6 +129,10 @@ class Profile(ABC):
     @abstractmethod
     def defence(self, key: str, occasions: frozenset[str] = frozenset()) -> Stat:
         """What it adds to its d20, if it rolls that defence; otherwise what an attack must reach."""
+
+    def whole_score(self, key: Attribute) -> int | None:
+        """Before any effect. None for a creature that has no such score."""
+        return None
 
     def rolls(self, defence: str) -> bool:
         return False
@@ -271,9 +275,22 @@ class Profile(ABC):
         slowing = (2 if speed.has("half") else 1) * (4 if self.stats.can("move at quarter speed") else 1)
         return feet * (2 if self.stats.can("double speed") else 1) // slowing
 
+    def _drains(self, effect: Effect) -> bool:
+        entry = self.book.effects.entries.get(effect.name)
+        return entry is not None and entry.drains == "scores"
+
+    def score_left(self, key: Attribute) -> int | None:
+        """What damage and drain have left of a score. Unlike a penalty, they can take all of it."""
+        if (whole := self.whole_score(key)) is None:
+            return None
+        losses = (each for effect in self._effects if self._drains(effect) for each in effect.modifiers)
+        return max(0, whole + sum(each.amount for each in losses if each.to == key))
+
     def _brought_on(self, effect: Effect) -> Iterable[str]:
         """Conditions that follow from an effect only on this creature."""
-        return ()
+        changed = {each.to for each in effect.modifiers} if self._drains(effect) else ()
+        lost = (key for key in ATTRIBUTES if key in changed and self.score_left(key) == 0)
+        return [self.words.at_zero.get(key, self.words.down) for key in lost]
 
     def included(self, effect: Effect) -> Iterator[EffectSpec]:
         """The conditions that come with an effect, and those that come with them."""
@@ -337,6 +354,8 @@ class Profile(ABC):
 
     @property
     def drained_to_death(self) -> bool:
+        if self.score_left("con") == 0:
+            return True
         if any(spec.deadly_at and self.levels_of(spec.name) >= spec.deadly_at for spec in self.specs):
             return True
         draining = {spec.name for spec in self.specs if spec.drains == "hit dice"}

@@ -44,7 +44,7 @@ def test_every_ability_of_every_monster_can_be_used():
 
 
 def test_a_poison_follows_the_bite_and_has_a_second_save_even_after_a_first_that_held():
-    vex = sturdy()
+    vex = sturdy(str=18)
     bitten = defends(strike(monster("athach"), vex, faces=[2, 5, 6]), 2)  # 1d6 Str, and then 2d6.
     held = defends(bitten, 20)
     assert names(held.now(vex)) == ["Poison"]

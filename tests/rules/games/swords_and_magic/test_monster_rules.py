@@ -261,3 +261,31 @@ def test_a_satyrs_pipes_charm_only_a_person(name, effects):
 def test_an_ability_tells_the_books_limit(name, ability, limit):
     summaries = {title.lower(): each.summary for title, each in MONSTERS.find(name).abilities.items()}
     assert limit in summaries[ability]
+
+
+@pytest.mark.parametrize("name", ["archon", "lammasu", "unicorn", "angel", "leonal"])
+def test_a_magic_circle_also_guards_the_mind_and_bars_summons(name):
+    told = " ".join(each.by_hand for each in MONSTERS.find(name).abilities.values())
+    assert "control" in told and "evil summons" in told
+
+
+def test_no_score_is_damaged_below_zero():
+    """Six strands take 16 Str each, from a score of 10."""
+    vex = sturdy(str=10)
+    weakened = suffered("roper", "strands", vex).now(vex)
+    assert [(each.to, each.amount) for each in weakened.effect("Ability Damaged").modifiers] == [("str", -10)]
+    assert "Paralyzed" in weakened.profile.conditions
+
+
+def test_a_monster_that_loses_all_of_its_str_is_paralyzed():
+    ogre = monster("ogre")
+    assert "Paralyzed" not in under(ogre, "Ability Damaged", modifiers="-20 str").profile.conditions
+    assert "Paralyzed" in under(ogre, "Ability Damaged", modifiers="-21 str").profile.conditions
+
+
+@pytest.mark.parametrize(("lost", "state"), [(2, "up"), (3, "dead")])
+def test_a_monster_that_loses_all_of_its_con_dies(lost, state):
+    """An ogre has Con 15, and a wyvern's poison takes 12."""
+    ogre = monster("ogre", side="party", id="m2")
+    ogre = under(ogre, "Ability Damaged", modifiers=f"-{lost} con")
+    assert suffered("wyvern", "poison", ogre).now(ogre).state == state
