@@ -75,7 +75,8 @@ def _after_blocking(scene: Scene, creature: Creature, outcome: HitOutcome, reaso
 
 def hurt(scene: Scene, creature: Creature, outcome: HitOutcome) -> int:
     """Returns the damage that got through."""
-    before, reasons = scene.now(creature), list[str]()
+    before = scene.now(creature)
+    reasons: list[str] = []
     arriving = _after_blocking(scene, before, outcome, reasons) if scene.blocked else outcome
     amounts = [_reduced(scene, before, damage, arriving.halved, reasons) for damage in arriving.damage]
     amount, creature = sum(amounts), scene.now(creature)

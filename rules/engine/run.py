@@ -87,7 +87,8 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
         effects.end_where(scene, actor, lambda e: e.sustained == "concentration" and e.name == use.effect_name)
     if ability.opens_with and targets:
         run(scene, actor, _opening(actor, use, ability.opens_with), targets[:1], options)
-    reached, own = list[str](), None
+    reached: list[str] = []
+    own = None
     resolver.first = targets[0].id if targets else ""
     for target in aimed:
         if ability.shots:  # Each is rolled by itself.

@@ -160,7 +160,7 @@ class Scene:
         if self.fight is None or self.fight.turn is None:
             return []
         first, acted = self.creatures[self.fight.turn], self.fight.acted
-        if not (companions := self.companions_of(first)):
+        if not (first.is_character and (companions := self.companions_of(first))):
             return [first]
         following = (each for each in companions if self.leader_of(each) and each.id not in acted)
         return [first, *(each for each in following if each.state != "dead")]

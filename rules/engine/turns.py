@@ -29,7 +29,9 @@ def why_no_turn(scene: Scene, creature: Creature) -> str:
 
 def yet_to_act(scene: Scene) -> list[Creature]:
     """Beside the one whose turn it is, the next first."""
-    fight, creatures, now, later = scene.require_fight(), scene.creatures, list[Creature](), list[Creature]()
+    fight, creatures = scene.require_fight(), scene.creatures
+    now: list[Creature] = []
+    later: list[Creature] = []
     done = {*fight.acted, fight.turn}
     for key, place in scene.places.items():
         if key not in done and not why_no_turn(scene, creatures[key]):

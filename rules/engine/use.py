@@ -158,7 +158,8 @@ class OutcomeRoller:
             every = tuple([once(whole, self._scene.rng) for _ in range(times[0])])
             extras = roll_extras(bonus, self._scene.rng) if bonus.has_dice else ()
             rolled = self._rolls[what, notation, times[0], place] = every, extras
-        outcomes, extras, altered = rolled[0][: times[1]], rolled[1], list[str]()
+        outcomes, extras = rolled[0][: times[1]], rolled[1]
+        altered: list[str] = []
         total = sum([outcome.total for outcome in outcomes])
         if not place and what.endswith("damage"):
             total = max(total, use.least_damage) + sum([extra.total for extra in extras])
@@ -190,7 +191,8 @@ class OutcomeRoller:
     def _damage(
         self, specs: tuple[DamageSpec, ...], target: Creature | None, rolls: int, critical: bool
     ) -> list[Damage]:
-        use, found = self._use, list[Damage]()
+        use = self._use
+        found: list[Damage] = []
         doubles = critical and use.critical.dice_only
         for place, spec in enumerate(specs):
             if spec.only and not (target and target.profile.type in spec.only):

@@ -56,7 +56,8 @@ class Options:
         needs = aid.aid(scene, actor, known, ranking)
         self._patients = {plan.move: whom for plan, whom in needs}
         more = [plan for plan, _ in needs]
-        for move in known.particular:
+        types = {name for each in (*friends, *foes) for name in each.profile.types} if known.particular else set()
+        for move in (each for each in known.particular if not types.isdisjoint(each.ability.affects or types)):
             if plan := known.plan(scene, actor, move, candidates(scene, actor, move, friends, foes), ahead):
                 more.append(plan)
         if more:

@@ -12,8 +12,10 @@ from rules.engine.use import completed
 
 ROUNDS = 3
 """How long a fight is taken to last. A shorter effect is worth less."""
-_OUT_OF_ACTION, _DIE, _SHAKEN_OFF = 0.6, 0.06, 0.6
-"""The first two are shares of a creature's hit points. The last is what is left of an effect that a save can end."""
+_OUT_OF_ACTION, _DIE = 0.6, 0.06
+"""Shares of a creature's hit points."""
+_SHAKEN_OFF = 0.6
+"""What is left of an effect that a roll or a blow can end."""
 _FOR_EACH_POINT = {
     **{"attack": 0.07, "d20": 0.08, "ac": 0.04, "spell dc": 0.05, "casting": 0.04, "extra attacks": 0.4},
     **{"str": 0.04, "dex": 0.03, "con": 0.03, "int": 0.01, "wis": 0.01, "cha": 0.01, "saves": 0.015},
@@ -80,7 +82,8 @@ def _rounds(effect: Effect, book: Book) -> float:
     if not {"attack", "attacked"}.isdisjoint(effect.ends_on):
         return 1
     rounds = ROUNDS if effect.rounds is None else min(effect.rounds or 1, ROUNDS)
-    return max(1, rounds * _SHAKEN_OFF) if effect.save or effect.escape is not None else rounds
+    is_fragile = effect.save or effect.escape is not None or "damage" in effect.ends_on
+    return max(1, rounds * _SHAKEN_OFF) if is_fragile else rounds
 
 
 def effect_worth(effect: Effect, bearer: Creature, threats: Set[str]) -> float:
@@ -98,4 +101,5 @@ def effect_worth(effect: Effect, bearer: Creature, threats: Set[str]) -> float:
     each_round += mean(effect.retorts.dice) / 2 if effect.retorts else 0
     each_round += mean(effect.adds.dice) * (-1 if effect.marks else 1) if effect.adds else 0
     worse = sum(effect_worth(each, bearer, threats) for each in effect.save.worsens) / 2 if effect.save else 0
-    return ((share * bearer.max_hp + flat) / ROUNDS + each_round) * _rounds(effect, book) + worse
+    own = ((share * bearer.max_hp + flat) / ROUNDS + each_round) * _rounds(effect, book)
+    return max(own, worse, key=abs)

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from propcache.api import cached_property
+
 from rules.content.abilities import Ability, Cost
 from rules.content.book import Book
 from rules.content.outcomes import OutcomeSpec
@@ -26,7 +28,7 @@ _A_WEAPON = Ability(against="ac", series=("attack",))
 _ALWAYS_MET = ("melee", "weapons", "bludgeoning", "piercing", "slashing")
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Move:
     """An offer with its choice made, and perhaps with toggles."""
 
@@ -44,7 +46,7 @@ class Move:
     def again(self) -> bool:
         return self.after is not None
 
-    @property
+    @cached_property
     def has_a_circumstance(self) -> bool:
         """Whether it suits only some targets."""
         own = self.ability
@@ -61,7 +63,7 @@ class Move:
             or (own.only_for and own.only_for not in situations(scene, actor, target))
         )
 
-    @property
+    @cached_property
     def most_targets(self) -> int:
         """A zone that lingers catches one a round."""
         own = self.ability
@@ -75,7 +77,7 @@ class Move:
             return able
         return able[: self.most_targets]
 
-    @property
+    @cached_property
     def is_on_itself(self) -> bool:
         return self.aim == "nobody" and not self.ability.allies
 

@@ -19,10 +19,13 @@ _MOST_QUESTIONS, _MOST_ANSWERS = 3, 4
 
 def answer_all(scene: Scene) -> None:
     """Every defence that is due is rolled at once, and so is any that follows from one."""
+    others = []
     for event in scene.events:
-        if isinstance(event, Offered) and event.who.id in scene.creatures:
+        if not isinstance(event, Offered):
+            others.append(event)
+        elif event.who.id in scene.creatures:
             hits.answer(scene, event.who, [event.pending])
-    scene.events = [each for each in scene.events if not isinstance(each, Offered)]
+    scene.events = others
 
 
 def answers_to(scene: Scene, actor: Creature, action: Action) -> tuple[str, ...]:
@@ -37,7 +40,7 @@ def do(scene: Scene, actor: Creature, action: Action, targets: Sequence[Creature
     """Returns the refusal, if the rules do not allow it. A choice is the first one, and a misfire finds nobody."""
     try:
         question = play.act(scene, actor, action, targets)
-        for _ in range(_MOST_QUESTIONS):
+        for _ in range(_MOST_QUESTIONS) if question else ():
             if question and question.about == "choice":
                 question = play.act(scene, actor, question.answered(question.answers[0]), targets)
     except RuleError as refusal:

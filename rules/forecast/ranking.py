@@ -135,7 +135,10 @@ class Repertoire:
         """`able` are those that it suits, in the order of choice. `ahead` is the share of the fight that is left."""
         if not able or (rating := self.rating(scene, actor, move, able, tries)) is None:
             return None
-        worth = (rating.now + rating.later * ahead) * min(len(able), move.most_targets)
+        reached = able[: move.most_targets]
+        # An effect is worth a share of its bearer's hit points, and was tried on the first.
+        bearers = sum(map(MAX_HP, reached)) / max(1, reached[0].max_hp)
+        worth = rating.now * len(reached) + rating.later * ahead * min(bearers, len(reached))
         is_slow = move.purpose == "strengthen" and move.takes == "action"
         return Plan(worth * (_A_TURN_LATE if is_slow else 1), move, rating)
 

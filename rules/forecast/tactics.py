@@ -75,8 +75,6 @@ class Tactics:
 
     def _may_be_answered(self, actor: Creature, move: Move) -> bool:
         """By the other side, or by itself if its own roll fails."""
-        if not self._reactors:
-            return False
         if self._reactors - {actor.side} or any(each.die for each in actor.effects):
             return move.aim == "foes" or move.action.kind != "use"
         return any(each.answers and each.answers.endswith(("attack", "d20")) for each in actor.profile.answers.values())
@@ -86,7 +84,7 @@ class Tactics:
         move, lack = plan.move, lacking(scene, actor, plan) if plan.rating.needs else None
         step = partial(do, scene, actor, move.action, move.named(targets))
         scene.events = []
-        if self._may_be_answered(actor, move):
+        if self._reactors and self._may_be_answered(actor, move):
             is_slight = not plan.rating.spends and plan.worth < _SLIGHT * targets[0].max_hp
             refusal = with_reactions(scene, step, move.action, is_slight)
         else:
@@ -137,6 +135,7 @@ class Tactics:
             options = options or Options(scene, actor, known, friends, foes)
             if not (choice := options.best(passed)):
                 return
+            before = dict(scene.creatures)
             if not self._play(scene, actor, *choice):
                 passed.add(choice[0].move)
                 continue
@@ -144,6 +143,8 @@ class Tactics:
             actions += choice[0].move.takes == "action"
             if not is_counted and known.takes <= passed:
                 return
+            if scene.creatures == before:  # It came to nothing, so the options are the same.
+                continue
             friends, foes = _still_up(scene, friends, actor.side), _still_up(scene, foes, foes[0].side)
             if not (foes and actor.id in scene.places and _can_act(actor := scene.now(actor))):
                 return

@@ -120,7 +120,8 @@ class Forecast:
 
 
 def _standing(scene: Scene) -> tuple[list[Creature], list[Creature]]:
-    party, foes = list[Creature](), list[Creature]()
+    party: list[Creature] = []
+    foes: list[Creature] = []
     for key in scene.places:
         if (creature := scene.creatures[key]).hp and not (creature.effects and scene.charmer_of(creature)):
             (foes if creature.side == "foes" else party).append(creature)
@@ -137,10 +138,9 @@ def play_out(scene: Scene, tactics: Tactics) -> tuple[set[str], int]:
     actor_id, round_now = fight.turn, fight.round
     party, foes = _standing(scene)
     while True:
-        if "dropped" not in happened and not all(scene.creatures[key].hp for key in up):
-            happened.add("dropped")
-        if "dropped" in happened and any(scene.creatures[key].state == "dead" for key in alive):
-            happened.add("died")  # It counts even if the character is raised.
+        for key in alive:
+            if not (character := scene.creatures[key]).hp:  # A death counts even if the character is raised.
+                happened.update(["dropped"] * (key in up), ["died"] * (character.state == "dead"))
         if not (party and foes):
             break
         if actor_id is None:
