@@ -30,7 +30,7 @@ _HASTENED = ("Dash", "Disengage", "Hide")
 
 def with_occasions(creature: Creature, action: Action) -> Action:
     """`will against fear` is Will, with the bonuses against fear."""
-    found = re.fullmatch(r"(?i)(.+?),? (?:against|vs\.?|versus|for|in(?= the aura)) (.+)", action.name.strip())
+    found = re.fullmatch(r"(?i)(.+?),? (?:against|vs\.?|versus|for|when|in(?= the aura)) (.+)", action.name.strip())
     if not found or creature.profile.own_name(action.name):
         return action
     claimed = re.split(r", ?| and | or ", found[2].lower())

@@ -95,7 +95,7 @@ def _read_options(hero: FifthNumbers, text: str) -> AttackOptions:
         elif other := re.fullmatch(r"off[- ]?hand:? (.+)", part):
             found.words.add("offhand")
             found.offhand = other[1]
-        elif against := re.fullmatch(r"(?:against|vs\.?) (.+)", part):
+        elif against := re.fullmatch(r"(?:against|vs\.?|for|when) (.+)", part):
             found.occasions.add(against[1])
         elif len(named) == 1 and named[0] in smites(hero):
             found.spell = smites(hero)[named[0]], int(number[:2]) if number.isdecimal() else None

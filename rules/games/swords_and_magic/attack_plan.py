@@ -77,7 +77,7 @@ def _read_options(hero: SwordsNumbers, main: Arm, text: str) -> _Typed:
             typed.amounts[name], rest = int(found[2] or _ALL) if options[name].most else 1, rest[found.end() :]
         elif found := re.match(r"off[- ]?hand\b[ :=]*", rest):
             rest = _read_offhand(hero, main, typed, rest[found.end() :])
-        elif found := re.match(r"(?:against|vs\.?) ([^,;]+)[\s,;]*", rest):
+        elif found := re.match(r"(?:against|vs\.?|for|when) ([^,;]+)[\s,;]*", rest):
             typed.occasions, rest = (*typed.occasions, found[1].strip()), rest[found.end() :]
         else:
             every = [f"{name} N" if option.amounts else name for name, option in options.items()]

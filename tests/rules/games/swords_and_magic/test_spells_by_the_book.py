@@ -4,10 +4,26 @@ import pytest
 
 from cogs.rulebook.entries import lookup_embed
 from rules.engine import events as ev
+from rules.engine import play
+from rules.engine.actions import Action
 from rules.errors import RuleError
 from rules.games.swords_and_magic.weapons import attack_with, find_weapon
 from tests.support.books import BUILT_IN
-from tests.support.playing import cast, changed, check, dummy, hero, monster, names, under, without
+from tests.support.playing import (
+    Result,
+    attack,
+    cast,
+    changed,
+    check,
+    dummy,
+    fight_of,
+    hero,
+    monster,
+    named,
+    names,
+    under,
+    without,
+)
 
 FOE = dummy()
 
@@ -251,3 +267,18 @@ def test_enlarge_person_must_hit_the_unwilling():
 def test_a_wall_of_fire_with_nobody_in_it_is_still_kept_up():
     caster = mage("wall")
     assert names(cast(caster, "wall", choice="fire", faces=[1]).now(caster)) == ["Wall (fire)"]
+
+
+def test_a_moment_of_prescience_is_called_on_with_the_words_that_the_bot_gives():
+    seer = casts("Moment of Prescience").now(mage("Moment of Prescience"))
+    words = "when you call on it"
+    plain, called = (check(seer, name, faces=[10]).of(ev.Defended)[0] for name in ("will", f"will {words}"))
+    assert called.check.total - plain.check.total == 20
+    plain, called = (attack(seer, "club", FOE, options=each, faces=[2]).attacks[0] for each in ("", words))
+    assert called.check.total - plain.check.total == 20
+
+
+def test_silence_does_not_take_a_foe_for_willing():
+    scene = fight_of(mage("Silence"), monsters="ogre")
+    action, ogre = Action(kind="cast", name="Silence", choices=("willing creature",)), named(scene, "Ogre")
+    assert names(Result(scene, lambda s: play.act(s, s.creatures["hero"], action, [ogre]), [1]).now(ogre)) == []
