@@ -112,6 +112,8 @@ class WeaponProperty(Model):
     summary: str = ""
     attribute: Attribute | None = None
     """One that may stand in for Strength."""
+    needs_score: int = 0
+    """The Strength, or for a ranged weapon the Dexterity, without which it attacks with disadvantage."""
     dice: str = ""
     """Notation that follows its damage dice."""
     ends: int = 1

@@ -16,8 +16,6 @@ from rules.scores.attributes import Attribute
 if TYPE_CHECKING:
     from rules.games.fifth_edition.numbers import FifthNumbers
 
-_HEAVY_NEEDS = 13
-
 
 class WeaponAttack(NamedTuple):
     name: str
@@ -55,14 +53,16 @@ def weapon_attack(
     """`occasions` are those that the target or the player adds."""
     weapon, sheet, ware = ware.weapon, hero.sheet, gear.as_held(ware, item)
     assert weapon
-    is_ranged, properties = weapon.hands == "ranged", weapon.property_names
+    is_ranged, properties = weapon.hands == "ranged", hero.book.rules_of(weapon)
     is_pact = weapon.name in sheet.picked("weapon")
-    is_monks = not is_ranged and (weapon.category != "martial" or "Light" in properties)
+    is_monks = not is_ranged and (weapon.category != "martial" or properties.light)
     martial_die = hero.best("martial arts die") if is_monks else 0
 
     keys: list[Attribute] = ["dex" if is_ranged else "str"]
-    if "Finesse" in properties or martial_die:
-        keys += ["str", "dex"]
+    if properties.attribute:
+        keys += ["str", properties.attribute]
+    if martial_die:
+        keys.append("dex")
     if is_pact:
         keys.append("cha")
     if hero.stats.can("wield by magic", [weapon.name.lower()]):
@@ -82,8 +82,9 @@ def weapon_attack(
     aim = [each for each in own if each.to == "attack"]
     if is_pact or is_proficient(sheet, weapon):
         aim.append(Modifier("attack", sheet.proficiency, "proficiency"))
-    if "Heavy" in properties and hero.scores[keys[0]] < _HEAVY_NEEDS:
-        aim.append(Modifier("attack", source=f"Heavy, under {keys[0].title()} {_HEAVY_NEEDS}", how="disadvantage"))
+    if hero.scores[keys[0]] < properties.needs_score:
+        source = f"{weapon.name} needs {keys[0].title()} {properties.needs_score}"
+        aim.append(Modifier("attack", source=source, how="disadvantage"))
     # A weapon that deals a plain number, as a blowgun does, adds no modifier to it.
     adds_modifier = "d" in dice or weapon.name == UNARMED
     force = [Modifier("damage", hero.modifiers[key] * adds_modifier, key.title())]
@@ -95,7 +96,7 @@ def weapon_attack(
         dice=dice,
         damage_bonus=hero.stats.of("damage", base=force + [m for m in own if m.to == "damage"], occasions=counted),
         mastery=weapon.mastery if weapon.name in sheet.masteries else "",
-        attacks=1 if hero.book.rules_of(weapon).loading else 1 + hero.best("extra attacks", counted),
+        attacks=1 if properties.loading else 1 + hero.best("extra attacks", counted),
         critical=20 - hero.stats.of("critical range").total,
         occasions=counted,
     )
