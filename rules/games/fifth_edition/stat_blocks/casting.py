@@ -85,6 +85,6 @@ class Caster:
                 abilities[spell["casts"]] = spell | common | limit
             for start, remark in remarks.items():
                 before = prose.part(heading.end(), start).written.lower()
-                for name in (name for name in abilities if before.endswith(name.lower())):
+                if name := max((name for name in abilities if before.endswith(name.lower())), key=len, default=""):
                     abilities[name]["summary"] = prose.part(*remark.span()).written.strip("()")[:300]
         return abilities
