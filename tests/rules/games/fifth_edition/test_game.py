@@ -1,5 +1,7 @@
 """What the game answers by itself."""
 
+import random
+
 import pytest
 
 from rules.character.model import HitRoll, Purchase, WriteIn
@@ -10,6 +12,11 @@ from tests.support.table import Loaded
 @pytest.mark.parametrize(("faces", "found"), [((2,), False), ((3,), True), ((1, 6, 1), True), ((2, 2, 1), False)])
 def test_a_hit_finds_an_image_if_any_d6_shows_3(faces, found):
     assert GAME.finds_an_image(len(faces), Loaded(*faces)) is found
+
+
+def test_one_image_is_found_two_times_in_three():
+    dice = random.Random(1)
+    assert sum(GAME.finds_an_image(1, dice) for _ in range(3000)) == pytest.approx(2000, abs=75)
 
 
 def test_a_spell_with_no_target_is_still_cast():

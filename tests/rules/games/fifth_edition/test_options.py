@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.content.installed import InstalledPacks
 from rules.games.fifth_edition import options
 from tests.support.fifth_sheets import BOOK, bare, choice, in_play, picking, with_pack, written_in
 
@@ -199,6 +200,11 @@ def test_a_ban_stops_only_a_fresh_pick():
     assert why(sheet, "cantrips (Bard)", "Light", fresh=False) == ""
 
 
+def test_homebrew_that_was_removed_is_not_picked_afresh():
+    sheet = bare("Monk 4", book=InstalledPacks(withdrawn={"feats": {"Hardy": "{}"}}).over(BOOK))
+    assert why(sheet, "feat (Monk 4)", "Hardy") == "is no longer in the homebrew"
+
+
 def ranked(sheet, label, *names):
     return options.ranked(sheet, choice(sheet, label), names)
 
@@ -213,7 +219,7 @@ def ranked(sheet, label, *names):
         pytest.param("Rogue 1", {}, "skills (Elf)", ["Perception", "Insight"], id="the first class's"),
         pytest.param("Fighter 4", {}, "feat (Fighter 4)", [ASI, "Alert", "Defense"], id="a style is a poor feat"),
         ("Fighter 1", {}, "fighting style (Fighter)", ["Defense", "Archery"]),
-        pytest.param("Rogue 1", {}, "casting ability (Drow)", ["cha", "int", "wis"], id="the best score"),
+        pytest.param("Wizard 1", {}, "casting ability (Drow)", ["cha", "int", "wis"], id="the best score"),
         pytest.param("Bard 1", {}, "cantrips (Bard)", ["Message", "Dancing Lights"], id="what it has comes last"),
         ("Bard 1", {"cantrips (Bard)": "Mage Hand"}, "cantrips (Bard)", ["Mage Hand", "Message"]),
         (

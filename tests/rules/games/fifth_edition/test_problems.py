@@ -29,7 +29,9 @@ def test_a_score_that_came_later_was_too_late():
 
     assert multiclass_needs(wizard, "Monk") == needs(*["Wizard"] * 4, "Monk") == []
     assert needs("Wizard", "Bard", *["Wizard"] * 3, "Monk", scores=(10, 12, 10, 13, 13, 13)) == []
-    assert needs("Wizard", "Wizard", "Monk", "Wizard", "Wizard") == ["Monk needs Dexterity 13 by level 2"]
+    assert needs("Wizard", "Bard", "Monk", *["Wizard"] * 3, scores=(10, 12, 10, 13, 13, 13)) == [
+        "Monk needs Dexterity 13 by level 2"
+    ]
     assert needs("Wizard", "Monk", *["Wizard"] * 3, scores=(10, 12, 10, 13, 10, 10)) == [
         "Monk needs Dexterity 13 and Wisdom 13"
     ]

@@ -66,6 +66,15 @@ def test_a_feature_is_listed_once_and_not_if_its_pick_is_shown():
     assert "Attacks (3 per Attack action)" in found
 
 
+def test_only_the_last_extra_attack_is_listed():
+    assert [name for name in sections(bare("Fighter 20"))["Features"] if "Extra" in name] == ["Three Extra Attacks"]
+
+
+def test_a_cantrip_is_among_the_attacks_only_if_it_rolls_and_deals_damage():
+    sheet = written_in(written_in(bare("Bard 1"), "spells", "Hush (cantrip, wis save)"), "spells", "Zap (cantrip, 1d4)")
+    assert sections(picking(sheet, {"cantrips (Bard)": "Hush, Zap"}))["Attacks"] == ["Unarmed Strike +2 1 bludgeoning"]
+
+
 def test_a_use_that_comes_back_each_turn_is_not_counted():
     hero = profile(bare("Rogue 19", {"feat (Rogue 19)": "Boon of Combat Prowess"}))
     assert (sheet_lines.counted_pools(hero), list(hero.feature_pools)) == ([], ["Boon of Combat Prowess"])

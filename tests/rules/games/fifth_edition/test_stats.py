@@ -51,6 +51,11 @@ def test_defense_needs_a_suit_of_armor():
     assert [ac(profile(bare("Fighter 1", style, worn=each))) for each in ("", "Shield", "Ring Mail")] == [10, 12, 15]
 
 
+def test_an_items_bonus_keeps_an_occasion_that_is_not_armor():
+    hero = profile(bare(worn="Belt of Dwarvenkind"))
+    assert [hero.defence("con save", frozenset(each)).edge for each in ([], ["poisoned"])] == [0, 1]
+
+
 def test_mage_armor_is_one_way_to_an_ac_and_barkskin_is_a_least():
     sheets = (bare("Wizard 1", dex=14), bare("Wizard 1", worn="Leather Armor"), bare("Monk 1", wis=18))
     assert [ac(under(each, "+3 armor ac, +1 ac")) for each in sheets] == [16, 12, 15]

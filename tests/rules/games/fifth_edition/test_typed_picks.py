@@ -180,3 +180,14 @@ def test_a_subclass_can_be_named_before_its_level_and_changed_until_then():
     assert early.with_build(levels=("Cleric",) * 3).gained.subclasses == {"Cleric": "Life Domain"}
     settled = in_play(bare("Cleric 3", {"subclass (Cleric)": "Life Domain"}))
     assert "is settled" in refusal(typed_picks.set_subclass, settled, "Cleric", "Dusk Domain", custom=True)
+
+
+def test_an_increase_is_one_feat_and_as_many_picks_as_it_has_points():
+    feats = {"feat (Fighter 4)": "Grappler", "feat (Fighter 6)": "Ability Score Improvement"}
+    assert "Say which to change" in refusal(chosen, bare("Fighter 6", feats), "feat", "str 2")
+    assert chosen(bare("Fighter 6", feats), "increase", "str 2") == "increase (Fighter 6): str, str"
+
+
+def test_the_swap_that_is_suggested_is_of_the_last_pick():
+    sheet = bare("Bard 1", {"spells (Bard)": "Sleep, Command, Identify"})
+    assert refusal(chosen, sheet, "spells", "bane, heroism").endswith("as in: -Identify, Bane.")

@@ -49,6 +49,7 @@ def test_what_the_brackets_can_hold_is_read_and_can_be_typed_again(section, deta
         ("feats", "very lucky", '"very lucky" is not a modifier'),
         ("feats", "1d4 uses", '"1d4 uses" is not'),
         ("feats", "heals 4/con", '"heals 4/con" is not'),
+        ("feats", "+4/con ac", '"+4/con ac" is not'),
         ("feats", "2d6 cheese", '"2d6 cheese" is not'),
         ("feats", "casts sleep and nap", '"casts sleep and nap" is not'),
         ("feats", "ritual, cold", '"cold" is not'),

@@ -79,7 +79,7 @@ def test_the_two_attacks_of_one_paragraph_share_its_uses():
         (f". If the target is a creature other than an undead, it {TOPPLES}", {"affects": LIVING}),
         (f". If the target is Small or smaller, it {TOPPLES}", {"effects": [{"name": "Prone", "up_to": "small"}]}),
         (
-            ". The target is subjected to the following effect. Strength Saving Throw: DC 11. Failure: The target has the "
+            ". The target is subjected to the following effect. Strength Saving Throw: DC 11. Failure: It has the "
             "Prone condition.",
             {},
         ),

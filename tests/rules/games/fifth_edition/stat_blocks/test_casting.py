@@ -67,7 +67,7 @@ def test_an_action_that_casts_goes_by_the_monsters_spellcasting():
 
 
 def test_a_trait_casts_only_innately():
-    text = "The reaver can innately cast sleep, requiring no material components. Its innate spellcasting ability is Charisma."
+    text = "The reaver can innately cast sleep. Its innate spellcasting ability is Charisma."
     assert abilities(f"Innate Spellcasting (1/Day). {text}") == {
         "Sleep": {"casts": "Sleep", "uses": "1", "dc": 15, "bonus": 7}
     }
@@ -81,3 +81,7 @@ def test_only_the_spell_that_is_cast_counts():
     }
     for text in ("The reaver casts a net.", "It picks, 1/day: light or dark."):
         assert ability(text) == {"targets": 0, "summary": text}
+
+
+def test_the_longest_name_of_a_spell_wins():
+    assert list(abilities("Actions", LEAD_IN, "At Will: Shield of Faith")) == ["Shield of Faith"]

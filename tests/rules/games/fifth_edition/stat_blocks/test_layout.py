@@ -44,7 +44,15 @@ def test_legendary_actions_are_three_unless_it_says(lead_in, uses):
 
 def test_lines_that_a_page_broke_are_joined():
     found = abilities(
-        *("Actions", "Hum (Recharges after a", "Long Rest). It hums like the", "Old Ones. So it is", "12", "told."),
+        *(
+            "Actions",
+            "Sigh. It sighs.",
+            "Hum (Recharges after a",
+            "Long Rest). It hums like the",
+            "Old Ones. So it is",
+            "12",
+            "told.",
+        ),
         *("214", "Purr. It purrs", f"Bite. {HIT}."),
     )
     assert found["Hum"] == {"uses": "1", "targets": 0, "summary": "It hums like the Old Ones. So it is 12 told."}
@@ -70,6 +78,10 @@ def test_a_text_with_no_ac_is_refused_where_that_should_be():
         return refusal(GAME.read_stat_block, GAME.book, text)
 
     assert [read(text)[:6] for text in ("a\nb\nc\nd\ne", "a\nb", "a\nAC 5")] == ["Line 3", "Line 2", "Line 1"]
+
+
+def test_a_block_with_no_name_is_refused():
+    assert "begins with its name" in refusal(pasted, name="")
 
 
 def test_long_words_are_left_to_the_table():

@@ -94,3 +94,13 @@ def test_a_trait_is_no_series_and_nor_is_what_has_nothing_to_name():
     assert "series" not in abilities("Rage. The reaver makes one Bite attack.", "Actions", *OTHERS)["Rage"]
     assert "series" not in abilities("Actions", "Multiattack. The reaver makes two attacks.")["Multiattack"]
     assert "series" not in abilities("Actions", "Multiattack.", *OTHERS).get("Multiattack", {})
+
+
+def test_a_reaction_is_no_step():
+    found = abilities("Actions", "Multiattack. The reaver uses Duck.", *OTHERS, "Reactions", "Duck. It ducks.")
+    assert "series" not in found["Multiattack"]
+
+
+def test_the_longest_name_of_an_action_wins():
+    actions = (f"Tail. {HIT}.", f"Tail Swipe. {HIT}.", "Multiattack. The reaver makes one Tail Swipe attack.")
+    assert abilities("Actions", *actions)["Multiattack"] == {"series": ["Tail Swipe"]}
