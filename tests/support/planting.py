@@ -64,6 +64,8 @@ def _faulty(node):
             wrong.value = value + 1
         case ast.Name(id=name) if name in _OPPOSITES:
             wrong.id = _OPPOSITES[name]
+        case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Call(func=ast.Name(id="super"))))):
+            return None  # Without it the code has no `__class__` cell, and does not fit its function.
         case ast.Expr(value=ast.Call()) | ast.Raise():
             return ast.copy_location(ast.Pass(), node)
         case _:
