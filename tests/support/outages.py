@@ -6,10 +6,12 @@ import signal
 from collections import Counter
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
-from itertools import cycle, islice
+from functools import partial
+from itertools import chain, cycle, islice
 from pathlib import Path
 
 from tests.support import kills, postgres
+from tests.support.fight_load import REFUSED, UNCONFIRMED, Party, boards_drawn, check_fights
 from tests.support.launch import SHEETSMITH, Process, running
 from tests.support.payloads import Member
 from tests.support.standin import StandIn
@@ -29,16 +31,23 @@ class Tally:
     unsure: Counter[int] = field(default_factory=Counter)
     """Told that it may not have been saved, or under way in a bot that was killed."""
     made_unsure: Counter[int] = field(default_factory=Counter)
+    fights: Counter[str] = field(default_factory=Counter)
+    """For `fight_load.summary`."""
     faults: list[str] = field(default_factory=list)
 
 
 class _Trial:
-    def __init__(self, server: postgres.Server, discord: StandIn, folder: Path, held: AsyncExitStack) -> None:
+    def __init__(
+        self, server: postgres.Server, discord: StandIn, folder: Path, held: AsyncExitStack, fights: int
+    ) -> None:
         self._server, self._discord, self._folder, self._held = server, discord, folder, held
         self._url, self._rng = server.new_database(), random.Random(16)
         self._bots: dict[int, Process] = {}
         self._writers: dict[int, list[asyncio.Task[None]]] = {}
         self._is_over = False
+        self.parties: dict[int, list[Party]] = {shard: [] for shard in _SHARDS}
+        for number, shard in zip(range(fights), cycle(_SHARDS)):
+            self.parties[shard].append(Party(_SHARDS[shard][0].guild_id, number))
         self._settled: Counter[int] = Counter()
         """The unsure changes of earlier faults, which excuse none in a later one."""
         self.tally = Tally()
@@ -54,20 +63,22 @@ class _Trial:
             is_last = self._is_over
             self.tally.unsure[member.user_id] += 1
             text = (await self._discord.ask(member, "gear add", item="Coin")).text
-            self.tally.unsure[member.user_id] -= "may or may not have been saved" not in text
+            self.tally.unsure[member.user_id] -= UNCONFIRMED not in text
             if "Coin" in text:
                 self.tally.acknowledged[member.user_id] += 1
                 if is_last:
                     return
                 continue
-            if "Nothing was changed: the database" in text:
+            if REFUSED in text:
                 self.tally.refused += 1
-            elif "may or may not have been saved" not in text:
+            elif UNCONFIRMED not in text:
                 self.tally.faults.append(f"An unclear reply: {text}")
             await asyncio.sleep(0.05)
 
     def _load(self, shard: int) -> None:
         self._writers[shard] = [asyncio.create_task(self._write(member)) for member in _SHARDS[shard]]
+        plays = (party.play(self._discord, until=lambda: self._is_over) for party in self.parties[shard])
+        self._writers[shard] += map(asyncio.create_task, plays)
 
     async def _strike(self, kind: str) -> None:
         if kind == "kill":
@@ -75,8 +86,11 @@ class _Trial:
             await self._bots[shard].stop(signal.SIGKILL)
             await asyncio.sleep(0.1)  # For replies that were on their way.
             for writer in self._writers[shard]:
-                writer.cancel()
+                if not writer.cancel():
+                    writer.result()  # Raises, if it met a wrong reply.
             await self.start(shard)
+            for party in self.parties[shard]:
+                await party.warm_up(self._discord)
             self._load(shard)
         elif kind == "cut":
             await asyncio.to_thread(self._server.sql, _CUT)
@@ -92,7 +106,6 @@ class _Trial:
         await self._strike(kind)
         self._is_over = True
         await asyncio.wait_for(asyncio.gather(*self._writers[0], *self._writers[1]), _RECOVERY_SECONDS)
-        self._discord.forget()
         self._check(kind)
 
     def _check(self, kind: str) -> None:
@@ -104,17 +117,27 @@ class _Trial:
                 tally.faults.append(f"After a {kind}, user {user_id} has {extra:+} changes against those acknowledged")
             tally.made_unsure[user_id] += extra
         self._settled = unsure.copy()
+        wrong = check_fights([*chain(*self.parties.values())], partial(postgres.sql, self._url))
+        tally.faults += [f"After a {kind}: {each}" for each in wrong]
+        tally.fights += boards_drawn(self._discord)
         for bot in self._bots.values():
             if "Traceback" in bot.log or "hunter2" in bot.log:
                 tally.faults.append(f"After a {kind}, a log has a traceback or the password:\n{bot.log[-3000:]}")
 
 
-async def suffer_faults(server: postgres.Server, folder: Path, faults: int) -> Tally:
+async def suffer_faults(server: postgres.Server, folder: Path, faults: int, fights: int = 1) -> Tally:
+    """It stops at the first fault that does harm."""
     async with StandIn() as discord, AsyncExitStack() as held:
-        trial = _Trial(server, discord, folder, held)
+        trial = _Trial(server, discord, folder, held, fights)
         for shard, members in _SHARDS.items():
             await trial.start(shard)
             await asyncio.gather(*(discord.ask(member, "character new", name="Miser") for member in members))
+        parties = [*chain(*trial.parties.values())]
+        await asyncio.gather(*(party.gather(discord) for party in parties))
+        await asyncio.gather(*(party.begin_fight(discord) for party in parties))
         for kind in islice(cycle(KINDS), faults):
             await trial.suffer(kind)
+            if trial.tally.faults:
+                break
+    trial.tally.fights = sum((party.counts for party in parties), trial.tally.fights)
     return trial.tally
