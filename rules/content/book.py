@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
+from threading import Lock
 from typing import Any, TypeVar
 
 from rules.content.entries import Spell
@@ -271,6 +272,7 @@ class _BuiltInBook(Book):
 
 
 _read: dict[str, Book] = {}
+_reading = Lock()
 
 
 def is_read(game: str) -> bool:
@@ -278,5 +280,9 @@ def is_read(game: str) -> bool:
 
 
 def built_in_book(game: str, folder: Path) -> Book:
-    """Always the same object, even for two threads that ask at once."""
-    return _read.get(game) or _read.setdefault(game, _BuiltInBook(game, folder))
+    """It is read once, however many threads ask at once: each reading takes memory that is never given back."""
+    if game not in _read:
+        with _reading:
+            if game not in _read:
+                _read[game] = _BuiltInBook(game, folder)
+    return _read[game]

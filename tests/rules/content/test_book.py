@@ -1,11 +1,15 @@
 import json
 import pickle
+import time
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
 
 import pytest
 
 from rules import transfer
 from rules.character import building, lifecycle
 from rules.character.problems import problems
+from rules.content import book as book_module
 from rules.errors import RuleError
 from rules.games import hero_of, sheet_of
 from rules.games.swords_and_magic import career as advancing
@@ -62,3 +66,22 @@ def test_a_file_cannot_name_its_own_cost_of_training():
 def test_a_book_reaches_a_worker_process():
     assert pickle.loads(pickle.dumps(BUILT_IN)) is BUILT_IN
     assert pickle.loads(pickle.dumps(NORTH)).skills.find("stealth").cost == 3
+
+
+def test_threads_that_ask_for_a_book_at_once_read_it_once(monkeypatch, tmp_path):
+    readings, together = [], Barrier(4)
+
+    def read_slowly(folder):
+        readings.append(folder)
+        time.sleep(0.02)
+        return BUILT_IN.pack
+
+    def ask(_):
+        together.wait()
+        return book_module.built_in_book("unread", tmp_path)
+
+    monkeypatch.setattr(book_module, "_read", {})
+    monkeypatch.setattr(book_module, "read_built_in", read_slowly)
+    with ThreadPoolExecutor(4) as threads:
+        assert len(set(threads.map(ask, range(4)))) == 1
+    assert readings == [tmp_path]
