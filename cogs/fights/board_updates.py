@@ -77,6 +77,8 @@ class _Painter:
     by_token: discord.WebhookMessage | None = None
     """The board, in a channel that the bot can reach only by answering there."""
     not_before: float = 0
+    is_over: bool = False
+    """The channel had no fight when it last looked, so there is no board to remember."""
     task: asyncio.Task[object] | None = None
     forgetting: asyncio.TimerHandle | None = None
 
@@ -116,6 +118,7 @@ class _Painter:
         if now.fight and now.fight.board is None:  # The command that started it may still be posting it.
             await asyncio.sleep(Boards.pause)
             now = await self._scene()
+        self.is_over = now.fight is None
         if now.fight is None:
             return False
         drawn, old = board(now), now.fight.board
@@ -197,7 +200,8 @@ class Boards(commands.Cog):
                     asked = await painter.step()
                 painter.not_before = loop.time() + self.pause * asked
         finally:
-            painter.task, painter.forgetting = None, loop.call_later(_TOKEN_SECONDS, self._painters.pop, place)
+            kept_for = self.pause if painter.is_over else _TOKEN_SECONDS
+            painter.task, painter.forgetting = None, loop.call_later(kept_for, self._painters.pop, place)
 
     async def _wait_for_turn(self, painter: _Painter) -> None:
         """Several processes share the bot's allowance by their shards."""
