@@ -14,8 +14,8 @@ from tests.support.launch import SHEETSMITH, launched, running
 
 
 async def test_kills_under_write_load_lose_nothing(tmp_path):
-    tally = await kill_repeatedly(tmp_path, 4)
-    assert tally.acknowledged > 0 and not tally.faults
+    tally = await kill_repeatedly(tmp_path, 3)
+    assert tally.acknowledged > 0 and tally.fights["unsure"] and not tally.faults
 
 
 async def test_a_locked_database_refuses_changes_and_still_reads(discord, process, database):

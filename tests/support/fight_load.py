@@ -210,6 +210,10 @@ class Party:
         """Plays up to the first turn."""
         await self.play(discord, until=lambda: "turn" in self.facts)
 
+    def has_rested(self) -> bool:
+        """It has played a fight, and the rest that follows."""
+        return "fights ended" in self.facts and self._step.command == "fight start"
+
     def _go_on(self, facts: Facts, reply: Message | None) -> None:
         self.facts, self._last_reply, self._step = facts, reply, next(self._steps)
         self._is_unsure = self._is_checked = False

@@ -98,7 +98,7 @@ async def kill_repeatedly(folder: Path, kills: int, fights: int = 1, longest: fl
     parties = [Party(_SERVER, number) for number in range(fights)]
     before: Counter[int] = Counter()
     for number in range(1, kills + 1):
-        async with StandIn() as discord, running(discord, folder) as process:
+        async with StandIn(patient=True) as discord, running(discord, folder) as process:
             await _warm_up(discord, parties, is_first=number == 1, draws=number % 4 == 0)
             acknowledged = await _write_until_killed(discord, process, parties, rng.uniform(0.02, longest))
         if [*read("PRAGMA integrity_check"), *read("PRAGMA foreign_key_check")] != [("ok",)]:

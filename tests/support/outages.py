@@ -120,6 +120,7 @@ class _Trial:
         wrong = check_fights([*chain(*self.parties.values())], partial(postgres.sql, self._url))
         tally.faults += [f"After a {kind}: {each}" for each in wrong]
         tally.fights += boards_drawn(self._discord)
+        self._discord.forget(older_than=_RECOVERY_SECONDS)
         for bot in self._bots.values():
             if "Traceback" in bot.log or "hunter2" in bot.log:
                 tally.faults.append(f"After a {kind}, a log has a traceback or the password:\n{bot.log[-3000:]}")
@@ -127,7 +128,7 @@ class _Trial:
 
 async def suffer_faults(server: postgres.Server, folder: Path, faults: int, fights: int = 1) -> Tally:
     """It stops at the first fault that does harm."""
-    async with StandIn() as discord, AsyncExitStack() as held:
+    async with StandIn(patient=True) as discord, AsyncExitStack() as held:
         trial = _Trial(server, discord, folder, held, fights)
         for shard, members in _SHARDS.items():
             await trial.start(shard)

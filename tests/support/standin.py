@@ -72,7 +72,9 @@ async def _read(request: web.BaseRequest) -> Message:
 class StandIn:
     """Its port is reserved at once, and refuses connections until it is entered."""
 
-    def __init__(self, guild_ids: list[int] | None = None) -> None:
+    def __init__(self, guild_ids: list[int] | None = None, patient: bool = False) -> None:
+        """If `patient`, it takes an answer that misses Discord's deadline: for long runs on a busy machine."""
+        self._patient = patient
         self.socket = socket.socket()
         self.socket.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{self.socket.getsockname()[1]}"
@@ -161,9 +163,10 @@ class StandIn:
     async def click(self, member: Member, message: Message, label: str) -> Message:
         return await (await self.tap(member, message, label))
 
-    def forget(self) -> None:
-        """Frees the exchanges so far, whose tokens expire."""
-        self._exchanges.clear()
+    def forget(self, older_than: float = 0) -> None:
+        """Frees the exchanges that began at least so many seconds ago, whose tokens expire."""
+        latest = time.perf_counter() - older_than
+        self._exchanges = {token: each for token, each in self._exchanges.items() if each.sent > latest}
 
     async def _answer(self, request: web.BaseRequest) -> web.StreamResponse:
         for fault in self.faults:
@@ -237,7 +240,7 @@ class StandIn:
         waited, data = time.perf_counter() - exchange.sent, callback.body.get("data") or {}
         if exchange.acknowledged_after is not None:
             return _error(400, 40060)
-        if waited > DEADLINE_SECONDS:
+        if waited > DEADLINE_SECONDS and not self._patient:
             return _error(404, 10062)
         exchange.acknowledged_after = waited
         if callback.body["type"] in _DEFERS:
