@@ -157,8 +157,15 @@ def roll_scores(roster: Roster, rng: random.Random, again: bool = False, bare: b
     hint = "-# Next: put the best totals where you want them, with the button or `/assign dex con wis`."
     if in_order:
         hint = f"-# In this campaign they stay in the order rolled. Next: {next_step(draft.sheet, found)}"
-    said += [draft.remark, problem_list(found[:3]), hint]
+    # What any new character lacks, such as a class, is no fault of the roll's.
+    of_any = problems(roster.sheet(roster.blank(DEFAULT_NAME))) if found else []
+    said += [draft.remark, problem_list([each for each in found if each not in of_any][:3]), hint]
     return Reply(lines(*said), view=view(controls), then=way_back(roster, was_active))
+
+
+def panel_button(roster: Roster) -> Control:
+    """The way on from a draft's sheet."""
+    return button("Edit or finish", actions.OPEN_PANEL.id(roster.user_id, "home"), Style.primary)
 
 
 def plant(roster: Roster, seed: Seed, name: str | None = None) -> Reply:
@@ -183,11 +190,10 @@ def plant(roster: Roster, seed: Seed, name: str | None = None) -> Reply:
     text = lines(
         f"{mention(roster.user_id)} takes the {bold(seed.name)} seed. {escape(seed.description)}",
         draft.remark,
-        f"-# Next: {next_step(draft.sheet, problems(draft.sheet))}",
+        f"-# Next: {next_step(draft.sheet, problems(draft.sheet), sheet_is_shown=True)}",
     )
-    return Reply(
-        text, embed=sheet_embed(hero_of(draft.sheet)), view=view(draft.undo), then=way_back(roster, was_active)
-    )
+    controls = view([panel_button(roster), *draft.undo])
+    return Reply(text, embed=sheet_embed(hero_of(draft.sheet)), view=controls, then=way_back(roster, was_active))
 
 
 def set_race(roster: Roster, race: str, custom: bool = False) -> Reply:

@@ -44,9 +44,13 @@ def draw(panel: Panel) -> Reply:
     ]
     again = [panel.link("Start over", Page(here), enabled=bool(order)), *([] if roll.is_array else [_reroll(panel)])]
     shown = ", ".join(f"**{total}**" if n == len(order) and not done else str(total) for n, total in enumerate(totals))
-    prompt = (
-        "All six are placed. Go back for the rest." if done else f"Which ability gets the **{totals[len(order)]}**?"
-    )
+    if done:
+        prompt = "All six are placed."
+        again.insert(0, button("Next ▸", panel.id("go", "next", to=Page()), Style.primary))
+    else:
+        prompt = f"Which ability gets the **{totals[len(order)]}**?"
+    if order and scores and not done:  # The others hold what is left over, which nobody has chosen yet.
+        scores = "Placed: " + ", ".join(f"{name.title()} {total}" for name, total in zip(order, totals, strict=False))
     embed = panel.embed(roll.label, f"Highest first: {shown}", scores)
     return panel.reply(prompt, embed, picks[:3], picks[3:], again, panel.footer())
 

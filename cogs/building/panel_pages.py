@@ -83,7 +83,7 @@ def _home(panel: Panel) -> Reply:
         _seed_menu(panel),
         ways,
         [_race_menu(panel)] if sheet.book.races.entries else [],
-        [button("Name", panel.id("ask", "name")), panel.undo(), panel.finish()],
+        [panel.naming(), panel.undo(), panel.finish()],
     )
 
 
@@ -91,7 +91,8 @@ def _finished(panel: Panel) -> Reply:
     sheet = panel.sheet
     prompt = f"{bold(sheet.name)} is {STATUS_TEXT[sheet.character.status]}. {next_step(sheet, [])}"
     another = button("Make another character", panel.id("new", to=Page()))
-    return panel.reply(prompt, sheet_embed(hero_of(sheet)), [another])
+    naming = [panel.naming()] if sheet.character.default_name else []
+    return panel.reply(prompt, sheet_embed(hero_of(sheet)), [*naming, another])
 
 
 def _seed(panel: Panel) -> Reply:

@@ -77,6 +77,9 @@ class Panel:
     def link(self, label: str, to: Page, enabled: bool = True) -> Control:
         return button(label, self.id("go", to=to), enabled=enabled)
 
+    def naming(self) -> Control:
+        return button("Name", self.id("ask", "name"))
+
     def undo(self) -> Control:
         return button("Undo", self.id("undo", self.undo_version), enabled=bool(self.undo_version))
 

@@ -1,4 +1,4 @@
-"""The buttons under a sheet: replacing a dead character, looting its gear, and making a non-player character."""
+"""The buttons under a sheet: for a draft, a dead character and its gear, and a non-player character."""
 
 from cogs.building import drafts
 from cogs.core import access, actions
@@ -32,6 +32,8 @@ def under_sheet(interaction: Interaction, roster: Roster, entry: Entry) -> list[
         if not is_npc and entry.id not in roster.record.replaced:
             controls.append(replace_button(roster.user_id, entry.id, entry.name))
         controls += _loot_button(roster, entry)
+    elif roster.user_id == interaction.user.id and entry.status == "draft" and roster.is_active(entry):
+        controls.append(drafts.panel_button(roster))
     if roster.user_id == interaction.user.id and (is_npc or access.is_gm(interaction, roster.rules)):
         label = "Make it a player character" if is_npc else "Make it a non-player character"
         controls.append(button(label, actions.NPC.id(roster.user_id, entry.id, int(not is_npc))))

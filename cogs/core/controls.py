@@ -46,7 +46,10 @@ def button(label: str, custom_id: str, style: Style = Style.secondary, enabled: 
 
 
 def option(label: str, value: object, description: str = "", chosen: bool = False) -> MenuOption:
-    return MenuOption(label[:100], str(value), description[:100], chosen)
+    """A description that is too long for Discord ends on a whole word."""
+    if len(description) > 100:
+        description = description[:100].rsplit(" ", 1)[0][:99].rstrip(",.:;· ") + "…"
+    return MenuOption(label[:100], str(value), description, chosen)
 
 
 def on_page(options: Sequence[MenuOption], page: int | None = None) -> list[MenuOption]:

@@ -86,7 +86,7 @@ def home(panel: Panel) -> Reply:
         [
             _auto_button(panel, sheet, Page()),
             *(_ways_button(panel, sheet) or [shop]),  # A row has room for five.
-            button("Name", panel.id("ask", "name")),
+            panel.naming(),
             panel.undo(),
             panel.finish(),
         ],
@@ -147,9 +147,13 @@ def _asked(panel: Panel, sheet: FifthSheet, choice: Choice) -> tuple[str, list[l
     entries = offered(sheet, choice) if choice.left or can_change or choosing.is_copying(sheet, choice) else {}
     abouts = {label: options.about(sheet, choice, picks[0]) for label, picks in entries.items()}
     advised = choosing.choice_at(choosing.with_recommended(sheet, choice), choice.key).picks[len(choice.picks) :]
-    todo = f"{'place' if choice.spec.kind == 'increase' else 'pick'} {choice.left}." if choice.left else "done."
-    todo = todo if choice.left or can_change else "settled."
-    said = [f"{bold(choice.label)}: {todo} {escape(choice.gain.feature.summary)}"]
+    todo = (
+        f"add {count(choice.left, 'point')} to your scores" if choice.spec.kind == "increase" else f"pick {choice.left}"
+    )
+    todo = todo if choice.left else "done" if can_change else "settled"
+    # What a class or a background asks for itself has no feature's name, and its summary is not about the choice.
+    about = choice.gain.feature.summary if choice.gain.name else ""
+    said = [f"▶️ {bold(choice.label)}: {todo}. {escape(about)}"]
     said += [f"⭐ Recommended: {escape(options.picks_text(choice, advised))}"] if advised else []
     picking = []
     if choice.count == 1 and len(entries) <= _MOST_BUTTONS:
@@ -175,12 +179,18 @@ def _asked(panel: Panel, sheet: FifthSheet, choice: Choice) -> tuple[str, list[l
     return lines(*said), [picking, dropping, helping]
 
 
+def _in_order(sheet: FifthSheet) -> list[Choice]:
+    """The open ones as they will be asked, and then the rest."""
+    return [*sorted(sheet.open_choices, key=choosing.asking_order), *(each for each in sheet.choices if not each.left)]
+
+
 def _overview(panel: Panel, sheet: FifthSheet) -> discord.Embed:
     rows = [
         f"{'⬜' if each.left else '✅'} {bold(each.label)} {escape(options.picks_text(each))}"
-        for each in sorted(sheet.choices, key=lambda each: not each.left)
+        for each in _in_order(sheet)
     ]
-    return panel.embed(f"{count(len(sheet.open_choices), 'choice')} open", fit(rows, 3500))
+    left = len(sheet.open_choices)
+    return panel.embed(f"{count(left, 'choice')} open" if left else "its choices", fit(rows, 3500))
 
 
 def choices(panel: Panel, undo: Sequence[Control] = ()) -> Reply:
@@ -189,12 +199,12 @@ def choices(panel: Panel, undo: Sequence[Control] = ()) -> Reply:
     choice = choice_of(sheet, panel.page.subject) or min(sheet.open_choices, key=choosing.asking_order, default=None)
     prompt, rows = _asked(panel, sheet, choice) if choice else ("**Nothing is left to choose.**", _NO_ROWS)
     picking, dropping, helping = map(list, rows)
-    every = [
-        option(each.label, token(each.key), options.picks_text(each) or "Open")
-        for each in sorted(sheet.choices, key=lambda each: not each.left)
-    ]
+    every = [option(each.label, token(each.key), options.picks_text(each) or "Open") for each in _in_order(sheet)]
     others = [menu("Go to another choice", _id(panel, "show"), every, panel.page.menu_page)] if every else []
     is_draft = sheet.character.is_draft
     helping += [_auto_button(panel, sheet, Page() if is_draft else Page(CHOICES)), *_level_button(panel, sheet)]
+    if is_draft and not choice and sheet.character.default_name:
+        prompt += " Give it a name if you like."
+        helping.insert(0, panel.naming())
     footer = panel.footer() if is_draft else list(undo)
     return panel.reply(prompt, _overview(panel, sheet), picking, dropping, others, helping, footer)

@@ -40,12 +40,14 @@ def _turn_left(table: Table, creature: Creature) -> str:
 
 
 def _slots_left(table: Table, creature: Creature) -> str:
-    """`Slots: 1 ●●○ · 2 ●○`, for one who has any."""
+    """`Slots: 1st ●●○ · 2nd ●○`, for one who has any."""
     marks = []
     for name, pool in creature.profile.pools.items():
         if "slot" in name.split():
             left = budget.left(table.scene, creature, name)
-            marks.append(f"{name.replace('slot', '').strip()} {'●' * left}{'○' * (pool.most - left)}")
+            kind = name.replace("slot", "").strip()
+            kind += {"1": "st", "2": "nd", "3": "rd"}.get(kind, "th") if kind.isdecimal() else ""
+            marks.append(f"{kind} {'●' * left}{'○' * (pool.most - left)}")
     return f"Slots: {' · '.join(marks)}" if marks else ""
 
 

@@ -84,6 +84,16 @@ def _words(event: ev.Event) -> str:
     return ""
 
 
+def _left_on_waking(event: ev.Event, events: Sequence[ev.Event]) -> str:
+    """One who is healed from 0 hit points does not fall prone: it was lying there already."""
+    if not isinstance(event, ev.EffectChanged) or event.how != "began":
+        return ""
+    who = event.who
+    down = who.profile.book.effects.entries.get(who.profile.words.down)
+    woke = (e for e in events if isinstance(e, ev.StateChanged) and e.who.id == who.id and e.who.state == "up")
+    return f"is still {down.leaves}" if down and down.leaves == event.effect.name and any(woke) else ""
+
+
 def worded(events: Sequence[ev.Event]) -> Iterator[tuple[ev.Event, str]]:
     """Effects that end together are said once, and a song is not said to linger if it starts again or ends."""
     changes = [event for event in events if isinstance(event, ev.EffectChanged)]
@@ -95,7 +105,7 @@ def worded(events: Sequence[ev.Event]) -> Iterator[tuple[ev.Event, str]]:
         if ended:
             yield run[-1], f"is no longer under {listing(endings[id(each)] for each in run)}"
         else:
-            yield from ((event, _words(event)) for event in run)
+            yield from ((event, _left_on_waking(event, events) or _words(event)) for event in run)
 
 
 def in_brief(creature: Creature, events: Sequence[ev.Event]) -> str:

@@ -30,7 +30,8 @@ def _standing(changes: Sequence[ev.Changed]) -> str:
         health_changed or (now.max_hp, now.health.temporary) != (before.max_hp, before.health.temporary)
     ):
         said += [f"**HP** {health_text(now)}"]
-        said += [f"**Hit Dice** {now.hit_dice_left}/{now.profile.hit_dice}"] if now.profile.hit_dice else []
+        if now.hit_dice_left != before.hit_dice_left:
+            said += [f"**Hit Dice** {now.hit_dice_left}/{now.profile.hit_dice}"]
     if now.profile is not before.profile:
         was, armor = _figures(before), now.profile.defence("ac")
         said += [f"**{name}** {was[name]} → {value}" for name, value in _figures(now).items() if value != was[name]]

@@ -106,7 +106,8 @@ def _fight_notes(table: Table, changed: Sequence[Creature], by_hand: bool) -> tu
     if beaten := next(
         (each.side for each in fallen if each.id in scene.places and turns.is_beaten(scene, each.side)), ""
     ):
-        said.append("**No foe in sight is standing.**" if beaten == "foes" else "**Nobody in the party is standing.**")
+        outcome = "**No foe in sight is standing.**" if beaten == "foes" else "**Nobody in the party is standing.**"
+        said.append(outcome if table.is_gm else f"{outcome} A GM can end the fight.")
         controls.append(fight_button(fight, "End fight", "ending", 0, style=Style.success))
     return lines(*said), controls
 

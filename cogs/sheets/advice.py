@@ -60,13 +60,14 @@ def _in_play(sheet: Sheet) -> str:
     return text_of(hero).play_advice()
 
 
-def _on_a_draft(sheet: Sheet) -> str:
+def _on_a_draft(sheet: Sheet, sheet_is_shown: bool) -> str:
     said = unspent(sheet).values()
-    then = "Then `/character finish`." if said else "Read it with `/sheet`, then `/character finish`."
+    read = "Look it over" if sheet_is_shown else "Read it with `/sheet`"
+    then = "Then `/character finish`." if said else f"{read}, then `/character finish`."
     return " ".join([*said, text_of(sheet).missing() or then])
 
 
-def next_step(sheet: Sheet, found: list[str]) -> str:
+def next_step(sheet: Sheet, found: list[str], sheet_is_shown: bool = False) -> str:
     status = sheet.character.status
     if status == "retired" or sheet.character.health.dead or sheet.character.game != sheet.today.rules.game:
         return "Start another character with `/character new`, or pick one with `/character switch`."
@@ -78,7 +79,7 @@ def next_step(sheet: Sheet, found: list[str]) -> str:
         return first_step(sheet)
     if found:
         return f"Mend the {'problem' if len(found) == 1 else 'problems'}, then `/character finish`."
-    return _on_a_draft(sheet)
+    return _on_a_draft(sheet, sheet_is_shown)
 
 
 def advice(sheet: Sheet) -> str:

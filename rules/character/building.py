@@ -87,9 +87,12 @@ def buy(sheet: Sheet, wanted: Mapping[Attribute, int]) -> Character:
     for ability, score in wanted.items():
         if score not in (span := spans[ability]):
             racial = table.race_moves_cap and ability in sheet.racial
+            nearest = min(max(score, span[0]), span[-1])
+            more = " A background can raise it further." if score > nearest and sheet.book.backgrounds.entries else ""
             raise RuleError(
                 f"{NAMES[ability]} {score} is out of range: the {table.name} table runs from {span[0]} to "
-                f"{span[-1]}{f' for this {sheet.race.name.lower()}' if racial else ''}. Pick a score in that range."
+                f"{span[-1]}{f' for this {sheet.race.name.lower()}' if racial else ''}. "
+                f"Try /buy {ability} {nearest}.{more}"
             )
     budget = require_budget(sheet)
     scores = tuple((before | dict(wanted)).values())

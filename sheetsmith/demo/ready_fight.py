@@ -34,7 +34,7 @@ READY_FIGHTS = {
 }
 """By game."""
 _READY = ControlKind("ready")
-_HOW = "Tap **Act**. To run the monsters, switch **Viewing as** to GM."
+_HOW = "You go first: tap **Act**. On the others' turns, switch **Viewing as** to them. The GM runs the monsters."
 
 
 def ready_fight_button(gm_id: int, player_ids: Sequence[int]) -> Rows:
@@ -89,7 +89,10 @@ async def _start(interaction: Interaction, ground: str, gm_id: str, *player_ids:
             joining.join(table, user_id)
         if ground == "map":
             table.scene.fight = table.fight.but(map=_ruin())
-        next_turn(table.scene, next(iter(of_player(table.scene, table.user_id)), None))
+        first = next(iter(of_player(table.scene, table.user_id)), None)
+        if first and table.fight.order == "initiative":  # So that the board lists the turns as they will come.
+            joining.join(table, table.user_id, max(each.initiative or 0 for each in table.fight.combatants) + 1)
+        next_turn(table.scene, first)
         reply = fresh_board(table, f"{ready.opening} {_HOW}")
         reply.then.append(turns.call(table))
         return reply

@@ -120,3 +120,5 @@ def test_the_5e_channel_starts_a_fight_in_one_tap():
         demo.tap("Act")
         demo.tap("Attack Goblin Warrior 1")
         demo.shows("Torvald attacks Goblin Warrior 1")
+        board = demo.chat.inner_text().split("Initiative")[1]
+        assert board.index("Torvald") < min(board.index("Goblin"), board.index("Maelis"))

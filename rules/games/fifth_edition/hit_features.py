@@ -159,6 +159,8 @@ class HitFeatures:
             use.ability, use.weapon = use.ability.but(damage=(first, *more)), profile.words.as_a_weapon([first])
         if "d" in first.dice and attack.weapon.is_item and profile.stats.can("reroll damage") and self.has(_SAVAGE):
             self.take(_SAVAGE)
+            feat = profile.stats.source("can", "reroll damage")
+            self.scene.tell(Noted(self.hero, f"{feat}: the higher of two damage rolls counts."))
             use.ability = use.ability.but(damage=(first.but(dice=f"{{{first.dice},{first.dice}}}kh1"), *more))
         for rider in items.riders(profile, *held, check.d20.natural):
             self._add(use, rider, target)

@@ -31,9 +31,10 @@ def build_problems(sheet: "FifthSheet") -> list[str]:
     """In play, a choice that is still open is no fault."""
     is_draft = sheet.character.is_draft
     parts = {"class": sheet.classes, "background": sheet.build.background, "species": sheet.race_name}
-    found = [
-        f"It has no {part}. Pick one with /{part.replace('species', 'race')}." for part in parts if not parts[part]
-    ]
+    found = []
+    if lacking := [part for part in parts if not parts[part]]:
+        commands = [f"/{part.replace('species', 'race')}" for part in lacking]
+        found.append(f"It has no {listing(lacking, 'or')}. Use /build, or {listing(commands)}.")
     if sheet.level > sheet.level_earned:
         found.append(
             f"It is level {sheet.level}, and has earned level {sheet.level_earned}. Start it again with /class, or ask "

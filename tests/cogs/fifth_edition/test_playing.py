@@ -26,8 +26,8 @@ async def go(player, panel):
 
 async def test_the_panel_shows_the_slots_that_are_left(ana, panel):
     chosen = await choose(ana, await panel("wizard"), "What to do", "Fireball")
-    assert "Slots: 1 ●●●● · 2 ●●● · 3 ●●" in chosen
-    assert "3 ●○" in await go(ana, chosen)
+    assert "Slots: 1st ●●●● · 2nd ●●● · 3rd ●●" in chosen
+    assert "3rd ●○" in await go(ana, chosen)
 
 
 async def test_a_fireball_on_20_has_a_line_for_each_fate(table, ana, panel):

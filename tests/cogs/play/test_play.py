@@ -125,14 +125,14 @@ async def test_damage_healing_and_temporary_hit_points(table, fighter):
         ("−2d6+3", {}, [1, 2], "18/31"),
         ("5", {"temporary": True}, [], "18/31 +5 temporary"),
         ("+3", {"temporary": True}, [], "18/31 +5 temporary"),
-        ("-6", {}, [], "17/31 ·"),
+        ("-6", {}, [], "17/31\n"),
         ("+2d4+20", {}, [4, 4], "31/31"),
         ("-61", {}, [], "0/31 (dying"),
         ("+1", {}, [], "1/31"),
         ("-32", {}, [], "0/31 (dead)"),
     ]:
         table.rolls(*faces)
-        assert f"HP {now}" in await fighter(f"/hp {change}", **options)
+        assert f"HP {now}" in (await fighter(f"/hp {change}", **options)).text + "\n"
     assert "(dead)" in await fighter("/sheet") and "(dead)" in await fighter("/party")
     await fighter.refused("/hp +5", "is dead")
     await fighter.refused("/hp 5", "damage or healing")
