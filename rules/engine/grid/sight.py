@@ -10,8 +10,8 @@ from rules.engine.grid.terrain import Barriers, Terrain
 
 SCALE = 64
 """Lines run between points in 64ths of a square, so that their sums are exact."""
-_CORNERS = tuple(product((1, SCALE - 1), repeat=2))
-"""Just inside a square, so that each is on its own side of a wall."""
+_OVERHANG = 5
+"""The rows by which the largest creature can stick out of a map that has no room for it."""
 _Point = tuple[int, int]
 _Slopes = list[tuple[float, float]]
 """Ranges of directions, each as squares across for one square down, in order."""
@@ -22,8 +22,10 @@ def _center(space: Space) -> _Point:
     return int(x * SCALE), int(y * SCALE)
 
 
-def _corners(square: Square) -> list[_Point]:
-    return [(square.x * SCALE + x, square.y * SCALE + y) for x, y in _CORNERS]
+def _corners(space: Space) -> list[_Point]:
+    """Just inside it, so that each is on its own side of a wall."""
+    left, top = space.corner.x * SCALE, space.corner.y * SCALE
+    return [(left + x, top + y) for x, y in product((1, space.side * SCALE - 1), repeat=2)]
 
 
 def _steps(start: _Point, end: _Point) -> Iterator[tuple[int, int, int, int]]:
@@ -74,9 +76,9 @@ class Sight:
     def __init__(self, width: int, height: int, barriers: Barriers) -> None:
         sides = barriers.as_sides
         self._width, self._height, self._is_open = width, height, not barriers
-        self._left = [sides.left.row(y) for y in range(height + 1)]
-        self._top = [sides.top.row(y) for y in range(height + 1)]
-        self._views: dict[Square, Region] = {}
+        self._left = [sides.left.row(y) for y in range(height + _OVERHANG)]
+        self._top = [sides.top.row(y) for y in range(height + _OVERHANG)]
+        self._view_from = lru_cache(maxsize=200)(self._seen_from)
 
     def _stops(self, x: int, y: int, across: int, down: int) -> int:
         """Whether a barrier is in the way of one straight step."""
@@ -97,8 +99,8 @@ class Sight:
     def blocked_lines(self, attacker: Space, target: Space) -> int:
         """Of the four from the attacker's best corner to the corners of the target's best square."""
         fewest = 4
-        for start, square in product(_outer_corners(attacker), target.squares):
-            fewest = min(fewest, sum(not self.is_clear(start, end) for end in _corners(square)))
+        for start, square in product(_corners(attacker), target.squares):
+            fewest = min(fewest, sum(not self.is_clear(start, end) for end in _corners(Space(square))))
             if not fewest:
                 break
         return fewest
@@ -108,11 +110,10 @@ class Sight:
         if self._is_open:
             return Region.box(Square(0, 0), self._width, self._height)
         eyes = {space.corner.plus(x, y) for x, y in product((0, space.side - 1), repeat=2)}
-        if len(self._views) > 200:
-            self._views.clear()
-        for eye in eyes - self._views.keys():
-            self._views[eye] = Region.of_rows({eye.y: self._level(eye), **self._sweep(eye, 1), **self._sweep(eye, -1)})
-        return union(self._views[eye] for eye in eyes)
+        return union(self._view_from(eye) for eye in eyes if eye.x < self._width and eye.y < self._height)
+
+    def _seen_from(self, eye: Square) -> Region:
+        return Region.of_rows({eye.y: self._level(eye), **self._sweep(eye, 1), **self._sweep(eye, -1)})
 
     def _level(self, eye: Square) -> int:
         """What is seen of its own row."""
@@ -140,12 +141,6 @@ class Sight:
                 last = min(self._width - 1, eye.x + math.floor(high * depth + 1e-9))
                 rows[y] |= (2 << last) - (1 << first) if first <= last else 0
         return rows
-
-
-def _outer_corners(space: Space) -> list[_Point]:
-    far = (space.side - 1) * SCALE
-    left, top = space.corner.x * SCALE, space.corner.y * SCALE
-    return [(left + x + far * (x > 1), top + y + far * (y > 1)) for x, y in _CORNERS]
 
 
 _sight = lru_cache(maxsize=32)(Sight)

@@ -48,6 +48,9 @@ def test_a_creatures_space_goes_by_its_size():
         ((6, 3), {}, "A2", "F2"),
         ((21, 15), {"wall": "A1"}, "B8", "Q8"),
         ((27, 9), {"wall": "A1-F9, A1-AA4"}, "H7", "W7"),
+        ((10, 3), {"wall": "A1-F3"}, "G2", "J2"),
+        ((12, 7), {"wall": "A3-C3"}, "B4", "K4"),
+        ((12, 4), {"wall": "A2-L2, D3-L4"}, "B1", "K1"),
     ],
 )
 def test_the_sides_start_30_ft_from_the_middle_or_a_square_in_from_the_edge(size, marks, party, foes):
@@ -136,6 +139,12 @@ def test_one_is_put_on_the_very_square_and_several_around_it():
     assert (arena.at("Ash"), arena.at("Bo")) == ("E1", "F1")
     arena.field.gather([arena["Ash"]], square_named("D1"))
     assert arena.at("Ash") == "D1"
+
+
+def test_those_who_are_gathered_line_up_abreast_first():
+    arena = Arena().ally("Ash", "A1").ally("Bo", "A2").ally("Cy", "A3")
+    arena.field.gather(party := arena.scene.combatants(), square_named("F6"))
+    assert arena.field.taken_by(party) == squares("F5-F7")
 
 
 def test_only_the_hidden_make_room_for_the_hidden():
@@ -231,3 +240,11 @@ def test_a_foe_is_seen_round_a_corner_but_not_through_a_thin_wall():
     assert (arena := Arena(wall="B1").ally("Ash", "A1").foe("Orc", "C2")).field.is_in_sight(arena["Orc"])
     arena = remade(Arena(size=(2, 1)).ally("Ash", "A1").foe("Orc", "B1"), walls=Barriers(left=squares("B1")))
     assert not arena.field.is_in_sight(arena["Orc"])
+
+
+@pytest.mark.parametrize(("size", "door"), [((9, 1), "B1"), ((3, 9), "A2-C2"), ((3, 3), "A2")])
+def test_a_creature_that_sticks_out_of_a_small_map_still_sees_and_is_seen(size, door):
+    arena = Arena(SWORDS, size, door=door).ally("Ash", size="gargantuan").foe("Orc", size="colossal")
+    assert arena.field.map.seen and not arena.field.map.seen - arena.field.terrain.whole
+    for one, other in (("Ash", "Orc"), ("Orc", "Ash")):
+        assert named(arena.field.near(arena[one], 30)) == [other]
