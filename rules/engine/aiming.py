@@ -15,7 +15,8 @@ from rules.engine.grid.squares import FEET, MAX_SIDE, Region, Space, Square
 from rules.engine.use import Use
 from rules.errors import RuleError
 
-_AIMS_RATED, _AIMS_CHECKED = 4000, 6
+_ANY_DISTANCE = 2 * MAX_SIDE * FEET
+_AIMS_RATED, _AIMS_CHECKED = 8000, 6
 """For the best aim: how many tests of a square are made without walls, and how many aims are then tried with them."""
 
 
@@ -38,11 +39,11 @@ def reach_of(field: Battlefield, actor: Creature, use: Use) -> Reach:
     if "melee" in use.occasions and not (ability.long_feet or ability.reach):
         own = field.rules.reach.get(actor.profile.size, FEET)
         return Reach(use.least_feet, ability.feet or own, True)
-    most = ability.long_feet or (2 * MAX_SIDE * FEET if ability.feet is None else ability.feet)
+    most = ability.long_feet or ability.feet or _ANY_DISTANCE
     if ability.shape:
         area = Area.of(ability.shape, ability.feet)
         most = area.feet + (0 if area.from_user else most)
-    return Reach(0, most or 2 * MAX_SIDE * FEET, False)
+    return Reach(0, most, False)
 
 
 def _is_in_reach(field: Battlefield, reach: Reach, own: Space, target: Space) -> bool:
@@ -62,9 +63,7 @@ def _out_of_reach(field: Battlefield, actor: Creature, use: Use, target: Creatur
         text = f"{what} cannot strike what is beside its wielder."
     else:
         text = f"{target.name} is {feet} ft away, and {what} reaches {reach.most} ft."
-    around = min(reach.most // FEET, MAX_SIDE)
-    near = Region.box(space.corner.plus(-around, -around), 2 * around + space.side, 2 * around + space.side)
-    near &= sight_of(field.terrain).view(space) | space.region.grown()
+    near = space.around(reach.most // FEET) & (sight_of(field.terrain).view(space) | space.region.grown())
     path = movement.way_to_where(field, actor, near, lambda there: _is_in_reach(field, reach, there, space))
     left, move_to = budget.feet_left(field.scene, actor), ""
     if path and path[-1].feet <= left:
@@ -114,7 +113,7 @@ def best_aim(field: Battlefield, actor: Creature, area: Area, most: int | None, 
         aims += (ring.grown() - ring) & view
         ring = ring.grown() & field.terrain.whole
     aims = [each for each in aims if area.from_user or most is None or field.feet(own, Space(each)) <= most]
-    every = 1 + len(aims) * sum(space.side**2 for space in spaces.values()) // (2 * _AIMS_RATED)
+    every = 1 + len(aims) * sum(space.side**2 for space in spaces.values()) // _AIMS_RATED
     rated = sorted(aims[::every], key=roughly, reverse=True)
     allowed = (each for each in rated[: 10 * _AIMS_CHECKED] if not why_not_there(field, actor, area, most, each))
     tried = [each for each, _ in zip(allowed, range(_AIMS_CHECKED if area.feet <= 60 else 1), strict=False)]

@@ -45,8 +45,8 @@ def _floor(terrain: Terrain) -> Region:
 def _nearest(region: Region, to: Square) -> Square:
     """Of a region that is not empty."""
     reach = 1
-    while not (near := region & Region.box(to.plus(-reach, -reach), 2 * reach + 1, 2 * reach + 1)):
-        reach += 1 + reach // 4
+    while not (near := region & Space(to).around(reach)):
+        reach *= 2
     return min(near, key=lambda each: (math.dist(each, to), abs(each.x - to.x)))
 
 

@@ -1,5 +1,6 @@
 """Gaining and losing a lasting creature: an animal companion, a familiar, the raised dead, or a GM's gift."""
 
+import itertools
 import secrets
 
 from rules.character.model import MAX_COMPANIONS, Companion
@@ -59,8 +60,8 @@ def _free_name(scene: Scene, owner: Creature, monster: Monster, name: str | None
     taken = {fold(each.name) for each in (owner, *scene.companions_of(owner))}
     taken |= {fold(each.companion.name) for each in scene.companions_of(owner) if each.companion}
     if name is None:
-        numbered = (f"{monster.short_name[:70]} {number}" for number in range(2, 2 * len(taken) + 2))
-        return next(each for each in (monster.short_name, *numbered) if fold(each) not in taken)
+        numbered = (f"{monster.short_name[:70]} {number}" for number in itertools.count(2))
+        return next(each for each in itertools.chain([monster.short_name], numbered) if fold(each) not in taken)
     if fold(name := clean_name(name, "A companion's name")) in taken:
         raise RuleError(f"{owner.name} or a companion of theirs is called {name} already. Pick another name.")
     return name

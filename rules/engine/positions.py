@@ -11,6 +11,7 @@ from rules.engine import aiming, movement
 from rules.engine.battlefield import THREE_QUARTERS, Battlefield
 from rules.engine.creature import Creature
 from rules.engine.events import Happened, Noted
+from rules.engine.grid.squares import FEET
 from rules.engine.rolls import RollOptions
 from rules.engine.scene import Scene
 from rules.engine.use import Use
@@ -57,7 +58,7 @@ def as_met(scene: Scene, actor: Creature, target: Creature, use: Use) -> frozens
     occasions = use.occasions | {"opportunity attacks"} if scene.doing and scene.doing.provoked else use.occasions
     if not field.rules.edges_by_distance:
         return occasions
-    is_close = field.feet(field.space(actor), field.space(target)) <= 5
+    is_close = field.feet(field.space(actor), field.space(target)) <= FEET
     return occasions - {"melee", "ranged"} | {"melee" if is_close else "ranged"}
 
 
@@ -80,10 +81,10 @@ def _on_the_map(field: Battlefield, actor: Creature, target: Creature, use: Use,
 def _for_an_attack(field: Battlefield, actor: Creature, target: Creature, use: Use) -> list[Modifier]:
     scene, ability, parts = field.scene, use.ability, list[Modifier]()
     feet = field.feet(field.space(actor), field.space(target))
-    if "melee" not in use.occasions or (ability.long_feet and feet > (ability.reach or 5)):
+    if "melee" not in use.occasions or (ability.long_feet and feet > (ability.reach or FEET)):
         if ability.long_feet:
             parts += scene.game.at_range(ability, min(feet, ability.long_feet))
-        threats = [each for each in field.near(actor, 5) if each.side != actor.side and _can_act(each)]
+        threats = [each for each in field.near(actor, FEET) if each.side != actor.side and _can_act(each)]
         threats = [each for each in threats if field.can_see(each, actor)]
         if field.rules.opportunity_needs and (ability.long_feet or "ranged" in use.occasions):
             _provoke(field, actor, threats)
@@ -144,7 +145,7 @@ def engage(scene: Scene, actor: Creature, target: Creature) -> None:
         scene.engaged[actor.id] = target.id
 
 
-def near(scene: Scene, creature: Creature, feet: int = 5) -> list[Creature]:
+def near(scene: Scene, creature: Creature, feet: int = FEET) -> list[Creature]:
     """The others that are alive and within so many feet of it."""
     if scene.fight and scene.fight.map and (field := Battlefield.of(scene, creature)):
         return field.near(creature, feet)

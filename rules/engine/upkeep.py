@@ -61,8 +61,7 @@ def as_turn_begins(scene: Scene, creature: Creature) -> None:
     if creature.effects:
         _bleed_and_save(scene, creature, "turn start")
     _bleed_others(scene, creature, "my turn start")
-    if scene.fight and scene.fight.map:
-        zones.act_at(scene, creature, "turn start")
+    zones.act_at(scene, creature, "turn start")
     for key in scene.places:
         if (other := scene.creatures[key]).profile.triggers and other.side != creature.side:
             other.profile.react(scene, other, "aura", creature)
@@ -71,8 +70,7 @@ def as_turn_begins(scene: Scene, creature: Creature) -> None:
 
 
 def as_turn_ends(scene: Scene, creature: Creature) -> None:
-    if scene.fight and scene.fight.map:
-        zones.act_at(scene, creature, "turn end")
+    zones.act_at(scene, creature, "turn end")
     if creature.effects:
         _bleed_and_save(scene, creature, "turn end")
         _blink(scene, scene.now(creature))

@@ -42,7 +42,7 @@ class Area(NamedTuple):
 
     def _within_radius(self, from_x: float, from_y: float, rules: GridRules) -> _Holds:
         if not rules.areas_by_steps:
-            return lambda x, y: math.hypot(x + 0.5 - from_x, y + 0.5 - from_y) * FEET <= self.feet + _HAIR
+            return lambda x, y: math.hypot(x + 0.5 - from_x, y + 0.5 - from_y) * FEET <= self.feet
 
         def to_far_side(index: int, start: float) -> int:
             return int(abs(index + 0.5 - start) + 0.5)
@@ -93,7 +93,6 @@ class Area(NamedTuple):
     def squares(self, terrain: Terrain, user: Space, aim: Square, rules: GridRules) -> Region:
         """It reaches only what can be seen from where it starts. One that starts at its user leaves the user out."""
         source, reach = user if self.from_user else Space(aim), (self.feet * 9 // 8 + self.width) // FEET + 1
-        near = Region.box(source.corner.plus(-reach, -reach), 2 * reach + source.side, 2 * reach + source.side)
         holds = self.test(user, aim, rules)
-        found = Region.of(each for each in near & sight_of(terrain).view(source) if holds(*each))
+        found = Region.of(each for each in source.around(reach) & sight_of(terrain).view(source) if holds(*each))
         return found - user.region if self.from_user else found

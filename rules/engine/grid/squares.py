@@ -154,6 +154,10 @@ class Space(NamedTuple):
     def center(self) -> tuple[float, float]:
         return self.corner.x + self.side / 2, self.corner.y + self.side / 2
 
+    def around(self, steps: int) -> Region:
+        """Its squares, and those within so many steps of them."""
+        return Region.box(self.corner.plus(-steps, -steps), 2 * steps + self.side, 2 * steps + self.side)
+
     def gap(self, other: "Space") -> tuple[int, int]:
         """The steps across and down between their nearest squares."""
         (x, y), (other_x, other_y) = self.corner, other.corner

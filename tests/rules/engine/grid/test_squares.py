@@ -72,3 +72,10 @@ def test_a_size_is_columns_and_then_rows():
     for text, cause in (("5x101", "1 to 100"), ("5x0", "1 to 100"), ("5", "not a size")):
         with pytest.raises(RuleError, match=cause):
             size_named(text)
+
+
+def test_the_squares_around_a_space():
+    for side, steps in product((1, 2), (0, 1, 3)):
+        space = Space(Square(4, 2), side)
+        every = Region.box(Square(0, 0), 12, 12)
+        assert set(space.around(steps)) == {each for each in every if max(space.gap(Space(each))) <= steps}
