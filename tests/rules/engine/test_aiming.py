@@ -6,13 +6,13 @@ from dataclasses import replace
 import pytest
 
 from rules.content.abilities import Ability, Boost
-from rules.engine import aiming
+from rules.engine import aiming, joining
 from rules.engine.actions import ASK, Action
 from rules.engine.grid.areas import Area
 from rules.engine.grid.squares import Square, square_named
 from rules.engine.use import Use
 from rules.errors import RuleError
-from tests.support.arena import FIFTH, SWORDS, Arena, hurting, squares
+from tests.support.arena import FIFTH, SWORDS, Arena, block, hurting, squares
 from tests.support.playing import hero
 
 MELEE = frozenset(["melee"])
@@ -85,7 +85,7 @@ def test_a_reach_weapon_strikes_at_two_squares_and_not_beside_its_wielder():
     assert check("D2") is check("D4") is None
     with pytest.raises(aiming.Stopped, match="Glaive cannot strike what is beside") as stopped:
         check("C2")
-    assert stopped.value.question.move_to == "A2"
+    assert (stopped.value.question.move_to, stopped.value.question.text) == ("A2", str(stopped.value))
     with pytest.raises(aiming.Stopped, match="Ash's attack reaches 10 ft"):
         check("E2", name="")
 
@@ -186,7 +186,7 @@ def test_a_careful_spell_leaves_friends_out():
 def test_what_is_for_the_whole_party_passes_over_those_out_of_reach():
     arena, blessing = crowd(BURST).ally("Cy", "L12"), {"allies": True, "harmless": True, "area": True, "feet": 30}
     assert (caught(arena, blessing, "Bo", "Cy"), arena.said) == ((["Bo"], None), ["Cy is out of reach"])
-    assert caught(arena, blessing, "Cy") == (None, None)
+    assert caught(arena, blessing, "Cy") == caught(arena, blessing | {"shape": "sphere 10"}, "Cy") == (None, None)
     assert caught(arena, blessing | {"shape": "sphere 10"}, "Cy", at="E2")[0] == ["Bo"]
 
 
@@ -236,6 +236,24 @@ def test_the_suggested_aim_is_not_drawn_to_the_fallen_or_the_hidden():
 def test_the_suggested_aim_for_what_helps_takes_the_most_friends_even_if_they_are_down():
     arena = Arena().ally("Ash", "A1").ally("Bo", "F6").ally("Cy", "F7").set_hp("Bo", 0).set_hp("Cy", 0)
     assert best(arena.foe("Orc", "L1").foe("Gob", "L2").foe("Rat", "L3"), "sphere 10", helps=True) == {"Bo", "Cy"}
+
+
+def test_a_friend_is_caught_only_if_no_foe_can_be_otherwise():
+    assert best(Arena(size=(12, 1)).ally("Ash", "A1").ally("Bo", "B1").foe("Orc", "C1"), "cone 15", 0) == {"Bo", "Orc"}
+    arena = Arena().ally("Ash", "A6").ally("Bo", "B6").foe("Orc", "D6")
+    assert best(arena, "line 15", 0) == {"Bo", "Orc"}
+
+
+def test_one_square_of_a_big_foe_is_enough_for_the_suggested_aim():
+    arena = Arena().ally("Ash", "A1").foe("Rat", "A3").foe("Orc", "E7", size="huge").foe("Gob", "H7", size="huge")
+    assert best(arena, "cube 10") == {"Orc", "Gob"}
+
+
+def test_a_crowd_behind_a_wall_does_not_draw_the_aim_from_one_in_sight():
+    arena = Arena(wall="F1-F12").foe("Ash", "A1").ally("Orc", "A12")
+    for each, at in zip(joining.add(arena.scene, [block("Rat")] * 20, "party"), squares("I1-L5"), strict=True):
+        arena.field.put(each, at)
+    assert best(arena, "sphere 10") == {"Orc"}
 
 
 def test_a_cone_is_turned_to_miss_a_friend():

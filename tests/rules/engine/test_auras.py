@@ -5,7 +5,9 @@ import pytest
 from rules.content.modifiers import Modifier
 from rules.engine import auras
 from rules.engine.stats import Stat
+from rules.games import hero_of
 from tests.support.arena import Arena
+from tests.support.fifth import seeded
 from tests.support.fifth_play import hero
 
 
@@ -31,6 +33,12 @@ def test_of_two_auras_the_better_counts():
     for own, total in ((2, 6), (5, 6), (7, 8)):
         parts = Modifier("saves", own, "Aura of Protection"), Modifier("saves", 1, "Ring")
         assert save(arena, "Bo", *parts).total == total
+
+
+def test_of_two_paladins_the_one_with_more_charisma_counts():
+    arena = Arena().join(hero_of(seeded("Paladin", 6), "other", 8), "A2").ally("Bo", "B1")
+    assert save(arena, "Bo").total == 2  # From Cha 14.
+    assert save(arena.join(hero("Paladin", 10), "A1"), "Bo").total == 5
 
 
 def test_with_no_map_it_is_for_those_beside_the_same_foe_and_others_may_claim_it():

@@ -3,11 +3,12 @@ import pytest
 from rules.character.building import buy
 from rules.character.setting import set_number
 from rules.content.encounters import typed_monsters
-from rules.engine import companions, effects, joining, play, turns
+from rules.engine import budget, companions, effects, joining, play, turns
 from rules.engine.actions import Action
 from rules.engine.events import Joined
 from rules.errors import RuleError
 from rules.games import hero_of
+from tests.support import fifth_play
 from tests.support.arena import FIFTH, SWORDS, Arena, block
 from tests.support.books import BUILT_IN
 from tests.support.making import after, blank
@@ -242,6 +243,26 @@ def test_what_an_effect_brings_to_its_makers_side(game, effect, tier, brought):
         ["Orc", *brought],
         [f"{each} joins the fight" for each in brought],
     )
+
+
+def test_animate_objects_brings_as_many_as_the_casting_modifier_with_the_books_figures():
+    arena = Arena(FIFTH, None).foe("Orc", scores=[20, 10, 10, 16, 10, 8]).give("Orc", "Animate Objects")
+    brought = [each.profile.monster for each in arena.scene.combatants()[1:]]
+    assert brought == [arena.scene.book.monsters.entries["Animated Object"]] * 3
+
+
+def test_rolling_initiative_gives_a_monk_of_level_15_four_focus_points():
+    arena = Arena(FIFTH, None)
+    arena.scene.bring(monk := fifth_play.hero("Monk", 15))
+    budget.spend(arena.scene, monk, "Focus Points", 15)
+    assert budget.left(arena.join(monk).scene, monk, "Focus Points") == 4
+
+
+def test_one_that_is_revealed_while_dominated_goes_back_to_its_own_side():
+    arena = Arena(SWORDS, None).join(hero()).foe("Orc", hidden=True)
+    joining.reveal(arena.give("Orc", "Rule", control="dominate", source="hero").scene, [arena["Orc"]])
+    effects.end(arena.scene, arena["Orc"], arena["Orc"].effect("Rule"))
+    assert arena["Orc"].side == "foes"
 
 
 def test_a_change_of_sides_is_told():

@@ -168,10 +168,10 @@ def test_with_no_map_two_are_beside_each_other_once_either_has_attacked_in_melee
 
 
 def test_a_push_moves_its_target_on_a_map_and_is_only_told_with_none():
-    for feet, verb in ((10, "pushed"), (-10, "pulled")):
+    for feet, verb in ((1, "pushed"), (-10, "pulled")):
         arena = Arena(size=None).ally("Ash", abilities={"Gust": {"pushes": feet}}).foe("Orc")
         arena.act("Ash", "Gust", "Orc")
-        assert f"Orc is {verb} 10 ft" in arena.said
+        assert f"Orc is {verb} {abs(feet)} ft" in arena.said
     arena = Arena().ally("Ash", "A1", abilities={"Gust": hurting(1, pushes=10)}).foe("Orc", "B1")
     arena.act("Ash", "Gust", "Orc")
     assert arena.at("Orc") == "D1"

@@ -3,9 +3,9 @@
 import pytest
 
 from rules.engine import budget, turns
-from rules.engine.events import Attacked, AttackRolled, Defended
+from rules.engine.events import Attacked, Defended
 from rules.errors import RuleError
-from tests.support.arena import SWORDS, Arena, hurting
+from tests.support.arena import Arena, hurting
 
 CLAW = hurting(3, against="ac", bonus=50)
 BEAR = {"Both": {"series": ["Claw", "Bite", "Claw"]}, "Claw": CLAW, "Bite": hurting(10), "Roar": hurting(1)}
@@ -139,9 +139,24 @@ def test_a_gms_dc_and_effect_replace_its_own():
 
 
 def test_a_gms_dc_is_its_attack_and_not_the_number_to_reach():
-    (arena := in_its_turn({}, game=SWORDS)).act("Orc", "", "Ash", dc=18, faces=[5])
-    [rolled] = [*told(arena, AttackRolled), *told(arena, Defended)]
-    assert rolled.check.total - rolled.check.dc in (5 + 18 - 11 - 10, 5 + 10 - 11 - 18)
+    """An Attack of 18 is rolled at +7, against AC 10."""
+    for face, wounds in ((2, {}), (3, {"Ash": 1})):
+        (arena := in_its_turn({})).act("Orc", "", "Ash", dc=18, faces=[face])
+        assert arena.wounds == wounds
+
+
+def test_a_gms_effect_is_timed_by_its_targets_turn():
+    (arena := in_its_turn(BEAR)).act("Orc", "Roar", "Ash", effect="poisoned until its next turn")
+    arena.run(turns.next_turn, arena["Bo"])
+    assert arena.under("Ash") == ["Poisoned"]
+    arena.run(turns.next_turn, arena["Ash"])
+    assert arena.under("Ash") == []
+
+
+def test_aiming_a_spell_again_takes_no_step_of_a_series():
+    arena = in_its_turn(BEAR | {"Call": {"casts": "Spiritual Weapon", "takes": "bonus"}})
+    arena.give("Orc", "Spiritual Weapon", source=arena["Orc"].id)
+    assert [arena.act("Orc", each, "Ash") for each in ("Claw", "Call", "Bite")] == [None] * 3
 
 
 @pytest.mark.parametrize(

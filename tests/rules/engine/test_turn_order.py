@@ -85,6 +85,9 @@ def test_a_turn_that_cannot_be_given():
             turns.next_turn(arena.scene.copy(), who)
     with pytest.raises(RuleError, match="Nobody in this fight can act"):
         turns.next_turn(story().kill("Vex").scene)
+    following(arena := story(), 1)
+    with pytest.raises(RuleError, match="Nobody in this fight can act"):
+        turns.next_turn(arena.kill("Vex").scene)
 
 
 def test_an_effect_ends_as_its_timers_turn_begins_or_ends_or_else_with_the_round():
@@ -113,6 +116,20 @@ def test_a_poisons_second_save_is_asked_for_as_it_runs_out(source):
     arena = story("Orc")
     following(arena, 0 if source == "hero" else 2)
     assert arena.give("Vex", "Poison", rounds=0, source=source, save=POISON).run(turns.next_turn).of(Offered)
+
+
+def test_one_whom_a_poison_kills_as_the_round_ends_gets_no_turn_in_the_next():
+    following(arena := with_initiatives(Orc=20, Gob=10), 2)
+    arena.give("Orc", "Poison", rounds=0, save=POISON, bleeds="100", bleeds_at="failed save")
+    arena.run(turns.next_turn, faces=[1])
+    assert (arena["Orc"].state, whose(arena)) == ("dead", "Gob")
+
+
+def test_nothing_runs_out_on_one_who_is_outside_the_fight():
+    arena = Arena(SWORDS, None).foe("Orc")
+    arena.scene.bring(VEX)
+    arena.give("Vex", "Mark", rounds=0, source=arena["Orc"].id).run(turns.next_turn)
+    assert arena.under("Vex") == ["Mark"]
 
 
 def test_the_end_of_a_fight_rolls_what_is_due_and_leaves_the_monsters_as_they_are():
@@ -193,6 +210,7 @@ def test_a_player_cannot_pass_anothers_turn(acting, user, who, cause):
         (lambda: story("Orc"), 10, None, 1),
         (lambda: story("Orc"), 20, "Vex", 2),
         (lambda: with_initiatives(vex=20, Orc=10, Gob=5).kill("Gob"), 10, "Orc", 2),
+        (lambda: with_initiatives(vex=20, Orc=10), 10, "Orc", 2),
         (lambda: with_initiatives(vex=20), 1, None, 1),
     ],
 )

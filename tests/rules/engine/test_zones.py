@@ -10,7 +10,6 @@ from tests.support.fifth_play import hero
 
 LASTING = {"area": True, "shape": "cube 15", "feet": 60, "zone": True, "lasts": "1 minute", "concentration": True}
 FIRE = hurting(3, **LASTING)
-GUARDIANS = FIRE | {"shape": "emanation 10", "feet": 0}
 
 
 def laid(ability, at="F2", orc="J2", hidden=False):
@@ -139,8 +138,14 @@ def test_a_move_that_it_ends_has_failed():
     assert not walks(laid(FIRE).set_hp("Orc", 3), "Orc", "G2").returned
 
 
-def test_one_that_moves_with_its_caster_catches_the_foes_that_it_comes_to():
-    arena = laid(GUARDIANS, at="", orc="C4").foe("Gob", "E4").foe("Imp", "E3", hidden=True).ally("Cy", "E1")
+@pytest.mark.parametrize("shape", ["emanation 10", "sphere 10"])
+def test_one_that_moves_with_its_caster_catches_the_foes_that_it_comes_to(shape):
+    arena = (
+        laid(FIRE | {"shape": shape, "feet": 0}, at="", orc="C4")
+        .foe("Gob", "E4")
+        .foe("Imp", "E3", hidden=True)
+        .ally("Cy", "E1")
+    )
     arena.foe("Rat", "B4", hidden=True).run(turns.next_turn)
     walks(arena, "Bo", "B1")
     assert arena.wounds == {"Orc": 3}

@@ -92,6 +92,10 @@ def test_a_big_creature_sees_and_is_seen_by_its_best_corner(seed):
             assert sight.blocked_lines(Space(other), big) == min(each_square)
 
 
+def test_a_line_along_the_grid_passes_the_squares_to_one_side_of_it():
+    assert list(between(Space(Square(0, 0), 2), Space(Square(0, 4), 2))) in ([(x, 2), (x, 3)] for x in (0, 1))
+
+
 def test_an_open_map_is_all_in_view():
     assert sight_of(OPEN).view(Space(Square(3, 3))) == OPEN.whole
 

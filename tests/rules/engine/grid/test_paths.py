@@ -4,8 +4,8 @@ from itertools import product
 
 import pytest
 
-from rules.engine.grid.paths import Walk, connected, standing_room, touching
-from rules.engine.grid.squares import NOWHERE, Space, Square, square_named
+from rules.engine.grid.paths import Walk, connected, exits, standing_room, touching
+from rules.engine.grid.squares import NOWHERE, Region, Space, Square, square_named
 from rules.engine.grid.terrain import Barriers
 from tests.support.arena import ground, squares
 
@@ -78,3 +78,12 @@ def test_one_that_squeezes_goes_right_up_to_a_foe():
     for size, start, foe, free in (((7, 2), "C1", "A1, G1", "B1-E1"), ((2, 7), "A3", "A1, A7", "A2-A5")):
         rings = walk(ground(*size), start, 2, barred=squares(foe), squeezes=True).rings()
         assert {each for ring in rings for each in ring} == set(squares(free))
+
+
+def test_a_thin_wall_stops_every_step_that_would_cross_it_or_cut_its_corner():
+    for side, part in product((1, 2), ("left", "top")):
+        terrain, parted = ground(7, 7).but(walls=Barriers(**{part: squares("D4")})), "C4" if part == "left" else "D3"
+        for (x, y), starts in exits(terrain, side).items():
+            for start in squares("B2-E5"):
+                swept = Region.box(start.plus(min(x, 0), min(y, 0)), side + abs(x), side + abs(y))
+                assert (start in starts) == (Square(3, 3) not in swept or square_named(parted) not in swept)
