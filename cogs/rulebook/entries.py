@@ -38,10 +38,19 @@ def _scores(book: Book, scores: Iterable[tuple[str, int]]) -> str:
     return ", ".join(skill.at(score) for name, score in scores if (skill := book.skills.get(name)))
 
 
-def _step_words(game: Game, step: Ability, whole: Ability) -> str:
-    """What a tier or a choice changes. `whole` is the ability as that leaves it."""
-    changed = {"Casting time": step.casting_time, "Range": step.range, "For the table": step.by_hand}
-    said = [step.note or outcome_words(game.book.vocabulary, whole, in_full=True)]
+def _step_words(game: Game, step: Ability, whole: Ability, usual: str = "") -> str:
+    """What a tier or a choice changes. `whole` is the ability as that leaves it, and `usual` goes without saying."""
+    changed = {
+        "Casting time": step.casting_time,
+        "Range": step.range,
+        "Targets": "targets" in step.model_fields_set and step.targets,
+        "Area": step.shape and f"{step.shape} ft",
+        "Lasts": step.lasts,
+        "Concentration": "concentration" in step.model_fields_set and not step.concentration and "none",
+        "For the table": step.by_hand,
+    }
+    does = step.note or outcome_words(game.book.vocabulary, whole, in_full=True)
+    said = [does] * (does != usual)
     said += [f"{label}: {value}" for label, value in changed.items() if value]
     return escape(" · ".join(filter(None, said)))
 
@@ -65,8 +74,7 @@ def _tiers(game: Game, ability: Ability, lowest: int, title: Callable[[int], str
     rows += [f"**Each {game.book.vocabulary.tier} above** +{each.per_tier} damage" for each in growing if each.per_tier]
     rows += [_facts(for_the_table=base.by_hand), *_choices(game, ability, lowest, lowest)]
     for tier, step in sorted(ability.tiers.items()):
-        changed = _step_words(game, step, ability.at(tier, lowest))
-        if changed and changed != escape(does):
+        if changed := _step_words(game, step, ability.at(tier, lowest), does):
             rows.append(f"**{title(tier)}** {changed}")
         rows += _choices(game, ability, tier, lowest)
     return lines(*rows)

@@ -66,6 +66,8 @@ class Vocabulary(Model):
     knocked_out_at: int = 0
     """The hit points that a blow which knocks out leaves."""
     kinds_share_initiative: bool = False
+    summons_share_initiative: bool = False
+    """A summons acts right after whoever brought it."""
     counts_actions: bool = False
     """A turn's action, bonus action and reaction are spent."""
     immunity_repels: bool = False

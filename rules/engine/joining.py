@@ -58,6 +58,7 @@ def join(
         for each in (character, *scene.companions_of(character)):
             fight = fight.changing(each.id, initiative=initiative)
         scene.recast(fight)
+        _line_up_summons(scene, character)
         return scene.tell(Happened(scene.now(character), f"now has initiative {initiative}"))
     if character.state == "dead":
         raise RuleError(f"{character.name} is dead, and cannot join a fight.")
@@ -209,8 +210,20 @@ def summon(scene: Scene, maker: Creature, effect: Effect) -> None:
     added = []
     for damage in wounds[: MAX_COMBATANTS - len(scene.places)]:
         added += add(scene, [monster], place.side, place.hidden, health=Health(damage=damage), **shared)
+    _line_up_summons(scene, maker)
     for each in added:
         scene.tell(Happened(scene.now(each), "joins the fight" if each.is_foe else "joins the party"))
+
+
+def _line_up_summons(scene: Scene, maker: Creature) -> None:
+    """Right after it, even if others have the same initiative."""
+    fight, place = scene.require_fight(), scene.places[maker.id]
+    own = {each.id: each for each in fight.combatants if each.bound_to and each.bound_to[0] == maker.id}
+    if own and fight.order == "initiative" and scene.book.vocabulary.summons_share_initiative:
+        others = [each for each in fight.combatants if each.id not in own]
+        after = [each.id for each in others].index(maker.id) + 1
+        following = (each.but(initiative=place.initiative) for each in own.values())
+        scene.recast(fight.but(combatants=(*others[:after], *following, *others[after:])))
 
 
 def vanish(scene: Scene, fallen: Creature) -> tuple[Creature, Effect] | None:

@@ -342,6 +342,7 @@ def cast(
     has_figures = ability.damage or ability.heals or ability.temporary_hp or ability.series
     notes = [
         "" if has_figures or any(each.modifiers for each in ability.effects) else spell.summary,
+        f"Its area grows: {ability.shape} ft." if level in spell.tiers and spell.tiers[level].shape else "",
         features.save_to_make(use, targets),
         ability.by_hand and f"For the table: {ability.by_hand}",
         f"It uses up materials worth {spell.used_up_gp:,} gp, which are not deducted."

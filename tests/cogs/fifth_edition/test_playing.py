@@ -121,3 +121,23 @@ async def test_lookup_says_whose_turn_and_has_every_class_and_spell(ana, panel):
     assert "Spellcasting (Wizard" in await ana("/lookup spellcasting")
     assert "Level 5 Mass Healing Word, Revivify" in await ana("/lookup life domain spells")
     assert "one creature at a time" in await ana("/lookup quivering palm")
+
+
+async def test_a_higher_slots_area_targets_and_time_are_told(ana, panel):
+    await panel("wizard")
+    assert "Level 3 Area: sphere 60 ft" in await ana("/lookup fog cloud")
+    assert "Level 4 Targets: 3" in await ana("/lookup hold person")
+    assert "Level 6 Lasts: 10 minutes" in await ana("/lookup dominate person")
+    await ana("/race", race="Mistborn (casts fog cloud)", custom=True)
+    assert "sphere 40 ft" in await ana("/cast fog cloud", slot=2)
+
+
+async def test_a_summons_acts_right_after_its_caster(gm, ana, bo, panel):
+    await panel("sorcerer", level=9)
+    await bo("/seed fighter", name="Bram")
+    await bo("/fight join", initiative=50)
+    await ana("/cast summon dragon", choice="fire")
+    assert list((await standing(gm, "initiative")).items())[:3] == [("Ash", 50), ("Draconic Spirit", 50), ("Bram", 50)]
+    assert "Draconic Spirit's turn" in await gm("/fight next")
+    await ana("/fight join", initiative=-9)
+    assert (await standing(gm, "initiative"))["Draconic Spirit"] == -9
