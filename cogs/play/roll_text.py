@@ -54,7 +54,8 @@ def _checked(event: ev.Checked) -> str:
     check = event.check
     result = _result(check, check.success, "Success", "Failure", event.dc_hidden)
     rolled = f"{bold(event.who.name)} rolls {escape(event.name)}: {result}"
-    return rolled if event.who.is_foe else lines(rolled, _sum(check), asides(check.bonus, escape(event.name.lower())))
+    typed = "" if event.name.endswith(" to escape") else escape(event.name.lower())  # An escape takes no more words.
+    return rolled if event.who.is_foe else lines(rolled, _sum(check), asides(check.bonus, typed))
 
 
 def _defended(event: ev.Defended) -> str:

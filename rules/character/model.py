@@ -172,6 +172,8 @@ class Wealth(Model):
 
 class Health(Model):
     damage: _Amount = 0
+    lethal: _Amount = 0
+    """For a monster that regenerates: how much of that damage it cannot, as it came from fire or the like."""
     temporary: _Amount = 0
     hit_dice_spent: _Amount = 0
     successes: int = Field(0, ge=0, le=2)

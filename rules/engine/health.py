@@ -105,6 +105,10 @@ def hurt(scene: Scene, creature: Creature, outcome: HitOutcome) -> int:
             types = {word for damage in felt for word in (damage.type, *(damage.weapon or ()))}
             excess = 0 if outcome.never_kills else wound - creature.hp
             health = creature.profile.at_zero(creature, excess, outcome.critical, types)
+        if kinds := creature.profile.lethal_types:
+            new = sum(each for damage, each in zip(outcome.damage, amounts, strict=True) if damage.type in kinds)
+            old = min(before.health.lethal, before.health.damage)  # Magic may have healed some.
+            health = health.but(lethal=min(old + min(new, wound), health.damage))
         creature = creature.but(health)
     effects.update(scene, creature, Hurt(creature, before, "", outcome.damage, amount, tuple(dict.fromkeys(reasons))))
     if outcome.knocks_out and before.hp and wound >= before.hp and creature.hp:

@@ -220,6 +220,10 @@ def _end_effects(scene: Scene, target: Creature, outcome: HitOutcome, source: st
             effects.stop(scene, target, effect)
     if (most := outcome.dispels) is not None:
         effects.end_where(scene, target, lambda each: _is_dispelled(scene, each, most, outcome.dispels_only, source))
+        if target.id in scene.places and (bond := scene.places[target.id].bound_to):  # Its summoner bears the spell.
+            spell = scene.creatures[bond[0]].effect(bond[1])
+            if spell and _is_dispelled(scene, spell, most, outcome.dispels_only, source):
+                return effects.end(scene, scene.creatures[bond[0]], spell)
     if outcome.eases:
         effects.ease(scene, target, outcome.eases)
     if outcome.mends:
@@ -227,6 +231,7 @@ def _end_effects(scene: Scene, target: Creature, outcome: HitOutcome, source: st
     only_ends = replace(outcome, ends=(), removes="", eases="", dispels=None, dispels_only=(), mends=0) == HitOutcome()
     if only_ends and scene.now(target).effects == target.effects:
         scene.tell(Happened(target, "has nothing that it ends"))
+    return None
 
 
 def _change_health(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> None:

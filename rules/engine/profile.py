@@ -79,6 +79,8 @@ class Profile(ABC):
     form_scores: FormScores = "none"
     learned: frozenset[str] = frozenset()
     """The names of its skills and features, in lower case."""
+    lethal_types: tuple[str, ...] = ()
+    """The types of damage that it never regenerates."""
 
     def __init__(self, book: Book) -> None:
         self.book, self.words = book, book.vocabulary

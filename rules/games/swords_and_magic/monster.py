@@ -6,14 +6,17 @@ from dataclasses import replace
 from propcache.api import cached_property
 
 from rules.content.abilities import Ability
+from rules.content.book import Book
 from rules.content.modifiers import ARMOR_KINDS, Modifier, parse_modifiers
-from rules.content.monsters import ROLLS_LESS, MonsterAbility
+from rules.content.monsters import ROLLS_LESS, Monster, MonsterAbility
 from rules.content.outcomes import SIZES, Size
 from rules.content.vocabulary import CONTEST
 from rules.engine.actions import Action, Offer
+from rules.engine.creature import Creature
 from rules.engine.monster import MonsterProfile
 from rules.engine.outcomes import HitOutcome, PendingHit
 from rules.engine.profile import Profile, remembered
+from rules.engine.scene import Scene
 from rules.engine.stats import Stat, stack
 from rules.engine.use import Critical, Use
 from rules.errors import RuleError
@@ -53,6 +56,14 @@ def after_evasion(profile: Profile, pending: PendingHit, outcome: HitOutcome) ->
 
 class SwordsMonster(MonsterProfile):
     critical = Critical(multiplier=2, confirmed=False)
+
+    def __init__(self, book: Book, monster: Monster) -> None:
+        super().__init__(book, monster)
+        self.lethal_types = monster.stopped_by if monster.regenerates else ()
+
+    def regenerate(self, scene: Scene, creature: Creature, amount: int) -> None:
+        if (regained := min(amount, creature.health.damage - creature.health.lethal)) > 0:
+            super().regenerate(scene, creature, regained)
 
     @cached_property
     def lasting(self) -> Sequence[Modifier]:

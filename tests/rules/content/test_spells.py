@@ -265,7 +265,7 @@ EFFECTS = [
     ("Globe of Invulnerability", (6, 7), MINUTE, "+4 tiers shut out"),
     ("Globe of Invulnerability", (8, 9), MINUTE, "+5 tiers shut out"),
     ("Grease: ground", (1, 2), None, "Prone"),
-    ("Grease: armor", (1, 2), 1, "+10 circumstance checks for escaping bonds or a grapple"),
+    ("Grease: armor", (1, 2), 1, "+10 circumstance checks for escape or grappling"),
     ("Gust of Wind", (2, 3), None, "-4 attack with ranged, -4 perception for listening, Checked, Prone"),
     ("Haste", (3, 4), 5, "+1 extra attacks, +1 attack, +1 dodge ac, +1 reflexes, +30 speed, can at most double speed"),
     ("Fly", (3, 4), 10, "+60 fly"),

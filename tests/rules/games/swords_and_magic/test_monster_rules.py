@@ -289,3 +289,14 @@ def test_a_monster_that_loses_all_of_its_con_dies(lost, state):
     ogre = monster("ogre", side="party", id="m2")
     ogre = under(ogre, "Ability Damaged", modifiers=f"-{lost} con")
     assert suffered("wyvern", "poison", ogre).now(ogre).state == state
+
+
+@pytest.mark.parametrize(
+    ("wounds", "left"), [([(20, "fire")], 50), ([(20, "slashing")], 55), ([(20, "acid"), (3, "slashing")], 50)]
+)
+def test_a_troll_does_not_regenerate_what_fire_or_acid_has_done(wounds, left):
+    scene = fight_of(monsters="troll")
+    for wound in wounds:
+        hits.apply(scene, named(scene, "Troll"), hits.HitOutcome((hits.Damage(*wound),)))
+    upkeep.as_turn_begins(scene, named(scene, "Troll"))
+    assert named(scene, "Troll").hp == left

@@ -11,6 +11,7 @@ from rules.games.swords_and_magic.weapons import attack_with, find_weapon
 from tests.support.books import BUILT_IN
 from tests.support.playing import (
     Result,
+    answered,
     attack,
     cast,
     changed,
@@ -21,6 +22,7 @@ from tests.support.playing import (
     monster,
     named,
     names,
+    strike,
     under,
     without,
 )
@@ -282,3 +284,30 @@ def test_silence_does_not_take_a_foe_for_willing():
     scene = fight_of(mage("Silence"), monsters="ogre")
     action, ogre = Action(kind="cast", name="Silence", choices=("willing creature",)), named(scene, "Ogre")
     assert names(Result(scene, lambda s: play.act(s, s.creatures["hero"], action, [ogre]), [1]).now(ogre)) == []
+
+
+def test_dispel_magic_sends_a_summons_back():
+    scene = fight_of(hero("hd 5", "Summon Monster 20", "Dispel Magic 20", int=20), monsters="ogre")
+
+    def cast_now(spell, *targets, **more):
+        action = Action(kind="cast", name=spell, **more)
+        Result(scene, lambda s: play.act(s, s.creatures["hero"], action, targets), [1, 15])
+        return [each.name for each in scene.combatants()]
+
+    assert "Celestial Dog" in cast_now("Summon Monster", choices=("celestial dog",))
+    assert "Celestial Dog" not in cast_now("Dispel Magic", named(scene, "Celestial Dog"))
+
+
+def test_greased_armor_adds_10_to_resist_a_grapple_and_none_to_start_one():
+    plain = mage("Grease")
+    greased = casts("Grease", choice="armor").now(plain)
+
+    def resisting(who):
+        return (
+            answered(who, strike(monster("ogre"), who, ability="grapple").pending, [2]).of(ev.Defended)[0].check.total
+        )
+
+    def grappling(who):
+        return attack(who, "club", monster("orc"), options="grapple", faces=[2]).attacks[0].check.total
+
+    assert (resisting(greased) - resisting(plain), grappling(greased) - grappling(plain)) == (10, 0)
