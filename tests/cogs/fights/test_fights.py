@@ -209,6 +209,14 @@ async def test_who_is_in_a_fight(started, table, gm, ana, bo):
     assert "Vex · 6/8 · 3 XR to spend" in ended and "This fight is over" in board(started)
 
 
+async def test_a_fight_that_has_ended_leaves_no_board_in_memory(started, table, gm):
+    painters = table.bot.get_cog("Boards")._painters
+    assert len(painters) == 1
+    await gm("/fight end")
+    await gm("/roll 1d6")
+    assert not painters
+
+
 async def test_the_gm_adds_undoes_and_ends_by_taps(started, gm, ana):
     adding = await gm.click(await gm.click(started, "GM"), "Add")
     adding = await choose(gm, await choose(gm, adding, "Challenge rating", "CR 1/2"), "Monster", "Orc")
