@@ -34,7 +34,9 @@ def build_problems(sheet: "FifthSheet") -> list[str]:
     found = []
     if lacking := [part for part in parts if not parts[part]]:
         commands = [f"/{part.replace('species', 'race')}" for part in lacking]
-        found.append(f"It has no {listing(lacking, 'or')}. Use /build, or {listing(commands)}.")
+        found.append(
+            f"It has no {listing(lacking, 'or')}. Pick {'them' if lacking[1:] else 'one'} with {listing(commands)}."
+        )
     if sheet.level > sheet.level_earned:
         found.append(
             f"It is level {sheet.level}, and has earned level {sheet.level_earned}. Start it again with /class, or ask "

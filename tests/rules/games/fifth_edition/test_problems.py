@@ -39,8 +39,7 @@ def test_a_score_that_came_later_was_too_late():
 
 def test_the_parts_that_it_lacks():
     assert bare(race="Orc", rules={"level": 3}).game_problems() == [
-        "It has no class. Pick one with /class.",
-        "It has no background. Pick one with /background.",
+        "It has no class or background. Pick them with /class and /background."
     ]
     assert problems(bare("Monk 1"), "species") == ["It has no species. Pick one with /race."]
 
