@@ -48,8 +48,9 @@ class FifthStats(CharacterProfile[FifthSheet]):
 
     @cached_property
     def lasting(self) -> Sequence[Modifier]:
+        """No form takes away the hit points that a feature gives."""
         gains = [gain for gain in self.sheet.features if gain.feature.modifiers or gain.feature.grows]
-        of_features = (each for gain in gains if self.keeps(gain) for each in self._of_feature(gain))
+        of_features = (m for gain in gains for m in self._of_feature(gain) if m.to == "max hp" or self.keeps(gain))
         return [*of_features, *self._of_armor(), *super().lasting]
 
     def _of_gear(self) -> Iterator[Modifier]:
