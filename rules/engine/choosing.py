@@ -55,9 +55,10 @@ def _named(user: Profile, use: Use, text: str, target: Profile | None) -> tuple[
         raise RuleError(f"For {use.name}, {monster.short_name} {reasons[0]}. Pick another.")
     limits = filter(None, (creatures.most_hit_dice(each, chooser) for each in lists if use.ability.summons_stay))
     most = max((limit // monster.level for limit in limits), default=_most(use.ability))
+    most = min(most, use.ability.summons_stay or most)
     if number > most:
         raise RuleError(f"{use.name} gives {count(most, 'creature')} of that kind at most. Name fewer.")
-    return monster, _most(use.ability) if number == 1 and not text.strip().startswith("1") else number
+    return monster, min(most, _most(use.ability)) if number == 1 and not text.strip().startswith("1") else number
 
 
 def _most(ability: Ability) -> int:

@@ -65,3 +65,7 @@ def test_a_summoning_needs_room_for_all_and_nothing_else_does():
     assert choose({"effects": {"becomes": "choice"}}, tier=2)
     with pytest.raises(RuleError, match=str(MAX_COMBATANTS)):
         choose({"summons": "Rat", "how_many": str(MAX_COMBATANTS - 2)})
+
+
+def test_it_gives_no_more_than_its_user_can_keep():
+    assert len(choose(PACK | {"summons_stay": 2}, "wolf").creatures) == 2
