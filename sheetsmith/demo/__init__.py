@@ -4,7 +4,7 @@ import asyncio
 import random
 import tempfile
 import webbrowser
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 
 import discord
@@ -24,20 +24,22 @@ from sheetsmith.running import until_signalled
 from sheetsmith.settings import Settings
 
 _HOME = "table"
+_NEW_SERVER = "new-server"
 _OTHER_CHANNELS = listing(
     [f"`#{each.channel}` for {game_named(each.game).title}" for each in campaigns.CAMPAIGNS], "or"
 )
 _WELCOME = f"""\
 ## Welcome to Sheetsmith
-Type these in the box below, each followed by Enter:
+Type each below, then Enter:
 1. `/roll 4d6` rolls your six ability scores.
 2. `/buy str 16` buys a score with points instead.
 3. `/seed rogue` takes a ready-made character.
 4. `/sheet` shows it.
 
-Or do it all by tapping, with `/build`. `/help` lists the rest. Options go by name: `/sheet format:png`.
-**Viewing as**, at the top, switches between two players and the GM, who can use `/campaign set` and `/gm`.
+Or try `/build` or `/help`. Options go by name: `/sheet format:png`.
+**Viewing as**, at the top, switches between two players and the GM.
 This channel plays Swords & Magic. Type {_OTHER_CHANNELS}.
+`#{_NEW_SERVER}` invites the bot to a new server, with you as its GM.
 -# This server is simulated, and forgets everything when you stop it."""
 _DIRECT = "-# Your direct message. The demo has no inbox, so it is shown here."
 
@@ -66,26 +68,64 @@ async def _keep_time(env: simcord.Env, bot: Client) -> None:
             env.backend.advance_clock(1)
 
 
+def _seat(
+    env: simcord.Env,
+    bot: Client,
+    guild: simcord.GuildHandle,
+    users: Sequence[simcord.UserHandle],
+    channels: Sequence[simcord.ChannelHandle],
+) -> list[Typist]:
+    """Makes the users members of a server. The last is its GM."""
+    role = guild.create_role("Game master", permissions=discord.Permissions(manage_guild=True))
+    added = [guild.add_member(user, roles=[role] if user is users[-1] else []) for user in users]
+    members = [Typist(env, guild, user) for user in users]
+    for member in members:
+        member.seat(env, bot, [*added, role, *channels])
+    return members
+
+
+async def _invite(
+    env: simcord.Env, bot: Client, users: Sequence[simcord.UserHandle]
+) -> tuple[simcord.ChannelHandle, list[Typist]]:
+    """A server that has just added the bot. SimCord makes one with the bot on it, so the event is sent from here."""
+    guild = env.create_guild("Your server")
+    channel = guild.create_text_channel(_NEW_SERVER, topic=f"Type #{_HOME} to leave it")
+    members = _seat(env, bot, guild, users, [channel])
+    await env.settle()
+    bot.dispatch("guild_join", bot.get_guild(guild.id))
+    await env.settle()
+    return channel, members
+
+
 async def _host(env: simcord.Env, bot: Client, port: int | None, open_browser: bool) -> None:
     env.backend.bot_user.name = "Sheetsmith"
     guild = env.create_guild("Sheetsmith demo")
     table = guild.create_text_channel(_HOME, topic="Make a character, then play it")
     others = [guild.create_text_channel(each.channel, topic=each.name) for each in campaigns.CAMPAIGNS]
-    role = guild.create_role("Game master", permissions=discord.Permissions(manage_guild=True))
-    players = [guild.add_member(env.create_user(name)) for name in ("Player 1", "Player 2")]
-    gm = guild.add_member(env.create_user("GM"), roles=[role])
-    members = [Typist(env, guild, member.user) for member in (*players, gm)]
-    for member in members:
-        member.seat(env, bot, [*players, gm, role, table, *others])
+    channels = {each.name: each for each in (table, *others)}
+    users = [env.create_user(name) for name in ("Player 1", "Player 2", "GM")]
+    *players, gm = members = _seat(env, bot, guild, users, list(channels.values()))
     _show_direct_messages(bot, members)
     await env.settle()
     fight_button = ready_fight_button(gm.id, [each.id for each in players])
     for channel, campaign in zip(others, campaigns.CAMPAIGNS, strict=True):
-        await campaigns.start(bot, members[-1], channel, campaign, _HOME, fight_button)
+        await campaigns.start(bot, gm, channel, campaign, _HOME, fight_button)
     await bot.get_partial_messageable(table.id).send(**Reply(_WELCOME, view=fight_button).fields(None))
+
+    async def go_to(name: str, user_id: int) -> discord.Message | None:
+        there, seated = channels.get(name), members
+        if name == _NEW_SERVER:
+            (there, seated), user_id = await _invite(env, bot, users), gm.id
+        if there is None:
+            return None
+        for member in seated:
+            member.go_to = go_to
+        show_channel(page, there, seated, user_id)
+        return there.history(viewer=next(each for each in seated if each.id == user_id))[-1]
+
     async with open_page(env, table, members, port) as page:
         for member in members:
-            member.show_channel = partial(show_channel, page)
+            member.go_to = go_to
         print(f"The demo is at {page.url}\nCtrl-C stops it.", flush=True)
         if open_browser:
             webbrowser.open(page.url)

@@ -20,6 +20,11 @@
     if (!justPicked || !document.querySelector(".command-pill")) ui.composerForm.requestSubmit();
   }, true);
 
+  // An empty option offers its choices at once. SimCord asks for them only after a key.
+  document.addEventListener("focusin", ({ target }) => {
+    if (target.matches(".command-option-input[role=combobox]") && !target.value) target.dispatchEvent(new Event("input"));
+  });
+
   // The caret returns to the box once the command has run.
   let typing = false;
   document.addEventListener("focusin", (event) => { typing = ui.composerForm.contains(event.target); });

@@ -21,10 +21,13 @@ class _PageServer(PreviewServer):
         return response
 
 
-def show_channel(preview: Preview, channel: simcord.ChannelHandle) -> None:
-    """SimCord's page holds one channel. This swaps it for another, as its own code swaps the viewer."""
-    preview.channel = channel
+def show_channel(
+    preview: Preview, channel: simcord.ChannelHandle, members: Sequence[simcord.MemberActor], viewer_id: int
+) -> None:
+    """SimCord's page holds one channel. This swaps it for another, whose server has these `members`."""
+    preview.channel, preview.viewers = channel, tuple(members)
     for page in preview._pages.values():
+        page.viewer = preview._viewer(viewer_id)
         page.channel_id, page.window_end_id = channel.id, None
         page.target_id = preview._initial_target(page.viewer, channel.id)
 

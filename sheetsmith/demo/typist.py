@@ -1,12 +1,12 @@
 """Commands typed whole. SimCord's box posts as chat any that was not picked from its list."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
 import simcord
 from discord import AppCommandOptionType as Kind
-from discord import MessageFlags, app_commands
+from discord import Message, MessageFlags, app_commands
 
 from cogs.core.client import Client
 from cogs.core.text import escape
@@ -69,17 +69,16 @@ def read_line(line: str, bot: Client, named: Sequence[Any]) -> tuple[str, dict[s
 class Typist(simcord.MemberActor):
     """A member whose chat is run as a command when it starts with a slash. `#name` goes to that channel."""
 
-    show_channel: Callable[[simcord.ChannelHandle], None]
+    go_to: Callable[[str, int], Awaitable[Message | None]]
+    """Shows a user the channel of that name, and returns its last message. None if there is no such channel."""
 
     def seat(self, env: simcord.Env, bot: Client, named: Sequence[Any]) -> None:
         """`named` holds the members, roles and channels that an option can name."""
         self._backend, self._bot, self._named = env.backend, bot, named
 
     async def send(self, channel: simcord.ChannelHandle, content: str = "", **more: Any) -> Any:
-        for there in self._named:
-            if isinstance(there, simcord.ChannelHandle) and content.strip().lower() == f"#{there.name}":
-                self.show_channel(there)
-                return there.history(viewer=self)[-1]
+        if content.strip().startswith("#") and (last := await self.go_to(content.strip()[1:].lower(), self.id)):
+            return last
         if not content.startswith("/"):
             return await super().send(channel, content, **more)
         try:
