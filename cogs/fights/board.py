@@ -81,7 +81,8 @@ def _row(scene: Scene, creature: Creature, room: int, place: str) -> str:
 
 def _up_next(scene: Scene) -> str:
     if not scene.require_fight().turns_begun:
-        return "When all have joined, the GM taps Next turn."
+        to_add = "" if scene.combatants("foes") else "The GM button adds foes. "
+        return f"{to_add}When all have joined, the GM taps Next turn."
     waiting = turns.yet_to_act(scene)
     return f"Up next: {waiting[0].name}" if waiting else f"Up next: round {scene.require_fight().round + 1}"
 

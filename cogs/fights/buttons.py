@@ -7,7 +7,7 @@ from cogs.core.client import Interaction
 from cogs.core.controls import all_chosen, chosen, is_on_private_message, turned_to
 from cogs.core.replies import Reply
 from cogs.core.text import lines
-from cogs.fights import awards, ending, gm_panel, joining, moving, panel, suggesting, turns
+from cogs.fights import awards, ending, gm_panel, joining, map_commands, moving, newcomers, panel, suggesting, turns
 from cogs.fights.board import board
 from cogs.fights.panel import Turned
 from cogs.maps.showing import view_of, with_map
@@ -43,8 +43,7 @@ def _verb(name: str, gm: bool = False) -> Callable[[_Verb], _Verb]:
 @actions.FIGHT
 async def _tap(interaction: Interaction, fight_id: str, verb: str, *arguments: str) -> Reply:
     def tap(table: Table) -> Reply:
-        if table.scene.fight is None or table.fight.id != fight_id:
-            raise RuleError("That fight is over.")
+        joining.require_same_fight(table, fight_id)
         return _VERBS[verb](table, *arguments)
 
     try:
@@ -105,7 +104,7 @@ def _none_begun_since(table: Table, token: str) -> bool:
 
 @_verb("join")
 def _join(table: Table) -> Reply:
-    return joining.join(table, table.user_id)
+    return newcomers.offer(table) or joining.join(table, table.user_id)
 
 
 @_verb("act")
@@ -116,6 +115,8 @@ def _act(table: Table, key: str = "") -> Reply:
         return _panel(table, named if key or named.controller is None or table.plays(named) else None)
     if mine or table.is_gm:
         return _panel(table, mine[0] if mine else None)
+    if offered := newcomers.offer(table):
+        return offered
     joined = joining.join(table, table.user_id)
     drawn = _panel(table, of_player(table.scene, table.user_id)[0])
     drawn.then.append(joined)
@@ -195,7 +196,9 @@ def _due(table: Table) -> Reply:
 
 @_verb("gm", gm=True)
 def _gm(table: Table) -> Reply:
-    return _panel(table, None)
+    """With no foe yet, the first thing to do is to add one."""
+    is_empty = all(each.is_character and not each.is_foe for each in table.scene.combatants(hidden_too=True))
+    return gm_panel.adding(table, "", "") if is_empty and not table.fight.turns_begun else _panel(table, None)
 
 
 @_verb("back", gm=True)
@@ -268,6 +271,15 @@ def _add(table: Table, rating: str, place: str, side: str, serial: str) -> Reply
     added = joining.add(table, [listed[int(place)]], side == "hidden", side == "ally")
     drawn = gm_panel.adding(table, rating, place, said=f"Added {joining.names(added)}.")
     return _in_place(drawn) if side == "hidden" else _in_place(drawn, Reply(joining.arrival(added)))
+
+
+@_verb("map", gm=True)
+def _add_map(table: Table, rating: str, place: str) -> Reply:
+    if table.fight.map:
+        return _in_place(gm_panel.adding(table, rating, place, said="⚠️ The fight has a map already."))
+    map_commands.lay_a_room(table)
+    said = "The board now has a map. `/map new` takes another size, or your own picture."
+    return _in_place(gm_panel.adding(table, rating, place, said=said))
 
 
 @_verb("reveal", gm=True)

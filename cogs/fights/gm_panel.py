@@ -3,7 +3,7 @@
 from cogs.core.controls import Control, Style, button, menu, option, view
 from cogs.core.replies import Reply
 from cogs.core.text import bold, escape, fit, lines
-from cogs.fights import awards, panel
+from cogs.fights import awards, odds, panel
 from cogs.fights.board import health_words
 from cogs.fights.panel import Turned, page_of, panel_id
 from cogs.play.roll_text import bold_names
@@ -13,6 +13,9 @@ from rules.content.monsters import Monster
 from rules.engine import turns
 from rules.engine.creature import Creature
 from rules.games import game_named
+
+_FIRST_RATING = 0.3
+"""The list of monsters opens near this challenge rating, which has the goblins. The lowest has rats and toads."""
 
 
 def _monsters(table: Table) -> list[Creature]:
@@ -88,10 +91,16 @@ def by_rating(table: Table) -> dict[str, list[Monster]]:
     return found
 
 
+def _kind(monster: Monster) -> str:
+    """A monster that is given no role is `balanced`, which says nothing."""
+    return f"{monster.size} {monster.type}" + ("" if monster.role == "balanced" else f", {monster.role}")
+
+
 def adding(table: Table, rating: str, place: str, turned: Turned = None, said: str = "") -> Reply:
     """A challenge rating, then one of its monsters by its place in that list."""
     ratings = by_rating(table)
-    rating = rating if rating in ratings else next(iter(ratings), "")
+    if rating not in ratings:
+        rating = min(ratings, key=lambda each: abs(ratings[each][0].cr - _FIRST_RATING), default="")
     listed = ratings.get(rating, [])
     picked = listed[int(place)] if place and int(place) < len(listed) else None
 
@@ -115,18 +124,29 @@ def adding(table: Table, rating: str, place: str, turned: Turned = None, said: s
     )
     if not ratings:
         figures = f"Add one with `/fight add` and its `stats`, such as {table.scene.book.vocabulary.stats_example}."
+    onward = [
+        button("◂ Back", panel_id(table, "back")),
+        button("Add a map", panel_id(table, "map", rating, place), enabled=not fight.map),
+    ]
+    notes = [odds.difficulty(table.scene, [])]
+    if not fight.turns_begun and table.scene.combatants("foes"):
+        onward.append(button("Next turn", panel_id(table, "pass", turn_token(fight)), Style.success))
+        notes.append("When the players have joined, tap **Next turn**.")
     return Reply(
-        lines(said, figures or "Pick a challenge rating, then a monster."),
+        lines(
+            said, figures or "Pick a monster, or name one with `/fight add`.", *(f"-# {each}" for each in notes if each)
+        ),
         private=True,
         view=view(
             picker("rating", "Challenge rating", [(f"CR {key}", key, "", key == rating) for key in ratings]),
             picker(
                 "monster",
                 "Monster",
-                [(m.short_name, n, f"{m.size} {m.type}, {m.role}", m is picked) for n, m in enumerate(listed)],
+                [(m.short_name, n, _kind(m), m is picked) for n, m in enumerate(listed)],
             ),
             picker("reveal", "Reveal…", [(each.name, each.id, "", False) for each in hidden]),
-            [*(controls if ratings else ()), button("◂ Back", panel_id(table, "back"))],
+            controls if ratings else [],
+            onward,
         ),
     )
 
@@ -145,4 +165,7 @@ def ending(table: Table, amount: int) -> Reply:
     due = {each.target: table.scene.creatures[each.target] for each in table.fight.waiting.values()}
     loose_ends = {"Regenerating": rising, "Still hidden": hidden, "Yet to defend": list(due.values())}
     warnings = [f"⚠️ {what}: {bold_names(who, 500)}" for what, who in loose_ends.items() if who]
-    return Reply(lines("End the fight? That cannot be undone.", *warnings), private=True, view=view(award, controls))
+    usual = "-# The book's adventure gives 3 to 5 XR a session." if awards.unit(table) == "xr" else ""
+    return Reply(
+        lines("End the fight? That cannot be undone.", *warnings, usual), private=True, view=view(award, controls)
+    )

@@ -22,7 +22,7 @@ from rules.engine.targets import named
 from rules.errors import RuleError
 from rules.names import fold, listing
 
-STARTS = "starts a fight. Players: tap **Join**, then **Act**."
+STARTS = "starts a fight. Players: tap **Join**, and **Act** when your turn comes."
 _BETWEEN = r"(?:^|$|[,;](?: and )?| and )"
 """What stands between two names in a list."""
 _MOST_KEPT = 10
@@ -52,6 +52,12 @@ def quietly(ack: str, public: str = "") -> Reply:
 def require_no_fight(table: Table) -> None:
     if table.scene.fight or table.edit.fight_damaged:
         raise RuleError("This channel has a fight already. See it with /fight show, or end it with /fight end.")
+
+
+def require_same_fight(table: Table, fight_id: str) -> None:
+    """For a button, which may be left from an earlier one."""
+    if table.scene.fight is None or table.fight.id != fight_id:
+        raise RuleError("That fight is over.")
 
 
 def begin(table: Table, gm_id: int, monsters: str | None, order: Order | None = None) -> None:

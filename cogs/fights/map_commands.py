@@ -66,6 +66,11 @@ def lay(table: Table, read: files.ReadMap) -> Reply:
     )
 
 
+def lay_a_room(table: Table) -> None:
+    """A map small enough to read on a phone, on which the sides start one move apart."""
+    lay(table, files.ReadMap(Terrain(width=10, height=8), ""))
+
+
 def _place(table: Table, target: str, at: str) -> Reply:
     """Several are put around the square. Before the first turn, the party forgets what it saw from its old place."""
     field = Battlefield(table.scene)

@@ -68,7 +68,7 @@ async def odds_of(interaction: Interaction, scene: Scene, added: list[Monster], 
         await asyncio.to_thread(_seat, scene, await access.party_characters(interaction))
     if len(scene.places) + len(added) > MAX_COMBATANTS:
         raise RuleError(f"A fight holds {MAX_COMBATANTS} at most, and that makes more. Name fewer monsters.")
-    matchup, rating = Matchup.of(scene, added), _difficulty(scene, added)
+    matchup, rating = Matchup.of(scene, added), difficulty(scene, added)
     with client.workers.admit(interaction):
         await defer(interaction, private=True)
         found = await client.workers.odds.run(forecast, matchup, interaction.id, began + FIRST_SECONDS)
@@ -100,7 +100,7 @@ def chance(share: Share) -> str:
     return f"**{shown}%** ±{share.margin}"
 
 
-def _difficulty(scene: Scene, added: list[Monster]) -> str:
+def difficulty(scene: Scene, added: list[Monster]) -> str:
     """Of the foes that still stand, hidden ones too, against the characters on the party's side."""
     party = [each.profile.sheet for each in scene.combatants("party") if each.profile.sheet and each.state != "dead"]
     standing = [each for each in scene.combatants("foes", hidden_too=True) if each.state == "up"]

@@ -68,7 +68,7 @@ def _on_the_map(
 ) -> Action | None:
     """The action, with the walk that brings its target into reach, or with its area to be shown first.
 
-    None if a character cannot get there this turn, and is to close in instead.
+    None if it cannot get there this turn, and is to close in instead.
     """
     action = offer.action.toggled(toggles)
     if not table.fight.map or creature.state != "up":
@@ -77,7 +77,7 @@ def _on_the_map(
         return action.but(at=ASK)
     if (question := tried(table, creature, action, targets)) is None:
         return action
-    is_hopeless = creature.is_character and question.is_too_far and not question.move_to
+    is_hopeless = question.is_too_far and not question.move_to and not action.together
     return None if is_hopeless else action.but(move_to=question.move_to)
 
 
@@ -193,7 +193,16 @@ def go(table: Table, creature: Creature, serial: int) -> Reply | str:
     done = perform(table, creature, action, targets)
     if creature.id in table.scene.places and _has_served(table, creature, offer):
         keep(table, creature, PanelChoice(targets=choice.targets if offer.aim == "foes" else ()), used=True)
+    elif creature.id in table.scene.places and not creature.is_character:
+        _turn_from_the_fallen(table, creature)
     return done
+
+
+def _turn_from_the_fallen(table: Table, monster: Creature) -> None:
+    """A monster that has dropped a character strikes it again only if the GM picks it again."""
+    choice = current(table, monster)
+    standing = {each.id for each in table.scene.combatants() if each.state == "up"}
+    keep(table, monster, choice.but(targets=tuple(key for key in choice.targets if key in standing)))
 
 
 def _has_served(table: Table, before: Creature, offer: Offer) -> bool:

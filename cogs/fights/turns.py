@@ -37,6 +37,8 @@ def call(table: Table) -> Reply:
         controls = [fight_button(fight, "Next turn", "next", turn_token(fight), style=Style.primary)]
         if fight.order == "story" and (not waiting or any(each.controller for each in waiting)):
             controls.append(fight_button(fight, "My turn", "mine", turn_token(fight)))
+    if table.scene.combatants("foes") and turns.is_beaten(table.scene, "foes"):
+        controls.append(fight_button(fight, "End fight", "ending", 0, style=Style.success))
     pings = _told(table, (creature and table.scene.player_of(creature)) or fight.gm)
     return Reply(
         " ".join([text, *map(mention, pings)]), view=view([*controls, *defend_controls(fight, creature)]), pings=pings

@@ -1,4 +1,4 @@
-"""The bot's first message on a new server. It asks which game, and then says how to run a first fight."""
+"""The bot's first message on a new server. It asks which game, and then offers a first fight."""
 
 from contextlib import suppress
 
@@ -10,15 +10,17 @@ from cogs.core.client import Interaction
 from cogs.core.controls import ANYONE, Style, button, view
 from cogs.core.replies import UNREACHABLE, Reply
 from cogs.core.text import lines
+from cogs.fights import gm_panel, joining
 from cogs.gm.campaign import change_rules
+from cogs.play.table import Table, at_table
 from rules.games import all_games, game_named
 
 _QUESTION = """\
 ## Thanks for adding Sheetsmith
 It makes characters, rolls dice and runs fights. **Which game do you play?**
 -# A GM answers: anyone with Manage Server. Freeform is for any other game."""
-_IN_THE_FIGHT = """\
-3. Players tap **Join**, then **Act** on their turn. The GM taps **Next turn**, and **GM** to run the monsters.
+_FIRST_FIGHT = """\
+The GM starts a fight and picks its monsters, and players tap **Join**.
 -# `/help` has the rest. `/campaign set` changes the game and its rules."""
 
 
@@ -46,5 +48,17 @@ async def _play(interaction: Interaction, name: str) -> Reply:
     reply = await change_rules(interaction, lambda edit: edit.campaign.set(game=name))
     if reply.private or reply.file:  # It asks before it sets characters aside, or hands damaged settings back.
         return reply
-    heading = f"## This server plays {game.title}\nYour first fight:"
-    return Reply(lines(heading, game.help.first_fight.strip(), _IN_THE_FIGHT), replaces=True)
+    text = lines(f"## This server plays {game.title}", game.help.first_character, _FIRST_FIGHT)
+    return Reply(
+        text, view=view([button("Start a fight", actions.FIRST_FIGHT.id(ANYONE), Style.primary)]), replaces=True
+    )
+
+
+@actions.FIRST_FIGHT
+async def _start_a_fight(interaction: Interaction) -> Reply:
+    def start(table: Table) -> Reply:
+        board = joining.start(table, None, None)
+        board.then.append(gm_panel.adding(table, "", ""))
+        return board
+
+    return await at_table(interaction, start)

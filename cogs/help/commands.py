@@ -84,7 +84,9 @@ def _elsewhere(every: list[Leaf]) -> str:
 
 async def _front_page(interaction: Interaction, manual: Manual) -> discord.Embed:
     if access.server_id(interaction):
-        step = members_next_step(await access.read(interaction))
+        step = members_next_step(roster := await access.read(interaction))
+        if not roster.entries and access.is_gm(interaction, roster.rules):
+            step = f"**To run a fight:** `/fight start`, and the rest is taps.\n**To play:** {step}"
     else:
         step = "Make a character in your server with `/build`. Here, `/sheet` shows yours, and `/roll` rolls dice."
         manual.every = list(filter(_works_anywhere, manual.every))

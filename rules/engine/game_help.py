@@ -25,7 +25,7 @@ class GameHelp(Model):
     """By topic of /help, the text that follows what is said for every game."""
     terms: dict[str, Term] = Field(default_factory=dict)
     """Words of the rules, for /lookup."""
-    first_fight: str = ""
-    """The first steps of a fight, up to its start, for the welcome to a new server."""
+    first_character: str = ""
+    """How a player gets a character that can fight, for the welcome to a new server."""
     unknown_entry: str = ""
     """What /lookup adds when it finds nothing."""

@@ -122,3 +122,21 @@ def test_the_5e_channel_starts_a_fight_in_one_tap():
         demo.shows("Torvald attacks Goblin Warrior 1")
         board = demo.chat.inner_text().split("Initiative")[1]
         assert board.index("Torvald") < min(board.index("Goblin"), board.index("Maelis"))
+
+
+def test_a_new_server_is_welcomed_and_fights_by_taps():
+    with open_demo(width=390, height=800) as demo:
+        demo.enter("#new-server")
+        demo.shows("Which game do you play?")
+        demo.tap("Fifth edition")
+        demo.tap("Start a fight")
+        demo.pick("Monster", "Goblin Warrior")
+        demo.tap("Add foe")
+        demo.view_as("Player 1")
+        demo.tap("Join")
+        demo.pick("Pick a ready-made character", "Fighter")
+        demo.shows("Fighter joins the fight")
+        demo.enter("#table")
+        demo.shows("Welcome to Sheetsmith")
+        demo.enter("/seed")
+        demo.page.get_by_role("option", name="Barbarian").first.click()

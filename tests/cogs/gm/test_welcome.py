@@ -6,6 +6,7 @@ import discord
 import pytest
 
 from sheetsmith.demo.typist import read_line
+from tests.support.fighting import board, choose, standing
 from tests.support.table import controls
 
 
@@ -33,22 +34,46 @@ async def test_it_asks_one_question_which_only_a_gm_answers(table):
     await table.restart()
     assert "plays fifth edition" in await server.gm.click(welcome, "Fifth edition")
     assert "Rogue 1" in await server.ana("/seed rogue")
-    assert not server.channel.history()[0].components
+    assert [each.label for each in server.channel.history()[0].components[0].children] == ["Start a fight"]
 
 
-@pytest.mark.parametrize("game", ["Fifth edition", "Swords & Magic", "Freeform"])
-async def test_its_steps_start_a_fight(table, game):
+async def first_fight(table, game):
+    """The server, the board, and the page on which the GM adds monsters."""
     server, welcome = await invited(table)
-    steps = (await server.gm.click(welcome, game)).markdown.splitlines()
-    answers = []
-    for who, number in ((server.ana, "1."), (server.gm, "2.")):
-        for line in re.findall("`(.+?)`", next(step for step in steps if step.startswith(number))):
-            name, options = read_line(line, table.bot, [])
-            answers.append(await who(f"/{name}", **options))
-    board = next(each for each in answers if "starts a fight" in each)
-    assert {"Join", "Act", "Next turn", "GM"} <= set(board.controls)
-    assert "joins" in await server.ana.click(board, "Join")
-    assert re.search("Goblin|[Bb]andit", (await server.gm("/fight show")).text)
+    started = await server.gm.click(await server.gm.click(welcome, game), "Start a fight")
+    board, adding = started.messages
+    assert not board.ephemeral and adding.ephemeral
+    return server, started, adding
+
+
+@pytest.mark.parametrize(
+    ("game", "monster", "hero", "strike"),
+    [
+        ("Fifth edition", "Goblin Warrior", "Fighter", "Attack Goblin Warrior"),
+        ("Swords & Magic", "Goblin", "Barbarian", "Attack Goblin"),
+    ],
+)
+async def test_a_first_fight_needs_no_typing(table, game, monster, hero, strike):
+    server, started, adding = await first_fight(table, game)
+    gm, ana = server.gm, server.ana
+    assert "The GM button adds foes" in board(started)
+    assert "Only a GM" in await ana.click(server.channel.history()[0], "Start a fight")
+    adding = await gm.click(started, "GM")
+    assert "Next turn" not in adding.controls
+    adding = await gm.click(await choose(gm, adding, "Monster", monster), "Add foe")
+    await choose(ana, await ana.click(started, "Join"), "Pick a ready-made character", hero)
+    assert set(await standing(gm)) == {monster, hero} and "adds foes" not in board(started)
+    assert "'s turn" in await gm.click(adding, "Next turn")
+    assert f"{hero} attacks {monster}" in await ana.click(await ana.click(started, "Act"), strike)
+
+
+async def test_freeform_is_told_what_to_type(table):
+    server, started, adding = await first_fight(table, "Freeform")
+    for line in re.findall("`(.+?)`", server.channel.history()[0].content.splitlines()[1]):
+        name, options = read_line(line, table.bot, [])
+        await server.ana(f"/{name}", **options)
+    assert "joins" in await server.ana.click(started, "Join")
+    assert "`/fight add` and its `stats`" in adding.content
 
 
 async def test_a_late_answer_asks_before_it_sets_characters_aside(table):
