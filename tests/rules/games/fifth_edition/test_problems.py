@@ -41,7 +41,10 @@ def test_the_parts_that_it_lacks():
     assert bare(race="Orc", rules={"level": 3}).game_problems() == [
         "It has no class or background. Pick them with /class and /background."
     ]
-    assert problems(bare("Monk 1"), "species") == ["It has no species. Pick one with /race."]
+    assert problems(bare("Monk 1"), "species") == [
+        "It has no background or species. Pick them with /background and /race."
+    ]
+    assert problems(bare("Monk 1", race="Orc"), "background") == ["It has no background. Pick one with /background."]
 
 
 def test_a_draft_has_the_campaigns_level():
