@@ -12,6 +12,8 @@ from cogs.core.replies import Reply
 from db.roster import Roster
 from rules.character import building
 from rules.character.model import ARRAY
+from rules.character.sheet import ways_to_get_scores
+from rules.errors import RuleError
 from rules.names import index_of
 from rules.scores.attributes import parse_order
 
@@ -30,9 +32,12 @@ class Building(commands.Cog, description="Make a character"):
         name="A name for the character",
     )
     async def seed(self, interaction: Interaction, archetype: Text, name: Text | None = None) -> Reply:
-        return await access.edit(
-            interaction, lambda roster: drafts.plant(roster, roster.book.seeds.find(archetype), name)
-        )
+        def plant(roster: Roster) -> Reply:
+            if not roster.book.seeds.entries:
+                raise RuleError(f"This game has no seeds. {ways_to_get_scores(roster.record.terms(roster.rules))}")
+            return drafts.plant(roster, roster.book.seeds.find(archetype), name)
+
+        return await access.edit(interaction, plant)
 
     @autocomplete(ability=completion.purchases)
     @command(

@@ -92,7 +92,7 @@ async def test_it_passes_over_a_channel_that_it_cannot_write_in(table):
     assert not rules.history() and "Which game" in chat.history()[0].content
 
 
-@pytest.mark.parametrize("game", ["swords-and-magic", "5e"])
+@pytest.mark.parametrize("game", ["swords-and-magic", "5e", "freeform"])
 async def test_the_cards_four_commands_say_nothing_of_campaigns_maps_or_packs(gm, ana, game):
     await gm("/campaign set", game=game)
     for line in ("/sheet", "/roll 4d6", "/buy str 16", "/buy str 15", "/seed rogue", "/sheet"):
