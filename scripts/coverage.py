@@ -48,20 +48,24 @@ once on one target, but for those that ask a choice or share a spent use. Four f
 were judged by their data. Later turns were not played."""
 _BOOK_SAMPLE = """## Swords & Magic: how much is right
 
-In the latest random sample, of 40 spells and 30 monsters, **5 of the 70 were wrong**: 3 spells and 2 monsters. Most
-had left out a small rule. Expect more of the kind. All five are now applied or told to
-the table, and no sample has been drawn since.
+In the latest random sample, of 40 spells and 30 monsters, **2 of the 70 were wrong**, both monsters. An assassin
+vine's plants held on after its death, and a sea hag's looks weakened other hags. Both are mended, and no sample has
+been drawn since. Expect more of the kind: a sample this small is rough, and the four before it had 3 or 4 wrong
+each.
 
-The sample is model-checked. Its names were drawn with seed 2308. Each spell was cast once through the bot at its lowest
-tier, and each monster's attack and rolled abilities were used on an ogre, with no map. A model read the replies, the
-monsters' `/lookup` and the spells' data against the book. Higher tiers, and Shatter, were only read. An entry is
-wrong if a figure or an applied rule disagrees with the book and the [rulings](rulings.md), or if a rule that
-changes play is neither applied nor said to be left to the table. Senses that an entry leaves out, such as scent, were
-not counted."""
-_BOOK_READ = """All 168 spells, and the 11 powers that the bot applies, have also been read against the book, twice,
-by the model that then mended them. It read each one's `/lookup`, and its reply at its lowest and highest tiers or at
-two scores, on one target with no map. Of a long list of choices it cast two. That is no independent sample, so it
-gives no rate of faults."""
+The sample is model-labelled. Its names were drawn with `random.Random(8105).sample` from the book's 168 spells and
+then its 224 monsters, each list sorted. A model read each one's `/lookup` against the book, and played it through
+the bot with no map. A spell was cast at its lowest tier and at up to two higher ones, with a hit and a miss where
+it rolls, and with the first and last of a long list of choices. A monster struck a character who failed every
+defence, and used its abilities. Doubtful rules, such as an immunity or how an effect ends, were then tried one by
+one. Tiers more than four above a spell's own were only read.
+
+An entry is wrong if the bot applies or states something that the book contradicts. It is also wrong if it drops a
+number, condition, limit or side effect that would change play, and does not leave that to the table. The
+[rulings](rulings.md) are not faults, unless the book plainly says otherwise."""
+_BOOK_READ = """The same model had already read every spell's and monster's `/lookup` against the book, and mended
+what it found, so a new reader may find more. The 11 powers that the bot applies have been read against the book,
+but not sampled."""
 _DOES = {*OutcomeSpec.model_fields, "summons", "summons_stay", "answers", "casts", "series"} - {"effects"}
 _DOES |= {"usual_damage", "modifiers", "moves", "tops_up", "halves", "succeeds"}
 _OF_A_FEAT = ("category", "prerequisites", "repeatable")

@@ -116,6 +116,7 @@ def test_a_drain_feeds_and_ability_damage_does_not(name, gains):
         ("medusa", "petrifying gaze", "", "medusa"),
         ("dragonne", "roar", "", "dragonne"),
         ("howler", "howl", "", "azer"),
+        *(("sea hag", "horrific appearance", "", hag) for hag in ("annis", "green hag", "sea hag")),
         ("ghoul", "paralysis", "", "elf"),
         ("satyr", "pipes", "sleep", "elf"),
         ("satyr", "pipes", "charm", "doppelganger"),
@@ -300,3 +301,15 @@ def test_a_troll_does_not_regenerate_what_fire_or_acid_has_done(wounds, left):
         hits.apply(scene, named(scene, "Troll"), hits.HitOutcome((hits.Damage(*wound),)))
     upkeep.as_turn_begins(scene, named(scene, "Troll"))
     assert named(scene, "Troll").hp == left
+
+
+@pytest.mark.parametrize(
+    ("name", "ability"), [("assassin vine", "entangle"), ("belker", "smoke claws"), ("shield guardian", "shield other")]
+)
+def test_what_a_monster_keeps_up_ends_with_its_death(name, ability):
+    scene = fight_of(monsters=f"{name}, orc")
+    maker, orc = scene.combatants()
+    scene.rng = Luck(2)
+    assert do(scene, maker, Action(kind="strike", name=ability), [orc]) and names(scene.now(orc))
+    hits.apply(scene, maker, hits.HitOutcome((hits.Damage(500),)))
+    assert names(scene.now(orc)) == []
