@@ -213,7 +213,8 @@ def pytest_runtestloop(session):
     for fault in faults:
         names = running[fault.path, fault.node.lineno] or running[fault.path, fault.statement.lineno]
         lucky = catchers[fault.function]
-        names = sorted(names, key=lambda name: (seconds[name] + 0.02) / (1 + 5 * lucky[name]))[:400]
+        own = f"/test_{Path(fault.path).name}:"  # The tests that are named for its file are the likeliest to catch it.
+        names = sorted(names, key=lambda name: (seconds[name] + 0.02) / (1 + 5 * lucky[name] + 3 * (own in name)))[:400]
         outcome, catcher = (_CAUGHT, "") if str(fault) in known else (_MISSED, "")
         if names and outcome != _CAUGHT:
             tests = [items[name] for name in names]

@@ -45,11 +45,14 @@ class Loaded(random.Random):
     def __init__(self, *faces):
         super().__init__(2026)
         self.faces = list(faces)
+        self.sides = []
+        """Of the dice that have landed as told."""
 
     def randrange(self, sides):
         if not self.faces:
             return super().randrange(sides)
         assert 1 <= self.faces[0] <= sides, f"a d{sides} cannot show {self.faces[0]}"
+        self.sides.append(sides)
         return self.faces.pop(0) - 1
 
 

@@ -135,7 +135,7 @@ def test_what_comes_back_is_told_and_is_no_more_than_was_spent(pool, amount, wor
 def test_a_turn_brings_back_its_own_and_rolls_for_a_recharge(face, breaths):
     arena = spend(in_turn(), action=1, Jab=2, Roar=1, Breath=1)
     arena.run(budget.begin_turn, arena["Ash"], faces=[face])
-    assert left(arena, "action", "Jab", "Roar", "Breath") == [1, 2, 2, breaths]
+    assert left(arena, "action", "Jab", "Roar", "Breath") == [1, 2, 2, breaths] and arena.scene.rng.sides == [6]
 
 
 @pytest.mark.parametrize(("is_long", "after"), [(False, [0, 3, 1, 1]), (True, [3, 3, 3, 1])])

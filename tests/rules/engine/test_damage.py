@@ -9,6 +9,7 @@ from rules.engine.outcomes import Block, Damage, HitOutcome
 from rules.errors import RuleError
 from tests.support.arena import FIFTH, SWORDS
 from tests.support.duels import FREEFORM, deal, duel, says, told, typed_in
+from tests.support.fifth_play import hero as of_class
 from tests.support.playing import hero
 
 
@@ -182,7 +183,9 @@ def test_out_of_a_fight_those_are_d10s_and_a_monster_keeps_no_count():
     assert (event.sides, event.who.hp, event.who.health.hit_dice_spent) == (10, 11, 0)
 
 
-@pytest.mark.parametrize(("hp", "kind", "after"), [(99, Healed, 20), (9, Healed, 9), (4, Hurt, 4), (0, Hurt, 0)])
+@pytest.mark.parametrize(
+    ("hp", "kind", "after"), [(99, Healed, 20), (9, Healed, 9), (1, Hurt, 1), (4, Hurt, 4), (0, Hurt, 0)]
+)
 def test_setting_hit_points_goes_past_every_protection(hp, kind, after):
     [event] = deal(with_vex(9, "immune all"), "Vex", sets_hp=hp).of(kind)
     assert (event.who.hp, event.who.health.dead) == (after, False) and (kind is Healed or event.amount == 9 - hp)
@@ -191,6 +194,7 @@ def test_setting_hit_points_goes_past_every_protection(hp, kind, after):
 @pytest.mark.parametrize(
     ("had", "amount", "has", "words"),
     [
+        (0, 0, 0, "gains 0 temporary hit points"),
         (0, 1, 1, "gains 1 temporary hit point"),
         (5, 8, 8, "gains 8 temporary hit points, in place of 5"),
         (5, 5, 5, "keeps 5 temporary hit points"),
@@ -221,3 +225,28 @@ def test_a_death_save_comes_once_a_round(modifiers, face, result):
         arena.set_hp("Vex", 0).run(health.death_save, arena["Vex"])
     with pytest.raises(RuleError, match="is dead"):
         arena.kill("Vex").run(health.death_save, arena["Vex"])
+
+
+def test_setting_hit_points_to_0_kills_no_character_however_frail():
+    deal(arena := duel(FREEFORM).join(typed_in(hp=1)), "Vex", sets_hp=0)
+    assert arena["Vex"].state == "dying"
+
+
+def test_withering_leaves_hit_points_where_the_damage_put_them():
+    arena = duel().set_hp("Orc", 95)
+    [event] = arena.run(health.wither, arena["Orc"], 10).of(HealthChanged)
+    assert (event.who.hp, event.who.max_hp, event.who.health.damage) == (90, 90, 0)
+
+
+def test_one_outside_the_fight_saves_against_death_as_often_as_the_table_says():
+    (arena := duel(FREEFORM)).scene.bring(typed_in(hp=20))
+    arena.set_hp("Vex", 0)
+    for _ in range(2):
+        arena.run(health.death_save, arena["Vex"], faces=[10])
+    assert arena["Vex"].health.successes == 2
+
+
+def test_what_it_costs_to_endure_stays_spent():
+    arena = duel().join(of_class("Fighter", race="Orc"))
+    hit_points = [deal(arena, "Hero", arena["Hero"].hp).now(arena["Hero"]).hp for _ in range(2)]
+    assert hit_points == [1, 0]

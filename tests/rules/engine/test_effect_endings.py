@@ -4,10 +4,10 @@ import pytest
 
 from rules.character.effect import MAX_EFFECTS, Effect, RepeatedSave
 from rules.content.modifiers import modifiers_text, parse_modifiers
-from rules.engine import effects, hits, turns
+from rules.engine import effects, hits, joining, turns
 from rules.engine.events import EffectChanged, StateChanged
 from rules.errors import RuleError
-from tests.support.arena import SWORDS
+from tests.support.arena import SWORDS, block
 from tests.support.duels import deal, duel, says, told
 from tests.support.fifth_play import hero as of_class
 from tests.support.playing import hero
@@ -278,3 +278,11 @@ def test_in_5e_a_form_keeps_its_bearers_hit_points_and_ends_when_they_are_gone(f
 def test_a_refusal_names_the_rule_in_plain_words():
     with pytest.raises(RuleError, match="no Dex, Int or Cha skills"):
         effects.require_able(duel(SWORDS).give("Orc", "Fury", "no careful skills")["Orc"], "careful skills")
+
+
+@pytest.mark.parametrize(("change", "under"), [({"kills": True}, []), ({"amount": 100}, ["Call"])])
+def test_a_summoning_ends_when_its_creature_dies(change, under):
+    arena = duel().give("Orc", "Call", sustained="concentration")
+    joining.add(arena.scene, [block("Imp", regenerates=1)], bound_to=(arena["Orc"].id, "Call"))
+    deal(arena, "Imp", **change)
+    assert arena.under("Orc") == under

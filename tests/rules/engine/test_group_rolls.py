@@ -84,3 +84,8 @@ def test_one_who_cannot_roll_fails_and_the_dead_are_refused():
         asked_of(arena.kill("Vex"), "Vex", "str", None, None)
     arena = duel("swords-and-magic").join(hero("hd 1")).give("Vex", "Stunned")
     assert asked_of(arena, "Vex", "stealth", 1, None) == (None, False) and says(arena, "under Stunned")
+
+
+def test_a_character_with_no_scores_is_refused():
+    with pytest.raises(RuleError, match="scores"):
+        asked_of(duel(FREEFORM).join(typed_in(None)), "Vex", "str", None, None)

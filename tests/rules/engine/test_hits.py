@@ -5,11 +5,12 @@ import pytest
 from rules.character.effect import Effect
 from rules.content.modifiers import parse_modifiers
 from rules.content.outcomes import DamageSpec
-from rules.engine import budget, hits
+from rules.engine import budget, hits, joining
 from rules.engine.events import Defended, Healed, Offered, Rolled, Withheld
 from rules.engine.outcomes import Damage, DefenceDue, HitOutcome, PendingHit
-from tests.support.arena import SWORDS, hurting
+from tests.support.arena import SWORDS, Arena, block, hurting
 from tests.support.duels import FREEFORM, deal, duel, says, told, typed_in
+from tests.support.fifth_play import hero as of_class
 from tests.support.playing import hero
 
 
@@ -310,3 +311,17 @@ def test_felling_a_foe_rewards_whoever_did_it_and_its_other_foes_nearby(by, besi
         deal(arena, "Orc", amount, by=by)
         assert [arena[name].health.temporary for name in ("Ash", "Imp")] == [has, 0]
     assert not deal(arena, "Orc", 1, by=by).of(Offered) and not says(arena, "Glee")
+
+
+def test_an_aura_keeps_a_condition_off_an_ally_beside_it():
+    arena = Arena().join(of_class("Paladin", 10), "A1").ally("Ash", "A2")
+    deal(arena, "Ash", effects=(Effect(name="Frightened"),))
+    assert not arena.under("Ash") and says(arena, "immune, by Aura of Courage")
+
+
+@pytest.mark.parametrize(("beaten", "stays"), [(1, True), (2, False)])
+def test_a_dispelling_of_a_summons_ends_its_summoners_spell(beaten, stays):
+    arena = duel().give("Orc", "Call", tier=2)
+    joining.add(arena.scene, [block("Imp")], bound_to=(arena["Orc"].id, "Call"))
+    deal(arena, "Imp", by="Ash", dispels=beaten)
+    assert ("Imp" in arena.names, bool(arena.under("Orc"))) == (stays, stays)

@@ -240,3 +240,8 @@ def test_the_last_choice_counts():
 def test_any_command_reaches_its_abilities(kind):
     (arena := duel(abilities={"Zap": hurting(3)})).act("Orc", "zap", "Ash", kind=kind)
     assert arena.wounds == {"Ash": 3}
+
+
+def test_its_own_ability_has_the_choice_but_no_tier():
+    own = {"choices": {"Fire": hurting(3, tiers={1: hurting(9)})}}
+    assert use_of(own, choices=("fire",)).ability.damage[0].dice == "3"

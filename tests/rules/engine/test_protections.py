@@ -101,12 +101,13 @@ def test_what_spell_resistance_lets_by(keys, more):
 def test_the_worst_miss_chance_is_rolled(own, faces, hurt):
     arena = duel(SWORDS, {"modifiers": own}).give("Orc", "Blur", "+20 miss chance")
     assert is_hurt(arena, BLOW, faces=[15, *faces]) == hurt != says(arena, "is missed")
+    assert arena.scene.rng.sides[1:] == [100] * len(faces)
 
 
 @pytest.mark.parametrize(("game", "found", "real"), [(SWORDS, [[3], [2]], [1]), (FIFTH, [[1, 3], [3]], [2, 2])])
 def test_each_image_takes_one_attack_and_the_spell_ends_with_the_last(game, found, real):
     arena = duel(game).give("Orc", "Mirror Image", "+2 images").give("Orc", "Marked")
-    assert is_hurt(arena, BLOW, faces=[15, *real])
+    assert is_hurt(arena, BLOW, faces=[15, *real]) and arena.scene.rng.sides[-1] == (3 if game == SWORDS else 6)
     for faces, left in zip(found, (1, 0), strict=True):
         assert not is_hurt(arena, BLOW, faces=[15, *faces]) and says(arena, f"has {left} left")
         assert (arena["Orc"].profile.stats.of("images").total, len(arena.under("Orc"))) == (left, left + 1)

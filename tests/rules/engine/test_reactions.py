@@ -63,6 +63,7 @@ class Exchange(Arena):
             self._play()
             reactions.follow_up(self.scene, self.dice, self.taken)
         assert not new.faces
+        self.sides = new.sides
         return self
 
     def left(self, pool="reaction", name="Ash"):
@@ -277,7 +278,7 @@ def test_what_an_answer_makes_of_a_roll(keys, mode, first, then, total):
     fight.begin("Ash", "str", kind="check", dc=10, mode=mode, faces=first)
     [roll] = told(fight.take("Luck", *then), Checked)
     assert (roll.check.total, roll.check.success) == (total, total >= 10)
-    assert not keys.get("rerolls") or roll.check.d20.faces == (*first, *then)
+    assert not keys.get("rerolls") or (roll.check.d20.faces, set(fight.sides)) == ((*first, *then), {20})
 
 
 @pytest.mark.parametrize(("dc", "face", "left"), [(10, 1, 2), (10, 2, 1), (None, 1, 1)])

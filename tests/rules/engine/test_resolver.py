@@ -335,3 +335,8 @@ def test_a_waiting_hit_says_whose_it_is_and_what_is_at_stake():
     pending = zap(arena, ability, "Vex", by="Orc", against_dc=12, occasions=frozenset({"spells"})).pending
     assert (pending.name, pending.stats_hidden, pending.occasions) == ("Orc's Zap", True, {"spells", "zap", "dazed"})
     assert zap(arena, BLOW, "Vex", by="Orc", against_dc=12, name="").pending.name == "Orc"
+
+
+def test_a_hit_in_melee_on_a_character_who_is_down_is_critical():
+    arena = duel().join(of_class("Rogue")).set_hp("Hero", 0)
+    assert zap(arena, BLOW, "Hero", faces=[19, 2], critical=AT_ONCE, occasions=MELEE).attacks[0].critical

@@ -84,7 +84,7 @@ def test_the_stable_wake_if_1d4_hours_have_passed(rounds, faces, words):
     arena = camp().set_hp("Vex", 0, stable=True)
     arena.run(rest.pass_time, [arena["Vex"]], rounds, faces=faces)
     assert [each.words.partition("after ")[2] for each in told(arena, HealthChanged)] == [words] * bool(words)
-    assert arena["Vex"].hp == bool(words)
+    assert arena["Vex"].hp == bool(words) and arena.scene.rng.sides == [4]
 
 
 def test_one_may_spend_all_hit_dice_and_no_more_and_the_dead_do_not_rest():

@@ -8,7 +8,7 @@ from tests.support.table import Loaded
 
 def rolled(bonus, *faces, dc=None, **options):
     check = roll_check(bonus, dc, rng := Loaded(*faces), RollOptions(**options))
-    assert not rng.faces
+    assert not rng.faces and set(rng.sides[: len(check.d20.faces)]) == {20}
     return check
 
 

@@ -131,7 +131,8 @@ def test_with_no_map_a_webs_save_waits_for_the_turn():
     assert not told(arena, Defended) and arena.under("Ash") == ["Zap"]
     for ability, keys in [(WEB, {"again": True}), (WEB | {"zone_acts": ["entering"]}, {})]:
         assert zap(duel(), ability, "Orc", against_dc=12, **keys).of(Defended)
-    zap(arena := duel().join(of_class("Rogue")), WEB, "Hero", against_dc=12)
+    (arena := duel().join(of_class("Rogue"))).scene.consenting = set()
+    zap(arena, WEB, "Hero", against_dc=12)
     assert arena.under("Hero") == ["Zap"]
 
 
@@ -155,3 +156,10 @@ def test_a_backfire_hits_with_every_shot_and_never_kills():
         assert arena.wounds == {"Vex": wounds}
     arena.run(backfire, arena["Vex"], zap_of(hurting(99)))
     assert arena["Vex"].state == "dying" and deal(arena, "Vex", 99) and arena["Vex"].state == "dead"
+
+
+def test_an_area_on_a_map_catches_the_hidden_in_silence():
+    blast = {"Blast": hurting(4, area=True, shape="sphere 10", feet=60)}
+    arena = Arena().ally("Ash", "A1", abilities=blast).foe("Orc", "H8").foe("Imp", "H9", hidden=True)
+    arena.act("Ash", "Blast", at="H8")
+    assert arena.wounds == {"Orc": 4, "Imp": 4} and "Imp" not in {each.who.name for each in arena.scene.events}

@@ -90,3 +90,9 @@ def test_bringing_one_who_is_here_changes_nothing_and_a_fight_may_be_required():
     assert arena["Orc"].hp == 5
     with pytest.raises(RuleError, match="no fight"):
         Scene(arena.scene.game, arena.scene.book, arena.scene.rng).require_fight()
+
+
+def test_a_scene_is_one_of_fighting_if_it_has_a_fight_and_nothing_in_it_is_secret():
+    scene = duel().scene
+    assert (scene.fighting, scene.secret, scene.withhold) == (True, False, False)
+    assert not Scene(scene.game, scene.book, scene.rng).fighting

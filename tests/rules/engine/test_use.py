@@ -46,6 +46,7 @@ def effect(spec, *faces, ability=None, **keys):
         (["2d6"], [1, 1], {"boosts": (MAXIMIZED, EMPOWERED), "damage_bonus": stat(2)}, [21]),
         (["10d10"], [1] * 10, {"boosts": (MAXIMIZED,)}, [100]),
         (["1d6"], [2], {"boosts": (Boost(name="Silent"),)}, [2]),
+        (["1d6", "1d6"], [2, 3], {}, [2, 3]),
         ([{"dice": "2", "type": "fire"}, "1", {"dice": "3", "type": "fire"}], [], {}, [5, 1]),
         ([{"dice": "2", "only": ["undead"]}, {"dice": "3", "only": ["humanoid"]}], [], {}, [3]),
         ([{"dice": "1d6", "extra": True}], [2], {"damage_bonus": stat(5)}, [2]),
@@ -266,3 +267,12 @@ def test_two_makers_marks_on_one_creature_stay_apart():
     for maker in ("Ash", "Ash", "Bo"):
         zap(arena, {"effects": [{"name": "Mark", "marks": True}, {"name": "Plain"}]}, "Orc", by=maker)
     assert arena.under("Orc") == ["Mark", "Plain", "Mark (Bo)"]
+
+
+def test_a_distortion_halves_a_critical_hits_own_dice_no_more_than_once():
+    assert amounts(["8"], 6, is_critical=True, halved=True, critical=Critical(more="1d6")) == [4 + 6]
+
+
+def test_dice_are_shown_under_the_name_of_what_they_are_for():
+    effect({"name": "Exhaustion", "times": "1d4", "lasts": "1d4 hours"}, 2, 3, arena=(arena := duel()))
+    assert [(each.what, each.total) for each in told(arena, Rolled)] == [("Exhaustion", 2), ("hours", 3)]
