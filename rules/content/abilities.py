@@ -86,6 +86,8 @@ class Ability(OutcomeSpec):
     """Whether it reaches any number of targets."""
     allies: bool = False
     """Whether it covers the whole party when no target is named."""
+    with_user: bool = False
+    """Whether it works on its user too, whoever else is named."""
     others_only: bool = False
     """Whether it never works on its own user."""
     shots: int = 0

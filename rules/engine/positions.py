@@ -14,6 +14,7 @@ from rules.engine.events import Happened, Noted
 from rules.engine.grid.squares import FEET
 from rules.engine.rolls import RollOptions
 from rules.engine.scene import Scene
+from rules.engine.stats import BLINDSIGHT, SEEN
 from rules.engine.use import Use
 
 
@@ -46,6 +47,22 @@ def how_made(scene: Scene, actor: Creature, target: Creature, reach: int, option
     if scene.fight and scene.fight.map and (field := Battlefield.of(scene, actor, target)):
         feet = field.reach_feet(field.space(actor), field.space(target))
     return "ranged" if feet > reach else "melee"
+
+
+def sight(scene: Scene, one: Creature, other: Creature, use: Use, options: RollOptions) -> frozenset[str]:
+    """Which of `SEEN` and `BLINDSIGHT` hold for `one`'s modifiers, in an attack by either on the other."""
+    if not (one.effects or one.profile.monster):
+        return frozenset()
+    feet = options.feet or (FEET if "melee" in use.occasions else None)
+    if field := Battlefield.of(scene, one, other):
+        feet = field.feet(field.space(one), field.space(other))
+    if feet is None:
+        return frozenset()
+    holding = {
+        SEEN: feet <= max(other.profile.sense("blindsight"), other.profile.sense("truesight")),
+        BLINDSIGHT: feet <= one.profile.sense("blindsight"),
+    }
+    return frozenset(name for name, holds in holding.items() if holds)
 
 
 def as_met(scene: Scene, actor: Creature, target: Creature, use: Use) -> frozenset[str]:

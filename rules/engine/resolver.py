@@ -72,8 +72,11 @@ class Resolver:
         """With what the two creatures' places and states add to an attack."""
         bonus = self.use.attack
         is_outlined = self.actor.profile.stats.source("immune", "invisible")
+        lifted = positions.sight(self.scene, self.actor, target, self.use, self.options) if target else frozenset()
         if is_outlined or (target and target.profile.stats.can("see invisible")):
-            kept = tuple(part for part in bonus.parts if SEEN not in part.occasions)
+            lifted |= {SEEN}
+        if lifted:
+            kept = tuple(part for part in bonus.parts if lifted.isdisjoint(part.occasions))
             bonus = Stat(kept, bonus.outdone, bonus.possible, bonus.situational)
         if (
             target is None
@@ -139,7 +142,9 @@ class Resolver:
                 return None
             bonus = _as_a_bonus(bonus)
         defence = met = hits.defence_of(target, against, use.occasions)
-        if (occasions := positions.as_met(self.scene, self.actor, target, use)) != use.occasions:
+        occasions = positions.as_met(self.scene, self.actor, target, use)
+        occasions |= positions.sight(self.scene, target, self.actor, use, self.options)
+        if occasions != use.occasions:
             met = hits.defence_of(target, against, occasions)
         if met.edge or len(met.parts) > 1:
             bonus = bonus.plus(*met.mirrored)

@@ -22,6 +22,8 @@ SITUATIONS = frozenset(
 """Occasions that the engine judges as each attack is made."""
 SEEN = "seen"
 """The occasion on which being invisible is no help, as in `+5 ac unless seen`."""
+BLINDSIGHT = "blindsight"
+"""The occasion on which being blind is no hindrance: the other creature is within that sense."""
 AS_A_ROLL = Modifier("", -ROLLS_LESS, "to roll it")
 """Turns a fixed number into the bonus of a d20 roll."""
 

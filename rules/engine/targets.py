@@ -64,6 +64,8 @@ def require_alive(targets: Sequence[Creature]) -> None:
 
 def meant(ability: Ability, actor: Creature, targets: Sequence[Creature]) -> Sequence[Creature]:
     """With no target named, what is harmless lands on its user."""
+    if ability.with_user and all(each.id != actor.id for each in targets):
+        return [actor, *targets]
     return [actor] if not ability.targets or (ability.harmless and not targets) else targets
 
 

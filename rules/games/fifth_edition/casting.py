@@ -303,7 +303,7 @@ def cast(
     paid = given[1] if given else Payment(spell.tier) if is_ritual else payment(scene, hero, known, action.tier)
     for boost in boosts:
         plain, higher = (at_level(profile, spell, paid.level + more) for more in (0, 1))
-        if not metamagic.fits(boost, plain, higher, paid.slot):
+        if not metamagic.fits(boost, spell, plain, higher, paid.slot):
             raise RuleError(f"{boost.name} changes nothing in {spell.name}. Leave it out.")
     level = paid.level + sum(each.tiers for each in boosts) * bool(spell.tier)
     choice = features.chosen(

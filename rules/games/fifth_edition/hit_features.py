@@ -86,10 +86,11 @@ class HitFeatures:
         if not self.options.features:
             return
         is_hindered = use.attack.has("disadvantage") or options.mode == "disadvantage"
-        if is_hindered or (
-            target
-            and hits.defence_of(target, "ac", positions.as_met(self.scene, self.hero, target, use)).has("advantage")
-        ):
+        if target and not is_hindered:
+            met = positions.as_met(self.scene, self.hero, target, use)
+            met |= positions.sight(self.scene, target, self.hero, use, options)
+            is_hindered = hits.defence_of(target, "ac", met).has("advantage")
+        if is_hindered:
             return
         wanted = [each for each in self._fitting(attack, target) if each.ability.gives_up == "advantage"]
         self._gambled = wanted[: 1 + self.hero.profile.best("brutal effects")]

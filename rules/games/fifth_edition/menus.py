@@ -164,7 +164,7 @@ def toggles(hero: FifthNumbers, action: Action) -> dict[str, Toggle]:
     found = {f"t:{level}": Toggle(f"Slot {level}") for level in levels}
     plain, higher = (casting.at_level(hero, spell, spell.tier + more) for more in (0, 1))
     fitting = (
-        name for name, boost in metamagic.known(hero).items() if metamagic.fits(boost, plain, higher, spell.tier)
+        name for name, boost in metamagic.known(hero).items() if metamagic.fits(boost, spell, plain, higher, spell.tier)
     )
     found |= {f"x:{name.split()[0]}": Toggle(name, "the table") for name in fitting}
     return found | (EDGES if spell.against in hero.words.attacked or spell.series else {})

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from rules.content import durations
 from rules.content.abilities import Ability, Boost
+from rules.content.entries import Spell
 from rules.content.outcomes import EffectSpec
 from rules.engine import budget
 from rules.engine.actions import Action, Question
@@ -43,12 +44,12 @@ def typed(hero: FifthNumbers, text: str) -> tuple[Boost, ...]:
     return found
 
 
-def fits(boost: Boost, plain: Ability, higher: Ability, level: int) -> bool:
+def fits(boost: Boost, spell: Spell, plain: Ability, higher: Ability, level: int) -> bool:
     """Whether it changes a spell. `higher` is that spell a level up from `level`."""
     every = [plain, *plain.choices.values()]
     types = {damage.type for each in every for damage in each.damage}
     return not (
-        (boost.quickens and plain.takes != "action")
+        (boost.quickens and (plain.takes != "action" or spell.is_slow))
         or (boost.tiers and higher.targets <= plain.targets)
         or ((boost.spares or boost.hinders) and not any("save" in (each.against or "") for each in every))
         or ((boost.rerolls or boost.maximizes) and not types)

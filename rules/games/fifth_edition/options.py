@@ -173,7 +173,8 @@ def _spell(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
     if not sheet.write_in("spells", pick):
         if spec.school and spell.school != spec.school:
             return f"is not of the {spec.school} school"
-        if (spec.only == "rituals" and not spell.ritual) or (spec.only == "actions" and spell.takes != "action"):
+        takes_an_action = spell.takes == "action" and not spell.is_slow
+        if (spec.only == "rituals" and not spell.ritual) or (spec.only == "actions" and not takes_an_action):
             return "is not a ritual" if spec.only == "rituals" else "does not take an action to cast"
     if spec.kind == "spellbook":
         return _taken(sheet, choice, pick, fresh) or (too_high(sheet, choice, [pick]) if fresh else "")

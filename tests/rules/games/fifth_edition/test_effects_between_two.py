@@ -46,3 +46,47 @@ def test_a_save_does_not_give_the_staggered_their_opportunity_attacks_back():
 def test_an_option_that_could_be_a_feature_asks_which():
     with pytest.raises(RuleError, match=r"knockout or cunning strike \(knock out\)"):
         Bout(hero("Rogue", 14, gear="Dagger")).do("attack", "Dagger", "Dummy", options="knock out")
+
+
+@pytest.mark.parametrize(("level", "expected"), [(17, "disadvantage"), (18, None)])
+@pytest.mark.parametrize(("who", "condition"), [("Dummy", "Invisible"), ("Hero", "Blinded")])
+def test_feral_senses_find_a_foe_in_melee(level, expected, who, condition):
+    bout = Bout(hero("Ranger", level, gear="Club"))
+    bout.give(who, condition)
+    assert mode(bout, "Club", "Dummy") == expected
+
+
+@pytest.mark.parametrize(("feet", "expected"), [(30, None), (35, "disadvantage")])
+def test_feral_senses_reach_30_ft(feet, expected):
+    bout = Bout(hero("Ranger", 18, gear="Longbow"))
+    bout.give("Dummy", "Invisible")
+    [attack] = bout.do("attack", "Longbow", "Dummy", options=f"single, {feet} ft").attacks
+    assert attack.check.d20.mode == expected
+
+
+@pytest.mark.parametrize(("monster", "expected"), [("Ogre", "advantage"), ("Bat", None), ("Couatl", None)])
+def test_blindsight_and_truesight_see_an_invisible_attacker(monster, expected):
+    bout = Bout(hero("Fighter", gear="Club"), monsters=monster)
+    bout.give("Hero", "Invisible")
+    assert mode(bout, "Club", monster) == expected
+
+
+def test_see_invisibility_takes_the_disadvantage_away():
+    bout = Bout(hero("Fighter", gear="Club"))
+    bout.give("Dummy", "Invisible")
+    bout.give("Hero", "Keen", "can see invisible")
+    assert mode(bout, "Club", "Dummy") is None
+
+
+@pytest.mark.parametrize("spell", ["Pass without Trace", "Aura of Life", "Wind Walk"])
+def test_a_spell_for_you_and_others_takes_in_its_caster(spell):
+    caster = hero("Cleric" if spell == "Aura of Life" else "Druid", 11, spells=spell)
+    bout = Bout(caster, hero("Fighter", id="friend"))
+    bout.do("cast", spell, "Friend", overruled=True)
+    assert spell in bout.under("Hero") and spell in bout.under("Friend")
+
+
+@pytest.mark.parametrize(("level", "expected"), [(17, "disadvantage"), (18, None)])
+def test_feral_senses_find_an_invisible_stalker(level, expected):
+    bout = Bout(hero("Ranger", level, gear="Club"), monsters="Invisible Stalker")
+    assert mode(bout, "Club", "Invisible Stalker") == expected

@@ -299,3 +299,9 @@ def test_a_beast_has_none_of_its_druids_species_traits():
 def test_a_shield_is_in_the_way_of_a_greatsword():
     bout = Bout(hero("Fighter", gear="Greatsword, Shield"))
     assert bout.do("attack", "Greatsword", "Dummy").events[0].in_the_way == "Shield"
+
+
+def test_a_spell_that_takes_minutes_is_not_quickened():
+    bout = Bout(hero("Sorcerer", 5, spells="Clairvoyance"))
+    with pytest.raises(RuleError, match="changes nothing"):
+        bout.do("cast", "Clairvoyance", metamagic="quickened", overruled=True)

@@ -23,6 +23,7 @@ SEEN_THROUGH_BY_TOUCH = (
         ("Commune with Nature", "", "CR 10"),
         ("Control Water", "whirlpool", "50 ft square and 25 deep"),
         ("Suggestion", "", "25 words"),
+        ("Disintegrate", "", "gear is dust"),
         ("Command", "drop", "drops what it holds"),
         ("Command", "flee", "getting away"),
         ("Delayed Blast Fireball", "", "lose concentration"),

@@ -129,6 +129,11 @@ def test_a_spell_is_of_its_class_and_level(classes, label, spell, saying):
     assert why(bare(classes), label, spell) == saying
 
 
+def test_a_spell_that_takes_an_hour_is_not_mastered():
+    wizard = bare("Wizard 18", {"spellbook (Wizard)": "Find Familiar"})
+    assert why(wizard, "mastered spell 1 (Wizard)", "Find Familiar") == "does not take an action to cast"
+
+
 def test_spells_of_a_school_a_kind_or_the_spellbook():
     picks = {"subclass (Wizard)": "Evoker", "spellbook (Wizard)": "Shield, Sleep, Shatter", "spells (Wizard)": "Sleep"}
     wizard = written_in(bare("Wizard 18", picks), "spells", "Grave Bell")
