@@ -32,20 +32,20 @@ The bot rolls and applies most spells for you. Where a part is left to the table
 counts are as right as that reading of the rules is."""
 _SAMPLE = """## Fifth edition: how much is right
 
-In the latest random sample, of 40 spells, 30 monsters and 30 features, **3 of the 100 were wrong**: 2 spells and 1
-monster. All three are now applied or told to the table, and no sample has been drawn since. Expect more of the
-kind: a sample this small is rough, and the one before it had 10 wrong. Since then a model has used every spell and
-monster through the engine, with no map, and read the replies beside the text. What it found is mended or told to
-the table, but that is no sample.
+In the latest random sample, of 40 spells, 30 monsters and 30 features, **4 of the 100 were wrong**: 2 spells and 2
+features. All four are now applied or told to the table, and no sample has been drawn since. Expect more of the
+kind: the aim is 2 at most, and the three samples before it had 4, 5 and 5 wrong.
 
-The sample is model-checked. Its names were drawn with seed 2432. A model read `/lookup` and the bot's replies
-against the SRD. An entry is wrong if a figure or an applied rule disagrees with the text and the
-[rulings](rulings.md), or if a rule that changes play is neither applied nor said to be left to the table.
+The sample is model-labelled. Its names were drawn with seed 7104 from the SRD's 339 spells, 331 monsters and 328
+features of classes, subclasses, species and feats. A model read `/lookup` and the bot's replies against the SRD. An
+entry is wrong if the bot applies or states what the text and the [rulings](rulings.md) contradict, or if a rule that
+changes play is neither applied nor said to be left to the table. A monster's languages and gear were not counted.
+Where the copy of the SRD was garbled, a second copy was followed.
 
-Each spell was tried once, by a level 17 character at its lowest slot, with its first choice and no map. Eight were
-refused for their target or asked a question, and were judged by their entries. Each monster's actions were used
-once on one target, but for those that ask a choice or share a spent use. Four features were played, and the rest
-were judged by their data. Later turns were not played."""
+It was played through the bot on a simulated Discord, with fixed dice and no map. Each spell was cast by a level 17
+character, with up to three of its choices and one higher slot, and followed for a round. Each monster's actions were
+used on a character, but its spell lists and most charges and reactions were only read. Features were played by
+characters who have them."""
 _BOOK_SAMPLE = """## Swords & Magic: how much is right
 
 In the latest random sample, of 40 spells and 30 monsters, **2 of the 70 were wrong**, both monsters. An assassin
