@@ -103,11 +103,11 @@ class Monster(Model):
     ac: _Number = Field(default_factory=_usual("ac"))
     """What an attack on it must reach."""
     attack: _Number = Field(default_factory=_usual("attack"))
-    """What a defence against its attack must reach. In freeform, the bonus that it adds to its d20."""
+    """What a defence against its attack must reach. In 5e and freeform, the bonus that it adds to its d20."""
     damage: _Points = Field(default_factory=_usual("damage"))
     """The damage of its attack."""
     damage_dice: Formula | None = None
-    """In freeform, dice that are rolled in place of `damage`."""
+    """In 5e and freeform, dice that are rolled in place of `damage`."""
     good_save: _Number = Field(default_factory=_usual("good_save"))
     """What a magic attack on its good save must reach."""
     poor_save: _Number = Field(default_factory=_usual("poor_save"))

@@ -12,11 +12,19 @@ REFERENCE = Path(__file__).parents[3] / "docs" / "commands.md"
 usage = Manual([], Campaign()).usage
 
 
+def full_usage(leaf):
+    """With the options of every game."""
+    options = (each.display_name if each.required else f"[{each.display_name}]" for each in leaf.parameters)
+    return " ".join([f"/{leaf.qualified_name}", *options])
+
+
 def reference(tree):
     said = [
         "# Commands",
         "",
         "`[x]` is optional. *DM* marks the commands that also work in a direct message with the bot.",
+        "",
+        "Discord shows these commands in every game. `/help` lists only those that your game has, in its words.",
     ]
     for topic in (each for each in TOPICS.values() if each["commands"]):
         said += ["", f"## {topic['title']}", "", "| Command | Does | Options |", "|---|---|---|"]
@@ -26,7 +34,12 @@ def reference(tree):
                 if root.name == name:
                     dm = " *DM*" if root.allowed_contexts else ""
                     options = "<br>".join(f"`{each.display_name}`: {each.description}" for each in leaf.parameters)
-                    said.append(f"| `{usage(leaf)}` | {leaf.description}{dm} | {options} |")
+                    named = (
+                        each.display_name if each.required else f"[{each.display_name}]" for each in leaf.parameters
+                    )
+                    said.append(
+                        f"| `{' '.join([f'/{leaf.qualified_name}', *named])}` | {leaf.description}{dm} | {options} |"
+                    )
     return "\n".join(said) + "\n"
 
 

@@ -31,12 +31,15 @@ A pack starts with its `name`. Each entry then has a heading made of its section
 | text | `"Smells of wet stone"` |
 | amount | A number or dice, such as `"1d8+2"`. In a spell or an effect it may name `skill`, which is the caster's score, or an ability's modifier, such as `con` |
 | duration | `"3 rounds"`, `"1d4 minutes"` or `"1 hour"` |
-| modifiers | As in [`/effect add`](effects.md#effects): `"+1 luck saves, resist fire 5"` |
+| modifiers | As in [`/effect add`](effects.md#add-or-remove-an-effect): `"+1 luck saves, resist fire 5"` |
 | list | `["Reach", "Trip"]`. A single value needs no brackets |
 | names, each with a value | `{ Athletics = 2, "Ice Pick" = 6 }` |
 | a link | A group of keys, listed where the link leads: `{ dice = "2d6", type = "fire" }` |
 
 The default is what an entry gets when it has only a name. A default marked \\* can change with the entry's other keys.
+
+For a spell or an ability, "it" means the target in the keys from `damage` to `pushes_up_to`, and the spell or ability itself
+in the others. A spell *hits* a defence when its target fails to resist, so in 5e a failed save is a hit. A *tier* is a spell's level.
 
 <!-- Made from the models' docstrings: WRITE_REFERENCE=1 uv run pytest tests/rules/homebrew/test_reference.py -->
 """  # noqa: E501
