@@ -34,12 +34,7 @@ def reference(tree):
                 if root.name == name:
                     dm = " *DM*" if root.allowed_contexts else ""
                     options = "<br>".join(f"`{each.display_name}`: {each.description}" for each in leaf.parameters)
-                    named = (
-                        each.display_name if each.required else f"[{each.display_name}]" for each in leaf.parameters
-                    )
-                    said.append(
-                        f"| `{' '.join([f'/{leaf.qualified_name}', *named])}` | {leaf.description}{dm} | {options} |"
-                    )
+                    said.append(f"| `{full_usage(leaf)}` | {leaf.description}{dm} | {options} |")
     return "\n".join(said) + "\n"
 
 
