@@ -22,14 +22,22 @@ _SECRETS = ("DISCORD_TOKEN", "DATABASE_URL", "PGPASSWORD")
 
 
 class Worker:
-    """It starts at first use. A job that takes over `seconds` logs where it is stuck, and ends the process."""
+    """A job that takes over `seconds` logs where it is stuck, and ends the process.
 
-    def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
+    It starts at first use, and gives its memory back after `idle_seconds` with no new job.
+    """
+
+    def __init__(self, seconds: float, idle_seconds: float = 15 * 60) -> None:
+        self._seconds, self._idle_seconds = seconds, idle_seconds
+        self._resting: asyncio.TimerHandle | None = None
         self._thread = ThreadPoolExecutor(1)
         self._process: subprocess.Popen[bytes] | None = None
 
     async def run(self, function: Callable[..., T], *arguments: object) -> T:
+        if self._resting:
+            self._resting.cancel()
+        # The thread takes the stop in turn, so it never falls in the middle of a job.
+        self._resting = asyncio.get_running_loop().call_later(self._idle_seconds, self._thread.submit, self.stop)
         result = await asyncio.wrap_future(self._thread.submit(self._ask, function, arguments))
         if isinstance(result, Exception):
             raise result

@@ -29,3 +29,10 @@ def test_a_hosts_own_script_is_not_run_again(tmp_path):
         "import asyncio\nfrom cogs.core.worker import Worker\nprint(asyncio.run(Worker(30).run(pow, 2, 10)))"
     )
     assert subprocess.check_output([sys.executable, script], text=True, timeout=60) == "1024\n"
+
+
+async def test_an_idle_worker_ends_but_never_in_the_middle_of_a_job():
+    worker = Worker(seconds=30, idle_seconds=0.01)
+    first = await worker.run(eval, "__import__('time').sleep(0.1) or __import__('os').getpid()")
+    assert await worker.run(os.getpid) != first
+    worker.stop()
