@@ -6,8 +6,10 @@ from rules.engine import rest
 from rules.engine.character import CharacterProfile, names_a_number
 from rules.engine.events import Rested
 from rules.errors import RuleError
+from rules.games import hero_of, sheet_of
 from tests.support.duels import FREEFORM, deal, duel, says, typed_in
-from tests.support.playing import act, under
+from tests.support.making import terms
+from tests.support.playing import act, check, hero, under
 
 BONUSES = "+1 ac, +2 saves, +4 attack, +8 damage, +16 checks, +32 dex checks, +64 stealth, +128 dex save"
 
@@ -67,7 +69,13 @@ def test_a_penalty_leaves_a_score_at_1(modifiers, score):
 
 @pytest.mark.parametrize(
     ("typed", "read"),
-    [("1d8+dex fire", "1d8+2 fire"), ("1d8+wis", "1d8+(-1)"), ("int+prof", "0+3"), ("1d8+luck", "1d8+luck")],
+    [
+        ("1d8+dex fire", "1d8+2 fire"),
+        ("1d8+wis", "1d8+(-1)"),
+        ("int+prof", "0+3"),
+        ("1d8+luck", "1d8+luck"),
+        ("1d8 + luck", "1d8 + luck"),
+    ],
 )
 def test_dice_may_name_a_number(typed, read):
     assert profile(prof=3).with_numbers(typed) == read
@@ -161,3 +169,24 @@ def test_its_numbers_carry_over_to_a_change_that_leaves_the_sheet_alone():
         found = twin.under(each.effects)
         assert (found.sheet.character.name, found.defence("ac").total) == ("Rex", ac)
     assert vex.profile.sheet.character.name == "Vex"
+
+
+def test_hit_points_go_by_the_sheet_where_the_player_has_set_none():
+    sheet = hero("hd 1", con=14).profile.sheet
+    assert CharacterProfile(sheet).max_hp == 8 + 2
+    assert [(each.source, each.amount) for each in profile(hp="20+con").max_hp_parts.parts] == [("HP", 20), ("Con", 1)]
+
+
+def test_a_death_at_0_leaves_0_hit_points_to_be_raised_from():
+    vex = typed_in(hp=20)
+    assert vex.profile.at_zero(vex, 20, False, set()).damage == 20
+
+
+def test_one_of_another_game_or_with_no_scores_neither_acts_nor_rests():
+    sheet = typed_in(hp=20).profile.sheet
+    elsewhere = hero_of(sheet_of(sheet.book, sheet.character, terms()))
+    for who, words in [(elsewhere, "freeform"), (typed_in(None, hp=20), "scores")]:
+        with pytest.raises(RuleError, match=words):
+            rest.check_rest(who, "pause")
+        with pytest.raises(RuleError, match=words):
+            check(who, "str")

@@ -8,6 +8,7 @@ from rules.engine.events import Checked, Defended
 from rules.errors import RuleError
 from tests.support.arena import SWORDS, Arena
 from tests.support.duels import FREEFORM, duel, says, told, typed_in
+from tests.support.fifth_play import hero as of_class
 from tests.support.playing import hero
 
 
@@ -199,3 +200,10 @@ def test_a_panel_offers_each_way_out_of_an_effect():
     arena = duel().give("Ash", "Prone", ended_by="").give("Ash", "Web", escape=9).give("Ash", "Ice", ended_by="Thaw")
     arena.give("Ash", "Fly", source=arena["Ash"].id).give("Ash", "Luck", source=arena["Ash"].id, die="1d6")
     assert [each.label for each in checks.offers(arena["Ash"]).values()] == ["💪 Escape", "Stand up", "Thaw", "End Fly"]
+
+
+@pytest.mark.parametrize(("name", "bonus"), [("dex save", 5), ("ac", 10 - 11)])
+def test_an_aura_adds_to_a_save_on_request_and_not_to_ac(name, bonus):
+    arena = Arena().join(of_class("Paladin", 6), "A1").ally("Ash", "A2")
+    arena.act("Ash", name, kind="defend")
+    assert told(arena, Defended)[0].check.bonus.total == bonus

@@ -3,7 +3,7 @@
 import pytest
 
 from rules.content.abilities import Ability
-from rules.engine import choosing
+from rules.engine import choosing, companions
 from rules.engine.actions import Action
 from rules.engine.fight import MAX_COMBATANTS
 from rules.errors import RuleError
@@ -69,3 +69,11 @@ def test_a_summoning_needs_room_for_all_and_nothing_else_does():
 
 def test_it_gives_no_more_than_its_user_can_keep():
     assert len(choose(PACK | {"summons_stay": 2}, "wolf").creatures) == 2
+
+
+def test_no_more_are_chosen_while_its_user_keeps_all_that_it_can():
+    arena = duel().join(hero("Wizard"))
+    use = zap_of(PACK | {"summons_stay": 1})
+    companions.add(arena.scene, arena["Hero"], arena.scene.book.monsters.find("Wolf"), use)
+    with pytest.raises(RuleError, match="keeps 1 creature"):
+        choosing.choose(arena.scene, arena["Hero"], use, Action(kind="use", choices=("wolf",)))

@@ -250,3 +250,8 @@ def test_what_it_costs_to_endure_stays_spent():
     arena = duel().join(of_class("Fighter", race="Orc"))
     hit_points = [deal(arena, "Hero", arena["Hero"].hp).now(arena["Hero"]).hp for _ in range(2)]
     assert hit_points == [1, 0]
+
+
+def test_a_natural_20_on_a_death_save_gives_1_hit_point():
+    arena = with_vex(0)
+    assert arena.run(health.death_save, arena["Vex"], faces=[20]).now(arena["Vex"]).hp == 1

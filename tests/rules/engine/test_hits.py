@@ -325,3 +325,10 @@ def test_a_dispelling_of_a_summons_ends_its_summoners_spell(beaten, stays):
     joining.add(arena.scene, [block("Imp")], bound_to=(arena["Orc"].id, "Call"))
     deal(arena, "Imp", by="Ash", dispels=beaten)
     assert ("Imp" in arena.names, bool(arena.under("Orc"))) == (stays, stays)
+
+
+def test_an_opportunity_attack_that_stops_its_target_leaves_it_where_it_was_struck():
+    arena = Arena().foe("Orc", "F1")
+    for amount, square in [(1, "F1"), (99, "B1")]:
+        answer(arena, blow(amount, left_at="B1"))
+        assert arena.at("Orc") == square

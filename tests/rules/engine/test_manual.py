@@ -252,3 +252,13 @@ def test_with_the_most_effects_one_can_only_be_renewed():
 def test_an_effect_that_is_not_there_lists_those_that_are():
     with pytest.raises(RuleError, match="It has Prone"):
         without(under(hero(), "prone"), "zzz")
+
+
+def test_own_figures_leave_a_spell_the_conditions_that_it_brings():
+    found = added("invisibility", modifiers="+1 ac")
+    assert (modifiers_text(found.modifiers), found.includes) == ("+1 ac", ("Invisible",))
+
+
+def test_what_a_condition_does_is_said_though_more_follows_from_it():
+    arena = duel(SWORDS, modifiers="immune shaken")
+    assert added("shaken", arena=arena) and says(arena, "Afraid.")

@@ -113,3 +113,12 @@ def test_a_monster_in_another_form_keeps_its_name_and_hit_points():
     assert (changed.monster.name, changed.max_hp, changed.speed, changed.form.name) == ("Orc", 100, 40, "Wolf")
     assert not changed.stats.source("immune", "fire")
     assert changed.under((Effect(name="Plain"),)).stats.source("immune", "fire")
+
+
+def test_its_numbers_are_its_own_again_when_its_last_effect_ends():
+    assert orc("+10 speed").but(effects=()).profile.speed == 30
+
+
+def test_a_condition_that_comes_by_two_ways_is_listed_once():
+    both = Effect(name="Sleep", includes=("Paralyzed", "Stunned", "Sleep"))
+    assert sorted(each.name for each in orc().profile.included(both)) == ["Incapacitated", "Paralyzed", "Stunned"]

@@ -268,6 +268,7 @@ def test_nothing_that_is_added_mends_an_attacks_natural_1():
         ({"rerolls": True}, "disadvantage", [12, 4], [15], 12),
         ({"rerolls": "with advantage"}, None, [8], [3, 20], 20),
         ({"rerolls": "with advantage"}, None, [8], [14, 5], 14),
+        ({"rerolls": "with advantage"}, "advantage", [8, 9], [3, 5], 5),
         ({"sets_roll": 20}, "disadvantage", [12, 4], [], 20),
         ({"adds_to_roll": "1d6"}, None, [8], [5], 13),
         ({"adds_to_roll": "2", "rerolls": True}, None, [8], [5], 7),
@@ -307,3 +308,9 @@ def test_dice_are_recorded_only_where_a_character_could_answer():
     fight = Exchange(Parry=PARRY).join(hero("Barbarian"))
     assert not reactions.can_anyone_react(fight.scene)
     assert reactions.can_anyone_react(fight.give("Hero", "Heroic Inspiration").scene)
+
+
+def test_a_reaction_answers_one_roll_though_others_are_open():
+    fight = Exchange(Luck={"answers": "failed attack", "adds_to_roll": "1"})
+    fight.scene.fight = fight.fight.but(turn=None, turns_begun=0)  # Before the first turn, no reaction is counted.
+    assert fight.begin("Ash", "Both", "Orc", faces=[2, 2]) == ["Luck"] and not fight.take("Luck").offered

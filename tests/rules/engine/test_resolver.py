@@ -8,7 +8,7 @@ from rules.engine.events import AttackRolled, Defended, Noted, Rolled, Unaimed
 from rules.engine.rolls import RollOptions
 from rules.engine.stats import stack
 from rules.engine.use import Critical
-from tests.support.arena import FIFTH, SWORDS, hurting
+from tests.support.arena import FIFTH, SWORDS, Arena, hurting
 from tests.support.duels import FREEFORM, duel, says, stat, told, zap, zap_of
 from tests.support.fifth_play import hero as of_class
 from tests.support.playing import answered, hero
@@ -340,3 +340,9 @@ def test_a_waiting_hit_says_whose_it_is_and_what_is_at_stake():
 def test_a_hit_in_melee_on_a_character_who_is_down_is_critical():
     arena = duel().join(of_class("Rogue")).set_hp("Hero", 0)
     assert zap(arena, BLOW, "Hero", faces=[19, 2], critical=AT_ONCE, occasions=MELEE).attacks[0].critical
+
+
+@pytest.mark.parametrize(("square", "mode"), [("B1", None), ("D1", "disadvantage")])
+def test_on_a_map_the_edge_on_the_prone_goes_by_distance(square, mode):
+    arena = Arena().ally("Ash", "A1").foe("Orc", square).give("Orc", "Prone")
+    assert first_roll(arena, occasions=frozenset({"ranged"})).d20.mode == mode  # From 5 ft, the foe beside cancels it.

@@ -163,3 +163,7 @@ def test_an_area_on_a_map_catches_the_hidden_in_silence():
     arena = Arena().ally("Ash", "A1", abilities=blast).foe("Orc", "H8").foe("Imp", "H9", hidden=True)
     arena.act("Ash", "Blast", at="H8")
     assert arena.wounds == {"Orc": 4, "Imp": 4} and "Imp" not in {each.who.name for each in arena.scene.events}
+
+
+def test_a_zone_with_no_target_still_shows_its_save():
+    assert zap(duel(), WEB, bonus=3).attacks

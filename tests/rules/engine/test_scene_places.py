@@ -96,3 +96,17 @@ def test_a_scene_is_one_of_fighting_if_it_has_a_fight_and_nothing_in_it_is_secre
     scene = duel().scene
     assert (scene.fighting, scene.secret, scene.withhold) == (True, False, False)
     assert not Scene(scene.game, scene.book, scene.rng).fighting
+
+
+def test_a_fight_keeps_only_the_kinds_that_are_as_the_book_has_them():
+    assert not duel().fight.kinds
+
+
+def test_a_charm_by_one_who_has_left_the_fight_holds_nobody():
+    arena = duel().give("Orc", "Charm", control="charm", source="gone")
+    assert arena.scene.charmer_of(arena["Orc"]) is None
+
+
+def test_nobody_leads_a_companion_outside_a_fight():
+    (arena := with_pup()).scene.places = {}
+    assert arena.scene.leader_of(arena["Pup"]) is None

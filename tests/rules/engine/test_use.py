@@ -9,6 +9,7 @@ from rules.engine.events import Rolled
 from rules.engine.use import Critical, OutcomeRoller
 from tests.support.arena import FIFTH, SWORDS
 from tests.support.duels import duel, stat, told, zap, zap_of
+from tests.support.playing import hero
 
 EMPOWERED, MAXIMIZED = Boost(name="Empowered", percent=150), Boost(name="Maximized", maximizes=True)
 REROLL = Boost(name="Rerolled", rerolls=True)
@@ -276,3 +277,14 @@ def test_a_distortion_halves_a_critical_hits_own_dice_no_more_than_once():
 def test_dice_are_shown_under_the_name_of_what_they_are_for():
     effect({"name": "Exhaustion", "times": "1d4", "lasts": "1d4 hours"}, 2, 3, arena=(arena := duel()))
     assert [(each.what, each.total) for each in told(arena, Rolled)] == [("Exhaustion", 2), ("hours", 3)]
+
+
+def test_a_threat_that_waits_shows_what_it_deals_if_it_is_confirmed():
+    arena = duel(SWORDS).join(hero("hd 9"))
+    result = zap(arena, {"against": "ac", "damage": {"dice": "1d6"}}, "Vex", faces=[20, 10, 2, 5])
+    assert [(each.total, each.condition) for each in result.of(Rolled)] == [(2, ""), (7, "if confirmed")]
+
+
+def test_extra_dice_are_rolled_only_once_for_a_critical_hit():
+    damage = [{"dice": "1d4", "extra": True}, "1d6"]
+    assert amounts(damage, 4, 6, 5, rolls=2, is_critical=True) == [4, 11]
