@@ -197,7 +197,7 @@ def is_kept_on(scene: Scene, keys: Iterable[str], source: str, spell: str) -> bo
     """Whether any of those creatures has an effect of that caster's spell. One who is not in the scene may."""
     return any(
         key not in scene.creatures
-        or any((e.source, e.kept_by) == (source, spell) for e in scene.creatures[key].effects)
+        or any((e.source, e.kept_by) == (source, spell) and not e.sustained for e in scene.creatures[key].effects)
         for key in keys
     )
 
@@ -208,7 +208,7 @@ def _end_spent_spell(scene: Scene, source: str, name: str) -> None:
     spell = upkeep and scene.book.spells.get(upkeep.stem)
     if upkeep and upkeep.sustained and spell and spell.ends_with_effects:
         is_a_target = upkeep.modifiers or upkeep.includes
-        if not is_a_target and not is_kept_on(scene, upkeep.shared_with, source, name):
+        if not is_a_target and not is_kept_on(scene, (*upkeep.shared_with, source), source, name):
             end(scene, scene.creatures[source], upkeep)
 
 

@@ -92,6 +92,13 @@ class Use:
     def effect_name(self) -> str:
         return (f"{self.name} ({self.choice})" if self.choice else self.name)[:MAX_NAME]
 
+    @property
+    def name_on_its_user(self) -> str:
+        """For what a lasting area does to its own user, which can end while the effect that keeps it going stays."""
+        ability = self.ability
+        lasts = ability.zone or (ability.area and not ability.harmless and (ability.concentration or ability.repeats))
+        return f"Caught in {self.effect_name}"[:MAX_NAME] if lasts else self.effect_name
+
     def safety_from(self, actor: Creature) -> str:
         """The name of the effect that `safe_for` gives."""
         return f"Saved against {actor.name}'s {self.name}"[:MAX_NAME]
@@ -269,7 +276,9 @@ class OutcomeRoller:
     def _name(self, spec: EffectSpec, bearer: Creature) -> str:
         """Effects of one name merge. So one that is between two creatures, as a Vex or a Hunter's Mark is, gets the
         other's name as well if its bearer already has one with a third."""
-        name, occasions = spec.name or self._use.effect_name, {each.when for each in spec.modifiers}
+        is_caught = bearer.id == self._actor.id and spec.model_fields_set and not spec.on_caster
+        name = spec.name or (self._use.name_on_its_user if is_caught else self._use.effect_name)
+        occasions = {each.when for each in spec.modifiers}
         if "against the target" in occasions and self._scene.now(self._actor).effect(name):
             return f"{name[:45]} ({self.aimed_at[:30]})"
         old = self._scene.now(bearer).effect(name) if spec.marks or "against its maker" in occasions else None

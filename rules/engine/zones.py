@@ -39,7 +39,7 @@ def _concerns(zone: Zone, owner: Creature, creature: Creature) -> bool:
     ability = zone.ability
     takes_sides = zone.follows or ability.harmless or ability.spares_allies
     is_spared = takes_sides and (creature.side == owner.side) != ability.harmless
-    is_held = creature.id != owner.id and creature.effect(zone.name)
+    is_held = creature.effect(_use_of(zone).name_on_its_user if creature.id == owner.id else zone.name)
     does_something = ability.damage or ability.heals or ((ability.against or ability.effects) and not is_held)
     return bool(ability.targets and does_something) and not is_spared and creature.state != "dead"
 

@@ -44,11 +44,11 @@ class Duel(Bout):
                 hits.answer(scene, event.who, [event.pending])
         return question
 
-    def cast(self, name, target=None, d20=FAILS, choice=None):
+    def cast(self, name, target=None, d20=FAILS, choice=None, also=None):
         own, spell = self["Hero"].profile.sheet.spellcasting.known[0], BOOK.spells[name]
         given = KnownSpell(spell, "int", own.gain), casting.Payment(spell.tier)
         action = Action(kind="cast", name=name, choices=(choice,) if choice else (), overruled=True)
-        targets = [self[target]] if target else []
+        targets = [self[each] for each in (target, also) if each]
         assert not self.play(lambda scene: casting.cast(scene, self["Hero"], action, targets, given), d20)
 
     def strike(self, name, target="Hero", d20=FAILS, by=None):
@@ -368,3 +368,55 @@ def test_a_monsters_effect_offers_its_own_way_out(foe, ability, d20, label):
     duel = Duel(foe)
     duel.strike(ability, d20=d20)
     assert label in [each.label for each in play.offers(duel["Hero"]).values()]
+
+
+def escapes(duel):
+    duel.play(lambda scene: play.act(scene, duel["Hero"], Action(kind="use", name="Escape", overruled=True), []), 20)
+
+
+def test_a_caster_who_escapes_their_own_area_still_holds_the_others():
+    duel, spell = Duel(), "Entangle"
+    duel.cast(spell, "Ogre", also="Hero")
+    assert duel.has("Hero", "Restrained")
+    escapes(duel)
+    assert duel.under("Hero") == [spell] and not duel.has("Hero", "Restrained") and duel.has("Ogre", "Restrained")
+
+
+@pytest.mark.parametrize("is_mapped", [True, False])
+@pytest.mark.parametrize("d20", [FAILS, SAVES])
+def test_a_web_outlasts_its_casters_own_save_and_escape(is_mapped, d20):
+    duel = Duel()
+    if is_mapped:
+        duel.scene.fight = duel.scene.fight.but(map=BattleMap(terrain=Terrain(width=3, height=3)))
+        duel.scene.doing = Action(kind="cast", at="B2", overruled=True)
+        duel.cast("Web")
+    else:
+        duel.cast("Web", "Ogre", also="Hero")
+    duel.scene.doing = None
+    duel.next(d20, times=3)
+    assert duel.has("Hero", "Restrained") == (d20 == FAILS)
+    if d20 == FAILS:
+        escapes(duel)
+    assert duel.under("Hero") == ["Web"] and not duel.has("Hero", "Restrained")
+
+
+def test_a_caster_is_freed_as_their_own_area_ends():
+    duel = Duel()
+    duel.cast("Entangle", "Hero")
+    assert duel.has("Hero", "Restrained")
+    duel.cast("Blur")
+    assert duel.under("Hero") == ["Blur"]
+
+
+def test_an_area_that_holds_only_its_caster_goes_on_until_they_save():
+    duel = Duel()
+    duel.cast("Confusion", "Hero")
+    assert sorted(duel.under("Hero")) == ["Caught in Confusion", "Confusion"]
+    duel.next(SAVES, times=4)
+    assert not duel.under("Hero")
+
+
+def test_a_caster_whose_own_area_breaks_their_concentration_leaves_nobody_held():
+    duel = Duel()
+    duel.cast("Black Tentacles", "Ogre", also="Hero")
+    assert duel.lost("Hero") and not duel.under("Hero") and not duel.under("Ogre")
