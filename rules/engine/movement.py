@@ -19,6 +19,8 @@ from rules.errors import RuleError
 
 _MOST_TRIED = 300
 """Squares that are looked at for a place to attack from."""
+_MOST_LOOKS = 16
+"""A walk lifts the fog from each of its squares. A longer one skips some, as a look can take milliseconds."""
 
 
 @dataclass
@@ -157,7 +159,7 @@ def walk(field: Battlefield, mover: Creature, path: list[Stride]) -> list[Stride
     budget.move(scene, mover, end.feet)
     scene.spent[mover.id] = scene.spent[mover.id] | {"odd diagonal": int(end.odd)}
     if not mover.is_foe:
-        room, passed = standing_room(field.terrain, side), spaces[-2 :: -1 - len(spaces) // 4]
+        room, passed = standing_room(field.terrain, side), spaces[-2 :: -1 - len(spaces[2:]) // _MOST_LOOKS]
         glimpsed = union(sight_of(field.terrain).view(each) for each in passed if each.corner in room)
         field.change(seen=field.map.seen | glimpsed)
     if end.feet:

@@ -287,3 +287,12 @@ def test_a_push_goes_straight_until_something_is_in_the_way(game, at, feet, end,
 def test_a_closed_door_stops_a_push_and_a_square_out_of_sight_is_not_told():
     assert pushed(Arena(door="E1").ally("Ash", "A1").foe("Orc", "B1"), 30)[0] == "D1"
     assert pushed(Arena(dark="D1").ally("Ash", "A1").foe("Orc", "B1"), 10) == ("D1", "Orc is pushed 10 ft")
+
+
+@pytest.mark.parametrize("column", "BCDEFGHIJKL")
+def test_a_side_passage_is_seen_wherever_a_walk_passes_it(column):
+    arena = Arena(size=(13, 6)).ally("Ash", "A1", speed=60)
+    rock = squares("A2-M6") - squares(f"{column}2-{column}6")
+    arena.field.change(terrain=arena.field.terrain.marked("wall", rock))
+    walks(arena, "M1")
+    assert square_named(f"{column}6") in arena.field.map.seen
