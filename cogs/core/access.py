@@ -68,9 +68,14 @@ def _is_gm_by_role(interaction: Interaction, rules: HouseRules) -> bool:
         return False
     if manages_server(interaction.permissions) or rules.gm_role == interaction.guild_id:
         return True
-    if rules.gm_role and interaction.user.guild.unavailable:
+    if rules.gm_role and interaction.user.guild.unavailable and _has_joined(interaction):
         raise RuleError("The bot is still starting, and cannot yet tell who has the GM's role. Try again in a moment.")
     return bool(rules.gm_role and interaction.user.get_role(rules.gm_role))
+
+
+def _has_joined(interaction: Interaction) -> bool:
+    """A server can add the commands without the bot's own user, and then Discord never sends the bot its roles."""
+    return interaction.client.get_guild(interaction.guild_id or 0) is not None
 
 
 def manages_server(permissions: discord.Permissions) -> bool:
@@ -79,7 +84,10 @@ def manages_server(permissions: discord.Permissions) -> bool:
 
 def require_gm(interaction: Interaction, rules: HouseRules) -> None:
     if not is_gm(interaction, rules):
-        raise RuleError("Only a GM can do that: someone with Manage Server, or who runs this campaign.")
+        why = "Only a GM can do that: someone with Manage Server, or who runs this campaign."
+        if rules.gm_role and not _has_joined(interaction):
+            why += " The bot cannot see who has the GM's role until it is added with its host's invite link."
+        raise RuleError(why)
 
 
 def require_free_gear(interaction: Interaction, rules: HouseRules) -> None:
