@@ -133,7 +133,7 @@ def _poison(name: str, size: str) -> dict[str, Any]:
     second = first | {"modifiers": f"-2{lost[1:]}"} if kind in _DOUBLE_LATER else first
     later = {"name": "Poison", "lasts": "1 minute", "save": "fortitude", "save_at": "its end", "worsens": second}
     keys = {"when": "hit", "against": "fortitude", "effects": [first, later], "on_miss": {"effects": later}}
-    return keys | {"descriptors": ["poison"]}
+    return keys | {"descriptors": ["poison", "injury"]}
 
 
 def _by_body(attack: str, name: str, size: str, level: int) -> dict[str, Any]:

@@ -41,6 +41,7 @@ def _effect(words: Vocabulary, spec: EffectSpec, in_full: bool) -> str:
     changes = modifier_words(as_met(words.ac_is_rolled, spec.modifiers))
     name = spec.name.lower() + (f" ×{spec.times}" if spec.times != "1" else "")
     what = [name, *(name.lower() for name in spec.includes), changes]
+    worse = ", ".join(_effect(words, each, True) for each in spec.worsens)
     details = [
         spec.up_to and f"if {spec.up_to.title()} or smaller",
         spec.from_hd and f"from {spec.from_hd} Hit Dice",
@@ -51,7 +52,7 @@ def _effect(words: Vocabulary, spec: EffectSpec, in_full: bool) -> str:
         spec.lasts and (spec.lasts if spec.lasts == UNTIL_REMOVED else f"for {spec.lasts}"),
         spec.ends_on and f"ends with {listing([ENDINGS[each] for each in spec.ends_on], 'or')}",
         spec.save and f"saves again {_SAVE_AT.get(spec.save_at, 'each turn')}",
-        spec.worsens and f"on a second failure {', '.join(_effect(words, each, True) for each in spec.worsens)}",
+        worse and f"{'on a second failure' if spec.save else 'then'} {worse}",
     ]
     said, more = ", ".join(filter(None, what)), "; ".join(str(each) for each in details if each and in_full)
     return f"{said} ({more})" if said and more else said or more

@@ -42,6 +42,8 @@ class Effect(EffectKeys):
     soaks: int | None = Field(None, ge=1, le=100_000)
     """The damage that it has yet to stop."""
     save: RepeatedSave | None = None
+    worsens: tuple["Effect", ...] = Field((), max_length=5)
+    """What takes its place, with no roll, when its time runs out."""
     kept_by: str = Field("", max_length=100)
     """The spell whose concentration keeps it going."""
     lingers: int = Field(0, ge=0, le=100)

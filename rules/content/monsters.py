@@ -70,12 +70,15 @@ class MonsterAbility(Ability):
     """The effects that a hit gives. The key can also be written `effect`."""
     usual_damage: Annotated[int, Field(ge=0, le=10)] = 0
     """It deals the monster's own `damage`, so many times over."""
+    casting_skill: _Number | None = None
+    """For a spell in Swords & Magic: the skill with which it is cast. Left out: the monster's Hit Dice."""
     knocks_out: bool = False
     """Whether its damage knocks out, and never kills."""
     modifiers: Modifiers = ()
     """For a trait: what it always gives the monster."""
     descriptors: tuple[str, ...] = ()
-    """Words such as `poison`, which a bonus or an immunity can be against."""
+    """Words such as `poison`, which a bonus or an immunity can be against. With `injury`, it follows only a hit that
+    deals damage."""
     summary: Annotated[str, Field(max_length=300)] = ""
     """A sentence or two, for the GM."""
 

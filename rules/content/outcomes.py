@@ -146,7 +146,7 @@ class EffectSpec(EffectKeys):
     save_at: Literal["turn start", "turn end", "turn end or damage", "damage", "its end"] = "turn end"
     """When that is rolled. `its end` is for a poison's second save."""
     worsens: Annotated[tuple["EffectSpec", ...], OneOrMore] = ()
-    """The effects that take its place when that roll fails."""
+    """The effects that take its place when that roll fails. With no `save`, they come when its time runs out."""
     becomes: Annotated[str, Field(max_length=80)] = ""
     """A creature whose form its bearer takes, or `choice` for the one that is chosen."""
     up_to: Size | None = None
@@ -173,6 +173,8 @@ class EffectSpec(EffectKeys):
     """Whether a respite, or a spell that `mends`, gives back the points that it took."""
     twice: str = ""
     """The condition that a second one turns it into."""
+    on_top_of: dict[str, str] = Field(default_factory=dict)
+    """For each condition that its bearer may have already, a worse one that holds while both do. The first counts."""
     after_rest: str = ""
     """The condition that it leaves behind when a rest ends it."""
     soaks: Formula | None = None

@@ -95,9 +95,13 @@ def _strength(effect: Effect) -> tuple[float, int, str, str]:
     return size + len(effect.includes), effect.soaks or 0, effect.bleeds or "", modifiers_text(effect.modifiers)
 
 
+def _time_left(effect: Effect) -> float:
+    return float("inf") if effect.rounds is None else effect.rounds
+
+
 def _merged(old: Effect, new: Effect, adds_up: bool) -> Effect:
     """The stronger, with the later end."""
-    later = max(new, old, key=lambda effect: float("inf") if effect.rounds is None else effect.rounds)
+    later = max(new, old, key=_time_left)
     kept = max(new, old, key=_strength)
     if adds_up:
         kept = new.but(modifiers=summed((*old.modifiers, *new.modifiers))[:MAX_MODIFIERS])
@@ -129,6 +133,15 @@ def repelled(creature: Creature, effect: Effect) -> str:
     return name if profile.stats.source("immune", name.lower()) else ""
 
 
+def _worse_for_both(creature: Creature, new: Effect, on_top_of: dict[str, str]) -> Effect | None:
+    """What a fear makes of one that is there already, until the first of the two ends."""
+    for name, worse in on_top_of.items():
+        if old := creature.effect(name):
+            modifiers = creature.profile.book.effects.entries[worse].modifiers
+            return min(new, old, key=_time_left).but(name=worse, modifiers=modifiers)
+    return None
+
+
 def begin(scene: Scene, creature: Creature, effect: Effect) -> None:
     if effect.becomes:  # Nobody has two forms.
         end_where(scene, creature, lambda each: each.becomes and each.name != effect.name)
@@ -146,6 +159,7 @@ def begin(scene: Scene, creature: Creature, effect: Effect) -> None:
     if old and entry and entry.twice:
         end(scene, creature, old)
         return inflict(scene, creature, entry.twice, effect.source, rounds=_merged(old, effect, False).rounds)
+    worse = _worse_for_both(creature, effect, entry.on_top_of) if entry and entry.on_top_of else None
     if old:
         effect = _merged(old, effect, bool(entry and entry.adds_up))
     elif len(creature.effects) >= MAX_EFFECTS:
@@ -153,6 +167,9 @@ def begin(scene: Scene, creature: Creature, effect: Effect) -> None:
             Happened(creature, f"has {MAX_EFFECTS} effects, the most, so {effect.name} does not take hold")
         )
     _change(scene, creature, old, effect, "began")
+    if worse and len((now := scene.now(creature)).effects) < MAX_EFFECTS:
+        had = now.effect(worse.name)
+        return _change(scene, now, had, _merged(had, worse, False) if had else worse, "began")
     names = (effect.name, *(() if effect.modifiers else effect.includes))
     if source := creature.profile.stats.source("immune", *map(str.lower, names)):
         tell_immune(scene, scene.now(creature), source)
@@ -265,7 +282,9 @@ def save_again(scene: Scene, creature: Creature, effect: Effect, after_damage: b
 
 
 def expire(scene: Scene, creature: Creature, effect: Effect) -> None:
-    """Its time has run out. A poison then takes its second save."""
+    """Its time has run out. A poison then takes its second save, and a disease sets in."""
+    if effect.worsens and effect in scene.now(creature).effects:
+        scene.later.append((creature.id, PendingHit(effect.name, HitOutcome(effects=effect.worsens))))
     if effect.save and effect.save.at == "its end" and effect in scene.now(creature).effects:
         save_again(scene, creature, effect)
     end(scene, creature, effect)

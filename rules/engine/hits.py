@@ -40,7 +40,9 @@ def answer(scene: Scene, target: Creature, hits: Iterable[PendingHit], options: 
             if "melee" in pending.occasions and outcome is not pending.miss and pending.source in scene.creatures:
                 _strike_back(scene, scene.now(target), scene.creatures[pending.source])
             for rider in outcome.follows:
-                if scene.now(target).state != "dead":
+                if "injury" in rider.occasions and before.hp and scene.now(target).health == before.health:
+                    scene.tell(Happened(target, f"is not wounded, so {rider.name} does nothing"))
+                elif scene.now(target).state != "dead":
                     scene.consenting |= {target.id}
                     deliver(scene, target, replace(rider, left_at=pending.left_at))
             if pending.left_at:

@@ -25,6 +25,8 @@ from rules.names import fold, index_of
 from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, NAMES, Attribute, modifier
 
 _NO_SCORE = -5
+_OWN_KEYS = {"targets", "feet", "ignores_resistance", "dispellable"}
+"""What an ability may change of the spell that it casts."""
 _PLAIN_ATTACK = MonsterAbility(against="ac")
 _REMINDER = EffectSpec()
 _WORTH_OFFERING = ("against", "damage", "effects", "heals", "kills", "choices", "ends")
@@ -226,7 +228,7 @@ class MonsterProfile(Profile):
         tier, words = own.at_tier or spell.tier, (spell.name.lower(), "spells", *spell.school.split("|"))
         cast = spell.at(self.spell_level(tier), spell.tier, choice).but(dc=own.dc, bonus=own.bonus, when=own.when)
         cast = cast.but(by_hand=" ".join(filter(None, [cast.by_hand, own.summary, own.by_hand])))
-        cast = cast.but(**{key: getattr(own, key) for key in own.model_fields_set & {"targets", "feet"}})
+        cast = cast.but(**{key: getattr(own, key) for key in own.model_fields_set & _OWN_KEYS})
         if own.lasts:  # A duration of its own needs no concentration.
             cast = cast.but(lasts=own.lasts, concentration=False)
         counts_as = (*words, *spell.descriptors, *({spell.attack} - {"none"}))
@@ -304,7 +306,7 @@ class MonsterProfile(Profile):
             )
         title = own.casts if own.casts and tier is not None else name
         use = self._use(title, ability.but(against=against, damage=damage), action.dc, descriptors)
-        use.knocks_out = own.knocks_out
+        use.knocks_out, use.skill = own.knocks_out, own.casting_skill or use.skill
         is_applied = (
             damage
             or ability.kills

@@ -268,9 +268,11 @@ class OutcomeRoller:
             keys |= {"form_scores": spec.form_scores, "form_hp": spec.form_hp}
         if spec.escape is not None:
             keys["escape"] = spec.escape or dc
+        worse = tuple(self.effect(each, ability, target) for each in spec.worsens)
         if spec.save:
-            worse = tuple(self.effect(each, ability, target) for each in spec.worsens)
             keys["save"] = RepeatedSave(against=spec.save, dc=dc, at=spec.save_at, worsens=worse)
+        elif worse:
+            keys["worsens"] = worse
         return keys
 
     def _name(self, spec: EffectSpec, bearer: Creature) -> str:

@@ -39,6 +39,8 @@ class Linker:
             return value and self._damage_type(value)
         if key in ("spells", "grows") and isinstance(value, dict):  # These are by level.
             return {level: self(model, key.replace("grows", "modifiers"), each) for level, each in value.items()}
+        if key == "on_top_of" and isinstance(value, dict):
+            return {self._name("includes", had): self._name("includes", worse) for had, worse in value.items()}
         if isinstance(value, dict):
             return {self._name(key, name): each for name, each in value.items()}
         if (

@@ -155,7 +155,7 @@ def test_every_name_and_word_resolves():
     names = {name.lower() for name in (*BUILT_IN.effects.entries, *SPELLS)}
     known = {*WORDS.damage_types, *WORDS.all_rolls, *kinds, *names, "weapons", "spells", "criticals", "disease"}
     known |= {*WORDS.immunities, *WORDS.all_figures, *WORDS.talents}
-    known |= {"stealth", "perception", "investigation", "athletics"}
+    known |= {"stealth", "perception", "investigation", "athletics", "injury"}
     for name, monster in MONSTERS.items():
         for spelling in (name, monster.short_name, *monster.aliases):
             assert parse_monsters(BUILT_IN, f"2 {spelling}, ogre")[0] == (monster.short_name, monster, 2)
