@@ -2,14 +2,16 @@
 
 import pytest
 
+from rules.character.model import Item
 from rules.engine import rest
 from rules.engine.character import CharacterProfile, names_a_number
 from rules.engine.events import Rested
 from rules.errors import RuleError
 from rules.games import hero_of, sheet_of
+from tests.support.arena import SWORDS
 from tests.support.duels import FREEFORM, deal, duel, says, typed_in
 from tests.support.making import terms
-from tests.support.playing import act, check, hero, under
+from tests.support.playing import act, carrying, check, hero, under
 
 BONUSES = "+1 ac, +2 saves, +4 attack, +8 damage, +16 checks, +32 dex checks, +64 stealth, +128 dex save"
 
@@ -190,3 +192,20 @@ def test_one_of_another_game_or_with_no_scores_neither_acts_nor_rests():
             rest.check_rest(who, "pause")
         with pytest.raises(RuleError, match=words):
             check(who, "str")
+
+
+def test_a_form_gives_its_body_and_attacks_under_its_bearers_other_effects():
+    arena = duel(SWORDS).join(hero("hd 1", int=17)).give("Vex", "Bless", "+1 attack")
+    wolf, vex = arena.scene.book.monsters.find("wolf"), arena.give("Vex", "Shape", becomes="Wolf")["Vex"].profile
+    assert (
+        [vex.attribute(key).total for key in ("str", "int")]
+        == [wolf.scores[0], 17]
+        == [vex.scores["str"], vex.scores["int"]]
+    )
+    assert vex.form_profile.attack.total == wolf.attack + 1
+
+
+def test_a_weapons_bonus_to_attack_is_for_its_own_attacks_and_its_others_are_for_all():
+    sword = Item(name="Longsword", worn=True, modifiers="+2 attack, +1 ac")
+    stats = carrying(hero(), [sword]).profile.stats
+    assert (stats.of("attack").total, stats.of("ac").total) == (0, 1)

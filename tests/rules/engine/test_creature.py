@@ -33,3 +33,7 @@ def test_hit_dice_left_are_never_below_0():
 def test_its_name_is_one_occasion_in_a_modifier():
     arena = duel().foe("Smoke and Fire").foe("Or")
     assert [arena[name].occasion for name in ("Smoke and Fire", "Or")] == ["smoke fire", "it"]
+
+
+def test_the_third_failed_death_save_kills_at_0_hit_points():
+    assert duel()["Orc"].failing(3) == Health(damage=100, dead=True)

@@ -139,7 +139,7 @@ def test_what_ends_when_its_bearer_or_its_maker_collapses(change, ended):
         arena.give("Bo", ending, ends_on=(ending,), source=arena["Ash"].id)
     deal(arena, "Orc", **change)
     assert [each.effect.name for each in told(arena, EffectChanged) if each.how == "ended"] == ended
-    assert len(told(arena, StateChanged)) == ("effects" not in change)
+    assert len(told(arena, StateChanged)) == ("effects" not in change) and arena.under("Bo") == list(ENDINGS)
 
 
 def test_only_its_own_grapples_end_when_one_drops():
@@ -286,3 +286,8 @@ def test_a_summoning_ends_when_its_creature_dies(change, under):
     joining.add(arena.scene, [block("Imp", regenerates=1)], bound_to=(arena["Orc"].id, "Call"))
     deal(arena, "Imp", **change)
     assert arena.under("Orc") == under
+
+
+def test_exhaustion_takes_the_place_of_fatigue():
+    arena = duel(SWORDS).give("Orc", "Fatigued").give("Orc", "Fatigued")
+    assert arena["Orc"].profile.stats.of("str").total == -6

@@ -332,3 +332,9 @@ def test_an_opportunity_attack_that_stops_its_target_leaves_it_where_it_was_stru
     for amount, square in [(1, "F1"), (99, "B1")]:
         answer(arena, blow(amount, left_at="B1"))
         assert arena.at("Orc") == square
+
+
+@pytest.mark.parametrize(("against", "bonus"), [("dex save", 5), ("ac", 10 - 11)])
+def test_an_aura_adds_to_saves_alone(against, bonus):
+    answer(arena := Arena().join(of_class("Paladin", 6), "A1").ally("Ash", "A2"), blow(1, against), name="Ash")
+    assert told(arena, Defended)[0].check.bonus.total == bonus

@@ -175,3 +175,11 @@ def test_an_opportunity_attack_takes_the_reaction_and_strikes_where_its_target_l
     assert (arena.wounds, arena.at("Bo")) == ({"Bo": 3}, "H1") and says(arena, "takes its reaction")
     with pytest.raises(RuleError, match="already reacted"):
         arena.act("Wolf 1", "Claw", "Ash", provoked=True)
+
+
+def test_a_character_in_a_form_strikes_as_that_does_and_makes_its_own_checks():
+    arena = duel(SWORDS).join(hero("hd 1")).give("Vex", "Shape", becomes="Wolf")
+    arena.act("Vex", "", "Orc", faces=[19])
+    assert "Orc" in arena.wounds
+    arena.act("Vex", "int", kind="check", faces=[9])
+    assert told(arena, Checked)[0].check.total == 9

@@ -4,7 +4,7 @@ import pytest
 
 from rules.engine import budget, hits, play, reactions, turns
 from rules.engine.actions import Action
-from rules.engine.events import AttackRolled, Checked, Defended, Offered
+from rules.engine.events import AttackRolled, Checked, Defended, Offered, Rolled
 from rules.engine.reactions import Reaction
 from rules.engine.rolls import Recording
 from rules.errors import RuleError
@@ -130,7 +130,7 @@ def test_what_is_against_melee_does_not_answer_a_shot(weapon, offered):
 )
 def test_damage_is_taken_off_the_worst_hit(keys, faces, lost):
     (fight := Exchange(Duck={"answers": "hit"} | keys)).begin("Orc", "Both", "Ash", faces=[15, 15])
-    assert fight.take("Duck", *faces).wounds == {"Ash": lost}
+    assert fight.take("Duck", *faces).wounds == {"Ash": lost} and len(told(fight, Rolled)) == len(faces)
 
 
 @pytest.mark.parametrize(("face", "wounds", "left"), [(2, {"Ash": 5}, 0), (3, {}, 1)])

@@ -346,3 +346,8 @@ def test_a_hit_in_melee_on_a_character_who_is_down_is_critical():
 def test_on_a_map_the_edge_on_the_prone_goes_by_distance(square, mode):
     arena = Arena().ally("Ash", "A1").foe("Orc", square).give("Orc", "Prone")
     assert first_roll(arena, occasions=frozenset({"ranged"})).d20.mode == mode  # From 5 ft, the foe beside cancels it.
+
+
+def test_half_damage_is_half_of_the_same_roll_and_never_critical():
+    blast = {"against": "dex save", "damage": {"dice": "1d8", "on_miss": "half"}}
+    assert dealt(duel(), blast, 8, 20, against_dc=12, critical=Critical(dice_only=True)) == 4

@@ -5,7 +5,7 @@ import pytest
 from rules.content.abilities import Boost
 from rules.content.modifiers import Modifier
 from rules.engine import budget, effects
-from rules.engine.events import AttackRolled, Defended, EffectChanged, Rolled, Unaimed
+from rules.engine.events import AttackRolled, Defended, EffectChanged, Hurt, Rolled, Unaimed
 from rules.engine.run import backfire, run_unseen
 from rules.engine.stats import Stat
 from rules.engine.use import FIRST_DAMAGE
@@ -87,7 +87,9 @@ def test_a_spell_that_holds_nobody_ends(faces, goes_on):
 
 def test_it_goes_on_while_a_players_save_is_awaited():
     zap(arena := duel().join(of_class("Rogue")), HOLD, "Hero", by="Orc", against_dc=12)
-    assert arena.under("Orc") == ["Zap"]
+    assert arena.under("Orc") == ["Zap"] and not says(arena, "holds nobody")
+    zap(arena.foe("Imp"), HOLD, "Hero", "Imp", by="Ash", against_dc=12, faces=[12])
+    assert arena.under("Ash") == ["Zap"]
 
 
 @pytest.mark.parametrize(("game", "under"), [(FIFTH, ["Zap"]), (SWORDS, [])])
@@ -162,8 +164,19 @@ def test_an_area_on_a_map_catches_the_hidden_in_silence():
     blast = {"Blast": hurting(4, area=True, shape="sphere 10", feet=60)}
     arena = Arena().ally("Ash", "A1", abilities=blast).foe("Orc", "H8").foe("Imp", "H9", hidden=True)
     arena.act("Ash", "Blast", at="H8")
-    assert arena.wounds == {"Orc": 4, "Imp": 4} and "Imp" not in {each.who.name for each in arena.scene.events}
+    assert arena.wounds == {"Orc": 4, "Imp": 4} and {each.who.name for each in told(arena, Hurt)} == {"Orc"}
+    assert "Imp" not in {each.who.name for each in arena.scene.events}
 
 
 def test_a_zone_with_no_target_still_shows_its_save():
     assert zap(duel(), WEB, bonus=3).attacks
+
+
+def test_a_new_casting_says_what_stays_with_its_caster():
+    began = zap(duel(), BLESS, "Orc").of(EffectChanged)
+    assert [each.who.name for each in began] == ["Orc", "Ash"]
+
+
+def test_a_boost_that_does_not_hinder_gives_no_edge():
+    [save] = zap(duel(), {"against": "wis save"}, "Orc", against_dc=10, boosts=(Boost(name="Far"),)).of(Defended)
+    assert save.check.d20.mode is None

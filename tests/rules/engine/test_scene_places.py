@@ -5,6 +5,7 @@ import pytest
 from rules.engine import budget, companions, turns
 from rules.engine.scene import Scene
 from rules.errors import RuleError
+from rules.games import hero_of
 from tests.support.arena import SWORDS, Arena, block
 from tests.support.duels import deal, duel
 from tests.support.playing import PLAYER, hero
@@ -110,3 +111,10 @@ def test_a_charm_by_one_who_has_left_the_fight_holds_nobody():
 def test_nobody_leads_a_companion_outside_a_fight():
     (arena := with_pup()).scene.places = {}
     assert arena.scene.leader_of(arena["Pup"]) is None
+
+
+def test_a_character_brings_its_companions():
+    arena = with_pup().set_hp("Pup", 7)
+    sheet = arena["Vex"].profile.sheet
+    stored = sheet.after(sheet.character.but(companions=arena.scene.stored_companions(arena["Vex"])))
+    assert reloaded(arena, hero_of(stored, "hero", PLAYER))["Pup"].hp == 7

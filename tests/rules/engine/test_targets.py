@@ -99,3 +99,8 @@ def test_bloodied_is_at_half_or_less(name, hp, holding):
 def test_what_a_targets_effects_make_it(effect, keys, maker, holding):
     arena = duel().give("Orc", "Plain")
     assert situations(arena.give("Orc", effect, source=arena[maker].id, **keys)) == holding
+
+
+def test_with_no_target_only_what_is_harmless_lands_on_its_user():
+    asked = [({"harmless": True}, []), ({"harmless": True}, ["Orc"]), ({}, []), ({"targets": 0}, ["Orc"])]
+    assert [targets.meant(Ability(**keys), "Ash", named) for keys, named in asked] == [["Ash"], ["Orc"], [], ["Ash"]]
