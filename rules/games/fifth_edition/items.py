@@ -48,7 +48,7 @@ def _find(hero: FifthHero, action: Action) -> ItemPower | Question:
         return Question(about="item", text="Use which?", action=action, answers=tuple(each.name for each in found))
     if found:
         return found[0]
-    if item := gear.carried(profile.book, hero.gear, text):
+    for item in gear.items_called(profile.book, hero.gear, text):
         ware = profile.book.ware(item.name)
         about = f" {ware.rules.summary}" if ware and ware.rules and ware.rules.summary else ""
         how = "/gear wear puts it on." if gear.is_wearable(profile.book, item) else "To use one up, try /gear remove."

@@ -61,7 +61,8 @@ def _feature_offers(hero: FifthNumbers, name: str) -> dict[str, Offer]:
 
 
 def _changes_something(ability: Ability) -> bool:
-    return features.is_applied(ability) or bool(ability.against or ability.dispels is not None or ability.revives)
+    is_for_life = ability.revives or ability.stabilizes or ability.kills
+    return features.is_applied(ability) or bool(ability.against or ability.dispels is not None or is_for_life)
 
 
 @remembered
