@@ -5,7 +5,7 @@ from functools import cache
 from rules.character.model import Item
 from rules.engine import budget, hits, manual, play, rest, turns
 from rules.engine.actions import Action
-from rules.engine.events import Offered
+from rules.engine.events import Activated, Happened, Noted, Offered
 from rules.games import game_named, hero_of
 from tests.support import fifth
 from tests.support.playing import PLAYER, Result, fight_of
@@ -21,6 +21,12 @@ def hero(name, level=1, race="Dwarf", gear="", id="hero", **picks):
     sheet = sheet.with_build(picks={key: each for key, each in sheet.build.picks.items() if not key.endswith(raising)})
     items = tuple(Item(name=each, worn=bool(BOOK.armor_of(each))) for each in gear.split(", ") if each)
     return hero_of(sheet.after(sheet.character.but(name=id.title(), gear=items)), id, PLAYER)
+
+
+def mixed(**levels):
+    """Of several classes, with at least the scores of `hero`."""
+    sheet = fifth.built(levels, (16, 18, 12, 14, 14, 20), "Dwarf", "Criminal")
+    return hero_of(sheet.after(sheet.character.but(name="Hero", gear=())), "hero", PLAYER)
 
 
 class Bout:
@@ -85,6 +91,25 @@ class Bout:
 
     def under(self, name):
         return [each.name for each in self[name].effects]
+
+    @property
+    def notes(self):
+        """The foot of the last reply."""
+        return " ".join(each.text for each in self.scene.events if isinstance(each, Noted) and each.text)
+
+    @property
+    def used(self):
+        """What the last reply says was cast or used."""
+        return [f"{each.verb} {each.name}" for each in self.scene.events if isinstance(each, Activated)]
+
+    @property
+    def history(self):
+        return [each.words for each in self.scene.events if isinstance(each, Happened) and each.in_history]
+
+    @property
+    def turn_left(self):
+        """The hero's action, bonus action and reaction."""
+        return tuple(self.left(each) for each in ("action", "bonus", "reaction"))
 
     def end(self):
         """Its creatures stay in the scene."""
