@@ -65,6 +65,9 @@ class Bout:
 
     def do(self, kind, name="", *targets, by="Hero", faces=(), choice=None, **more):
         action = Action(kind=kind, name=name, choices=(choice,) if choice else (), **more)
+        return self.act(action, *targets, by=by, faces=faces)
+
+    def act(self, action, *targets, by="Hero", faces=()):
         return self._do(lambda scene: play.act(scene, self[by], action, [self[each] for each in targets]), faces)
 
     def dealt(self, kind, name, target=None, **more):

@@ -396,3 +396,29 @@ def test_a_miss_is_studied_and_a_hit_is_not():
     bout = Bout(hero("Fighter", 13, gear="Club"))
     attacks = bout.do("attack", "Club", "Dummy", faces=(15, 1, MISS)).attacks
     assert [each.check.d20.mode for each in attacks] == [None, None, "advantage"]
+
+
+def test_a_weapons_whole_name_means_that_very_one():
+    assert attacking.find_weapon(fighter("Longsword, Longsword +1").profile, "Longsword")[0].plus == 0
+
+
+def test_a_versatile_weapon_rolls_its_larger_die_in_two_hands():
+    assert Bout(fighter("Longsword")).dealt("attack", "Longsword", grip="two hands", faces=(15, 10)) == 10 + 3
+
+
+def test_the_extra_attack_goes_to_whoever_still_stands():
+    done = Bout(fighter("Club, Dagger"), monsters="2 rats").do(
+        "attack", "Club", "Rat 1", "Rat 2", options="offhand", faces=[15]
+    )
+    assert swings(done) == [("Club", "Rat 1"), ("Dagger", "Rat 2")]
+
+
+def test_a_granted_attack_can_shoot_the_last_arrow():
+    caster = hero("Sorcerer", cantrips="True Strike, Light, Mage Hand, Message")
+    bout = Bout(carrying(caster, [Item(name="Shortbow"), Item(name="Arrows")]))
+    assert swings(bout.do("cast", "True Strike", "Dummy")) == [("Shortbow", "Dummy")]
+
+
+def test_horde_breaker_needs_only_two_targets():
+    bout = Bout(hero("Ranger", 3, gear="Mace", subclass="Hunter", prey="Horde Breaker"), dummies=2)
+    assert swings(bout.do("attack", "Mace", *bout.foes))[1:] == [("Mace, with Horde Breaker", "Dummy 2")]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.engine.actions import Action
 from rules.engine.events import Defended
 from rules.errors import RuleError
 from rules.games import hero_of
@@ -266,10 +267,10 @@ def test_only_a_spell_attack_is_an_attack(spell, under):
 def test_concentration_ends_before_the_next_spell_that_needs_it_is_rolled():
     bout = Bout(hero("Cleric", 5))
     bout.do("cast", "Bless")
-    bout.give("Hero", "Keen", "+1 attack")
-    for spell, total in (("Guiding Bolt", 2 + 5 + 1 + 1), ("Spiritual Weapon", 2 + 5 + 1)):
+    bout.give("Hero", "Keen", "+10 attack")
+    for spell, faces in (("Guiding Bolt", (MISS, 4)), ("Spiritual Weapon", (2,))):
         bout.turn()
-        assert bout.do("cast", spell, "Dummy", faces=(2, 1)[: total - 7]).attacks[0].check.total == total
+        assert bout.do("cast", spell, "Dummy", faces=faces).attacks[0].check.total == sum(faces) + 5 + 10
 
 
 def test_what_is_free_only_on_oneself_takes_a_slot_on_another():
@@ -283,6 +284,7 @@ def test_what_is_free_only_on_oneself_takes_a_slot_on_another():
 
 def test_a_spell_that_lasts_is_aimed_again_at_its_level_for_no_slot():
     bout = Bout(hero("Cleric", 5), dummies=2)
+    bout.give("Hero", "Keen", "+1 perception")
     bout.do("cast", "Spiritual Weapon", "Dummy 1", tier=3)
     assert "casting it again takes your bonus action and no slot" in bout.notes
     assert "bonus action" in bout.refusal("cast", "Spiritual Weapon", "Dummy 1")
@@ -348,3 +350,21 @@ def test_a_circle_spell_is_cast_once_a_day_at_its_own_level():
     assert bout.do("use", "Circle Spell").returned.answers == ("Fireball", "Blur", "Burning Hands")
     [save] = bout.do("use", "Circle Spell", "Dummy", choice="Burning Hands", faces=(1, 1, 1, 1)).of(Defended)
     assert (save.check.dc, bout["Dummy"].hp, bout.left("slot 1"), bout.left("Circle Spell")) == (8 + 3 + 2, 197, 4, 0)
+
+
+def test_a_ritual_in_the_book_is_cast_with_intelligence():
+    known, is_prepared = casting.find_spell(hero("Wizard").profile, "Detect Magic")
+    assert (known.attribute, is_prepared) == ("int", False)
+
+
+def test_ritual_can_follow_the_spells_own_choice():
+    bout = Bout(hero("Wizard", 5))
+    bout.end()
+    bout.act(Action(kind="cast", name="Find Familiar", choices=("owl", "ritual")))
+    assert [each.name for each in bout.scene.companions_of(bout["Hero"])] == ["Owl"]
+
+
+def test_a_features_spell_takes_the_choice_after_its_name():
+    bout = Bout(hero("Cleric", 10))
+    bout.act(Action(kind="use", name="Divine Intervention", choices=("Command", "drop")), "Dummy")
+    assert bout.used == ["casts Command (drop)"]

@@ -8,7 +8,6 @@ from rules.engine.events import Checked, Rested
 from rules.errors import RuleError
 from tests.support.fifth_play import Bout, hero, mixed
 
-
 READY = "Ready (an action)"
 
 

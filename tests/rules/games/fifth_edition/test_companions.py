@@ -5,7 +5,7 @@ import pytest
 from rules.character.effect import Effect
 from rules.character.model import Companion
 from rules.games.fifth_edition import companions
-from tests.support.fifth_play import BOOK, hero
+from tests.support.fifth_play import BOOK, hero, mixed
 
 
 def grown(owner, kind, bond, tier=None):
@@ -39,3 +39,7 @@ def test_a_draconic_spirit_rends_once_for_every_two_levels(slot, rends):
 def test_a_creature_with_a_stat_block_of_its_own_keeps_it():
     owlbear = BOOK.monsters.find("Owlbear")
     assert hero("Sorcerer", 18).profile.summoned(owlbear, Effect(name="Summon Dragon", tier=9)) == owlbear
+
+
+def test_a_steed_attacks_with_the_class_that_called_it():
+    assert grown(mixed(Wizard=1, Paladin=5), "Fey Steed", "Find Steed").abilities["Slam"].bonus == 3 + 5

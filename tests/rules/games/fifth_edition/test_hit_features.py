@@ -196,3 +196,17 @@ def test_vex_is_on_the_attacker_after_its_attack():
     bout = Bout(hero("Rogue", gear="Shortsword"))
     bout.do("attack", "Shortsword", "Dummy", faces=[15])
     assert (bout.under("Hero"), bout.under("Dummy")) == (["Vex"], [])
+
+
+def test_cunning_strike_can_spend_every_sneak_die():
+    """Knocking out costs six of the seven."""
+    bout = rogue(14)
+    assert bout.dealt("attack", "Dagger", options="sneak, cunning knock out, withdraw", faces=(15, 1)) == 1 + 4
+    assert len(bout.used) == 2
+
+
+def test_added_damage_has_its_own_type_or_else_the_weapons():
+    bout = Bout(hero("Ranger", 3, "Fire Goliath", "Mace"))
+    bout.hp("Dummy", "-1")
+    bout.give("Dummy", "Guarded", "immune bludgeoning")
+    assert bout.dealt("attack", "Mace", options="burn", faces=(15, 1, 8, 3)) == 3

@@ -2,11 +2,13 @@
 
 import pytest
 
+from rules.character.effect import Effect
 from rules.character.model import Item
+from rules.content.equipment import Goods
 from rules.engine.actions import Action
 from rules.engine.events import AttacksLeft, Checked, Defended
 from rules.errors import RuleError
-from rules.games.fifth_edition import item_powers
+from rules.games.fifth_edition import item_powers, items
 from tests.support.fifth_play import BOOK, Bout, hero, mixed
 from tests.support.playing import carrying
 
@@ -293,7 +295,8 @@ def test_a_scroll_with_no_figures_is_summed_up(spell, is_summed_up):
 
 @pytest.mark.parametrize("kind", ["item", "cast"])
 def test_a_scrolls_spell_that_lasts_is_aimed_again_with_the_scrolls_numbers(kind):
-    bout = holding("Scroll of Flame Blade", ("Druid", 6))
+    bout = Bout(hero("Druid", 6, gear="Scroll of Flame Blade, Potion of Healing"))
+    bout.give("Hero", "deafened")
     bout.do("item", "scroll")
     assert "i:Flame Blade" in bout["Hero"].profile.offers()
     done = bout.do(kind, "flame blade", "Dummy", faces=(15, 1, 1, 1))
@@ -356,3 +359,42 @@ def test_an_items_choices_are_suggested(typed, choices):
 )
 def test_a_stacks_charges_are_told_together(name, text):
     assert item_powers.charges_text(BOOK.ware(name), Item(name=name, quantity=2, spent={"charges": 3})) == text
+
+
+def test_a_flask_with_no_target_does_not_land_on_its_thrower():
+    bout = holding("Acid")
+    bout.do("item", "acid")
+    assert "against DC 15" in bout.notes and bout["Hero"].health.damage == 0
+
+
+def test_an_item_with_no_bonus_of_its_own_attacks_with_its_users():
+    rules = Goods(name="Rod", powers={"Bolt": {"casts": "Guiding Bolt", "at_tier": 3}})
+    power = item_powers.ItemPower(Item(name="Rod"), rules, "Bolt", BOOK.spells["Guiding Bolt"])
+    use = items._use_of(hero(*WIZARD).profile, power, "")
+    assert (use.attack.total, use.skill, use.ability.damage[0].type) == (3 + 2, 3, "radiant")
+
+
+def test_a_wand_that_was_not_paid_for_leaves_none_owned():
+    bout = holding("Wand of Enemy Detection", spent=6, quantity=2)
+    bout.do("item", "wand", faces=[1])
+    assert [(each.quantity, each.owned) for each in bout["Hero"].gear] == [(1, 0)]
+
+
+def test_the_check_for_a_scroll_uses_up_what_lasts_for_one_check():
+    bout = holding("Scroll of Ice Storm", WIZARD)
+    bout.scene.put(bout["Hero"].but(effects=[Effect(name="Helped", ends_on=("check",))]))
+    bout.do("item", "scroll")
+    assert bout.under("Hero") == []
+
+
+def test_a_cleric_cannot_read_a_wizards_scroll():
+    assert item_powers.reader_of(hero("Cleric", 5).profile, BOOK.spells["Fireball"]) is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "keys"),
+    [("Gem of Brightness", ["Beam", "Flare"]), ("potions of healing", ["Drink"]), ("flare", ["Flare"])],
+)
+def test_an_items_name_means_its_powers_and_no_others(typed, keys):
+    carried = tuple(Item(name=each) for each in ("Acid", "Gem of Brightness", "Potion of Healing"))
+    assert [each.key for each in item_powers.powers_called(hero(*FIGHTER).profile, carried, typed)] == keys

@@ -3,7 +3,7 @@
 import pytest
 
 from rules.engine.actions import EDGES, Action
-from tests.support.fifth_play import BOOK, hero
+from tests.support.fifth_play import BOOK, Bout, hero, mixed
 
 
 def offered(who, prefix):
@@ -173,3 +173,10 @@ def test_what_is_suggested_for_a_feature():
     assert usable["Martial Arts"] == "One unarmed strike." and "Stunning Strike" not in usable
     assert {"stunning strike", "knockout"} <= set(profile.suggestions("options"))
     assert "heal" in hero("Cleric", 2).profile.suggestions("choice", Action(kind="use", name="spark"))
+
+
+def test_a_cantrip_comes_first_if_any_casting_modifier_is_above_the_weapons():
+    bout = Bout(hero("Wizard"))
+    bout.give("Hero", "As Clever As Strong", "+2 int")
+    firsts = [next(iter(each.profile.offers()))[0] for each in (bout["Hero"], mixed(Wizard=1, Sorcerer=1))]
+    assert firsts == ["w", "s"]

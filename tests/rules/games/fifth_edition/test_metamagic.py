@@ -116,3 +116,9 @@ def test_arcane_apotheosis_frees_one_metamagic_a_turn():
     for left in (20 - 1, 20 - 1 - 3):
         bout.do("cast", "Shocking Grasp", "Dummy", metamagic="quickened, empowered", overruled=True)
         assert bout.left("Sorcery Points") == left
+
+
+def test_a_lone_metamagic_is_free_under_arcane_apotheosis():
+    bout = Bout(sorcerer("Quickened", "Empowered", level=20))
+    bout.do("use", "Innate Sorcery")
+    assert bout.dealt("cast", "Fireball", metamagic="empowered") and bout.left("Sorcery Points") == 20

@@ -125,3 +125,9 @@ def test_an_iron_golem_is_healed_by_the_fire_that_it_is_dealt(kind, halved, heal
     bout.hp("Iron Golem", "=100")
     hits.apply(bout.scene, bout["Iron Golem"], HitOutcome((Damage(12, kind),), halved=halved))
     assert bout["Iron Golem"].hp == 100 + healed
+
+
+def test_any_fire_in_a_blow_stops_a_trolls_regeneration():
+    bout = Bout(hero("Fighter"), monsters="troll")
+    hits.apply(bout.scene, bout["Troll"], HitOutcome((Damage(19, "slashing"), Damage(1, "fire"))))
+    assert bout.under("Troll") == ["Regeneration stopped"]

@@ -44,11 +44,12 @@ def test_a_spell_with_no_slot_heals_no_more():
     assert (bout["Hero"].hp, bout["Friend"].hp) == (1, 1 + 2 + 2)
 
 
-@pytest.mark.parametrize(("slot", "faces", "left"), [(4, [4], 3), (4, [3], 2), (5, [], 2)])
+@pytest.mark.parametrize(("slot", "faces", "left"), [(4, [4], 2), (4, [3], 1), (5, [], 1)])
 def test_a_slot_up_to_level_4_is_recalled_by_a_d4(slot, faces, left):
     bout = Bout(hero("Wizard", 19, feat="int 2"))
+    bout.spend(f"slot {slot}")
     bout.do("cast", "Mage Armor", tier=slot, faces=faces)
-    assert (bout.left(f"slot {slot}"), len(bout.used)) == (left, left - 1)
+    assert (bout.left(f"slot {slot}"), len(bout.used)) == (left, left)
 
 
 def test_overchannel_costs_2d12_a_level_the_second_time():
@@ -69,3 +70,11 @@ def test_hunters_lore_tells_of_each_mark_and_of_no_other_target():
     assert "Ogre has no immunity" in bout.notes
     bout.do("cast", "Longstrider", "Ogre")
     assert "immunity" not in bout.notes
+
+
+def test_a_blessed_healer_needs_to_heal_only_one_other():
+    bout = Bout(hero("Cleric", 6), FRIEND)
+    for name in ("Hero", "Friend"):
+        bout.hp(name, "=1")
+    bout.do("cast", "Mass Healing Word", "Hero", "Friend")
+    assert "uses Blessed Healer" in bout.used

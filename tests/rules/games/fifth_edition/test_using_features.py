@@ -281,3 +281,10 @@ def test_no_other_feature_is_part_of_the_attack_action():
     bout.do("attack", "Unarmed Strike", "Dummy", options="single")
     bout.do("use", "Second Wind")
     assert bout.left("bonus") == 0 and len(bout.do("attack", "Unarmed Strike", "Dummy").attacks) == 1
+
+
+def test_a_choice_is_offered_only_if_each_of_its_costs_can_be_paid():
+    bout = Bout(hero("Druid", 20))
+    for pool, amount in (("slot 2", 1), ("slot 4", 1), ("Wild Shape", 3)):
+        bout.spend(pool, amount)
+    assert bout.do("use", "Archdruid").returned.answers == ("slot 2",)
