@@ -20,6 +20,7 @@ def sorcerer(*words, level=5):
     ("word", "fitting", "unfitting"),
     [
         ("Quickened", "Fire Bolt", "Misty Step"),
+        ("Quickened", "Fireball", "Identify"),
         ("Twinned", "Hold Person", "Fireball"),
         ("Careful", "Fireball", "Fire Bolt"),
         ("Heightened", "Command", "Magic Missile"),
@@ -36,7 +37,8 @@ def sorcerer(*words, level=5):
 def test_what_each_fits(word, fitting, unfitting):
     def fits(name):
         spell = BOOK.spells[name]
-        return metamagic.fits(boost(word), *(spell.at(spell.tier + more, spell.tier) for more in (0, 1)), spell.tier)
+        plain, higher = (spell.at(spell.tier + more, spell.tier) for more in (0, 1))
+        return metamagic.fits(boost(word), spell, plain, higher, spell.tier)
 
     assert (fits(fitting), fits(unfitting)) == (True, False)
 
