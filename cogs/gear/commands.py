@@ -52,7 +52,7 @@ class Equipment(commands.GroupCog, name="gear", description="Equipment"):
     @autocomplete(item=completion.new_items)
     @command(
         "Add equipment, without paying.",
-        item="A weapon, armor, or anything else",
+        item="A weapon, armor, or anything else. Commas part the things in a list",
         quantity=_HOW_MANY,
         modifiers="What it gives while worn, such as: +1 deflection ac",
         member=_WHOSE,
@@ -65,14 +65,17 @@ class Equipment(commands.GroupCog, name="gear", description="Equipment"):
         modifiers: Text | None = None,
         member: access.User | None = None,
     ) -> Reply:
-        def add(sheet: Sheet) -> GearChange:
-            access.require_free_gear(interaction, sheet.today.rules)
-            could_be_coins = not modifiers and (is_coin(item) or read_coins(item) is not None)
-            if could_be_coins and (coins := trade.coins_meant(sheet.book, sheet.character.gear, item, quantity)):
+        def add_one(sheet: Sheet, text: str) -> GearChange:
+            could_be_coins = not modifiers and (is_coin(text) or read_coins(text) is not None)
+            if could_be_coins and (coins := trade.coins_meant(sheet.book, sheet.character.gear, text, quantity)):
                 hint = "-# Coins go in the purse, not among the items. `/coins` shows it."
                 return shopping.pay(interaction, sheet, coins, hint)
             by_another = member is not None and member.id != interaction.user.id
-            return shopping.add(sheet, item, quantity, modifiers, owned=by_another or not sheet.character.is_draft)
+            return shopping.add(sheet, text, quantity, modifiers, owned=by_another or not sheet.character.is_draft)
+
+        def add(sheet: Sheet) -> GearChange:
+            access.require_free_gear(interaction, sheet.today.rules)
+            return shopping.add_each(sheet, item, quantity, modifiers, add_one)
 
         return await changed(interaction, add, member)
 

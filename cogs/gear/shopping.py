@@ -1,5 +1,7 @@
 """Each change to gear or coins, and its words. Commands and the /build panel both go through these."""
 
+from collections.abc import Callable
+
 from cogs.core import access
 from cogs.core.client import Interaction
 from cogs.core.dice_text import working
@@ -98,6 +100,24 @@ def add(sheet: Sheet, text: str, quantity: int | None, modifiers: str | None, ow
     return GearChange(
         sheet.character.but(gear=items), f"Added {stack.name} ×{new.quantity:,}{_making(stack, new)}", hint
     )
+
+
+def add_each(
+    sheet: Sheet, text: str, quantity: int | None, modifiers: str | None, add_one: Callable[[Sheet, str], GearChange]
+) -> GearChange:
+    """All the things in a list, as one change. The name of one that is carried is no list, whatever it holds."""
+    is_carried = gear.carried(sheet.book, sheet.character.gear, text)
+    pieces = [text] if is_carried else trade.listed(sheet.book, text, quantity, "Add")
+    if not pieces[1:]:
+        return add_one(sheet, text)
+    if modifiers:
+        raise RuleError(f"That is a list of {len(pieces)} things, and modifiers are for one. Name it with no comma.")
+    changes = []
+    for piece in pieces:
+        changes.append(add_one(sheet, piece))
+        sheet = sheet.after(changes[-1].character)
+    notes = [changes[0].note, *(each.note.removeprefix("Added ") for each in changes[1:])]
+    return GearChange(sheet.character, fit(notes, 300, " · "), next((each.hint for each in changes if each.hint), ""))
 
 
 def remove(sheet: Sheet, text: str, quantity: int | None) -> GearChange:

@@ -94,16 +94,21 @@ def _from_the_shop(sheet: Sheet, text: str, quantity: int | None) -> Item:
     return item.but(owned=item.quantity)
 
 
+def listed(book: Book, text: str, quantity: int | None, verb: str) -> list[str]:
+    """Each thing in a list, or else the one thing as it was typed. `verb` begins a refusal."""
+    pieces = [text] if (ware := book.ware(text)) and not ware.title else _pieces(book, text)
+    if len(pieces) > MAX_LOTS:
+        raise RuleError(f"{verb} {MAX_LOTS} things at a time, at most.")
+    if pieces[1:] and quantity is not None:
+        raise RuleError("In a list, each thing has its own number, as in: rope, 3 torches. Leave the quantity out.")
+    return pieces if pieces[1:] else [text]
+
+
 def buy(sheet: Sheet, text: str, quantity: int | None = None) -> Deal:
     """One thing, or the whole of a list."""
     book, character = sheet.book, sheet.character
     _require_alive(character)
-    pieces = [text] if (ware := book.ware(text)) and not ware.title else _pieces(book, text)
-    if len(pieces) > MAX_LOTS:
-        raise RuleError(f"Buy {MAX_LOTS} things at a time, at most.")
-    if pieces[1:] and quantity is not None:
-        raise RuleError("In a list, each thing has its own number, as in: rope, 3 torches. Leave the quantity out.")
-    items = [_from_the_shop(sheet, piece, quantity) for piece in (pieces if pieces[1:] else [text])]
+    items = [_from_the_shop(sheet, piece, quantity) for piece in listed(book, text, quantity, "Buy")]
     price = sum(gear.price_of(book, item) for item in items)
     if price > character.coins:
         wealth = (

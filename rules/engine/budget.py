@@ -111,6 +111,13 @@ def pay(scene: Scene, creature: Creature, name: str, ability: Ability) -> None:
             scene.tell(Happened(scene.now(creature), f"uses {name}", True, quiet=True))
 
 
+def refund(scene: Scene, creature: Creature, name: str, ability: Ability) -> None:
+    """Gives back the uses that `pay` took, and corrects what it told."""
+    key = pool_of(name, ability)
+    spend(scene, creature, key, -ability.costs)
+    _tell_left(scene, creature, key, _pool(creature, key))
+
+
 def _so_many(amount: int, pool: str) -> str:
     """`2 level 1 slots`, `1 pact slot` or `3 Focus Points`."""
     if pool.startswith("slot "):

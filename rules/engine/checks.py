@@ -17,7 +17,7 @@ from rules.engine.rolls import Check, roll_check
 from rules.engine.run import run
 from rules.engine.scene import Scene
 from rules.engine.stats import AS_A_ROLL
-from rules.engine.targets import check_targets, meant
+from rules.engine.targets import check_targets, meant, require_another
 from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.names import index_of, tidy
@@ -102,8 +102,7 @@ def _basic(scene: Scene, creature: Creature, action: Action, targets: Sequence[C
         return None
     effects.require_able(creature)
     check_targets(name, ability, creature, targets)
-    if ability.others_only and all(each.id == creature.id for each in targets):
-        raise RuleError(f"{name} is for somebody else. Name them as the target.")
+    require_another(name, ability, creature, targets)
     is_quick = creature.profile.stats.can(f"{name.lower()} quickly") and budget.left(scene, creature, "bonus")
     is_hastened = name in _HASTENED and budget.can_hasten(scene, creature)
     cost = ability.but(takes="bonus") if is_quick else budget.HASTENED if is_hastened else ability

@@ -238,7 +238,7 @@ def _changed(scene: Scene, reaction: Reaction, ability: Ability, check: Check) -
     changed = replace(check, d20=d20, extras=extras, dc=None if check.dc is None else check.dc + _ac_given(ability))
     changed.lands = ability.succeeds or changed.lands
     if ability.refunds and changed.success is False:
-        budget.spend(scene, scene.creatures[reaction.who], ability.pool, -ability.costs)
+        budget.refund(scene, scene.creatures[reaction.who], reaction.name, ability)
         scene.tell(ev.Noted(scene.creatures[reaction.who], f"It still fails, so {reaction.name} costs nothing."))
     return changed
 

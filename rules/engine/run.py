@@ -64,6 +64,8 @@ def run_unseen(scene: Scene, actor: Creature, use: Use, hidden: Sequence[Creatur
 
 
 def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], options: RollOptions) -> bool:
+    if use.ability.others_only:
+        targets = [each for each in targets if each.id != actor.id]
     if use.boosts and any(each.hinders for each in use.boosts):
         first = [each.id for each in targets if each.side != actor.side][:1] or [each.id for each in targets[:1]]
         use = replace(use, ability=use.ability.but(hard_for=(*use.ability.hard_for, *first)))

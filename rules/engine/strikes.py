@@ -12,7 +12,7 @@ from rules.engine.creature import Creature
 from rules.engine.events import Attacked, Happened, Noted
 from rules.engine.run import run
 from rules.engine.scene import Scene
-from rules.engine.targets import meant
+from rules.engine.targets import meant, require_another
 from rules.errors import RuleError
 from rules.names import count, listing
 
@@ -85,8 +85,7 @@ def strike(
     if actor.state != "up":
         raise RuleError(f"{actor.name} is down.")
     effects.require_able(actor, "casting" if ability.casts else "attacks")
-    if ability.others_only and all(each.id == actor.id for each in targets):
-        raise RuleError(f"{name} is for somebody else. Name them as the target.")
+    require_another(name, ability, actor, targets)
     block.check_spell(ability, targets or [actor])
     is_plain = ability.against == "ac" and ability.takes == "action" and not budget.pool_of(name, ability)
     is_hastened = is_plain and not budget.left(scene, actor, "action") and budget.can_hasten(scene, actor)

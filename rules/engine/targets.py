@@ -54,6 +54,12 @@ def check_targets(name: str, ability: Ability, actor: Creature, targets: Sequenc
         raise RuleError(f"{name} reaches {count(most, 'target')} here, and {len(targets)} are named. Name fewer.")
 
 
+def require_another(name: str, ability: Ability, actor: Creature, targets: Sequence[Creature]) -> None:
+    """For one that never works on its user, whom a harmless one means if nobody is named."""
+    if ability.others_only and (targets or ability.harmless) and all(each.id == actor.id for each in targets):
+        raise RuleError(f"{name} is for somebody else. Name them as the target.")
+
+
 def require_alive(targets: Sequence[Creature]) -> None:
     """Before something is spent on them."""
     if targets and all(each.health.dead for each in targets):

@@ -305,5 +305,6 @@ def granted(
     fitting = (each for each in ranked(hero.profile) if not ability.made or ability.made in each.occasions)
     ready = [each.name for each in fitting if supplies.shots_left(hero, each.weapon.ammunition) != 0]
     best = scene.last_weapon if scene.last_weapon in ready else ready[0]
-    attacking = Attacking(scene, hero, action, read_options(hero.profile, action.options), name)
+    typed = action.choices if name in hero.profile.usable and not ability.choices else ()  # /use has no `options`.
+    attacking = Attacking(scene, hero, action, read_options(hero.profile, ", ".join([action.options, *typed])), name)
     attacking.series([best if each == "attack" else each for each in ability.series], targets)

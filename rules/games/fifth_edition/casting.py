@@ -16,7 +16,7 @@ from rules.engine.profile import remembered
 from rules.engine.run import run
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
-from rules.engine.targets import check_targets, meant, require_alive
+from rules.engine.targets import check_targets, meant, require_alive, require_another
 from rules.engine.use import FIRST_DAMAGE, Use
 from rules.errors import RuleError
 from rules.games.fifth_edition import features, metamagic, spell_features
@@ -323,6 +323,7 @@ def cast(
     use, action = spell_features.with_more_healing(profile, ready, paid.slot), as_asked
     cost = budget.cost(paid.takes or ability.takes)
     check_targets(spell.name, ability, hero, targets)
+    require_another(spell.name, ability, hero, targets)
     require_alive(() if ability.revives else targets)
     effects.require_able(hero, "casting", occasions=profile.learned)
     points, is_quickened = metamagic.prices(scene, hero, boosts), any(each.quickens for each in boosts)

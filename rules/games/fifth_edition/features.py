@@ -15,7 +15,7 @@ from rules.engine.outcomes import HitOutcome, PendingHit
 from rules.engine.profile import remembered
 from rules.engine.run import run
 from rules.engine.scene import Scene
-from rules.engine.targets import check_targets, meant, require_alive
+from rules.engine.targets import check_targets, meant, require_alive, require_another
 from rules.engine.use import OutcomeRoller, Use
 from rules.errors import RuleError
 from rules.games.fifth_edition.numbers import FifthNumbers, UsableFeature
@@ -263,8 +263,7 @@ def use_feature(
     if is_applied(ability):
         check_targets(name, ability, hero, () if ability.allies else targets)
         require_alive(() if ability.revives else targets)
-    if ability.others_only and ability.harmless and all(each.id == hero.id for each in targets):
-        raise RuleError(f"{name} is for somebody else. Name them as the target.")
+    require_another(name, ability, hero, targets)
     if ability.shares and scene.doing and targets:
         targets = positions.reached(scene, hero, use, targets) or ()
     shares = _shared_out(hero, use, targets or [hero]) if ability.shares else {}

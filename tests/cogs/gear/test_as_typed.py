@@ -48,3 +48,12 @@ async def test_split_counts_the_party_and_not_all_who_ever_played(table, gm, ana
     await in_play(bo, "wizard")
     await ana.click(await gm("/gm loot 10 gp"), "Split 10 gp")
     assert (await holds(ana))[0] == (await holds(bo))[0] == 10_500
+
+
+async def test_a_list_is_added_thing_by_thing(ana):
+    await ana.does("/buy str 12")
+    added = await ana("/gear add dagger, 3 torches, lucky pebble, 10 gp, Shield, heavy wooden")
+    assert "Added Dagger ×1 · Torch ×3" in added
+    assert await holds(ana) == (1000, {"Dagger": 1, "Torch": 3, "lucky pebble": 1, "Shield, heavy wooden": 1})
+    await ana.refused("/gear add dagger, club", "Leave the quantity out", quantity=2)
+    await ana.refused("/gear add ring, cloak", "modifiers are for one", modifiers="+1 ac")

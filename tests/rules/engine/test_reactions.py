@@ -287,6 +287,7 @@ def test_tactical_mind_costs_nothing_if_the_check_still_fails(dc, face, left):
     mind = {"answers": "failed check", "adds_to_roll": "1d10", "refunds": True, "uses": "2", "pool": "Wind"}
     (fight := Exchange(Mind=mind)).begin("Ash", "str", kind="check", dc=dc, faces=[8])
     assert (fight.take("Mind", face).left("Wind"), says(fight, "costs nothing")) == (left, left == 2)
+    assert says(fight, f"Wind: {left} of 2 left") and not says(fight, f"Wind: {3 - left} of 2 left")
 
 
 @pytest.mark.parametrize(("die", "face", "total"), [("1d6", 4, 12), ("reroll", 4, 4)])

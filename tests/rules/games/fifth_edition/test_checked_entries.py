@@ -284,3 +284,37 @@ def test_a_feature_with_no_target_gives_its_dc():
     """8, +6 proficiency and +5 Wis."""
     done = does(fight(seed="druid"), "hero", "use", "Land's Aid")
     assert not done.of(AttackRolled) and any("DC 19" in each.text for each in done.of(Noted))
+
+
+def test_entangle_never_holds_its_caster():
+    done = cast(fight(spell="Entangle", seed="druid"), "Entangle", "hero", "Ogre")
+    assert not done.of(Offered) and [each.who.name for each in done.of(Defended)] == ["Ogre"]
+
+
+@pytest.mark.parametrize(("spell", "seed"), [("Warding Bond", "cleric"), ("Modify Memory", "wizard")])
+def test_a_spell_for_another_creature_is_not_cast_on_its_caster(spell, seed):
+    with pytest.raises(RuleError, match="for somebody else"):
+        cast(fight(spell=spell, seed=seed), spell, "hero")
+
+
+@pytest.mark.parametrize("name", ["Disengage", "Patient Defense", "Step of the Wind"])
+def test_disengaging_lasts_for_the_rest_of_the_turn(name):
+    scene = fight(seed="monk")
+    does(scene, "hero", "use", name)
+    assert scene.creatures["hero"].effect("Disengage")
+    turns.end_turn(scene)
+    assert not scene.creatures["hero"].effect("Disengage")
+
+
+def test_a_typed_flurry_takes_an_open_hand_technique_as_its_choice():
+    scene = fight("tarrasque", seed="monk")
+    does(scene, "hero", "use", "Flurry of Blows", "Tarrasque", choices=("addle",), faces=[19])
+    assert named(scene, "Tarrasque").effect("Addled")
+
+
+@pytest.mark.parametrize(
+    ("spell", "figure"), [("Phantom Steed", "13 miles"), ("Ice Storm", "40 ft up"), ("Arcane Sword", "reaches 5 ft")]
+)
+def test_a_figure_that_is_not_applied_is_told(spell, figure):
+    said = cast(fight(spell=spell), spell, overruled=True).of(Noted)
+    assert any(figure in each.text for each in said)
