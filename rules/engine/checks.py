@@ -125,7 +125,8 @@ def _basic(scene: Scene, creature: Creature, action: Action, targets: Sequence[C
 
 
 def _holding(creature: Creature) -> Effect | None:
-    return next((effect for effect in creature.effects if effect.escape is not None), None)
+    """The latest hold: one who is swallowed gets out of that before the jaws."""
+    return next((effect for effect in reversed(creature.effects) if effect.escape is not None), None)
 
 
 def _escape(scene: Scene, creature: Creature, action: Action) -> Question | None:

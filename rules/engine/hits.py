@@ -142,9 +142,19 @@ def _defend(scene: Scene, target: Creature, pending: PendingHit, options: RollOp
         outcome = critical or outcome
     if target.effects and pending.defences[0].against not in target.profile.words.attacked:
         effects.trigger(scene, target, "save")
-    if outcome and target.state == "up" and not (outcome := target.profile.evades(pending, outcome)):
+    return outcome and after_evasion(scene, target, pending.defences[0].against, outcome, pending.miss)
+
+
+def after_evasion(
+    scene: Scene, target: Creature, against: str | None, outcome: HitOutcome, miss: HitOutcome | None
+) -> HitOutcome | None:
+    """What is left of an outcome, whichever side rolled for it. `miss` is what a miss does, and may be that outcome."""
+    halves = miss and miss.halved and against == target.profile.words.halves_damage
+    if not halves or target.state != "up":
+        return outcome
+    if not (left := target.profile.evades(outcome, outcome is miss)):
         scene.tell(Happened(target, "evades it altogether"))
-    return outcome
+    return left
 
 
 def apply(scene: Scene, target: Creature, outcome: HitOutcome, source: str = "") -> None:

@@ -17,7 +17,7 @@ from rules.content.modifiers import Modifier
 from rules.content.monsters import Monster
 from rules.content.outcomes import EffectSpec, FormScores, Size
 from rules.engine.actions import Action, Offer, Question, Toggle
-from rules.engine.outcomes import HitOutcome, PendingHit
+from rules.engine.outcomes import HitOutcome
 from rules.engine.stats import NOTHING, Stat, Stats
 from rules.scores.attributes import ATTRIBUTES, Attribute
 
@@ -225,8 +225,8 @@ class Profile(ABC):
         """The hit points that it keeps after damage that would take it to 0."""
         return 0
 
-    def evades(self, pending: PendingHit, outcome: HitOutcome) -> HitOutcome | None:
-        """What is left of an outcome once its defences are rolled."""
+    def evades(self, outcome: HitOutcome, missed: bool) -> HitOutcome | None:
+        """What is left of an outcome that a defence can halve. `missed` says that the defence held."""
         return outcome
 
     @abstractmethod

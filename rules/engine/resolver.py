@@ -281,6 +281,8 @@ class Resolver:
         if target is None:
             spec = ability.partial if second else ability.on_miss
             self.scene.tell(Unaimed(self.actor, outcome, True, spec.kills_up_to_hd if spec else None))
+        elif not second and not hits.after_evasion(self.scene, target, ability.against, outcome, outcome):
+            return None
         return replace(self._pending(outcome, ability), defences=tuple(due))
 
     def _hit(self, target: Creature | None, ability: Ability, checks: list[Check], due: list[DefenceDue]) -> PendingHit:
@@ -306,6 +308,9 @@ class Resolver:
         ):  # A natural 20: the defence only settles the threat.
             pending.defences = (DefenceDue(ability.against, confirmation.total),)
             pending.miss, pending.hit = pending.hit, pending.critical
+        elif check and any(each.on_miss == "half" for each in ability.damage):
+            half = replace(pending.hit, halved=True)
+            pending.hit = hits.after_evasion(self.scene, target, ability.against, pending.hit, half) or pending.hit
         return pending
 
     def stay_with_actor(self, own: PendingHit | None, sustained: str | None, others: list[str]) -> None:

@@ -15,7 +15,7 @@ from rules.engine import budget, checks, effects, health
 from rules.engine.actions import Action, Offer, Question, Toggle
 from rules.engine.creature import Creature
 from rules.engine.events import Activated, Rested
-from rules.engine.outcomes import HitOutcome, PendingHit
+from rules.engine.outcomes import HitOutcome
 from rules.engine.profile import remembered
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
@@ -180,8 +180,8 @@ class FifthCharacter(FifthNumbers):
     def death_save(self) -> Stat:
         return self.stats.of("death saves", "saves", "reroll ones", occasions=[_INCAPACITY])
 
-    def evades(self, pending: PendingHit, outcome: HitOutcome) -> HitOutcome | None:
-        return evaded(self, pending, outcome)
+    def evades(self, outcome: HitOutcome, missed: bool) -> HitOutcome | None:
+        return evaded(self, outcome, missed)
 
     @classmethod
     def check_hit_dice(cls, kind: Rest, hit_dice: int) -> None:

@@ -106,8 +106,8 @@ class FifthMonster(MonsterProfile):
         ability = self.ability(action.name)[1]
         return EDGES if ability.series or ability.against == "ac" else {}
 
-    def evades(self, pending: PendingHit, outcome: HitOutcome) -> HitOutcome | None:
-        return evaded(self, pending, outcome)
+    def evades(self, outcome: HitOutcome, missed: bool) -> HitOutcome | None:
+        return evaded(self, outcome, missed)
 
     def endures(self, scene: Scene, creature: Creature, damage: int, outcome: HitOutcome) -> int:
         """Undead Fortitude: a Con save against 5 + the damage, unless that is radiant or a critical hit's."""

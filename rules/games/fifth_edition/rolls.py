@@ -3,19 +3,18 @@
 from dataclasses import replace
 
 from rules.engine.creature import Creature
-from rules.engine.outcomes import HitOutcome, PendingHit
+from rules.engine.outcomes import HitOutcome
 from rules.engine.profile import Profile
 from rules.engine.use import Critical
 
 CRITICAL = Critical(confirmed=False, dice_only=True)
 
 
-def evaded(profile: Profile, pending: PendingHit, outcome: HitOutcome) -> HitOutcome | None:
+def evaded(profile: Profile, outcome: HitOutcome, missed: bool) -> HitOutcome | None:
     """With Evasion, a Dex save for half damage takes none on a success, and half on a failure."""
-    halves = pending.miss and pending.miss.halved and pending.defences[0].against == profile.words.halves_damage
-    if not halves or not profile.stats.can("evade") or profile.stats.source("no", "actions"):
+    if not profile.stats.can("evade") or profile.stats.source("no", "actions"):
         return outcome
-    return None if outcome is pending.miss else replace(outcome, halved=True)
+    return None if missed else replace(outcome, halved=True)
 
 
 def worst_for(target: Creature | None, *types: str) -> str:

@@ -14,7 +14,7 @@ from rules.content.vocabulary import CONTEST
 from rules.engine.actions import Action, Offer
 from rules.engine.creature import Creature
 from rules.engine.monster import MonsterProfile
-from rules.engine.outcomes import HitOutcome, PendingHit
+from rules.engine.outcomes import HitOutcome
 from rules.engine.profile import Profile, remembered
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat, stack
@@ -45,12 +45,11 @@ def maneuver_words(name: str, ability: Ability) -> tuple[str, ...]:
     return (name.lower(), *(each.name.lower() for each in ability.effects))
 
 
-def after_evasion(profile: Profile, pending: PendingHit, outcome: HitOutcome) -> HitOutcome | None:
+def after_evasion(profile: Profile, outcome: HitOutcome, missed: bool) -> HitOutcome | None:
     """Evasion turns half damage on a Reflexes roll into none, and Improved Evasion full damage into half."""
-    halves = pending.miss and pending.miss.halved and pending.defences[0].against == profile.words.halves_damage
-    if not halves or profile.stats.source("no", "dex"):
+    if profile.stats.source("no", "dex"):
         return outcome
-    if outcome is pending.miss:
+    if missed:
         return None if profile.stats.can("evade") else outcome
     return replace(outcome, halved=True) if profile.stats.can("halve a failed evasion") else outcome
 
@@ -142,8 +141,8 @@ class SwordsMonster(MonsterProfile):
                 found[f"m:{name}"] = Offer(Action(kind="strike", name=name), f"🤼 {name}", gloss, name)
         return found
 
-    def evades(self, pending: PendingHit, outcome: HitOutcome) -> HitOutcome | None:
-        return after_evasion(self, pending, outcome)
+    def evades(self, outcome: HitOutcome, missed: bool) -> HitOutcome | None:
+        return after_evasion(self, outcome, missed)
 
     def figures(self) -> dict[str, str]:
         return {"AC": str(self.defence("ac").total), "Attack": str(self.attack.total), "Damage": self.damage}

@@ -12,7 +12,7 @@ from rules.content.skills import HIT_DICE, Skill
 from rules.content.vocabulary import CONTEST
 from rules.engine.character import CharacterProfile
 from rules.engine.creature import Creature
-from rules.engine.outcomes import HitOutcome, PendingHit
+from rules.engine.outcomes import HitOutcome
 from rules.engine.profile import NamedStat, remembered
 from rules.engine.stats import Stat, Stats, stack
 from rules.errors import RuleError
@@ -143,8 +143,8 @@ class SwordsNumbers(CharacterProfile[SwordsSheet]):
             found.append(Modifier("ac", unarmored_bonus(each.amount, self.modifiers["wis"]), each.source))
         return stack([each for each in found if key == "ac" or each.kind not in (*ARMOR_KINDS, _HIDE)], occasions)
 
-    def evades(self, pending: PendingHit, outcome: HitOutcome) -> HitOutcome | None:
-        return after_evasion(self, pending, outcome) if self.is_unburdened("light") else outcome
+    def evades(self, outcome: HitOutcome, missed: bool) -> HitOutcome | None:
+        return after_evasion(self, outcome, missed) if self.is_unburdened("light") else outcome
 
     def check_score(self, skill: Skill) -> int:
         """The Bard's Perform names no specialty, and serves for any."""

@@ -6,7 +6,7 @@ from rules.engine import effects, hits
 from rules.engine.events import AttackRolled, Defended, Happened, Noted
 from tests.rules.games.swords_and_magic.test_monster_rules import MONSTERS, sturdy, suffered
 from tests.support.books import BUILT_IN
-from tests.support.playing import act, attack, cast, dummy, hero, monster, names, strike, under
+from tests.support.playing import act, attack, cast, does, dummy, hero, monster, names, strike, under, without
 
 DAY = 24 * 600
 
@@ -136,3 +136,30 @@ def test_a_wraith_has_no_body_for_a_club(name):
 def test_conjured_dust_sticks_to_a_golem():
     golem = monster("iron golem")
     assert names(cast(hero("hd 5", "glitterdust 9", int=18), "glitterdust", golem, faces=[1, 19]).now(golem))
+
+
+@pytest.mark.parametrize(
+    ("name", "face", "lost"), [("giant eagle", 1, 0), ("giant eagle", 19, 10), ("giant owl", 1, 5)]
+)
+def test_a_monster_evades_a_spell_that_misses_its_reflexes(name, face, lost):
+    foe, caster = monster(name), hero("hd 5", "fireball 9", int=18)
+    assert cast(caster, "fireball", foe, faces=[1, face, *[2] * 5]).lost(foe) == lost
+
+
+def test_one_who_escapes_a_gullet_is_back_in_the_jaws():
+    vex = sturdy("athletics 9")
+    for _ in range(2):
+        vex = suffered("purple worm", target=vex).now(vex)
+    assert {"Grappling", "Swallowed"} <= set(names(vex))
+    vex = without(vex, "Ability Damaged").now(vex)
+    assert {"Grappling", "Swallowed"} & set(names(does(vex, "use", "escape", faces=[20]).now(vex))) == {"Grappling"}
+
+
+def test_a_blur_lasts_a_minute_for_each_hit_die():
+    foe = monster("bralani")
+    assert [each.rounds for each in strike(foe, ability="blur").now(foe).effects] == [10 * 6]
+
+
+def test_improved_evasion_halves_a_spell_that_hits():
+    foe = under(dummy(), "Nimble", modifiers="can evade and halve a failed evasion")
+    assert cast(hero("hd 5", "fireball 9", int=18), "fireball", foe, faces=[1, 19, *[2] * 5]).lost(foe) == 5
