@@ -95,6 +95,11 @@ class Campaign:
     def reset(self, *settings: str) -> "Campaign":
         return Campaign(self.packs, {name: v for name, v in self.given.items() if name not in settings})._checked()
 
+    def reset_all(self, *kept: str) -> "Campaign":
+        """The game stays too, unless it is one that the starting XR choose."""
+        kept += () if self.game.name in (DEFAULT_GAME, _WITHOUT_XR) else ("game",)
+        return self.reset(*(name for name in self.given if name not in kept))
+
     def _checked(self) -> "Campaign":
         rules = self.rules
         if not (rules.has_own_scores or rules.seeds):

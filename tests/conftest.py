@@ -22,11 +22,13 @@ from tests.support.standin import StandIn  # noqa: E402
 from tests.support.table import open_table  # noqa: E402
 
 _SLOW = (
-    *("sheetsmith/", "cogs/maps/", "rules/forecast/test_trials", "rules/games/fifth_edition/test_everything_plays"),
-    *("journeys/test_campaigns_apart", "journeys/test_doc_examples", "journeys/test_any_run_of_commands"),
-    *("cogs/fifth_edition/test_experience", "cogs/fights/test_odds_command"),
+    *("sheetsmith/", "journeys/", "db/test_postgres", "db/test_copying", "rules/forecast/"),
+    *("cogs/maps/", "cogs/sheets/test_sheets", "cogs/fights/test_odds_command"),
+    *("cogs/fifth_edition/test_experience", "cogs/fifth_edition/test_playing"),
+    "rules/games/fifth_edition/test_everything_plays",
 )
-"""The folders and files whose tests are all marked slow: they start processes, draw pictures or play many fights."""
+"""The folders and files whose tests are all marked slow: they start processes, draw pictures or play at length."""
+_QUICK = ("journeys/test_first_evening", "journeys/test_access")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -51,7 +53,8 @@ def pytest_collection_modifyitems(config, items):
         return scale * crc32(item.nodeid.encode())
 
     for item in items:
-        if item.nodeid.removeprefix("tests/").startswith(_SLOW):
+        name = item.nodeid.removeprefix("tests/")
+        if (name.startswith(_SLOW) and not name.startswith(_QUICK)) or "[postgres" in name:
             item.add_marker(pytest.mark.slow)
     if not (config.option.thorough or config.option.browser or config.option.file_or_dir or config.option.keyword):
         items[:] = [item for item in items if not item.get_closest_marker("slow")]

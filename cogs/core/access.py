@@ -66,16 +66,10 @@ def is_gm_of(interaction: Interaction, campaign: ListedCampaign) -> bool:
 def _is_gm_by_role(interaction: Interaction, rules: HouseRules) -> bool:
     if not isinstance(interaction.user, discord.Member):
         return False
-    if manages_server(interaction.permissions) or rules.gm_role == interaction.guild_id:
-        return True
-    if rules.gm_role and interaction.user.guild.unavailable and _has_joined(interaction):
-        raise RuleError("The bot is still starting, and cannot yet tell who has the GM's role. Try again in a moment.")
-    return bool(rules.gm_role and interaction.user.get_role(rules.gm_role))
-
-
-def _has_joined(interaction: Interaction) -> bool:
-    """A server can add the commands without the bot's own user, and then Discord never sends the bot its roles."""
-    return interaction.client.get_guild(interaction.guild_id or 0) is not None
+    # The public `roles` and `get_role` know only a cached server's roles. A server is not cached just after a start,
+    # and never if it has added the commands without the bot's user. `_roles` comes with the interaction.
+    roles = (interaction.guild_id, *interaction.user._roles)
+    return manages_server(interaction.permissions) or rules.gm_role in roles
 
 
 def manages_server(permissions: discord.Permissions) -> bool:
@@ -84,10 +78,7 @@ def manages_server(permissions: discord.Permissions) -> bool:
 
 def require_gm(interaction: Interaction, rules: HouseRules) -> None:
     if not is_gm(interaction, rules):
-        why = "Only a GM can do that: someone with Manage Server, or who runs this campaign."
-        if rules.gm_role and not _has_joined(interaction):
-            why += " The bot cannot see who has the GM's role until it is added with its host's invite link."
-        raise RuleError(why)
+        raise RuleError("Only a GM can do that: someone with Manage Server, or who runs this campaign.")
 
 
 def require_free_gear(interaction: Interaction, rules: HouseRules) -> None:

@@ -1,7 +1,7 @@
 """An interaction's first response, when that is a message.
 
-This is the one place that uses private parts of discord.py, whose public call has Discord send the whole message back,
-and parses it. `benchmarks.shortcut` measures what leaving that out buys: see docs/performance.md.
+It uses private parts of discord.py, whose public call has Discord send the whole message back, and parses it.
+`benchmarks.shortcut` measures what leaving that out buys: see docs/performance.md.
 """
 
 from typing import Any

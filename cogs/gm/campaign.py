@@ -268,7 +268,7 @@ class Campaigns(SeveralCampaigns, commands.GroupCog, name="campaign", descriptio
 
         def change(edit: Edit) -> Campaign:
             if setting is None:
-                return edit.campaign.reset(*(name for name in SETTINGS if may_change_role or name != "gm_role"))
+                return edit.campaign.reset_all() if may_change_role else edit.campaign.reset_all("gm_role")
             _check_role_change(interaction, SETTING_INDEX.find(setting) == "gm_role")
             return edit.campaign.reset(SETTING_INDEX.find(setting))
 

@@ -23,7 +23,7 @@ class Damage:
     """For what damage reduction works against: the words that may get past it, such as `slashing` and `magic`."""
 
 
-class Block(NamedTuple):
+class Blocking(NamedTuple):
     """A reaction to the damage that a creature is about to take."""
 
     target: str

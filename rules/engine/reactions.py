@@ -17,7 +17,7 @@ from rules.engine import budget, effects, hits, play, positions
 from rules.engine import events as ev
 from rules.engine.actions import Action
 from rules.engine.creature import Creature
-from rules.engine.outcomes import Block
+from rules.engine.outcomes import Blocking
 from rules.engine.rolls import D20, Check, ExtraDice, Recording, die, once
 from rules.engine.scene import Scene
 from rules.errors import RuleError
@@ -230,9 +230,9 @@ def _changed(scene: Scene, reaction: Reaction, ability: Ability, check: Check) -
     if ability.blocks:
         rolled = once(ability.blocks, scene.rng)
         scene.tell(ev.Rolled(scene.creatures[reaction.who], "less damage", rolled.total, (rolled,)))
-        scene.blocked = (*scene.blocked, Block(reaction.about, reaction.name, max(0, rolled.total)))
+        scene.blocked = (*scene.blocked, Blocking(reaction.about, reaction.name, max(0, rolled.total)))
     if ability.halves:
-        scene.blocked = (*scene.blocked, Block(reaction.about, reaction.name, None))
+        scene.blocked = (*scene.blocked, Blocking(reaction.about, reaction.name, None))
     if added := ability.adds_to_roll:
         extras += (ExtraDice(reaction.name, once(added.lstrip("+-"), scene.rng), -1 if added[0] == "-" else 1),)
     changed = replace(check, d20=d20, extras=extras, dc=None if check.dc is None else check.dc + _ac_given(ability))

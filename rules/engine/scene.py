@@ -16,7 +16,7 @@ from rules.engine.creature import Creature, P
 from rules.engine.events import Event, Hurt, StateChanged
 from rules.engine.fight import Combatant, Fight, Progress, Side
 from rules.engine.grid.squares import Space
-from rules.engine.outcomes import Block, PendingHit
+from rules.engine.outcomes import Blocking, PendingHit
 from rules.engine.profile import Profile
 from rules.errors import RuleError
 from rules.model import Same
@@ -91,7 +91,7 @@ class Scene:
         """These two are as each Combatant has them."""
         self.later: list[tuple[str, PendingHit]] = []
         """Saves that have fallen due in the middle of a change, each with its target's id."""
-        self.blocked: tuple[Block, ...] = ()
+        self.blocked: tuple[Blocking, ...] = ()
         self.concentrating = ""
         """The id of one who is casting a spell, and does not have the effect that keeps it going yet."""
         self.doing: Action | None = None

@@ -12,10 +12,10 @@ from rules.engine.creature import DEATH_SAVES, Creature
 from rules.engine.scene import Scene
 from rules.forecast.effect_worth import effect_worth
 from rules.forecast.moves import Move
-from rules.forecast.ranking import Plan, Ranking, Repertoire
+from rules.forecast.ranking import Ranking, RatedMove, Repertoire
 from rules.forecast.worth import Rating
 
-Aid = tuple[Plan, Sequence[Creature]]
+Aid = tuple[RatedMove, Sequence[Creature]]
 _LOW = 3
 """A creature needs healing at this fraction of its hit points: a third."""
 _RESCUE, _FIRST_AID = 1000, 500
@@ -33,10 +33,10 @@ def _healing(scene: Scene, actor: Creature, known: Repertoire, move: Move, side:
     able = [each for each in ([actor] if move.is_on_itself else side) if move.suits(scene, actor, each)]
     if ability.revives:
         dead = [each for each in able if each.state == "dead" and each.is_character]
-        return (Plan(_FIRST_AID, move, Rating()), dead[:1]) if dead else None
+        return (RatedMove(_FIRST_AID, move, Rating()), dead[:1]) if dead else None
     if not (ability.heals or ability.hit_dice or ability.shares):
         dying = [each for each in able if each.state == "dying" and each.health.failures == DEATH_SAVES - 1]
-        return (Plan(_FIRST_AID - bool(ability.dc), move, Rating()), dying[:1]) if dying else None
+        return (RatedMove(_FIRST_AID - bool(ability.dc), move, Rating()), dying[:1]) if dying else None
     hurt = (each for each in able if each.hp < each.max_hp and each.state != "dead" and (each.hp or each.is_character))
     hurt = (each for each in hurt if each.hit_dice_left or not ability.hit_dice)
     patients = sorted(hurt, key=lambda each: (each.hp / each.max_hp, each.state))[: move.most_targets]
@@ -47,7 +47,7 @@ def _healing(scene: Scene, actor: Creature, known: Repertoire, move: Move, side:
     spell = scene.book.spells.get(move.action.name)
     rescue = _RESCUE - _FOR_EACH_TIER * (spell.tier if spell else 0)
     worth = sum(_HEALED * min(rating.now, each.max_hp - each.hp) + rescue * (not each.hp) for each in patients)
-    return Plan(worth, move, rating), patients
+    return RatedMove(worth, move, rating), patients
 
 
 def _lifts(ability: Ability, effect: Effect, bearer: Creature) -> bool:
@@ -69,7 +69,7 @@ def _cleansing(scene: Scene, actor: Creature, known: Repertoire, move: Move) -> 
                 best, patient = gain, each
     if not best:
         return None
-    return Plan(best, move, known.rating(scene, actor, move, [patient]) or Rating(spends=True)), [patient]
+    return RatedMove(best, move, known.rating(scene, actor, move, [patient]) or Rating(spends=True)), [patient]
 
 
 def _refilling(scene: Scene, actor: Creature, move: Move, ranking: Ranking) -> Aid | None:
@@ -83,7 +83,9 @@ def _refilling(scene: Scene, actor: Creature, move: Move, ranking: Ranking) -> A
     if pool not in actor.health.spent or budget.left(scene, actor, pool):
         return None
     gain = best_use(pool) - best_use(payer)
-    return (Plan(gain, move, Rating(needs={payer: move.ability.costs}, spends=True)), [actor]) if gain > 0 else None
+    return (
+        (RatedMove(gain, move, Rating(needs={payer: move.ability.costs}, spends=True)), [actor]) if gain > 0 else None
+    )
 
 
 def _escaping(actor: Creature, known: Repertoire) -> Aid | None:
@@ -92,7 +94,7 @@ def _escaping(actor: Creature, known: Repertoire) -> Aid | None:
     if hold is None:
         return None
     move = _ESCAPE if hold.escape is not None else _ending(hold.name)
-    return Plan(-_ESCAPES * effect_worth(hold, actor, known.threats[actor.side]), move, Rating()), [actor]
+    return RatedMove(-_ESCAPES * effect_worth(hold, actor, known.threats[actor.side]), move, Rating()), [actor]
 
 
 @lru_cache(maxsize=64)

@@ -7,9 +7,9 @@ from rules.engine import budget, effects
 from rules.engine.creature import Creature
 from rules.engine.scene import Scene
 from rules.forecast import aid
-from rules.forecast.ranking import Plan, Repertoire, by_worth, candidates, is_worthwhile
+from rules.forecast.ranking import RatedMove, Repertoire, by_worth, candidates, is_worthwhile
 
-Choice = tuple[Plan, Sequence[Creature]]
+Choice = tuple[RatedMove, Sequence[Creature]]
 HIT_POINTS = attrgetter("hp")
 _NEARLY_OVER = 1 / 3
 """Once the other side has this share of its hit points, what pays off later is worth only this share."""
@@ -23,7 +23,7 @@ def is_out_of_it(creature: Creature) -> bool:
     )
 
 
-def lacking(scene: Scene, actor: Creature, plan: Plan) -> set[str]:
+def lacking(scene: Scene, actor: Creature, plan: RatedMove) -> set[str]:
     """What it is short of, of all that the move took when it was tried. If that is a pool, its other empty ones too."""
     spent = actor.health.spent
     if not (spent or actor.id in scene.spent):
@@ -63,7 +63,7 @@ class Options:
         if more:
             self._plans = by_worth([*self._plans, *(each for each in more if is_worthwhile(each, actor, self._usual))])
 
-    def _is_barred(self, plan: Plan) -> bool:
+    def _is_barred(self, plan: RatedMove) -> bool:
         """It would end a spell that is doing good, or the rules have refused it to one who lacked no more."""
         scene, actor, move = self._scene, self._actor, plan.move
         if actor.effects:
@@ -80,7 +80,7 @@ class Options:
         lacks = lacking(scene, actor, plan)
         return any(each <= lacks for each in refusals)
 
-    def _targets(self, plan: Plan) -> Sequence[Creature]:
+    def _targets(self, plan: RatedMove) -> Sequence[Creature]:
         """Empty if it would be wasted: it is in force already, or a move that costs nothing would do as well."""
         (_, move, rating), actor, usual = plan, self._actor, self._usual
         able = candidates(self._scene, actor, move, self._friends, self._foes)

@@ -21,14 +21,14 @@ _A_TURN_LATE = 0.6
 MAX_HP = attrgetter("max_hp")
 
 
-class Plan(NamedTuple):
+class RatedMove(NamedTuple):
     worth: float
     move: Move
     rating: Rating
 
 
 class Ranking(NamedTuple):
-    plans: list[Plan]
+    plans: list[RatedMove]
     usual: float
     """The worth of the best action that costs nothing."""
 
@@ -46,11 +46,11 @@ def _as_a_target(creature: Creature) -> object:
     return creature.profile.monster and creature.profile.monster.name
 
 
-def by_worth(plans: Iterable[Plan]) -> list[Plan]:
+def by_worth(plans: Iterable[RatedMove]) -> list[RatedMove]:
     return sorted(plans, key=attrgetter("worth"), reverse=True)
 
 
-def is_worthwhile(plan: Plan, actor: Creature, usual: float) -> bool:
+def is_worthwhile(plan: RatedMove, actor: Creature, usual: float) -> bool:
     """Monsters save nothing for later."""
     spends = plan.rating.spends and actor.is_character
     if plan.move.takes == "action":
@@ -90,7 +90,7 @@ class Repertoire:
         self.free: set[object] = {each.action.name for each in self.moves if each.takes == "nothing"}
         is_simple = not actor.is_character and len(self.moves) == len(self._usual) == 1
         is_simple = is_simple and (self.moves[0].purpose, self.moves[0].takes) == ("harm", "action")
-        self.only_plan = Plan(1, self.moves[0], Rating()) if is_simple else None
+        self.only_plan = RatedMove(1, self.moves[0], Rating()) if is_simple else None
         """For a monster with one attack, which need not be tried."""
         self.opposition = sum(each.max_hp for each in start.combatants() if each.side != actor.side)
         """The other side's hit points in all."""
@@ -131,7 +131,7 @@ class Repertoire:
 
     def plan(
         self, scene: Scene, actor: Creature, move: Move, able: Sequence[Creature], ahead: float, tries: int = FEW_TRIES
-    ) -> Plan | None:
+    ) -> RatedMove | None:
         """`able` are those that it suits, in the order of choice. `ahead` is the share of the fight that is left."""
         if not able or (rating := self.rating(scene, actor, move, able, tries)) is None:
             return None
@@ -140,7 +140,7 @@ class Repertoire:
         bearers = sum(map(MAX_HP, reached)) / max(1, reached[0].max_hp)
         worth = rating.now * len(reached) + rating.later * ahead * min(bearers, len(reached))
         is_slow = move.purpose == "strengthen" and move.takes == "action"
-        return Plan(worth * (_A_TURN_LATE if is_slow else 1), move, rating)
+        return RatedMove(worth * (_A_TURN_LATE if is_slow else 1), move, rating)
 
     def _vary(self, move: Move, keys: Sequence[str]) -> Move:
         return self._varied.setdefault((move, *keys), replace(move, action=move.action.toggled(keys))) if keys else move
@@ -148,7 +148,7 @@ class Repertoire:
     def _tune(self, scene: Scene, actor: Creature, move: Move, foe: Creature, with_ally: bool) -> list[Move]:
         """It with each toggle that adds to its worth for nothing, and then with each that costs something, too."""
 
-        def tried(keys: Sequence[str], tries: int = TRIES) -> Plan | None:
+        def tried(keys: Sequence[str], tries: int = TRIES) -> RatedMove | None:
             return self.plan(scene, actor, self._vary(move, keys), [foe], 1, tries)
 
         toggles, free, paid = _toggles(actor, move, with_ally, self.moves), list[str](), list[str]()
@@ -169,7 +169,7 @@ class Repertoire:
     def _rank(
         self, scene: Scene, actor: Creature, friends: Sequence[Creature], foes: Sequence[Creature], ahead: float
     ) -> Ranking:
-        def plans(moves: Iterable[Move], tries: int) -> list[Plan]:
+        def plans(moves: Iterable[Move], tries: int) -> list[RatedMove]:
             every = (
                 self.plan(scene, actor, m, candidates(scene, actor, m, friends, foes), ahead, tries) for m in moves
             )
@@ -199,13 +199,13 @@ class Repertoire:
         self,
         scene: Scene,
         actor: Creature,
-        plan: Plan,
+        plan: RatedMove,
         friends: Sequence[Creature],
         foes: Sequence[Creature],
         usual: float,
         best: float,
         ahead: float,
-    ) -> Plan:
+    ) -> RatedMove:
         """With what it changes about the actions to come: it gives another, can be aimed again, or gives a form."""
         move, again = plan.move, self.repeated.get(plan.move.spell)
         if again and again.purpose == "harm" and not move.again:

@@ -11,7 +11,7 @@ from rules.engine.scene import Scene
 from rules.forecast.choosing import HIT_POINTS, Options, is_out_of_it, lacking
 from rules.forecast.moves import Move, threats_of
 from rules.forecast.playing import answer_all, do, with_reactions
-from rules.forecast.ranking import Plan, Repertoire, kind_of
+from rules.forecast.ranking import RatedMove, Repertoire, kind_of
 
 _MOST_ACTIONS = 4
 """In one turn, however many it has."""
@@ -79,7 +79,7 @@ class Tactics:
             return move.aim == "foes" or move.action.kind != "use"
         return any(each.answers and each.answers.endswith(("attack", "d20")) for each in actor.profile.answers.values())
 
-    def _play(self, scene: Scene, actor: Creature, plan: Plan, targets: Sequence[Creature]) -> bool:
+    def _play(self, scene: Scene, actor: Creature, plan: RatedMove, targets: Sequence[Creature]) -> bool:
         """Returns whether the rules allowed it."""
         move, lack = plan.move, lacking(scene, actor, plan) if plan.rating.needs else None
         step = partial(do, scene, actor, move.action, move.named(targets))

@@ -21,7 +21,7 @@ from rules.scores.attributes import ATTRIBUTE_INDEX
 
 REPLACES = "replaces"
 MAX_NUMBER = 1_000_000
-_MAX_NAME, _MAX_PHRASE, _MAX_PROSE = 60, 80, 400
+_MAX_NAME, _MAX_PHRASE, _MAX_PROSE = 60, 80, 600
 _MAX_RAW = 2000
 """Tidying a long run of accents is very slow, so longer text is refused before it is tidied."""
 _MAX_ITEMS, _MAX_DEPTH = 50, 12

@@ -1,7 +1,6 @@
 """Discord misbehaves while the bot runs."""
 
 import asyncio
-from dataclasses import replace
 
 import pytest
 
@@ -177,22 +176,12 @@ async def test_a_deleted_gm_role_leaves_the_managers_in_charge(discord, process)
     assert "changed gm" in (await discord.ask(GM, "campaign reset", setting="gm_role")).text
 
 
-async def test_until_its_server_arrives_the_bot_does_not_guess_who_has_the_gm_role(discord, process):
-    await discord.dispatch("GUILD_CREATE", payloads.guild(SERVER))
+@pytest.mark.parametrize("gone", [{"unavailable": True}, {}], ids=["not yet sent", "the bot is no member"])
+async def test_the_gm_role_counts_on_a_server_whose_roles_the_bot_has_not_been_sent(discord, process, gone):
     await discord.ask(GM, "campaign set", gm_role=GM_ROLE)
-    await discord.dispatch("GUILD_DELETE", {"id": str(SERVER), "unavailable": True})
-    assert "still starting" in (await discord.ask(KEEPER, "campaign set", budget="20")).text
-    await discord.dispatch("GUILD_CREATE", payloads.guild(SERVER) | {"unavailable": False})
+    await discord.dispatch("GUILD_DELETE", {"id": str(SERVER), **gone})
     assert "changed budget" in (await discord.ask(KEEPER, "campaign set", budget="20")).text
-
-
-async def test_players_play_on_where_only_the_commands_were_added_and_no_role_can_be_seen(discord, process):
-    """Discord never sends a server that the bot is no member of."""
-    gm, keeper, ana = (replace(each, guild_id=SERVER + 100) for each in (GM, KEEPER, ANA))
-    await discord.ask(gm, "campaign set", gm_role=GM_ROLE)
-    await discord.ask(ana, "seed", archetype="rogue", name="Vex")
-    assert "Vex" in (await discord.ask(ana, "check", name="strength")).text
-    assert "invite link" in (await discord.ask(keeper, "campaign set", budget="20")).text
+    assert "Only a GM" in (await discord.ask(ANA, "campaign set", budget="25")).text
 
 
 async def test_data_outlasts_the_bot_being_removed_and_added_again(discord, process):

@@ -25,7 +25,7 @@ import hypothesis
 from _pytest.runner import runtestprotocol
 
 from rules.games import all_games
-from tests.support import caches
+from tests.support import caches, fifth_play
 
 _ROOT = Path(__file__).parents[2]
 _NOTES = _ROOT / ".planting"
@@ -110,7 +110,7 @@ def _read_the_books():
     """Returns the caches, which would hide a line from every test but the first."""
     for game in all_games().values():
         game.book.warm()
-    return caches.our_caches()
+    return [*caches.our_caches(), fifth_play.hero]
 
 
 def _trace_lines(items):
@@ -214,7 +214,7 @@ def pytest_runtestloop(session):
         names = running[fault.path, fault.node.lineno] or running[fault.path, fault.statement.lineno]
         lucky = catchers[fault.function]
         own = f"/test_{Path(fault.path).name}:"  # The tests that are named for its file are the likeliest to catch it.
-        names = sorted(names, key=lambda name: (seconds[name] + 0.02) / (1 + 5 * lucky[name] + 3 * (own in name)))[:400]
+        names = sorted(names, key=lambda name: (seconds[name] + 0.02) / (1 + 5 * lucky[name] + 3 * (own in name)))
         outcome, catcher = (_CAUGHT, "") if str(fault) in known else (_MISSED, "")
         if names and outcome != _CAUGHT:
             tests = [items[name] for name in names]

@@ -216,3 +216,9 @@ async def test_a_specialty_is_its_own_skill_and_its_bare_name_finds_it(table, gm
     await ana.does("/train craft")
     assert (await ana.summary())["skills"] == {"Craft (bows)": 3, "Knowledge": 5}
     assert "(arcana): 10" in await ana("/check knowledge arcana")
+
+
+async def test_resetting_every_setting_keeps_a_5e_campaign_in_its_game(gm, ana):
+    await gm("/campaign set", game="5e", level=5)
+    await gm("/campaign reset")
+    assert "Wizard 1" in (await ana("/seed wizard")).text

@@ -5,7 +5,7 @@ import pytest
 from rules.character.effect import RepeatedSave
 from rules.engine import health, hits
 from rules.engine.events import Defended, Healed, HealthChanged, Hurt, Offered
-from rules.engine.outcomes import Block, Damage, HitOutcome
+from rules.engine.outcomes import Blocking, Damage, HitOutcome
 from rules.errors import RuleError
 from tests.support.arena import FIFTH, SWORDS
 from tests.support.duels import FREEFORM, deal, duel, says, told, typed_in
@@ -60,8 +60,8 @@ def test_a_ward_stops_so_much_in_all_and_then_ends():
 )
 def test_a_reaction_takes_its_share_once_after_a_saves_halving_and_before_resistance(blocks, halved, taken):
     arena = duel(modifiers="resist cold")
-    others = (Block(arena["Ash"].id, "Dodge", 50),)
-    arena.scene.blocked = (*others, *(Block(arena["Orc"].id, "Parry", each) for each in blocks))
+    others = (Blocking(arena["Ash"].id, "Dodge", 50),)
+    arena.scene.blocked = (*others, *(Blocking(arena["Orc"].id, "Parry", each) for each in blocks))
     [hurt] = arena.run(hits.apply, arena["Orc"], HitOutcome((Damage(10), Damage(21, "cold")), halved=halved)).of(Hurt)
     assert (hurt.amount, hurt.reasons[:-1]) == (taken + (blocks == [3, 10]), ("halved",) * halved + ("Parry",))
     assert arena.scene.blocked == others

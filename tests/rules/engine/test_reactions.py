@@ -153,8 +153,8 @@ def test_the_fallen_the_stunned_and_those_who_cannot_pay_are_offered_nothing():
 
 
 def test_one_reaction_leaves_none_for_another():
-    fight = Exchange(Duck={"answers": "hit", "halves": True}, Block={"answers": "hit", "blocks": "1"})
-    assert fight.begin("Orc", "Axe", "Ash", faces=[15]) == ["Duck", "Block"] and not fight.take("Duck").offered
+    fight = Exchange(Duck={"answers": "hit", "halves": True}, Blocking={"answers": "hit", "blocks": "1"})
+    assert fight.begin("Orc", "Axe", "Ash", faces=[15]) == ["Duck", "Blocking"] and not fight.take("Duck").offered
 
 
 @pytest.mark.parametrize(

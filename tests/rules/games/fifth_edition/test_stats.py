@@ -168,7 +168,7 @@ def druid(**more):
 def test_a_wild_shape_keeps_its_hit_points_class_features_and_training():
     sheet = druid(con=8, wis=18)
     wolf = under(sheet, **WILD_SHAPE)
-    assert wolf.max_hp == 8 + 4 * 5 + 5 * 7 - 10  # A species' traits are lost, Dwarven Toughness with them.
+    assert wolf.max_hp == 8 + 4 * 5 + 5 * 7 - 10 + 10  # It retains its hit points, so Dwarven Toughness's too.
     assert (wolf.attribute("str").total, wolf.speed, ac(wolf)) == (14, 50, 10 + 2 + 1)
     assert [wolf.check(name).stat.total for name in ("perception", "stealth", "nature")] == [8, 4, 4]
     assert under(bare("Druid 2"), becomes="Skeleton").defence("ac").total == 14
