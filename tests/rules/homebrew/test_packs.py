@@ -148,7 +148,7 @@ def test_a_file_as_people_save_it_gives_the_same_pack(saved):
         ('[races.Imp]\nbonuses = "+skill attack"', "cannot name skill here"),
         ('[races."?!"]', "needs a letter or a digit"),
         (f"[races.{'x' * 61}]", "60 characters at most"),
-        (f'[skills.A]\nsummary = "{"x" * 401}"', "400 characters at most"),
+        (f'[skills.A]\nsummary = "{"x" * 601}"', "600 characters at most"),
         ("[races.elves]", "the book already has Elf, under races. To change that one, add replaces = true"),
         ("[skills.Fireball]", "the book already has Fireball, under spells. Pick another name"),
         ("[goods.Gaff]\n[weapons.gaff]", "the pack Ours already has Gaff, under goods"),
