@@ -318,3 +318,26 @@ def test_a_typed_flurry_takes_an_open_hand_technique_as_its_choice():
 def test_a_figure_that_is_not_applied_is_told(spell, figure):
     said = cast(fight(spell=spell), spell, overruled=True).of(Noted)
     assert any(figure in each.text for each in said)
+
+
+@pytest.mark.parametrize("spell", ["Haste", "Mage Armor", "Fly", "Foresight"])
+def test_a_spell_for_the_willing_says_so(spell):
+    assert "willing" in BOOK.spells[spell].summary + BOOK.spells[spell].by_hand
+
+
+@pytest.mark.parametrize(
+    ("monster", "name", "height"),
+    [("Storm Giant", "Lightning Storm", "40 ft"), ("Djinni", "Create Whirlwind", "60 ft")],
+)
+def test_a_monsters_cylinder_has_its_height(monster, name, height):
+    assert height in named(fight(monster), monster).profile.use_of(Action(kind="strike", name=name)).for_the_table
+
+
+@pytest.mark.parametrize(("spell", "feet"), [("Wall of Fire", 20), ("Wall of Thorns", 10), ("Prismatic Wall", 30)])
+def test_a_wall_has_its_height(spell, feet):
+    assert f"{feet} ft high" in BOOK.spells[spell].by_hand
+
+
+@pytest.mark.parametrize("spell", ["Purify Food and Drink", "Shatter", "Meteor Swarm", "Blight"])
+def test_a_spell_that_spares_what_is_magical_says_so(spell):
+    assert "mundane" in (BOOK.spells[spell].summary + BOOK.spells[spell].by_hand).lower()

@@ -375,8 +375,9 @@ def escapes(duel):
 
 
 def test_a_caster_who_escapes_their_own_area_still_holds_the_others():
-    duel, spell = Duel(), "Entangle"
+    duel, spell = Duel(), "Web"
     duel.cast(spell, "Ogre", also="Hero")
+    duel.next(times=2)
     assert duel.has("Hero", "Restrained")
     escapes(duel)
     assert duel.under("Hero") == [spell] and not duel.has("Hero", "Restrained") and duel.has("Ogre", "Restrained")
@@ -402,7 +403,8 @@ def test_a_web_outlasts_its_casters_own_save_and_escape(is_mapped, d20):
 
 def test_a_caster_is_freed_as_their_own_area_ends():
     duel = Duel()
-    duel.cast("Entangle", "Hero")
+    duel.cast("Web", "Hero")
+    duel.next(times=2)
     assert duel.has("Hero", "Restrained")
     duel.cast("Blur")
     assert duel.under("Hero") == ["Blur"]
