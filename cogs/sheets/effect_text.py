@@ -152,6 +152,8 @@ def effect_words(effect: Effect, bearer: Creature | None = None) -> str:
     else:
         for entry in bearer.profile.included(effect):
             does = modifier_words(as_met(ac_is_rolled, entry.modifiers))
+            if bearer.profile.stats.source("immune", entry.name.lower()):
+                does = "to no effect"
             said.append(f"{entry.name.lower()} ({does})" if does else entry.name.lower())
     if effect.becomes and (form := bearer and bearer.profile.form):
         said.insert(0, f"has the form of a {form.size} {form.type}, with {speed_words(form)}")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from cogs.sheets.effect_text import effect_words
 from rules.engine import effects, hits
 from rules.engine.events import AttackRolled, Defended, Happened, Noted
 from tests.rules.games.swords_and_magic.test_monster_rules import MONSTERS, sturdy, suffered
@@ -163,3 +164,10 @@ def test_a_blur_lasts_a_minute_for_each_hit_die():
 def test_improved_evasion_halves_a_spell_that_hits():
     foe = under(dummy(), "Nimble", modifiers="can evade and halve a failed evasion")
     assert cast(hero("hd 5", "fireball 9", int=18), "fireball", foe, faces=[1, 19, *[2] * 5]).lost(foe) == 5
+
+
+def test_dust_does_not_blind_a_grimlock():
+    foe = monster("grimlock")
+    dusted = cast(hero("hd 5", "glitterdust 9", int=18), "glitterdust", foe, faces=[1, 19]).now(foe)
+    assert dusted.profile.defence("ac").total == foe.profile.defence("ac").total
+    assert effect_words(dusted.effects[0], dusted).endswith("blinded (to no effect)")
