@@ -6,7 +6,7 @@ Unlike the steps of db/undo.py, these pass over what has happened to the draft i
 import json
 from typing import NamedTuple
 
-from db.entry import changed_fields, with_key
+from db.entry import with_key
 from db.patches import Part, patch, reverted
 from rules.character.model import ON_RECORD, UNDOABLE, Character, undone
 
@@ -19,9 +19,9 @@ class DraftStep(NamedTuple):
     """JSON: the UNDOABLE fields as they were. `also` is a patch for any other that changed, as a seed heals wounds."""
 
     @staticmethod
-    def text_for(before: Character, after: Character) -> str:
+    def text_for(before: Character, after: Character, changed: set[str]) -> str:
         text = before.model_dump_json(include=set(UNDOABLE))
-        others = changed_fields(before, after) - {*UNDOABLE, *ON_RECORD, "status"}
+        others = changed - {*UNDOABLE, *ON_RECORD, "status"}
         return with_key(text, "also", json.dumps(patch(before, after, others), ensure_ascii=False)) if others else text
 
     def undone(self, draft: Character) -> Character | None:

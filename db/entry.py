@@ -91,7 +91,7 @@ def unstorable(error: ValidationError) -> RuleError:
     )
 
 
-def valid_text(model: Model, only: set[str] | None = None) -> str:
+def valid_text(model: Model, only: dict[str, Any] | None = None) -> str:
     """Nothing is written that has not been read back here. Given `only`, its other fields have been already."""
     text = model.model_dump_json(warnings=False)
     try:
@@ -102,9 +102,12 @@ def valid_text(model: Model, only: set[str] | None = None) -> str:
 
 
 def new_entry(character: Character, old: Entry | None = None, changed: set[str] | None = None) -> Entry:
-    """A character's first version, or the one after `old`."""
+    """A character's first version, or the one after `old`, from which it differs in the fields `changed`."""
     key, version, passing = (old.id, old.version + 1, old.passing) if old else (secrets.token_hex(8), 1, False)
-    text = valid_text(character, {"name", *changed} if changed and "build" not in changed else None)
+    only: dict[str, Any] = dict.fromkeys(("name", *changed), True) if changed else {}
+    if old and "build" in only:
+        only["build"] = changed_fields(old.character.build, character.build)
+    text = valid_text(character, only)
     entry = stored_entry(key, character.name, character.status, version, text, passing)
     if not entry.passing:
         entry.parsed = character

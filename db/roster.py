@@ -286,7 +286,9 @@ class Roster:
         if before.is_draft and (final or not character.is_draft):
             self.writes.add("undone", (entry.id, 0))
         elif undoable and not final and character.is_draft:
-            self.writes.add("undo_steps", (entry.id, entry.version, note, DraftStep.text_for(before, character)))
+            self.writes.add(
+                "undo_steps", (entry.id, entry.version, note, DraftStep.text_for(before, character, changed))
+            )
         if old.status == "submitted" and entry.status != "submitted":
             self._close_request(old, by_gm=actor_id is not None)
             if entry.status == "draft" and actor_id is None:

@@ -83,7 +83,8 @@ def open_draft(roster: Roster, or_another: bool = False) -> OpenDraft:
         or (or_another and (entry.character.health.dead or not entry.character.is_draft))
     ):
         entry = new_draft(roster)
-    return OpenDraft(roster, entry, roster.sheet(for_building(roster.sheet(entry.character))))
+    character = for_building(sheet := roster.sheet(entry.character))
+    return OpenDraft(roster, entry, sheet if character is sheet.character else roster.sheet(character))
 
 
 def sheet_to_price(roster: Roster) -> Sheet:
