@@ -34,6 +34,7 @@ _TRAITS_IN_PASSING = {
     "unimpeded by magical": "Devil's Sight",
     "Advantage on saving throws against spells and other magical effects": "Magic Resistance",
     "requiring no spell components": "No Components",
+    "requiring no Somatic or Material components": "No Gestures",
 }
 """Rules that the reader passes over, in whole or in part, by some of their words."""
 _MISPRINTS = {"Long-strider": "Longstrider", "e/Day": "/Day", "First Failure ": "First Failure: "}

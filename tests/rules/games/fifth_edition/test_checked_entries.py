@@ -341,3 +341,21 @@ def test_a_wall_has_its_height(spell, feet):
 @pytest.mark.parametrize("spell", ["Purify Food and Drink", "Shatter", "Meteor Swarm", "Blight"])
 def test_a_spell_that_spares_what_is_magical_says_so(spell):
     assert "mundane" in (BOOK.spells[spell].summary + BOOK.spells[spell].by_hand).lower()
+
+
+@pytest.mark.parametrize(
+    ("spell", "limit"),
+    [("Tongues", "knows some language"), ("Prestidigitation", "put out"), ("Sanctuary", "an area does not")],
+)
+def test_a_summary_leaves_out_no_use_or_limit(spell, limit):
+    assert limit in BOOK.spells[spell].by_hand
+
+
+def test_a_range_that_grows_is_given_in_words_too():
+    steps = [step for spell in BOOK.spells.values() for step in spell.tiers.values() if step.feet]
+    assert [step.range for step in steps] == ["30 feet", "60 feet", "120 feet"]
+
+
+@pytest.mark.parametrize("naga", ["Guardian Naga", "Spirit Naga"])
+def test_a_naga_casts_with_no_gestures(naga):
+    assert "No Gestures" in BOOK.monsters.find(naga).abilities
