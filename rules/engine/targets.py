@@ -47,7 +47,8 @@ def partly_named(scene: Scene, text: str, by_gm: bool) -> list[Creature]:
 
 
 def check_targets(name: str, ability: Ability, actor: Creature, targets: Sequence[Creature]) -> None:
-    most = ability.shots or ability.targets
+    is_a_risk_to_its_user = ability.harmless and ability.against and ability.feet == 0 and not ability.shape
+    most = 0 if is_a_risk_to_its_user else ability.shots or ability.targets
     if not most and any(target.id != actor.id for target in targets):
         raise RuleError(f"{name} is not aimed at another creature. Leave the target out.")
     if most and not ability.area and len(targets) > most:

@@ -359,3 +359,14 @@ def test_a_range_that_grows_is_given_in_words_too():
 @pytest.mark.parametrize("naga", ["Guardian Naga", "Spirit Naga"])
 def test_a_naga_casts_with_no_gestures(naga):
     assert "No Gestures" in BOOK.monsters.find(naga).abilities
+
+
+def test_contacting_another_plane_risks_only_its_caster():
+    with pytest.raises(RuleError, match="not aimed at another"):
+        cast(fight(spell="Contact Other Plane"), "Contact Other Plane", "Ogre", overruled=True)
+
+
+def test_what_follows_from_an_ability_is_told():
+    assert "falls to the ground" in BOOK.spells["Tsunami"].by_hand
+    assert "no construct or undead" in BOOK.spells["Shapechange"].summary
+    assert "cannot be raised" in BOOK.monsters.find("Night Hag").abilities["Nightmare Haunting"].by_hand
