@@ -48,23 +48,22 @@ used on a character, but its spell lists and most charges and reactions were onl
 characters who have them."""
 _BOOK_SAMPLE = """## Swords & Magic: how much is right
 
-In the latest random sample, of 40 spells and 30 monsters, **none of the 70 was wrong**. Do not expect none in the
-rest: a sample this small is rough, and the seven before it had 2 to 4 wrong each, which are mended. Most of those
-were monsters, and the latest lay where an entry meets one of the book's general rules.
+In the latest random sample, of 40 spells and 30 monsters, **2 of the 70 were wrong**, or about 3 in 100. The aim is 2
+in 100 at most. Raise Dead brought a destroyed undead back as an undead, and the allip's Babble left out the new save
+that a threat gives. Both are mended, and no sample has been drawn since. Expect more of the kind: a sample this small
+is rough, and the eight before it had 0 to 4 wrong each.
 
-The sample is model-labelled. Its names were drawn with `random.Random(9203).sample` from the book's 168 spells and
-then its 224 monsters, each list sorted. A model read each one's `/lookup` against the book, and played it through
-the bot with no map. A spell was cast at its lowest tier and at up to two higher ones, with a hit and a miss where
-it rolls, and with the first and last of a long list of choices. A monster struck a character who failed every
-defence, and used its abilities. Doubtful rules, such as an immunity or how an effect ends, were then tried one by
-one. Tiers more than four above a spell's own were only read.
+The sample is model-labelled. Its names were drawn with `random.Random(9301).sample` from the book's 168 spells and
+then its 224 monsters, each list sorted. A model that had not seen the code or the data read each one's `/lookup`
+against the book, and played it through the bot with no map. A spell was cast at its lowest tier and, if that is under
+9, at one or more higher ones, with the first and last of a long list of choices. Most that roll were cast with a hit
+and with a miss. A monster struck a character who failed every defence, and used its abilities. Doubtful rules, such
+as an immunity or how an effect ends, were then tried one by one. The other tiers were only read.
 
 An entry is wrong if the bot applies or states something that the book contradicts. It is also wrong if it drops a
 number, condition, limit or side effect that would change play, and does not leave that to the table. The
 [rulings](rulings.md) are not faults, unless the book plainly says otherwise."""
-_BOOK_READ = """The same model had already read the spells' and monsters' data against the book, and mended what it
-found, so a new reader may find more. The 11 powers that the bot applies have been read against the book,
-but not sampled."""
+_BOOK_READ = "The 11 powers that the bot applies have been read against the book, but not sampled."
 _DOES = {*OutcomeSpec.model_fields, "summons", "summons_stay", "answers", "casts", "series"} - {"effects"}
 _DOES |= {"usual_damage", "modifiers", "moves", "tops_up", "halves", "succeeds"}
 _OF_A_FEAT = ("category", "prerequisites", "repeatable")

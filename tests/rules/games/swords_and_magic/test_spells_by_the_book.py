@@ -229,6 +229,48 @@ def test_the_raised_have_as_many_hit_points_as_hit_dice():
     assert casts("raise dead", dead).now(dead).hp == 5
 
 
+@pytest.mark.parametrize(
+    ("kind", "raised_at"),
+    [("humanoid", [5, 7, 9]), ("outsider", [9]), ("elemental", [9]), ("construct", []), ("undead", [])],
+)
+def test_each_tier_raises_only_the_types_that_the_book_allows(kind, raised_at):
+    alive = monster(stats=f"cr 2 type {kind}")
+    dead = alive.but(alive.at(0, dead=True))
+    now = {tier: casts("raise dead", dead, tier=tier).now(dead) for tier in (5, 7, 9)}
+    assert [tier for tier, each in now.items() if not each.health.dead] == raised_at
+
+
+@pytest.mark.parametrize(
+    ("name", "says"),
+    [
+        *((name, "possible threat") for name in ("Fascinated", "Fascinate", "Hypnotism")),
+        *((name, "If it cannot, it babbles") for name in ("Confused", "Confusion")),
+        ("Confused", "attack of opportunity"),
+        ("Flat-Footed", "no attack of opportunity"),
+        ("Frightened", "by magic"),
+        ("Grappling", "threatens no square"),
+        ("Paralyzed", "may drown"),
+        ("Petrified", "stays lost"),
+    ],
+)
+def test_what_a_condition_leaves_to_the_table_is_told(name, says):
+    embed = lookup_embed(BUILT_IN, name)
+    assert says in " ".join((embed.description, *(field.value for field in embed.fields)))
+
+
+@pytest.mark.parametrize(
+    ("name", "ability", "says"),
+    [
+        ("Allip", "Babble", "gives a new save"),
+        ("Allip", "Babble", "two steps friendlier"),
+        ("Gibbering Mouther", "Gibbering", "roll d%"),
+        ("Achaierai", "Black Cloud", "roll d%"),
+    ],
+)
+def test_an_ability_that_works_as_a_spell_does_leaves_the_same_to_the_table(name, ability, says):
+    assert says in BUILT_IN.monsters.entries[name].abilities[ability].by_hand
+
+
 def test_poisons_second_dose_comes_though_the_first_is_resisted():
     assert names(casts("poison", FOE, faces=[19, 1]).now(FOE)) == ["Poison"]
 
