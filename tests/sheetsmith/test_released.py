@@ -1,7 +1,8 @@
 """What each released format stored must open whole.
 
 A folder of tests/released holds a database, what /privacy export gave for its users, and one of its
-characters as exported; from the second on, a fight under way as well. They are never made again:
+characters as exported; from the second on, a fight under way as well, and from the third, a 5e campaign.
+They are never made again:
 a new format adds a folder.
 """
 
@@ -16,7 +17,7 @@ import pytest
 from tests.support.exchange import Message
 from tests.support.hosting import ANA, BO, GM, KEEPER, SERVER, exported
 from tests.support.launch import running
-from tests.support.payloads import GM_ROLE
+from tests.support.payloads import GM_ROLE, Member
 
 pytestmark = pytest.mark.parametrize(
     "released", sorted((Path(__file__).parents[1] / "released").iterdir()), ids=lambda folder: folder.name
@@ -90,3 +91,22 @@ async def test_the_export_imports_whole(gm, ana, released):
     for step in then["character"]["career"]:
         step["claimed"] = True
     assert cut_to(now, then) == cut_to(then, then)
+
+
+async def test_a_5e_campaign_goes_on(discord, database, released):
+    if not (released / "fifth.json").exists():
+        pytest.skip("that release had no 5e")
+    shutil.copy(released / database.name, database)
+    then = json.loads((released / "fifth.json").read_bytes())
+    gm, wizard = (Member(SERVER + 3, user_id, user_id == 5, channel_id=SERVER + 4) for user_id in (5, 6))
+    async with running(discord, database.parent):
+        [fight] = (await discord.ask(gm, "fight export")).files.values()
+        assert cut_to(json.loads(fight), then["fight"]) == then["fight"]
+        assert cut_to(await exported(discord, wizard), then["export"]) == cut_to(then["export"], then["export"])
+        assert "Magic Missile" in (await discord.ask(gm, "fight undo")).text
+        assert (await exported(discord, wizard))["summary"]["slots"]["1"] == [4, 4]
+        await discord.ask(gm, "fight end")
+        await discord.ask(gm, "fight start", prepared="Ambush")
+        assert "Goblin Warrior 2" in (await discord.ask(gm, "fight show")).text
+        again = await discord.ask(wizard, "character import", file=discord.upload(json.dumps(then["export"]).encode()))
+        assert "Imported" in again.text and "Wizard 5" in again.text
