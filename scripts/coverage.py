@@ -33,10 +33,11 @@ counts are as right as that reading of the rules is."""
 _SAMPLE = """## Fifth edition: how much is right
 
 In the latest random sample, of 40 spells, 30 monsters and 30 features, **4 of the 100 were wrong**: 2 spells and 2
-features. All four are now applied or told to the table, and no sample has been drawn since. Expect more of the
-kind: the aim is 2 at most, and the three samples before it had 4, 5 and 5 wrong.
+monsters. Three left a limit or a save out of what the bot shows, and one had a penalty that missed spell damage
+without saying so. All four are now shown or told to the table, and no sample has been drawn since. Expect more of
+the kind: the aim of 2 at most is not met.
 
-The sample is model-labelled. Its names were drawn with seed 7104 from the SRD's 339 spells, 331 monsters and 328
+The sample is model-labelled. Its names were drawn with seed 8205 from the SRD's 339 spells, 331 monsters and 328
 features of classes, subclasses, species and feats. A model read `/lookup` and the bot's replies against the SRD. An
 entry is wrong if the bot applies or states what the text and the [rulings](rulings.md) contradict, or if a rule that
 changes play is neither applied nor said to be left to the table. A monster's languages and gear were not counted.

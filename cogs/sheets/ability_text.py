@@ -100,14 +100,14 @@ def _roll(words: Vocabulary, monster: Monster, ability: Ability) -> str:
         level = f" at {words.tier} {ability.at_tier}" if ability.at_tier else ""
         dc = f"DC {ability.dc}" if ability.dc else ""
         return " · ".join(filter(None, [f"casts {ability.casts}{level}", dc, to_hit]))
-    if ability.hp_at_most is not None:
-        return f"at {ability.hp_at_most} hit points or fewer"
+    limit = "" if ability.hp_at_most is None else f"at {ability.hp_at_most} hit points or fewer"
     if not ability.against:
-        return ""
+        return limit
     if to_hit and ability.advantage_against:
         return f"{to_hit}, with advantage against {ability.advantage_against}"
     defence = words.defence_title(words.defence(ability.against))
-    return to_hit or f"{defence} {'DC ' * defence.endswith(' save')}{monster.dc_of(ability)}"
+    roll = to_hit or f"{defence} {'DC ' * defence.endswith(' save')}{monster.dc_of(ability)}"
+    return f"{roll} {limit}".strip()
 
 
 def _reach(ability: Ability) -> str:

@@ -261,7 +261,7 @@ class Ability(OutcomeSpec):
     """It works only on `a grappled target`, or on one that its user has `an ally beside`. `an opening` is that ally, or
     a target that has lost its Dex bonus."""
     hp_at_most: int | None = None
-    """It hits with no roll if the target has no more hit points than this, and otherwise misses."""
+    """It misses a target that has more hit points than this. On another, it needs no roll beyond any `against`."""
     fails_in_metal: bool = False
     """Whether metal armor stops it."""
     summons: Annotated[str, Field(max_length=80)] = ""

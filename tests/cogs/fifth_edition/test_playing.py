@@ -141,3 +141,8 @@ async def test_a_summons_acts_right_after_its_caster(gm, ana, bo, panel):
     assert "Draconic Spirit's turn" in await gm("/fight next")
     await ana("/fight join", initiative=-9)
     assert (await standing(gm, "initiative"))["Draconic Spirit"] == -9
+
+
+async def test_lookup_gives_both_the_save_and_the_hit_point_limit(gm):
+    await gm("/campaign set", game="5e")
+    assert "Con save DC 10 at 0 hit points or fewer" in await gm("/lookup Will-o'-Wisp")
