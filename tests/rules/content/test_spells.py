@@ -41,7 +41,7 @@ def test_the_book_has_168():
 
 
 def test_every_name_resolves():
-    own_names = {"Greater Geas"}
+    own_names = {"Greater Geas", "Reduce"}
     diseases = {"Filth Fever", "Ghoul Fever", "Demon Fever", "Mummy Rot"}
     for label, result in RESULTS:
         assert set(result.ends) <= CONDITIONS.keys() | SPELLS.keys() | diseases, label

@@ -182,3 +182,36 @@ def test_an_ankhegs_six_hours_a_webs_anchors_and_a_holders_will_are_told():
     assert "6 hours" in MONSTERS["Ankheg"].abilities["Spit Acid"].by_hand
     assert "two solid points" in BUILT_IN.spells["Web"].summary
     assert all("Will" in BUILT_IN.spells[name].by_hand for name in ("Shatter", "Open/Close"))
+
+
+def test_reduce_at_two_tiers_takes_2_strength_once():
+    caster = mage("reduce 12")
+    small = cast(caster, "reduce", caster, faces=[1], tier=2).now(caster)
+    again = cast(small, "reduce", small, faces=[1], choice="willing").now(caster)
+    assert [each.profile.scores["str"] for each in (caster, small, again)] == [10, 8, 8]
+
+
+@pytest.mark.parametrize(
+    ("monster", "ability", "says"),
+    [
+        ("Angel", "Holy Word", "banishes"),
+        ("Leonal", "Roar", "cannot hear"),
+        ("Leonal", "Roar", "banishes"),
+        ("Hezrou", "Blasphemy", "banishes"),
+        ("Giant (Storm)", "Call Lightning", "3d10"),
+        ("Derro", "Sound Burst", "not stunned"),
+        ("Barghest", "Blink", "three-quarters"),
+        ("Dretch", "Stinking Cloud", "each round"),
+    ],
+)
+def test_an_older_spells_side_effect_is_told(monster, ability, says):
+    assert says in MONSTERS[monster].abilities[ability].by_hand
+
+
+def test_a_holy_word_must_be_heard():
+    assert "deafened" in MONSTERS["Angel"].abilities["Holy Word"].never_affects
+
+
+def test_neutralize_poison_keeps_poison_off_for_10_minutes_a_caster_level():
+    cure = MONSTERS["Unicorn"].abilities["Neutralize Poison"]
+    assert (cure.lasts, str(cure.effects[0].modifiers[0])) == ("80 minutes", "immune poison")
