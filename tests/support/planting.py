@@ -17,7 +17,6 @@ import signal
 import time
 import types
 from collections import Counter, defaultdict
-from contextlib import suppress
 from pathlib import Path
 
 import coverage
@@ -147,7 +146,8 @@ def _traced(items):
 
 def _try(fault, tests, seconds, functions, most):
     """In a forked process. Returns how it ended, and the test that failed. One that never ends has failed."""
-    reading, writing = os.pipe()
+    progress = _NOTES / f"running-{os.getpid()}"
+    progress.write_text("")
     if not (child := os.fork()):
         outcome = _MISSED
         try:
@@ -157,21 +157,15 @@ def _try(fault, tests, seconds, functions, most):
                 if time.process_time() > most:
                     outcome = _OUT_OF_TIME
                     break
-                os.write(writing, f"{test.nodeid}\n".encode())
+                progress.write_text(test.nodeid)
                 signal.setitimer(signal.ITIMER_PROF, 3 + 5 * seconds[test.nodeid])
                 if any(report.failed for report in runtestprotocol(test, log=False)):
                     outcome = _CAUGHT
                     break
         finally:
             os._exit(outcome)
-    os.close(writing)
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    os.set_blocking(reading, False)  # A worker that a test started may still hold the other end.
-    last = ""
-    with suppress(BlockingIOError):
-        last = os.read(reading, 1 << 16).decode().strip().rpartition("\n")[2]
-    os.close(reading)
-    return _CAUGHT if status < 0 else status, last
+    return _CAUGHT if status < 0 else status, progress.read_text()
 
 
 def _live_functions():
