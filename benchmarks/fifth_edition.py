@@ -41,11 +41,17 @@ async def _populate_5e(folder: Path) -> list[Member]:
     return members
 
 
+def _cpu_milliseconds(site: load.Site) -> float:
+    """Of all the bot's threads so far, by a finer clock than `load.cpu_seconds`."""
+    tasks = Path(f"/proc/{site.process.pid}/task").glob("*/schedstat")
+    return sum(int(each.read_text().split()[0]) for each in tasks) / 1e6
+
+
 async def _milliseconds(site: load.Site, commands: int = _COMMANDS) -> float:
     """For one /sheet."""
-    before = load.cpu_seconds([site.process.pid])
+    before = _cpu_milliseconds(site)
     await load.per_second(site, load.sheet, commands)
-    return (load.cpu_seconds([site.process.pid]) - before) * 1000 / commands
+    return (_cpu_milliseconds(site) - before) / commands
 
 
 async def _wounded_milliseconds(site: load.Site) -> float:
@@ -68,8 +74,8 @@ async def _fights(site: load.Site, members: list[Member], game: str, seed: str) 
     return boards
 
 
-async def _attack_milliseconds(site: load.Site, boards: dict[Member, Message]) -> float:
-    """For one tap, each in a new round, since a 5e character has one action a turn."""
+async def _attack_milliseconds(site: load.Site, boards: dict[Member, Message]) -> tuple[float, float]:
+    """For one tap, and for that with its board. Each is in a new round, since a 5e character has one action a turn."""
     discord, panels = site.discord, {}
     for gm, board in boards.items():
         for _ in range(2):
@@ -82,10 +88,11 @@ async def _attack_milliseconds(site: load.Site, boards: dict[Member, Message]) -
             raise RuntimeError(f"A wrong reply to an attack:\n{site.process.log}")
 
     await asyncio.sleep(_BOARDS_SECONDS)
-    before = load.cpu_seconds([site.process.pid])
+    before = _cpu_milliseconds(site)
     await asyncio.gather(*map(attack, boards))
+    answered = _cpu_milliseconds(site)
     await asyncio.sleep(_BOARDS_SECONDS)
-    return (load.cpu_seconds([site.process.pid]) - before) * 1000 / len(boards)
+    return (answered - before) / len(boards), (_cpu_milliseconds(site) - before) / len(boards)
 
 
 async def _attacks(folder: Path) -> None:
@@ -96,7 +103,8 @@ async def _attacks(folder: Path) -> None:
             await _fights(site, gms[_FIGHTS:], "5e", "rogue"),
         ]
         _, *rounds = [[await _attack_milliseconds(site, each) for each in sides] for _ in range(_ROUNDS + 1)]
-    _print_row("The Attack tap, with its board", rounds)
+    for part, name in enumerate(("The Attack tap", "The same, with its board")):
+        _print_row(name, [[side[part] for side in each] for each in rounds])
 
 
 async def _fireball(folder: Path, bystanders: list[Member]) -> None:
