@@ -49,12 +49,12 @@ used on a character, but its spell lists and most charges and reactions were onl
 characters who have them."""
 _BOOK_SAMPLE = """## Swords & Magic: how much is right
 
-In the latest random sample, of 40 spells and 30 monsters, **2 of the 70 were wrong**, or about 3 in 100. The aim is 2
-in 100 at most. Reduce at tier 1 on top of tier 2 took Strength off twice, and the angel's Holy Word left out that it
-must be heard, and that it banishes. Both are mended, and no sample has been drawn since. Expect more of the kind: a
-sample this small is rough, and the nine before it had 0 to 4 wrong each.
+In the latest random sample, of 40 spells and 30 monsters, **1 of the 70 was wrong**, or about 1.4 in 100. The aim is 2
+in 100 at most. With no map, the frost worm's Death Throes reached only those in melee, said nothing of the rest of its
+100 ft, and could not be aimed at them. That is mended, and no sample has been drawn since. Expect more faults: a
+sample this small is rough, and the ten before it had 0 to 4 wrong each.
 
-The sample is model-labelled. Its names were drawn with `random.Random(9401).sample` from the book's 168 spells and
+The sample is model-labelled. Its names were drawn with `random.Random(9501).sample` from the book's 168 spells and
 then its 224 monsters, each list sorted. A model that had not seen the code or the data read each one's `/lookup`
 against the book, and played it through the bot with no map. A spell was cast at its lowest tier and, if that is under
 9, at one or more higher ones, with the first and last of a long list of choices. Most that roll were cast with a hit

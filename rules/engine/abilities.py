@@ -6,7 +6,8 @@ from rules.content import formulas
 from rules.content.abilities import Ability
 from rules.engine import budget, positions, protections
 from rules.engine.creature import Creature
-from rules.engine.events import Attacked
+from rules.engine.events import Attacked, Noted
+from rules.engine.grid.squares import FEET
 from rules.engine.profile import UsePool
 from rules.engine.run import run
 from rules.engine.scene import Scene
@@ -33,6 +34,14 @@ def _is_open_to(creature: Creature, aura: Use) -> bool:
     return not (profile.stats.source("immune", aura.name.lower()) or (affects and profile.types.isdisjoint(affects)))
 
 
+def _ask_who_else(scene: Scene, owner: Creature, burst: Use) -> None:
+    """With no map, only the GM knows who else is inside a dying burst that reaches beyond melee."""
+    if (feet := radius(burst.ability)) > FEET and not positions.is_mapped(scene):
+        command = f"/fight strike attacker:{owner.name} ability:{burst.name}"
+        text = f"{burst.name} reaches {feet} ft. For any there who were not in melee with it, a GM uses {command}"
+        scene.tell(Noted(owner, f"For the table: {text}"))
+
+
 def go_off(scene: Scene, owner: Creature, uses: Sequence[Use], other: Creature) -> None:
     """`other` is whoever struck it, or whoever has begun a turn in its aura."""
     for use in uses:
@@ -53,3 +62,5 @@ def go_off(scene: Scene, owner: Creature, uses: Sequence[Use], other: Creature) 
             budget.pay(scene, owner, use.name, cost)
             scene.tell(Attacked(owner, tuple(each for each in aimed if each.id != owner.id), use.name))
             run(scene, scene.now(owner), use, aimed)
+        if ability.when == "death" and ability.area:
+            _ask_who_else(scene, owner, use)

@@ -82,6 +82,9 @@ def strike(
 ) -> Question | None:
     """A series is shared out among the targets that are up. `block` is its own profile, or its form's."""
     name, ability = block.ability(action.name)
+    if ability.when == "death" and actor.state == "dead":  # The GM names those whom it has not yet reached.
+        _once(scene, actor, block, action, targets)
+        return None
     if actor.state != "up":
         raise RuleError(f"{actor.name} is down.")
     effects.require_able(actor, "casting" if ability.casts else "attacks")

@@ -115,6 +115,24 @@ async def test_what_goes_off_when_struck_and_at_death(table, gm, ana, started):
     assert "uses Burst on Brakka" in struck and await hp(gm) == full - 3
 
 
+async def test_with_no_map_the_gm_aims_a_dying_burst_at_those_out_of_melee(table, gm, ana):
+    """The book's frost worm shatters for 12d6 cold and 8d6 piercing within 100 ft, or half with Reflexes."""
+    await ana("/seed barbarian", name="Brakka")
+    await gm("/gm adjust", member=ana, what="hp", value=200)
+    await gm("/hp full", member=ana)
+    await gm("/fight start", monsters="frost worm")
+    await ana("/fight join")
+    full = await hp(gm)
+    killed = await gm("/hp", change="-180", target="frost worm")
+    assert "Death Throes reaches 100 ft" in killed and "attacker:Frost Worm ability:Death Throes" in killed
+    await gm.refused("/fight strike", "is down", attacker="frost worm", ability="Trill", target="Brakka")
+    table.rolls(*[3] * 20)
+    burst = await gm("/fight strike", attacker="Frost Worm", ability="Death Throes", target="Brakka")
+    table.rolls(2)
+    await tap(ana, burst, "Defend")
+    assert await hp(gm) == full - 60
+
+
 async def test_ten_kobolds_take_three_taps_and_one_turn(table, gm, ana, bo):
     await ana("/seed barbarian", name="Brakka")
     await bo("/seed rogue", name="Vex")
