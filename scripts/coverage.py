@@ -91,9 +91,11 @@ def _applies(part: OutcomeSpec) -> bool:
 
 
 def left_to_the_table(ability: Ability) -> str:
-    return " ".join(
-        dict.fromkeys(each.by_hand for each in parts(ability) if isinstance(each, Ability) and each.by_hand)
-    )
+    said = ""
+    for each in parts(ability):
+        if isinstance(each, Ability) and each.by_hand not in said:
+            said += f" {each.by_hand}"
+    return said.strip()
 
 
 def grade(ability: Ability) -> Grade:

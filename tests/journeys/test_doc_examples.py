@@ -48,7 +48,8 @@ _IN_5E = {
     "in a 5e fight": [
         *("/campaign set game:5e level:7", "bo /seed cleric name:Ash", "/seed paladin", "/fight start ogre"),
         *("/fight join", "/hp -3 target:Ash", "NEEDS"),
-    ]
+    ],
+    "a 5e monk in a fight": ["/campaign set game:5e level:5", "/seed monk", "/fight start ogre", "/fight join"],
 }
 """The pages about 5e try these first."""
 _NEEDS = {
