@@ -15,8 +15,6 @@ from rules.model import Model
 
 _LARGE, _HUGE = 10_000, 100_000
 """Lengths of text. Parsed, a character takes ten times as much memory, so the larger it is, the fewer are kept."""
-_passing = lru_cache(maxsize=32)(Character.model_validate_json)
-_huge = lru_cache(maxsize=2)(Character.model_validate_json)
 
 
 @dataclass(eq=False, slots=True)
@@ -37,19 +35,26 @@ class Entry:
         return len(self.data) > _LARGE
 
     @property
+    def kept(self) -> "Entry":
+        """The entry that holds what is parsed and worked out: itself, or if it is passing, one in a small cache."""
+        if not self.passing:
+            return self
+        cache = _huge_entry if len(self.data) > _HUGE else _passing_entry
+        return cache(self.id, self.name, self.status, self.version, self.data)
+
+    @property
     def character(self) -> Character:
-        if self.parsed:
-            return self.parsed
+        kept = self.kept
+        if kept.parsed:
+            return kept.parsed
         try:
-            if self.passing:
-                return (_huge if len(self.data) > _HUGE else _passing)(self.data)
-            self.parsed = Character.model_validate_json(self.data)
+            kept.parsed = Character.model_validate_json(self.data)
         except ValidationError:
             raise Unreadable(
                 f"{self.name} is damaged and cannot be read. "
                 "For its owner, /character delete gives its data as a file, and offers to remove it."
             ) from None
-        return self.parsed
+        return kept.parsed
 
     @property
     def is_readable(self) -> bool:
@@ -65,6 +70,8 @@ class Entry:
 
 
 _kept_entry = lru_cache(maxsize=768)(Entry)
+_passing_entry = lru_cache(maxsize=32)(Entry)
+_huge_entry = lru_cache(maxsize=2)(Entry)
 
 
 def stored_entry(character_id: str, name: str, status: Status, version: int, data: str, passing: bool) -> Entry:
@@ -109,6 +116,5 @@ def new_entry(character: Character, old: Entry | None = None, changed: set[str] 
         only["build"] = changed_fields(old.character.build, character.build)
     text = valid_text(character, only)
     entry = stored_entry(key, character.name, character.status, version, text, passing)
-    if not entry.passing:
-        entry.parsed = character
+    entry.kept.parsed = character
     return entry

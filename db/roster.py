@@ -138,7 +138,7 @@ class Roster:
 
         def lay_out() -> T:  # A hero takes much memory, so none is kept for a sheet alone.
             return render(
-                self.hero(entry) if self.user_id in entry.derived else hero_of(self.sheet(entry.character)), notes
+                self.hero(entry) if self.user_id in entry.kept.derived else hero_of(self.sheet(entry.character)), notes
             )
 
         return self._derived(entry, (render, notes), lay_out)
@@ -149,11 +149,11 @@ class Roster:
 
     def _derived(self, entry: Entry, key: object, work_out: Callable[[], T]) -> T:
         """It is kept with the entry, for as long as the campaign and the member's record are the same."""
-        campaign, record, found = entry.derived.get(key, _UNKNOWN)
+        derived = entry.kept.derived
+        campaign, record, found = derived.get(key, _UNKNOWN)
         if campaign is not self.campaign or not (record is self.record or self._has_same_terms(record)):
             found = work_out()
-        if not entry.passing:
-            entry.derived[key] = self.campaign, self.record, found
+        derived[key] = self.campaign, self.record, found
         return cast(T, found)
 
     def _has_same_terms(self, record: MemberRecord) -> bool:
@@ -276,7 +276,7 @@ class Roster:
         if note and character.game != self.rules.game and changed - {"status"}:
             self.sheet(before).require_this_game()
         entry = new_entry(character, old, changed)
-        if changed <= OFF_THE_SHEET and self.user_id in old.derived and not entry.passing:
+        if changed <= OFF_THE_SHEET and self.user_id in old.kept.derived:
             was = self.hero(old).profile.carried_over(character)
             self._derived(entry, self.user_id, lambda: was.creature(entry.id, self.user_id))
         self.entries_before.setdefault(entry.id, old)
