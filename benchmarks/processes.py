@@ -36,6 +36,7 @@ async def main(folder: Path, server: postgres.Server, rounds: int) -> None:
     setups: dict[str, list[dict[str, str]]] = {"SQLite": [{}]}
     for name, processes in (("PostgreSQL", 1), ("PostgreSQL, 2 processes", 2)):
         await copying.copy(folder / "sheetsmith.db", url := server.new_database())
+        (folder / "sheetsmith.db-moved").unlink()  # The file stays in use here, beside its copies.
         shared = {"DATABASE_URL": url, "SHARD_COUNT": str(processes)}
         setups[name] = [shared | {"SHARD_IDS": str(shard)} for shard in range(processes)]
     server.sql("VACUUM ANALYZE", "sheets")

@@ -23,12 +23,13 @@ from tests.support.table import open_table  # noqa: E402
 
 _SLOW = (
     *("sheetsmith/", "journeys/", "db/test_postgres", "db/test_copying", "rules/forecast/"),
-    *("cogs/maps/", "cogs/sheets/test_sheets", "cogs/fights/test_odds_command"),
-    *("cogs/fifth_edition/test_experience", "cogs/fifth_edition/test_playing"),
+    *("cogs/maps/", "cogs/sheets/", "cogs/fights/test_odds_command"),
+    *("cogs/fifth_edition/", "cogs/privacy/test_secrets"),
+    *("cogs/play/test_results", "cogs/play/test_companions", "cogs/play/test_forms_and_summons"),
     "rules/games/fifth_edition/test_everything_plays",
 )
 """The folders and files whose tests are all marked slow: they start processes, draw pictures or play at length."""
-_QUICK = ("journeys/test_first_evening", "journeys/test_access")
+_QUICK = ("journeys/test_first_evening", "journeys/test_access", "cogs/fifth_edition/test_newcomer")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
