@@ -27,8 +27,13 @@ _SLOW = (
     *("cogs/fifth_edition/", "cogs/privacy/test_secrets"),
     *("cogs/play/test_results", "cogs/play/test_companions", "cogs/play/test_forms_and_summons"),
     "rules/games/fifth_edition/test_everything_plays",
+    "rules/games/fifth_edition/test_magic_items.py::test_every_power",
+    "rules/games/fifth_edition/test_characters.py::test_any_offered_choices",
+    "rules/homebrew/test_packs.py::test_the_built_in_book",
+    "rules/scores/test_suggest.py::test_against_brute_force",
+    "cogs/building/test_panel.py::test_at_random",
 )
-"""The folders and files whose tests are all marked slow: they start processes, draw pictures or play at length."""
+"""The folders, files and tests that are marked slow: they start processes, draw pictures or play at length."""
 _QUICK = ("journeys/test_first_evening", "journeys/test_access", "cogs/fifth_edition/test_newcomer")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
