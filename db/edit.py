@@ -223,6 +223,7 @@ class Edit:
     def add_fight_step(self, text: str) -> None:
         """JSON, which means nothing to the store. The newest `UNDO_DEPTH` are kept."""
         assert self.stored_fight and self.fight, "There is no fight to keep a step for."
+        json.loads(text)
         self.stored_fight = replace(self.stored_fight, steps=(*self.stored_fight.steps, text)[-UNDO_DEPTH:])
 
     def remove_fight_step(self) -> None:

@@ -73,8 +73,7 @@ async def answer(interaction: Interaction, work: Callable[[], Awaitable[Answer]]
         timer = asyncio.get_running_loop().call_later(_STALL_AFTER_SECONDS, stall, interaction)
         try:
             await locate_early(interaction)
-            if client.lost_replies:
-                await lost_replies.tell(interaction)
+            await lost_replies.tell(interaction)
             result = await work()
         finally:
             timer.cancel()

@@ -130,10 +130,7 @@ class Stats:
 
     def of(self, *targets: str, base: Iterable[Modifier] = (), occasions: Collection[str] = ()) -> Stat:
         """A number: its own `base`, and whatever modifies any of `targets`."""
-        found = [*base]
-        for target in targets:
-            if target in self._by_target:
-                found += self._by_target[target]
+        found = [*base, *self.on(*targets)]
         return stack(found, occasions) if found else NOTHING
 
     def source(self, how: How, *targets: str) -> str:
