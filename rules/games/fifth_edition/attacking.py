@@ -25,7 +25,7 @@ from rules.engine.stats import Stat
 from rules.engine.targets import is_held_by, require_alive
 from rules.engine.use import Use
 from rules.errors import RuleError
-from rules.games.fifth_edition import casting, features, triggered
+from rules.games.fifth_edition import features, spell_slots, triggered
 from rules.games.fifth_edition.attack_options import MANEUVERS, AttackOptions, read_options
 from rules.games.fifth_edition.features import FifthHero
 from rules.games.fifth_edition.hit_features import HitFeatures
@@ -239,8 +239,8 @@ def _obstacle(run_of: Attacking, cost: Ability, other_cost: Ability | None) -> Q
     effects.require_able(hero, "casting")
     if other_cost and other_cost.takes == known.spell.takes:
         raise RuleError(f"{known.spell.name} and the extra attack both take the bonus action. Leave one out.")
-    paid = casting.payment(scene, hero, known, slot)
-    return casting.obstacle(scene, hero, known.spell.name, budget.cost(known.spell.takes), paid, action)
+    paid = spell_slots.payment(scene, hero, known, slot)
+    return spell_slots.obstacle(scene, hero, known.spell.name, budget.cost(known.spell.takes), paid, action)
 
 
 def attack(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Creature]) -> Question | None:

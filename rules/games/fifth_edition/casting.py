@@ -1,11 +1,9 @@
-"""Casting a spell: what pays for it, at what level it is cast, and with whose numbers."""
+"""Casting a spell: at what level, with whose numbers, and what the table is told."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
-from rules.content.abilities import Ability, Cost
+from rules.content.abilities import Ability
 from rules.content.entries import Spell
 from rules.content.modifiers import Modifier
 from rules.engine import budget, choosing, effects
@@ -19,41 +17,17 @@ from rules.engine.stats import Stat
 from rules.engine.targets import check_targets, meant, require_alive, require_another
 from rules.engine.use import FIRST_DAMAGE, Use
 from rules.errors import RuleError
-from rules.games.fifth_edition import features, metamagic, spell_features
+from rules.games.fifth_edition import features, metamagic, spell_features, spell_slots
 from rules.games.fifth_edition.features import FifthHero
 from rules.games.fifth_edition.gains import Gain
 from rules.games.fifth_edition.numbers import FifthNumbers
 from rules.games.fifth_edition.rolls import CRITICAL
-from rules.games.fifth_edition.spellcasting import PACT_SLOT, KnownSpell
+from rules.games.fifth_edition.spell_slots import TOP_SLOT, Payment
+from rules.games.fifth_edition.spellcasting import KnownSpell
 from rules.model import Same
 from rules.names import Index, called, did_you_mean, fold, listing, quoted
 
-TOP_SLOT = 9
-_ONE_SLOT = "spell slot"
-"""A turn can spend one."""
-_MAGIC_ACTION = "magic action"
-"""A turn has one, even with Action Surge."""
-_LEVELED, _QUICKENED = "leveled spell", "quickened spell"
-"""A turn that has one of them cannot have the other."""
 _RITUAL = "ritual"
-
-
-class Payment(NamedTuple):
-    level: int
-    """At which the spell is cast."""
-    pool: str = ""
-    """Empty for a cantrip, a ritual, or a spell that is cast at will."""
-    takes: Cost | None = None
-    """For a feature that takes the place of the spell's casting time and materials."""
-
-    @property
-    def is_slot(self) -> bool:
-        return self.pool == PACT_SLOT or bool(re.fullmatch("slot [1-9]", self.pool))
-
-    @property
-    def slot(self) -> int:
-        """Its level, or 0 if no slot pays."""
-        return self.level if self.is_slot else 0
 
 
 @remembered
@@ -82,33 +56,6 @@ def find_spell(hero: FifthNumbers, text: str) -> tuple[KnownSpell, bool]:
         raise RuleError(f"{hero.sheet.name} has not prepared {found[0]}. /spells shows what is, and changes it.")
     hint = did_you_mean(text, names) or (" /spells lists yours." if names else "")
     raise RuleError(f"{hero.sheet.name} has no spell called {quoted(text)}.{hint}")
-
-
-@remembered
-def slots(hero: FifthNumbers, lowest: int) -> list[Payment]:
-    """Those of at least that level, the cheapest first. A pact slot comes back sooner, so it goes first."""
-    casting = hero.sheet.spellcasting
-    pact = [Payment(casting.pact_slots[1], PACT_SLOT)] if casting.pact_slots[0] else []
-    every = [*pact, *(Payment(level, f"slot {level}") for level in casting.slots)]
-    return sorted((each for each in every if each.level >= lowest), key=lambda each: each.level)
-
-
-def payment(scene: Scene, hero: FifthHero, known: KnownSpell, level: int | None) -> Payment:
-    """A free casting if one is left, or else the lowest slot. With none left, one that `budget` then refuses."""
-    spell, profile = known.spell, hero.profile
-    if level is not None and not spell.tier <= level <= (TOP_SLOT if spell.tier else 0):
-        reach = f"takes a slot from {spell.tier} to {TOP_SLOT}" if spell.tier else "is a cantrip, and takes no slot"
-        raise RuleError(f"{spell.name} {reach}.")
-    if not spell.tier or (known.free is None and level in (None, spell.tier)):
-        return Payment(spell.tier)
-    free = [Payment(spell.tier, spell.name)] if spell.name in profile.pools and level is None else []
-    ways = [*free, *(each for each in slots(profile, spell.tier) if level in (None, each.level))]
-    if not ways:
-        own = listing(
-            [str(n) for n in dict.fromkeys(each.level for each in slots(profile, spell.tier))] or ["none"], "or"
-        )
-        raise RuleError(f"{hero.name} has no slots of level {level or spell.tier}. For {spell.name}: {own}.")
-    return next((each for each in ways if budget.left(scene, hero, each.pool)), ways[0])
 
 
 def at_level(hero: FifthNumbers, spell: Spell, level: int, choice: str = "") -> Ability:
@@ -157,40 +104,6 @@ def use_of(
         dc=dc.total,
         riders=(Use(name, ability.rider, level, dc, True),) if ability.rider else (),
     )
-
-
-def obstacle(scene: Scene, hero: FifthHero, name: str, cost: Ability, paid: Payment, action: Action) -> Question | None:
-    if action.overruled:
-        return None
-    if paid.is_slot and not budget.left(scene, hero, paid.pool):
-        above = "" if action.tier or paid.pool == PACT_SLOT else " or higher"
-        rest = "any rest" if paid.pool == PACT_SLOT else "a long rest"
-        text = f"{hero.name} has no slot of level {paid.level}{above} left. They come back with {rest}."
-        return Question(about="overrule", text=text, action=action)
-    if paid.is_slot and budget.is_counted(scene, hero, "action") and not budget.left(scene, hero, _ONE_SLOT):
-        return Question(about="overrule", text=f"{hero.name} has spent this turn's one spell slot.", action=action)
-    if paid.level and budget.is_counted(scene, hero, "action") and not budget.left(scene, hero, _QUICKENED):
-        return Question(about="overrule", text="After a quickened spell, a turn has only cantrips.", action=action)
-    question = budget.obstacle(scene, hero, name, budget.cost(cost.takes, paid.pool), action)
-    if not question and _is_magic_action(scene, hero, cost) and not budget.left(scene, hero, _MAGIC_ACTION):
-        return Question(about="overrule", text=f"{hero.name}'s extra action cannot be for magic.", action=action)
-    return question
-
-
-def _is_magic_action(scene: Scene, hero: FifthHero, cost: Ability) -> bool:
-    return cost.takes == "action" and budget.is_counted(scene, hero, "action")
-
-
-def pay(scene: Scene, hero: FifthHero, name: str, cost: Ability, paid: Payment) -> None:
-    budget.pay(scene, hero, name, budget.cost(cost.takes, paid.pool))
-    if paid.is_slot and budget.is_counted(scene, hero, "action"):
-        budget.spend(scene, hero, _ONE_SLOT)
-    if _is_magic_action(scene, hero, cost):
-        budget.spend(scene, hero, _MAGIC_ACTION)
-    if paid.level and budget.is_counted(scene, hero, "action"):
-        budget.spend(scene, hero, _LEVELED)
-    if paid.is_slot:
-        spell_features.recall(scene, hero, paid.pool, paid.level)
 
 
 def _for_others(hero: FifthNumbers, known: KnownSpell) -> KnownSpell:
@@ -300,7 +213,13 @@ def cast(
         raise RuleError(f"{spell.name} is for the dead, and {living[0]} is alive.")
     kept = (each for each in action.choices if fold(each) != _RITUAL and not each.startswith(metamagic.TO))
     action, boosts = action.but(choices=tuple(kept)), metamagic.typed(profile, action.metamagic)
-    paid = given[1] if given else Payment(spell.tier) if is_ritual else payment(scene, hero, known, action.tier)
+    paid = (
+        given[1]
+        if given
+        else Payment(spell.tier)
+        if is_ritual
+        else spell_slots.payment(scene, hero, known, action.tier)
+    )
     for boost in boosts:
         plain, higher = (at_level(profile, spell, paid.level + more) for more in (0, 1))
         if not metamagic.fits(boost, spell, plain, higher, paid.slot):
@@ -328,18 +247,18 @@ def cast(
     effects.require_able(hero, "casting", occasions=profile.learned)
     points, is_quickened = metamagic.prices(scene, hero, boosts), any(each.quickens for each in boosts)
     lacks = (budget.obstacle(scene, hero, "", each, action) for each in points)
-    if question := obstacle(scene, hero, spell.name, cost, paid, action) or next(filter(None, lacks), None):
+    if question := spell_slots.obstacle(scene, hero, spell.name, cost, paid, action) or next(filter(None, lacks), None):
         return question
-    if is_quickened and not (budget.left(scene, hero, _LEVELED) or action.overruled):
-        return Question(about="overrule", text="A spell is not quickened after one above a cantrip.", action=action)
+    if is_quickened and (question := spell_slots.quickening_obstacle(scene, hero, action)):
+        return question
     how = ["as a ritual"] * is_ritual + [f"level {level}"] * (level > spell.tier) + [each.name for each in boosts]
     scene.tell(Activated(hero, "casts", f"{use.effect_name} ({', '.join(how)})" if how else use.effect_name, None))
     if hero.state == "up":
-        pay(scene, hero, spell.name, cost, paid)
+        spell_slots.pay(scene, hero, spell.name, cost, paid)
         for each in points:
             budget.pay(scene, hero, "metamagic", each)
         if is_quickened:
-            budget.spend(scene, hero, _QUICKENED)
+            budget.spend(scene, hero, spell_slots.QUICKENED)
     has_figures = ability.damage or ability.heals or ability.temporary_hp or ability.series
     notes = [
         "" if has_figures or any(each.modifiers for each in ability.effects) else spell.summary,

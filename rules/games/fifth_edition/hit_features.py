@@ -16,7 +16,7 @@ from rules.engine.scene import Scene
 from rules.engine.stats import Stat
 from rules.engine.targets import situations
 from rules.engine.use import Use
-from rules.games.fifth_edition import casting, features, items
+from rules.games.fifth_edition import casting, features, items, spell_slots
 from rules.games.fifth_edition.attack_options import AttackOptions, automatic_features
 from rules.games.fifth_edition.features import FifthHero
 from rules.games.fifth_edition.rolls import worst_for
@@ -136,9 +136,9 @@ class HitFeatures:
         if not self.options.spell:
             return
         (known, slot), hero, self.options.spell = self.options.spell, self.hero, None
-        paid, name = casting.payment(self.scene, hero, known, slot), known.spell.name
+        paid, name = spell_slots.payment(self.scene, hero, known, slot), known.spell.name
         self.scene.tell(Activated(hero, "casts", f"{name} (level {paid.level})", None))
-        casting.pay(self.scene, hero, name, budget.cost(known.spell.takes), paid)
+        spell_slots.pay(self.scene, hero, name, budget.cost(known.spell.takes), paid)
         self._add(use, casting.use_of(hero.profile, known.gain, name, paid.level, "", frozenset()), target)
 
     def mastery(self, attack: WeaponAttack) -> str:

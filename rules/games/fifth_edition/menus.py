@@ -9,7 +9,7 @@ from rules.engine import choosing
 from rules.engine.actions import EDGES, Action, Offer, Toggle
 from rules.engine.profile import remembered
 from rules.errors import RuleError
-from rules.games.fifth_edition import casting, features, metamagic
+from rules.games.fifth_edition import casting, features, metamagic, spell_slots
 from rules.games.fifth_edition.attack_options import MANEUVERS, WORDS, optional_features, smites
 from rules.games.fifth_edition.attacking import other_light_weapon, ranked
 from rules.games.fifth_edition.numbers import FifthNumbers, UsableFeature
@@ -133,7 +133,7 @@ def _weapon_toggles(hero: FifthNumbers, action: Action) -> dict[str, Toggle]:
     for name, known in smites(hero).items():
         if not attack.occasions.issuperset(known.spell.after):
             continue
-        higher = dict.fromkeys(each.level for each in casting.slots(hero, known.spell.tier + 1))
+        higher = dict.fromkeys(each.level for each in spell_slots.slots(hero, known.spell.tier + 1))
         found |= {f"o:{name}": Toggle(name)} | {f"o:{name} {n}": Toggle(f"{name}, slot {n}") for n in higher}
     if attack.weapon.versatile:
         found["g:two hands"] = Toggle("In two hands", "the table" if "shield" in hero.wearing else "nothing")
@@ -161,7 +161,7 @@ def toggles(hero: FifthNumbers, action: Action) -> dict[str, Toggle]:
             k: each for k, each in on_hits.items() if hero.usable[optional_features(hero)[k[2:]][0]].ability.when
         }
     spell = casting.find_spell(hero, action.name)[0].spell
-    levels = dict.fromkeys(each.level for each in casting.slots(hero, spell.tier + 1)) if spell.tier else {}
+    levels = dict.fromkeys(each.level for each in spell_slots.slots(hero, spell.tier + 1)) if spell.tier else {}
     found = {f"t:{level}": Toggle(f"Slot {level}") for level in levels}
     plain, higher = (casting.at_level(hero, spell, spell.tier + more) for more in (0, 1))
     fitting = (
@@ -189,6 +189,8 @@ def suggestions(hero: FifthNumbers, option: str, action: Action | None) -> dict[
                 if option == "choice":
                     ability = casting.at_level(hero, spell, action.tier or spell.tier)
                     return choosing.glosses(hero, ability, hero.hit_dice)
-                found = {str(each.level): "a slot" for each in casting.slots(hero, spell.tier)} if spell.tier else {}
+                found = (
+                    {str(each.level): "a slot" for each in spell_slots.slots(hero, spell.tier)} if spell.tier else {}
+                )
                 return found | ({"0": "as a ritual"} if spell.ritual else {})
     return {}

@@ -6,8 +6,8 @@ from rules.engine.actions import Action
 from rules.engine.events import Defended
 from rules.errors import RuleError
 from rules.games import hero_of
-from rules.games.fifth_edition import casting
-from rules.games.fifth_edition.casting import Payment
+from rules.games.fifth_edition import casting, spell_slots
+from rules.games.fifth_edition.spell_slots import Payment
 from tests.support.fifth_play import BOOK, Bout, hero, mixed
 from tests.support.playing import PLAYER
 
@@ -59,13 +59,13 @@ def test_of_two_sources_the_free_one_and_then_the_better_modifier_is_used():
 
 def test_a_pact_slot_comes_before_another_of_its_level():
     profile = mixed(Warlock=3, Sorcerer=5).profile
-    assert casting.slots(profile, 1) == [
+    assert spell_slots.slots(profile, 1) == [
         (1, "slot 1", None),
         (2, "pact slot", None),
         (2, "slot 2", None),
         (3, "slot 3", None),
     ]
-    assert [each.pool for each in casting.slots(profile, 3)] == ["slot 3"]
+    assert [each.pool for each in spell_slots.slots(profile, 3)] == ["slot 3"]
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,9 @@ def test_a_pact_slot_comes_before_another_of_its_level():
 def test_the_cheapest_way_pays(name, spell, asked, spent, paid):
     bout = Bout(hero(name, 5))
     bout.spend(spent, 9)
-    assert casting.payment(bout.scene, bout["Hero"], casting.find_spell(bout["Hero"].profile, spell)[0], asked) == paid
+    assert (
+        spell_slots.payment(bout.scene, bout["Hero"], casting.find_spell(bout["Hero"].profile, spell)[0], asked) == paid
+    )
 
 
 @pytest.mark.parametrize(

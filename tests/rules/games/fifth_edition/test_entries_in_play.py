@@ -11,7 +11,7 @@ from rules.engine.events import Defended, Noted, Offered
 from rules.engine.grid.battle_map import BattleMap
 from rules.engine.grid.squares import square_named
 from rules.engine.grid.terrain import Terrain
-from rules.games.fifth_edition import casting
+from rules.games.fifth_edition import casting, spell_slots
 from rules.games.fifth_edition.spellcasting import KnownSpell
 from tests.support.fifth_play import BOOK, Bout, hero
 
@@ -46,7 +46,7 @@ class Duel(Bout):
 
     def cast(self, name, target=None, d20=FAILS, choice=None, also=None):
         own, spell = self["Hero"].profile.sheet.spellcasting.known[0], BOOK.spells[name]
-        given = KnownSpell(spell, "int", own.gain), casting.Payment(spell.tier)
+        given = KnownSpell(spell, "int", own.gain), spell_slots.Payment(spell.tier)
         action = Action(kind="cast", name=name, choices=(choice,) if choice else (), overruled=True)
         targets = [self[each] for each in (target, also) if each]
         assert not self.play(lambda scene: casting.cast(scene, self["Hero"], action, targets, given), d20)
