@@ -1,10 +1,11 @@
 import gc
+import json
 import os
 import sys
 from zlib import crc32
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 # The tests start many processes. Without bytecode, each spends two seconds compiling its libraries.
 sys.dont_write_bytecode = False
@@ -15,7 +16,9 @@ gc.set_threshold(50_000, 20, 100)
 gc.disable()  # Until the tests are collected.
 pytest.register_assert_rewrite("tests.support.table")
 
-from tests.support import caches, postgres  # noqa: E402
+from cogs.fights import odds  # noqa: E402
+from rules.forecast import trials  # noqa: E402
+from tests.support import caches, limits, postgres  # noqa: E402
 from tests.support.hosting import ANA  # noqa: E402
 from tests.support.launch import running  # noqa: E402
 from tests.support.standin import StandIn  # noqa: E402
@@ -36,7 +39,9 @@ _SLOW = (
 """The folders, files and tests that are marked slow: they start processes, draw pictures or play at length."""
 _QUICK = ("journeys/test_first_evening", "journeys/test_access", "cogs/fifth_edition/test_newcomer")
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
 settings.load_profile("seeded")
 
 
@@ -72,6 +77,22 @@ def pytest_collection_finish():
     """Or the garbage collector would keep going over all that the libraries hold."""
     caches.freeze()
     gc.enable()
+
+
+@pytest.fixture(autouse=True)
+def _time_limits(request):
+    marker = request.node.get_closest_marker("limits")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(limits.VARIABLE, json.dumps(marker.kwargs if marker else {}))
+        limits.apply(patch.setattr)
+        yield
+
+
+@pytest.fixture
+def every_trial(monkeypatch):
+    """/fight odds plays all its trials, where it would stop at fewer on a slow machine."""
+    monkeypatch.setattr(odds, "LAST_SECONDS", limits.PATIENCE_SECONDS)
+    monkeypatch.setattr(trials, "_FEWEST_SETTLED", trials.ENOUGH)
 
 
 @pytest.fixture
@@ -136,7 +157,7 @@ async def discord():
     """The stand-in for Discord, on loopback."""
     if sys.platform != "linux":
         pytest.skip("tests of the process use Linux's signals, /proc and rlimits")
-    async with StandIn() as standin:
+    async with StandIn(patient=True) as standin:
         yield standin
 
 
@@ -144,6 +165,7 @@ async def discord():
 async def process(discord, tmp_path):
     """The bot in a process of its own, connected to the stand-in."""
     async with running(discord, tmp_path) as started:
+        await started.logs("Backed up")  # Until then, the first daily copy is reading the database.
         yield started
     assert "Traceback" not in started.log, started.log
 

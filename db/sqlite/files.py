@@ -81,7 +81,8 @@ async def claimed(path: Path) -> AsyncIterator[None]:
     path.parent.mkdir(parents=True, exist_ok=True)
     async with connect(beside(path, "-lock"), "rwc") as lock:
         try:
-            await lock.executescript("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE;")
+            # The second's wait is for a bot that is just ending.
+            await lock.executescript("PRAGMA busy_timeout = 1000; PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE;")
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                 raise

@@ -15,11 +15,13 @@ from db.store import INTERACTION_SECONDS, Erasure
 from rules.character.model import Character, Health, Item, Step
 from rules.errors import RuleError
 from tests.db.support import ANA, BO, BOTH, EVERYONE, GM, SERVER, create, names, together, wound, wound_all, wounds
+from tests.support.limits import PATIENCE_SECONDS
 
 
 @pytest.fixture
 def later(monkeypatch):
     now = time.time()
+    monkeypatch.setattr(time, "time", lambda: now)
     return lambda seconds: monkeypatch.setattr(time, "time", lambda: now + seconds)
 
 
@@ -76,7 +78,7 @@ async def test_other_servers_go_on_during_an_edit_of_everyone(store):
 
     def slowly(edit):
         started.set()
-        assert finish.wait(10)
+        assert finish.wait(PATIENCE_SECONDS)
         wound_all(edit)
 
     big = asyncio.create_task(store.edit(EVERYONE, slowly))

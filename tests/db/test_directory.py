@@ -13,6 +13,7 @@ from db.store import Store
 from rules.campaign import Campaign
 from rules.errors import RuleError
 from tests.db.support import ANA, SERVER, create
+from tests.support.limits import PATIENCE_SECONDS
 
 CHANNEL = 70
 
@@ -50,7 +51,9 @@ async def test_a_second_delivery_starts_no_second_campaign(store):
 
 async def test_a_long_edit_of_one_campaign_delays_no_other(store):
     begun, may_end = threading.Event(), threading.Event()
-    long = asyncio.create_task(store.edit(Scope(SERVER, everyone=True), lambda _: (begun.set(), may_end.wait(30))))
+    long = asyncio.create_task(
+        store.edit(Scope(SERVER, everyone=True), lambda _: (begun.set(), may_end.wait(PATIENCE_SECONDS)))
+    )
     await asyncio.to_thread(begun.wait)
     crypt = await store.edit_directory(SERVER, start("Crypt"))
     await store.edit_member((crypt, 2), create("Mole"))

@@ -7,7 +7,7 @@ import pytest
 
 from db.edit import Delivery, Scope
 from db.errors import AlreadyDone, StorageError, StorageFault, Unconfirmed
-from db.postgres.engine import _SETTINGS, CONNECTIONS, Postgres
+from db.postgres.engine import CONNECTIONS, Postgres
 from db.postgres.schema import MIGRATIONS
 from db.rows import Writes
 from db.store import Store
@@ -15,6 +15,7 @@ from rules.content.installed import InstalledPacks
 from rules.engine.fight import Fight
 from tests.db.support import ANA, BO, BOTH, EVERYONE, GM, SERVER, create, names, together, wound, wound_all, wounds
 from tests.support import postgres
+from tests.support.limits import PATIENCE_SECONDS
 
 
 @pytest.fixture
@@ -70,7 +71,7 @@ async def slow_edit(store):
 
     def slowly(edit):
         started.set()
-        assert finish.wait(10)
+        assert finish.wait(PATIENCE_SECONDS)
         wound_all(edit)
 
     task = asyncio.create_task(store.edit(EVERYONE, slowly))
@@ -98,7 +99,7 @@ async def test_a_ticket_that_is_being_renewed_does_not_outlive_its_erased_gm(sto
 
 
 def cut_connections(server):
-    server.sql("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'sheetsmith'")
+    server.sql("SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE application_name = 'sheetsmith'")
 
 
 async def test_an_edit_of_everyone_that_loses_its_lock_writes_nothing(store, slow_edit, postgres_server):
@@ -153,16 +154,15 @@ async def test_a_guest_makes_no_tables_and_another_programs_database_is_refused(
         await Postgres(postgres_url, database).open()
 
 
-async def test_a_frozen_process_fails_no_others_check_and_gives_up_its_servers(
-    store, database, postgres_url, monkeypatch
-):
-    monkeypatch.setitem(_SETTINGS, "idle_in_transaction_session_timeout", "1s")
+async def test_a_frozen_process_fails_no_others_check_and_gives_up_its_servers(store, database, postgres_url):
     frozen = Postgres(postgres_url, database)
     await frozen.open()
     with pytest.raises(StorageFault):
-        async with frozen.transaction([SERVER]), frozen.transaction() as idle:
+        async with frozen.transaction([SERVER]) as holding, frozen.transaction() as idle:
             await store.check()
             assert await idle.user_ids(SERVER) == [2, 3]
+            assert (await holding.run("SHOW idle_in_transaction_session_timeout"))[0][0] == "30s"
+            await holding.run("SET LOCAL idle_in_transaction_session_timeout = 100")  # In place of waiting.
             await store.edit_member(ANA, wound)
     await frozen.close()
     assert await wounds(store) == [1, 0]

@@ -16,6 +16,7 @@ from db.store import Erasure, Store
 from rules.character.model import Character
 from tests.db.support import ANA, BO, create, names
 from tests.support.hosting import SERVER, dump
+from tests.support.limits import until
 
 RELEASE_1 = Path(__file__).parents[1] / "released" / "1" / "sheetsmith.db"
 
@@ -125,9 +126,7 @@ async def test_erased_text_leaves_the_files_once_another_reader_lets_go(path, mo
             other.executescript("BEGIN; SELECT count(*) FROM members;")
             assert await store.erase_user(3) is Erasure.TRACES_LEFT
             await store.edit_member(ANA, create("Ash"))
-        async with asyncio.timeout(10):
-            while path.with_name(f"{path.name}-wal").stat().st_size:
-                await asyncio.sleep(0.01)
+        await until(lambda: not path.with_name(f"{path.name}-wal").stat().st_size)
         assert b"Unforgettable" not in on_disk(path) and b"Ash" in on_disk(path)
 
 

@@ -3,6 +3,7 @@
 import asyncio
 
 from tests.support.hosting import ANA
+from tests.support.limits import PATIENCE_SECONDS
 from tests.support.pdf import pdf_pages
 from tests.support.standin import Fault
 
@@ -11,7 +12,7 @@ async def test_a_sheet_arrives_by_dm_or_else_in_private(discord, process):
     await discord.ask(ANA, "seed", archetype="rogue", name="Vex")
     receipt = await discord.ask(ANA, "sheet", dm=True, format="pdf")
     assert receipt.private and "Sent you **Vex**" in receipt.text and not receipt.files
-    channel, sent = await asyncio.wait_for(discord.posts.get(), 30)
+    channel, sent = await asyncio.wait_for(discord.posts.get(), PATIENCE_SECONDS)
     assert channel == ANA.user_id, "the stand-in gives a DM channel its user's id"
     assert "Sneak Attack" in pdf_pages(sent.files["vex.pdf"])[0]
 

@@ -1,6 +1,5 @@
 """The copies that a running bot makes unasked."""
 
-import asyncio
 import os
 import shutil
 import time
@@ -11,6 +10,7 @@ from db.errors import StorageError
 from db.sqlite import daily
 from tests.support.hosting import ANA, notes
 from tests.support.launch import SHEETSMITH, launched, running
+from tests.support.limits import until
 
 HOUR = 3600
 
@@ -68,14 +68,8 @@ async def test_an_erased_user_stays_erased_when_only_the_backups_are_left(discor
         await process.logs("Backed up")
         asking = await discord.ask(ANA, "privacy delete")
         await discord.click(ANA, asking, "Delete everything")
-        await until(lambda: (folder / "sheetsmith.db-erased").exists())
+        await until(lambda: any(file.stat().st_size for file in folder.glob("sheetsmith.db-erased")))
     async with launched(discord, new_disk, (SHEETSMITH, "restore", str(copies(folder)[0]))) as restoring:
         assert await restoring.exit_status() == 0, restoring.log
     async with running(discord, new_disk):
         assert "no character" in (await discord.ask(ANA, "sheet")).text
-
-
-async def until(holds):
-    async with asyncio.timeout(60):
-        while not holds():
-            await asyncio.sleep(0.05)

@@ -17,6 +17,7 @@ def test_a_gm_and_two_players_finish_a_fight_by_taps(tmp_path):
     with open_demo(width=390, height=844, scale=2 if shots else 1, dice=dice) as demo:
 
         def tap(label, rolling=(), shows=None):
+            demo.idle()  # Or the last action could take these dice.
             dice.write_text(" ".join(map(str, rolling)))
             demo.tap(label)
             if shows:
@@ -78,6 +79,7 @@ def test_a_gm_and_two_players_finish_a_fight_by_taps(tmp_path):
         next_turn("Orc")
         tap("Strike Ogre", [18], "Hit on Ogre")
         for _ in range(20):
+            demo.idle()
             if "no longer under Rage" in demo.chat.inner_text():
                 break
             tap("Next turn")

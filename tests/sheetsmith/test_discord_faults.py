@@ -6,6 +6,7 @@ import pytest
 
 from tests.support import payloads
 from tests.support.hosting import ANA, BO, GM, KEEPER, SERVER, error_id, exported, notes, summary
+from tests.support.limits import PATIENCE_SECONDS, until
 from tests.support.payloads import GM_CHANNEL, GM_ROLE, Member
 from tests.support.standin import Fault
 
@@ -17,6 +18,7 @@ async def test_a_passing_error_delays_the_reply_and_the_change_is_made_once(disc
     assert notes(database).count("Bought Strength 16") == 1
 
 
+@pytest.mark.limits(repeat=0.5)
 async def test_a_response_that_was_taken_despite_a_502_loses_nothing(discord, process):
     await discord.ask(GM, "campaign set", gm_channel=GM_CHANNEL)
     await discord.ask(ANA, "seed", archetype="rogue")
@@ -24,7 +26,7 @@ async def test_a_response_that_was_taken_despite_a_502_loses_nothing(discord, pr
     deferred = await discord.send(ANA, "privacy export")
     secret = await discord.send(BO, "roll", dice="1d20", secret=True)
     assert (await deferred).files and (await deferred).private
-    assert "secret for the GM" in (await asyncio.wait_for(discord.posts.get(), 30))[1].text
+    assert "secret for the GM" in (await asyncio.wait_for(discord.posts.get(), PATIENCE_SECONDS))[1].text
     assert len(secret.messages) == 1 and "Error" not in process.log
 
 
@@ -35,7 +37,7 @@ async def test_a_reply_is_sent_again_after_a_lost_connection(discord, process, d
     assert "Strength 16" in (await discord.ask(ANA, "buy", ability="str 16")).text
     discord.faults += [Fault("callback", reset=True, done=taken), Fault("POST .*/channels/", reset=True)]
     secret = await discord.send(BO, "roll", dice="1d20", secret=True)
-    assert "secret for the GM" in (await asyncio.wait_for(discord.posts.get(), 30))[1].text
+    assert "secret for the GM" in (await asyncio.wait_for(discord.posts.get(), PATIENCE_SECONDS))[1].text
     assert len(secret.messages) == 1 and "Error" not in process.log
 
 
@@ -44,9 +46,7 @@ async def lose_reply(discord, process, member, name, **options):
     errors = process.log.count("10062")
     discord.faults.append(Fault("callback", 404, 10062))
     await discord.send(member, name, **options)
-    async with asyncio.timeout(30):
-        while process.log.count("10062") == errors:
-            await asyncio.sleep(0.01)
+    await until(lambda: process.log.count("10062") > errors)
 
 
 async def test_a_change_whose_reply_was_lost_is_told_once_and_to_its_player_alone(discord, process):
@@ -93,7 +93,7 @@ async def test_the_gm_gets_a_request_whose_reply_was_lost(discord, process):
     await discord.ask(GM, "campaign set", approval=True, gm_channel=GM_CHANNEL)
     await discord.ask(ANA, "seed", archetype="rogue")
     await lose_reply(discord, process, ANA, "character finish")
-    channel, request = await asyncio.wait_for(discord.posts.get(), 30)
+    channel, request = await asyncio.wait_for(discord.posts.get(), PATIENCE_SECONDS)
     assert channel == GM_CHANNEL and request.control("Approve")
 
 
@@ -109,15 +109,18 @@ async def test_a_second_delivery_is_ignored(discord, process):
 async def test_a_lasting_error_is_logged_and_holds_up_nobody(discord, process):
     discord.faults.append(Fault("callback", 429, times=5))
     stuck = await discord.send(ANA, "seed", archetype="rogue")
-    assert error_id(await stuck) in process.log and "That was saved" in (await stuck).text
+    await process.logs(error_id(await stuck))
+    assert "That was saved" in (await stuck).text
     assert (await summary(discord, ANA))["name"] == "Rogue"
 
 
 async def test_an_expired_interaction_is_logged_and_the_bot_carries_on(discord, process):
+    discord.patient = False
     discord.faults.append(Fault("callback", delay=3.1))
     expired = await discord.send(ANA, "seed", archetype="rogue")
     await process.logs("10062")
     assert not expired.messages
+    discord.patient = True
     assert "Rogue" in (await discord.ask(ANA, "sheet")).text
 
 
@@ -131,14 +134,14 @@ async def test_a_refused_upload_gets_an_apology_with_an_id_from_the_log(discord,
 async def test_a_dropped_gateway_is_reopened(discord, process, code):
     await discord.ask(ANA, "seed", archetype="rogue")
     await discord.drop(code)
-    await asyncio.wait_for(discord.connected.wait(), 30)
+    await asyncio.wait_for(discord.connected.wait(), PATIENCE_SECONDS)
     assert "Rogue" in (await discord.ask(ANA, "sheet")).text
 
 
 async def test_a_gateway_that_stays_down_for_a_while_is_reopened(discord, process):
     discord.faults.append(Fault("/gateway", 503))
     await discord.drop(4000)
-    await asyncio.wait_for(discord.connected.wait(), 30)
+    await asyncio.wait_for(discord.connected.wait(), PATIENCE_SECONDS)
     assert "1d6" in (await discord.ask(ANA, "roll", dice="1d6")).text
 
 
@@ -162,7 +165,7 @@ async def test_a_lost_gm_channel_sends_things_where_they_were_asked(discord, pro
     assert all(message.private for message in secret.messages)
 
     await discord.ask(ANA, "roll", dice="1d20", secret=True)
-    channel, copy = await asyncio.wait_for(discord.posts.get(), 30)
+    channel, copy = await asyncio.wait_for(discord.posts.get(), PATIENCE_SECONDS)
     assert channel == GM_CHANNEL and "secret for the GM" in copy.text
 
 

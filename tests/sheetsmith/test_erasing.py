@@ -9,6 +9,7 @@ import pytest
 
 from tests.support.hosting import ANA, BO, dump, summary
 from tests.support.launch import SHEETSMITH, launched, running
+from tests.support.limits import PATIENCE_SECONDS, until
 
 LONG_ID = 612_345_678_901_234_567
 
@@ -67,7 +68,9 @@ async def test_no_file_beside_the_database_names_an_erased_user(discord, saved):
 @pytest.mark.parametrize(("typed", "erased"), [("", False), ("\n", False), ("no\n", False), (" Y\r\n", True)])
 async def test_erase_asks_first(saved, typed, erased):
     command = [SHEETSMITH, "erase", str(ANA.user_id)]
-    done = subprocess.run(command, cwd=saved.parent, env={}, input=typed, capture_output=True, text=True, timeout=90)
+    done = subprocess.run(
+        command, cwd=saved.parent, env={}, input=typed, capture_output=True, text=True, timeout=PATIENCE_SECONDS
+    )
     assert "Erase the data of user 2, with 1 character?" in done.stdout
     assert (done.returncode == 0, "Rogue" not in "".join(dump(saved))) == (erased, erased)
     assert saved.with_name("sheetsmith.db-erased").exists() == erased and ("--yes" in done.stderr) == (not typed)
@@ -78,8 +81,7 @@ async def test_beside_a_running_bot_it_is_the_bot_that_writes(discord, process, 
     before = dump(database)
     os.kill(process.pid, signal.SIGSTOP)
     async with launched(discord, database.parent, (SHEETSMITH, "erase", "--yes", str(ANA.user_id))) as erasing:
-        while not database.with_name("sheetsmith.db-erased").exists():
-            await asyncio.sleep(0.01)
+        await until(database.with_name("sheetsmith.db-erased").exists)
         await asyncio.sleep(1.5)  # It has found the bot's lock by now.
         assert dump(database) == before and not erasing.log
         os.kill(process.pid, signal.SIGCONT)

@@ -7,24 +7,30 @@ from itertools import pairwise
 
 from tests.support import payloads
 from tests.support.hosting import SERVER, together
+from tests.support.kills import sqlite_rows
 from tests.support.launch import running
+from tests.support.limits import PATIENCE_SECONDS, until
 from tests.support.payloads import Member
 from tests.support.standin import Fault
 
-_PATIENCE_SECONDS = 30
 _HOURS_MS = 3 * 3600 * 1000
 
 
 class Fight:
     """Two rogues, Vex and Mira, against an idol that any blow but a natural 1 fells. It has a server to itself."""
 
-    def __init__(self, discord, number=0):
-        self.discord, self.channel = discord, SERVER + number
+    def __init__(self, discord, database, number=0):
+        self.discord, self.database, self.channel = discord, database, SERVER + number
         self.gm, self.ana, self.bo = (Member(self.channel, n, manages=n == 1) for n in (1, 2, 3))
+
+    async def post_board(self):
+        """The bot stores which message is the board only after it has answered."""
+        self.board = await self.discord.ask(self.gm, "fight start")
+        await until(lambda: str(self.board.id) in str(sqlite_rows(self.database, "SELECT data FROM fights")))
 
     async def start(self):
         ask = self.discord.ask
-        self.board = await ask(self.gm, "fight start")
+        await self.post_board()
         await ask(self.gm, "fight add", monsters="Idol", stats="hp 1 ac 1 attack 99 damage 1")
         for member, name in ((self.ana, "Vex"), (self.bo, "Mira")):
             await ask(member, "seed", archetype="rogue", name=name)
@@ -45,7 +51,7 @@ class Fight:
 
 async def edits_until(discord, text):
     found = []
-    async with asyncio.timeout(_PATIENCE_SECONDS):
+    async with asyncio.timeout(PATIENCE_SECONDS):
         while not found or text not in found[-1].text:
             found.append(await discord.edits.get())
     return found
@@ -56,9 +62,9 @@ def damage_told(defended):
     return next((n for n in (1, 2) if f"takes {n} damage" in defended.text.replace("*", "")), 0)
 
 
-async def test_a_fight_and_its_buttons_outlive_a_stop_and_a_kill(discord, tmp_path):
+async def test_a_fight_and_its_buttons_outlive_a_stop_and_a_kill(discord, tmp_path, database):
     async with running(discord, tmp_path) as stopped:
-        fight = await Fight(discord).start()
+        fight = await Fight(discord, database).start()
         first, second = await fight.strike(), await fight.strike()
         panel = await discord.click(fight.bo, fight.board, "Act")
         await discord.ask(fight.gm, "fight next", who="vex")
@@ -87,7 +93,7 @@ async def test_a_fight_and_its_buttons_outlive_a_stop_and_a_kill(discord, tmp_pa
 
 
 async def test_taps_at_once_count_once(discord, process, database):
-    fight = await Fight(discord).start()
+    fight = await Fight(discord, database).start()
 
     async def race(*taps):
         """Those that were carried out, each with its answer, and the refusals."""
@@ -122,15 +128,13 @@ async def test_taps_at_once_count_once(discord, process, database):
     assert (await discord.ask(fight.gm, "fight end")).text.count("felled 1") == 1
 
 
-async def test_a_busy_board_is_edited_once_a_second_and_its_end_comes_last(discord, process):
-    fight = await Fight(discord).start()
+async def test_a_busy_board_is_edited_once_a_second_and_its_end_comes_last(discord, process, database):
+    fight = await Fight(discord, database).start()
     for _ in range(10):  # After 12 turns, a board is posted afresh.
         await discord.ask(fight.gm, "fight next")
     discord.faults.append(slow := Fault("PATCH .*/channels/", 429, retry_after=0.3))
     await discord.ask(fight.gm, "fight next")
-    async with asyncio.timeout(_PATIENCE_SECONDS):
-        while slow.times:
-            await asyncio.sleep(0.01)
+    await until(lambda: not slow.times)
     await discord.ask(fight.gm, "fight end")
     edits = await edits_until(discord, "This fight is over")
     assert {each.id for each in edits} == {fight.board.id} and discord.posts.empty()
@@ -138,16 +142,16 @@ async def test_a_busy_board_is_edited_once_a_second_and_its_end_comes_last(disco
     assert await process.stop() == 0 and discord.edits.empty()
 
 
-async def test_a_board_is_posted_afresh_when_it_cannot_be_edited(discord, process, monkeypatch):
-    deleted, closed, old = fights = [Fight(discord, number) for number in range(3)]
+async def test_a_board_is_posted_afresh_when_it_cannot_be_edited(discord, process, database, monkeypatch):
+    deleted, closed, old = fights = [Fight(discord, database, number) for number in range(3)]
     for fight in fights:
-        fight.board = await discord.ask(fight.gm, "fight start")
+        await fight.post_board()
     discord.faults += [
         Fault(f"PATCH .*/{deleted.board.id}", 404, 10008, times=99),
         refusing := Fault(f"/channels/{closed.channel}/", 403, 50001, times=99),
     ]
     await discord.ask(deleted.gm, "fight add", monsters="ogre")
-    channel, posted = await asyncio.wait_for(discord.posts.get(), _PATIENCE_SECONDS)
+    channel, posted = await asyncio.wait_for(discord.posts.get(), PATIENCE_SECONDS)
     assert channel == deleted.channel and "Ogre" in posted.text
     followup = await (await discord.send(closed.gm, "fight add", monsters="troll")).message(1)
     assert "Troll" in followup.text and followup.control("Act") and not followup.private
@@ -159,7 +163,7 @@ async def test_a_board_is_posted_afresh_when_it_cannot_be_edited(discord, proces
     discord.forget()
     monkeypatch.setattr(payloads, "_EPOCH_MS", payloads._EPOCH_MS - _HOURS_MS)
     adding = [await discord.send(fight.gm, "fight add", monsters="kobold") for fight in (closed, old)]
-    channel, posted = await asyncio.wait_for(discord.posts.get(), _PATIENCE_SECONDS)
+    channel, posted = await asyncio.wait_for(discord.posts.get(), PATIENCE_SECONDS)
     assert channel == old.channel and "Kobold" in posted.text
     assert "Kobold" in (await adding[0].message(1)).text
     [moved] = await edits_until(discord, "has moved down")

@@ -4,6 +4,8 @@ import asyncio
 import os
 import signal
 import sys
+import time
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
@@ -13,6 +15,7 @@ import bot
 from sheetsmith import assembly
 from tests.support.hosting import ANA, BO, SERVER, locked, notes, refusal_to_start
 from tests.support.launch import launched, running
+from tests.support.limits import PATIENCE_SECONDS, until
 from tests.support.payloads import APPLICATION
 from tests.support.standin import TOKEN, Fault, StandIn
 
@@ -51,7 +54,8 @@ async def test_a_signal_finishes_the_commands_under_way_and_closes_the_database(
         buying = await discord.send(BO, "buy", ability="str 16")
         await discord.ask(ANA, "roll", dice="1d6")  # Sent last, so the others have begun.
         os.kill(process.pid, how)
-        await asyncio.sleep(0.2)
+        while "restarting" not in (await discord.ask(ANA, "roll", dice="1d6")).text:
+            pass  # The signal has not reached it yet.
         late = await discord.ask(ANA, "buy", ability="str 8")
     assert "restarting, and nothing was changed" in late.text and late.private
     assert await process.exit_status() == 0
@@ -73,14 +77,16 @@ async def test_workers_have_no_token_and_end_with_a_killed_bot(discord, process)
     [worker] = process.workers()
     assert TOKEN.encode() not in Path(f"/proc/{worker}/environ").read_bytes()
     await process.stop(signal.SIGKILL)  # It returns once all that shared the log's pipe are gone.
-    status = Path(f"/proc/{worker}/status")
-    assert not status.exists() or "VmRSS" not in status.read_text()
+    with suppress(FileNotFoundError, ProcessLookupError):
+        assert "VmRSS" not in Path(f"/proc/{worker}/status").read_text()
 
 
 async def test_a_killed_worker_is_replaced(discord, process):
     await discord.ask(ANA, "odds", dice="2d6")
-    os.kill(*process.workers(), signal.SIGKILL)
-    await asyncio.sleep(0.2)
+    [worker] = process.workers()
+    os.kill(worker, signal.SIGKILL)
+    status = Path(f"/proc/{worker}/status")
+    await until(lambda: all(line in status.read_text() for line in ("State:\tZ", "Threads:\t1\n")))
     assert "58.33%" in (await discord.ask(ANA, "odds", dice="2d6", target=7)).text
 
 
@@ -150,18 +156,20 @@ async def test_discord_fails_during_the_start(discord, tmp_path):
 
 
 async def test_the_start_waits_a_limited_time_for_discord(discord, database, monkeypatch):
-    async with hurried_bot(discord, database, monkeypatch) as client:
+    monkeypatch.setattr(assembly, "LOGIN_SECONDS", 0.1)
+    async with bot_in_this_process(discord, database, monkeypatch) as client:
         discord.faults.append(Fault("users/@me", delay=600))
         with pytest.raises(TimeoutError):
             await client.login(TOKEN)
 
 
 async def test_a_long_migration_is_not_cut_short(discord, database, monkeypatch):
-    async with hurried_bot(discord, database, monkeypatch) as client:
+    async with bot_in_this_process(discord, database, monkeypatch) as client:
         opening = client.db.open
 
         async def slowly():
-            await asyncio.sleep(assembly.LOGIN_SECONDS + 0.1)
+            loop = asyncio.get_running_loop()  # It is this test's own, so its clock can be put forward.
+            loop.time = lambda: time.monotonic() + assembly.LOGIN_SECONDS + 1
             await opening()
 
         monkeypatch.setattr(client.db, "open", slowly)
@@ -169,8 +177,7 @@ async def test_a_long_migration_is_not_cut_short(discord, database, monkeypatch)
     assert "roll" in discord.commands
 
 
-def hurried_bot(discord, database, monkeypatch):
-    monkeypatch.setattr(assembly, "LOGIN_SECONDS", 1)
+def bot_in_this_process(discord, database, monkeypatch):
     monkeypatch.setattr("discord.http.Route.BASE", discord.api_url)
     return bot.create_bot(bot.Settings.model_construct(database_path=database))
 
@@ -178,8 +185,7 @@ def hurried_bot(discord, database, monkeypatch):
 async def test_the_start_waits_when_the_days_logins_are_nearly_used(discord, tmp_path):
     discord.session_start_limit |= {"remaining": 3, "reset_after": 200}
     async with launched(discord, tmp_path, SHARD_COUNT="4") as process:
-        await process.logs("Only 3 of today's logins are left")
-        await asyncio.sleep(1.5)  # Past one more look.
+        await until(lambda: process.log.count("Only 3 of today's logins are left") > 1)
         assert discord.logins == 0
         discord.session_start_limit["remaining"] = 1000
         await process.logs("Connected")
@@ -191,14 +197,14 @@ async def test_a_running_bot_does_not_use_up_the_logins_either(discord, process)
     await process.logs("Only 1 of today's logins")
     assert discord.logins == 1
     discord.session_start_limit["remaining"] = 1000
-    await asyncio.wait_for(discord.connected.wait(), 30)
+    await asyncio.wait_for(discord.connected.wait(), PATIENCE_SECONDS)
     assert "1d6" in (await discord.ask(ANA, "roll", dice="1d6")).text and discord.logins == 2
 
 
+@pytest.mark.limits(gateway=0.5)
 async def test_a_gateway_that_never_opens_ends_the_start(discord, tmp_path):
     discord.faults.append(Fault("/gateway", 503, times=1000))
-    impatient = (sys.executable, "-c", "import bot, sheetsmith.running as r; r._GATEWAY_SECONDS = 0.5; bot.main()")
-    assert "Cannot reach Discord" in await refusal_to_start(discord, tmp_path, impatient)
+    assert "Cannot reach Discord" in await refusal_to_start(discord, tmp_path)
 
 
 @pytest.mark.parametrize(("code", "saying"), [(4004, "refused DISCORD_TOKEN"), (4011, "SHARD_COUNT")])

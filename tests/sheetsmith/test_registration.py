@@ -1,10 +1,13 @@
 """Registering the commands with Discord."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.support import payloads
 from tests.support.hosting import ANA, SERVER
 from tests.support.launch import running
+from tests.support.limits import until
 from tests.support.standin import Fault
 
 
@@ -62,11 +65,14 @@ async def test_a_failure_names_its_cause_and_is_tried_again(discord, tmp_path, f
 @pytest.mark.parametrize(
     "fault", [Fault("PUT", 503, times=99), Fault("PUT", 429, retry_after=7190)], ids=["down", "a long wait"]
 )
+@pytest.mark.limits(registration=0.1)
 async def test_the_old_commands_are_served_meanwhile(discord, process, tmp_path, fault):
+    await process.logs("Commands registered")
     await process.stop()
     discord.registered[None].pop()
-    discord.faults.append(fault)
+    discord.faults.append(trying := replace(fault))
     async with running(discord, tmp_path) as again:
+        await until(lambda: trying.times < fault.times)
         assert "1d6" in (await discord.ask(ANA, "roll", dice="1d6")).text
         assert await again.stop() == 0 and discord.registrations == 1 and "Traceback" not in again.log
 

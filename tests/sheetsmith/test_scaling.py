@@ -23,6 +23,7 @@ from db.store import Store
 from tests.support import postgres
 from tests.support.hosting import ANA, BO, GM, SERVER, exported, locked, refusal_to_start
 from tests.support.launch import SHEETSMITH, launched, running
+from tests.support.limits import PATIENCE_SECONDS
 from tests.support.outages import KINDS, suffer_faults
 from tests.support.payloads import GM_CHANNEL
 from tests.support.standin import Fault
@@ -83,21 +84,25 @@ async def test_nothing_acknowledged_is_lost_to_any_kind_of_fault(discord, postgr
 @pytest.fixture
 async def monitor():
     """The setting for a free port, and a way to ask it for a page."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    reserved = socket.socket()  # While it is bound, no other test is given the port. The bot can still listen there.
+    reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    reserved.bind(("127.0.0.1", 0))
+    port = reserved.getsockname()[1]
 
     async def get(page, until=None):
-        async with asyncio.timeout(30):
+        async with asyncio.timeout(PATIENCE_SECONDS):
             while True:
                 async with session.get(f"http://127.0.0.1:{port}/{page}") as response:
                     if until in (None, response.status):
                         return response.status, await response.text()
                 await asyncio.sleep(0.02)
 
-    async with aiohttp.ClientSession() as session:
-        yield {"METRICS_PORT": str(port)}, get
+    with reserved:
+        async with aiohttp.ClientSession() as session:
+            yield {"METRICS_PORT": str(port)}, get
 
 
+@pytest.mark.limits(lock_wait=0.1)
 async def test_health_and_metrics(discord, database, monitor):
     setting, get = monitor
     async with running(discord, database.parent, **setting):
@@ -107,7 +112,10 @@ async def test_health_and_metrics(discord, database, monitor):
         with locked(database):
             await discord.ask(ANA, "gear add", item="Secret")
             assert await get("healthz") == (503, "shards: ok\ndatabase: the database is locked by another program\n")
-        _, metrics = await get("metrics")
+        metrics = ""
+        async with asyncio.timeout(PATIENCE_SECONDS):  # A command counts after its reply, and lag at a timer's tick.
+            while "command_seconds_count 3.0" not in metrics or "loop_lag_seconds_count 0.0" in metrics:
+                _, metrics = await get("metrics")
         for line in (
             'sheetsmith_commands_total{command="character new",outcome="answered"} 1.0',
             'sheetsmith_commands_total{command="buy",outcome="refused"} 1.0',
@@ -119,9 +127,10 @@ async def test_health_and_metrics(discord, database, monitor):
         assert "Secret" not in metrics and str(SERVER) not in metrics
         assert "METRICS_PORT" in await refusal_to_start(discord, database.parent, **setting)
 
-        discord.faults.append(Fault("GET /gateway", delay=0.5))
+        discord.faults.append(Fault("GET /gateway", held_until=(reopened := asyncio.Event())))
         await discord.drop(4000)
         assert await get("healthz", until=503) == (503, "shards: 1 not connected\ndatabase: ok\n")
+        reopened.set()
         await get("healthz", until=200)
 
 
@@ -136,7 +145,7 @@ async def test_health_follows_postgres(discord, tmp_path, monitor, postgres_serv
             assert "PostgreSQL is running" in await refusal_to_start(discord, tmp_path, DATABASE_URL=postgres_url)
         finally:
             await asyncio.to_thread(postgres_server.start)
-        assert (await get("healthz"))[0] == 200
+        await get("healthz", until=200)
 
 
 async def test_a_shard_with_no_process_is_noticed(discord, tmp_path, monitor, postgres_url):

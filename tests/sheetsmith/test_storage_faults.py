@@ -1,6 +1,5 @@
 """The disk and the database file misbehave."""
 
-import asyncio
 import os
 import resource
 import sqlite3
@@ -8,9 +7,11 @@ from contextlib import closing
 
 import pytest
 
+from tests.support.exchange import DEADLINE_SECONDS
 from tests.support.hosting import ANA, BO, GM, dump, error_id, locked, refusal_to_start, summary
 from tests.support.kills import kill_repeatedly
 from tests.support.launch import SHEETSMITH, launched, running
+from tests.support.limits import REAL, until
 
 
 async def test_kills_under_write_load_lose_nothing(tmp_path):
@@ -18,33 +19,38 @@ async def test_kills_under_write_load_lose_nothing(tmp_path):
     assert tally.acknowledged > 0 and tally.fights["unsure"] and not tally.faults
 
 
+@pytest.mark.limits(lock_wait=0.1, stall=0.2)
 async def test_a_locked_database_refuses_changes_and_still_reads(discord, process, database):
     await discord.ask(ANA, "seed", archetype="rogue")
     before = dump(database)
     with locked(database):
-        # Each waits for the lock in turn, so the last would miss Discord's deadline unless deferred.
+        # Each waits for the lock in turn, so the last has to be deferred.
         changes = [await discord.send(GM, "gm award", xr=1) for _ in range(4)]
         changes.append(await discord.send(ANA, "buy", ability="str 8"))
         assert "Rogue" in (await discord.ask(ANA, "sheet")).text
         for change in changes:
             assert "Nothing was changed: the database is locked" in (await change).text
-            assert error_id(await change) in process.log
+            await process.logs(error_id(await change))
+    assert any(change.is_deferred for change in changes)
     assert dump(database) == before
     assert "Strength 8" in (await discord.ask(ANA, "buy", ability="str 8")).text
 
 
+@pytest.mark.limits(stall=0.2)
 async def test_a_slow_change_is_still_answered_where_it_belongs(discord, process, database):
     await discord.ask(ANA, "seed", archetype="rogue")
     question = await discord.ask(ANA, "character delete", character="rogue")
     with locked(database):
-        waits = [await discord.send(GM, "gm award", xr=1) for _ in range(4)]
-        await discord.ask(GM, "campaign show")  # By its answer, the awards are all in line.
         public, private = await discord.send(BO, "roll", dice="stats"), await discord.send(BO, "buy", ability="str 8")
-        click = asyncio.ensure_future(discord.click(ANA, question, "Delete"))
-        await waits[2]
+        click = await discord.tap(ANA, question, "Delete")
+        await until(lambda: public.is_deferred and private.is_deferred and click.is_deferred)
     assert "rolls ability scores" in (await public).text and not (await public).private
     assert "Strength 8" in (await private).text and (await private).private
     assert "rogue.json" in (await click).files
+
+
+def test_the_real_limits_defer_a_slow_answer_before_discords_deadline():
+    assert max(REAL["stall"], REAL["map_stall"]) <= DEADLINE_SECONDS - 1
 
 
 async def test_a_full_disk_refuses_changes_until_there_is_room(discord, process, database):
@@ -53,7 +59,8 @@ async def test_a_full_disk_refuses_changes_until_there_is_room(discord, process,
     room = database.with_name(f"{database.name}-wal").stat().st_size + 5000  # For part of a change.
     resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (room, unlimited[1]))
     refusal = await discord.ask(ANA, "seed", archetype="wizard")
-    assert "Nothing was changed: the database's disk is full" in refusal.text and error_id(refusal) in process.log
+    assert "Nothing was changed: the database's disk is full" in refusal.text
+    await process.logs(error_id(refusal))
     assert dump(database) == before and (await summary(discord, ANA))["name"] == "Rogue"
     resource.prlimit(process.pid, resource.RLIMIT_FSIZE, unlimited)
     assert "Wizard" in (await discord.ask(ANA, "seed", archetype="wizard")).text
@@ -112,6 +119,7 @@ async def test_a_file_that_cannot_be_used_is_refused_untouched(discord, saved, s
     assert saved.read_bytes() == before
 
 
+@pytest.mark.limits(lock_wait=0.1)
 async def test_a_database_locked_at_start_is_one_line(discord, saved):
     with locked(saved):
         assert "locked by another program" in await refusal_to_start(discord, saved.parent)
@@ -130,7 +138,8 @@ async def test_erased_data_is_gone_from_the_files_at_once(discord, process, data
     for says in ("Erased the data of user 3, with 1 character.", "Nothing is kept about user 3."):
         async with launched(discord, database.parent, (SHEETSMITH, "erase", "--yes", str(BO.user_id))) as erasing:
             assert await erasing.exit_status() == 0 and erasing.log.startswith(says)
-    assert b"Bystander" not in on_disk() and "no character" in (await discord.ask(BO, "sheet")).text
+    await until(lambda: b"Bystander" not in on_disk())  # `erase` was reading, which may have held the bot off.
+    assert "no character" in (await discord.ask(BO, "sheet")).text
     assert "Wizard" in (await discord.ask(BO, "seed", archetype="wizard")).text
 
 

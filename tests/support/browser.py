@@ -10,17 +10,18 @@ from contextlib import contextmanager
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.launch import SHEETSMITH
+from tests.support.limits import PATIENCE_SECONDS
 
 CHROMIUM = os.environ.get("CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-_WHEN_READY = """async () => {
+_WHEN_READY = """async (seconds) => {
   const ready = () => document.querySelector("#preview-app[aria-busy=false]") && window.simcordPreview.ready;
   for (const start = Date.now(); !ready(); await new Promise((wake) => setTimeout(wake, 40)))
-    if (Date.now() - start > 60000) throw new Error("The page stays busy");
+    if (Date.now() - start > seconds * 1000) throw new Error("The page stays busy");
 }"""
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
 def _starting(label):
@@ -32,13 +33,13 @@ class Demo:
         self.page = page
         self.chat = page.locator("#channel-message-list")
 
-    def _idle(self):
+    def idle(self):
         """The last action has been answered, and its answer drawn."""
-        self.page.evaluate(_WHEN_READY)
+        self.page.evaluate(_WHEN_READY, PATIENCE_SECONDS)
 
     def type(self, command, text=""):
         """Picks the command from the list, then types into its first option."""
-        self._idle()
+        self.idle()
         box = self.page.locator("#channel-composer-input")
         box.click()
         box.press_sequentially(f"/{command}")
@@ -50,36 +51,36 @@ class Demo:
 
     def enter(self, line):
         """Types a whole line and presses Enter, with no picking."""
-        self._idle()
+        self.idle()
         box = self.page.locator("#channel-composer-input")
         expect(box).to_have_value("")
         box.fill(line)
         box.press("Enter")
 
     def tap(self, label):
-        self._idle()
+        self.idle()
         self.chat.get_by_role("button", name=label, exact=True).last.click()
 
     def pick(self, menu, label):
-        self._idle()
+        self.idle()
         self.chat.get_by_role("combobox", name=menu).last.click()
         self.page.get_by_role("option", name=_starting(label)).first.click()
 
     def pick_more(self, menu, *labels):
         """In a menu that takes several."""
-        self._idle()
+        self.idle()
         self.chat.get_by_role("combobox", name=menu).last.click()
         for label in labels:
             self.page.get_by_role("option", name=_starting(label)).first.click()
         self.page.locator(".select-apply").click()
 
     def view_as(self, name):
-        self._idle()
+        self.idle()
         self.page.select_option("#viewer-picker", label=name)
-        self._idle()
+        self.idle()
 
     def shows(self, text):
-        self._idle()
+        self.idle()
         expect(self.chat).to_contain_text(text)
 
 
@@ -98,6 +99,7 @@ def open_demo(width=1100, height=900, scale=1, dice=None, folder=None):
             url = re.search(r"http://\S+", process.stdout.readline())[0]
             browser = playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE)
             page = browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=scale)
+            page.set_default_timeout(PATIENCE_SECONDS * 1000)
             errors = []
             page.on("pageerror", lambda error: errors.append(error))
             page.goto(url)
@@ -108,4 +110,4 @@ def open_demo(width=1100, height=900, scale=1, dice=None, folder=None):
             assert not errors
         finally:
             process.terminate()
-        assert process.wait(30) == 0
+        assert process.wait(PATIENCE_SECONDS) == 0

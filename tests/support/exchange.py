@@ -6,10 +6,10 @@ from collections.abc import Generator
 from dataclasses import dataclass, field
 from typing import Any
 
+from tests.support.limits import PATIENCE_SECONDS
 from tests.support.payloads import Json, snowflake
 
 DEADLINE_SECONDS = 3
-_PATIENCE_SECONDS = 90
 _EPHEMERAL = 64
 
 
@@ -43,6 +43,7 @@ class Exchange:
     def __init__(self) -> None:
         self.sent = time.perf_counter()
         self.acknowledged_after: float | None = None
+        self.is_deferred = False
         self.flags = 0
         """A defer's, which its reply inherits."""
         self.messages: list[Message] = []
@@ -54,7 +55,7 @@ class Exchange:
             self._news.set()
 
     async def message(self, index: int) -> Message:
-        async with asyncio.timeout(_PATIENCE_SECONDS):
+        async with asyncio.timeout(PATIENCE_SECONDS):
             while len(self.messages) <= index:
                 self._news.clear()
                 await self._news.wait()

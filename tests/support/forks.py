@@ -9,6 +9,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 import bot
+from tests.support import limits
 
 _CAPABILITIES_V3, _DAC_OVERRIDE = 0x20080522, 1 << 1
 
@@ -30,6 +31,7 @@ def _main(arguments: Sequence[str], folder: Path, environment: Mapping[str, str]
     os.environ.clear()
     os.environ.update(environment)
     _heed_permissions()
+    limits.apply()
     bot.main(list(arguments))
 
 

@@ -7,6 +7,7 @@ import sqlite3
 from contextlib import closing, contextmanager
 
 from tests.support.launch import SHEETSMITH, launched
+from tests.support.limits import PATIENCE_SECONDS
 from tests.support.payloads import GM_ROLE, Member
 
 SERVER = 800_000_000_000_000_000
@@ -35,7 +36,7 @@ def notes(path):
 
 @contextmanager
 def locked(path):
-    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+    with closing(sqlite3.connect(path, isolation_level=None, timeout=PATIENCE_SECONDS)) as connection:
         connection.execute("BEGIN IMMEDIATE")
         yield
 

@@ -19,6 +19,7 @@ from typing import Any
 
 from tests.support.fight_load import FIRST_USER, Party, boards_drawn, check_fights
 from tests.support.launch import Process, running
+from tests.support.limits import until
 from tests.support.payloads import Member
 from tests.support.standin import StandIn
 
@@ -73,7 +74,10 @@ async def _warm_up(discord: StandIn, parties: Sequence[Party], is_first: bool, d
 async def _write_until_killed(
     discord: StandIn, process: Process, parties: Sequence[Party], seconds: float
 ) -> Counter[int]:
-    """Returns how many coins were acknowledged to each user. Each has one more in flight."""
+    """Returns how many coins were acknowledged to each user. Each has one more in flight.
+
+    The seconds count from the first acknowledgement.
+    """
     acknowledged: Counter[int] = Counter()
 
     async def write(user_id: int) -> None:
@@ -84,6 +88,7 @@ async def _write_until_killed(
     async with asyncio.TaskGroup() as group:
         writers = [group.create_task(write(user_id)) for user_id in _USERS]
         writers += [group.create_task(party.play(discord)) for party in parties]
+        await until(acknowledged.total)
         await asyncio.sleep(seconds)
         await process.stop(signal.SIGKILL)
         await asyncio.sleep(0.1)  # For replies that were on their way.
@@ -100,7 +105,8 @@ async def kill_repeatedly(folder: Path, kills: int, fights: int = 1, longest: fl
     for number in range(1, kills + 1):
         async with StandIn(patient=True) as discord, running(discord, folder) as process:
             await _warm_up(discord, parties, is_first=number == 1, draws=number % 4 == 0)
-            acknowledged = await _write_until_killed(discord, process, parties, rng.uniform(0.02, longest))
+            seconds = rng.uniform(0, longest) if number > 1 else 0  # On any machine, one kill finds a fight under way.
+            acknowledged = await _write_until_killed(discord, process, parties, seconds)
         if [*read("PRAGMA integrity_check"), *read("PRAGMA foreign_key_check")] != [("ok",)]:
             tally.faults.append("The database is damaged")
         after = coins(read(STATE), tally.faults)

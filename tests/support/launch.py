@@ -12,10 +12,10 @@ from subprocess import PIPE, STDOUT
 
 from bot import Settings
 from tests.support.forks import Fork, fork
+from tests.support.limits import PATIENCE_SECONDS
 from tests.support.standin import TOKEN, StandIn
 
 SHEETSMITH = os.environ.get("SHEETSMITH_COMMAND") or str(Path(sysconfig.get_path("scripts"), "sheetsmith"))
-_PATIENCE_SECONDS = 90
 
 
 def peak_megabytes(pid: int) -> float:
@@ -36,14 +36,14 @@ class Process:
             self.log += line.decode()
 
     async def logs(self, text: str) -> None:
-        async with asyncio.timeout(_PATIENCE_SECONDS):
+        async with asyncio.timeout(PATIENCE_SECONDS):
             while text not in self.log:
                 if self._reading.done():
                     raise RuntimeError(f"It ended without logging {text!r}:\n{self.log}")
                 await asyncio.sleep(0.01)
 
     async def exit_status(self) -> int:
-        async with asyncio.timeout(_PATIENCE_SECONDS):
+        async with asyncio.timeout(PATIENCE_SECONDS):
             await asyncio.shield(self._reading)
             return await self._process.wait()
 

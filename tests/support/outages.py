@@ -13,6 +13,7 @@ from pathlib import Path
 from tests.support import kills, postgres
 from tests.support.fight_load import REFUSED, UNCONFIRMED, Party, boards_drawn, check_fights
 from tests.support.launch import SHEETSMITH, Process, running
+from tests.support.limits import PATIENCE_SECONDS, until
 from tests.support.payloads import Member
 from tests.support.standin import StandIn
 
@@ -20,7 +21,6 @@ KINDS = ("restart", "kill", "crash", "cut")
 """Of PostgreSQL; of a bot; of PostgreSQL, which then recovers from its log; of every connection."""
 _SHARDS = {shard: [Member((100 + shard) << 22, 100 * shard + n) for n in range(1, 21)] for shard in (0, 1)}
 _CUT = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = 'sheetsmith'"
-_RECOVERY_SECONDS = 60
 
 
 @dataclass
@@ -96,6 +96,8 @@ class _Trial:
             await asyncio.to_thread(self._server.sql, _CUT)
         else:
             await asyncio.to_thread(self._server.stop, "fast" if kind == "restart" else "immediate")
+            refused = self.tally.refused
+            await until(lambda: self.tally.refused > refused)
             await asyncio.to_thread(self._server.start)
 
     async def suffer(self, kind: str) -> None:
@@ -105,7 +107,7 @@ class _Trial:
         await asyncio.sleep(self._rng.uniform(0.05, 0.4))
         await self._strike(kind)
         self._is_over = True
-        await asyncio.wait_for(asyncio.gather(*self._writers[0], *self._writers[1]), _RECOVERY_SECONDS)
+        await asyncio.wait_for(asyncio.gather(*self._writers[0], *self._writers[1]), PATIENCE_SECONDS)
         self._check(kind)
 
     def _check(self, kind: str) -> None:
@@ -120,7 +122,7 @@ class _Trial:
         wrong = check_fights([*chain(*self.parties.values())], partial(postgres.sql, self._url))
         tally.faults += [f"After a {kind}: {each}" for each in wrong]
         tally.fights += boards_drawn(self._discord)
-        self._discord.forget(older_than=_RECOVERY_SECONDS)
+        self._discord.forget(older_than=PATIENCE_SECONDS)
         for bot in self._bots.values():
             if "Traceback" in bot.log or "hunter2" in bot.log:
                 tally.faults.append(f"After a {kind}, a log has a traceback or the password:\n{bot.log[-3000:]}")

@@ -33,6 +33,7 @@ class Fault:
     code: int = 0
     times: int = 1
     delay: float = 0
+    held_until: asyncio.Event | None = None
     retry_after: float = 0.2
     done: bool = False
     """The request takes effect, and only its answer is the error."""
@@ -73,8 +74,8 @@ class StandIn:
     """Its port is reserved at once, and refuses connections until it is entered."""
 
     def __init__(self, guild_ids: list[int] | None = None, patient: bool = False) -> None:
-        """If `patient`, it takes an answer that misses Discord's deadline: for long runs on a busy machine."""
-        self._patient = patient
+        """If `patient`, it takes an answer that misses Discord's deadline: for a machine that may be busy."""
+        self.patient = patient
         self.socket = socket.socket()
         self.socket.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{self.socket.getsockname()[1]}"
@@ -172,7 +173,7 @@ class StandIn:
         for fault in self.faults:
             if fault.times and re.search(fault.pattern, f"{request.method} {request.path}"):
                 fault.times -= 1
-                await asyncio.sleep(fault.delay)
+                await (fault.held_until.wait() if fault.held_until else asyncio.sleep(fault.delay))
                 if fault.done:
                     await self._usual_answer(request)
                 if fault.reset and request.transport:
@@ -240,11 +241,11 @@ class StandIn:
         waited, data = time.perf_counter() - exchange.sent, callback.body.get("data") or {}
         if exchange.acknowledged_after is not None:
             return _error(400, 40060)
-        if waited > DEADLINE_SECONDS and not self._patient:
+        if waited > DEADLINE_SECONDS and not self.patient:
             return _error(404, 10062)
         exchange.acknowledged_after = waited
         if callback.body["type"] in _DEFERS:
-            exchange.flags = data.get("flags", 0)
+            exchange.is_deferred, exchange.flags = True, data.get("flags", 0)
         else:
             exchange.add(Message(data, callback.files))
         return _json({"interaction": {"id": number}}) if with_response else web.Response(status=204)

@@ -12,7 +12,7 @@ from cogs.core.worker import Worker
 
 async def test_a_stuck_worker_is_replaced_and_fails_only_its_own_job(monkeypatch):
     monkeypatch.setenv("DISCORD_TOKEN", "secret")
-    worker = Worker(seconds=1)
+    worker = Worker(seconds=3)
     first = await worker.run(os.getpid)
     with pytest.raises(ValueError):
         await worker.run(int, "one")

@@ -34,7 +34,7 @@ def wins(answer):
     return int(re.search(r"(\d+)%", answer.text)[1])
 
 
-async def test_the_party_against_monsters_with_no_fight(table, gm, ana, bo):
+async def test_the_party_against_monsters_with_no_fight(table, gm, ana, bo, every_trial):
     await gm.refused("/fight odds", "There is no fight here")
     await gm.refused("/fight odds goblin", "Nobody on the party's side")
     await ana("/seed cleric", name="*Vex* 100%")
@@ -49,7 +49,7 @@ async def test_the_party_against_monsters_with_no_fight(table, gm, ana, bo):
     assert "Rend" not in hard and "regenerates" in hard
 
 
-async def test_the_fight_under_way_is_played_as_it_stands(gm, ana, bo):
+async def test_the_fight_under_way_is_played_as_it_stands(gm, ana, bo, every_trial):
     await ana("/seed rogue", name="Vex")
     await bo("/seed barbarian", name="Brakka")
     await gm("/fight start ogre")

@@ -161,7 +161,7 @@ async def test_the_raised_dead_stay_up_to_the_casters_hit_dice(table, gm, ana, f
     assert (await ana.summary())["companions"] == ["Ash", "Zombie", "Zombie 2", "Zombie 3"]
 
 
-async def test_the_forecast_counts_it(gm, ana, fight):
+async def test_the_forecast_counts_it(gm, ana, fight, every_trial):
     await gm("/companion add tyrannosaurus", member=ana)
     await gm("/hp =0", target="Ash")
     assert "wins: over 99%" in await gm("/fight odds")
