@@ -2,6 +2,7 @@
 
 from typing import Generic, Self, TypeVar
 
+from msgspec import Struct, structs
 from pydantic import BaseModel, ConfigDict
 
 T = TypeVar("T")
@@ -21,6 +22,14 @@ class Model(BaseModel):
     def __deepcopy__(self, memo: object = None) -> Self:
         """It never changes, so a default need not be copied for each model that has it."""
         return self
+
+
+class Value(Struct, frozen=True):
+    """For what the rules make by the hundred, and never store. A NamedTuple takes 5 to 25 times as long to make."""
+
+    def but(self, **changes: object) -> Self:
+        """A copy with some fields changed."""
+        return structs.replace(self, **changes)
 
 
 class Same(Generic[T]):

@@ -71,7 +71,7 @@ def _phrase(alike: list[Modifier]) -> str:
     if first.how == "no" and first.to in ATTRIBUTES:
         return f"{listing(names)} 0"
     if first.to.startswith("least ") and first.how == "add":
-        names = [_target(each._replace(to=each.to.removeprefix("least "), kind="least")) for each in alike]
+        names = [_target(each.but(to=each.to.removeprefix("least "), kind="least")) for each in alike]
         return f"{listing(names)} at least {first.amount}"
     if first.how == "add" and first.to in _SAID and not first.dice:
         return _SAID[first.to].format(first.amount)
@@ -81,7 +81,7 @@ def _phrase(alike: list[Modifier]) -> str:
         "immune": "immune to",
         "vulnerable": "vulnerable to",
     }
-    whole = first._replace(
+    whole = first.but(
         to=listing(names, "or" if first.how == "no" else "and"), when=_OCCASIONS.get(first.when, first.when)
     )
     return str(whole).replace(first.how, words.get(first.how, first.how), 1)
@@ -98,7 +98,7 @@ def _apart(modifier: Modifier) -> bool | str:
 
 def modifier_words(modifiers: Iterable[Modifier]) -> str:
     """Neighbours that differ only in what they change are said once: `+2 morale Str and Con`."""
-    runs = groupby(modifiers, lambda each: (each._replace(to="", source=""), _apart(each)))
+    runs = groupby(modifiers, lambda each: (each.but(to="", source=""), _apart(each)))
     return ", ".join(_phrase(list(alike)) for _, alike in runs)
 
 
@@ -130,7 +130,7 @@ def as_met(ac_is_rolled: bool, modifiers: Iterable[Modifier]) -> Iterator[Modifi
     for each in modifiers:
         if each.to == "ac" and "advantage" in each.how and not ac_is_rolled:
             when = each.when.replace("against", "with") if each.occasions & {"melee", "ranged"} else each.when
-            each = Stat((each,)).mirrored[0]._replace(to="attacks against it", when=when)
+            each = Stat((each,)).mirrored[0].but(to="attacks against it", when=when)
         yield each
 
 

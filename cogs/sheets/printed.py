@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import asdict
+
 from cogs.core.text import ALT_LIMIT, clip
 from cogs.core.typeset import typeset
 from cogs.sheets import content
@@ -22,7 +24,7 @@ def _section(section: Section, picture: bool) -> dict[str, Any]:
     rows, most = section.lines, _PICTURE_PARAGRAPHS if section.style == "prose" else _PICTURE_ROWS
     if picture and len(rows) > most + 1:
         rows = [*rows[:most], Line(f"…and {len(rows) - most} more in the PDF")]
-    return section._asdict() | {"lines": [row._asdict() | ({"about": ""} if picture else {}) for row in rows]}
+    return asdict(section) | {"lines": [asdict(row) | ({"about": ""} if picture else {}) for row in rows]}
 
 
 def _alt(hero: Hero, sections: list[Section]) -> str:
@@ -48,7 +50,7 @@ def draw(book: Book, character: Character, terms: MemberTerms, format: str, note
         "picture": picture,
         "name": character.name,
         "subtitle": content.subtitle(hero),
-        "abilities": [line._asdict() for line in abilities],
+        "abilities": [asdict(line) for line in abilities],
         "origin": content.under_scores(hero),
         "sections": [_section(each, picture) for each in sections],
     }

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from typing import NamedTuple
 
 from rules.character.model import MAX_ITEMS, MAX_QUANTITY, MAX_WANDS, Item, Wand
 from rules.content.book import Book
@@ -11,6 +10,7 @@ from rules.content.modifiers import Modifier, modifiers_text
 from rules.content.money import is_coin, read_coins, read_valuable
 from rules.content.wares import CHARGES, Ware, read_measure
 from rules.errors import RuleError
+from rules.model import Value
 from rules.names import any_number, called, clean_name, did_you_mean, fold, listing, tidy, words
 
 Gear = tuple[Item, ...]
@@ -21,7 +21,7 @@ _MEASURES = (
 """A number before one of these is part of a name, as in `30 ft of wire` or `25 gp pearls`."""
 
 
-class Worn(NamedTuple):
+class Worn(Value, frozen=True):
     armor: Armor
     penalty: int
     plus: int = 0

@@ -205,7 +205,7 @@ class Book:
                 else (*words.all_rolls, *words.talents, *words.all_figures * (how == "add"))
             )
             if to not in known and how != "can" and (skill := self.skills.get(to)) and skill.kind == "ordinary":
-                return modifier._replace(to=skill.name.lower())
+                return modifier.but(to=skill.name.lower())
             could = "attack, damage, ac, saves, a defence, checks, a skill, an ability, speed or max hp"
         elif how == "no":
             known, could = words.all_forbidden, listing(words.all_forbidden, "or")
@@ -217,7 +217,7 @@ class Book:
             )
         if to not in known:
             raise RuleError(f"In {quoted(str(modifier))}, name one of {could}. For example: {EXAMPLE}.")
-        return modifier._replace(to=to)
+        return modifier.but(to=to)
 
     def rules_of(self, weapon: Weapon) -> WeaponProperty:
         """All of its properties, as one."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal
 
 from pydantic import GetCoreSchemaHandler
 from pydantic_core import core_schema
@@ -11,6 +11,7 @@ from pydantic_core import core_schema
 from rules.content.formulas import NAMED, check_formula, filled, mean
 from rules.errors import RuleError
 from rules.fields import checked
+from rules.model import Value
 from rules.names import fold, quoted
 from rules.scores.attributes import NAMES
 
@@ -53,7 +54,7 @@ _RESIST = re.compile(rf"resist(?:ance)? (?:to )?(?:(\D+) ({_AMOUNT})|({_AMOUNT})
 _WORD = re.compile(r"(advantage|disadvantage|half|no|immune|vulnerable|can|resist)(?:ance|ant)? (?:(?:to|on) )?(.+)")
 
 
-class Modifier(NamedTuple):
+class Modifier(Value, frozen=True, order=True):
     to: str
     """In lower case: a roll, a figure, a skill, or what is resisted, forbidden or allowed."""
     amount: int = 0
@@ -101,9 +102,9 @@ def spelled(text: str) -> str:
 
 def _sized(sign: str, amount: str, modifier: Modifier) -> Modifier:
     if amount.isdecimal():
-        modifier = modifier._replace(amount=int(sign + amount))
+        modifier = modifier.but(amount=int(sign + amount))
     else:
-        modifier = modifier._replace(dice=(sign or "+") + check_formula(amount))
+        modifier = modifier.but(dice=(sign or "+") + check_formula(amount))
     if abs(modifier.size) > MAX_BONUS:
         raise RuleError(f"A modifier's amount is {MAX_BONUS:,} at most, as in: {EXAMPLE}.")
     return modifier

@@ -183,7 +183,7 @@ class Monster(Model):
 
     @property
     def _of_abilities(self) -> list[Modifier]:
-        return [each._replace(source=name) for name, trait in self.abilities.items() for each in trait.modifiers]
+        return [each.but(source=name) for name, trait in self.abilities.items() for each in trait.modifiers]
 
     @property
     def athletics(self) -> int:
@@ -208,7 +208,7 @@ def _source(modifier: Modifier) -> str:
 @lru_cache(maxsize=512)
 def _with_traits(own: tuple[Modifier, ...], types: tuple[str, ...]) -> tuple[Modifier, ...]:
     traits = [each for name in types for each in parse_modifiers(_TABLES["types"].get(name, ""))]
-    return tuple(each._replace(source=_source(each)) for each in dict.fromkeys((*own, *traits)))
+    return tuple(each.but(source=_source(each)) for each in dict.fromkeys((*own, *traits)))
 
 
 def monster_aliases(names: Collection[str], monsters: Iterable[Monster]) -> dict[str, str]:

@@ -24,7 +24,7 @@ def _shared_with(scene: Scene, creature: Creature) -> list[Modifier]:
             if not (is_mapped := positions.is_mapped(scene)):
                 near += [each for foe in near for each in positions.near(scene, foe)]
             if (is_near := any(each.id == creature.id for each in near)) or not is_mapped:
-                found += [each._replace(when="" if is_near else _CLAIMED) for each in giver.profile.aura]
+                found += [each.but(when="" if is_near else _CLAIMED) for each in giver.profile.aura]
     return found
 
 
@@ -39,7 +39,7 @@ def with_auras(scene: Scene, creature: Creature, save: Stat, occasions: frozense
     if best.amount <= own:
         return save
     if counted:
-        return save.plus(best._replace(amount=best.amount - own))
+        return save.plus(best.but(amount=best.amount - own))
     return Stat(save.parts, save.outdone, (*save.possible, best), save.situational)
 
 

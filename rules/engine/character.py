@@ -83,7 +83,7 @@ class CharacterProfile(Profile, Generic[S]):
 
     @cached_property
     def lasting(self) -> Sequence[Modifier]:
-        return [*(each._replace(source=self.sheet.race.name) for each in self.sheet.race.bonuses), *self._of_gear()]
+        return [*(each.but(source=self.sheet.race.name) for each in self.sheet.race.bonuses), *self._of_gear()]
 
     def _of_gear(self) -> Iterator[Modifier]:
         """What is worn counts, and a tool that is carried."""
@@ -91,7 +91,7 @@ class CharacterProfile(Profile, Generic[S]):
             tool = ware.goods.modifiers if ware and ware.goods and ware.goods.tool else ()
             for each in gear.modifiers_as(ware, item) if item.worn else tool:
                 if not (ware and ware.weapon and each.to in WIELDING):
-                    yield each._replace(source=item.name)
+                    yield each.but(source=item.name)
 
     # Forms and companions
 

@@ -26,8 +26,8 @@ def summed(modifiers: Iterable[Modifier]) -> tuple[Modifier, ...]:
     """Amounts for the same thing as one."""
     totals: Counter[Modifier] = Counter()
     for each in modifiers:
-        totals[each._replace(amount=0)] += each.amount
-    return tuple(each._replace(amount=min(max(total, -MAX_BONUS), MAX_BONUS)) for each, total in totals.items())
+        totals[each.but(amount=0)] += each.amount
+    return tuple(each.but(amount=min(max(total, -MAX_BONUS), MAX_BONUS)) for each, total in totals.items())
 
 
 def is_a_grapple(profile: Profile, effect: Effect) -> bool:
@@ -119,7 +119,7 @@ def _merged(old: Effect, new: Effect, adds_up: bool) -> Effect:
 def _down_to_zero(profile: Profile, losses: Iterable[Modifier]) -> tuple[Modifier, ...]:
     """No more is lost of a score than is left of it, or it would take too long to come back."""
     left: dict[str, int] = {key: n for key in ATTRIBUTES if (n := profile.score_left(key)) is not None}
-    capped = (each._replace(amount=max(each.amount, -left[each.to])) if each.to in left else each for each in losses)
+    capped = (each.but(amount=max(each.amount, -left[each.to])) if each.to in left else each for each in losses)
     return tuple(each for each in capped if each.amount or each.to not in left)
 
 
@@ -239,7 +239,7 @@ def ease(scene: Scene, creature: Creature, name: str) -> None:
         if (entry := creature.profile.book.effects.entries.get(name)) and entry.after_rest:
             inflict(scene, creature, entry.after_rest)
         return
-    less = (each._replace(amount=-each.amount) for each in creature.profile.book.effects.entries[name].modifiers)
+    less = (each.but(amount=-each.amount) for each in creature.profile.book.effects.entries[name].modifiers)
     _change(scene, creature, old, old.but(modifiers=summed((*old.modifiers, *less))), "eased")
 
 
@@ -328,7 +328,7 @@ def mend(scene: Scene, creature: Creature, points: int, only_the_worst: bool = F
         if spec.can_mend and (old := scene.now(creature).effect(spec.name)):
             lost = sorted((each for each in old.modifiers if each.to in ATTRIBUTES), key=lambda each: each.amount)
             lost = lost[:1] if only_the_worst else lost
-            mended = [m._replace(amount=min(0, m.amount + points)) if m in lost else m for m in old.modifiers]
+            mended = [m.but(amount=min(0, m.amount + points)) if m in lost else m for m in old.modifiers]
             if left := tuple(each for each in mended if each.amount):
                 _change(scene, scene.now(creature), old, old.but(modifiers=left), "eased")
             else:

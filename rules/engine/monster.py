@@ -77,7 +77,7 @@ class MonsterProfile(Profile):
     def parts(self, name: str, base: int, attribute: Attribute | None, *targets: str) -> list[Modifier]:
         """A fixed number rolls no dice, so they count their average, rounded towards 0."""
         moved = [Modifier(name, self.modifiers[attribute], attribute.title())] if attribute else []
-        fixed = (each._replace(amount=int(each.size), dice="") for each in self.stats.on(*targets))
+        fixed = (each.but(amount=int(each.size), dice="") for each in self.stats.on(*targets))
         return [Modifier(name, base, name), *moved, *fixed]
 
     @cached_property
@@ -249,7 +249,7 @@ class MonsterProfile(Profile):
         if ability.bonus is not None and given is None:
             base = [Modifier("", ability.bonus, "to hit")]
             if whom := ability.advantage_against:
-                base += [each._replace(source=whom) for each in parse_modifiers(f"advantage attack against {whom}")]
+                base += [each.but(source=whom) for each in parse_modifiers(f"advantage attack against {whom}")]
             return self.stats.of("attack", base=base, occasions=occasions), False
         replaced = self.monster.attack if given is None else self.attack.total  # Effects move all but a GM's number.
         return self.attack if dc is None else self.attack.plus(Modifier("", dc - replaced, "as given")), True

@@ -309,7 +309,7 @@ class Profile(ABC):
         found = {effect.name: _modifiers_of(effect) for effect in self._effects}
         for effect in sorted(self._effects, key=lambda effect: effect.name):
             for entry in self.included(effect):
-                found.setdefault(entry.name, tuple(each._replace(source=effect.name) for each in entry.modifiers))
+                found.setdefault(entry.name, tuple(each.but(source=effect.name) for each in entry.modifiers))
         return found
 
     @cached_property
@@ -366,4 +366,4 @@ class Profile(ABC):
 
 def _modifiers_of(effect: Effect) -> tuple[Modifier, ...]:
     singing = (Modifier("casting", how="no"),) if effect.sustained == "song" else ()
-    return tuple(each._replace(source=effect.name) for each in (*effect.modifiers, *singing))
+    return tuple(each.but(source=effect.name) for each in (*effect.modifiers, *singing))

@@ -1,16 +1,17 @@
 """What a game says about a character, as plain text. The chat sheet, PNG, PDF, /party and advice are made from it."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, Self
 
 from rules.character.model import Item
 from rules.content.equipment import Armor
 from rules.content.races import Race
 from rules.engine.character import CharacterProfile, Hero
+from rules.model import Value
 from rules.names import listing
 
 
-class Line(NamedTuple):
+class Line(Value, frozen=True):
     name: str
     value: str = ""
     detail: str = ""
@@ -22,7 +23,7 @@ class Line(NamedTuple):
     """How many are left, and of how many. In print they are boxes to tick."""
 
 
-class Section(NamedTuple):
+class Section(Value, frozen=True):
     title: str
     lines: Sequence[Line]
     style: Literal["tiles", "rows", "columns", "list", "warnings", "prose"] = "rows"

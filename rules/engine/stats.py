@@ -79,7 +79,7 @@ class Stat:
     def mirrored(self) -> list[Modifier]:
         """For the other side of a roll: a fixed number's advantage is the roller's disadvantage."""
         opposite: dict[How, How] = {"advantage": "disadvantage", "disadvantage": "advantage"}
-        return [part._replace(how=opposite[part.how]) for part in self.parts if part.how in opposite]
+        return [part.but(how=opposite[part.how]) for part in self.parts if part.how in opposite]
 
 
 NOTHING = Stat()

@@ -215,7 +215,7 @@ class OutcomeRoller:
             if doubles and not spec.extra:
                 notation, bonus = (
                     _doubled(notation),
-                    Stat(tuple(m._replace(dice=_doubled(m.dice)) for m in bonus.parts)),
+                    Stat(tuple(m.but(dice=_doubled(m.dice)) for m in bonus.parts)),
                 )
             elif critical and (what, notation, (rolls, 1), place) in self._totals:
                 more = {"condition": "if confirmed"}
@@ -231,16 +231,16 @@ class OutcomeRoller:
     def _fixed(self, modifier: Modifier, target: Creature | None) -> Modifier:
         """Dice stay dice on what is rolled. On an attribute, a speed or a resistance they are rolled now."""
         if modifier.when == "against the target":
-            modifier = modifier._replace(when=f"against {self.aimed_at}")
+            modifier = modifier.but(when=f"against {self.aimed_at}")
         elif modifier.when == "against its maker":
-            modifier = modifier._replace(when=f"against {self._actor.occasion}")
+            modifier = modifier.but(when=f"against {self._actor.occasion}")
         if not modifier.dice:
             return modifier
         sign, formula = modifier.dice[0], self._filled(modifier.dice[1:], target)
         if "d" in formula and modifier.how == "add" and modifier.to not in self._actor.profile.words.all_figures:
-            return modifier._replace(dice=sign + formula)
+            return modifier.but(dice=sign + formula)
         amount = min(self._total(modifier.to.title(), formula, False), MAX_BONUS)
-        return modifier._replace(amount=-amount if sign == "-" else amount, dice="")
+        return modifier.but(amount=-amount if sign == "-" else amount, dice="")
 
     def _rounds(self, lasts: str, bearer: Creature) -> int | None:
         if not (parts := durations.parts(lasts)):

@@ -269,7 +269,8 @@ def attack(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Crea
     cost = budget.cost("reaction" if is_reaction else "nothing" if done or only_extra else "action")
     is_hastened = cost.takes == "action" and not budget.left(scene, hero, "action") and budget.can_hasten(scene, hero)
     cost = budget.HASTENED if is_hastened else cost
-    other_cost = other and budget.cost("nothing" if _nicks(profile, other) or _nicks(profile, main) else "bonus")
+    is_nick = other and (_nicks(profile, other) or _nicks(profile, main))
+    other_cost = budget.cost("nothing" if is_nick else "bonus") if other else None
     lacking = "" if find_weapon(profile, action.name)[2] else main.name
     if question := supplies.obstacle(hero, action, lacking, main.weapon.ammunition) or _obstacle(
         attacking, cost, other_cost

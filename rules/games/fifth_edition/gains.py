@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from rules.character.model import Build, WriteIn
 from rules.content.book import Book
 from rules.content.features import CharacterClass, ChoiceSpec, Feature
 from rules.content.races import Race
 from rules.games.fifth_edition.write_ins import entry_of
-from rules.model import Same
+from rules.model import Same, Value
 
 T = TypeVar("T")
 INCREASE_FEAT = "Ability Score Improvement"
@@ -34,7 +34,7 @@ def subclass_key(class_name: str) -> str:
     return f"{class_name}/subclass"
 
 
-class FeatureOrigin(NamedTuple):
+class FeatureOrigin(Value, frozen=True):
     """Where a feature comes from."""
 
     source: str
@@ -158,9 +158,9 @@ class Gains:
                 self.subclasses[entry.name] = name
         if subclass := self.entry("subclasses", self.subclasses.get(entry.name, "")):
             for name, feature in _by_level(Same(subclass.features), entry.subclass_level).get(level, ()):
-                self._add(name, feature, origin._replace(source=subclass.name))
+                self._add(name, feature, origin.but(source=subclass.name))
         if level in entry.feat_levels:
-            self._add("", _FEAT, origin._replace(source=f"{entry.name} {level}"))
+            self._add("", _FEAT, origin.but(source=f"{entry.name} {level}"))
 
     def _add(self, name: str, feature: Feature, origin: FeatureOrigin, key: str = "") -> None:
         gain = Gain(key or f"{origin.source}/{name}".rstrip("/"), name, feature, origin)
@@ -184,9 +184,9 @@ class Gains:
         """What a class offers as its own, such as an invocation, goes by that class. Other feats go by none."""
         feat = self.entry("feats", name)
         if feat and f"/{name}/" not in f"{giver.key}/":  # A pack's feat may give itself.
-            origin = giver.origin if name == INCREASE_FEAT else giver.origin._replace(source=name)
+            origin = giver.origin if name == INCREASE_FEAT else giver.origin.but(source=name)
             if feat.category not in ("invocation", "metamagic", "class"):
-                origin = origin._replace(level=self.level, class_name="")
+                origin = origin.but(level=self.level, class_name="")
             self._add(name, feat, origin, key)
 
     def _label(self, heading: str, gain: Gain) -> str:

@@ -37,7 +37,7 @@ def _scores(hero: FifthNumbers) -> Iterator[Section]:
     keys = {name: skill.row.key_ability for name in skills.ordinary if (skill := skills.get(name)) and skill.row}
     for key, title in NAMES.items():
         checks = [sheet_lines.check_line(hero, name) for name, own in keys.items() if own == key]
-        yield Section(title, [sheet_lines.save_line(hero, key)._replace(name="Save"), *checks], "list", "scores")
+        yield Section(title, [sheet_lines.save_line(hero, key).but(name="Save"), *checks], "list", "scores")
 
 
 def _masteries(hero: FifthNumbers) -> list[Line]:
@@ -64,7 +64,7 @@ def _features(creature: Creature, hero: FifthNumbers) -> list[Section]:
         line = Line(marked(sheet, name), about=gain.feature.summary if gain else "")
         if name in pools:
             per = hero.pools[name].per
-            line = line._replace(uses=uses_of(creature, name), detail=per.replace("day", "long rest"))
+            line = line.but(uses=uses_of(creature, name), detail=per.replace("day", "long rest"))
         found[_heading(sheet, gain) if gain else _FREE].append(line)
     if sheet.race_name:
         found[_SPECIES].append(Line(f"{sheet.size.title()} size"))

@@ -66,7 +66,7 @@ def _roll_line(sheet: FifthSheet, name: str, stat: Stat) -> Line:
 
 
 def save_line(hero: FifthNumbers, key: Attribute) -> Line:
-    return _roll_line(hero.sheet, f"{key} save", hero.defence(f"{key} save"))._replace(name=key.title())
+    return _roll_line(hero.sheet, f"{key} save", hero.defence(f"{key} save")).but(name=key.title())
 
 
 def check_line(hero: FifthNumbers, name: str) -> Line:

@@ -80,7 +80,7 @@ class FifthText(SheetText):
             return []
         trained = [name for name in hero.book.skills.ordinary if name in sheet.proficiencies]
         skills = [check_line(hero, name) for name in (*trained, *hero.tools)]
-        skills = [line if line.mark == EXPERT else line._replace(mark="") for line in skills]
+        skills = [line if line.mark == EXPERT else line.but(mark="") for line in skills]
         pools = counted_pools(hero)
         spells = {each.spell.name for each in sheet.spellcasting.known}
         uses = [Line(marked(sheet, name) + " (no slot)" * (name in spells), self.left_text(name)) for name in pools]

@@ -1,13 +1,14 @@
 """A character's spell slots, and the spells that it has prepared."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from propcache.api import cached_property
 
 from rules.content.entries import Spell
 from rules.content.features import TOP_LEVEL
 from rules.games.fifth_edition.gains import Gain, at_level
+from rules.model import Value
 from rules.scores.attributes import CASTING, Attribute
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ _CASTING: dict[str, Attribute] = {key: key for key in CASTING}
 _LEVELS_A_STEP = {"full": 1, "half": 2, "third": 3}
 
 
-class KnownSpell(NamedTuple):
+class KnownSpell(Value, frozen=True):
     """A cantrip or a prepared spell. One that comes from two sources is listed twice."""
 
     spell: Spell

@@ -58,7 +58,7 @@ class FifthStats(CharacterProfile[FifthSheet]):
             if not (each.when and each.occasions <= _WORN):
                 yield each
             elif each.occasions.isdisjoint(self.wearing) == each.when.startswith("unless "):
-                yield each._replace(when="")
+                yield each.but(when="")
 
     def keeps(self, gain: Gain) -> bool:
         """A form takes the place of its species' traits, and one that takes its mind too, of every feature."""
@@ -67,19 +67,19 @@ class FifthStats(CharacterProfile[FifthSheet]):
     def _of_feature(self, gain: Gain) -> Iterator[Modifier]:
         feature, sheet = gain.feature, self.sheet
         for each in at_level(feature.grows, gain.origin.level, feature.modifiers):
-            each = each._replace(source=gain.name or gain.origin.source)
+            each = each.but(source=gain.name or gain.origin.source)
             if each.when and each.occasions <= _WORN:
                 if each.occasions.isdisjoint(self.wearing) != each.when.startswith("unless "):
                     continue
-                each = each._replace(when="")
+                each = each.but(when="")
             if each.when == "with choice":
                 picks = [pick.lower() for choice in sheet.choices if choice.gain is gain for pick in choice.picks]
-                each = each._replace(when=f"with {' or '.join(picks) or 'choice'}")
+                each = each.but(when=f"with {' or '.join(picks) or 'choice'}")
             if each.dice and "d" in NAMED.sub("", each.dice):
-                each = each._replace(dice=filled(each.dice, sheet.values(gain)))
+                each = each.but(dice=filled(each.dice, sheet.values(gain)))
             elif each.dice:
                 amount = sheet.worked_out(each.dice[1:], gain) * (-1 if each.dice[0] == "-" else 1)
-                each = each._replace(dice="", amount=amount if feature.least is None else max(amount, feature.least))
+                each = each.but(dice="", amount=amount if feature.least is None else max(amount, feature.least))
             yield each
 
     def _of_armor(self) -> Iterator[Modifier]:
@@ -112,7 +112,7 @@ class FifthStats(CharacterProfile[FifthSheet]):
     def _at_least(self, what: str, stat: Stat) -> Stat:
         """Raised to what an item or a spell sets it to."""
         least = max(self.stats.on(f"least {what}"), key=lambda each: each.amount, default=None)
-        return stat.plus(least._replace(to=what, amount=max(0, least.amount - stat.total))) if least else stat
+        return stat.plus(least.but(to=what, amount=max(0, least.amount - stat.total))) if least else stat
 
     @property
     def max_hp_parts(self) -> Stat:
@@ -178,11 +178,11 @@ class FifthStats(CharacterProfile[FifthSheet]):
         dex = Modifier(AC, self.modifiers["dex"], "Dex")
         if self.form:
             yield [Modifier(AC, self.form.ac, self.form.short_name)]
-        for armor, _, plus in self.worn:
-            if not armor.is_shield:
+        for piece in self.worn:
+            if not (armor := piece.armor).is_shield:
                 top = dex.amount if armor.max_dex is None else armor.max_dex
                 counted = 0 if armor.category == "heavy" else min(dex.amount, top)
-                yield [Modifier(AC, 10 + armor.ac_bonus + plus, armor.name), dex._replace(amount=counted)]
+                yield [Modifier(AC, 10 + armor.ac_bonus + piece.plus, armor.name), dex.but(amount=counted)]
                 return
         yield [Modifier(AC, 10, "to start with"), dex, *conjured]
         for gain in self.sheet.features:

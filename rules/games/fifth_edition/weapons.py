@@ -1,7 +1,7 @@
 """A character's numbers with each weapon."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from rules.character import gear
 from rules.character.model import Item
@@ -11,13 +11,14 @@ from rules.content.modifiers import Modifier
 from rules.content.wares import Ware
 from rules.engine.stats import Stat
 from rules.games.fifth_edition.options import is_proficient
+from rules.model import Value
 from rules.scores.attributes import Attribute
 
 if TYPE_CHECKING:
     from rules.games.fifth_edition.numbers import FifthNumbers
 
 
-class WeaponAttack(NamedTuple):
+class WeaponAttack(Value, frozen=True):
     name: str
     weapon: Weapon
     attribute: Attribute
@@ -77,7 +78,7 @@ def weapon_attack(
     kinds |= {"weapons", key, weapon.name.lower(), *(["pact weapon"] if is_pact else [])}
     kinds |= {*["a weapon"] * weapon.is_item, *["monk weapon"] * is_monks}
     counted = frozenset((*kinds, *occasions))
-    own = [each._replace(source=ware.name) for each in gear.modifiers_as(ware, item)]
+    own = [each.but(source=ware.name) for each in gear.modifiers_as(ware, item)]
     own += [Modifier(to, ware.plus, ware.name) for to in ("attack", "damage") if ware.plus]
     aim = [each for each in own if each.to == "attack"]
     if is_pact or is_proficient(sheet, weapon):

@@ -173,7 +173,7 @@ def _swings(hero: SwordsNumbers, action: Action, attack: Attack, chosen: list[Mo
     )
     sneaking = use
     if damage and (dice := sneak_dice(hero)):
-        crippling = [m._replace(to="str", amount=-m.amount, source="") for m in hero.stats.on("crippling")]
+        crippling = [m.but(to="str", amount=-m.amount, source="") for m in hero.stats.on("crippling")]
         lamed = [EffectSpec(name="Ability Damaged").but(modifiers=tuple(crippling))] if crippling else []
         crippled = use.ability.but(effects=(*lamed, *use.ability.effects))
         sneaking = replace(use, ability=crippled, damage_bonus=damage_bonus.plus(dice))
@@ -221,9 +221,9 @@ def plan(hero: SwordsNumbers, action: Action, occasions: frozenset[str] = frozen
     chosen, guards = list[Modifier](), dict[str, Modifier]()
     for name, option in options.items():
         amount = _allowed(hero, name, option, typed.amounts[name], main)
-        chosen += [each._replace(amount=each.amount * amount, source=option.feat) for each in option.modifiers]
+        chosen += [each.but(amount=each.amount * amount, source=option.feat) for each in option.modifiers]
         for each in option.guard:
-            guards[option.feat] = each._replace(amount=each.amount * amount)
+            guards[option.feat] = each.but(amount=each.amount * amount)
     swings = _swings(hero, action, main, chosen, False)
     if arrows := typed.amounts.get(_MANYSHOT.lower()):
         if any(each.to == "extra attacks" for each in chosen):

@@ -25,7 +25,7 @@ def gifts(sheet: SwordsSheet) -> Iterator[Modifier]:
     """What a living familiar gives its master."""
     for each in sheet.character.companions:
         if not each.health.dead and sheet.score(each.bond or ""):
-            yield from (gift._replace(source=each.name) for gift in _list_of(sheet.book, each).gives)
+            yield from (gift.but(source=each.name) for gift in _list_of(sheet.book, each).gives)
 
 
 def _animal_companion(sheet: SwordsSheet, companion: Companion, base: Monster, score: int) -> Monster:

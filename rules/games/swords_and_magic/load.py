@@ -1,11 +1,12 @@
 """What a character's gear and coins weigh, and how much is too much."""
 
 from bisect import bisect_left
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from rules.character.sheet import Sheet
 from rules.content.money import fewest_coins
 from rules.content.wares import Ware
+from rules.model import Value
 
 Level = Literal["light", "medium", "heavy", "overloaded"]
 _LEVELS: tuple[Level, ...] = ("light", "medium", "heavy", "overloaded")
@@ -18,7 +19,7 @@ _HEAVY = (
 """By Strength. A light load is a third of it, and a medium one two thirds, rounded down."""
 
 
-class Load(NamedTuple):
+class Load(Value, frozen=True):
     pounds: float
     limits: tuple[float, ...]
     """The most that is light, medium and heavy."""

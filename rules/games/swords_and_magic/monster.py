@@ -27,7 +27,7 @@ _WITHOUT_DEX = -2
 _MOVED_BY: dict[str, Attribute] = {"fortitude": "con", "reflexes": "dex"}
 _ALIGNMENTS = ("chaotic", "evil", "good", "lawful")
 _BLINDSIGHT = [
-    each._replace(source="blindsight")
+    each.but(source="blindsight")
     for each in parse_modifiers("can see invisible and ignore concealment, immune gaze and blinded")
 ]
 _TOUCH = MonsterAbility(against="touch", made="melee")

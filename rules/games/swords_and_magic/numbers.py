@@ -135,7 +135,7 @@ class SwordsNumbers(CharacterProfile[SwordsSheet]):
         if key not in self.words.attacked:
             row = self.book.skills.rows[self.words.defences[key]]
             score = [Modifier("saves", sheet.score(row.name), row.name)]
-            graces = (m._replace(amount=max(0, self.modifiers["cha"]), how="add") for m in stats.on("add charisma")[:1])
+            graces = (m.but(amount=max(0, self.modifiers["cha"]), how="add") for m in stats.on("add charisma")[:1])
             return self.roll(row.key_ability, key, "saves", base=score, occasions=occasions).plus(*graces)
         dexterity = min([self.modifiers["dex"], *(each.amount for each in stats.on("dex bonus"))])
         found = [Modifier("ac", sheet.score("Dodge"), "Dodge"), *stats.on("ac"), Modifier("ac", dexterity, "Dex")]

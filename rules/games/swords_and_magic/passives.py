@@ -41,10 +41,10 @@ def of_skill(skill: Skill, score: int) -> list[Modifier]:
     found = []
     for each in skill.row.modifiers if skill.row else ():
         if NAMED.search(each.dice):
-            each = each._replace(amount=int(mean(filled(each.dice, {"skill": score}).removeprefix("+"))), dice="")
+            each = each.but(amount=int(mean(filled(each.dice, {"skill": score}).removeprefix("+"))), dice="")
         when = each.when.replace("specialty", skill.specialty.lower() or "your choice")
         kind = each.kind or (skill.base if "specialty" in each.when else "")  # It does not stack with itself.
-        found.append(each._replace(source=skill.base, kind=kind, when=when))
+        found.append(each.but(source=skill.base, kind=kind, when=when))
     return found
 
 

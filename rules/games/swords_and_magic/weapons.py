@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Collection
-from typing import NamedTuple
 
 from rules.character import gear
 from rules.content import formulas
@@ -15,6 +14,7 @@ from rules.engine.profile import remembered
 from rules.engine.stats import Stat
 from rules.errors import RuleError
 from rules.games.swords_and_magic.numbers import SwordsNumbers
+from rules.model import Value
 from rules.names import fold
 from rules.scores.attributes import Attribute
 
@@ -30,7 +30,7 @@ _TINY_AND_LARGE = {
 """A weapon's dice at those sizes, by its dice at Medium."""
 
 
-class Arm(NamedTuple):
+class Arm(Value, frozen=True):
     """One of the book's weapons, as an item makes it."""
 
     name: str
@@ -39,7 +39,7 @@ class Arm(NamedTuple):
     """For attacks with it."""
 
 
-class Attack(NamedTuple):
+class Attack(Value, frozen=True):
     name: str
     weapon: Weapon
     rules: WeaponProperty
@@ -111,7 +111,7 @@ def _arm(ware: Ware, name: str, modifiers: tuple[Modifier, ...]) -> Arm:
     found = [
         Modifier("attack", ware.plus or int(ware.masterwork), quality, "enhancement"),
         Modifier("damage", ware.plus, quality, "enhancement"),
-        *(each._replace(source=ware.title or ware.entry.name) for each in modifiers if each.to in WIELDING),
+        *(each.but(source=ware.title or ware.entry.name) for each in modifiers if each.to in WIELDING),
     ]
     own = tuple(each for each in found if each.amount or each.dice or each.how != "add")
     return Arm(name if own or ware.title else ware.weapon.name, ware.weapon, own)

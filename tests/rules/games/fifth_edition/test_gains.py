@@ -1,6 +1,7 @@
 """The features and the choices that a build has."""
 
 import pytest
+from msgspec.structs import astuple
 
 from tests.support.fifth_sheets import bare, choice, with_pack
 
@@ -19,7 +20,7 @@ def labels(sheet):
 
 
 def origin(sheet, name):
-    return tuple(next(gain.origin for gain in sheet.features if gain.name == name))
+    return astuple(next(gain.origin for gain in sheet.features if gain.name == name))
 
 
 def test_a_blank_character_is_level_1_and_has_nothing():
