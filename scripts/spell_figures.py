@@ -18,6 +18,7 @@ _LABELS = "Casting Time|Range|Components?|Duration"
 _DURATION = re.compile(r".*?(?:instantaneous|special|dispelled(?: or triggered)?|\d+ \w+)")
 _MISPRINTS = {"’": "'", "Thunderwavea": "Thunderwave"}
 _TAKES = {"bonus action": "bonus", "reaction": "reaction"}
+_SEVERAL = {"a pair of": 2, "four": 4}
 _MILE = 5280
 
 Figures = dict[str, Any]
@@ -42,11 +43,17 @@ def _lasts(duration: str) -> str | None:
     return found[0] if found else None
 
 
+def _price(materials: str) -> int:
+    """`four ivory strips worth 50+ gp each` come to 200."""
+    several = next((number for word, number in _SEVERAL.items() if word in materials), 1)
+    return sum(int(gp) * (several if each else 1) for gp, each in re.findall(r"(\d+)\+ gp( each)?", materials))
+
+
 def _materials(components: str) -> Figures:
     """Whatever is named before `consumes` is used up."""
     used, _, kept = components.replace(",", "").rpartition("consumes")
     parts = {"used_up_gp": used, "kept_gp": kept}
-    return {key: sum(map(int, re.findall(r"(\d+)\+ gp", text))) for key, text in parts.items()}
+    return {key: _price(text) for key, text in parts.items()}
 
 
 def _figures(kind: re.Match[str], text: str) -> Figures:

@@ -17,7 +17,7 @@ _WHEN = {
 _TAKES = {"bonus": "bonus action", "reaction": "reaction", "legendary": "legendary"}
 _TAKES_UNCOUNTED = _TAKES | {"reaction": "when it applies", "nothing": "free"}
 """For a game that counts no reactions."""
-_OCCASIONS = {"advantage": "with advantage", "bloodied": "while bloodied"}
+_OCCASIONS = {"a weapon": "with a weapon", "advantage": "with advantage", "bloodied": "while bloodied"}
 _UNTIL = {
     "this turn ends": "this turn ends",
     **{"its turn starts": "the target's next turn", "its turn ends": "the target's next turn ends"},

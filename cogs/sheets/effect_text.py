@@ -171,7 +171,7 @@ def effect_words(effect: Effect, bearer: Creature | None = None) -> str:
     if effect.bolsters:
         said.append(f"{effect.bolsters} temporary hit points each round")
     if effect.adds:
-        own = "its weapon hits" if effect.adds.when == "weapons" else "its hits"
+        own = "its weapon hits" if effect.adds.when in ("weapons", "a weapon") else "its hits"
         hits = "its maker's hits on it" if effect.marks else own
         said.append(" ".join(filter(None, [f"+{effect.adds.dice}", effect.adds.type, "damage on", hits])))
     if effect.retorts:

@@ -142,6 +142,8 @@ class Ability(OutcomeSpec):
     """What it does when `against` is hit and `then` is missed."""
     crushing: OutcomeSpec | None = None
     """What a hit by more than 10 does."""
+    by_hp: dict[int, OutcomeSpec] = Field(default_factory=dict)
+    """What a hit does instead to a target with at most so many hit points. The lowest number that fits counts."""
     lasts: Duration | None = None
     """Left out, it is over at once. One that lasts and gives no effect leaves a reminder."""
     keeps_skill: bool = False

@@ -67,6 +67,8 @@ class Spell(Ability):
     """In 5e, the classes that have it on their list."""
     ritual: bool = False
     """In 5e, whether it can be cast as a ritual, with no slot."""
+    in_sight: bool = False
+    """In 5e, whether its caster must see its target, or the place where it is put."""
     components: str = ""
     """What casting it needs, such as `V, S, M`."""
     used_up_gp: int = Field(0, ge=0)

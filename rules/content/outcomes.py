@@ -49,7 +49,14 @@ Trigger = Literal[
 ]
 FormScores = Literal["none", "body", "all"]
 Occasion = Literal[
-    "advantage", "bloodied", "weapons", "a bloodied target", "a grappled target", "a held target", "an ally beside"
+    "advantage",
+    "bloodied",
+    "weapons",
+    "a weapon",
+    "a bloodied target",
+    "a grappled target",
+    "a held target",
+    "an ally beside",
 ]
 OneOrMore = BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
 
@@ -73,7 +80,7 @@ class DamageSpec(Model):
     """The types of creature that take it. Left out: all."""
     when: Occasion | None = None
     """It is dealt only then: when the roll had `advantage`, its user is `bloodied`, with `weapons`, or against such
-    a target. `a held target` is one that its user has grappled."""
+    a target. `a weapon` leaves out an unarmed strike, and `a held target` is one that its user has grappled."""
     unless: Occasion | None = None
     """It is dealt at all other times."""
     up_to: Size | None = None
@@ -91,6 +98,8 @@ class EffectKeys(Model):
     """The rest that ends it."""
     escape: int | None = Field(None, ge=-100, le=1000)
     """The DC of the check that breaks free of it. With 0, the DC of the ability that gave it."""
+    escape_by: str = Field("", max_length=30)
+    """The skill of that check. Left out: the better of Athletics and Acrobatics."""
     bleeds: Formula | None = None
     """Damage that its bearer takes each round."""
     bleeds_type: str = Field("", max_length=30)

@@ -13,6 +13,8 @@ from rules.names import count
 
 TURN = {"action": "action", "bonus": "bonus action", "reaction": "reaction", "legendary": "legendary actions"}
 """What a turn has, each with its name in replies."""
+_FORBIDDEN_AS = {"action": "main action", "bonus": "bonus actions", "reaction": "reactions"}
+"""The word of a modifier that takes one of them away. `no actions` is more: it incapacitates."""
 _ONE_A_TURN = UsePool(1, "turn")
 
 
@@ -74,8 +76,8 @@ def _of_a_turn(ability: Ability) -> int:
 def lacking(scene: Scene, creature: Creature, name: str, ability: Ability) -> str:
     """Why it cannot pay for an ability; empty if it can."""
     if is_counted(scene, creature, ability.takes):
-        if ability.takes == "reaction" and (source := creature.profile.stats.source("no", "reactions")):
-            return f"{creature.name} has no reaction under {source}."
+        if (word := _FORBIDDEN_AS.get(ability.takes)) and (source := creature.profile.stats.source("no", word)):
+            return f"{creature.name} has no {TURN[ability.takes]} under {source}."
         if left(scene, creature, ability.takes) < _of_a_turn(ability):
             return f"{creature.name} has used this turn's {TURN[ability.takes]}."
     if (key := pool_of(name, ability)) and (has := left(scene, creature, key)) < ability.costs:

@@ -138,7 +138,8 @@ def _escape(scene: Scene, creature: Creature, action: Action) -> Question | None
     budget.pay(scene, creature, ESCAPE, _AN_ACTION)
     options = action.roll_options
     occasions = options.occasions | {"escape", hold.name.lower(), *map(str.lower, hold.includes)}
-    best = max((creature.profile.check(name, occasions) for name in _TO_ESCAPE), key=lambda each: each.stat.total)
+    skills = (hold.escape_by,) if hold.escape_by else _TO_ESCAPE
+    best = max((creature.profile.check(name, occasions) for name in skills), key=lambda each: each.stat.total)
     dc, holder = hold.escape or 0, scene.creatures.get(hold.source)
     if holder and creature.profile.words.contest and effects.is_a_grapple(creature.profile, hold):
         if holder.is_character and not creature.is_character:  # Players roll all the dice.

@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 
 from rules import dice
 from rules.character.career import adjust_score
+from rules.character.effect import Effect
 from rules.character.model import Character, Item, MemberTerms
 from rules.character.sheet import Sheet
 from rules.content.abilities import Ability, Cost
@@ -176,6 +177,10 @@ class Game:
         """Its check, and the highest tier that it ends: its own, or one whose DC of 10 + the tier is reached."""
         outcome = once(f"1d20{use.values.get('mod', 0):+}", rng)
         return outcome, max(use.tier or 0, outcome.total - 10)
+
+    def dispels(self, book: Book, effect: Effect, most: int, target: str, caster: str) -> bool:
+        """Whether a dispelling that reaches tier `most` ends an effect. It always ends its caster's own spells."""
+        return effect.tier is not None and (effect.tier <= most or effect.source == caster)
 
     def lasting_names(self, book: Book) -> list[str]:
         """The spells and powers that /effect add can put on a creature, beside the book's conditions."""

@@ -215,10 +215,10 @@ def _apply(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> 
     return None
 
 
-def _is_dispelled(scene: Scene, effect: Effect, most: int, only: tuple[str, ...], caster: str) -> bool:
-    """`most` is the highest tier that the check has beaten. A plain dispelling also ends its caster's own spells."""
+def _is_dispelled(scene: Scene, target: str, effect: Effect, most: int, only: tuple[str, ...], caster: str) -> bool:
+    """`most` is the highest tier that the check has beaten."""
     if not only:
-        return effect.tier is not None and (effect.tier <= most or effect.source == caster)
+        return scene.game.dispels(scene.book, effect, most, target, caster)
     if (spell := scene.book.spells.get(effect.stem)) is None:
         return False
     is_open = spell.name in only or (spell.school in only and effect.tier is not None)
@@ -231,10 +231,11 @@ def _end_effects(scene: Scene, target: Creature, outcome: HitOutcome, source: st
         if not names.isdisjoint(outcome.ends) or effect.name == outcome.removes:
             effects.stop(scene, target, effect)
     if (most := outcome.dispels) is not None:
-        effects.end_where(scene, target, lambda each: _is_dispelled(scene, each, most, outcome.dispels_only, source))
+        only = outcome.dispels_only
+        effects.end_where(scene, target, lambda each: _is_dispelled(scene, target.id, each, most, only, source))
         if target.id in scene.places and (bond := scene.places[target.id].bound_to):  # Its summoner bears the spell.
             spell = scene.creatures[bond[0]].effect(bond[1])
-            if spell and _is_dispelled(scene, spell, most, outcome.dispels_only, source):
+            if spell and _is_dispelled(scene, target.id, spell, most, only, source):
                 return effects.end(scene, scene.creatures[bond[0]], spell)
     if outcome.eases:
         effects.ease(scene, target, outcome.eases)
@@ -249,7 +250,10 @@ def _end_effects(scene: Scene, target: Creature, outcome: HitOutcome, source: st
 def _change_health(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> None:
     if outcome.revives and target.health.dead and outcome.heals is None and outcome.sets_hp is None:
         health.heal(scene, target, 1)
-    if outcome.kills:
+    if outcome.kills and (ward := target.effect(target.profile.stats.source("can", "cheat death"))):
+        scene.tell(Happened(target, f"is kept alive by {ward.name}"))
+        effects.end(scene, target, ward)
+    elif outcome.kills:
         effects.update(scene, target.but(target.at(0, dead=not outcome.never_kills)))
     elif outcome.damage:
         dealt = health.hurt(scene, target, outcome)

@@ -99,7 +99,7 @@ class Resolver:
     def _with_fitting_damage(self, ability: Ability, target: Creature | None, checks: list[Check]) -> Ability:
         """Without the damage that is for another occasion, or for a smaller target."""
         now = situations(self.scene, self.actor, target) if target else frozenset()
-        now |= {check.d20.mode or "" for check in checks[:1]} | self.use.occasions & {"weapons"}
+        now |= {check.d20.mode or "" for check in checks[:1]} | self.use.occasions & {"weapons", "a weapon"}
         fits = [each for each in ability.damage if (not each.when or each.when in now) and each.unless not in now]
         fits = [each for each in fits if not (target and target.is_larger_than(each.up_to))]
         return ability.but(damage=tuple(fits))
@@ -290,6 +290,8 @@ class Resolver:
         check, confirmation = checks[0] if checks else None, checks[1] if checks[1:] else None
         crushes = ability.crushing and check and check.dc is not None and check.total - check.dc > _CRUSHING_MARGIN
         spec = ability.crushing if ability.crushing and crushes else ability
+        if ability.by_hp and target:
+            spec = next((each for most, each in sorted(ability.by_hp.items()) if target.hp <= most), spec)
         is_critical = bool(check and check.lands and confirmation and confirmation.lands)
         is_open = bool(confirmation and confirmation.lands is not False and not is_critical and not ability.then)
         rolls = self.use.critical.multiplier if is_critical or is_open else 1

@@ -29,6 +29,7 @@ _ONE_SAVE, _ONE_TYPE = 0.005, 0.1
 _AS_POINTS = {"advantage": 4, "disadvantage": -4}
 _FORBIDDEN = {"actions": 1, "attacks": 1, "casting": 0.1, "bonus actions": 0.1, "reactions": 0.05, "dex bonus": 0.1}
 """How much of being out of action it is."""
+_FORBIDDEN |= {"main action": 0.9}
 _ALLOWED = {"take an extra action": 0.35, "blink": 0.25, "cheat death": 0.1, "suffer criticals": -0.1}
 _ALLOWED |= {"heal fully": 0.03, "share damage": 0.01}
 _GUARDS = {"half": 1, "resist": 0.7, "immune": 1.5, "vulnerable": -1}

@@ -114,7 +114,7 @@ def _for_others(hero: FifthNumbers, known: KnownSpell) -> KnownSpell:
     raise RuleError(f"{known.gain.name} casts {known.spell.name} only on yourself. Leave the target out.")
 
 
-def _aim_again(
+def aim_again(
     scene: Scene, hero: FifthHero, known: KnownSpell, action: Action, targets: Sequence[Creature]
 ) -> Question | None:
     """One that lasts, such as Spiritual Weapon, takes no slot to use again."""
@@ -133,6 +133,8 @@ def _aim_again(
         return question
     scene.tell(Activated(hero, "aims", use.effect_name, None))
     budget.pay(scene, hero, name, cost)
+    if choice != effect.choice and (left := use.ability.choices[choice].by_hand):
+        scene.tell(Noted(hero, f"For the table: {left}"))
     run(
         scene,
         scene.now(hero),
@@ -149,6 +151,28 @@ def _how_to_repeat(ability: Ability) -> str:
         return "With no map, cast it again on whoever it catches later. That takes no slot."
     cost = f"your {budget.TURN[ability.repeats]} and " if ability.repeats in budget.TURN else ""
     return f"While it lasts, casting it again takes {cost}no slot." if ability.repeats else ""
+
+
+def _notes(hero: FifthHero, spell: Spell, use: Use, paid: Payment, targets: Sequence[Creature]) -> list[str]:
+    """What the table is told as a spell is cast. A choice's `by_hand` comes on top of the spell's own."""
+    ability, level = use.ability, use.skill
+    has_figures = ability.damage or ability.heals or ability.temporary_hp or ability.series
+    is_unseen = "blind" in hero.profile.states or any("invisible" in each.profile.states for each in targets)
+    left = [
+        "It works only on what you can see." if spell.in_sight and is_unseen else "",
+        *dict.fromkeys([ability.by_hand, at_level(hero.profile, spell, level).by_hand]),
+    ]
+    notes = [
+        "" if has_figures or any(each.modifiers for each in ability.effects) else spell.summary,
+        f"Its area grows: {ability.shape} ft." if level in spell.tiers and spell.tiers[level].shape else "",
+        features.save_to_make(use, targets),
+        f"For the table: {' '.join(filter(None, left))}" if any(left) else "",
+        f"It uses up materials worth {spell.used_up_gp:,} gp, which are not deducted."
+        if spell.used_up_gp and not paid.takes
+        else "",
+        _how_to_repeat(ability),
+    ]
+    return [each for each in notes if each]
 
 
 def is_repeatable(hero: Creature, spell: Spell) -> bool:
@@ -200,7 +224,7 @@ def cast(
         known = _for_others(profile, known)
     spell, asked = known.spell, fold(" ".join((*action.choices, action.metamagic))).split()
     if action.tier is None and not given and is_repeatable(hero, spell):
-        return _aim_again(scene, hero, known, action, targets)
+        return aim_again(scene, hero, known, action, targets)
     is_ritual = bool(spell.tier) and (action.tier == 0 or _RITUAL in asked or not is_prepared)
     if is_ritual and not spell.ritual:
         raise RuleError(f"{spell.name} is not a ritual, and takes a slot of level {spell.tier} or higher.")
@@ -259,18 +283,7 @@ def cast(
             budget.pay(scene, hero, "metamagic", each)
         if is_quickened:
             budget.spend(scene, hero, spell_slots.QUICKENED)
-    has_figures = ability.damage or ability.heals or ability.temporary_hp or ability.series
-    notes = [
-        "" if has_figures or any(each.modifiers for each in ability.effects) else spell.summary,
-        f"Its area grows: {ability.shape} ft." if level in spell.tiers and spell.tiers[level].shape else "",
-        features.save_to_make(use, targets),
-        ability.by_hand and f"For the table: {ability.by_hand}",
-        f"It uses up materials worth {spell.used_up_gp:,} gp, which are not deducted."
-        if spell.used_up_gp and not paid.takes
-        else "",
-        _how_to_repeat(ability),
-    ]
-    scene.events += [Noted(hero, each) for each in notes if each]
+    scene.events += [Noted(hero, each) for each in _notes(hero, spell, use, paid, targets)]
     aimed = targets if ability.revives else meant(ability, hero, targets)
     run(scene, scene.now(hero), use, aimed if hero.state == "up" else (), action.roll_options)
     spell_features.after_casting(scene, scene.now(hero), use, paid.slot, targets)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from rules.character.campaign import STANDARD_ARRAY
+from rules.character.effect import Effect
 from rules.character.model import Character, Item
 from rules.character.sheet import Sheet
 from rules.content.abilities import Cost
@@ -19,7 +20,7 @@ from rules.content.pasted import Reading
 from rules.content.wares import Ware, scroll_of
 from rules.engine.game import Game
 from rules.engine.rolls import die
-from rules.games.fifth_edition import career, carrying, encounters, entry_text, equipment, stat_blocks
+from rules.games.fifth_edition import career, carrying, dispelling, encounters, entry_text, equipment, stat_blocks
 from rules.games.fifth_edition.character import FifthCharacter
 from rules.games.fifth_edition.monster import FifthMonster
 from rules.games.fifth_edition.sheet import FifthSheet, fifth_sheet
@@ -48,6 +49,9 @@ class FifthEdition(Game):
     def finds_an_image(self, images: int, rng: random.Random) -> bool:
         """A d6 for each, and any of 3 or more."""
         return max(die(6, rng) for _ in range(images)) >= 3
+
+    def dispels(self, book: Book, effect: Effect, most: int, target: str, caster: str) -> bool:
+        return effect.tier is not None and effect.tier <= most and dispelling.is_a_spell_on(book, effect, target)
 
     def award(self, sheet: Sheet, xr: int) -> Character:
         return career.award_xp(fifth_sheet(sheet), xr)

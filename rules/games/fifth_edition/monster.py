@@ -71,7 +71,13 @@ class FifthMonster(MonsterProfile):
         if spell := self.book.spells.get(own.casts):
             slow = f"It takes {spell.casting_time} to cast, unless the stat block says otherwise."
             is_applied = cast.damage or cast.heals or cast.effects or cast.ends or cast.choices or cast.dispels
-            left = (cast.by_hand, spell.is_slow and slow, cast.creatures and "The GM picks and plays its creature.")
+            usual = "" if spell.by_hand in cast.by_hand else spell.by_hand  # A choice has words of its own.
+            left = (
+                cast.by_hand,
+                usual,
+                spell.is_slow and slow,
+                cast.creatures and "The GM picks and plays its creature.",
+            )
             cast = cast.but(by_hand=" ".join(each for each in (not is_applied and spell.summary, *left) if each))
         return cast, tier, descriptors
 

@@ -196,7 +196,7 @@ def test_a_swarm_is_not_healed():
 
 def test_divine_word_slays_nobody_with_more_than_20_hit_points():
     scene = fight(spell="Divine Word", seed="cleric")
-    cast(scene, "Divine Word", "Ogre", choices=("20 hp or fewer",))
+    cast(scene, "Divine Word", "Ogre")
     assert named(scene, "Ogre").hp == 68
 
 
