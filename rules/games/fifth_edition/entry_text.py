@@ -51,7 +51,8 @@ def spell_facts(spell: Spell) -> dict[str, str]:
     return {
         "level": f"{spell.tier or 'cantrip'}, {spell.school}",
         "casting time": spell.casting_time + ", or as a ritual" * spell.ritual,
-        "range": spell.range + ", to what you can see" * spell.in_sight,
+        "range": spell.range,
+        "needs": "sight of its target, or of the place" * spell.in_sight,
         "components": spell.components,
         "materials used up": f"{spell.used_up_gp:,} gp" if spell.used_up_gp else "",
         "materials kept": f"{spell.kept_gp:,} gp" if spell.kept_gp else "",

@@ -160,3 +160,11 @@ def test_a_blinded_caster_is_told_of_a_spell_that_needs_sight(spell, is_told):
     duel.give("Hero", "Blinded")
     duel.cast(spell, "Ogre")
     assert ("what you can see" in duel.notes) == is_told
+
+
+def test_a_whirlpool_harms_nobody_as_it_forms():
+    duel = Duel()
+    duel.cast("Control Water", "Ogre", choice="whirlpool")
+    assert duel.lost("Ogre") == 0
+    duel.aim_again(Action(kind="cast", name="Control Water"), "Ogre")
+    assert duel.lost("Ogre") == 4
