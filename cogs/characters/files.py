@@ -9,7 +9,7 @@ from rules import transfer
 from rules.character.model import Character
 from rules.content.book import Book
 
-_SMALL_FILE_BYTES = 50_000
+SMALL_BYTES = 50_000
 
 
 def export(roster: Roster, entry: Entry) -> File:
@@ -20,8 +20,8 @@ def export(roster: Roster, entry: Entry) -> File:
 
 async def read_file(interaction: Interaction, book: Book, data: bytes) -> tuple[Character, dict[str, str]]:
     """A large file is read in a worker: even in a thread, parsing it would hold up the bot."""
-    if len(data) <= _SMALL_FILE_BYTES:
+    if len(data) <= SMALL_BYTES:
         return transfer.read_export(book, data)
     workers = interaction.client.workers
     with workers.admit(interaction):
-        return await workers.sheets.run(transfer.read_export, book, data)
+        return await workers.rules.run(transfer.read_export, book, data)

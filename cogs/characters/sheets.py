@@ -17,6 +17,7 @@ from cogs.core.controls import chosen, menu, option, turned_to, view
 from cogs.core.labels import autocomplete
 from cogs.core.replies import File, Reply, defer
 from cogs.core.text import bold, clip, escape, file_name, lines, mention
+from cogs.core.typeset import typeset
 from cogs.fights.board import health_words
 from cogs.play import completion, targets
 from cogs.play.commands import WHO
@@ -79,7 +80,8 @@ async def _show(interaction: Interaction, roster: Roster, entry: Entry, format: 
         workers, terms = interaction.client.workers, roster.record.terms(roster.rules)
         with workers.admit(interaction):
             await defer(interaction, private)
-            data, alt = await workers.sheets.run(printed.draw, roster.book, entry.character, terms, format, notes)
+            layout, alt = await asyncio.to_thread(printed.lay_out, roster.book, entry.character, terms, format, notes)
+            data = await workers.pictures.run(typeset, layout)
         reply = Reply(whose, private, file=File(file_name(entry.name, format), data, alt))
     reply.view = None if dm else view(under_sheet(interaction, roster, entry))
     if dm:

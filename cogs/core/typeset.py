@@ -3,15 +3,23 @@
 import json
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
+
+
+class Layout(NamedTuple):
+    template: Path
+    data: dict[str, Any]
+    """Plain values only, so that the worker need import nothing to read them."""
+    format: Literal["pdf", "png"]
 
 
 @cache
 def _compiler(template: Path) -> Any:
-    import typst  # Only the worker processes pay for it, and for the system's fonts.
+    import typst  # Only one worker pays for it, and for the system's fonts.
 
     return typst.Compiler(str(template))
 
 
-def typeset(template: Path, data: object, format: Literal["pdf", "png"]) -> bytes:
-    return bytes(_compiler(template).compile(format=format, ppi=216, sys_inputs={"data": json.dumps(data)}))
+def typeset(layout: Layout) -> bytes:
+    inputs = {"data": json.dumps(layout.data)}
+    return bytes(_compiler(layout.template).compile(format=layout.format, ppi=216, sys_inputs=inputs))

@@ -4,14 +4,10 @@
 """
 
 import asyncio
-import faulthandler
-import gc
 import os
 import pickle
-import signal
 import subprocess
 import sys
-import traceback
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextlib import suppress
@@ -19,6 +15,8 @@ from typing import TypeVar, cast
 
 T = TypeVar("T")
 _SECRETS = ("DISCORD_TOKEN", "DATABASE_URL", "PGPASSWORD")
+_GIVE_BACK = {"MALLOC_MMAP_THRESHOLD_": "262144"}
+"""Without this, glibc keeps the memory of the largest pictures that a worker has made."""
 
 
 class Worker:
@@ -44,21 +42,20 @@ class Worker:
         return cast(T, result)
 
     def _ask(self, function: Callable[..., object], arguments: tuple[object, ...]) -> object:
-        job = pickle.dumps((self._seconds, function, arguments))
         if self._process is None or self._process.poll() is not None:
             self.stop()
             environment = {name: value for name, value in os.environ.items() if name.upper() not in _SECRETS}
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
+                [sys.executable, "-P", "-m", "cogs.core.worker_process"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env=environment | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                env=environment | _GIVE_BACK | {"PYTHONPATH": os.pathsep.join(sys.path)},
                 process_group=0,  # Ctrl-C is for the bot, which lets the job finish.
             )
         process = self._process
         assert process.stdin and process.stdout
         try:
-            process.stdin.write(job)
+            pickle.dump((self._seconds, function, arguments), process.stdin)  # A large file is not copied.
             process.stdin.flush()
             return pickle.load(process.stdout)
         except Exception as error:
@@ -70,28 +67,3 @@ class Worker:
         if process:
             with suppress(OSError), process:  # Leaving the block closes its pipes.
                 process.kill()
-
-
-def _work() -> None:
-    """In the worker. It ends when the bot does, even by a kill, as its input then closes."""
-    gc.set_threshold(50_000)  # At the default, a tenth of its start goes on looking through what it imports.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows has no process groups.
-    if sys.platform != "win32":
-        os.nice(10)
-    results, sys.stdout = sys.stdout.buffer, sys.stderr
-    while True:
-        seconds, function, arguments = pickle.load(sys.stdin.buffer)
-        faulthandler.dump_traceback_later(seconds, exit=True)
-        try:
-            result = function(*arguments)
-        except Exception as error:
-            error.add_note(f"In the worker:\n{traceback.format_exc()}")
-            result = error
-        faulthandler.cancel_dump_traceback_later()
-        results.write(pickle.dumps(result))
-        results.flush()
-
-
-if __name__ == "__main__":
-    with suppress(EOFError, BrokenPipeError):
-        _work()

@@ -18,10 +18,15 @@ _AT_ONCE = 100
 
 
 class WorkerQueue:
+    """Jobs are shared out by what they load, so that only one worker holds the books, and only one holds Typst."""
+
     def __init__(self) -> None:
-        self.sheets = Worker(seconds=30)
-        self.odds = Worker(seconds=15)
+        self.rules = Worker(seconds=30)
+        """Works out odds, and reads large imports."""
+        self.pictures = Worker(seconds=30)
+        """Typesets sheets and charts, and reads maps' files."""
         self.maps = Worker(seconds=15)
+        """Draws maps and nothing else, since a board waits for it."""
         self._cooldowns = CooldownMapping[int](Cooldown(USES, PERIOD_SECONDS), lambda user_id: user_id)
         self._waiting: Counter[int] = Counter()
 
@@ -45,6 +50,6 @@ class WorkerQueue:
             self._waiting -= Counter([user_id])
 
     def close(self) -> None:
-        self.sheets.stop()
-        self.odds.stop()
+        self.rules.stop()
+        self.pictures.stop()
         self.maps.stop()

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from cogs.core.dice_text import remarks
 from cogs.core.text import ALT_LIMIT, escape
-from cogs.core.typeset import typeset
+from cogs.core.typeset import Layout
 from rules import dice
 from rules.dice import Expression, Odds, Pool
 
@@ -23,7 +23,7 @@ _TARGET = re.compile(rf"\b(?:{_TARGET_WORD})(-?[0-9]{{1,9}})\b", re.IGNORECASE)
 
 class Chart(NamedTuple):
     text: str
-    png: bytes
+    layout: Layout
     alt: str
 
 
@@ -118,7 +118,7 @@ def summary(odds: Odds, expression: Expression, target: int | None) -> str:
     return "\n".join(said)
 
 
-def draw(text: str, target: int | None) -> Chart:
+def work_out(text: str, target: int | None) -> Chart:
     """With no other goal, a comment such as `vs 15` or `DC 15` gives one."""
     expression = dice.parse(text)
     if target is None and not expression.test and (named := _TARGET.search(expression.comment)):
@@ -129,5 +129,5 @@ def draw(text: str, target: int | None) -> Chart:
     said = summary(odds, expression, target)
     alt = f"Bar chart of the chance of each total. {said.replace('*', '').replace(chr(10), '. ')}"
     return Chart(
-        said, typeset(Path(__file__).with_name("chart.typ"), bars(odds, expression, target), "png"), alt[:ALT_LIMIT]
+        said, Layout(Path(__file__).with_name("chart.typ"), bars(odds, expression, target), "png"), alt[:ALT_LIMIT]
     )

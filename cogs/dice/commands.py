@@ -11,6 +11,7 @@ from cogs.core.labels import autocomplete
 from cogs.core.replies import COLOUR, File, Reply, defer
 from cogs.core.secret import SECRET
 from cogs.core.text import escape, lines
+from cogs.core.typeset import typeset
 from cogs.dice import chart, completion, rolling
 from db.roster import Roster
 from rules.character import ability_rolls, macros
@@ -65,11 +66,12 @@ class Dice(commands.Cog, description="Dice"):
         workers = interaction.client.workers
         with workers.admit(interaction):
             await defer(interaction, private=False)
-            drawn = await workers.odds.run(chart.draw, expression.text, target)
+            found = await workers.rules.run(chart.work_out, expression.text, target)
+            png = await workers.pictures.run(typeset, found.layout)
         title = escape(f"Odds of {expression.notation}"[:120])
-        embed = discord.Embed(title=title, description=lines(drawn.text, reading.below), colour=COLOUR)
+        embed = discord.Embed(title=title, description=lines(found.text, reading.below), colour=COLOUR)
         embed.set_image(url="attachment://odds.png")
-        return Reply(embed=embed, file=File("odds.png", drawn.png, drawn.alt))
+        return Reply(embed=embed, file=File("odds.png", png, found.alt))
 
 
 @actions.REROLL

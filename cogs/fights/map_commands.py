@@ -135,7 +135,7 @@ async def _read(interaction: Interaction, size: str | None, file: discord.Attach
     workers = interaction.client.workers
     with workers.admit(interaction):
         await defer(interaction, private=True)
-        return await workers.sheets.run(files.read_map, await file.read(), squares)
+        return await workers.pictures.run(files.read_map, await file.read(), squares)
 
 
 async def _placeable(interaction: Interaction, text: str) -> choices.Choices:

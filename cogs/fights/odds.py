@@ -71,14 +71,14 @@ async def odds_of(interaction: Interaction, scene: Scene, added: list[Monster], 
     matchup, rating = Matchup.of(scene, added), difficulty(scene, added)
     with client.workers.admit(interaction):
         await defer(interaction, private=True)
-        found = await client.workers.odds.run(forecast, matchup, interaction.id, began + FIRST_SECONDS)
+        found = await client.workers.rules.run(forecast, matchup, interaction.id, began + FIRST_SECONDS)
         if found.is_settled:
             return replace(shown, text=odds_text(found, matchup, rating=rating))
         with suppress(discord.HTTPException):
             await send(interaction, replace(shown, text=odds_text(found, matchup, " Still playing…", rating)))
         while not found.is_settled and time.time() < began + LAST_SECONDS and not client.stopping:
             until = min(time.time() + _SLICE_SECONDS, began + LAST_SECONDS)
-            found = await client.workers.odds.run(forecast, matchup, interaction.id, until, found)
+            found = await client.workers.rules.run(forecast, matchup, interaction.id, until, found)
     return replace(shown, text=odds_text(found, matchup, rating=rating), replaces=True)
 
 

@@ -1,4 +1,4 @@
-"""The sheet as a PDF or a PNG, both from its game's template. It runs in a worker process."""
+"""The sheet as a PDF or a PNG, both from its game's template."""
 
 from pathlib import Path
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from cogs.core.text import ALT_LIMIT, clip
-from cogs.core.typeset import typeset
+from cogs.core.typeset import Layout
 from cogs.sheets import content
 from rules.character.model import Character, MemberTerms
 from rules.content.book import Book
@@ -36,8 +36,8 @@ def _alt(hero: Hero, sections: list[Section]) -> str:
     return clip(". ".join(said) + ".", ALT_LIMIT)
 
 
-def draw(book: Book, character: Character, terms: MemberTerms, format: str, notes: bool) -> tuple[bytes, str]:
-    """The file and its alt text."""
+def lay_out(book: Book, character: Character, terms: MemberTerms, format: str, notes: bool) -> tuple[Layout, str]:
+    """What to typeset, and its alt text."""
     hero, picture = hero_of(sheet_of(book, character, terms)), format == "png"
     sections = content.sections(hero, notes, format)
     abilities = [
@@ -55,4 +55,4 @@ def draw(book: Book, character: Character, terms: MemberTerms, format: str, note
         "sections": [_section(each, picture) for each in sections],
     }
     template = Path(__file__).with_name(f"{text_of(hero).layout}.typ")
-    return typeset(template, data, "png" if picture else "pdf"), _alt(hero, sections)
+    return Layout(template, data, "png" if picture else "pdf"), _alt(hero, sections)

@@ -263,7 +263,7 @@ async def open_table(path, url=None):
     env = simcord.Env(create_bot(settings, dice), settle_timeout=60)
     await env.start()
     workers = env.bot.workers
-    workers.sheets, workers.odds = _WORKERS.sheets, _WORKERS.odds
+    workers.rules, workers.pictures = _WORKERS.rules, _WORKERS.pictures
     workers.close = lambda: None
     table = Table(env, settings, dice)
     try:

@@ -5,8 +5,9 @@ import io
 import pytest
 from PIL import Image
 
+from cogs.core.typeset import typeset
 from cogs.sheets.embed import sheet_embed
-from cogs.sheets.printed import draw
+from cogs.sheets.printed import lay_out
 from rules.games import game_named, hero_of, text_of
 from tests.support.fifth import built, draft, seeded
 from tests.support.pdf import pdf_pages
@@ -15,7 +16,7 @@ CLASSES = list(game_named("5e").book.seeds.entries)
 
 
 def pages_of(sheet):
-    return pdf_pages(draw(sheet.book, sheet.character, sheet.terms, "pdf", False)[0])
+    return pdf_pages(typeset(lay_out(sheet.book, sheet.character, sheet.terms, "pdf", False)[0]))
 
 
 def printed(sheet):
@@ -76,7 +77,8 @@ def test_level_20_fits_in_the_chat_and_prints(name):
 def test_an_unfinished_draft_prints():
     for sheet in (draft(), draft().with_build(scores=(10,) * 6), draft().with_build(levels=("Wizard",))):
         assert len(pages_of(sheet)) == 1
-        assert Image.open(io.BytesIO(draw(sheet.book, sheet.character, sheet.terms, "png", False)[0])).height < 3000
+        layout, _ = lay_out(sheet.book, sheet.character, sheet.terms, "png", False)
+        assert Image.open(io.BytesIO(typeset(layout))).height < 3000
 
 
 async def test_write_ins_are_marked_and_print_as_typed(gm, ana):
