@@ -1,6 +1,6 @@
 """The yardstick: a discord.py bot whose one command replies "ok".
 
-With `--tuned`, it has Sheetsmith's event loop, garbage collector settings and way of responding.
+With `--tuned`, it has Sheetsmith's event loop, settings of Python and way of responding.
 """
 
 import asyncio
@@ -14,7 +14,8 @@ import yarl
 _TUNED = "--tuned" in sys.argv
 if _TUNED:
     from cogs.core.responding import respond
-    from sheetsmith.running import new_loop, tune_collector
+    from sheetsmith.running import new_loop
+    from sheetsmith.tuning import tune_python
 
 discord.http.Route.BASE = os.environ["DISCORD_API_URL"]
 discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(os.environ["DISCORD_GATEWAY_URL"])
@@ -37,6 +38,6 @@ async def on_connect() -> None:
 
 
 if _TUNED:
-    tune_collector()
+    tune_python()
 with asyncio.Runner(loop_factory=new_loop if _TUNED else None) as runner:
     runner.run(client.start(os.environ["DISCORD_TOKEN"]))

@@ -1,5 +1,6 @@
 """The edits that share one transaction."""
 
+import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
@@ -8,6 +9,7 @@ from typing import Any
 from db.books import require_warm
 from db.edit import Delivery, Edit, Scope
 from db.errors import AlreadyDone
+from db.heavy import is_heavy
 from db.loaded import Loaded
 from db.queries import Queries
 from db.rows import Writes
@@ -51,7 +53,10 @@ class Batch:
             if not (edit := loaded.edit(job.scope)):
                 break
             try:
-                outcomes.append(self._apply(job, edit, writes))
+                if job.scope.is_heavy or is_heavy(edit.rosters.values()):
+                    outcomes.append(await asyncio.to_thread(self._apply, job, edit, writes))
+                else:
+                    outcomes.append(self._apply(job, edit, writes))
             except Exception as error:
                 outcomes.append(error)
             else:

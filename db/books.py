@@ -1,6 +1,7 @@
 """Servers' books, kept between commands. One is used only while its mark is the stored one, so none is stale."""
 
 import asyncio
+import gc
 import hashlib
 import json
 import logging
@@ -94,6 +95,7 @@ async def read_rulebook(settings: str | None) -> None:
     """A game's own book is read when a campaign first needs it, in a thread, so that other games do not wait."""
     if (game := _game_in(settings)) and not is_read(game.name):
         await asyncio.to_thread(lambda: game.book.warm())
+        gc.freeze()  # It stays for ever, so no collection need hold the loop to look through it.
 
 
 def require_warm(book: Book) -> None:

@@ -39,6 +39,8 @@ class Scope:
     """The fight's newest undo step is loaded."""
     document: tuple[DocumentKind, str] | None = None
     """A document's kind and id. It is loaded, and those of its kind are counted."""
+    is_heavy: bool = False
+    """It runs in a thread, as any edit of very large characters does."""
 
     @property
     def is_plain(self) -> bool:

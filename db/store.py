@@ -5,7 +5,7 @@ import hashlib
 import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -20,6 +20,7 @@ from db.edit import Delivery, Edit, Scope
 from db.engine import Engine
 from db.entry import Entry
 from db.errors import AlreadyDone, StorageError
+from db.heavy import is_heavy
 from db.loaded import TICKET_SECONDS, Loaded
 from db.loading import last_undo, load
 from db.privacy import left_for_others, own_rows
@@ -27,6 +28,7 @@ from db.queries import Queries
 from db.roster import Roster
 from db.rows import MemberKey, Row, Writes
 from db.sqlite.engine import SQLite
+from rules.errors import RuleError
 
 T = TypeVar("T")
 log = logging.getLogger("sheetsmith.db")
@@ -56,6 +58,13 @@ async def _everyone(reader: Queries, guild_id: int) -> list[Roster]:
     keys = [(guild_id, user_id) for user_id in await reader.user_ids(guild_id)]
     pages = (keys[start : start + _MEMBERS_A_READ] for start in range(0, len(keys), _MEMBERS_A_READ))
     return [roster for page in pages for roster in await load(reader, page, passing=True)]
+
+
+def _work_out_active(roster: Roster) -> None:
+    """It is kept for the command that asked, which will meet any refusal itself."""
+    with suppress(RuleError):
+        if roster.active:
+            roster.hero(roster.active)
 
 
 async def _servers_naming(reader: Queries, user_id: int) -> set[int]:
@@ -133,6 +142,8 @@ class Store:
         """A member with nothing stored has an empty roster."""
         roster = cast(Roster, await self._reads.submit(key))
         await warm(roster.book)
+        if is_heavy([roster]):
+            await asyncio.to_thread(_work_out_active, roster)
         return roster
 
     async def read_server(self, guild_id: int) -> list[Roster]:
@@ -230,6 +241,10 @@ class Store:
             except BookNotReady as error:
                 await warm(error.book)
 
+    async def wait_for_edits(self, guild_id: int) -> None:
+        """Returns once the edits that are waiting for a transaction, or in one, are on disk."""
+        await self._submit(Job(Scope(guild_id), lambda _: None, None), holding=True)
+
     async def edit_member(self, key: MemberKey, change: Callable[[Roster], T], delivery: Delivery | None = None) -> T:
         guild_id, user_id = key
         return await self.edit(Scope(guild_id, (user_id,)), lambda edit: change(edit.rosters[user_id]), delivery)
@@ -303,8 +318,7 @@ class Store:
         """Other campaigns wait only while its rows are written."""
         guild_id, first = scope.guild_id, delivery if delivery and not delivery.owns else None
         async with self._holding(guild_id):
-            # An edit that changes nothing comes back once those before it are on disk.
-            await self._submit(Job(Scope(guild_id), lambda _: None, None), holding=True)
+            await self.wait_for_edits(guild_id)
             async with self._engine.reserved(guild_id) as database:
                 if first and await database.reader.seen([first.interaction_id]):
                     raise AlreadyDone

@@ -1,7 +1,6 @@
 """The life of the process: its start, and a clean stop."""
 
 import asyncio
-import gc
 import signal
 import sys
 from collections.abc import Coroutine
@@ -20,6 +19,7 @@ from sheetsmith.assembly import LOGIN_SECONDS, create_bot, wait_for_logins
 from sheetsmith.errors import CannotRun
 from sheetsmith.log import log, start_logging
 from sheetsmith.settings import Settings, read_token
+from sheetsmith.tuning import keep_collecting, tune_python
 from sheetsmith.upkeep import Upkeep
 
 _GATEWAY_SECONDS = 20
@@ -57,6 +57,7 @@ async def _connect(bot: Client, settings: Settings, token: str, upkeep: Upkeep) 
         bot.shard_count, _, _ = await asyncio.wait_for(bot.http.get_bot_gateway(), LOGIN_SECONDS)
     keeping_up = asyncio.create_task(upkeep.run())
     nudging = asyncio.create_task(nudges.keep_sending(bot))
+    collecting = asyncio.create_task(keep_collecting(lambda: bool(bot.under_way)))
     try:
         await wait_for_logins(bot, settings, len(bot.shard_ids or range(bot.shard_count)))
         # discord.py retries a first connection for ever; a host is better served by an exit.
@@ -72,6 +73,7 @@ async def _connect(bot: Client, settings: Settings, token: str, upkeep: Upkeep) 
     finally:
         keeping_up.cancel()
         nudging.cancel()
+        collecting.cancel()
 
 
 def _monitored(bot: Client, settings: Settings, upkeep: Upkeep) -> AbstractAsyncContextManager[None]:
@@ -91,12 +93,6 @@ def new_loop() -> asyncio.AbstractEventLoop:
     return uvloop.new_event_loop()
 
 
-def tune_collector() -> None:
-    """At Python's defaults, the collector takes a seventh of a busy bot's time, most of it on what never dies."""
-    gc.freeze()
-    gc.set_threshold(10_000, 2)
-
-
 async def serve(settings: Settings) -> None:
     """Runs the bot on Discord. A signal lets the commands under way finish, then closes the database."""
     token = read_token(settings)
@@ -107,7 +103,7 @@ async def serve(settings: Settings) -> None:
     bot = create_bot(settings)
     upkeep = Upkeep(bot, settings)
     game_named(DEFAULT_GAME).book.warm()
-    tune_collector()
+    tune_python()
     try:
         async with bot, _monitored(bot, settings, upkeep):
             await until_signalled(_connect(bot, settings, token, upkeep), _finish_commands(bot))

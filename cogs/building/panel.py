@@ -17,6 +17,7 @@ from cogs.core.client import Interaction
 from cogs.core.controls import TextBox, chosen, form, turned_to, typed
 from cogs.core.replies import Reply
 from cogs.sheets.advice import loose_ends
+from db.heavy import work_on
 from db.roster import Roster
 from rules.character import building
 from rules.content.skills import MAX_SPECIALTY
@@ -64,7 +65,7 @@ def _take_step(interaction: Interaction, roster: Roster, step: str, page: Page, 
 async def open_panel(interaction: Interaction, page: Page) -> Reply:
     roster = await access.read(interaction)
     step = await interaction.client.db.last_undo(roster.active) if roster.active else None
-    return draw(roster, page, step.version if step else 0)
+    return await work_on([roster], lambda: draw(roster, page, step.version if step else 0))
 
 
 @actions.OPEN_PANEL

@@ -19,6 +19,7 @@ from cogs.core.text import bold, escape, fit, lines
 from cogs.sheets import content
 from cogs.sheets.advice import advice, first_step
 from cogs.sheets.embed import sheet_embed
+from db.edit import Edit
 from db.entry import Entry
 from db.roster import Roster
 from rules import transfer
@@ -155,11 +156,12 @@ class Characters(commands.GroupCog, name="character", description="Keep your cha
         book = (await access.campaign(interaction)).book
         character, macros = await files.read_file(interaction, book, await file.read())
 
-        def add(roster: Roster) -> Sheet:
+        def add(edit: Edit) -> Sheet:
+            roster = edit.rosters[interaction.user.id]
             entry = roster.create(character.but(name=roster.free_name(character.name)), "Imported from a file")
             return roster.sheet(character.but(name=entry.name))
 
-        sheet = await access.edit(interaction, add)
+        sheet = await access.edit_many(interaction, add, [interaction.user.id], is_heavy=file.size > files.SMALL_BYTES)
         remark = await access.edit_macros(interaction, lambda roster: _add_macros(roster, macros, character))
         text = f"Imported {bold(sheet.name)} as a draft. `/character finish` asks a GM to let it into play."
         return Reply(

@@ -249,6 +249,7 @@ async def edit_many(
     channel: int | None = None,
     fight_step: bool = False,
     document: tuple[DocumentKind, str] | None = None,
+    is_heavy: bool = False,
 ) -> T:
     """Changes these members, those of the ticket, and the channel's fight with its members, all or nothing."""
     await locate(interaction)
@@ -260,6 +261,7 @@ async def edit_many(
         channel=channel,
         fight_step=fight_step,
         document=document,
+        is_heavy=is_heavy,
     )
     return await _edit(interaction, scope, change)
 

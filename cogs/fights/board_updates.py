@@ -106,6 +106,8 @@ class _Painter:
         for _ in range(_MOST_LULLS if self.map_shown and self.map_shown[1] else 0):
             self.stale = False
             await asyncio.sleep(Boards.pause / 11)
+            await self.client.db.wait_for_edits(self.place[0])  # Some may have come, and not yet be saved.
+            await asyncio.sleep(0)  # Their commands tell of them.
             if not self.stale:
                 return
 

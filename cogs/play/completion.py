@@ -11,6 +11,7 @@ from cogs.core.client import Interaction
 from cogs.play.table import Table, look, scene_of
 from cogs.play.targets import ME, acting, playable
 from cogs.sheets.effect_text import time_left
+from db.heavy import work_on
 from rules.engine.actions import Action
 from rules.engine.battlefield import Battlefield
 from rules.engine.character import CharacterProfile
@@ -40,7 +41,8 @@ async def _suggestions(interaction: Interaction, option: str) -> dict[str, str]:
         kind="cast", name=typed.spell or typed.name or "", tier=typed.tier if isinstance(typed.tier, int) else None
     )
     if not typed.who:
-        return hero_of(active_sheet(await access.read(interaction))).profile.suggestions(option, spell)
+        roster = await access.read(interaction)
+        return await work_on([roster], lambda: hero_of(active_sheet(roster)).profile.suggestions(option, spell))
     try:
         profile = (await look(interaction, lambda table: acting(table, typed.who))).profile
     except RuleError:

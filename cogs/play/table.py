@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from cogs.core import access, admission
@@ -13,6 +14,7 @@ from cogs.play.change_text import history_note
 from cogs.play.reminders import Reminder, remind, waiting_mark
 from db.edit import Edit
 from db.entry import Entry
+from db.heavy import work_on
 from db.roster import Roster
 from db.rows import ActiveCharacter
 from db.undo import save_fight_with_step
@@ -274,10 +276,14 @@ async def look(interaction: Interaction, see: Callable[[Table], T]) -> T:
     await locate(interaction)
     members, db = {interaction.user.id}, interaction.client.db
     seats: list[ActiveCharacter] | None = None
+
+    def seen(edit: Edit) -> T:
+        return see(Table(interaction, edit, seats))
+
     while True:
         edit = await db.read_fight(access.guild_id(interaction), interaction.channel_id or 0, members)
         try:
-            return see(Table(interaction, edit, seats))
+            return await work_on(edit.rosters.values(), partial(seen, edit))
         except NeedsMore as more:
             members |= more.members
             seats = seats if more.members else await access.party(interaction)

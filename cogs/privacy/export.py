@@ -3,10 +3,11 @@
 import asyncio
 import gzip
 import io
-import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
+
+from pydantic_core import to_json
 
 from cogs.core.replies import File
 from cogs.privacy.withholding import is_own_ticket, own_record, without_asked_rolls
@@ -23,7 +24,8 @@ _PART_BYTES = 9_000_000
 
 
 def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    """`json.dumps` would keep Python's lock from the event loop for several times as long."""
+    return to_json(value).decode()
 
 
 def _character(roster: Roster, entry: Entry) -> str:
@@ -87,7 +89,7 @@ async def everything(store: Store, user_id: int) -> list[File]:
         size = stream.tell()
     data = packed.getvalue()
     if size <= _COMPRESS_ABOVE:
-        return [File(_NAME, gzip.decompress(data))]
+        return [File(_NAME, await asyncio.to_thread(gzip.decompress, data))]
     if len(data) <= _PART_BYTES:
         return [File(f"{_NAME}.gz", data)]
     starts = range(0, len(data), _PART_BYTES)
