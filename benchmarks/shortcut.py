@@ -20,6 +20,10 @@ async def _respond_in_public(interaction: Interaction, fields: dict[str, Any], i
     await (response.edit_message(**fields) if in_place else response.send_message(**fields, ephemeral=private))
 
 
+async def _follow_up_in_public(interaction: Interaction, fields: dict[str, Any], private: bool) -> None:
+    await interaction.followup.send(**fields, ephemeral=private)
+
+
 async def main(folders: list[Path]) -> None:
     members, _ = [await populate(folder, characters=400, servers=20) for folder in folders]
     async with load.site(folders[0], members, _PUBLIC) as public, load.site(folders[1], members) as ours:
@@ -29,7 +33,7 @@ async def main(folders: list[Path]) -> None:
 
 
 if __name__ == "__main__" and "--be-the-bot" in sys.argv:
-    with patch("cogs.core.replies.respond", _respond_in_public):
+    with patch.multiple("cogs.core.replies", respond=_respond_in_public, follow_up=_follow_up_in_public):
         cli.main([])
 elif __name__ == "__main__":
     with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:

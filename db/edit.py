@@ -4,7 +4,7 @@ import json
 import secrets
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from db.books import mark_of
 from db.drafts import DraftStep
@@ -13,7 +13,7 @@ from db.roster import Roster
 from db.rows import NOBODY, Document, DocumentKind, Row, Ticket, Writes
 from rules.campaign import Campaign
 from rules.content.installed import InstalledPacks
-from rules.engine.fight import MAX_FIGHTS, UNDO_DEPTH, Fight
+from rules.engine.fight import MAX_FIGHTS, Fight
 from rules.errors import RuleError
 
 
@@ -191,8 +191,11 @@ class Edit:
         assert self.stored_fight, "There is no channel in this edit's scope."
         if not self.stored_fight.is_taken and self._fights_on_server >= MAX_FIGHTS:
             raise RuleError(f"A campaign can have {MAX_FIGHTS} fights at once. End one first, with /fight end.")
-        saved, characters = self.stored_fight.saving(fight), fight.characters
-        for character_id, user_id in characters.items():
+        saved = self.stored_fight.saving(fight)
+        if saved.has_cast_of(self.stored_fight.json):
+            self.stored_fight = saved
+            return
+        for character_id, user_id in (characters := fight.characters).items():
             roster = self.rosters[user_id]
             if roster.fighting.get(character_id) not in (None, self.scope.channel):
                 raise RuleError(f"{roster.entries[character_id].name} is in a fight in another channel.")
@@ -225,8 +228,7 @@ class Edit:
     def add_fight_step(self, text: str) -> None:
         """JSON, which means nothing to the store. The newest `UNDO_DEPTH` are kept."""
         assert self.stored_fight and self.fight, "There is no fight to keep a step for."
-        json.loads(text)
-        self.stored_fight = replace(self.stored_fight, steps=(*self.stored_fight.steps, text)[-UNDO_DEPTH:])
+        self.stored_fight = self.stored_fight.with_step(text)
 
     def remove_fight_step(self) -> None:
         assert self._step, "There is no step to remove."

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from propcache.api import cached_property
 from pydantic_core import to_json
@@ -15,6 +15,13 @@ M = TypeVar("M", bound=Model)
 _PARTS = {"combatants", "kinds", "map"}
 
 
+class Cast(NamedTuple):
+    characters: dict[str, int]
+    """As `Fight.characters`."""
+    users: tuple[int, ...]
+    """All whom the fight names."""
+
+
 @dataclass
 class FightText:
     text: str
@@ -23,10 +30,10 @@ class FightText:
     """Its combatants, kinds of monster and map, by their `id()`, each with its JSON."""
 
     @cached_property
-    def users(self) -> tuple[int, ...]:
-        """All whom it names."""
-        players = [each.user_id for each in self.fight.combatants if each.user_id]
-        return tuple(dict.fromkeys((*self.fight.members, *players)))
+    def cast(self) -> Cast:
+        fight = self.fight
+        players = [each.user_id for each in fight.combatants if each.user_id]
+        return Cast(fight.characters, tuple(dict.fromkeys((*fight.members, *players))))
 
     @property
     def fight(self) -> Fight:

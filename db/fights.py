@@ -35,7 +35,7 @@ class StoredFight:
 
     @property
     def users(self) -> tuple[int, ...]:
-        return self.json.users if self.json else ()
+        return self.json.cast.users if self.json else ()
 
     def saving(self, fight: Fight) -> "StoredFight":
         """Another fight than the one that was here starts with no undo steps."""
@@ -48,17 +48,25 @@ class StoredFight:
             self.place, text.fight, self.version + 1, False, old.loaded, old.ended, text, True, old.steps
         )
 
+    def with_step(self, step: str) -> "StoredFight":
+        steps = (*self.steps, step)[-UNDO_DEPTH:]
+        return StoredFight(self.place, self.fight, self.version, False, self.loaded, self.ended, self.json, True, steps)
+
+    def has_cast_of(self, other: FightText | None) -> bool:
+        """Whether it has the same characters, and names the same users."""
+        return bool(self.json and other and self.json.cast == other.cast)
+
     def ending(self) -> "StoredFight":
         return StoredFight(self.place, version=self.version, ended=True)
 
     def add_to(self, writes: Writes) -> None:
-        place, fight, loaded = self.place, self.fight, self.loaded
+        place = self.place
         if self.ended:
             writes.add("ended_fights", place)
-        if fight and self.json and self.changed:
+        if self.json and self.changed:
             writes.add("fights", (*place, self.version, self.json.text))
-            characters, users = fight.characters, self.users
-            if not loaded or (characters, users) != (loaded.fight.characters, loaded.users):
+            if not self.has_cast_of(self.loaded):
+                characters, users = self.json.cast
                 writes.add("recast_fights", place)
                 writes.add("fight_users", *((*place, user_id) for user_id in users))
                 writes.add("fighters", *((character_id, *place) for character_id in characters))

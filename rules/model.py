@@ -6,6 +6,7 @@ from msgspec import Struct, structs
 from pydantic import BaseModel, ConfigDict
 
 T = TypeVar("T")
+_set = object.__setattr__
 
 
 class Model(BaseModel):
@@ -13,11 +14,23 @@ class Model(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
 
     def but(self, **changes: object) -> Self:
-        """A copy with some fields changed. It is not validated here, but the store validates whatever it writes."""
-        return self.model_copy(update=changes)
+        """A copy with some fields changed. It is not validated here, but the store validates whatever it writes.
+
+        No model has extra or private fields, so this does what `model_copy` does, in a quarter of the time.
+        """
+        twin = object.__new__(type(self))
+        _set(twin, "__dict__", self.__dict__ | changes)
+        _set(twin, "__pydantic_fields_set__", self.__pydantic_fields_set__.union(changes))
+        _set(twin, "__pydantic_extra__", None)
+        _set(twin, "__pydantic_private__", None)
+        return twin
 
     def __eq__(self, other: object) -> bool:
-        return self is other or super().__eq__(other)
+        if self is other or type(self) is not type(other):
+            return self is other
+        own, theirs = self.__dict__, other.__dict__
+        has_only_fields = len(own) == len(theirs) == len(self.__pydantic_fields__)  # And no cached property.
+        return own == theirs if has_only_fields else super().__eq__(other)
 
     def __deepcopy__(self, memo: object = None) -> Self:
         """It never changes, so a default need not be copied for each model that has it."""

@@ -177,16 +177,22 @@ class FightChange(NamedTuple):
     place: ChannelKey
     old_board: Reply | None
     """What is to take the place of a message that is no longer the board."""
+    edit: Edit | None
+    """The one that made the change, if it holds the fight. The board is then drawn with no read."""
 
 
 def fight_changed(
-    interaction: Interaction, channel_id: int, old_board: Reply | None = None, server: int | None = None
+    interaction: Interaction,
+    channel_id: int,
+    old_board: Reply | None = None,
+    server: int | None = None,
+    edit: Edit | None = None,
 ) -> None:
     """Has its board drawn again. `server` is the id of the fight's campaign, if that is not the interaction's own."""
     place = server or guild_id(interaction), channel_id
     answering = asyncio.current_task()
     assert answering
-    interaction.client.dispatch("fight_changed", FightChange(interaction, answering, place, old_board))
+    interaction.client.dispatch("fight_changed", FightChange(interaction, answering, place, old_board, edit))
 
 
 def _delivery(interaction: Interaction) -> Delivery:

@@ -19,8 +19,8 @@ class Button(NamedTuple):
     enabled: bool
 
     def json(self, custom_id: str) -> Json:
-        look = {"label": self.label, "style": self.style.value, "disabled": not self.enabled}
-        return {"type": _BUTTON, "custom_id": custom_id, **look}
+        _, label, style, enabled = self
+        return {"type": _BUTTON, "custom_id": custom_id, "label": label, "style": style.value, "disabled": not enabled}
 
 
 class MenuOption(NamedTuple):
@@ -28,10 +28,6 @@ class MenuOption(NamedTuple):
     value: str
     description: str
     default: bool
-
-    def json(self) -> Json:
-        found = {"label": self.label, "value": self.value, "default": self.default}
-        return found | {"description": self.description} if self.description else found
 
 
 class Menu(NamedTuple):
@@ -47,7 +43,12 @@ class Menu(NamedTuple):
             "type": _MENU,
             "custom_id": custom_id,
             "placeholder": self.placeholder,
-            "options": [each.json() for each in self.options],
+            "options": [
+                {"label": label, "value": value, "default": default, "description": description}
+                if description
+                else {"label": label, "value": value, "default": default}
+                for label, value, description, default in self.options
+            ],
             "min_values": self.least,
             "max_values": self.most,
             "disabled": not self.enabled,
@@ -60,12 +61,24 @@ Rows = tuple[tuple[Control, ...], ...]
 
 
 class RowsView(discord.ui.View):
-    """Rows, as discord.py's methods take them. `stamp` replaces the first two characters of each id."""
+    """Rows, as discord.py's methods take them. `stamp` replaces the first two characters of each id.
+
+    It is only ever sent, so it sets up none of a view's listening, and answers what discord.py asks before it sends.
+    """
+
+    timeout = None
 
     def __init__(self, rows: Rows, stamp: str) -> None:
-        super().__init__(timeout=None)
         self._rows, self._stamp = rows, stamp
-        self.stop()  # discord.py keeps no copy of a stopped view.
+
+    def is_finished(self) -> bool:
+        return True
+
+    def is_dispatchable(self) -> bool:
+        return False
+
+    def has_components_v2(self) -> bool:
+        return False
 
     def to_components(self) -> list[Json]:
         return [

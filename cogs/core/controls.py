@@ -45,6 +45,7 @@ def button(label: str, custom_id: str, style: Style = Style.secondary, enabled: 
     return Button(custom_id, label[:80], style, enabled)
 
 
+@functools.lru_cache(maxsize=2048, typed=True)
 def option(label: str, value: object, description: str = "", chosen: bool = False) -> MenuOption:
     """A description that is too long for Discord ends on a whole word."""
     if len(description) > 100:

@@ -16,7 +16,7 @@ import discord
 from cogs.core.client import Interaction
 from cogs.core.components import Rows
 from cogs.core.locating import campaign_id, stamp_form, stamped
-from cogs.core.responding import respond
+from cogs.core.responding import follow_up, respond
 from cogs.core.text import MESSAGE_LIMIT, chunks, clip, fit, lines
 from db.errors import AlreadyDone
 
@@ -114,9 +114,10 @@ def is_saved(interaction: Interaction) -> bool:
 async def _retried(interaction: Interaction, request: Callable[[], Awaitable[T]]) -> T:
     """discord.py repeats a request after a 5xx, but not after a lost connection."""
     for seconds in _RETRY_AFTER_SECONDS:
-        with suppress(aiohttp.ClientError):
+        try:
             return await request()
-        interaction.extras["retried"] = True
+        except aiohttp.ClientError:
+            interaction.extras["retried"] = True
         await asyncio.sleep(seconds)
     return await request()
 
@@ -171,7 +172,7 @@ async def show_form(interaction: Interaction, form: discord.ui.Modal) -> None:
 
 
 async def _show(interaction: Interaction, reply: Reply) -> discord.WebhookMessage | None:
-    """Returns the message if it is a follow-up, and None if it is the interaction's own."""
+    """Returns the message if it is a follow-up whose ids are wanted."""
     acknowledged = await _acknowledged(interaction)
     placeholder = interaction.extras.get("placeholder")
     fields = partial(reply.fields, campaign_id(interaction))
@@ -185,6 +186,8 @@ async def _show(interaction: Interaction, reply: Reply) -> discord.WebhookMessag
             # A defer fixes who sees its reply and notifies nobody, so it must go. Filled first, it is a plain message.
             await _retried(interaction, lambda: interaction.edit_original_response(content="…"))
             await _retried(interaction, interaction.delete_original_response)
+        if not reply.sent:
+            return await _retried(interaction, lambda: follow_up(interaction, fields(), reply.private))
         followup = partial(interaction.followup.send, ephemeral=reply.private, wait=True)
         return await _retried(interaction, lambda: followup(**fields()))
     interaction.extras.pop("placeholder", None)  # Only now: after a failure, the apology must deal with it.

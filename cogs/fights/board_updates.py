@@ -70,6 +70,8 @@ class _Painter:
     place: _Place
     cause: FightChange
     stale: bool = False
+    posted_at: int = 0
+    """The version of the fight that first had the last board which this posted. An older one names another message."""
     leaving: list[Reply] = field(default_factory=list)
     """What is to take the place of messages that are no longer the board."""
     shown: object = None
@@ -112,7 +114,10 @@ class _Painter:
                 return
 
     async def _scene(self) -> Scene:
-        edit = await self.client.db.read_fight(*self.place)
+        """As the latest change left it, or else as it is stored."""
+        edit, self.cause = self.cause.edit, self.cause._replace(edit=None)
+        if edit is None or edit.fight_version < self.posted_at:
+            edit = await self.client.db.read_fight(*self.place)
         return scene_of(edit, self.client.rng, edit.fight)
 
     async def _redraw(self) -> bool:
@@ -138,7 +143,7 @@ class _Painter:
                 return True
         drawn.file = battle_map and await picture_of(self.client, self.place[0], battle_map)
         if new := await self._posted(drawn):
-            await _remember(self.client, self.place, now.fight.id, new)
+            self.posted_at = await _remember(self.client, self.place, now.fight.id, new) + 1
             self.shown, self.map_shown = (new, picture), (new, battle_map)
             self.leaving += [_moved(old, drawn)] if old and too_old else []
         return True

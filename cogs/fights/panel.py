@@ -111,7 +111,7 @@ def rows(table: Table, creature: Creature, turned: Turned = None) -> tuple[str, 
     label = _label(offer, targets)
     if table.fight.map and offer.ability and offer.ability.shape:
         label, can, menus[1] = "Show the area", creature.state == "up", []
-    elif can:
+    elif can and table.fight.map:
         action = _on_the_map(table, creature, offer, choice.toggles, targets)
         label = f"Dash towards {targets[0].name}" if action is None else move_and(action) if action.move_to else label
     elif table.fight.map and creature.state == "up" and offer.aim == "foes":
@@ -141,7 +141,8 @@ def draw(table: Table, creature: Creature, turned: Turned = None) -> Reply:
         waiting = [each.id for each in turns.yet_to_act(scene)]
         if creature.id in waiting if waiting else not turns.why_no_turn(scene, creature):
             controls.append(button("My turn", panel_id(table, "mine", turn_token(fight))))
-    others = [each for each in scene.combatants() if table.plays(each) and each.id != creature.id]
+    own = {each.id for each in scene.played_by(table.user_id)} - {creature.id}
+    others = [each for each in scene.combatants() if each.id in own] if own else []
     switches = [option(each.name, each.id, health_words(each)) for each in others if each.state != "dead"][:25]
     switch = [menu("Act as…", panel_id(table, "as"), switches)] if switches else []
     return Reply(text, private=True, view=view(*menus, switch, [*controls, *defend_controls(fight, creature)]))

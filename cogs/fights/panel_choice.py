@@ -28,8 +28,8 @@ def current(table: Table, creature: Creature) -> PanelChoice:
 
 def keep(table: Table, creature: Creature, choice: PanelChoice, used: bool = False) -> PanelChoice:
     """A changed or used choice gets a new serial, which puts the buttons drawn for the old one out of date."""
-    if used or choice != current(table, creature):
-        choice = choice.but(serial=current(table, creature).serial + 1)
+    if choice != (old := current(table, creature)) or used:
+        choice = choice.but(serial=old.serial + 1)
         table.scene.fight = table.fight.changing(creature.id, choice=choice)
     return choice
 
@@ -98,7 +98,8 @@ def settled(table: Table, creature: Creature) -> tuple[PanelChoice, dict[str, Of
             return (each.state == "up") == (offer.aim == "friends"), health, each.id != creature.id
 
         targets = (min(meant, key=rank).id,)
-    return keep(table, creature, choice.but(targets=targets if offer.several else targets[:1])), offers
+    targets = targets if offer.several else targets[:1]
+    return keep(table, creature, choice if targets == choice.targets else choice.but(targets=targets)), offers
 
 
 def tried(table: Table, creature: Creature, action: Action, targets: Sequence[Creature]) -> Question | None:

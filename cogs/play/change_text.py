@@ -96,7 +96,9 @@ def _left_on_waking(event: ev.Event, events: Sequence[ev.Event]) -> str:
 
 def worded(events: Sequence[ev.Event]) -> Iterator[tuple[ev.Event, str]]:
     """Effects that end together are said once, and a song is not said to linger if it starts again or ends."""
-    changes = [event for event in events if isinstance(event, ev.EffectChanged)]
+    if not (changes := [event for event in events if isinstance(event, ev.EffectChanged)]):
+        yield from zip(events, map(_words, events), strict=True)
+        return
     outdated = {(each.who.id, each.effect.name) for each in changes if each.how != "eased"}
     passed = {id(each) for each in changes if each.how == "eased" and (each.who.id, each.effect.name) in outdated}
     endings = {id(each): each.effect.name for each in changes if each.how == "ended"}

@@ -89,8 +89,10 @@ def _without_echoes(events: Sequence[ev.Event]) -> list[ev.Event]:
 
 def _crowd(events: Sequence[ev.Event]) -> list[str]:
     """The ids of the foes who each made one save and nothing else, if there are enough to tell them together."""
+    if len(saved := [each.who.id for each in events if isinstance(each, ev.Defended)]) < _CROWD:
+        return []
     rolls = Counter(each.who.id for each in events if each.who.is_foe and roll_words(each))
-    found = [each.who.id for each in events if isinstance(each, ev.Defended) and rolls[each.who.id] == 1]
+    found = [key for key in saved if rolls[key] == 1]
     return found if len(found) >= _CROWD else []
 
 
@@ -112,12 +114,15 @@ def _crowd_lines(crowd: Sequence[Sequence[ev.Event]]) -> Iterator[str]:
 
 
 def narrate(events: Sequence[ev.Event]) -> Iterator[str]:
+    if not events:
+        return
     explained: set[tuple[str, str]] = set()
     events = _without_echoes(events)
     told, crowd = [each for each in events if not (isinstance(each, ev.Happened) and each.quiet)], _crowd(events)
     for event, words in worded([each for each in told if each.who.id not in crowd]):
         yield roll_words(event) or _change_line(event, words, explained)
-    yield from _crowd_lines([[each for each in told if each.who.id == key] for key in crowd])
+    if crowd:
+        yield from _crowd_lines([[each for each in told if each.who.id == key] for key in crowd])
     changes: dict[str, list[ev.Changed]] = {}
     for event in events:
         if isinstance(event, ev.Changed) and event.who.id not in crowd:

@@ -82,8 +82,9 @@ def perform(
         )
     table.discreet = any(scene.now(each).hidden for each in (actor, *aimed))
     controls = [_nearest_menu(table, actor, tickets.issue(table, [actor], stopped))] if stopped else []
-    done = _Done(actor=actor.id, action=action, targets=[each.id for each in aimed])
-    controls += [] if table.discreet else reactions.buttons(table, watched, "action", done, action)
+    if watched and not table.discreet:
+        done = _Done(actor=actor.id, action=action, targets=[each.id for each in aimed])
+        controls += reactions.buttons(table, watched, "action", done, action)
     return conclude(table, said, secret, "gifts" if actor.is_character else "none", controls, actor=actor)
 
 

@@ -41,6 +41,8 @@ def _result(check: Check, worked: bool | None, yes: str, no: str, dc_hidden: boo
 
 def asides(stat: Stat, how_to_count: str = "") -> str:
     """What gave advantage or disadvantage, and what the table may yet add."""
+    if not stat.possible and all(part.how == "add" for part in stat.parts):
+        return ""
     edges = dict.fromkeys(f"{part.how} from {part.source}" for part in stat.parts if "advantage" in part.how)
     possible = list(dict.fromkeys(f"{modifier_words([each])} ({each.source})" for each in stat.possible))[:6]
     way = f" To count it, type {how_to_count} {escape(stat.possible[0].when)}." if possible and how_to_count else ""

@@ -41,9 +41,9 @@ def scene_of(edit: Edit, rng: random.Random, fight: Fight | None) -> Scene:
     """With the fight's characters, but for those deleted or retired since they joined."""
     heroes = []
     for character_id, user_id in fight.characters.items() if fight else ():
-        entry = edit.rosters[user_id].entries.get(character_id)
-        if entry and entry.status != "retired" and entry.is_readable:
-            heroes.append(edit.rosters[user_id].hero(entry))
+        entry = (roster := edit.rosters[user_id]).entries.get(character_id)
+        if entry and entry.status != "retired" and (entry.parsed or entry.is_readable):
+            heroes.append(roster.hero(entry))
     scene = Scene(game_named(edit.campaign.rules.game), edit.campaign.book, rng, heroes, fight)
     loans: dict[str, int] = {}
     for roster in edit.rosters.values():
@@ -74,11 +74,11 @@ class Table:
         self.scene = scene = scene_of(self.edit, self.interaction.client.rng, fight)
         self._opened_with, self._touched_the_fight = scene.fight, False
         self._as_stored = dict(scene.creatures)
-        scene.consenting = {key for key, each in scene.creatures.items() if self.controls(each)}
+        scene.consenting = set(scene.creatures) if self.is_gm else {each.id for each in scene.played_by(self.user_id)}
 
     @property
     def fight(self) -> Fight:
-        return self.require_fight()
+        return self.scene.fight or self.require_fight()
 
     def require_fight(self) -> Fight:
         if self.edit.fight_damaged:
@@ -196,6 +196,8 @@ class Table:
 
     def store(self) -> list[Creature]:
         """Saves the characters that have changed, each with a line for its history. Returns all who have changed."""
+        if self.scene.creatures == self._as_stored:
+            return []
         scene, changed = self.scene, self._store_companions()
         for now in list(scene.creatures.values()):
             was = self._as_stored.get(now.id, now)
@@ -225,14 +227,12 @@ class Table:
         fight = self.scene.stored_fight()
         if self.rules.nudge_seconds and waiting_mark(fight) != (edit.fight and waiting_mark(edit.fight)):
             remind(edit, Reminder(channel_id=self.channel_id, mark=waiting_mark(fight)))
-        moved = opened_with and (
-            fight.turns_begun != opened_with.turns_begun or fight.with_counters_of(opened_with) != opened_with
-        )
-        self.redraw |= bool(moved or self._touched_the_fight) and not reply.sent
+        moved = self._touched_the_fight or (opened_with and fight.has_moved_since(opened_with))
+        self.redraw |= bool(moved) and not reply.sent
         answered = edit.ticket_before and (
             edit.ticket is not edit.ticket_before or any(roster.writes for roster in edit.rosters.values())
         )
-        if edit.fight and (moved or self._touched_the_fight or self.scene.actor or answered):
+        if edit.fight and (moved or self.scene.actor or answered):
             # A step is known by the first line of what the channel was told, or else of what was said in private.
             here = [each for each in (reply, *reply.then) if not each.channel_id]
             told = next((each for each in here if not each.private), here[-1] if reply.replaces else reply)
@@ -267,7 +267,7 @@ async def at_table(
             seats = seats if more.members else await access.party(interaction)
         else:
             if table.redraw or table.old_board:
-                access.fight_changed(interaction, table.channel_id, table.old_board)
+                access.fight_changed(interaction, table.channel_id, table.old_board, edit=table.edit)
             return reply
 
 

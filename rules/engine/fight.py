@@ -133,10 +133,13 @@ class Fight(Model):
         return {each.id: each.user_id for each in self.combatants if each.user_id and not (each.kind or each.owner)}
 
     def get(self, combatant_id: str | None) -> Combatant | None:
-        return next((each for each in self.combatants if each.id == combatant_id), None)
+        for each in self.combatants:
+            if each.id == combatant_id:
+                return each
+        return None
 
     def changing(self, combatant_id: str, **changes: object) -> Self:
-        return self.but(combatants=tuple(c.but(**changes) if c.id == combatant_id else c for c in self.combatants))
+        return self.but(combatants=tuple([c.but(**changes) if c.id == combatant_id else c for c in self.combatants]))
 
     def involving(self, *user_ids: int | None) -> Self:
         members = tuple(dict.fromkeys(filter(None, (*self.members, *user_ids))))
@@ -162,6 +165,11 @@ class Fight(Model):
             for name in ("board", "board_turn", "members", "serial", "turns_begun", "actions")
         }
         return self.but(combatants=tuple(kept), **counters)
+
+    def has_moved_since(self, earlier: "Fight") -> bool:
+        """Whether anything has happened that an undo would take back."""
+        is_new_turn = self.turns_begun != earlier.turns_begun
+        return is_new_turn or self.with_counters_of(earlier) != earlier
 
     def is_same_turn(self, other: "Fight") -> bool:
         return (self.turn, self.round) == (other.turn, other.round)

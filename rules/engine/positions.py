@@ -58,11 +58,8 @@ def sight(scene: Scene, one: Creature, other: Creature, use: Use, options: RollO
         feet = field.feet(field.space(one), field.space(other))
     if feet is None:
         return frozenset()
-    holding = {
-        SEEN: feet <= max(other.profile.sense("blindsight"), other.profile.sense("truesight")),
-        BLINDSIGHT: feet <= one.profile.sense("blindsight"),
-    }
-    return frozenset(name for name, holds in holding.items() if holds)
+    is_seen = feet <= max(other.profile.sense("blindsight"), other.profile.sense("truesight"))
+    return frozenset([SEEN] * is_seen + [BLINDSIGHT] * (feet <= one.profile.sense("blindsight")))
 
 
 def as_met(scene: Scene, actor: Creature, target: Creature, use: Use) -> frozenset[str]:

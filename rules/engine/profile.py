@@ -157,6 +157,7 @@ class Profile(ABC):
             each and each.speeds.get("fly") for each in (self.monster, self.form)
         )
 
+    @remembered
     def sense(self, name: str) -> int:
         """How far a sense such as `blindsight` reaches, in feet."""
         body = self.form or self.monster

@@ -1,6 +1,5 @@
 """The working copy that every rule acts on: the creatures, their fight if they have one, and what has happened."""
 
-import copy
 import random
 from collections import Counter
 from collections.abc import Iterable, Mapping, Set
@@ -101,12 +100,20 @@ class Scene:
         self.area_from: Space | None = None
         """Where the area that is being run starts."""
         if fight:
-            self.spent = {each.id: each.spent for each in fight.combatants if each.spent}
-            self.engaged = {each.id: each.engaged for each in fight.combatants if each.engaged}
-            self.progress = {each.id: each.progress for each in fight.combatants if each.progress}
-            # A character may have been deleted or retired since it joined, or a companion let go.
-            absent = {each.id for each in fight.combatants if not each.kind} - self.creatures.keys()
-            self.recast(fight.without(*absent) if absent else fight)
+            self._open(fight)
+
+    def _open(self, fight: Fight) -> None:
+        absent = []  # A character may have been deleted or retired since it joined, or a companion let go.
+        for each in fight.combatants:
+            if each.spent:
+                self.spent[each.id] = each.spent
+            if each.engaged:
+                self.engaged[each.id] = each.engaged
+            if each.progress:
+                self.progress[each.id] = each.progress
+            if not each.kind and each.id not in self.creatures:
+                absent.append(each.id)
+        self.recast(fight.without(*absent) if absent else fight)
 
     def now(self, creature: Creature[P]) -> Creature[P]:
         return cast("Creature[P]", self.creatures[creature.id])
@@ -147,7 +154,7 @@ class Scene:
         """Whoever has dominated it, summoned it, or keeps it."""
         place = self.places.get(creature.id)
         brought_by = self.creatures.get((place.master if place else creature.owner) or "")
-        return self._controlling(creature, "dominate") or brought_by
+        return (self._controlling(creature, "dominate") if creature.effects else None) or brought_by
 
     def leader_of(self, creature: Creature) -> Creature | None:
         """The owner on whose turn a companion acts. While its owner cannot act, it has turns of its own."""
@@ -175,18 +182,28 @@ class Scene:
 
     def player_of(self, creature: Creature) -> int | None:
         """Who is asked to act for it. A loan covers what the character has brought, too."""
+        if not self.loans:
+            return creature.controller
         return self.loans.get((self.master_of(creature) or creature).id, creature.controller)
 
     def is_played_by(self, creature: Creature, user_id: int) -> bool:
         """The owner of a character that is lent may still play it."""
         return user_id in (creature.controller, self.player_of(creature))
 
+    def played_by(self, user_id: int) -> list[Creature]:
+        """In the fight or not."""
+        every = self.creatures.values()
+        return [
+            each for each in every if each.controller == user_id or (self.loans and self.player_of(each) == user_id)
+        ]
+
     def tell(self, event: Event) -> None:
         self.events.append(event)
 
     def copy(self) -> "Scene":
         """One that can be played on without changing this one."""
-        twin = copy.copy(self)
+        twin = object.__new__(Scene)
+        vars(twin).update(vars(self))
         twin.creatures, twin.progress, twin.events = dict(self.creatures), dict(self.progress), []
         twin.spent, twin.engaged, twin.later = dict(self.spent), dict(self.engaged), []
         return twin
@@ -197,27 +214,32 @@ class Scene:
         return self.fight
 
     def combatants(self, side: Side | None = None, hidden_too: bool = False) -> list[Creature]:
-        every = [self.creatures[key] for key in self.places]
-        return [each for each in every if (hidden_too or not each.hidden) and side in (None, each.side)]
+        every = map(self.creatures.__getitem__, self.places)
+        return [each for each in every if (hidden_too or not each.hidden) and (side is None or each.side == side)]
 
     def recast(self, fight: Fight) -> None:
         """Takes a fight whose combatants have changed. A monster that is new to it becomes a creature."""
-        monsters = [each for each in fight.combatants if each.kind]
-        kinds = {m.kind: fight.kinds.get(m.kind) or self._kind(m.kind) for m in monsters if m.kind and not m.block}
+        kinds: dict[str, Monster] = {}
+        blocks: dict[str, Monster] = {}
+        for each in fight.combatants:
+            if each.block:
+                blocks[each.id] = each.block
+            elif kind := each.kind:
+                blocks[each.id] = kinds[kind] = kinds.get(kind) or fight.kinds.get(kind) or self._kind(kind)
         self.fight = fight = fight if kinds.keys() == fight.kinds.keys() else fight.but(kinds=kinds)
-        blocks = {each.id: each.block or fight.kinds[each.kind or ""] for each in monsters}
-        self.places = {each.id: each for each in sorted(fight.combatants, key=lambda each: -(each.initiative or 0))}
+        self.places = places = {each.id: each for each in sorted(fight.combatants, key=lambda c: -(c.initiative or 0))}
+        creatures = self.creatures
         for key, name in self._names(fight, blocks):
-            place, known = self.places[key], self.creatures.get(key)
-            if key in blocks and (known is None or known.profile.monster is not blocks[key]):
-                profile, state = _monster(self.game, self.book, Same(blocks[key])), known or place
-                known = Creature(
+            place, known, block = places[key], creatures.get(key), blocks.get(key)
+            if block and (known is None or known.profile.monster is not block):
+                profile, state = _monster(self.game, self.book, Same(block)), known or place
+                creatures[key] = Creature(
                     key, name, profile, state.health, state.effects, (), (), place.side, place.user_id, place.hidden
                 )
-            assert known
-            self.put(known if known.name == name else replace(known, name=name))
-        for key, place in list(self.places.items()):
-            self._place(self.creatures[key], place)
+            elif creatures[key].name != name:
+                self.put(replace(creatures[key], name=name))
+        for key, place in list(places.items()):
+            self._place(creatures[key], place)
 
     def _place(self, creature: Creature, place: Combatant) -> None:
         """One that is dominated has its master's side and player. The fight keeps its own for afterwards."""
@@ -240,9 +262,12 @@ class Scene:
 
     def stored_fight(self) -> Fight:
         """With what its monsters have become, and the damage that they took counted for the actor."""
-        on_foes = [event for event in self.events if event.who.is_foe]
-        dealt = sum(event.amount for event in on_foes if isinstance(event, Hurt))
-        felled = sum(isinstance(event, StateChanged) and event.before.state == "up" for event in on_foes)
+        dealt = felled = 0
+        for event in self.events if self.actor else ():
+            if isinstance(event, Hurt) and event.who.is_foe:
+                dealt += event.amount
+            elif isinstance(event, StateChanged) and event.who.is_foe:
+                felled += event.before.state == "up"
         fight, combatants = self.require_fight(), []
         for each in fight.combatants:
             key = each.id
@@ -251,7 +276,7 @@ class Scene:
                 each = each.but(progress=progress, spent=spent, engaged=engaged)
             if each.kind and ((now := self.creatures[key]).health, now.effects) != (each.health, each.effects):
                 each = each.but(health=now.health, effects=now.effects)
-            if self.actor and key == self.actor.id and (dealt or felled):
+            if (dealt or felled) and self.actor and key == self.actor.id:
                 each = each.but(dealt=each.dealt + dealt, felled=each.felled + felled)
             combatants.append(each)
         return fight.but(combatants=tuple(combatants))
