@@ -168,3 +168,18 @@ async def test_a_board_is_posted_afresh_when_it_cannot_be_edited(discord, proces
     assert "Kobold" in (await adding[0].message(1)).text
     [moved] = await edits_until(discord, "has moved down")
     assert moved.id == old.board.id and moved.control("Act")
+
+
+async def test_a_change_made_while_a_board_is_being_posted_afresh_goes_to_the_new_board(discord, process, database):
+    fight = Fight(discord, database)
+    old = await discord.ask(fight.gm, "fight start")
+    discord.faults += [
+        Fault(f"PATCH .*/{old.id}", 404, 10008, times=99),
+        posting := Fault("POST .*/channels/", held_until=(changed := asyncio.Event())),
+    ]
+    await discord.ask(fight.gm, "fight add", monsters="ogre")
+    await until(lambda: not posting.times)
+    await discord.ask(fight.gm, "fight add", monsters="troll")
+    changed.set()
+    _, new = await asyncio.wait_for(discord.posts.get(), PATIENCE_SECONDS)
+    assert (await edits_until(discord, "Troll"))[-1].id == new.id and discord.posts.empty()
