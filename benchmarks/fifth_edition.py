@@ -4,6 +4,7 @@ import asyncio
 import tempfile
 from dataclasses import replace
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 from statistics import median
 
@@ -15,6 +16,7 @@ from db.engine import opened
 from db.roster import Roster
 from db.store import Store
 from rules.campaign import Campaign
+from rules.games import game_named
 from tests.support.exchange import Message
 from tests.support.fifth import seeded
 from tests.support.launch import peak_megabytes
@@ -22,7 +24,7 @@ from tests.support.payloads import Member
 
 _MEMBERS, _PLAYING, _ROUNDS, _COMMANDS = 1200, 100, 5, 200
 """The caches hold the sheets of those who are playing, and never those of all the members."""
-_FIGHTS, _BOARDS_SECONDS = 40, 2.5
+_FIGHTS, _BOARDS_SECONDS = 44, 2.5
 
 
 def _give_level_20(roster: Roster, number: int) -> None:
@@ -60,10 +62,10 @@ async def _wounded_milliseconds(site: load.Site) -> float:
     return await _milliseconds(site, len(site.members))
 
 
-async def _fights(site: load.Site, members: list[Member], game: str, seed: str) -> dict[Member, Message]:
-    """A fight for each member, against an ogre that lasts the run. Returns their boards."""
+async def _fights(site: load.Site, members: list[Member], game: str, only: str | None) -> dict[Member, Message]:
+    """A fight for each member, against an ogre that lasts the run. The game's seeds take turns. Returns the boards."""
     ask, boards = site.discord.ask, {}
-    for gm in members:
+    for gm, seed in zip(members, cycle([only] if only else game_named(game).book.seeds.entries)):
         await ask(gm, "campaign set", game=game)
         await ask(gm, "character new", name="Tester")
         await ask(gm, "seed", archetype=seed)
@@ -75,7 +77,10 @@ async def _fights(site: load.Site, members: list[Member], game: str, seed: str) 
 
 
 async def _attack_milliseconds(site: load.Site, boards: dict[Member, Message]) -> tuple[float, float]:
-    """For one tap, and for that with its board. Each is in a new round, since a 5e character has one action a turn."""
+    """For one tap, and for that with its board. Each is in a new round, since a 5e character has one action a turn.
+
+    It is of the attack that the panel offers first, which for a caster may be a cantrip.
+    """
     discord, panels = site.discord, {}
     for gm, board in boards.items():
         for _ in range(2):
@@ -83,8 +88,8 @@ async def _attack_milliseconds(site: load.Site, boards: dict[Member, Message]) -
         panels[gm] = await discord.click(gm, board, "Act")
 
     async def attack(gm: Member) -> None:
-        exchange = await discord.tap(gm, panels[gm], "Attack Ogre")
-        if "attacks" not in (await exchange.message(1)).text:
+        exchange = await discord.tap(gm, panels[gm], panels[gm].body["components"][-1]["components"][0]["label"])
+        if "Ogre" not in (result := await exchange.message(1)).text or result.private:
             raise RuntimeError(f"A wrong reply to an attack:\n{site.process.log}")
 
     await asyncio.sleep(_BOARDS_SECONDS)
@@ -95,15 +100,15 @@ async def _attack_milliseconds(site: load.Site, boards: dict[Member, Message]) -
     return (answered - before) / len(boards), (_cpu_milliseconds(site) - before) / len(boards)
 
 
-async def _attacks(folder: Path) -> None:
-    gms = [replace(each, manages=True) for each in members_of(2 * _FIGHTS, 2 * _FIGHTS, first_server=10)]
+async def _attacks(folder: Path, first_server: int, only: str | None = None) -> None:
+    gms = [replace(each, manages=True) for each in members_of(2 * _FIGHTS, 2 * _FIGHTS, first_server)]
     async with load.site(folder, gms) as site:
         sides = [
-            await _fights(site, gms[:_FIGHTS], "swords-and-magic", "rogue"),
-            await _fights(site, gms[_FIGHTS:], "5e", "rogue"),
+            await _fights(site, gms[:_FIGHTS], "swords-and-magic", only),
+            await _fights(site, gms[_FIGHTS:], "5e", only),
         ]
         _, *rounds = [[await _attack_milliseconds(site, each) for each in sides] for _ in range(_ROUNDS + 1)]
-    for part, name in enumerate(("The Attack tap", "The same, with its board")):
+    for part, name in enumerate((f"The Attack tap, {only or 'every seed'}", "The same, with its board")):
         _print_row(name, [[side[part] for side in each] for each in rounds])
 
 
@@ -142,7 +147,8 @@ async def main(folder: Path) -> None:
             _, *rounds = [[await cost(each) for each in sites] for _ in range(_ROUNDS + 1)]
             _print_row(name, rounds)
         memory = peak_megabytes(site.process.pid)
-    await _attacks(folder)
+    await _attacks(folder, 100)
+    await _attacks(folder, 200, "rogue")
     print(f"Peak memory, with both books: {memory:.0f} MB")
     await _fireball(folder, swords[:20])
 

@@ -187,7 +187,8 @@ async def _show(interaction: Interaction, reply: Reply) -> discord.WebhookMessag
             await _retried(interaction, lambda: interaction.edit_original_response(content="…"))
             await _retried(interaction, interaction.delete_original_response)
         if not reply.sent:
-            return await _retried(interaction, lambda: follow_up(interaction, fields(), reply.private))
+            await _retried(interaction, lambda: follow_up(interaction, fields(), reply.private))
+            return None
         followup = partial(interaction.followup.send, ephemeral=reply.private, wait=True)
         return await _retried(interaction, lambda: followup(**fields()))
     interaction.extras.pop("placeholder", None)  # Only now: after a failure, the apology must deal with it.
