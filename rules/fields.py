@@ -12,7 +12,7 @@ from rules.names import clean_name
 T = TypeVar("T")
 _FAULTS = {
     "missing": "it is missing",
-    "extra_forbidden": "this version does not know that field",
+    **dict.fromkeys(("extra_forbidden", "unexpected_keyword_argument"), "this version does not know that field"),
     "too_long": "it can have {max_length:,} entries at most",
     "too_short": "it needs {min_length:,} or more entries",
     "string_too_long": "it can have {max_length:,} characters at most",

@@ -1,5 +1,7 @@
 """What happens on top of a build: a list of steps, such as awards and a GM's adjustments."""
 
+from typing import Any
+
 from rules import dice
 from rules.character.campaign import MAX_XR
 from rules.character.lifecycle import require_unretired
@@ -12,7 +14,7 @@ from rules.scores.attributes import NAMES, Attribute
 MAX_HP = 9999
 
 
-def with_step(sheet: Sheet, **step: object) -> Character:
+def with_step(sheet: Sheet, **step: Any) -> Character:
     character = sheet.character
     require_unretired(character)
     sheet.require_this_game()
@@ -20,7 +22,7 @@ def with_step(sheet: Sheet, **step: object) -> Character:
         raise RuleError(
             f"{sheet.name}'s career is full: it holds {MAX_CAREER:,} awards, training rolls and adjustments."
         )
-    return character.but(career=(*character.career, Step.model_validate(step)))
+    return character.but(career=(*character.career, Step(**step)))
 
 
 def check_award(xr: int) -> None:

@@ -1,8 +1,9 @@
 """A character as stored and exported: its build, its career, its gear and its wounds."""
 
-from typing import Annotated, Literal
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from rules.character.campaign import DEFAULT_GAME, MAX_XR, HouseRules
 from rules.character.effect import MAX_EFFECTS, Effect
@@ -129,20 +130,26 @@ class Build(Model):
     write_ins: tuple[WriteIn, ...] = Field((), max_length=MAX_WRITE_INS)
 
 
-class Step(Model):
-    """One event of a career."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Step:
+    """One event of a career. A character can have thousands, and as a `Model` each would take far more memory."""
+
+    __pydantic_config__ = ConfigDict(extra="forbid", hide_input_in_errors=True)
 
     kind: Literal["award", "training", "adjustment", "hp", "xr", "experience"]
     """`hp` and `xr` are a GM's adjustments to maximum hit points and to unspent XR. `experience` is points."""
-    amount: int = Field(ge=-MAX_XR * MAX_CAREER, le=MAX_XR * MAX_CAREER)
+    amount: Annotated[int, Field(ge=-MAX_XR * MAX_CAREER, le=MAX_XR * MAX_CAREER)]
     """XR awarded, or the change to a score."""
     skill: EntryName | None = None
     cost: _Amount | None = None
     """For training: the XR that it took."""
-    d20: int | None = Field(None, ge=1, le=20)
-    hit_die: int | None = Field(None, ge=1, le=8)
+    d20: Annotated[int, Field(ge=1, le=20)] | None = None
+    hit_die: Annotated[int, Field(ge=1, le=8)] | None = None
     ability: CastingAbility | None = None
     claimed: bool = False
+
+    def but(self, **changes: Any) -> "Step":
+        return replace(self, **changes)
 
 
 class Wand(Model):
