@@ -36,7 +36,7 @@ from tests.support.books import BUILT_IN
 from tests.support.launch import peak_megabytes
 from tests.support.payloads import Member
 
-_MEMBERS, _MOST_MS, _MOST_MB = 2000, 100, 300
+_MEMBERS, _MOST_MS, _MOST_MB = 2000, 50, 300
 WATCHED = (sys.executable, str(Path(__file__).with_name("watched_bot.py")))
 HEADING = "| Command | Took (s) | Loop held (ms) | On a core (ms) | Slowest write elsewhere (ms) | Peak (MB) |\n"
 HEADING += "|---" * 6 + "|"

@@ -53,7 +53,7 @@ class Batch:
             if not (edit := loaded.edit(job.scope)):
                 break
             try:
-                if job.scope.is_heavy or is_heavy(edit.rosters.values()):
+                if is_heavy(edit):
                     outcomes.append(await asyncio.to_thread(self._apply, job, edit, writes))
                 else:
                     outcomes.append(self._apply(job, edit, writes))

@@ -40,7 +40,7 @@ class Scope:
     document: tuple[DocumentKind, str] | None = None
     """A document's kind and id. It is loaded, and those of its kind are counted."""
     is_heavy: bool = False
-    """It runs in a thread, as any edit of very large characters does."""
+    """It runs in a thread, as any edit of very large characters or on a very large map does."""
 
     @property
     def is_plain(self) -> bool:
@@ -141,7 +141,7 @@ class Edit:
 
     def add_ticket(self, members: Iterable[int], actor_id: int, data: str, ticket_id: str | None = None) -> str:
         """Returns its id: 12 characters, none of them a colon."""
-        json.loads(data)
+        json.loads(data, object_hook=lambda _: None)  # The hook keeps nothing, and lets other threads run.
         about, ticket_id = tuple(dict.fromkeys(members)), ticket_id or self._new_ticket_id()
         self._writes.add("tickets", Ticket(ticket_id, self.scope.guild_id, about, actor_id, int(time.time()), data))
         return ticket_id

@@ -1,5 +1,6 @@
 """A user's share of the rows that several users have in common: fights, their undo steps, tickets and loans."""
 
+import asyncio
 from dataclasses import replace
 from typing import Any
 
@@ -22,7 +23,7 @@ async def _end_loans(reader: Queries, user_id: int, writes: Writes) -> None:
 async def left_for_others(reader: Queries, user_id: int) -> Writes:
     """Those rows without the user, to be written once the user is erased. A damaged fight or step goes whole."""
     tickets = (ticket_without_user(ticket, user_id) for ticket in await reader.tickets_of(user_id))
-    writes = Writes(tickets=list(filter(None, tickets)))
+    writes = Writes(tickets=await asyncio.to_thread(list, filter(None, tickets)))
     await _end_loans(reader, user_id, writes)
     fights, _ = await load_fights(reader, await reader.fights_of(user_id))
     for place, stored in fights.items():

@@ -142,7 +142,7 @@ class Store:
         """A member with nothing stored has an empty roster."""
         roster = cast(Roster, await self._reads.submit(key))
         await warm(roster.book)
-        if is_heavy([roster]):
+        if is_heavy(roster):
             await asyncio.to_thread(_work_out_active, roster)
         return roster
 
@@ -167,7 +167,7 @@ class Store:
         Their actions as a GM do not name the other member.
         """
         async for kind, rows in self._engine.user_log(user_id):
-            yield kind, own_rows(kind, rows, user_id)
+            yield kind, await asyncio.to_thread(own_rows, kind, rows, user_id)
 
     async def mark(self, user_id: int) -> str:
         """It changes whenever a user's data does, and is empty when nothing is kept."""

@@ -5,9 +5,9 @@ it back, or refuses if any of it has changed again. It is not for an edit that c
 """
 
 import re
-from typing import Any, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import Field, ValidationError
+from pydantic import AfterValidator, Field, ValidationError
 
 from db.edit import Edit
 from db.entry import Entry, changed_fields, with_key
@@ -20,13 +20,14 @@ from rules.engine.fight import Fight
 from rules.model import Model
 
 _AFTER_ERASURE = "an action from before a member erased their data"
+_AT_ONE_GO = 4
 
 
 class CharacterBefore(Model):
     user_id: int
     id: str
-    fields: dict[str, Any]
-    """Those that changed."""
+    fields: Annotated[dict[str, Any], AfterValidator(lambda fields: fields)]
+    """Those that changed. The validator lets other threads run while a step of thousands of characters is read."""
     became: str
     """A digest of the whole character, and not a version, so that undoing a later step makes this one good again."""
 
@@ -60,7 +61,11 @@ class UndoStep(Model):
 
     @property
     def text(self) -> str:
-        return self.model_dump_json(exclude_defaults=True, warnings=False)
+        """Of many characters it is made in pieces, since no other thread runs during one call to pydantic."""
+        if len(self.characters) <= _AT_ONE_GO:
+            return self.model_dump_json(exclude_defaults=True, warnings=False)
+        pieces = ",".join(each.model_dump_json(warnings=False) for each in self.characters)
+        return with_key(self.but(characters=()).text, "characters", f"[{pieces}]")
 
     @property
     def users(self) -> list[int]:
@@ -105,7 +110,7 @@ def ticket_without_user(ticket: Ticket, user_id: int) -> Ticket | None:
     members = tuple(each for each in ticket.members if each != user_id)
     if user_id in ticket.members and (step := UndoStep.read(ticket.data)):
         ticket = ticket._replace(data=step.without_user(user_id).text)
-        if not (members or step.settings) or user_id in _numbers_in(ticket.data):
+        if not (members or step.settings) or (str(user_id) in ticket.data and user_id in _numbers_in(ticket.data)):
             return None
     elif user_id in ticket.members and (not members or user_id == ticket.actor_id):
         return None

@@ -65,7 +65,7 @@ def _take_step(interaction: Interaction, roster: Roster, step: str, page: Page, 
 async def open_panel(interaction: Interaction, page: Page) -> Reply:
     roster = await access.read(interaction)
     step = await interaction.client.db.last_undo(roster.active) if roster.active else None
-    return await work_on([roster], lambda: draw(roster, page, step.version if step else 0))
+    return await work_on(roster, lambda: draw(roster, page, step.version if step else 0))
 
 
 @actions.OPEN_PANEL

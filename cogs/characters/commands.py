@@ -13,6 +13,7 @@ from cogs.core import access, actions, choices
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
 from cogs.core.controls import Style, TextBox, button, form, typed, view
+from cogs.core.downloads import download
 from cogs.core.labels import autocomplete
 from cogs.core.replies import Reply, defer, listed
 from cogs.core.text import bold, escape, fit, lines
@@ -154,7 +155,7 @@ class Characters(commands.GroupCog, name="character", description="Keep your cha
         transfer.check_size(file.size)
         await defer(interaction, private=True)
         book = (await access.campaign(interaction)).book
-        character, macros = await files.read_file(interaction, book, await file.read())
+        character, macros = await files.read_file(interaction, book, await download(interaction, file))
 
         def add(edit: Edit) -> Sheet:
             roster = edit.rosters[interaction.user.id]

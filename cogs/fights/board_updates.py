@@ -20,6 +20,7 @@ from cogs.maps.showing import MapView, picture_of, view_of, with_map
 from cogs.play.table import Table, scene_of
 from db.edit import Edit, Scope
 from db.errors import StorageFault
+from db.heavy import work_on
 from rules.engine.scene import Scene
 
 log = logging.getLogger("sheetsmith")
@@ -118,7 +119,7 @@ class _Painter:
         edit, self.cause = self.cause.edit, self.cause._replace(edit=None)
         if edit is None or edit.fight_version < self.posted_at:
             edit = await self.client.db.read_fight(*self.place)
-        return scene_of(edit, self.client.rng, edit.fight)
+        return await work_on(edit, lambda: scene_of(edit, self.client.rng, edit.fight))
 
     async def _redraw(self) -> bool:
         now = await self._scene()
@@ -128,9 +129,9 @@ class _Painter:
         self.is_over = now.fight is None
         if now.fight is None:
             return False
-        drawn, old = board(now), now.fight.board
+        old = now.fight.board
+        drawn, battle_map = await work_on(now.fight, lambda: (board(now), view_of(now)))
         assert drawn.embed
-        battle_map = view_of(now)
         picture = (drawn.embed.to_dict(), drawn.view, battle_map)
         too_old = old and self.cause.interaction.created_at - discord.utils.snowflake_time(old) > _TOO_OLD
         too_old = too_old or now.fight.turns_begun - now.fight.board_turn > _TURNS_IN_PLACE

@@ -10,6 +10,7 @@ from discord.ext import commands
 from cogs.core import access, choices
 from cogs.core.answering import Text, command
 from cogs.core.client import Interaction
+from cogs.core.downloads import download
 from cogs.core.labels import autocomplete
 from cogs.core.replies import Reply, defer
 from cogs.core.text import bold, escape, fit, lines
@@ -42,12 +43,16 @@ def _whole_map(table: Table, text: str) -> Reply:
 
 
 async def _changing(interaction: Interaction, name: str | None, change: Callable[[Table], Reply]) -> Reply:
+    """In a thread, since the map may be about to become a very large one."""
+
     def as_gm(table: Table) -> Reply:
         table.require_gm()
         table.require_fight()
         return change(table)
 
-    return await (prepared.change_map(interaction, name, as_gm) if name else at_table(interaction, as_gm))
+    if name:
+        return await prepared.change_map(interaction, name, as_gm)
+    return await at_table(interaction, as_gm, is_heavy=True)
 
 
 def lay(table: Table, read: files.ReadMap) -> Reply:
@@ -135,7 +140,7 @@ async def _read(interaction: Interaction, size: str | None, file: discord.Attach
     workers = interaction.client.workers
     with workers.admit(interaction):
         await defer(interaction, private=True)
-        return await workers.pictures.run(files.read_map, await file.read(), squares)
+        return await workers.pictures.run(files.read_map, await download(interaction, file), squares)
 
 
 async def _placeable(interaction: Interaction, text: str) -> choices.Choices:

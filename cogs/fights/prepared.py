@@ -197,7 +197,7 @@ async def change_map(interaction: Interaction, name: str, change: Callable[[Tabl
         return reply
 
     members = [interaction.user.id, *ready.characters.values()]
-    return await access.edit_many(interaction, keep, members, document=("prepared", stored.id))
+    return await access.edit_many(interaction, keep, members, document=("prepared", stored.id), is_heavy=True)
 
 
 async def _start(interaction: Interaction, stored: Document, monsters: str | None, order: Order | None) -> Reply:

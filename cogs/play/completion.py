@@ -42,7 +42,7 @@ async def _suggestions(interaction: Interaction, option: str) -> dict[str, str]:
     )
     if not typed.who:
         roster = await access.read(interaction)
-        return await work_on([roster], lambda: hero_of(active_sheet(roster)).profile.suggestions(option, spell))
+        return await work_on(roster, lambda: hero_of(active_sheet(roster)).profile.suggestions(option, spell))
     try:
         profile = (await look(interaction, lambda table: acting(table, typed.who))).profile
     except RuleError:
@@ -84,7 +84,8 @@ async def tiers(interaction: Interaction, text: str) -> list[Choice[int]]:
 async def fight_here(interaction: Interaction) -> tuple[Scene, bool]:
     """With whether the user may see all of it."""
     edit = await interaction.client.db.read_fight(access.guild_id(interaction), interaction.channel_id or 0)
-    return scene_of(edit, interaction.client.rng, edit.fight), access.is_gm(interaction, edit.campaign.rules)
+    scene = await work_on(edit, lambda: scene_of(edit, interaction.client.rng, edit.fight))
+    return scene, access.is_gm(interaction, edit.campaign.rules)
 
 
 async def targets(interaction: Interaction, text: str) -> Choices:

@@ -248,6 +248,7 @@ async def at_table(
     ticket: str | None = None,
     fight_step: bool = False,
     channel: int | None = None,
+    is_heavy: bool = False,
 ) -> Reply:
     """Runs `act` in one edit, with the fight of this channel or another, widened to whomever it turns out to need."""
     members, channel = {interaction.user.id}, channel or interaction.channel_id
@@ -261,7 +262,9 @@ async def at_table(
 
     while True:
         try:
-            reply, table = await access.edit_many(interaction, change, members, ticket, None, channel, fight_step)
+            reply, table = await access.edit_many(
+                interaction, change, members, ticket, None, channel, fight_step, is_heavy=is_heavy
+            )
         except NeedsMore as more:
             members |= more.members
             seats = seats if more.members else await access.party(interaction)
@@ -283,7 +286,7 @@ async def look(interaction: Interaction, see: Callable[[Table], T]) -> T:
     while True:
         edit = await db.read_fight(access.guild_id(interaction), interaction.channel_id or 0, members)
         try:
-            return await work_on(edit.rosters.values(), partial(seen, edit))
+            return await work_on(edit, partial(seen, edit))
         except NeedsMore as more:
             members |= more.members
             seats = seats if more.members else await access.party(interaction)

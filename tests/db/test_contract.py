@@ -210,6 +210,28 @@ async def test_an_erasure_takes_only_the_data_that_was_agreed_to(store, change):
     assert await store.mark(2) == "" and await names(store, BO) == ["Pike"]
 
 
+async def test_an_edit_of_a_very_large_character_leaves_the_loop_free_and_keeps_its_place_in_the_batch(store):
+    await store.edit_member(ANA, create("Ash"))
+    await store.edit_member(BO, create("Pike"))
+    long_career = (Step(kind="award", amount=1),) * 3000
+    await store.edit_member(ANA, lambda r: r.save(r.active, r.active.character.but(career=long_career), "Aged"))
+
+    def wound_and_tell(roster):
+        wound(roster)
+        return roster.active.character.health.damage, threading.current_thread() is threading.main_thread()
+
+    told = await asyncio.gather(*(store.edit_member(key, wound_and_tell) for key in (ANA, BO, ANA, BO)))
+    assert told == [(1, False), (1, True), (2, False), (2, True)]
+
+
+async def test_waiting_for_edits_returns_once_those_before_it_are_stored(store):
+    await store.edit_member(ANA, create("Ash"))
+    edits = [asyncio.create_task(store.edit_member(ANA, wound)) for _ in range(40)]
+    await asyncio.sleep(0)
+    await store.wait_for_edits(SERVER)
+    assert all(each.done() for each in edits)
+
+
 async def test_a_member_with_5_mb_adds_no_character_and_keeps_what_they_have(store):
     large = Character(name="Big", career=(Step(kind="award", amount=1),) * 3000)
     with pytest.raises(RuleError, match="fill their 5 MB"):
