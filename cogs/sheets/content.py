@@ -2,7 +2,9 @@
 
 from cogs.sheets.effect_text import effect_words, health_text, modifier_words, speed_words, time_left
 from cogs.sheets.gear_text import holdings, item_text, worth
+from rules.character.effect import Effect
 from rules.character.lifecycle import STATUS_TEXT
+from rules.character.model import Description
 from rules.character.numbers import AC, HP, named_in, title
 from rules.character.problems import problems
 from rules.character.sheet import Sheet
@@ -11,7 +13,7 @@ from rules.content.races import Race
 from rules.engine.character import Hero
 from rules.engine.profile import Profile
 from rules.engine.scene import Scene
-from rules.engine.sheet_text import Line, Section
+from rules.engine.sheet_text import Line, Section, SheetText
 from rules.games import game_of, text_of
 from rules.names import count, spent_and_left
 from rules.scores.attributes import CASTING, NAMES, bonus_spells
@@ -48,16 +50,14 @@ def origin(sheet: Sheet) -> list[str]:
         sources[game_of(sheet).text_class.gains_come_from] = career
     for source, changes in sources.items():
         if any(changes.values()) and sheet.build.scores:
-            found.append(f"From {source}: " + ", ".join(f"{n:+} {a.title()}" for a, n in changes.items() if n))
+            found.append(f"From {source}: " + ", ".join([f"{n:+} {a.title()}" for a, n in changes.items() if n]))
     return found
 
 
 def under_scores(hero: Hero) -> list[str]:
-    return list(
-        filter(
-            None, [*(origin(hero.profile.sheet) if hero.profile.sheet.build.scores else ()), text_of(hero).progress()]
-        )
-    )
+    sheet, progress = hero.profile.sheet, text_of(hero).progress()
+    found = origin(sheet) if sheet.build.scores else []
+    return [*found, progress] if progress else found
 
 
 def hit_points(hero: Hero) -> str:
@@ -103,9 +103,13 @@ def _bonus_spell_lines(sheet: Sheet) -> list[Line]:
 
 def traits(sheet: Sheet, race: Race, hero: Hero | None = None) -> list[str]:
     """The bonuses that a pack gives a race come first. The book's own are in the words of its traits."""
-    original = sheet.book.built_in.races.entries.get(race.name)
+    if not race.name:
+        return []
+    original, words = sheet.book.built_in.races.entries.get(race.name), text_of(hero or sheet).traits(race)
+    if race is original:
+        return [*filter(None, words)]
     added = [each for each in race.bonuses if not original or each not in original.bonuses]
-    return list(filter(None, [modifier_words(added), *text_of(hero or sheet).traits(race)])) if race.name else []
+    return [*filter(None, [modifier_words(added), *words])]
 
 
 def own_lines(hero: Hero) -> list[Line]:
@@ -125,7 +129,7 @@ def _figures(creature: Profile, *names: str) -> str:
 
 
 def _form_lines(hero: Hero) -> list[Line]:
-    if (form := hero.profile.form_profile) is None:
+    if not hero.effects or (form := hero.profile.form_profile) is None:
         return []
     about = " · ".join(filter(None, [speed_words(form.monster), ", ".join(form.monster.abilities)]))
     return [Line(form.monster.short_name, _figures(form, "Attack", "Damage"), about)]
@@ -141,43 +145,55 @@ def _companion_lines(hero: Hero) -> list[Line]:
     return found
 
 
+def _effect_line(effect: Effect) -> Line:
+    return Line(effect.name, detail=" · ".join(filter(None, [time_left(effect), effect_words(effect)])))
+
+
+def _numbers(hero: Hero, vitals: list[Line]) -> list[Line]:
+    """Its player's own, but for those that are among the vitals."""
+    if not hero.profile.sheet.character.numbers:
+        return []
+    return [line for line in own_lines(hero) if line.name not in {each.name for each in vitals}]
+
+
+def _holdings(text: SheetText) -> Section:
+    held = holdings(text)
+    return Section(" and ".join([line.name for line in held]).capitalize(), [Line(line.value) for line in held], "list")
+
+
+def _prose(about: Description, notes: bool) -> list[Section]:
+    prose = {"Looks": about.looks, "Background": about.background, "Notes": about.notes if notes else ""}
+    return [
+        Section(name, [Line(row) for row in each.splitlines() if row.strip()], "prose")
+        for name, each in prose.items()
+        if each
+    ]
+
+
 def sections(hero: Hero, notes: bool, format: str = "embed") -> list[Section]:
     """All of the sheet below the scores."""
-    sheet, text, about = hero.profile.sheet, text_of(hero), hero.profile.sheet.character.description
+    sheet, text, character = hero.profile.sheet, text_of(hero), hero.profile.sheet.character
     vitals = text.vitals() if sheet.build.scores else []
     if vitals or hero.max_hp:
         figure, _, more = hit_points(hero).partition(" ")
         vitals.insert(0, Line("HP", figure, more))
     own = text.sections(in_full=False) if format == "embed" else text.printed_sections(in_full=format == "pdf")
-    held = holdings(text)
-    prose = {"Looks": about.looks, "Background": about.background, "Notes": about.notes if notes else ""}
     found = [
         Section(
-            "Problems (waived by a GM)" if sheet.character.waived else "Problems",
-            [*map(Line, problems(sheet))],
-            "warnings",
+            "Problems (waived by a GM)" if character.waived else "Problems", [*map(Line, problems(sheet))], "warnings"
         ),
         Section("Claimed", [*map(Line, _claims(sheet))], "warnings"),
         Section("Vitals", vitals, "tiles"),
-        *(each for each in own if each.style == "tiles"),
-        Section(
-            "Effects",
-            [
-                Line(each.name, detail=" · ".join(filter(None, [time_left(each), effect_words(each)])))
-                for each in hero.effects
-            ],
-        ),
+        *[each for each in own if each.style == "tiles"],
+        Section("Effects", [*map(_effect_line, hero.effects)]),
         Section("Form", _form_lines(hero)),
         Section("Companions", _companion_lines(hero)),
-        *(each for each in own if each.style != "tiles"),
-        Section("Numbers", [line for line in own_lines(hero) if line.name not in {v.name for v in vitals}], "columns"),
+        *[each for each in own if each.style != "tiles"],
+        Section("Numbers", _numbers(hero, vitals), "columns"),
         Section("Bonus spells", _bonus_spell_lines(sheet)),
         Section("Racial traits", [*map(Line, traits(sheet, sheet.race, hero))], "list"),
-        Section("Equipment", [Line(item_text(text, item)) for item in sheet.character.gear], "list"),
-        Section(" and ".join(line.name for line in held).capitalize(), [Line(line.value) for line in held], "list"),
-        *(
-            Section(name, [Line(row) for row in each.splitlines() if row.strip()], "prose")
-            for name, each in prose.items()
-        ),
+        Section("Equipment", [Line(item_text(text, item)) for item in character.gear], "list"),
+        _holdings(text),
+        *_prose(character.description, notes),
     ]
     return [section for section in found if section.lines]

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate, starmap
-from typing import NamedTuple
 
 import discord
 
@@ -12,6 +11,7 @@ from cogs.sheets import content
 from rules.character.sheet import Sheet
 from rules.engine.character import CharacterProfile, Hero
 from rules.engine.sheet_text import Line, Section
+from rules.model import Value
 from rules.scores.attributes import Attribute, modifier
 
 _DOT = " · "
@@ -20,7 +20,7 @@ _FOOTER_ROOM = 300
 _HEADING_ROOM = 80
 
 
-class _Field(NamedTuple):
+class _Field(Value, frozen=True):
     name: str
     entries: Sequence[str]
     separator: str = "\n"
@@ -49,7 +49,7 @@ def line_text(line: Line, separator: str = _DOT) -> str:
 
 def figures_text(lines: Iterable[Line]) -> str:
     """`**HP** 8/8 · **AC** +7`."""
-    return _DOT.join(line_text(line, " ") for line in lines)
+    return _DOT.join([line_text(line, " ") for line in lines])
 
 
 def _field(section: Section) -> _Field:
@@ -57,7 +57,9 @@ def _field(section: Section) -> _Field:
     match section.style:
         case "tiles":  # Two rows at most, so that neither wraps on a phone.
             half = len(lines) // 2 if len(lines) > 2 else 0
-            return _Field(title, list(filter(None, map(figures_text, (lines[:half], lines[half:])))))
+            return _Field(
+                title, [figures_text(lines[:half]), figures_text(lines[half:])] if half else [figures_text(lines)]
+            )
         case "list":
             return _Field(title, [escape(f"{line.mark}{line.name} {line.value}".strip()) for line in lines], _DOT)
         case "warnings":
@@ -97,16 +99,17 @@ def sheet_embed(hero: Hero, notes: bool = False) -> discord.Embed:
     sheet = hero.profile.sheet
     scores = [scores_block(hero.profile)] if sheet.build.scores else []
     head = [escape(content.subtitle(hero)), *scores, *map(escape, content.under_scores(hero))]
-    embed = discord.Embed(
-        title=escape(sheet.name), description="\n".join(head), colour=_STATUS_COLOURS[sheet.character.status]
-    )
-    sections = [*map(_field, content.sections(hero, notes))]
+    title, description = escape(sheet.name), "\n".join(head)
+    embed = discord.Embed(title=title, description=description, colour=_STATUS_COLOURS[sheet.character.status])
+    sections = [_field(section) for section in content.sections(hero, notes)]
+    room = EMBED_LIMIT - len(title) - len(description) - _FOOTER_ROOM - _HEADING_ROOM * len(sections) // 2
     values = [section.separator.join(section.entries) for section in sections]
-    if sum(map(len, values)) <= FIELD_LIMIT:  # As most sheets do.
+    sizes = [len(value) + len(_DOT) for value in values]
+    if sum(sizes) <= room and max(sizes, default=0) <= FIELD_LIMIT:  # As most sheets do.
         for section, value in zip(sections, values, strict=True):
             embed.add_field(name=section.name, value=value, inline=False)
         return embed
-    shares = _shares(sections, EMBED_LIMIT - len(embed) - _FOOTER_ROOM - _HEADING_ROOM * len(sections) // 2)
+    shares = _shares(sections, room)
     cut = [
         section.name.split(" (")[0].strip("⚠️ ") for section in sections if _add(embed, section, shares[section.name])
     ]

@@ -18,11 +18,14 @@ def price_text(ware: Ware) -> str:
 
 
 def item_text(text: SheetText, item: Item) -> str:
-    ware = text.sheet.book.ware(item.name)
-    how = "attuned" if ware and ware.needs_attuning else "worn"
-    notes = [how if item.worn else "", *text.item_notes(item), modifiers_text(item.modifiers)[:200]]
-    number = f" ×{item.quantity:,}" if item.quantity > 1 else ""
-    return f"{item.name}{number} ({', '.join(filter(None, notes))})" if any(notes) else item.name + number
+    name = f"{item.name} ×{item.quantity:,}" if item.quantity > 1 else item.name
+    notes = text.item_notes(item)
+    if item.worn:
+        ware = text.sheet.book.ware(item.name)
+        notes = ["attuned" if ware and ware.needs_attuning else "worn", *notes]
+    if item.modifiers:
+        notes = [*notes, modifiers_text(item.modifiers)[:200]]
+    return f"{name} ({', '.join(notes)})" if notes else name
 
 
 def holdings(text: SheetText) -> list[Line]:

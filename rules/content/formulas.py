@@ -32,9 +32,21 @@ def plain_dice(text: str, what: str) -> dice.Expression:
 
 def filled(formula: str, values: Mapping[str, int]) -> str:
     """As plain dice. A name with no value counts 0, and one that counts dice is at least 1."""
+    return _filled(formula, *[values.get(name, 0) for name in _names_in(formula)])
+
+
+@lru_cache(maxsize=1024)
+def _names_in(formula: str) -> list[str]:
+    return NAMED.findall(formula)
+
+
+@lru_cache(maxsize=2048)
+def _filled(formula: str, *amounts: int) -> str:
+    """With an amount for each name in turn."""
+    waiting = iter(amounts)
 
     def value(name: re.Match[str]) -> str:
-        amount = values.get(name[0], 0)
+        amount = next(waiting)
         return str(max(1, amount)) if formula.startswith("d", name.end()) else f"({amount})"
 
     whole = NAMED.sub(value, formula)
@@ -48,6 +60,11 @@ def total(formula: str, values: Mapping[str, int], rng: random.Random) -> int:
 @lru_cache(maxsize=1024)
 def mean(notation: str) -> float:
     return float(dice.odds(notation, effort=0.02).mean)
+
+
+def average(formula: str, values: Mapping[str, int]) -> int:
+    """Without its fraction."""
+    return int(mean(filled(formula, values)))
 
 
 def check_divisors(formula: str) -> None:

@@ -81,12 +81,12 @@ def parse_coins(text: str) -> int:
 
 def coins_text(copper: int) -> str:
     """In gold, silver and copper, as prices are."""
-    parts = {"gp": copper // GP, "sp": copper % GP // 10, "cp": copper % 10}
-    return " ".join(f"{number:,} {coin}" for coin, number in parts.items() if number) or "0 gp"
+    parts = (copper // GP, "gp"), (copper % GP // 10, "sp"), (copper % 10, "cp")
+    return " ".join([f"{number:,} {coin}" for number, coin in parts if number]) or "0 gp"
 
 
 def fewest_coins(copper: int) -> int:
-    return copper // 1000 + sum(map(int, str(copper % 1000)))
+    return copper // 1000 + copper // 100 % 10 + copper // 10 % 10 + copper % 10
 
 
 def pounds(weight: float) -> str:

@@ -5,8 +5,11 @@ import re
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
+from propcache.api import cached_property
+
 from rules.content.entries import TOP_TIER, Spell
 from rules.content.equipment import Armor, Goods, Weapon
+from rules.content.modifiers import Modifier
 from rules.content.money import GP
 from rules.names import MAX_NAME, any_number, fold, tidy, words
 
@@ -28,7 +31,7 @@ _HEALING = dict.fromkeys(("healing", "health"), "Cure Wounds")
 """What other games call the spell in a potion."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Ware:
     entry: Weapon | Armor | Goods | Spell
     masterwork: bool = False
@@ -46,7 +49,7 @@ class Ware:
     magic_gp: float | None = None
     """What its magic costs, in a game that lists that."""
 
-    @property
+    @cached_property
     def name(self) -> str:
         name = self.entry.name
         if isinstance(self.entry, Spell):
@@ -57,24 +60,24 @@ class Ware:
         name = f"+{self.plus} {name}" if self.plus else f"Masterwork {name}" if self.masterwork else name
         return f"{self.title} ({name})" if self.title else name
 
-    @property
+    @cached_property
     def weapon(self) -> Weapon | None:
         return self.entry if type(self.entry) is Weapon else None
 
-    @property
+    @cached_property
     def armor(self) -> Armor | None:
         return self.entry if type(self.entry) is Armor else None
 
-    @property
+    @cached_property
     def goods(self) -> Goods | None:
         return self.entry if type(self.entry) is Goods else None
 
-    @property
+    @cached_property
     def rules(self) -> Goods | None:
         """The entry that says what it does beyond a plain weapon's or armor's figures."""
         return self.magic or self.goods
 
-    @property
+    @cached_property
     def needs_attuning(self) -> bool:
         return bool(self.rules and self.rules.attunement)
 
@@ -113,12 +116,24 @@ class Ware:
             return math.ceil(round(copper * number, 6))
         return (self.price or 0) * number
 
+    @cached_property
+    def pounds(self) -> float:
+        return 0 if isinstance(self.entry, Spell) else self.entry.weight_lb
+
     def weight(self, small: bool = False) -> float:
-        if isinstance(self.entry, Spell):
-            return 0
-        if isinstance(self.entry, Goods):
-            return self.entry.weight_lb / (4 if small and self.entry.quarter_weight_if_small else 1)
-        return self.entry.weight_lb / (2 if small else 1)
+        if small and self.goods:
+            return self.pounds / (4 if self.goods.quarter_weight_if_small else 1)
+        return self.pounds / 2 if small else self.pounds
+
+    @cached_property
+    def is_carried(self) -> bool:
+        """A cart, or a saddle, is owned and not carried."""
+        return not (self.goods and self.goods.category in ("mounts", "transport"))
+
+    @cached_property
+    def tool_modifiers(self) -> tuple[Modifier, ...]:
+        """Those that count while it is carried."""
+        return self.goods.modifiers if self.goods and self.goods.tool else ()
 
 
 def _made(book: "Book", magic: Goods, base: str) -> Ware | None:

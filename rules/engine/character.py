@@ -4,7 +4,7 @@ A game's characters add to this. Prices and problems never see these numbers of 
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from copy import copy
 from typing import ClassVar, Generic, Self
 
@@ -27,7 +27,7 @@ from rules.engine.events import Noted, Rested
 from rules.engine.monster import MonsterProfile
 from rules.engine.profile import NamedStat, Profile, remembered
 from rules.engine.scene import Scene
-from rules.engine.stats import Stat
+from rules.engine.stats import Stat, stack
 from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.names import did_you_mean
@@ -38,6 +38,7 @@ WIELDING = ("attack", "damage")
 """What a weapon's modifiers add to these is for its own attacks alone."""
 NOT_ROLLED = (HP, AC, "touch ac", "speed", "level")
 _VARIANTS_KEPT = 4
+_OF_SCORES = frozenset((*ATTRIBUTES, *(f"least {key}" for key in ATTRIBUTES)))
 _NO_CHECKS = ("prof", "level", "speed", "initiative", "bab", "cmd")
 _NAMED = re.compile(r"(?:^(?=@?\w+ ?(?:[+-]|$))|(?<=[^ ][+-])|(?<= [+-])) ?@?([^\W\d_]{3,})\b")
 
@@ -83,15 +84,17 @@ class CharacterProfile(Profile, Generic[S]):
 
     @cached_property
     def lasting(self) -> Sequence[Modifier]:
-        return [*(each.but(source=self.sheet.race.name) for each in self.sheet.race.bonuses), *self._of_gear()]
+        race = self.sheet.race
+        return [each.but(source=race.name) for each in race.bonuses] + self._of_gear()
 
-    def _of_gear(self) -> Iterator[Modifier]:
+    def _of_gear(self) -> list[Modifier]:
         """What is worn counts, and a tool that is carried."""
+        found = []
         for item, ware in self.sheet.wares if self.has_gear else ():
-            tool = ware.goods.modifiers if ware and ware.goods and ware.goods.tool else ()
-            for each in gear.modifiers_as(ware, item) if item.worn else tool:
+            for each in gear.modifiers_as(ware, item) if item.worn else ware.tool_modifiers if ware else ():
                 if not (ware and ware.weapon and each.to in WIELDING):
-                    yield each.but(source=item.name)
+                    found.append(each.but(source=item.name))
+        return found
 
     # Forms and companions
 
@@ -144,6 +147,8 @@ class CharacterProfile(Profile, Generic[S]):
     @cached_property
     def scores(self) -> dict[Attribute, int]:
         """A penalty leaves at least 1."""
+        if self.form is None and self.stats.targets.isdisjoint(_OF_SCORES):
+            return self.sheet.scores
         changed = {key: self.attribute(key) for key in ATTRIBUTES if self.stats.on(key, f"least {key}")}
         now = {
             key: 0 if stat.has("no") or not self.score_left(key) else max(1, stat.total)
@@ -153,7 +158,7 @@ class CharacterProfile(Profile, Generic[S]):
 
     @cached_property
     def modifiers(self) -> dict[Attribute, int]:
-        return modifiers_for(self.scores)
+        return self.sheet.modifiers if self.scores is self.sheet.scores else modifiers_for(self.scores)
 
     @property
     def max_hp_parts(self) -> Stat:
@@ -163,6 +168,8 @@ class CharacterProfile(Profile, Generic[S]):
     @cached_property
     def max_hp(self) -> int:
         """No effect takes it below 1, or gives it to a character that has none."""
+        if self.scores is self.sheet.scores and "max hp" not in self.stats.targets:
+            return self.sheet.max_hp
         return self.sheet.max_hp and min(max(1, self.max_hp_parts.total), MAX_AMOUNT)
 
     def at_zero(self, creature: Creature, excess: int, critical: bool, types: set[str]) -> Health:
@@ -187,10 +194,18 @@ class CharacterProfile(Profile, Generic[S]):
 
     # Numbers by name
 
-    def roll(self, key: Attribute, *targets: str, base: Iterable[Modifier] = (), occasions: Iterable[str] = ()) -> Stat:
+    def roll(
+        self, key: Attribute, *targets: str, base: Sequence[Modifier] = (), occasions: Collection[str] = ()
+    ) -> Stat:
         """What is added to a d20: `base`, an attribute's modifier, and whatever modifies `targets`."""
-        parts = (*base, Modifier(key, self.modifiers[key], key.title()))
-        return self.stats.of(*targets, base=parts, occasions=frozenset(occasions))
+        return self._roll(key, targets, base, occasions)
+
+    def _roll(
+        self, key: Attribute, targets: Sequence[str], base: Sequence[Modifier], occasions: Collection[str]
+    ) -> Stat:
+        """Where a game's `roll` ends, once it has added what all its rolls have."""
+        modified = () if self.stats.targets.isdisjoint(targets) else self.stats.on(*targets)
+        return stack([*base, Modifier(key, self.modifiers[key], key.title()), *modified], occasions)
 
     def own_name(self, text: str) -> str | None:
         return name if self.sheet.numbers and (name := spelled(text)) in self.sheet.numbers else None

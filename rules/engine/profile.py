@@ -77,8 +77,6 @@ class Profile(ABC):
     form: Monster | None = None
     """The creature whose shape an effect has given it."""
     form_scores: FormScores = "none"
-    learned: frozenset[str] = frozenset()
-    """The names of its skills and features, in lower case."""
     lethal_types: tuple[str, ...] = ()
     """The types of damage that it never regenerates."""
 
@@ -131,6 +129,11 @@ class Profile(ABC):
     @abstractmethod
     def defence(self, key: str, occasions: frozenset[str] = frozenset()) -> Stat:
         """What it adds to its d20, if it rolls that defence; otherwise what an attack must reach."""
+
+    @cached_property
+    def learned(self) -> frozenset[str]:
+        """The names of its skills and features, in lower case."""
+        return frozenset()
 
     def whole_score(self, key: Attribute) -> int | None:
         """Before any effect. None for a creature that has no such score."""
@@ -321,9 +324,9 @@ class Profile(ABC):
     @cached_property
     def stats(self) -> Stats:
         """An effect counts for nothing if the creature is immune to it, or cannot do what the effect `needs`."""
-        stats = self._stats_with(self.conditions)
         if not self._effects:
-            return stats
+            return Stats(self.lasting, self.words.spellings)
+        stats = self._stats_with(self.conditions)
         immune = {name for name in self.conditions if stats.source("immune", name.lower())}
         if idle := immune and immune - {spec.name for spec in self.specs if spec.drains}:  # What is lost stays lost.
             stats = self._stats_without(idle)

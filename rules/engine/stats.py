@@ -120,6 +120,8 @@ class Stats:
         for each in self.all:
             for target in _D20 if each.to == "d20" else [spellings.get(each.to, each.to)]:
                 self._by_target.setdefault(target, []).append(each)
+        self.targets = frozenset(self._by_target)
+        """All that something modifies."""
 
     def on(self, *targets: str) -> list[Modifier]:
         found: list[Modifier] = []
@@ -130,13 +132,17 @@ class Stats:
 
     def of(self, *targets: str, base: Iterable[Modifier] = (), occasions: Collection[str] = ()) -> Stat:
         """A number: its own `base`, and whatever modifies any of `targets`."""
-        found = [*base, *self.on(*targets)]
+        found = [*base]
+        for target in targets:
+            if target in self._by_target:
+                found += self._by_target[target]
         return stack(found, occasions) if found else NOTHING
 
     def source(self, how: How, *targets: str) -> str:
         """What forbids, halves or protects from one of `targets`; empty if nothing does."""
-        found = self.on(*targets)
-        return min([each.source for each in found if each.how == how and not each.when], default="") if found else ""
+        if self.targets.isdisjoint(targets):
+            return ""
+        return min([each.source for each in self.on(*targets) if each.how == how and not each.when], default="")
 
     def can(self, what: str, occasions: Collection[str] = ()) -> bool:
         """Whether a feat or an item allows something, such as `evade`."""

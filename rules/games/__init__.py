@@ -27,9 +27,9 @@ def all_games() -> dict[str, Game]:
 
 def game_named(name: str) -> Game:
     """By its name as it is stored."""
-    if name not in all_games():
+    if (game := all_games().get(name)) is None:
         raise RuleError(f'This bot has no game called "{name}". Ask whoever hosts it to upgrade it.')
-    return all_games()[name]
+    return game
 
 
 def sheet_of(book: Book, character: Character, terms: MemberTerms | None = None) -> Sheet:

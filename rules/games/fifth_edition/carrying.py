@@ -28,12 +28,11 @@ def load(hero: "FifthStats") -> tuple[float, int]:
     weight = fewest_coins(hero.sheet.character.coins) / _COINS_A_POUND
     bags = room = 0.0
     for item, ware in hero.sheet.wares:
-        goods = ware and ware.goods
-        if ware and goods and goods.holds_lb:
-            bags, room = bags + ware.weight() * item.quantity, room + goods.holds_lb * item.quantity
-        elif ware and not (goods and goods.category in ("mounts", "transport")):
-            weight += ware.weight() * item.quantity
-    worn = sum(each.armor.weight_lb for each in hero.worn)
+        if ware and ware.goods and (holds := ware.goods.holds_lb):
+            bags, room = bags + ware.pounds * item.quantity, room + holds * item.quantity
+        elif ware and ware.is_carried:
+            weight += ware.pounds * item.quantity
+    worn = sum([each.armor.weight_lb for each in hero.worn])
     sizes_up = max(0, SIZES.index(hero.size) - SIZES.index("medium")) + hero.stats.can("carry double")
     return round(bags + max(worn, weight - room), 4), hero.scores["str"] * _POUNDS_A_POINT << sizes_up
 

@@ -1,6 +1,6 @@
 """A 5e character in play."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Self, cast
 
 from propcache.api import cached_property
@@ -166,15 +166,17 @@ class FifthCharacter(FifthNumbers):
         name = features.feature_named(self, action.name) if action.kind == "use" else None
         return bool(name and self.usable[name].ability.allies)
 
-    def roll(self, key: Attribute, *targets: str, base: Iterable[Modifier] = (), occasions: Iterable[str] = ()) -> Stat:
+    def roll(
+        self, key: Attribute, *targets: str, base: Sequence[Modifier] = (), occasions: Collection[str] = ()
+    ) -> Stat:
         """With what changes the d20 itself, as a halfling's luck does."""
-        is_trained = "checks" in targets and any(part.source == "proficiency" for part in base)
+        is_trained = "checks" in targets and "proficiency" in [part.source for part in base]
         tricks = ["reroll ones", "take ten"] if is_trained else ["reroll ones"]
         if "cha checks" in targets:
             tricks.append("take fifteen")
         if self.stats.source("no", "actions"):
             occasions = {*occasions, _INCAPACITY}
-        return super().roll(key, *targets, *tricks, base=base, occasions=occasions)
+        return self._roll(key, (*targets, *tricks, "d20", f"{key} rolls"), base, occasions)
 
     @property
     def death_save(self) -> Stat:

@@ -1,19 +1,29 @@
-"""The features that a build has, and the choices that they put to its player, in the order in which they came."""
+"""The features that a build has, and the choices that they put to its player, in the order in which they came.
 
-from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass
+What a species, a background, a feat or some levels of a class give is worked out once, for all who have them.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import Any, TypeVar
+from itertools import groupby
+from typing import Any, Literal, TypeVar
+
+from propcache.api import cached_property
 
 from rules.character.model import Build, WriteIn
+from rules.content.abilities import Ability
 from rules.content.book import Book
-from rules.content.features import CharacterClass, ChoiceSpec, Feature
+from rules.content.features import Background, CharacterClass, ChoiceSpec, Feat, Feature, Subclass
+from rules.content.modifiers import Modifier
 from rules.content.races import Race
 from rules.games.fifth_edition.write_ins import entry_of
 from rules.model import Same, Value
+from rules.scores.attributes import Attribute
 
 T = TypeVar("T")
+Given = Literal["modifiers", "uses", "spells", "proficiencies", "scores", "slots", "alters", "unarmored", "feats"]
+"""What the features of a build are indexed by. `scores` is an increase, or a choice that scores decide or change."""
 INCREASE_FEAT = "Ability Score Improvement"
 _EVERYONE = Feature(
     proficiencies=("Common",),
@@ -47,18 +57,7 @@ class FeatureOrigin(Value, frozen=True):
     """The character's level when it was gained."""
 
 
-@dataclass(slots=True, eq=False)
-class Gain:
-    """A feature that a character has."""
-
-    key: str
-    name: str
-    feature: Feature
-    origin: FeatureOrigin
-
-
-@dataclass(slots=True, eq=False)
-class Choice:
+class Choice(Value, frozen=True, eq=False):
     """One question of a feature, with its answer so far."""
 
     key: str
@@ -68,26 +67,118 @@ class Choice:
     """Its name, and whose it is: `skills (Fighter)`. No two have the same."""
     kind: str
     spec: ChoiceSpec
-    gain: Gain
+    gain: "Gain"
     count: int
-    picks: tuple[str, ...]
+    picks: tuple[str, ...] = ()
 
     @property
     def left(self) -> int:
         return max(0, self.count - len(self.picks))
 
 
-@lru_cache(maxsize=64)
-def _boosts(among: tuple[str, ...]) -> Feature:
-    return Feature(choices={"boosts": ChoiceSpec(kind="increase", count=3, among=among)})
+class Gain:
+    """A feature as it is at some level. It holds no pick, so all the characters that have it can share one."""
+
+    def __init__(self, name: str, feature: Feature, origin: FeatureOrigin, key: str = "") -> None:
+        self.name, self.feature, self.origin = name, feature, origin
+        self.key = key or f"{origin.source}/{name}".rstrip("/")
+        self.owner = origin.source.replace(" (", ", ").rstrip(")")
+        """Its source, for the brackets of a label."""
+        self.choices = [self._choice(heading, spec) for heading, spec in feature.choices.items()]
+        """With nothing picked."""
+        has: dict[Given, object] = {
+            "modifiers": feature.modifiers or feature.grows,
+            "uses": feature.use or feature.more_uses,
+            "spells": feature.spells,
+            "proficiencies": feature.proficiencies,
+            "scores": feature.increases or any(each.kind in ("feat", "increase") for each in self.choices),
+            "slots": feature.slots,
+            "alters": feature.alters,
+            "unarmored": feature.unarmored,
+            "feats": feature.feats,
+        }
+        self.gives = [what for what in has if has[what]]
+
+    def _choice(self, heading: str, spec: ChoiceSpec) -> Choice:
+        count = at_level(spec.counts, self.origin.level, spec.count)
+        return Choice(f"{self.key}/{heading}", heading, f"{heading} ({self.owner})", spec.kind, spec, self, count)
+
+    @cached_property
+    def modifiers(self) -> list[Modifier]:
+        """Their formulas are yet to be filled in."""
+        reached = at_level(self.feature.grows, self.origin.level, self.feature.modifiers)
+        return [each.but(source=self.name or self.origin.source) for each in reached]
+
+    @cached_property
+    def uses(self) -> dict[str, Ability]:
+        """What it does when it is used, by name."""
+        own = {self.name: self.feature.use} if self.feature.use else {}
+        return {name: each.at(self.origin.level, 1) for name, each in (own | self.feature.more_uses).items()}
+
+    @cached_property
+    def spells(self) -> list[str]:
+        """Those that it keeps always prepared."""
+        return [name for level, names in self.feature.spells.items() if level <= self.origin.level for name in names]
+
+    def values(self, modifiers: Mapping[Attribute, int], proficiency: int, casting: Attribute) -> dict[str, int]:
+        """What the names in its formulas stand for, for a character with these numbers."""
+        found: dict[Any, int] = {**modifiers}
+        if (least := self.feature.least) is not None:
+            found = {key: max(least, amount) for key, amount in found.items()}
+        return found | {"level": self.origin.level, "prof": proficiency, "mod": modifiers[casting]}
 
 
 @lru_cache(maxsize=256)
-def _by_level(features: Same[dict[str, Feature]], first: int) -> dict[int, list[tuple[str, Feature]]]:
-    found: dict[int, list[tuple[str, Feature]]] = {}
-    for name, feature in features.it.items():
-        found.setdefault(max(feature.level, first), []).append((name, feature))
+def _of_races(level: int, *races: Same[Race]) -> list[Gain]:
+    """Of a species and any lineage. A lineage's trait takes the place of its species' one of the same name."""
+    traits = {name: (race.it.name, feature) for race in races for name, feature in race.it.features.items()}
+    return [
+        Gain(name, each, FeatureOrigin(race, level)) for name, (race, each) in traits.items() if each.level <= level
+    ]
+
+
+@lru_cache(maxsize=256)
+def _of_background(background: Same[Background], level: int) -> list[Gain]:
+    boosts = Feature(choices={"boosts": ChoiceSpec(kind="increase", count=3, among=background.it.boosts)})
+    return [Gain("", each, FeatureOrigin(background.it.name, level)) for each in (boosts, background.it)]
+
+
+@lru_cache(maxsize=512)
+def _of_levels(
+    class_entry: Same[CharacterClass], subclass_entry: Same[Subclass | None], levels: range, first: FeatureOrigin
+) -> list[Gain]:
+    """Of some levels of a class that are taken in a row. `first` is the origin of what the first of them gives."""
+    entry, subclass, found = class_entry.it, subclass_entry.it, []
+    for taken_at, level in enumerate(levels, first.taken_at):
+        origin = first.but(taken_at=taken_at)
+        if level == 1:
+            found.append(Gain("", entry.start if taken_at == 1 else entry.multiclass, origin))
+        found += [Gain(name, each, origin) for name, each in entry.features.items() if each.level == level]
+        if level == entry.subclass_level:
+            found.append(Gain("", _SUBCLASS, origin))
+        if subclass:
+            found += [
+                Gain(name, each, origin.but(source=subclass.name))
+                for name, each in subclass.features.items()
+                if max(each.level, entry.subclass_level) == level
+            ]
+        if level in entry.feat_levels:
+            found.append(Gain("", _FEAT, origin.but(source=f"{entry.name} {level}")))
     return found
+
+
+@lru_cache(maxsize=1024)
+def _of_feat(name: str, feat: Same[Feat], origin: FeatureOrigin, key: str, level: int) -> list[Gain]:
+    """What a class offers as its own, such as an invocation, goes by that class. Other feats go by none."""
+    origin = origin if name == INCREASE_FEAT else origin.but(source=name)
+    if feat.it.category not in ("invocation", "metamagic", "class"):
+        origin = origin.but(level=level, class_name="")
+    return [Gain(name, feat.it, origin, key)]
+
+
+@lru_cache(maxsize=512)
+def _of_feature(name: str, feature: Same[Feature], origin: FeatureOrigin, key: str = "") -> list[Gain]:
+    return [Gain(name, feature.it, origin, key)]
 
 
 @lru_cache(maxsize=256)
@@ -104,22 +195,23 @@ class Gains:
         self.write_ins: dict[tuple[str, str], WriteIn] = {(each.section, each.name): each for each in build.write_ins}
         self._labels: set[str] = set()
         self.level = max(1, len(build.levels))
-        self.classes = dict(Counter(build.levels))
+        self.proficiency = 2 + (self.level - 1) // 4
+        self.classes = {name: build.levels.count(name) for name in dict.fromkeys(build.levels)}
         self.features: list[Gain] = []
+        self.giving: dict[Given, list[Gain]] = defaultdict(list)
         self.choices: list[Choice] = []
-        self.of_kind: dict[str, list[Choice]] = {}
+        self.of_kind: dict[str, list[Choice]] = defaultdict(list)
+        self.picked: dict[str, tuple[str, ...]] = defaultdict(tuple)
+        """By kind of choice."""
         self.subclasses: dict[str, str] = {}
         self.races: list[Race] = []
         """Its species, and then any lineage."""
         self._add_race(build.race or build.custom_race)
-        self._add_background()
-        so_far: Counter[str] = Counter()
-        for number, name in enumerate(build.levels, 1):
-            so_far[name] += 1
-            if entry := book.classes.entries.get(name):
-                self._add_level(entry, so_far[name], FeatureOrigin(name, self.classes[name], name, number))
+        if background := book.backgrounds.entries.get(build.background or ""):
+            self._add(_of_background(Same(background), self.level))
         if build.levels:
-            self._add("", _EVERYONE, FeatureOrigin("origin", self.level))
+            self._add_levels()
+            self._add(_of_feature("", Same(_EVERYONE), FeatureOrigin("origin", self.level)))
 
     def entry(self, section: str, name: str) -> Any:
         """A write-in, or else the book's. None if there is neither."""
@@ -132,71 +224,60 @@ class Gains:
         species = self.entry("races", race.lineage_of)
         self.races = [species, race] if species else [race]
         if not species and lineages(self._book, race.name):
-            self._add("", _LINEAGE, FeatureOrigin(race.name, self.level))
+            self._add(_of_feature("", Same(_LINEAGE), FeatureOrigin(race.name, self.level)))
             picked = (self.entry("races", each) for each in self.choices[-1].picks[:1])
             self.races += filter(None, picked)
-        # A lineage's trait takes the place of its species' one of the same name.
-        features = {name: (each, feature) for each in self.races for name, feature in each.features.items()}
-        for name, (owner, feature) in features.items():
-            if feature.level <= self.level:
-                self._add(name, feature, FeatureOrigin(owner.name, self.level))
+        self._add(_of_races(self.level, *map(Same, self.races)))
 
-    def _add_background(self) -> None:
-        if background := self._book.backgrounds.entries.get(self._build.background or ""):
-            origin = FeatureOrigin(background.name, self.level)
-            self._add("", _boosts(background.boosts), origin)
-            self._add("", background, origin)
+    def _add_levels(self) -> None:
+        had = dict.fromkeys(self.classes, 0)
+        for name, in_a_row in groupby(self._build.levels):
+            first = FeatureOrigin(name, self.classes[name], name, taken_at=sum(had.values()) + 1)
+            levels = range(had[name] + 1, had[name] + 1 + len([*in_a_row]))
+            had[name] = levels[-1]
+            if entry := self._book.classes.entries.get(name):
+                if entry.subclass_level in levels and (picks := self._build.picks.get(subclass_key(name))):
+                    self.subclasses[name] = picks[0]
+                subclass = self.entry("subclasses", self.subclasses.get(name, ""))
+                self._add(_of_levels(Same(entry), Same(subclass), levels, first))
 
-    def _add_level(self, entry: CharacterClass, level: int, origin: FeatureOrigin) -> None:
-        if level == 1:
-            self._add("", entry.start if origin.taken_at == 1 else entry.multiclass, origin)
-        for name, feature in _by_level(Same(entry.features), 1).get(level, ()):
-            self._add(name, feature, origin)
-        if level == entry.subclass_level:
-            self._add("", _SUBCLASS, origin)
-            for name in self.choices[-1].picks[:1]:
-                self.subclasses[entry.name] = name
-        if subclass := self.entry("subclasses", self.subclasses.get(entry.name, "")):
-            for name, feature in _by_level(Same(subclass.features), entry.subclass_level).get(level, ()):
-                self._add(name, feature, origin.but(source=subclass.name))
-        if level in entry.feat_levels:
-            self._add("", _FEAT, origin.but(source=f"{entry.name} {level}"))
+    def _add(self, gains: Iterable[Gain]) -> None:
+        """Each with the feats and options that it brings."""
+        for gain in gains:
+            self.features.append(gain)
+            for what in gain.gives:
+                self.giving[what].append(gain)
+            for feat in gain.feature.feats if "feats" in gain.gives else ():
+                self._add_feat(feat, gain, f"{gain.key}/{feat}")
+            for choice in gain.choices:
+                self._add_choice(choice)
 
-    def _add(self, name: str, feature: Feature, origin: FeatureOrigin, key: str = "") -> None:
-        gain = Gain(key or f"{origin.source}/{name}".rstrip("/"), name, feature, origin)
-        self.features.append(gain)
-        for feat in feature.feats:
-            self._add_feat(feat, gain, f"{gain.key}/{feat}")
-        for heading, spec in feature.choices.items():
-            key, count = f"{gain.key}/{heading}", at_level(spec.counts, origin.level, spec.count)
-            picks = self._build.picks.get(key, ())
-            self.choices.append(Choice(key, heading, self._label(heading, gain), spec.kind, spec, gain, count, picks))
-            self.of_kind.setdefault(spec.kind, []).append(self.choices[-1])
-            for index, pick in enumerate(picks if spec.kind in ("feat", "option") else ()):
-                again = picks[:index].count(pick)
-                inner = f"{key}/{pick}" + (f" {again + 1}" if again else "")
-                if spec.kind == "feat":
-                    self._add_feat(pick, gain, inner)
-                elif pick in spec.options:
-                    self._add(pick, spec.options[pick], origin, inner)
+    def _add_choice(self, blank: Choice) -> None:
+        key, kind, gain, picks = blank.key, blank.kind, blank.gain, self._build.picks.get(blank.key, ())
+        label = self._other_label(blank) if blank.label in self._labels else blank.label
+        self._labels.add(label)
+        choice = Choice(key, blank.name, label, kind, blank.spec, gain, blank.count, picks)
+        self.choices.append(choice)
+        self.of_kind[kind].append(choice)
+        self.picked[kind] += picks
+        for index, pick in enumerate(picks) if kind in ("feat", "option") else ():
+            again = picks[:index].count(pick)
+            inner = f"{key}/{pick} {again + 1}" if again else f"{key}/{pick}"
+            if kind == "feat":
+                self._add_feat(pick, gain, inner)
+            elif option := choice.spec.options.get(pick):
+                self._add(_of_feature(pick, Same(option), gain.origin, inner))
 
     def _add_feat(self, name: str, giver: Gain, key: str) -> None:
-        """What a class offers as its own, such as an invocation, goes by that class. Other feats go by none."""
         feat = self.entry("feats", name)
         if feat and f"/{name}/" not in f"{giver.key}/":  # A pack's feat may give itself.
-            origin = giver.origin if name == INCREASE_FEAT else giver.origin.but(source=name)
-            if feat.category not in ("invocation", "metamagic", "class"):
-                origin = origin.but(level=self.level, class_name="")
-            self._add(name, feat, origin, key)
+            self._add(_of_feat(name, Same(feat), giver.origin, key, self.level))
 
-    def _label(self, heading: str, gain: Gain) -> str:
-        owner = gain.origin.source.replace(" (", ", ").rstrip(")")
-        label = f"{heading} ({owner})"
-        if label in self._labels and gain.name and gain.name != gain.origin.source:
-            label = f"{heading} ({gain.name})"
-        number = 1
+    def _other_label(self, choice: Choice) -> str:
+        """For one whose usual label is taken."""
+        gain, number = choice.gain, 1
+        label = f"{choice.name} ({gain.name})" if gain.name and gain.name != gain.origin.source else choice.label
         while label in self._labels:
             number += 1
-            label = f"{heading} ({owner} {number})"
-        self._labels.add(label)
+            label = f"{choice.name} ({gain.owner} {number})"
         return label

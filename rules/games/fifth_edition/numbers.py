@@ -54,7 +54,7 @@ class FifthNumbers(FifthStats):
     def feature_dc(self, gain: Gain) -> Stat:
         key = self.sheet.spellcasting.attribute_of(gain)
         parts = {"to start with": BASE_DC, "proficiency": self.sheet.proficiency, key.title(): self.modifiers[key]}
-        return stack(Modifier("spell dc", amount, source) for source, amount in parts.items())
+        return stack([Modifier("spell dc", amount, source) for source, amount in parts.items()])
 
     def spell_attack(self, gain: Gain, occasions: Iterable[str] = ()) -> Stat:
         base = [Modifier("attack", self.sheet.proficiency, "proficiency")]
@@ -73,23 +73,24 @@ class FifthNumbers(FifthStats):
         return casting.casters | others
 
     @cached_property
-    def _altering(self) -> list[Gain]:
-        return [each for each in self.sheet.features if each.feature.alters]
+    def _changes(self) -> list[tuple[set[str], Ability]]:
+        """What its features alter, each with the names of all that it applies to."""
+        return [
+            ({name, *self.sheet.picks_of(gain)} if name == "choice" else {name}, change)
+            for gain in self.sheet.giving["alters"]
+            for name, change in gain.feature.alters.items()
+        ]
 
     def altered(self, ability: Ability, *names: str) -> Ability:
         """With what its features change in whatever goes by one of these names."""
-        for gain in self._altering:
-            picks = [pick for choice in self.sheet.choices if choice.gain is gain for pick in choice.picks]
-            for name, change in gain.feature.alters.items():
-                if name in names or (name == "choice" and not set(names).isdisjoint(picks)):
-                    ability = ability.altered(change)
+        for applies_to, change in self._changes:
+            if not applies_to.isdisjoint(names):
+                ability = ability.altered(change)
         return ability
 
     def ability_of(self, gain: Gain, name: str, choice: str = "") -> Ability:
         """One of a feature's uses, as it is at the character's level."""
-        spec = gain.feature.more_uses.get(name) or gain.feature.use
-        assert spec
-        ability = self.altered(spec.at(gain.origin.level, 1), name)
+        ability = self.altered(gain.uses[name], name)
         if choice in ability.choices:
             return ability.at(gain.origin.level, 1, choice)
         if any(each.becomes == "choice" for each in ability.effects):  # From the forms that it knows.
@@ -97,18 +98,31 @@ class FifthNumbers(FifthStats):
         return ability
 
     @cached_property
-    def usable(self) -> dict[str, UsableFeature]:
-        """By name. One that has a `pool` and `uses` says how big that pool is."""
+    def _uses(self) -> dict[str, UsableFeature]:
+        """As `usable`, but with only as much of each ability worked out as its pool needs."""
         found = {}
-        for gain in [each for each in self.sheet.features if each.feature.use or each.feature.more_uses]:
-            for name in (*[gain.name] * bool(gain.feature.use), *gain.feature.more_uses):
-                ability = self.ability_of(gain, name)
+        for gain in self.sheet.giving["uses"]:
+            for name, ability in gain.uses.items():
+                ability = self.altered(ability, name)
                 pool = ability.pool or (name if ability.uses else "")
                 # A cleric who is also a paladin counts each class's Channel Divinity by itself.
-                givers = {each.origin.class_name for each in self.sheet.features if each.name == pool} if pool else ()
-                suffix = f" ({gain.origin.class_name})" if len(givers) > 1 else ""
+                suffix = f" ({gain.origin.class_name})" if pool in self._given_twice else ""
                 found[name + suffix * (name == pool)] = UsableFeature(gain, ability, pool + suffix, name)
         return found
+
+    @cached_property
+    def _given_twice(self) -> set[str]:
+        """The names of the features that it has from more than one class."""
+        last = {gain.name: gain.origin.class_name for gain in self.sheet.features}
+        return {gain.name for gain in self.sheet.features if gain.name and gain.origin.class_name != last[gain.name]}
+
+    @cached_property
+    def usable(self) -> dict[str, UsableFeature]:
+        """By name. One that has a `pool` and `uses` says how big that pool is."""
+        return {
+            key: UsableFeature(gain, self.ability_of(gain, name), pool, name)
+            for key, (gain, _, pool, name) in self._uses.items()
+        }
 
     @cached_property
     def feature_pools(self) -> dict[str, UsePool]:
@@ -116,7 +130,7 @@ class FifthNumbers(FifthStats):
         sheet = self.sheet
         found = {
             pool: UsePool(max(1, sheet.worked_out(ability.uses, gain)), ability.per)
-            for gain, ability, pool, _ in self.usable.values()
+            for gain, ability, pool, _ in self._uses.values()
             if ability.uses
         }
         for known in sheet.spellcasting.known:

@@ -39,9 +39,15 @@ def groups_of(book: Book, name: str) -> Set[str]:
 
 
 def is_proficient(sheet: "FifthSheet", weapon: Weapon) -> bool:
-    kinds = [weapon.category, *(f"{weapon.category} {each.lower()}" for each in weapon.property_names)]
-    names = (weapon.name, *(f"{kind} weapons" for kind in kinds))
+    names = _proficiencies_for(weapon.name, weapon.category, weapon.properties)
     return weapon.category == "unarmed" or not sheet.proficiencies.isdisjoint(names)
+
+
+@lru_cache(maxsize=256)
+def _proficiencies_for(name: str, category: str, properties: tuple[str, ...]) -> list[str]:
+    """Any one of these covers such a weapon."""
+    kinds = [category, *(f"{category} {each.partition('(')[0].lower()}" for each in properties)]
+    return [name, *(f"{kind} weapons" for kind in kinds)]
 
 
 def names_for(sheet: "FifthSheet", choice: Choice) -> Iterable[str]:
@@ -63,13 +69,15 @@ def names_for(sheet: "FifthSheet", choice: Choice) -> Iterable[str]:
     return [*(each.name for each in sheet.build.write_ins if each.section == section), *book.sections[section]]
 
 
-def _rivals(sheet: "FifthSheet", choice: Choice, fresh: bool) -> Iterator[Choice]:
+def _rivals(sheet: "FifthSheet", choice: Choice, fresh: bool) -> list[Choice]:
     """The other choices of its kind. Of two that hold the same pick, the earlier keeps it."""
-    for other in sheet.gained.of_kind.get(choice.kind, ()):
-        if other is choice and not fresh:
-            return
+    found = []
+    for other in sheet.gained.of_kind[choice.kind]:
         if other is not choice:
-            yield other
+            found.append(other)
+        elif not fresh:
+            break
+    return found
 
 
 def _taken(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
@@ -116,7 +124,7 @@ def _feat(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
         return f"needs {prerequisites_text(unmet)}"
     if feat.repeatable:
         return ""
-    giver = next((gain for gain in sheet.features if pick in gain.feature.feats), None)
+    giver = next((gain for gain in sheet.giving["feats"] if pick in gain.feature.feats), None)
     return f"already comes from {giver.origin.source}" if giver else _taken(sheet, choice, pick, fresh)
 
 

@@ -100,7 +100,7 @@ def _spells(creature: Creature, hero: FifthNumbers) -> Iterator[Section]:
     if PACT_SLOT in hero.pools:
         pools[f"Pact, level {spellcasting.pact_slots[1]}"] = PACT_SLOT
     yield Section("Slots", [Line(name, uses=uses_of(creature, pool)) for name, pool in pools.items()], "list", "slots")
-    for tier, spells in sheet_lines.prepared_spells(sheet).items():
+    for tier, spells in spellcasting.by_tier.items():
         yield Section(sheet_lines.tier_title(tier), [_spell_line(sheet, each) for each in spells], "list", "spells")
     ready = {each.spell.name for each in spellcasting.known}
     others = sorted((each for each in spellcasting.spellbook if each.name not in ready), key=lambda e: (e.tier, e.name))

@@ -14,6 +14,8 @@ def multiclass_needs(sheet: "FifthSheet", *more: str) -> list[str]:
 
     Without `more`, each class is judged by the scores that the character had on entering it, or on leaving its first.
     """
+    if len(sheet.classes) < 2 and not more:
+        return []
     levels, found = sheet.build.levels, dict[str, str]()
     entered = [level for level, name in enumerate(levels) if level and name not in levels[:level]]
     for level in [len(levels)] if more else entered:

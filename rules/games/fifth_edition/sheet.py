@@ -1,8 +1,8 @@
 """What follows from a 5e character's build: its levels, scores, proficiencies and hit points."""
 
-from collections import Counter
+from bisect import bisect_right
 from collections.abc import Sequence
-from typing import Self, cast
+from typing import Self
 
 from propcache.api import cached_property
 
@@ -11,7 +11,7 @@ from rules.character.numbers import AC, HP, title
 from rules.character.sheet import Sheet, plus
 from rules.content.book import Book
 from rules.content.features import TOP_LEVEL, CharacterClass
-from rules.content.formulas import filled, mean
+from rules.content.formulas import average
 from rules.content.installed import Key
 from rules.content.seeds import Seed
 from rules.errors import RuleError
@@ -33,8 +33,8 @@ class FifthSheet(Sheet):
         super().__init__(book, character, terms)
         self.gained = gained = Gains(self.book, self.build)
         self.level, self.classes = gained.level, gained.classes
-        self.features, self.choices = gained.features, gained.choices
-        self.proficiency = 2 + (self.level - 1) // 4
+        self.features, self.giving, self.choices = gained.features, gained.giving, gained.choices
+        self.proficiency = gained.proficiency
         if gained.races:
             self.race = gained.races[0]
         self.scores_before: dict[str, dict[Attribute, int]] = {}
@@ -43,9 +43,10 @@ class FifthSheet(Sheet):
         """Each increase, with its amount and its source."""
         self._raised_at: list[int] = []
         """The character's level at each of those."""
+        self._career = {key: self.gains[name] for key, name in NAMES.items() if name in self.gains}
         built = self._increased()
         self.increases = {key: built[key] - self.beneath[key] for key in ATTRIBUTES}
-        self.scores = {key: max(1, built[key] + self.gains.get(NAMES[key], 0)) for key in ATTRIBUTES}
+        self.scores = plus(built, self._career)
         self.modifiers = modifiers_for(self.scores)
 
     def _increased(self) -> dict[Attribute, int]:
@@ -57,17 +58,15 @@ class FifthSheet(Sheet):
                 self.raised_by.append((key, amount, source))
                 self._raised_at.append(gain.origin.taken_at)
 
-        asked: dict[Gain, list[Choice]] = {}
-        for choice in self.choices:
-            if choice.kind in ("feat", "increase"):
-                asked.setdefault(choice.gain, []).append(choice)
-        career = {key: self.gains[NAMES[key]] for key in ATTRIBUTES if NAMES[key] in self.gains}
         written_in = {each.name for each in self.build.write_ins}
-        for gain in self.features:
-            for choice in asked.get(gain, ()):
-                self.scores_before[choice.key] = plus(scores, career).copy()
-                for key in [key for key in ATTRIBUTES if key in choice.picks] if choice.kind == "increase" else ():
-                    add(key, choice.picks.count(key), choice.spec.up_to, gain.origin.source)
+        for gain in self.giving["scores"]:
+            for choice in gain.choices:
+                if choice.kind in ("feat", "increase"):
+                    self.scores_before[choice.key] = plus(scores, self._career).copy()
+                picks = self.build.picks.get(choice.key, ()) if choice.kind == "increase" else ()
+                for key in ATTRIBUTES if picks else ():
+                    if key in picks:
+                        add(key, picks.count(key), choice.spec.up_to, gain.origin.source)
             for key, amount in gain.feature.increases.items():
                 add(key, amount, _TOP_WRITTEN_IN if gain.name in written_in else _TOP_INCREASE, gain.name)
         return scores
@@ -110,11 +109,11 @@ class FifthSheet(Sheet):
 
     @property
     def awarded_xp(self) -> int:
-        return sum(step.amount for step in self.character.career if step.kind == "experience")
+        return sum([step.amount for step in self.character.career if step.kind == "experience"])
 
     @property
     def level_earned(self) -> int:
-        return sum(needed <= self.xp for needed in self.book.pack.experience[:TOP_LEVEL])
+        return bisect_right(self.book.pack.experience, self.xp, hi=TOP_LEVEL)
 
     @property
     def levels_due(self) -> int:
@@ -123,12 +122,16 @@ class FifthSheet(Sheet):
     # What it has
 
     def picked(self, kind: str) -> Sequence[str]:
-        return [pick for choice in self.gained.of_kind.get(kind, ()) for pick in choice.picks]
+        return self.gained.picked[kind]
+
+    def picks_of(self, gain: Gain) -> list[str]:
+        return [pick for choice in gain.choices for pick in self.build.picks.get(choice.key, ())]
 
     @cached_property
     def given_proficiencies(self) -> dict[str, str]:
         """Those that it did not pick, each with its source."""
-        return {name: gain.origin.source for gain in reversed(self.features) for name in gain.feature.proficiencies}
+        givers = reversed(self.giving["proficiencies"])
+        return {name: gain.origin.source for gain in givers for name in gain.feature.proficiencies}
 
     @cached_property
     def proficiencies(self) -> set[str]:
@@ -149,23 +152,20 @@ class FifthSheet(Sheet):
 
     @cached_property
     def spellcasting(self) -> Spellcasting:
-        return Spellcasting(self)
+        return Spellcasting(self.gained, self.book.pack, self.scores)
 
     @cached_property
     def open_choices(self) -> list[Choice]:
         """Those with picks left to make. One with nothing left to offer holds nobody up."""
-        return [each for each in self.choices if each.left and next(options.offers(self, each), None)]
+        unfilled = [each for each in self.choices if len(each.picks) < each.count]
+        return [each for each in unfilled if next(options.offers(self, each), None)]
 
     def values(self, gain: Gain) -> dict[str, int]:
         """What the names in a feature's formulas stand for."""
-        casting = self.modifiers[self.spellcasting.attribute_of(gain)]
-        own = {"level": gain.origin.level, "prof": self.proficiency, "mod": casting}
-        if (least := gain.feature.least) is not None:
-            own |= {key: least for key, amount in self.modifiers.items() if amount < least}
-        return cast(dict[str, int], self.modifiers) | own
+        return gain.values(self.modifiers, self.proficiency, self.spellcasting.attribute_of(gain))
 
     def worked_out(self, formula: str, gain: Gain) -> int:
-        return int(formula) if formula.isdecimal() else int(mean(filled(formula, self.values(gain))))
+        return int(formula) if formula.isdecimal() else average(formula, self.values(gain))
 
     def meets(self, prerequisite: str, scores: dict[Attribute, int] | None = None) -> bool:
         """`str 13 or dex 13`, `Warlock 5`, or the name of a feature."""
@@ -182,29 +182,34 @@ class FifthSheet(Sheet):
     # Hit points
 
     @cached_property
-    def _hit_sides(self) -> list[int]:
-        """Of each level's Hit Die."""
-        sides = {name: self.class_entry(name).hit_die for name in self.classes}
-        return [sides[name] for name in self.build.levels]
+    def _hit_sides(self) -> dict[str, int]:
+        """Of each class's Hit Die."""
+        return {name: self.class_entry(name).hit_die for name in self.classes}
 
     @cached_property
     def hit_dice(self) -> dict[int, int]:
         """How many, by their sides, the largest first."""
-        return dict(sorted(Counter(self._hit_sides).items(), reverse=True))
+        found = dict.fromkeys(sorted(self._hit_sides.values(), reverse=True), 0)
+        for name, level in self.classes.items():
+            found[self._hit_sides[name]] += level
+        return found
 
     @cached_property
     def hit_faces(self) -> list[int]:
         """What each level's die gave: its most at level 1, and then its roll or its fixed value."""
-        rolled = {(each.level, each.sides): min(each.face, each.sides) for each in self.character.hit_rolls}
-        sides = self._hit_sides
-        return [die if level == 1 else rolled.get((level, die), die // 2 + 1) for level, die in enumerate(sides, 1)]
+        sides = [self._hit_sides[name] for name in self.build.levels]
+        faces = sides[:1] + [die // 2 + 1 for die in sides[1:]]
+        for roll in self.character.hit_rolls:
+            if 1 < roll.level <= len(sides) and roll.sides == sides[roll.level - 1]:
+                faces[roll.level - 1] = min(roll.face, roll.sides)
+        return faces
 
     def hit_dice_hp(self, con_modifier: int) -> int:
         return sum([face + con_modifier if face + con_modifier > 0 else 1 for face in self.hit_faces])
 
     @property
     def hp_adjustment(self) -> int:
-        return sum(step.amount for step in self.character.career if step.kind == "hp")
+        return sum([step.amount for step in self.character.career if step.kind == "hp"])
 
     @cached_property
     def max_hp(self) -> int:

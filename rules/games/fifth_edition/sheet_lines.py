@@ -1,8 +1,8 @@
 """The lines of a 5e sheet that the chat and the printed page both show."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
-from rules.content.entries import Spell
 from rules.content.formulas import filled
 from rules.engine.creature import Creature
 from rules.engine.sheet_text import Line
@@ -38,39 +38,44 @@ def counted_pools(hero: FifthNumbers) -> list[str]:
     return [name for name, pool in hero.feature_pools.items() if pool.per != "turn"]
 
 
-def _is_shown_elsewhere(gain: Gain) -> bool:
-    """A score increase, a size, or a feature that only gives a pick which the sheet lists, such as a Fighting Style."""
-    if not (feature := gain.feature).choices:
-        return gain.name in _PLAIN
-    kinds = {each.kind for each in feature.choices.values()}
-    only_picks = kinds <= {"feat", "mastery", "spellbook"} and not (feature.use or feature.modifiers)
-    return only_picks or gain.name in _PLAIN
+@lru_cache(maxsize=2048)
+def _is_named(gain: Gain) -> bool:
+    """Not a score increase, a size, or a feature that only gives a pick which the sheet lists, like Fighting Style."""
+    feature, kinds = gain.feature, {each.kind for each in gain.choices}
+    only_picks = kinds and kinds <= {"feat", "mastery", "spellbook"} and not (feature.use or feature.modifiers)
+    return bool(gain.name and feature.summary and gain.name not in _PLAIN and not only_picks)
 
 
 def named_features(sheet: FifthSheet) -> dict[str, Gain]:
     """Of Extra Attack and the features that take its place, only the last."""
-    gains = [gain for gain in sheet.features if gain.name and gain.feature.summary and not _is_shown_elsewhere(gain)]
-    extra = [gain for gain in gains if len(own := gain.feature.modifiers) == 1 and own[0].to == "extra attacks"]
-    outgrown = sorted(extra, key=lambda gain: gain.feature.modifiers[0].amount)[:-1]
-    return {gain.name: gain for gain in gains if gain not in outgrown}
+    extra = {
+        gain: own[0].amount
+        for gain in sheet.giving["modifiers"]
+        if len(own := gain.feature.modifiers) == 1 and own[0].to == "extra attacks" and _is_named(gain)
+    }
+    outgrown = sorted(extra, key=extra.__getitem__)[:-1]
+    return {gain.name: gain for gain in filter(_is_named, sheet.features) if gain not in outgrown}
 
 
 def held_of(sheet: FifthSheet, group: str) -> list[str]:
     """Its proficiencies in a group, such as `languages`."""
-    return sorted(name for name in sheet.proficiencies if group in groups_of(sheet.book, name))
+    return sorted([name for name in sheet.proficiencies if group in groups_of(sheet.book, name)])
 
 
-def _roll_line(sheet: FifthSheet, name: str, stat: Stat) -> Line:
-    mark = EXPERT if name in sheet.expertise else PROFICIENT if name in sheet.proficiencies else ""
+def _roll_line(name: str, stat: Stat, mark: str) -> Line:
     return Line(name, f"{stat.total:+}", "adv." if stat.edge > 0 else "disadv." if stat.edge else "", mark=mark)
 
 
+def _mark(sheet: FifthSheet, name: str) -> str:
+    return EXPERT if name in sheet.expertise else PROFICIENT if name in sheet.proficiencies else ""
+
+
 def save_line(hero: FifthNumbers, key: Attribute) -> Line:
-    return _roll_line(hero.sheet, f"{key} save", hero.defence(f"{key} save")).but(name=key.title())
+    return _roll_line(key.title(), hero.defence(f"{key} save"), _mark(hero.sheet, f"{key} save"))
 
 
 def check_line(hero: FifthNumbers, name: str) -> Line:
-    return _roll_line(hero.sheet, name, hero.check(name).stat)
+    return _roll_line(name, hero.check(name).stat, _mark(hero.sheet, name))
 
 
 def attacks_title(hero: FifthNumbers) -> str:
@@ -91,8 +96,8 @@ def attack_lines(hero: FifthNumbers) -> list[Line]:
 
 def _cantrips(hero: FifthNumbers) -> Iterator[Line]:
     """Those that attack or force a save, with their damage at the character's level."""
-    cantrips = prepared_spells(hero.sheet).get(0, ())
-    for spell in (each for each in cantrips if is_damaging(each) and each.against):
+    cantrips = hero.sheet.spellcasting.by_tier.get(0, ())
+    for spell in [each for each in cantrips if each.against and is_damaging(each)]:
         choice = "" if spell.damage else next(name for name, each in spell.choices.items() if each.damage)
         use = casting.use_of(hero, casting.best_source(hero, spell.name).gain, spell.name, 0, choice, frozenset())
         damage, bonus, shots = use.ability.damage[0], use.damage_bonus.total, use.ability.shots
@@ -119,11 +124,3 @@ def casting_lines(hero: FifthNumbers) -> list[Line]:
 
 def tier_title(tier: int) -> str:
     return f"Level {tier}" if tier else "Cantrips"
-
-
-def prepared_spells(sheet: FifthSheet) -> dict[int, list[Spell]]:
-    """By level, each once."""
-    found: dict[int, list[Spell]] = {}
-    for spell in (sources[0].spell for sources in sheet.spellcasting.by_name.values()):
-        found.setdefault(spell.tier, []).append(spell)
-    return found

@@ -24,7 +24,6 @@ from rules.games.fifth_edition.sheet_lines import (
     held_of,
     marked,
     named_features,
-    prepared_spells,
     save_line,
     tier_title,
     uses_of,
@@ -53,7 +52,8 @@ class FifthText(SheetText):
         return list(uses_of(self.hero, pool))
 
     def left_text(self, pool: str) -> str:
-        return "/".join(map(str, self.left(pool)))
+        left, most = uses_of(self.hero, pool)
+        return f"{left}/{most}"
 
     def vitals(self) -> list[Line]:
         hero = self.profile
@@ -82,7 +82,7 @@ class FifthText(SheetText):
         skills = [check_line(hero, name) for name in (*trained, *hero.tools)]
         skills = [line if line.mark == EXPERT else line.but(mark="") for line in skills]
         pools = counted_pools(hero)
-        spells = {each.spell.name for each in sheet.spellcasting.known}
+        spells = sheet.spellcasting.by_name
         uses = [Line(marked(sheet, name) + " (no slot)" * (name in spells), self.left_text(name)) for name in pools]
         features = [name for name in named_features(sheet) if name not in pools]
         return [
@@ -121,10 +121,10 @@ class FifthText(SheetText):
         found = casting_lines(hero)
         if PACT_SLOT in hero.pools:
             found.append(Line("Pact slots", self.left_text(PACT_SLOT), f"level {casting.pact_slots[1]}"))
-        by_tier = prepared_spells(self.sheet)
+        by_tier = casting.by_tier
         for tier in sorted({*by_tier, *casting.slots}):
             slots = self.left_text(f"slot {tier}") if tier in casting.slots else ""
-            names = ", ".join(marked(self.sheet, each.name) for each in by_tier.get(tier, ()))
+            names = ", ".join([marked(self.sheet, each.name) for each in by_tier.get(tier, ())])
             found.append(Line(tier_title(tier), slots, names))
         return found
 
@@ -140,7 +140,9 @@ class FifthText(SheetText):
         ware = self.sheet.book.ware(item.name)
         if ware is None:
             return []
-        notes = ["not attuned" if ware.needs_attuning and not item.worn else "", item_powers.charges_text(ware, item)]
+        notes = ["not attuned"] if ware.needs_attuning and not item.worn else []
+        if charges := item_powers.charges_text(ware, item):
+            notes.append(charges)
         if item.worn and ware.armor:
             bonus = ware.armor.ac_bonus + ware.plus
             notes.append(f"+{bonus} AC" if ware.armor.is_shield else f"AC {10 + bonus}")

@@ -1,18 +1,18 @@
 """A character's spell slots, and the spells that it has prepared."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from operator import attrgetter
 
 from propcache.api import cached_property
 
-from rules.content.entries import Spell
+from rules.content.entries import TOP_TIER, Spell
 from rules.content.features import TOP_LEVEL
-from rules.games.fifth_edition.gains import Gain, at_level
+from rules.content.formulas import average
+from rules.content.pack import Pack
+from rules.games.fifth_edition.gains import Gain, Gains, at_level
 from rules.model import Value
-from rules.scores.attributes import CASTING, Attribute
-
-if TYPE_CHECKING:
-    from rules.games.fifth_edition.sheet import FifthSheet
+from rules.scores.attributes import CASTING, Attribute, modifiers_for
 
 PACT_SLOT = "pact slot"
 SPELL_KINDS = ("cantrip", "spell")
@@ -31,22 +31,19 @@ class KnownSpell(Value, frozen=True):
     free: int | None = 0
     """How often it is cast with no slot, from the pool of its own name. None is at will."""
 
-    @property
-    def is_always_prepared(self) -> bool:
-        """It does not count among those that its class prepares."""
-        return not self.gain.feature.slots
-
 
 def is_damaging(spell: Spell) -> bool:
     return bool(spell.damage or any(each.damage for each in spell.choices.values()))
 
 
 class Spellcasting:
-    def __init__(self, sheet: "FifthSheet") -> None:
-        self._sheet, self._pack = sheet, sheet.book.pack
-        self.casters = {gain.origin.class_name: gain for gain in sheet.features if gain.feature.slots}
+    """It holds no sheet, so that a sheet is freed as soon as it is done with, and not by the garbage collector."""
+
+    def __init__(self, gained: Gains, pack: Pack, scores: Mapping[Attribute, int]) -> None:
+        self._gained, self._pack, self._scores = gained, pack, scores
+        self.casters = {gain.origin.class_name: gain for gain in gained.giving["slots"]}
         """By class, the feature that makes it a caster."""
-        self._picked = {each.gain: each.picks[0] for each in sheet.gained.of_kind.get("casting", ()) if each.picks}
+        self._picked = {each.gain: each.picks[0] for each in gained.of_kind["casting"] if each.picks}
 
     def attribute_of(self, gain: Gain) -> Attribute:
         """The one that a feature's spells and DC go by. Where nothing says, the character's best."""
@@ -56,7 +53,7 @@ class Spellcasting:
 
     @cached_property
     def best_attribute(self) -> Attribute:
-        return max(CASTING, key=self._sheet.scores.__getitem__)
+        return max(CASTING, key=self._scores.__getitem__)
 
     def _slots_at(self, level: int) -> Sequence[int]:
         return self._pack.spell_slots[min(level, TOP_LEVEL) - 1] if level else ()
@@ -83,31 +80,41 @@ class Spellcasting:
 
     def highest(self, class_name: str, level: int = 0) -> int:
         """The highest level of spell that a class can prepare, now or at an earlier level."""
+        return self._highest(class_name, level) if level else self._highest_now.get(class_name, 1)
+
+    def _highest(self, class_name: str, level: int = 0) -> int:
         if not (caster := self.casters.get(class_name)):
             return 1
         return self.pact_slots[1] if caster.feature.slots == "pact" else len(self._alone(caster, level))
 
     @cached_property
+    def _highest_now(self) -> dict[str, int]:
+        return {name: self._highest(name) for name in self.casters}
+
+    @cached_property
     def spellbook(self) -> list[Spell]:
-        sheet = self._sheet
-        return [
-            spell for name in dict.fromkeys(sheet.picked("spellbook")) if (spell := sheet.gained.entry("spells", name))
-        ]
+        names = dict.fromkeys(self._gained.picked["spellbook"])
+        return [spell for name in names if (spell := self._gained.entry("spells", name))]
 
     @cached_property
     def known(self) -> list[KnownSpell]:
         """By level, and then by name."""
-        sheet = self._sheet
-        held = [(name, each.gain) for each in sheet.choices if each.kind in SPELL_KINDS for name in each.picks]
-        for gain in sheet.features:
-            for level, names in gain.feature.spells.items():
-                held += [(name, gain) for name in names if level <= gain.origin.level]
-        found = [
-            KnownSpell(spell, self.attribute_of(gain), gain, self._free(gain) if spell.tier else 0)
-            for name, gain in held
-            if (spell := sheet.gained.entry("spells", name)) and not self._is_too_early(spell, gain)
+        found: list[KnownSpell] = []
+        for choice in self._gained.choices:
+            if choice.kind in SPELL_KINDS:
+                found += self._given_by(choice.gain, choice.picks)
+        for gain in self._gained.giving["spells"]:
+            found += self._given_by(gain, gain.spells)
+        return sorted(found, key=attrgetter("spell.tier", "spell.name"))
+
+    def _given_by(self, gain: Gain, names: Sequence[str]) -> list[KnownSpell]:
+        attribute, highest = self.attribute_of(gain), self._highest_from(gain)
+        free = self._free(gain, attribute)
+        return [
+            KnownSpell(spell, attribute, gain, free if tier else 0)
+            for name in names
+            if (spell := self._gained.entry("spells", name)) and (tier := spell.tier) <= highest
         ]
-        return sorted(found, key=lambda each: (each.spell.tier, each.spell.name))
 
     @cached_property
     def by_name(self) -> dict[str, list[KnownSpell]]:
@@ -117,15 +124,26 @@ class Spellcasting:
             found.setdefault(each.spell.name, []).append(each)
         return found
 
-    def _is_too_early(self, spell: Spell, gain: Gain) -> bool:
-        """A written-in subclass or species names no levels, so each spell comes when a full caster could cast it."""
-        written = self._sheet.gained.write_ins
-        is_written = written and (("subclasses", gain.name) in written or ("races", gain.name) in written)
-        return bool(is_written) and 2 * spell.tier - 1 > gain.origin.level
+    @cached_property
+    def by_tier(self) -> dict[int, list[Spell]]:
+        """Each spell once."""
+        found: dict[int, list[Spell]] = defaultdict(list)
+        for sources in self.by_name.values():
+            found[sources[0].spell.tier].append(sources[0].spell)
+        return dict(found)
 
-    def _free(self, gain: Gain) -> int | None:
-        free = gain.feature.free
-        return None if free == "at will" else max(1, self._sheet.worked_out(free, gain)) if free else 0
+    def _highest_from(self, gain: Gain) -> int:
+        """A written-in subclass or species names no levels, so each spell comes when a full caster could cast it."""
+        written = self._gained.write_ins
+        is_written = written and (("subclasses", gain.name) in written or ("races", gain.name) in written)
+        return (gain.origin.level + 1) // 2 if is_written else TOP_TIER
+
+    def _free(self, gain: Gain, attribute: Attribute) -> int | None:
+        if not (free := gain.feature.free) or free == "at will":
+            return None if free else 0
+        if free.isdecimal():
+            return max(1, int(free))
+        return max(1, average(free, gain.values(modifiers_for(self._scores), self._gained.proficiency, attribute)))
 
     @cached_property
     def cantrip_kinds(self) -> set[str]:

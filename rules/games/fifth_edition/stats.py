@@ -1,6 +1,6 @@
 """A 5e character's scores, hit points, speed, AC and d20 tests, each of which can list its parts."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from propcache.api import cached_property
 
@@ -14,7 +14,7 @@ from rules.engine.profile import NamedStat, remembered
 from rules.engine.stats import Stat, stack
 from rules.errors import RuleError
 from rules.games.fifth_edition import carrying
-from rules.games.fifth_edition.gains import Gain, at_level
+from rules.games.fifth_edition.gains import Gain
 from rules.games.fifth_edition.monster import FifthMonster
 from rules.games.fifth_edition.sheet import FifthSheet
 from rules.names import called, count, did_you_mean, quoted
@@ -22,6 +22,7 @@ from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, Attribute
 
 _WORN = {"armor", "light armor", "medium armor", "heavy armor", "shield"}
 """Occasions that go by what a character wears."""
+_SAVES = {f"{key} save": key for key in ATTRIBUTES}
 
 
 class FifthStats(CharacterProfile[FifthSheet]):
@@ -29,9 +30,13 @@ class FifthStats(CharacterProfile[FifthSheet]):
 
     def __init__(self, sheet: FifthSheet) -> None:
         super().__init__(sheet)
-        self.hit_dice, self.learned = len(sheet.build.levels), frozenset(map(str.lower, sheet.feature_names))
+        self.hit_dice = len(sheet.build.levels)
 
     # What it always has
+
+    @cached_property
+    def learned(self) -> frozenset[str]:
+        return frozenset(map(str.lower, self.sheet.feature_names))
 
     @cached_property
     def worn(self) -> list[gear.Worn]:
@@ -49,38 +54,43 @@ class FifthStats(CharacterProfile[FifthSheet]):
     @cached_property
     def lasting(self) -> Sequence[Modifier]:
         """No form takes away the hit points that a feature gives."""
-        gains = [gain for gain in self.sheet.features if gain.feature.modifiers or gain.feature.grows]
-        of_features = (m for gain in gains for m in self._of_feature(gain) if m.to == "max hp" or self.keeps(gain))
-        return [*of_features, *self._of_armor(), *super().lasting]
+        found = []
+        for gain in self.sheet.giving["modifiers"]:
+            own = self._of_feature(gain)
+            found += own if self.keeps(gain) else [each for each in own if each.to == "max hp"]
+        return [*found, *self._of_armor(), *super().lasting]
 
-    def _of_gear(self) -> Iterator[Modifier]:
-        for each in (*super()._of_gear(), *(carrying.raised(self.sheet) if self.has_gear else ())):
+    def _of_gear(self) -> list[Modifier]:
+        return self._as_dressed([*super()._of_gear(), *carrying.raised(self.sheet)]) if self.has_gear else []
+
+    def _as_dressed(self, modifiers: list[Modifier]) -> list[Modifier]:
+        """Each that goes by what is worn counts always, or is left out."""
+        found = []
+        for each in modifiers:
             if not (each.when and each.occasions <= _WORN):
-                yield each
+                found.append(each)
             elif each.occasions.isdisjoint(self.wearing) == each.when.startswith("unless "):
-                yield each.but(when="")
+                found.append(each.but(when=""))
+        return found
 
     def keeps(self, gain: Gain) -> bool:
         """A form takes the place of its species' traits, and one that takes its mind too, of every feature."""
         return self.form is None or (self.form_scores != "all" and gain.origin.source not in self.book.races.entries)
 
-    def _of_feature(self, gain: Gain) -> Iterator[Modifier]:
-        feature, sheet = gain.feature, self.sheet
-        for each in at_level(feature.grows, gain.origin.level, feature.modifiers):
-            each = each.but(source=gain.name or gain.origin.source)
-            if each.when and each.occasions <= _WORN:
-                if each.occasions.isdisjoint(self.wearing) != each.when.startswith("unless "):
-                    continue
-                each = each.but(when="")
+    def _of_feature(self, gain: Gain) -> list[Modifier]:
+        sheet, found = self.sheet, []
+        for each in self._as_dressed(gain.modifiers):
             if each.when == "with choice":
-                picks = [pick.lower() for choice in sheet.choices if choice.gain is gain for pick in choice.picks]
+                picks = [pick.lower() for pick in sheet.picks_of(gain)]
                 each = each.but(when=f"with {' or '.join(picks) or 'choice'}")
             if each.dice and "d" in NAMED.sub("", each.dice):
                 each = each.but(dice=filled(each.dice, sheet.values(gain)))
             elif each.dice:
                 amount = sheet.worked_out(each.dice[1:], gain) * (-1 if each.dice[0] == "-" else 1)
-                each = each.but(dice="", amount=amount if feature.least is None else max(amount, feature.least))
-            yield each
+                least = gain.feature.least
+                each = each.but(dice="", amount=amount if least is None else max(amount, least))
+            found.append(each)
+        return found
 
     def _of_armor(self) -> Iterator[Modifier]:
         for piece in self.worn:
@@ -94,9 +104,9 @@ class FifthStats(CharacterProfile[FifthSheet]):
         """The effects that it concentrates on."""
         return [each for each in self._effects if each.sustained]
 
-    def best(self, what: str, occasions: Iterable[str] = ()) -> int:
+    def best(self, what: str, occasions: Collection[str] = ()) -> int:
         """For what does not add up, such as darkvision and extra attacks: the most that one source gives."""
-        parts = self.stats.of(what, occasions=frozenset(occasions)).parts
+        parts = self.stats.of(what, occasions=occasions).parts if what in self.stats.targets else ()
         return max([part.amount for part in parts]) if parts else 0
 
     # Scores, hit points and speed
@@ -111,8 +121,10 @@ class FifthStats(CharacterProfile[FifthSheet]):
 
     def _at_least(self, what: str, stat: Stat) -> Stat:
         """Raised to what an item or a spell sets it to."""
-        least = max(self.stats.on(f"least {what}"), key=lambda each: each.amount, default=None)
-        return stat.plus(least.but(to=what, amount=max(0, least.amount - stat.total))) if least else stat
+        if not (floors := self.stats.on(f"least {what}")):
+            return stat
+        least = max(floors, key=lambda each: each.amount)
+        return stat.plus(least.but(to=what, amount=max(0, least.amount - stat.total)))
 
     @property
     def max_hp_parts(self) -> Stat:
@@ -127,10 +139,12 @@ class FifthStats(CharacterProfile[FifthSheet]):
 
     @property
     def speed_parts(self) -> Stat:
-        heavy = (each.armor for each in self.worn if each.armor.strength > self.scores["str"])
-        if self.stats.on("least speed"):  # What sets a speed also makes light of armor and loads.
-            return self._at_least("speed", super().speed_parts)
-        speed = super().speed_parts.plus(*(Modifier("speed", -10, f"{a.name} needs Str {a.strength}") for a in heavy))
+        speed = super().speed_parts
+        if "least speed" in self.stats.targets:  # What sets a speed also makes light of armor and loads.
+            return self._at_least("speed", speed)
+        for piece in self.worn:
+            if (needed := piece.armor.strength) > self.scores["str"]:
+                speed = speed.plus(Modifier("speed", -10, f"{piece.armor.name} needs Str {needed}"))
         return speed.plus(*carrying.overload(self, speed.total))
 
     # D20 tests
@@ -139,11 +153,8 @@ class FifthStats(CharacterProfile[FifthSheet]):
         """What being proficient in a skill, a tool or a save adds."""
         if name not in self.sheet.proficiencies:
             return []
-        sources = ("proficiency", "expertise") if name in self.sheet.expertise else ("proficiency",)
-        return [Modifier("d20", self.sheet.proficiency, source) for source in sources]
-
-    def roll(self, key: Attribute, *targets: str, base: Iterable[Modifier] = (), occasions: Iterable[str] = ()) -> Stat:
-        return super().roll(key, *targets, "d20", f"{key} rolls", base=base, occasions=occasions)
+        once = Modifier("d20", self.sheet.proficiency, "proficiency")
+        return [once, once.but(source="expertise")] if name in self.sheet.expertise else [once]
 
     @property
     def initiative(self) -> Stat:
@@ -153,7 +164,7 @@ class FifthStats(CharacterProfile[FifthSheet]):
     def defence(self, key: str, occasions: frozenset[str] = frozenset()) -> Stat:
         if key in self.words.attacked:
             return self._armor_class(occasions)
-        attribute = ATTRIBUTE_INDEX.find(key.split()[0])
+        attribute = _SAVES.get(key) or ATTRIBUTE_INDEX.find(key.split()[0])
         return self.roll(attribute, key, "saves", base=self._trained(key, attribute), occasions=occasions)
 
     def _trained(self, name: str, key: Attribute) -> list[Modifier]:
@@ -169,9 +180,10 @@ class FifthStats(CharacterProfile[FifthSheet]):
         found = self.stats.on(AC)
         conjured = [each for each in found if each.kind == "armor"]
         shields = [each for each in self.worn if each.armor.is_shield and self.is_trained_in(each)]
-        parts = max(self._base_armor(conjured), key=lambda way: stack(way, occasions).total)
+        ways = [*self._base_armor(conjured)]
+        parts = max(ways, key=lambda way: stack(way, occasions).total) if ways[1:] else ways[0]
         parts += [Modifier(AC, each.armor.ac_bonus + each.plus, each.armor.name) for each in shields]
-        stat = stack([*parts, *(each for each in found if each not in conjured)], occasions)
+        stat = stack(parts + [each for each in found if each.kind != "armor"], occasions)
         return self._at_least(AC, stat)
 
     def _base_armor(self, conjured: list[Modifier]) -> Iterator[list[Modifier]]:
@@ -185,13 +197,13 @@ class FifthStats(CharacterProfile[FifthSheet]):
                 yield [Modifier(AC, 10 + armor.ac_bonus + piece.plus, armor.name), dex.but(amount=counted)]
                 return
         yield [Modifier(AC, 10, "to start with"), dex, *conjured]
-        for gain in self.sheet.features:
+        for gain in self.sheet.giving["unarmored"]:
             if (formula := gain.feature.unarmored) and (gain.feature.allows_shield or "shield" not in self.wearing):
                 named = [key for key in ATTRIBUTES if key in formula]
                 rest = self.sheet.worked_out(formula, gain) - sum(self.sheet.modifiers[key] for key in named)
                 yield [Modifier(AC, rest, gain.name), *(Modifier(AC, self.modifiers[k], k.title()) for k in named)]
 
-    def skill(self, name: str, key: Attribute, occasions: Iterable[str] = ()) -> Stat:
+    def skill(self, name: str, key: Attribute, occasions: Collection[str] = ()) -> Stat:
         """A check with a skill or a tool."""
         trained = self._trained(name, key)
         dabbled = ["untrained skills"] if not trained and name in self.book.skills.ordinary else []
@@ -200,7 +212,7 @@ class FifthStats(CharacterProfile[FifthSheet]):
     @cached_property
     def tools(self) -> list[str]:
         """Those that it is proficient with."""
-        return sorted(name for name in self.sheet.proficiencies if name in self.book.goods)
+        return sorted([name for name in self.sheet.proficiencies if name in self.book.goods])
 
     def check(self, text: str, occasions: frozenset[str] = frozenset(), attribute: str = "") -> NamedStat:
         skill = self.book.skills.get(text)
@@ -224,6 +236,6 @@ class FifthStats(CharacterProfile[FifthSheet]):
     def passive(self, name: str) -> Stat:
         """Advantage counts as 5, and dice count for nothing."""
         stat = self.check(name).stat
-        parts = (part for part in stat.parts if part.how == "add" and not part.dice)
+        parts = [part for part in stat.parts if part.how == "add" and not part.dice]
         edge = Modifier(name, 5 * stat.edge, "advantage" if stat.edge > 0 else "disadvantage")
         return Stat((Modifier(name, 10, "to start with"), *parts)).plus(edge)

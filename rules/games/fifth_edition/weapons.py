@@ -1,6 +1,7 @@
 """A character's numbers with each weapon."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from rules.character import gear
@@ -11,7 +12,7 @@ from rules.content.modifiers import Modifier
 from rules.content.wares import Ware
 from rules.engine.stats import Stat
 from rules.games.fifth_edition.options import is_proficient
-from rules.model import Value
+from rules.model import Same, Value
 from rules.scores.attributes import Attribute
 
 if TYPE_CHECKING:
@@ -103,12 +104,17 @@ def weapon_attack(
     )
 
 
+@lru_cache(maxsize=64)
+def _plain(weapon: Same[Weapon]) -> Ware:
+    return Ware(weapon.it)
+
+
 def wielded(hero: "FifthNumbers") -> list[tuple[Ware, Item | None]]:
     """The weapons that it carries, its pact weapon, and its bare hands."""
     carried: list[tuple[Ware, Item | None]] = [(ware, item) for item, ware in hero.sheet.wares if ware and ware.weapon]
     held, weapons = {ware.entry.name for ware, _ in carried}, hero.book.weapons.entries
     conjured = [name for name in (*hero.sheet.picked("weapon"), UNARMED) if name not in held and name in weapons]
-    return carried + [(Ware(weapons[name]), None) for name in conjured]
+    return carried + [(_plain(Same(weapons[name])), None) for name in conjured]
 
 
 def attacks(hero: "FifthNumbers") -> list[WeaponAttack]:

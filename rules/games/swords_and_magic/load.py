@@ -5,7 +5,6 @@ from typing import Literal
 
 from rules.character.sheet import Sheet
 from rules.content.money import fewest_coins
-from rules.content.wares import Ware
 from rules.model import Value
 
 Level = Literal["light", "medium", "heavy", "overloaded"]
@@ -29,15 +28,10 @@ class Load(Value, frozen=True):
         return _LEVELS[bisect_left(self.limits, self.pounds)]
 
 
-def _is_borne(ware: Ware) -> bool:
-    """A cart, or a saddle, is owned and not carried."""
-    return not ((goods := ware.goods) and goods.category in ("mounts", "transport"))
-
-
 def weight(sheet: Sheet) -> float:
     """What the book does not know weighs nothing."""
     small = sheet.race.small
-    gear = sum([ware.weight(small) * item.quantity for item, ware in sheet.wares if ware and _is_borne(ware)])
+    gear = sum([ware.weight(small) * item.quantity for item, ware in sheet.wares if ware and ware.is_carried])
     return round(gear + fewest_coins(sheet.character.coins) / _COINS_A_POUND, 4)
 
 

@@ -1,6 +1,7 @@
 """A character's defences, checks and hit points, as this game works them out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from propcache.api import cached_property
 
@@ -30,6 +31,8 @@ _REACTIONS = ("Perception", "Constitution", "Intelligence", "Wisdom", "Charisma"
 
 _HIDE = "hide"
 """The kind of a form's natural armor, which Barkskin adds to."""
+_PAST_TOUCH = (*ARMOR_KINDS, _HIDE)
+"""The kinds of bonus that do not count against a touch."""
 _WRESTLES = ("Athletics", "Acrobatics")
 _TOPPLES = frozenset(("shove", "prone"))
 
@@ -68,12 +71,33 @@ def require_held(sheet: SwordsSheet, skill: Skill) -> None:
         raise RuleError(f"{sheet.name} has not learned {skill.name}. Learn it with {command}.{hint}")
 
 
+def _key_attribute(skill: Skill, typed: str) -> Attribute:
+    every = [skill.row.key_ability, skill.row.key_ability_alt] if skill.row else [skill.ability]
+    keys = [each for each in every if each]
+    key = ATTRIBUTE_INDEX.find(typed) if typed else keys[0]
+    if key not in keys:
+        raise RuleError(f"{skill.name} goes with {listing([NAMES[each] for each in keys], 'or')}, not {NAMES[key]}.")
+    return key
+
+
+@lru_cache(maxsize=512)
+def _how_rolled(skill: Skill, attribute: str) -> tuple[Attribute, tuple[str, ...]]:
+    """The key attribute of a check, and the names by which modifiers reach it."""
+    key, row = _key_attribute(skill, attribute), skill.row
+    names = dict.fromkeys((skill.name.lower(), row.name.lower())) if row else ()
+    return key, (*names, f"{key} checks", "checks", *([passives.HINDERED] if row and row.armor_penalty else ()))
+
+
 class SwordsNumbers(CharacterProfile[SwordsSheet]):
     monster_class = SwordsMonster
 
     def __init__(self, sheet: SwordsSheet) -> None:
         super().__init__(sheet)
-        self.hit_dice, self.learned = sheet.score(HIT_DICE), frozenset(map(str.lower, sheet.skills))
+        self.hit_dice = sheet.score(HIT_DICE)
+
+    @cached_property
+    def learned(self) -> frozenset[str]:
+        return frozenset(map(str.lower, self.sheet.skills))
 
     def _take_form(self, form: Monster, form_scores: FormScores) -> None:
         super()._take_form(form, form_scores)
@@ -84,10 +108,13 @@ class SwordsNumbers(CharacterProfile[SwordsSheet]):
 
     @cached_property
     def lasting(self) -> Sequence[Modifier]:
-        of_skills = (each for skill, score in self.sheet.skills.values() for each in passives.of_skill(skill, score))
-        armor = [*passives.of_armor(self.sheet)] if self.has_gear else []
-        armor += [Modifier("ac", self.form.natural_armor, self.form.short_name, _HIDE)] if self.form else []
-        return [*armor, *of_skills, *companions.gifts(self.sheet), *super().lasting]
+        sheet = self.sheet
+        found = passives.of_armor(sheet) if self.has_gear else []
+        if self.form:
+            found.append(Modifier("ac", self.form.natural_armor, self.form.short_name, _HIDE))
+        for skill, score in sheet.skills.values():
+            found += passives.of_skill(skill, score)
+        return [*found, *companions.gifts(sheet), *super().lasting]
 
     @cached_property
     def stats(self) -> Stats:
@@ -118,10 +145,12 @@ class SwordsNumbers(CharacterProfile[SwordsSheet]):
         }
         return self.stats.of("max hp", base=[Modifier("max hp", amount, source) for source, amount in parts.items()])
 
-    def roll(self, key: Attribute, *targets: str, base: Iterable[Modifier] = (), occasions: Iterable[str] = ()) -> Stat:
+    def roll(
+        self, key: Attribute, *targets: str, base: Sequence[Modifier] = (), occasions: Collection[str] = ()
+    ) -> Stat:
         if key in ("str", "dex"):
             targets += (passives.STR_AND_DEX,) + (() if passives.HINDERED in targets else (passives.UNHINDERED,))
-        return super().roll(key, *targets, base=base, occasions=occasions)
+        return self._roll(key, targets, base, occasions)
 
     def rolls(self, defence: str) -> bool:
         return True
@@ -135,13 +164,18 @@ class SwordsNumbers(CharacterProfile[SwordsSheet]):
         if key not in self.words.attacked:
             row = self.book.skills.rows[self.words.defences[key]]
             score = [Modifier("saves", sheet.score(row.name), row.name)]
-            graces = (m.but(amount=max(0, self.modifiers["cha"]), how="add") for m in stats.on("add charisma")[:1])
-            return self.roll(row.key_ability, key, "saves", base=score, occasions=occasions).plus(*graces)
-        dexterity = min([self.modifiers["dex"], *(each.amount for each in stats.on("dex bonus"))])
+            save = self.roll(row.key_ability, key, "saves", base=score, occasions=occasions)
+            graces = stats.on("add charisma")
+            return save.plus(graces[0].but(amount=max(0, self.modifiers["cha"]), how="add")) if graces else save
+        dexterity = self.modifiers["dex"]
+        for cap in stats.on("dex bonus"):
+            dexterity = min(dexterity, cap.amount)
         found = [Modifier("ac", sheet.score("Dodge"), "Dodge"), *stats.on("ac"), Modifier("ac", dexterity, "Dex")]
-        for each in stats.on("unarmored")[:1] if stats.on("unarmored") and self.is_unburdened() else ():
-            found.append(Modifier("ac", unarmored_bonus(each.amount, self.modifiers["wis"]), each.source))
-        return stack([each for each in found if key == "ac" or each.kind not in (*ARMOR_KINDS, _HIDE)], occasions)
+        if (unarmored := stats.on("unarmored")) and self.is_unburdened():
+            found.append(
+                Modifier("ac", unarmored_bonus(unarmored[0].amount, self.modifiers["wis"]), unarmored[0].source)
+            )
+        return stack(found if key == "ac" else [each for each in found if each.kind not in _PAST_TOUCH], occasions)
 
     def evades(self, outcome: HitOutcome, missed: bool) -> HitOutcome | None:
         return after_evasion(self, outcome, missed) if self.is_unburdened("light") else outcome
@@ -151,24 +185,11 @@ class SwordsNumbers(CharacterProfile[SwordsSheet]):
         score = self.sheet.score(skill.name)
         return max(score, self.sheet.score("Perform")) if skill.base == "Perform" else score
 
-    def _key_attribute(self, skill: Skill, typed: str) -> Attribute:
-        every = [skill.row.key_ability, skill.row.key_ability_alt] if skill.row else [skill.ability]
-        keys = [each for each in every if each]
-        key = ATTRIBUTE_INDEX.find(typed) if typed else keys[0]
-        if key not in keys:
-            raise RuleError(
-                f"{skill.name} goes with {listing([NAMES[each] for each in keys], 'or')}, not {NAMES[key]}."
-            )
-        return key
-
-    def skill_check(self, skill: Skill, attribute: str = "", occasions: Iterable[str] = ()) -> Stat:
+    def skill_check(self, skill: Skill, attribute: str = "", occasions: Collection[str] = ()) -> Stat:
         """For an attribute or an ordinary skill. `attribute` picks a skill's second key attribute."""
-        key, row = self._key_attribute(skill, attribute), skill.row
-        names = dict.fromkeys((skill.name.lower(), row.name.lower())) if row else ()
-        targets = (*names, f"{key} checks", "checks", *([passives.HINDERED] if row and row.armor_penalty else ()))
-        return self.roll(
-            key, *targets, base=[Modifier("checks", self.check_score(skill), skill.name)], occasions=occasions
-        )
+        key, targets = _how_rolled(skill, attribute)
+        score = Modifier("checks", self.check_score(skill), skill.name)
+        return self.roll(key, *targets, base=[score], occasions=occasions)
 
     def check(self, text: str, occasions: frozenset[str] = frozenset(), attribute: str = "") -> NamedStat:
         if self.own_name(text):
@@ -182,7 +203,7 @@ class SwordsNumbers(CharacterProfile[SwordsSheet]):
         skill = self.book.skills.get(name)
         if skill is None or name in _REACTIONS:
             return None
-        is_careful = skill.row and self._key_attribute(skill, attribute) in ("dex", "int", "cha")
+        is_careful = skill.row and _key_attribute(skill, attribute) in ("dex", "int", "cha")
         return ("careful skills",) if is_careful and name not in _NOT_CAREFUL else ()
 
     @property

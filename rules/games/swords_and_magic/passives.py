@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from rules.content.equipment import Armor
 from rules.content.formulas import NAMED, filled, mean
 from rules.content.modifiers import Modifier
 from rules.content.skills import Skill
 from rules.games.swords_and_magic.load import load_of
 from rules.games.swords_and_magic.sheet import SwordsSheet
+from rules.model import Same
 
 # Only armor modifies these. A skill that takes the check penalty does not take it again for want of training.
 STR_AND_DEX = "str and dex rolls"
@@ -48,22 +50,30 @@ def of_skill(skill: Skill, score: int) -> list[Modifier]:
     return found
 
 
-def of_armor(sheet: SwordsSheet) -> Iterator[Modifier]:
+def of_armor(sheet: SwordsSheet) -> list[Modifier]:
+    race, found = sheet.race, []
     for piece in sheet.worn:
-        armor = piece.armor
-        name = f"+{piece.plus} {armor.name}" if piece.plus else armor.name
-        yield Modifier("ac", armor.ac_bonus + piece.plus, name, "shield" if armor.is_shield else "armor")
-        yield Modifier(HINDERED, piece.penalty, "shield" if armor.is_shield else "armor")
-        if armor.max_dex is not None:
-            yield Modifier("dex bonus", armor.max_dex, armor.name, how="cap")
-        otherwise = _slowed(sheet.race.speed) if (armor.speed_30 or 30) < 30 else None
-        slowed = {30: armor.speed_30, 20: armor.speed_20}.get(sheet.race.speed, otherwise)
-        if slowed and sheet.race.slowed_by_armor:
-            yield Modifier("speed", slowed - sheet.race.speed, armor.name)
+        found += _of_piece(Same(piece.armor), piece.plus, piece.penalty, race.speed if race.slowed_by_armor else None)
     for piece in sheet.untrained:
         if piece.armor.is_shield:
-            yield Modifier(STR_AND_DEX, source="untrained shield", how="disadvantage")
+            found.append(Modifier(STR_AND_DEX, source="untrained shield", how="disadvantage"))
         else:
-            yield Modifier(UNHINDERED, piece.penalty, "untrained armor")
-    if sheet.race.small:
-        yield Modifier("ac", 1, "Small")
+            found.append(Modifier(UNHINDERED, piece.penalty, "untrained armor"))
+    if race.small:
+        found.append(Modifier("ac", 1, "Small"))
+    return found
+
+
+@lru_cache(maxsize=256)
+def _of_piece(entry: Same[Armor], plus: int, penalty: int, speed: int | None) -> list[Modifier]:
+    """`speed` is its wearer's, if armor can slow it."""
+    armor = entry.it
+    name, kind = f"+{plus} {armor.name}" if plus else armor.name, "shield" if armor.is_shield else "armor"
+    found = [Modifier("ac", armor.ac_bonus + plus, name, kind), Modifier(HINDERED, penalty, kind)]
+    if armor.max_dex is not None:
+        found.append(Modifier("dex bonus", armor.max_dex, armor.name, how="cap"))
+    if speed is not None:
+        otherwise = _slowed(speed) if (armor.speed_30 or 30) < 30 else None
+        if slowed := {30: armor.speed_30, 20: armor.speed_20}.get(speed, otherwise):
+            found.append(Modifier("speed", slowed - speed, armor.name))
+    return found

@@ -58,8 +58,8 @@ class SwordsSheet(Sheet):
         return held
 
     @cached_property
-    def skills_by_name(self) -> list[Held]:
-        return sorted(self.skills.values(), key=attrgetter("skill.name"))
+    def skills_by_name(self) -> list[Skill]:
+        return sorted([held.skill for held in self.skills.values()], key=attrgetter("name"))
 
     def score(self, name: str) -> int:
         held = self.skills.get(name)
@@ -101,9 +101,9 @@ class SwordsSheet(Sheet):
 
     @cached_property
     def xr_spent(self) -> int:
-        return sum(step.cost or 0 for step in self.character.career) + sum(self.spending.values())
+        return sum([step.cost or 0 for step in self.character.career]) + sum(self.spending.values())
 
-    @property
+    @cached_property
     def xr_total(self) -> int:
         bonus = self.race.bonus_xr + self.build.settled.get(RACE_XR, 0)
         return self.xr_earned + bonus
@@ -118,7 +118,7 @@ class SwordsSheet(Sheet):
         return self.xr_total - self.xr_spent
 
     def _gained(self, *kinds: str) -> int:
-        return sum(step.amount for step in self.character.career if step.kind in kinds)
+        return sum([step.amount for step in self.character.career if step.kind in kinds])
 
     @cached_property
     def hp_adjustment(self) -> int:
@@ -137,7 +137,7 @@ class SwordsSheet(Sheet):
             if step.skill == HIT_DICE:
                 faces += [step.hit_die or _UNROLLED_HIT_DIE] * step.amount
         faces = [_FIRST_HIT_DIE, *faces[1:]][: self.score(HIT_DICE)]
-        return sum(max(1, face + con_modifier) for face in faces)
+        return sum([max(1, face + con_modifier) for face in faces])
 
     @cached_property
     def worn(self) -> list[Worn]:

@@ -1,5 +1,6 @@
 """What is said about a Swords & Magic character."""
 
+from operator import attrgetter
 from typing import Any, Self
 
 from rules.character import gear
@@ -38,12 +39,12 @@ class SwordsText(SheetText):
             Line(each.at(sheet.score(each.name))) for each in self._held("core", "weapon") if each.name != HIT_DICE
         ]
         fighting = [
-            Section("Defences", [self._defence(key) for key in sheet.book.vocabulary.defences], "tiles"),
+            Section("Defences", [self._defence(key, in_full) for key in self.profile.words.defences], "tiles"),
             Section("Armor", [*map(Line, self._armor_warnings())], "warnings"),
-            Section("Attacks", [self._attack(each) for each in attacks(self.profile)]),
+            Section("Attacks", [self._attack(each, in_full) for each in attacks(self.profile)]),
             Section("Combat scores", scores, "list"),
         ]
-        spells = sorted(self._held("spell"), key=lambda skill: skill.spell.tier if skill.spell else 0)
+        spells = sorted(self._held("spell"), key=attrgetter("spell.tier"))
         return [
             *(fighting if has_scores else ()),
             Section("Skills", self._skills(untrained_too=in_full and has_scores), "columns"),
@@ -55,13 +56,12 @@ class SwordsText(SheetText):
         ]
 
     def _held(self, *kinds: str) -> list[Skill]:
-        return [held.skill for held in self.sheet.skills_by_name if held.skill.kind in kinds]
+        return [skill for skill in self.sheet.skills_by_name if skill.kind in kinds]
 
-    def _defence(self, key: str) -> Line:
+    def _defence(self, key: str, in_full: bool = False) -> Line:
         stat, name = self.profile.defence(key), self.profile.words.defences[key]
-        return Line(
-            name, f"{stat.total:+}", about=", ".join(f"{p.source} {p.amount:+}" for p in stat.parts if p.amount)
-        )
+        about = ", ".join(f"{each.source} {each.amount:+}" for each in stat.parts if each.amount) if in_full else ""
+        return Line(name, f"{stat.total:+}", about=about)
 
     def _armor_warnings(self) -> list[str]:
         return [
@@ -70,23 +70,24 @@ class SwordsText(SheetText):
             for cost in ["disadvantage" if piece.armor.is_shield else piece.penalty]
         ]
 
-    def _attack(self, attack: Attack) -> Line:
-        about = ", ".join(filter(None, [attack.weapon.damage_kind, attack.about]))
+    def _attack(self, attack: Attack, in_full: bool) -> Line:
+        about = ", ".join(filter(None, [attack.weapon.damage_kind, attack.about])) if in_full else ""
         return Line(attack.name, attack.bonuses, " · ".join(filter(None, [attack.damage, attack.critical])), about)
 
     def _skills(self, untrained_too: bool) -> list[Line]:
         hero, book = self.profile, self.sheet.book
-        skills = {skill.name: skill for skill in self._held("ordinary")}
+        skills = self._held("ordinary")
         if untrained_too:
-            specialised = {skill.base for skill in skills.values()}
-            skills |= {name: book.skills.all[name] for name in book.skills.ordinary if name not in specialised}
+            trained = {skill.base for skill in skills}
+            others = [book.skills.all[name] for name in book.skills.ordinary if name not in trained]
+            skills = sorted([*skills, *others], key=attrgetter("name"))
         return [
             Line(
-                name,
+                skill.name,
                 f"{hero.skill_check(skill).total:+}",
                 f"score {score}" if (score := hero.check_score(skill)) else "",
             )
-            for name, skill in sorted(skills.items())
+            for skill in skills
         ]
 
     def _power(self, skill: Skill) -> Line:
@@ -100,10 +101,11 @@ class SwordsText(SheetText):
         """Its number is what the d20 must not pass: the score, with synergy and whatever else counts now."""
         sheet, spell, score = self.sheet, skill.spell, self.sheet.score(skill.name)
         assert spell
-        number = self.profile.stats.of("casting", base=casting_skill(self.profile, skill).parts).total
+        casting = casting_skill(self.profile, skill)
+        number = self.profile.stats.of("casting", base=casting.parts).total
         facts = [f"tier {spell.tier}", sheet.casting_ability(skill.name).title()]
         if spell.against and not skill.name.endswith("(self)"):
-            facts.append(f"attack {magic_attack(self.profile, skill).total:+}")
+            facts.append(f"attack {magic_attack(self.profile, skill, casting).total:+}")
         if number != score:
             facts.append(f"score {score}")
         return Line(skill.name, str(number), ", ".join(facts), spell.summary)
@@ -117,8 +119,8 @@ class SwordsText(SheetText):
         return [*size, *race.traits, "Speaks Common" + (f" and {race.language}" if race.language else "")]
 
     def item_notes(self, item: Item) -> list[str]:
-        ware, wands = self.sheet.book.ware(item.name), gear.wands(self.sheet.book, item)
-        if ware and wands:
+        ware = self.sheet.book.ware(item.name)
+        if ware and ware.form and (wands := gear.wands(self.sheet.book, item)):
             *others, last = (f"{f'{each.spell} ' if ware.goods else ''}{each.charges}" for each in wands)
             return [*others, last + (" charge" if wands[-1].charges == 1 else " charges")]
         return [f"+{ware.armor.ac_bonus + ware.plus} AC"] if item.worn and ware and ware.armor else []
@@ -130,9 +132,10 @@ class SwordsText(SheetText):
         if not self.sheet.build.scores:
             return []
         load = self.profile.load
-        limit = next((f"up to {pounds(each)}" for each in load.limits if load.pounds <= each), None)
-        is_idle = load.level != "light" and not self.sheet.today.rules.encumbrance
-        text = f"{pounds(load.pounds)}, {load.level} ({limit or f'past {pounds(load.limits[-1])}'})"
+        level, limits = load.level, [each for each in load.limits if load.pounds <= each]
+        limit = f"up to {pounds(limits[0])}" if limits else f"past {pounds(load.limits[-1])}"
+        is_idle = level != "light" and not self.sheet.today.rules.encumbrance
+        text = f"{pounds(load.pounds)}, {level} ({limit})"
         return [Line("Load", text, about="The load costs nothing here: encumbrance is off." if is_idle else "")]
 
     def moved_by_gear(self, before: Self) -> tuple[list[Line], list[str]]:

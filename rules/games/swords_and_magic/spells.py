@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from rules.content.abilities import Ability, Boost
 from rules.content.entries import TOP_TIER, Spell
@@ -62,31 +63,33 @@ def _metamagic(hero: SwordsNumbers, text: str) -> tuple[Boost, ...]:
         raise RuleError(f"{error} For example: empowered, silent") from None
 
 
-def _families(spell: Spell) -> list[tuple[int, str]]:
-    """Its schools and keywords, each with how many spells of it make a synergy."""
-    keywords = {word for each in spell.descriptors for word in each.split("|")}
-    return [(2, school) for school in spell.school.split("|")] + [(3, word) for word in keywords]
+@lru_cache(maxsize=512)
+def _families(schools: str, descriptors: tuple[str, ...]) -> list[tuple[int, str]]:
+    """A spell's schools and keywords, each with how many spells of it make a synergy."""
+    keywords = {word for each in descriptors for word in each.split("|")}
+    return [(2, school) for school in schools.split("|")] + [(3, word) for word in keywords]
 
 
 @remembered
 def _scores_by_family(hero: SwordsNumbers) -> dict[tuple[int, str], dict[str, int]]:
     found: dict[tuple[int, str], dict[str, int]] = {}
     for skill, score in hero.sheet.skills.values():
-        for family in _families(skill.spell) if skill.spell and score > 5 else ():
-            scores, name = found.setdefault(family, {}), skill.spell.name if skill.spell else ""
-            scores[name] = max(score, scores.get(name, 0))
+        if (spell := skill.spell) and score > 5:
+            for family in _families(spell.school, spell.descriptors):
+                scores = found.setdefault(family, {})
+                scores[spell.name] = max(score, scores.get(spell.name, 0))
     return found
 
 
 def synergy(hero: SwordsNumbers, spell: Spell) -> int:
     """Each two other spells of its school, and each three with one of its keywords, add 1 for every 5 that all pass."""
     bonuses: dict[int, list[int]] = {2: [], 3: []}
-    for size, name in _families(spell):
-        others = [
-            score for other, score in _scores_by_family(hero).get((size, name), {}).items() if other != spell.name
-        ]
-        bonuses[size].append(sum(min((score - 1) // 5, 3) for score in sorted(others, reverse=True)[size - 1 :: size]))
-    return max(bonuses[2]) + sum(bonuses[3])
+    every = _scores_by_family(hero)
+    for size, name in _families(spell.school, spell.descriptors):
+        if len(scores := every.get((size, name), {})) >= size:
+            others = sorted([score for other, score in scores.items() if other != spell.name], reverse=True)
+            bonuses[size].append(sum([min((score - 1) // 5, 3) for score in others[size - 1 :: size]]))
+    return max(bonuses[2], default=0) + sum(bonuses[3])
 
 
 def casting_skill(hero: SwordsNumbers, skill: Skill, tiers_above: int = 0) -> Stat:

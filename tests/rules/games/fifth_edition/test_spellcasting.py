@@ -55,10 +55,9 @@ def test_spells_come_at_their_levels_and_are_listed_by_level():
     assert list(known(bare("Monk 5", race="Drow"), "free")) == ["Dancing Lights", "Faerie Fire", "Darkness"]
 
 
-def test_free_castings_and_what_is_always_prepared():
+def test_free_castings():
     sheet = bare("Ranger 5, Warlock 1", {"invocations (Warlock)": "Armor of Shadows", "spells (Ranger)": "Jump, Gone"})
     assert known(sheet, "free") == {"Hunter's Mark": 3, "Jump": 0, "Mage Armor": None}
-    assert known(sheet, "is_always_prepared") == {"Hunter's Mark": True, "Jump": False, "Mage Armor": True}
 
 
 def test_a_spellbook_is_not_prepared_and_a_spell_can_have_two_sources():
