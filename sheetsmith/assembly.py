@@ -13,6 +13,7 @@ from cogs.core.controls import route
 from rules.dice import SystemDice
 from sheetsmith.features import COGS
 from sheetsmith.log import log
+from sheetsmith.ownership import Ownership
 from sheetsmith.registration import Registration
 from sheetsmith.settings import Settings, store_for
 
@@ -58,7 +59,10 @@ class _Sheetsmith(Client):
 
     async def setup_hook(self) -> None:
         self._login_deadline.reschedule(None)
+        ownership = Ownership(self._settings, self.application_id)
+        ownership.check()
         await self.db.open()
+        ownership.take()
         await self.db.catch_up_on_erasures()
         for cog in COGS:
             await self.add_cog(cog(), override=True)

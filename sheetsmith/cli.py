@@ -11,7 +11,7 @@ from pathlib import Path
 import discord
 from pydantic import SecretStr
 
-from db import copying, erasures
+from db import copying, erasures, expiry
 from db.engine import opened
 from db.errors import AlreadyRunning, StorageError
 from db.sqlite import backups
@@ -59,6 +59,7 @@ async def _restore(arguments: argparse.Namespace) -> None:
     print(f"Restored {arguments.file} as {path.resolve()}")
     if aside:
         print(f"The database that was there is now in {aside}")
+        print(f"The bot deletes it after running for {expiry.DAYS} days. To keep it, move it elsewhere.")
 
 
 def _database(given: str) -> Path | str:

@@ -1,12 +1,14 @@
-"""What a running bot does unasked: it makes the host's erasures, looks for unserved shards, and backs up."""
+"""What a running bot does unasked: it makes the host's erasures, looks for unserved shards, and sees to backups."""
 
 import asyncio
 import time
 
 from cogs.core.client import Client
+from db import expiry
 from db.errors import StorageError
 from db.sqlite.daily import DailyCopies
 from sheetsmith.log import log
+from sheetsmith.ownership import Ownership
 from sheetsmith.settings import Settings
 
 _EVERY_SECONDS = 2
@@ -16,7 +18,7 @@ _BACKUP_SECONDS = 600
 
 class Upkeep:
     def __init__(self, bot: Client, settings: Settings) -> None:
-        self._bot, self._next_backup = bot, 0.0
+        self._bot, self._settings, self._next_backup = bot, settings, 0.0
         is_backed_up = settings.backup_keep and not settings.database_url
         self._copies = (
             DailyCopies(settings.database_path, settings.backup_dir, settings.backup_keep) if is_backed_up else None
@@ -38,13 +40,19 @@ class Upkeep:
                     await self._check_shards(self._bot.shard_ids)
             except (StorageError, OSError) as error:  # /healthz and every command report it already.
                 log.debug("Upkeep is put off: %s", error)
-            if self._copies and time.time() >= self._next_backup:
-                await self._back_up(self._copies)
+            if time.time() >= self._next_backup:
+                self._next_backup = time.time() + _BACKUP_SECONDS
+                if self._copies:
+                    await self._back_up(self._copies)
+                if not self.backup_trouble:  # Or an old copy might be the only one.
+                    await self._delete_expired()
             await asyncio.sleep(_EVERY_SECONDS)
 
     async def _back_up(self, copies: DailyCopies) -> None:
-        self._next_backup, before = time.time() + _BACKUP_SECONDS, self.backup_trouble
+        before, ownership = self.backup_trouble, Ownership(self._settings, self._bot.application_id, copies.folder)
         try:
+            ownership.check()
+            ownership.take()
             made, self.backup_trouble = await copies.take_if_due(), ""
         except StorageError as error:
             made, self.backup_trouble = None, str(error)
@@ -52,6 +60,13 @@ class Upkeep:
             log.info("Backed up to %s", made)
         elif self.backup_trouble and not before:
             log.warning("The daily backup was skipped, and is tried again every 10 minutes: %s", self.backup_trouble)
+
+    async def _delete_expired(self) -> None:
+        try:
+            for copy in await asyncio.to_thread(expiry.delete_expired, self._settings.database_path.resolve()):
+                log.info("Deleted %s, which was kept for %s days", copy, expiry.DAYS)
+        except OSError as error:
+            log.warning("Cannot delete an old copy of the database: %s", error)
 
     async def _erase(self) -> None:
         path = self._bot.db.erasure_list.path

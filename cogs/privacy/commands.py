@@ -61,7 +61,7 @@ async def _erase(interaction: Interaction, mark: str) -> Reply:
         await erased_rolls.note_erasure(interaction, roster.guild_id)
     for guild_id, channel_id in fights:
         access.fight_changed(interaction, channel_id, server=guild_id)
-    text = "Your data is erased. A backup made before now keeps it until the host deletes that backup."
+    text = "Your data is erased. A backup made before now keeps it until that backup is deleted."
     if outcome is Erasure.TRACES_LEFT:
         text += " Something is still reading the database, and the last traces leave its files when that ends."
     return Reply(text, replaces=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import asyncpg
 
-from db import copying
+from db import copying, expiry
 from db.errors import StorageError, check_schema
 from db.postgres.faults import fault
 from db.postgres.queries import Connection, PostgresQueries
@@ -52,6 +52,7 @@ async def _migrate(connection: Connection, name: str, path: Path, migrations: Se
             await connection.execute("LOCK TABLE sheetsmith")
             copy = Path(f"{path}.postgres-v{version}.bak")
             await copying.save(PostgresQueries(partial(nullcontext, connection)), copy, version + _SQLITE_IS_AHEAD)
+            expiry.start(copy)
             log.info("Backed up to %s before upgrading", copy)
         for migration in migrations[version:]:
             await connection.execute(migration.read_text(encoding="utf-8"))

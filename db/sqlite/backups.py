@@ -9,6 +9,7 @@ from pathlib import Path
 
 from aiosqlite import Connection
 
+from db import expiry
 from db.errors import StorageError, check_schema
 from db.sqlite import files, schema
 from db.sqlite.faults import fault
@@ -99,6 +100,8 @@ async def restore(path: Path, saved: Path) -> Path | None:
         ]
         async with files.staged_copy(source, path.parent) as copy:
             aside = Path(tempfile.mkdtemp(prefix=time.strftime("replaced-%Y-%m-%d-"), dir=path.parent)) if old else None
+            if aside:
+                expiry.start(aside)
             for file in old:
                 file.rename(f"{aside}/{file.name}")
             copy.replace(path)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import aiosqlite
 
+from db import expiry
 from db.errors import StorageError, check_schema
 from db.sqlite import files
 from db.upgrades import convert_rows
@@ -42,6 +43,7 @@ async def prepare(connection: aiosqlite.Connection, path: Path, migrations: Sequ
         if version:
             copy = path.with_name(f"{path.name}.v{version}.bak")
             await files.copy(connection, copy)
+            expiry.start(copy)
             log.info("Backed up to %s before upgrading", copy)
         steps = "\n".join(migration.read_text(encoding="utf-8") for migration in migrations[version:])
         try:

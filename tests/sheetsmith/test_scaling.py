@@ -59,7 +59,7 @@ async def test_two_shards_start_together_and_a_direct_message_reaches_both(disco
         assert b"hunter2" not in Path(f"/proc/{worker}/environ").read_bytes()
         assert [await bot.stop() for bot in bots] == [0, 0]
     assert not any(word in bot.log for bot in bots for word in ("hunter2", "Error"))
-    assert [file.name for file in tmp_path.iterdir()] == ["sheetsmith.db-erased"]
+    assert {file.name for file in tmp_path.iterdir()} == {"sheetsmith.db-erased", "sheetsmith.db-owner"}
 
 
 async def test_two_bots_that_are_handed_every_interaction_act_once(discord, tmp_path, postgres_url):
@@ -175,6 +175,7 @@ async def test_postgres_is_copied_before_it_is_upgraded(discord, database, postg
         assert "9/12" in (await discord.ask(ANA, "sheet")).text
     copy = database.with_name("sheetsmith.db.postgres-v2.bak")
     assert f"Backed up to {copy}" in process.log and "empty" not in process.log
+    assert Path(f"{copy}.expiry").exists()
     with closing(sqlite3.connect(copy)) as file:
         assert file.execute("PRAGMA user_version").fetchall() == [(4,)], "release 2 can copy it back"
         assert {name: set(file.execute(f"SELECT * FROM {name}")) for name in before} == {

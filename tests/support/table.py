@@ -16,6 +16,7 @@ from cogs.core.worker_queue import WorkerQueue
 from cogs.fights.board_updates import Boards
 from tests.support import postgres
 from tests.support.caches import forget_caches
+from tests.support.limits import PATIENCE_SECONDS
 
 # While it waits for the bot to finish, SimCord may sleep 50 ms after a command, and it has no setting for that.
 simcord.Env._settle_internal.__kwdefaults__["idle"] = 0.002
@@ -260,7 +261,7 @@ class Table:
 async def open_table(path, url=None):
     settings = Settings.model_construct(database_path=path, database_url=url and SecretStr(url))
     dice = Loaded()
-    env = simcord.Env(create_bot(settings, dice), settle_timeout=60)
+    env = simcord.Env(create_bot(settings, dice), settle_timeout=PATIENCE_SECONDS)
     await env.start()
     workers = env.bot.workers
     workers.rules, workers.pictures = _WORKERS.rules, _WORKERS.pictures

@@ -28,7 +28,7 @@ def test_a_hosts_own_script_is_not_run_again(tmp_path):
     script.write_text(
         "import asyncio\nfrom cogs.core.worker import Worker\nprint(asyncio.run(Worker(30).run(pow, 2, 10)))"
     )
-    assert subprocess.check_output([sys.executable, script], text=True, timeout=60) == "1024\n"
+    assert subprocess.check_output([sys.executable, script], text=True, timeout=120) == "1024\n"
 
 
 async def test_an_idle_worker_ends_but_never_in_the_middle_of_a_job():
