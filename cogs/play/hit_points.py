@@ -27,6 +27,16 @@ def _whose(table: Table, member: User | None) -> Hero:
     return table.of_member(member.id)
 
 
+def _character(table: Table, member: User | None, who: str | None, otherwise: str) -> Hero:
+    """`otherwise` ends the refusal for a creature that is no character."""
+    if member and who:
+        raise RuleError("Both member and who are given. Use one of them.")
+    hero = targets.acting(table, who) if who else _whose(table, member)
+    if not isinstance(hero.profile, CharacterProfile):
+        raise RuleError(f"{hero.name} is not a character, and {otherwise}.")
+    return table.hero(*table.place_of(hero))
+
+
 class HitPoints(commands.Cog, description="Hit points"):
     @autocomplete(target=completion.targets)
     @command(
@@ -62,29 +72,31 @@ class HitPoints(commands.Cog, description="Hit points"):
     @command("Roll a death save, at 0 hit points.", member=_MEMBER, who=WHO)
     async def deathsave(self, interaction: Interaction, member: User | None = None, who: Text | None = None) -> Reply:
         def roll(table: Table) -> Reply:
-            if member and who:
-                raise RuleError("Both member and who are given. Use one of them.")
-            hero = targets.acting(table, who) if who else _whose(table, member)
-            if not isinstance(hero.profile, CharacterProfile):
-                raise RuleError(f"{hero.name} is not a character, and rolls no death saves.")
+            hero = _character(table, member, who, "rolls no death saves")
             hero.profile.require_playable()
             health.death_save(table.scene, hero)
             return conclude(table)
 
         return await at_table(interaction, roll)
 
-    @autocomplete(kind=completion.rests)
+    @autocomplete(kind=completion.rests, who=completion.who)
     @command(
         "Rest: a pause spends Hit Dice to heal, and a respite brings Hit Dice back.",
         kind="pause (or short), respite (or long)",
         hit_dice="How many to spend in a pause; 1 if left out",
         member=_MEMBER,
+        who="A character lent to you. GM: any character",
     )
     async def rest(
-        self, interaction: Interaction, kind: Text, hit_dice: int | None = None, member: User | None = None
+        self,
+        interaction: Interaction,
+        kind: Text,
+        hit_dice: int | None = None,
+        member: User | None = None,
+        who: Text | None = None,
     ) -> Reply:
         def take(table: Table) -> Reply:
-            hero = _whose(table, member)
+            hero = _character(table, member, who, "takes no rest of its own. A companion rests with its owner")
             length = hero.profile.words.rest(kind)
             require_at_peace(table, hero)
             rest.check_rest(hero, length, hit_dice)

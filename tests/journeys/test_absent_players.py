@@ -97,6 +97,16 @@ async def test_nothing_waits_for_a_member_who_was_dropped(table, gm, ana):
     assert "Vex defends" in await gm("/fight strike ogre", target="Vex")
 
 
+async def test_a_borrower_rests_what_is_lent(table, gm, ana, bo):
+    await ana("/hp =1")
+    await bo.refused("/rest pause", "You do not play Vex", who="Vex")
+    await ana("/character lend", member=bo)
+    table.rolls(3)
+    assert "Vex spends 1 Hit Die" in await bo("/rest pause", who="Vex") and (await ana.summary())["hp"] > 1
+    await gm("/fight start ogre")
+    await gm.refused("/rest pause", "Ogre is not a character", who="ogre")
+
+
 async def test_the_dead_are_replaced_once_at_the_partys_xr_and_looted(table, gm, ana, bo):
     await gm("/gm award", xr=7, member=bo)
     await ana("/coins +9 gp")
