@@ -156,7 +156,7 @@ class SwordsText(SheetText):
 
     def unspent(self) -> dict[str, str]:
         left = f"{self.sheet.xr_left} XR"
-        return {left: f"Spend your {left} with `/skill`, or browse in `/build`."} if self.sheet.xr_left > 0 else {}
+        return {left: f"Spend your {left} with `/skill` or in `/build`."} if self.sheet.xr_left > 0 else {}
 
     @property
     def _affords_hit_die(self) -> bool:
@@ -164,11 +164,7 @@ class SwordsText(SheetText):
 
     def missing(self) -> str:
         first = "" if self._affords_hit_die else " Lower another skill to pay for it."
-        return (
-            ""
-            if self.sheet.max_hp
-            else f"It has no hit points: they come from `/skill hit dice 1`, under Skills.{first}"
-        )
+        return "" if self.sheet.max_hp else f"It has no hit points: take `/skill hit dice 1`, under Skills.{first}"
 
     def play_advice(self) -> str:
         sheet = self.sheet
