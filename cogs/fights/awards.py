@@ -101,5 +101,7 @@ def give(table: Table, amount: int, source: str) -> Award:
         if "level" in game.awards and text.unspent():
             due[user_id] = f"⬆️ {bold(creature.name)} can `/level`. {mention(user_id)}"
     whom = "each who fought" if name == "XP" else "those who fought"
+    if any(table.scene.creatures[key].state == "dead" for key in table.fight.characters if key not in standings):
+        whom = "each survivor"
     said = f"{mention(table.user_id)} awards **{amount:,} {name}** to {whom}{source}{game.award_advice}."
     return Award(lines(said if standings else "", fit(list(due.values()), 400)), standings, list(due))

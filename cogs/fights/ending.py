@@ -59,7 +59,11 @@ def _summary(scene: Scene, awarded: dict[str, str]) -> discord.Embed:
         rows.append(" · ".join([f"**{short_name(creature.name, 100)}**", *(each for each in figures if each)]))
     down = f"{sum(each.state != 'up' for each in foes)} of {count(len(foes), 'foe')} down." if foes else ""
     title = f"🏁 The fight ends after {count(scene.require_fight().round, 'round')}"
-    return discord.Embed(title=title, description=lines(down, fit(rows, 3500)) or None, colour=COLOUR)
+    embed = discord.Embed(title=title, description=lines(down, fit(rows, 3500)) or None, colour=COLOUR)
+    if foes and turns.is_beaten(scene, "foes"):
+        treasure = "" if scene.require_fight().loot else "/gm loot lays out treasure, and "
+        embed.set_footer(text=f"Next, for the GM: {treasure}/gm rest rests the party.")
+    return embed
 
 
 def _log(table: Table) -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from cogs.core.text import bold, escape
 from cogs.play.change_text import is_repeat, worded
@@ -69,7 +70,10 @@ def _footer(event: ev.Event) -> str:
         ):
             return f"-# To stop, use `/effect remove` on {escape(effect.name)}."
         case ev.Hurt(who=who, before=before) if (
-            who.is_character and not who.is_foe and (before.state, who.state) == ("up", "dead")
+            who.is_character
+            and not who.is_foe
+            and who.state == "dead"
+            and (before.state == "up" or event.amount >= who.max_hp)
         ):
             return f"-# Damage that goes {who.max_hp} or more past 0, the maximum hit points, kills outright."
     return ""
@@ -85,6 +89,40 @@ def _without_echoes(events: Sequence[ev.Event]) -> list[ev.Event]:
             begun.add((event.who.id, event.effect.name))
         kept.append(event)
     return kept
+
+
+def _is_more_of(earlier: ev.Hurt, later: ev.Hurt) -> bool:
+    kinds = {each.type for each in (*earlier.dealt, *later.dealt)}
+    is_plain = earlier.dealt and later.dealt and not (earlier.reasons or later.reasons)
+    return bool(is_plain and len(kinds) == 1 and earlier.who.id == later.who.id and earlier.who.state == "up")
+
+
+def _summed(events: Sequence[ev.Event]) -> list[ev.Event]:
+    """Darts that strike one target have a line each for their dice, and one for all the damage."""
+    kept: list[ev.Event] = []
+    for event in events:
+        kept.append(event)
+        match kept[-3:]:
+            case [ev.Hurt() as earlier, ev.Rolled() as dice, ev.Hurt() as later] if _is_more_of(earlier, later):
+                dealt, amount = (*earlier.dealt, *later.dealt), earlier.amount + later.amount
+                kept[-3:] = dice, replace(later, before=earlier.before, dealt=dealt, amount=amount)
+    return kept
+
+
+def _lines(events: Sequence[ev.Event]) -> list[tuple[ev.Event, str]]:
+    """Each with the event that it ends on. An attack's one target is named once, and a fall shares its wound's line."""
+    found: list[tuple[ev.Event, str]] = []
+    explained: set[tuple[str, str]] = set()
+    named = ""
+    for event, words in worded(events):
+        if isinstance(event, ev.Attacked | ev.Activated):
+            named = event.targets[0].id if isinstance(event, ev.Attacked) and len(event.targets) == 1 else ""
+        last = found[-1][0] if found else None
+        if isinstance(event, ev.StateChanged) and isinstance(last, ev.Hurt) and last.who.id == event.who.id:
+            found[-1] = event, f"{found[-1][1].removesuffix('.')}, {'' if ', and ' in words else 'and '}{words}."
+        elif line := roll_words(event, named) or _change_line(event, words, explained):
+            found.append((event, line))
+    return found
 
 
 def _crowd(events: Sequence[ev.Event]) -> list[str]:
@@ -116,18 +154,18 @@ def _crowd_lines(crowd: Sequence[Sequence[ev.Event]]) -> Iterator[str]:
 def narrate(events: Sequence[ev.Event]) -> Iterator[str]:
     if not events:
         return
-    explained: set[tuple[str, str]] = set()
-    events = _without_echoes(events)
+    events = _summed(_without_echoes(events))
     told, crowd = [each for each in events if not (isinstance(each, ev.Happened) and each.quiet)], _crowd(events)
-    for event, words in worded([each for each in told if each.who.id not in crowd]):
-        yield roll_words(event) or _change_line(event, words, explained)
+    said = _lines([each for each in told if each.who.id not in crowd])
+    yield from (line for _, line in said)
     if crowd:
         yield from _crowd_lines([[each for each in told if each.who.id == key] for key in crowd])
     changes: dict[str, list[ev.Changed]] = {}
     for event in events:
         if isinstance(event, ev.Changed) and event.who.id not in crowd:
             changes.setdefault(event.who.id, []).append(event)
-    alone = len({event.who.id for event in events}) == 1
+    is_the_last_named = len(changes) == 1 and not crowd and said and isinstance(said[-1][0], ev.Changed)
+    alone = is_the_last_named or len({event.who.id for event in events}) == 1
     for own in changes.values():
         if numbers := _standing(own):
             yield numbers if alone else f"{bold(own[-1].who.name)}: {numbers}"

@@ -103,7 +103,7 @@ def _attacked(event: ev.Attacked) -> str:
     return lines(f"{who} attacks{whom} with {name} ({bonuses})", flaw)
 
 
-def _attack_rolled(event: ev.AttackRolled) -> str:
+def _attack_rolled(event: ev.AttackRolled, named: str) -> str:
     check, target = event.check, event.target
     whom, dc_hidden = f" on {bold(target.name)}" if target else "", bool(target and target.is_foe)
     if event.kind == "confirmation":
@@ -118,6 +118,7 @@ def _attack_rolled(event: ev.AttackRolled) -> str:
             "Critical hit" if event.critical else "Miss" if check.lands is False else "Hit" if check.lands else "Attack"
         )
         roll = _d20(check.d20) if event.who.is_foe else f"**{check.total}**: {_sum(check)}"
+        whom = "" if target and target.id == named else whom
         return f"**{verdict}**{whom} · {escape(event.label) if event.against else 'the attack'} rolls {roll}"
     natural = f" (natural {check.d20.natural})" if check.d20.natural in (1, 20) else ""
     result = f"{_result(check, check.lands, 'Hit', 'Miss', dc_hidden)}{natural}: {_sum(check)}"
@@ -130,6 +131,7 @@ def _attack_rolled(event: ev.AttackRolled) -> str:
 def _rolled(event: ev.Rolled) -> str:
     is_critical, sources = bool(event.outcomes[1:]), [part for part in event.bonus.parts if part.amount]
     dice = " + ".join(working(outcome, 30 if is_critical else 80) for outcome in event.outcomes)
+    dice = dice.replace("}kh1", "}")  # The player typed no such thing, and the lower roll is struck out.
     if sources[1:]:
         dice += f" ({escape(', '.join(f'{part.amount:+} {part.source}' for part in sources))})"
     elif sources and not is_critical:
@@ -147,8 +149,8 @@ def _unaimed(event: ev.Unaimed) -> str:
     return f"↳ {'The miss still does' if event.missed else 'On its target'}: {'; '.join(said)}" if said else ""
 
 
-def roll_words(event: ev.Event) -> str:
-    """Markdown. Empty for an event that is no roll."""
+def roll_words(event: ev.Event, named: str = "") -> str:
+    """Markdown. Empty for an event that is no roll. `named` is the id of a target that has just been named."""
     match event:
         case ev.Checked():
             return _checked(event)
@@ -159,7 +161,7 @@ def roll_words(event: ev.Event) -> str:
         case ev.Attacked():
             return _attacked(event)
         case ev.AttackRolled():
-            return _attack_rolled(event)
+            return _attack_rolled(event, named)
         case ev.Rolled():
             return _rolled(event)
         case ev.Unaimed():

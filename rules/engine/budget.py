@@ -95,7 +95,8 @@ def obstacle(scene: Scene, creature: Creature, name: str, ability: Ability, acti
 
 def _tell_left(scene: Scene, creature: Creature, name: str, pool: UsePool) -> None:
     """In place of what an earlier payment in the same reply said."""
-    title = f"{name[0].upper()}{name[1:]}: "
+    is_a_free_casting = name in scene.book.spells and any("slot" in key for key in creature.profile.pools)
+    title = f"{name[0].upper()}{name[1:]}{' without a slot' * is_a_free_casting}: "
     for each in scene.events:
         if isinstance(each, Noted) and each.who.id == creature.id and each.text.startswith(title):
             each.text = ""

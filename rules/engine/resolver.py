@@ -173,6 +173,8 @@ class Resolver:
         if not critical.confirmed:
             label, other = use.name or "to hit", None if against in self.actor.profile.words.attacked else against
             self.scene.tell(AttackRolled(self.actor, target, check, label, other, "only roll", is_threat))
+            if is_threat and target and check.d20.natural < critical.threat:
+                self.scene.tell(Noted(target, f"{target.name} is defenceless, which makes the hit critical."))
             if is_threat and critical.multiplier == 1:
                 self.scene.tell(Noted(self.actor, "Add your game's extra damage with /hp."))
             return [check] * (1 + is_threat)

@@ -82,7 +82,7 @@ async def test_a_5e_group_plays_by_its_own_numbers_and_hears_nothing_of_the_book
         await ana("/attack longbow", target="Goblin 1", damage="1d8+4")
         assert (await standing(gm))["Goblin 1"] == left
     table.rolls(8)
-    assert "Hit on Goblin 1" in await ana.click(await ana.click(started, "Act"), "Attack Goblin 1")
+    assert "Hit ·" in await ana.click(await ana.click(started, "Act"), "Attack Goblin 1")
     await ana.refused("/character set longbow damage", "/macro save name:longbow damage", value="1d8+dex")
     await ana.refused("/character set class", "/character describe", value="Ranger")
     await ana("/macro save Longbow damage", dice="1d8 + dex piercing")

@@ -64,12 +64,12 @@ def test_a_gm_and_two_players_finish_a_fight_by_taps(tmp_path):
         tap("Act")
         demo.pick("What to do", "✨ Burning Hands")
         demo.pick_more("Targets", "Goblin 2", "Goblin 3")
-        tap("Cast", [2, 15, 4, 15, 15], "Goblin 3 is down")
+        tap("Cast", [2, 15, 4, 15, 15], "and is down")
 
         next_turn("Ogre")
         tap("Strike Brakka", shows="Ogre attacks Brakka")
         demo.view_as("Player 1")
-        tap("Defend", [2], "Brakka drops, and is dying")
+        tap("Defend", [2], "drops, and is dying")
         demo.view_as("GM")
         tap("GM")
         tap("Undo", shows="Undone")
@@ -77,7 +77,7 @@ def test_a_gm_and_two_players_finish_a_fight_by_taps(tmp_path):
         tap("Defend", [19], "Success")
 
         next_turn("Orc")
-        tap("Strike Ogre", [18], "Hit on Ogre")
+        tap("Strike Ogre", [18], "Hit ·")
         for _ in range(20):
             demo.idle()
             if "no longer under Rage" in demo.chat.inner_text():

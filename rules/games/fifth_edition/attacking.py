@@ -16,7 +16,7 @@ from rules.content.wares import Ware
 from rules.engine import budget, effects, positions, supplies
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
-from rules.engine.events import Attacked, AttacksLeft, Happened
+from rules.engine.events import Attacked, AttacksLeft, Happened, Noted
 from rules.engine.fight import Progress
 from rules.engine.profile import remembered
 from rules.engine.run import run
@@ -125,7 +125,10 @@ class Attacking(HitFeatures):
         shield = next((each.armor.name for each in hero.profile.worn if each.armor.is_shield), "") if needs_both else ""
         aimed = (target,) if target else ()
         scene.tell(Attacked(hero, aimed, f"{attack.name}{label}", (attack.to_hit.total,), in_the_way=shield))
+        unhurt = target and scene.now(target).health
         hit = run(scene, hero, use, [target] if target else [], options)
+        if mastery and mastery.grazes and not hit and target and scene.now(target).health != unhurt:
+            scene.tell(Noted(hero, mastery.summary.replace("Mastery", self.mastery(attack))))
         supplies.shoot(scene, hero, attack.weapon.ammunition, hero.state == "up")
         effects.trigger(scene, hero, "attack")
         if target and scene.now(target).state != "dead":

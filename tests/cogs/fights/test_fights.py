@@ -170,7 +170,7 @@ async def test_a_troll_rises_again_unless_it_is_burnt(started, gm):
     await gm("/hp -999", target="troll")
     assert "is back up" in await gm("/fight next troll")
     await gm("/hp -999", target="troll")
-    assert "Troll is finished" in await gm("/hp -9 fire", target="troll")
+    assert "Troll takes 9 fire damage, is finished" in await gm("/hp -9 fire", target="troll")
     await gm.refused("/fight next troll", "is down")
 
 
@@ -182,7 +182,7 @@ async def test_a_summons_joins_by_itself_and_leaves_with_its_spell(started, tabl
     assert "Wolf joins the party" in await druid("/cast summon nature's ally", choice="wolf")
     panel = await choose(druid, await druid.click(started, "Act"), "Act as…", "Wolf")
     table.rolls(15)
-    assert "Goblin 1 is down" in await druid.click(panel, "Strike Goblin 1")
+    assert "Goblin 1 takes 7 damage, and is down" in await druid.click(panel, "Strike Goblin 1")
     table.rolls(20)
     assert "Wolf defends against Ogre with AC: 24 · Success" in await gm("/fight strike ogre", target="wolf")
     assert "Wolf is gone" in await druid("/effect remove summon nature's ally")

@@ -197,4 +197,4 @@ async def test_it_is_lent_with_its_owner(table, gm, ana, bo, fight):
 async def test_the_roll_for_a_wolfs_trip_is_named(table, fight, ana):
     table.rolls(19, 2)
     bite = await ana("/attack", target="ogre", who="Ash")
-    assert "Hit on Ogre · the attack rolls" in bite and "Miss on Ogre · Trip rolls" in bite
+    assert "Hit · the attack rolls" in bite and "Miss · Trip rolls" in bite
