@@ -3,11 +3,13 @@
 from cogs.building import drafts
 from cogs.core import access, actions
 from cogs.core.client import Interaction
-from cogs.core.controls import ANYONE, Control, button, view
+from cogs.core.controls import ANYONE, Control, Style, button, view
 from cogs.core.replies import Reply
 from cogs.core.text import bold, lines, mention
 from cogs.gear import loot
 from cogs.play.results import replace_button
+from cogs.play.table import look
+from cogs.play.turn_buttons import fight_button
 from cogs.sheets.advice import advice
 from db.edit import Edit
 from db.entry import Entry
@@ -55,6 +57,8 @@ async def _replace(interaction: Interaction, character_id: str) -> Reply:
         if entry.can_take_part
     ]
 
+    fight = await look(interaction, lambda table: table.scene.fight)
+
     def start(roster: Roster) -> Reply:
         dead, record = _dead(roster, character_id), roster.record
         if dead.id in record.replaced:
@@ -65,8 +69,11 @@ async def _replace(interaction: Interaction, character_id: str) -> Reply:
         character, standing = roster.campaign.game.caught_up(blank, party or [fallen])
         roster.create(character, f"Started {standing}".strip())
         said = f"Started a new character{standing and f' **{standing}**'}, now your active one."
-        text = lines(said, advice(roster.sheet(character)))
-        return Reply(text, private=True, view=view(_loot_button(roster, dead)))
+        hint, join = advice(roster.sheet(character)), []
+        if fight and roster.rules.seeds and roster.book.seeds.offered(roster.rules.banned):
+            hint = "-# Next: **Join** the fight with a ready-made one, or `/build` your own first."
+            join = [fight_button(fight, "Join", "join", style=Style.success)]
+        return Reply(lines(said, hint), private=True, view=view([*join, *_loot_button(roster, dead)]))
 
     return await access.edit(interaction, start)
 

@@ -72,7 +72,7 @@ def lay(table: Table, read: files.ReadMap) -> Reply:
 
 
 def lay_a_room(table: Table) -> None:
-    """A map small enough to read on a phone, on which the sides start one move apart."""
+    """A map small enough to read on a phone."""
     lay(table, files.ReadMap(Terrain(width=10, height=8), ""))
 
 

@@ -1,4 +1,4 @@
-"""Join, for a member who has no character yet: they pick a ready-made one, and are in the fight."""
+"""Join, for a member who has no character to play: they pick a ready-made one, and are in the fight."""
 
 from cogs.building import drafts
 from cogs.building.panel_parts import seed_of, token
@@ -13,7 +13,11 @@ from db.roster import Roster
 
 
 def _has_none(roster: Roster) -> bool:
-    return not roster.entries and not roster.record.borrowed
+    """A draft in which nothing is chosen, such as the one that replaces the dead, counts as none."""
+    entry = roster.active
+    is_a_draft = entry and entry.status == "draft" and not roster.is_set_aside(entry)
+    is_blank = entry and is_a_draft and entry.character.build == roster.blank(entry.name).build
+    return bool(is_blank or not roster.entries) and not roster.record.borrowed
 
 
 def offer(table: Table, page: int | None = None) -> Reply | None:
@@ -27,7 +31,7 @@ def offer(table: Table, page: int | None = None) -> Reply | None:
         return None
     picker = menu("Pick a ready-made character", actions.READY_MADE.id(table.user_id, table.fight.id), options, page)
     build = button("Build my own", actions.OPEN_PANEL.id(table.user_id, "home"))
-    return Reply("You have no character yet. Pick one, and it joins the fight.", True, view=view([picker], [build]))
+    return Reply("Pick a character, and it joins the fight.", True, view=view([picker], [build]))
 
 
 @actions.READY_MADE

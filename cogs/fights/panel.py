@@ -9,7 +9,19 @@ from cogs.core.replies import Reply
 from cogs.core.text import lines
 from cogs.fights import moving
 from cogs.fights.board import health_words
-from cogs.fights.panel_choice import MOVES, TOGETHER, all_offers, candidates, current, keep, settled, tried
+from cogs.fights.panel_choice import (
+    MOVES,
+    TOGETHER,
+    aimed_at,
+    all_offers,
+    candidates,
+    current,
+    in_range,
+    is_spared,
+    keep,
+    settled,
+    tried,
+)
 from cogs.fights.panel_text import gloss, status
 from cogs.play.perform import move_and, perform
 from cogs.play.table import Table
@@ -81,6 +93,13 @@ def _on_the_map(
     return None if is_hopeless else action.but(move_to=question.move_to)
 
 
+def _for_the_distance(table: Table, creature: Creature, offers: dict[str, Offer], target: Creature) -> str:
+    """The key of its first attack or, while that cannot reach the target this turn, of one that can."""
+    first = next(iter(offers))
+    is_too_far = _on_the_map(table, creature, offers[first], (), [target]) is None
+    return (is_too_far and in_range(table, creature, offers, target)) or first
+
+
 def rows(table: Table, creature: Creature, turned: Turned = None) -> tuple[str, list[list[Control]], Control]:
     """The text, the menus and the button that acts."""
     choice, offers = settled(table, creature)
@@ -113,6 +132,11 @@ def rows(table: Table, creature: Creature, turned: Turned = None) -> tuple[str, 
         label, can, menus[1] = "Show the area", creature.state == "up", []
     elif can and table.fight.map:
         action = _on_the_map(table, creature, offer, choice.toggles, targets)
+        is_open = len(targets) == 1 and not (choice.is_picked or choice.toggles)
+        may_change = is_open and (action is None or choice.offer != next(iter(offers)))
+        if may_change and (key := _for_the_distance(table, creature, offers, targets[0])) != choice.offer:
+            keep(table, creature, choice.but(offer=key))
+            return rows(table, creature, turned)
         label = f"Dash towards {targets[0].name}" if action is None else move_and(action) if action.move_to else label
     elif table.fight.map and creature.state == "up" and offer.aim == "foes":
         label = "No foe in sight"
@@ -156,7 +180,7 @@ def pick(table: Table, creature: Creature, which: str, page: str, values: Sequen
     offer = offers[choice.offer]
     if which == "offer" and picked and picked[0] in offers and picked[0] != choice.offer:
         is_alike = offers[picked[0]].aim == offer.aim == "foes"
-        choice = choice.but(offer=picked[0], toggles=(), targets=choice.targets if is_alike else ())
+        choice = choice.but(offer=picked[0], is_picked=True, toggles=(), targets=choice.targets if is_alike else ())
         if choice.offer == TOGETHER:
             foes = (each for each in table.scene.combatants() if each.side != creature.side and each.state == "up")
             choice = choice.but(targets=tuple(each.id for each in foes)[:24])
@@ -167,7 +191,7 @@ def pick(table: Table, creature: Creature, which: str, page: str, values: Sequen
             each.value for each in on_page(_target_options(table, creature, offer, choice), int(page) if page else None)
         }
         elsewhere = tuple(key for key in choice.targets if key not in shown and offer.several)
-        choice = choice.but(targets=tuple(dict.fromkeys((*elsewhere, *picked))))
+        choice = aimed_at(table, choice, tuple(dict.fromkeys((*elsewhere, *picked))))
     keep(table, creature, choice)
     return (which, turn) if turn is not None else (which, int(page)) if page else None
 
@@ -178,15 +202,14 @@ def go(table: Table, creature: Creature, serial: int) -> Reply | str:
         current(table, creature),
         {each.id: each for each in table.scene.combatants() if each.state != "dead"},
     )
-    offer, targets = (
-        all_offers(table, creature).get(choice.offer),
-        [alive[key] for key in choice.targets if key in alive],
-    )
-    if serial != choice.serial or offer is None:
+    if serial != choice.serial or (offer := all_offers(table, creature).get(choice.offer)) is None:
         return "That button has been used, or the panel had changed, so nothing was done."
+    targets = [
+        alive[key] for key in choice.targets if key in alive and not is_spared(creature, offer, choice, alive[key])
+    ]
     if choice.targets and not targets:
         return "That target is already down or gone, so nothing was done."
-    keep(table, creature, choice, used=True)
+    keep(table, creature, choice.but(fallen=()), used=True)
     if choice.offer in MOVES:
         return moving.advance(table, creature, targets[0]) if targets else moving.chooser(table, creature)
     if (action := _on_the_map(table, creature, offer, choice.toggles, targets)) is None:
@@ -194,16 +217,7 @@ def go(table: Table, creature: Creature, serial: int) -> Reply | str:
     done = perform(table, creature, action, targets)
     if creature.id in table.scene.places and _has_served(table, creature, offer):
         keep(table, creature, PanelChoice(targets=choice.targets if offer.aim == "foes" else ()), used=True)
-    elif creature.id in table.scene.places and not creature.is_character:
-        _turn_from_the_fallen(table, creature)
     return done
-
-
-def _turn_from_the_fallen(table: Table, monster: Creature) -> None:
-    """A monster that has dropped a character strikes it again only if the GM picks it again."""
-    choice = current(table, monster)
-    standing = {each.id for each in table.scene.combatants() if each.state == "up"}
-    keep(table, monster, choice.but(targets=tuple(key for key in choice.targets if key in standing)))
 
 
 def _has_served(table: Table, before: Creature, offer: Offer) -> bool:

@@ -6,11 +6,13 @@ from contextlib import suppress
 
 from cogs.fights import moving
 from cogs.play.table import Table
-from rules.engine import play
+from rules.engine import budget, play
 from rules.engine.actions import Action, Offer, Question
 from rules.engine.battlefield import Battlefield
 from rules.engine.creature import Creature
+from rules.engine.events import AttackRolled
 from rules.engine.fight import PanelChoice
+from rules.engine.scene import Scene
 from rules.errors import RuleError
 
 TOGETHER = "k:"
@@ -78,6 +80,12 @@ def _is_meant(creature: Creature, offer: Offer, target: Creature) -> bool:
     return (target.side == creature.side) == (offer.aim == "friends")
 
 
+def is_spared(creature: Creature, offer: Offer, choice: PanelChoice, target: Creature) -> bool:
+    """A monster strikes one who has dropped only if the GM picks that one again."""
+    has_dropped = target.state != "up" and target.id not in choice.fallen
+    return has_dropped and offer.aim == "foes" and not creature.is_character
+
+
 def settled(table: Table, creature: Creature) -> tuple[PanelChoice, dict[str, Offer]]:
     """The last choice, or where that no longer fits, the likeliest: a foe who is up, or a friend who is not.
 
@@ -86,10 +94,13 @@ def settled(table: Table, creature: Creature) -> tuple[PanelChoice, dict[str, Of
     choice = current(table, creature)
     offers = _offers(table, creature, choice)
     if choice.offer not in offers:
-        choice = choice.but(offer=next(iter(offers)), toggles=(), targets=() if choice.offer else choice.targets)
+        choice = choice.but(
+            offer=next(iter(offers)), is_picked=False, toggles=(), targets=() if choice.offer else choice.targets
+        )
     offer = offers[choice.offer]
     possible = candidates(table, creature, offer)
-    targets = tuple(key for key in choice.targets if any(each.id == key for each in possible))
+    kept = {each.id for each in possible if not is_spared(creature, offer, choice, each)}
+    targets = tuple(key for key in choice.targets if key in kept)
     if not targets and (meant := [each for each in possible if _is_meant(creature, offer, each)]):
         heals = offer.aim == "friends" and offer.ability and offer.ability.heals
 
@@ -98,14 +109,45 @@ def settled(table: Table, creature: Creature) -> tuple[PanelChoice, dict[str, Of
             return (each.state == "up") == (offer.aim == "friends"), health, each.id != creature.id
 
         targets = (min(meant, key=rank).id,)
-    targets = targets if offer.several else targets[:1]
-    return keep(table, creature, choice if targets == choice.targets else choice.but(targets=targets)), offers
+    return keep(table, creature, aimed_at(table, choice, targets if offer.several else targets[:1])), offers
+
+
+def aimed_at(table: Table, choice: PanelChoice, targets: tuple[str, ...]) -> PanelChoice:
+    fallen = tuple(key for key in targets if key in table.scene.places and table.scene.creatures[key].state != "up")
+    return (
+        choice if (targets, fallen) == (choice.targets, choice.fallen) else choice.but(targets=targets, fallen=fallen)
+    )
+
+
+def _trial(table: Table) -> Scene:
+    """A copy to try an action in: nothing is changed, and none of the table's dice are used."""
+    trial = table.scene.copy()
+    trial.rng = random.Random(0)
+    return trial
 
 
 def tried(table: Table, creature: Creature, action: Action, targets: Sequence[Creature]) -> Question | None:
-    """What an action would stop at. Nothing is changed, and none of the table's dice are used."""
-    trial = table.scene.copy()
-    trial.rng = random.Random(0)
+    """What an action would stop at."""
     with suppress(RuleError):
-        return play.act(trial, creature, action, targets)
+        return play.act(_trial(table), creature, action, targets)
     return None
+
+
+def _costs_nothing(creature: Creature, offer: Offer) -> bool:
+    """It is a weapon, or a monster's attack with no limit on its uses."""
+    if offer.action.kind == "strike" and offer.ability:
+        is_limited = budget.pool_of(offer.action.name, offer.ability) or offer.action.name in creature.profile.pools
+        return offer.ability.against == "ac" and offer.ability.takes == "action" and not is_limited
+    return offer.action.kind == "attack"
+
+
+def in_range(table: Table, creature: Creature, offers: dict[str, Offer], target: Creature) -> str:
+    """The key of the first attack that reaches from here with no disadvantage. Empty if none does."""
+    for key, offer in offers.items():
+        if _costs_nothing(creature, offer):
+            with suppress(RuleError):
+                is_stopped = play.act(trial := _trial(table), creature, offer.action, [target])
+                rolls = [each.check.d20 for each in trial.events if isinstance(each, AttackRolled)]
+                if rolls and rolls[0].mode != "disadvantage" and not is_stopped:
+                    return key
+    return ""

@@ -34,9 +34,17 @@ def suggest(table: Table, creature: Creature) -> str:
         key, targets = keys.get((move.action.kind, move.action.name)), move.named(aimed)
         if key is None or (field and not _is_possible(table, creature, move, targets)):
             continue
-        keep(table, creature, current(table, creature).but(offer=key, toggles=(), targets=tuple(c.id for c in targets)))
+        keep(
+            table,
+            creature,
+            current(table, creature).but(offer=key, is_picked=True, toggles=(), targets=tuple(c.id for c in targets)),
+        )
         return "💡 Suggested below. Confirm it, or change it."
     if field and foes and not creature.is_character:
-        keep(table, creature, current(table, creature).but(offer=ADVANCE, toggles=(), targets=(foes[0].id,)))
+        keep(
+            table,
+            creature,
+            current(table, creature).but(offer=ADVANCE, is_picked=True, toggles=(), targets=(foes[0].id,)),
+        )
         return "💡 Nobody is in reach, so it should close in. Confirm that below, or change it."
     return "There is nothing for it to do."

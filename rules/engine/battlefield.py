@@ -21,8 +21,8 @@ HALF, THREE_QUARTERS, TOTAL = 2, 5, 100
 """Cover, as what it adds to a defence."""
 _BY_BLOCKED_LINES = (0, HALF, HALF, THREE_QUARTERS, TOTAL)
 _SIDES = {"large": 2, "huge": 3, "gargantuan": 4, "colossal": 6}
-_FROM_THE_MIDDLE = 6
-"""The squares that each side starts from the middle, at most."""
+_IN_THE_OPEN, _AMONG_WALLS = 3, 6
+"""The squares that each side starts from the middle, at most. In the open, that leaves them one move apart."""
 _A_ROOM = 30
 """The fewest squares that a fight is begun in."""
 
@@ -132,8 +132,10 @@ class Battlefield:
         y, row = rows[len(rows) // 2], floor.row(rows[len(rows) // 2])
         left, right = (row & -row).bit_length() - 1, row.bit_length() - 1
         middle, inset = (left + right) // 2, right - left > 5
-        party, foes = max(left + inset, middle - _FROM_THE_MIDDLE), min(right - inset, middle + _FROM_THE_MIDDLE)
-        party = left + inset if self.terrain.walls else party  # In the middle, it would see the heart of a dungeon.
+        if self.terrain.walls:  # In the middle, the party would see the heart of a dungeon.
+            party, foes = left + inset, min(right - inset, middle + _AMONG_WALLS)
+        else:
+            party, foes = max(left + inset, middle - _IN_THE_OPEN), min(right - inset, middle + _IN_THE_OPEN)
         return floor, {"party": self.map.entry or Square(party, y), "foes": Square(foes, y)}
 
     def _find_room(self, creature: Creature, free: Region, was: Square | None, placed: dict[str, Square]) -> Square:

@@ -33,6 +33,10 @@ class PanelChoice(Model):
     """A key of `Profile.offers`. A user's export calls it `deed`."""
     targets: tuple[str, ...] = ()
     toggles: tuple[str, ...] = ()
+    is_picked: bool = False
+    """The offer was chosen by whoever runs it, and not by the bot."""
+    fallen: tuple[str, ...] = ()
+    """The targets that were shown to be down. A monster turns from any other that drops."""
     serial: int = 0
     """Rises when it is changed or used, so that a button acts once, and as it was drawn."""
 

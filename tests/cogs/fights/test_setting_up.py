@@ -7,6 +7,12 @@ from tests.support.fighting import choose, standing, tap
 READY_MADE = "Pick a ready-made character"
 
 
+async def part(gm, left, right):
+    """Puts two 60 ft apart."""
+    await gm("/map place", target=left, at="D8")
+    await gm("/map place", target=right, at="P8")
+
+
 @pytest.fixture
 async def empty(gm):
     await gm("/campaign set", game="5e")
@@ -69,6 +75,7 @@ async def test_a_monster_that_cannot_reach_its_target_closes_in(empty, gm, ana):
     await ana.click(empty, "Join")
     for line in ("/fight add wolf", "/map new", "/fight next wolf"):
         await gm(line)
+    await part(gm, "Fighter", "Wolf")
     assert "Wolf moves 55 ft" in await gm.click(await gm.click(empty, "GM"), "Dash towards Fighter")
 
 
@@ -81,7 +88,59 @@ async def test_a_monster_turns_from_the_one_it_has_dropped(table, empty, gm, ana
     panel = await choose(gm, await gm.click(empty, "GM"), "Targets", "Fighter")
     table.rolls(19, 1)
     struck = await gm.click(panel, "Scimitar on Fighter")
-    assert "Fighter drops" in struck and "Scimitar on Wizard" in struck.controls
+    assert "Fighter takes 3 slashing damage, drops" in struck and "Scimitar on Wizard" in struck.controls
+
+
+async def test_no_other_monster_goes_on_at_one_who_has_dropped(empty, gm, ana, bo):
+    for player, seed in ((ana, "fighter"), (bo, "wizard")):
+        await player.does(f"/seed {seed}")
+        await player.click(empty, "Join")
+    await gm("/fight add goblin warrior")
+    stale = await choose(gm, await gm.click(empty, "GM"), "Targets", "Wizard")
+    await bo("/hp =0")
+    panel = await gm.click(stale, "Scimitar on Wizard")
+    assert "already down" in panel and "Scimitar on Fighter" in panel.controls
+    await choose(gm, panel, "Targets", "Wizard")
+    assert "Scimitar on Wizard (dying)" in (await gm.click(empty, "GM")).controls
+
+
+async def test_the_sides_start_one_move_apart_on_a_plain_map(empty, gm, ana):
+    await choose(ana, await ana.click(empty, "Join"), READY_MADE, "Fighter")
+    for line in ("/fight add wolf", "/map new", "/fight next fighter"):
+        await gm(line)
+    assert "Move and attack" in (await ana.click(empty, "Act")).controls
+
+
+async def test_a_panel_takes_the_bow_only_while_the_sword_cannot_reach(empty, gm, ana):
+    async def shown():
+        panel = await ana.click(empty, "Act")
+        return panel, next(each["label"] for each in panel.controls["What to do"]["options"] if each.get("default"))
+
+    await choose(ana, await ana.click(empty, "Join"), READY_MADE, "Rogue")
+    for line in ("/fight add wolf", "/map new", "/fight next rogue"):
+        await gm(line)
+    await part(gm, "Rogue", "Wolf")
+    panel, weapon = await shown()
+    assert "Shortbow" in weapon and "Attack Wolf" in panel.controls
+    await gm("/map place wolf", at="E8")
+    assert "Shortsword" in (await shown())[1]
+    await gm("/map place wolf", at="T1")
+    await gm("/map place rogue", at="A8")  # 95 ft is long range for a shortbow.
+    assert "Dash towards Wolf" in (await shown())[0].controls
+    await part(gm, "Rogue", "Wolf")
+    assert "Dash towards Wolf" in (await choose(ana, (await shown())[0], "What to do", "Shortsword")).controls
+
+
+async def test_one_whose_character_dies_is_back_by_taps(empty, gm, ana):
+    await choose(ana, await ana.click(empty, "Join"), READY_MADE, "Wizard")
+    fresh = await tap(ana, await gm("/hp -99", target="wizard"), "New character, after Wizard")
+    assert "Cleric joins the fight" in await choose(ana, await ana.click(fresh, "Join"), READY_MADE, "Cleric")
+    assert "Cleric · HP" in await ana.click(empty, "Act")
+
+
+async def test_a_draft_that_is_begun_is_not_offered_a_ready_made_one(empty, ana):
+    await ana.does("/class wizard")
+    assert READY_MADE not in (await ana.click(empty, "Join")).controls
 
 
 async def test_each_turn_offers_the_end_once_the_foes_are_down(empty, gm, ana):

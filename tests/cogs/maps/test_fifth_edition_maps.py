@@ -14,7 +14,7 @@ from rules.engine.scene import Scene
 from rules.engine.stats import Stat
 from rules.engine.use import Use
 from rules.games import game_named
-from tests.support.fighting import standing, tap
+from tests.support.fighting import choose, standing, tap
 from tests.support.maps import arrange, places
 
 
@@ -158,7 +158,7 @@ async def test_a_walk_that_provokes_comes_before_its_attack(started, gm, ana):
 
 async def test_the_panel_offers_no_attack_that_cannot_be_made(started, gm, ana):
     panel = await tap(ana, await ana("/move A2"), "Act")
-    await ana.click(panel, "Dash towards Ogre 1")
+    await ana.click(await choose(ana, panel, "What to do", "Unarmed"), "Dash towards Ogre 1")
     assert (await places(gm))["Kit"][0] == "J"
     await arrange(gm, Kit="A1")
     await gm("/map mark wall", at="C1-C15")

@@ -47,15 +47,15 @@ async def test_a_fight_with_no_map_shows_none(started, gm, ana):
 async def test_everyone_is_placed_and_a_newcomer_joins_the_party(started, gm, ana, bo):
     await ana.refused("/map new 20x15", "Only a GM")
     await gm("/map new 20 × 15")
-    assert await places(gm) == {"Goblin": "P8", "Ogre": "P9", "Vex": "D8"}
+    assert await places(gm) == {"Goblin": "M8", "Ogre": "M9", "Vex": "G8"}
     await arrange(gm, Vex="B2")
     await bo("/seed barbarian", name="Brakka")
     await bo("/fight join")
     assert (await places(gm))["Brakka"] == "B1" and "· B2" in board(started)
     data, alt = await drawn(started.message)
-    assert alt == "Battle map, A1 to T15. Goblin at P8; Ogre at P9; Vex at B2; Brakka at B1."
+    assert alt == "Battle map, A1 to T15. Goblin at M8; Ogre at M9; Vex at B2; Brakka at B1."
     assert Image.open(io.BytesIO(data)).width > 1000
-    await gm.refused("/map place vex", "somebody is there", at="Q10")
+    await gm.refused("/map place vex", "somebody is there", at="N10")
     await gm.refused("/map place ogre", "edge of the map", at="T1")
     await gm.refused("/map place vex", "runs from A1 to T15", at="U1")
 
