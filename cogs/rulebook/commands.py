@@ -11,6 +11,7 @@ from cogs.core.client import Interaction
 from cogs.core.labels import autocomplete
 from cogs.core.replies import COLOUR, Reply
 from cogs.rulebook.entries import lookup_embed
+from cogs.rulebook.features import feature_names
 from cogs.rulebook.monsters import monster_embed
 from rules.campaign import Campaign
 from rules.engine.game import Game
@@ -30,7 +31,7 @@ def _terms(game: Game) -> Index[Term]:
 
 def _names(campaign: Campaign) -> dict[str, str]:
     """Each name that can be looked up, with its folded form."""
-    entries = campaign.book.contents.offered() | _terms(campaign.game).offered()
+    entries = campaign.book.contents.offered() | _terms(campaign.game).offered() | feature_names(campaign.book.built_in)
     monsters = campaign.book.monsters.offered().items()
     return entries | {name + _MONSTER if name in entries else name: folded for name, folded in monsters}
 

@@ -1,12 +1,13 @@
 """The rulebook's classes, subclasses, backgrounds and feats, and the features that they give."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import cache
 
 from cogs.core.text import bold, escape, fit, lines
 from rules.content.book import Book
 from rules.content.features import CharacterClass, Feature, Subclass
 from rules.content.races import Race
-from rules.names import fold, listing
+from rules.names import fold, listing, squashed
 from rules.scores.attributes import ATTRIBUTES
 
 _ROOM = 2500
@@ -39,10 +40,13 @@ def _uses(feature: Feature) -> str:
     return f"**Uses** {escape(', '.join([first.replace('prof', 'proficiency bonus'), *later]))} · per {feature.use.per}"
 
 
+def _options(feature: Feature) -> dict[str, Feature]:
+    return {name: each for spec in feature.choices.values() for name, each in spec.options.items() if each.summary}
+
+
 def _with_options(feature: Feature) -> str:
-    options = {name: each for spec in feature.choices.values() for name, each in spec.options.items() if each.summary}
     spells = (f"**Level {level}** {escape(', '.join(names))}" for level, names in feature.spells.items())
-    return lines(escape(feature.described), _uses(feature), *spells, features_text(options))
+    return lines(escape(feature.described), _uses(feature), *spells, features_text(_options(feature)))
 
 
 def _class(entry: CharacterClass) -> str:
@@ -71,14 +75,36 @@ def entries_named(book: Book, text: str) -> dict[str, str]:
         found[f"{feat.name} (feat: {feat.category})"] = lines(
             _gives(feat), f"**Needs** {escape(listing(needs))}" if needs else ""
         )
-    own = book.built_in
+    return found or dict(_by_name(book.built_in).get(squashed(text), ("", {}))[1])
+
+
+def _every_feature(book: Book) -> Iterator[tuple[str, str, str]]:
+    """The name, title and text of each feature and its options, and of each feat with brackets in its name."""
     owners: list[CharacterClass | Subclass | Race] = [
-        *own.classes.entries.values(),
-        *own.subclasses.entries.values(),
-        *own.races.entries.values(),
+        *book.classes.entries.values(),
+        *book.subclasses.entries.values(),
+        *book.races.entries.values(),
     ]
-    for owner in () if found else owners:
+    for owner in owners:
         for name, feature in owner.features.items():
-            if fold(name) == fold(text) and feature.summary:
-                found[f"{name} ({owner.name}, level {feature.level})"] = _with_options(feature)
+            where = f"({owner.name}, level {feature.level})"
+            for each, entry in ({name: feature} | _options(feature)).items():
+                if entry.summary:
+                    yield each, f"{each} {where}", _with_options(entry)
+    yield from ((name, name, _gives(feat)) for name, feat in book.feats.entries.items() if " (" in name)
+
+
+@cache
+def _by_name(book: Book) -> dict[str, tuple[str, dict[str, str]]]:
+    """By its squashed form, a name and the texts under it. `Mystic Arcanum` has those of each `Mystic Arcanum (6)`."""
+    found: dict[str, tuple[str, dict[str, str]]] = {}
+    for whole, title, text in _every_feature(book):
+        for name in (whole, whole.partition(" (")[0]):
+            found.setdefault(squashed(name), (name, {}))[1][title] = text
     return found
+
+
+@cache
+def feature_names(book: Book) -> dict[str, str]:
+    """For a built-in book: each that can be looked up, with its folded form."""
+    return {name: fold(name) for name, _ in _by_name(book).values()}

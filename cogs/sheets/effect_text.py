@@ -37,6 +37,7 @@ _SAVES = ("fortitude", "reflexes", "will")
 ENDINGS = {
     "attack": "an attack",
     "attacked": "an attack on it",
+    "attacked by another": "such an attack",
     "cast": "a spell",
     "save": "a save",
     "check": "a check",
@@ -48,7 +49,11 @@ ENDINGS = {
     "its maker's incapacity": "its maker being incapacitated",
     "its maker's death": "its maker's death",
 }
-_SAID = {"tiers shut out": "shuts out spells up to tier {}", "weapon size": "{:+} size for weapon damage"}
+_SAID = {
+    "tiers shut out": "shuts out spells up to tier {}",
+    "weapon size": "{:+} size for weapon damage",
+    "exposure": "{:+} to an attack on it by anyone but its maker",
+}
 _WITH_UNITS = ("speed", "extra attacks", *_SAID)
 
 BLEEDS_AT = {"failed save": "on a failed save", "removal": "when it is removed"}
@@ -73,6 +78,8 @@ def _phrase(alike: list[Modifier]) -> str:
     if first.to.startswith("least ") and first.how == "add":
         names = [_target(each.but(to=each.to.removeprefix("least "), kind="least")) for each in alike]
         return f"{listing(names)} at least {first.amount}"
+    if first.to.startswith("slot ") and first.how == "add":
+        return ", ".join(f"{each.amount:+} of level {each.to.removeprefix('slot ')}" for each in alike)
     if first.how == "add" and first.to in _SAID and not first.dice:
         return _SAID[first.to].format(first.amount)
     words = {
@@ -137,6 +144,7 @@ def as_met(ac_is_rolled: bool, modifiers: Iterable[Modifier]) -> Iterator[Modifi
 def _save_words(name: str, save: RepeatedSave) -> str:
     moments = {"its end": "as it ends", "damage": "after damage", "turn start": "as each turn begins"}
     when = moments.get(save.at, "as each turn ends" + " and after damage" * ("damage" in save.at))
+    when += " with disadvantage" * save.is_hard
     if not save.worsens or save.at == "its end":
         return f"{save.against.capitalize()} again {when}"
     worse = [one.lower() for each in save.worsens for one in (each.includes if each.name == name else [each.name])]

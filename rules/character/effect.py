@@ -21,6 +21,8 @@ class RepeatedSave(Model):
     at: Literal["turn start", "turn end", "turn end or damage", "damage", "its end"] = "turn end"
     worsens: tuple["Effect", ...] = Field((), max_length=5)
     """What takes the effect's place on a failure."""
+    is_hard: bool = False
+    """Whether it is rolled with disadvantage."""
 
 
 class Effect(EffectKeys):

@@ -22,12 +22,15 @@ Moment = Literal[
     "hit",
     "miss",
     "struck",
+    "taking a hit",
+    "casting",
     "damaged",
     "turn start",
     "turn end",
     "aura",
     "death",
     "dropping",
+    "another dropping",
     "felling",
     "initiative",
     "short rest",
@@ -82,6 +85,8 @@ class Ability(OutcomeSpec):
 
     targets: int = 1
     """How many creatures it reaches. With 0, it works on its user alone, or on no creature at all."""
+    most_targets: Formula | None = None
+    """For a 5e feature: a formula that gives `targets`, which is at least 1."""
     area: bool = False
     """Whether it reaches any number of targets."""
     allies: bool = False
@@ -178,8 +183,9 @@ class Ability(OutcomeSpec):
     """It goes off by itself: after its user's `hit`, on whoever has `struck` its user in melee, on its user at `turn
     start` or `turn end`, as an `aura` on those near, or at its user's `death`. A 5e feature can also go off after a
     `miss`, in place of `dropping` to 0 hit points, on `felling` a foe, on rolling `initiative`, or with a `short rest`
-    or a `long rest`. A 5e monster's can go off when it is `damaged` by a type in `answers_only`, and `skill` then
-    stands for that damage."""
+    or a `long rest`; on `taking a hit` from any attack; on those in its user's aura, on `casting` the spell that
+    `after` names; or in place of `another dropping` who bears its user's effect of `target_must_be`. A 5e monster's
+    can go off when it is `damaged` by a type in `answers_only`, and `skill` then stands for that damage."""
     once_a_turn: bool = False
     """For a feature that follows a hit: whether it follows only one in a turn."""
     optional: bool = False
@@ -194,6 +200,8 @@ class Ability(OutcomeSpec):
     """The dice of a Sneak Attack that it costs."""
     recovers_slots: Formula | None = None
     """The levels that the spell slots which it brings back may add up to. None is above level 5."""
+    overfills: bool = False
+    """For a 5e feature: a spell slot that it `restores` while none is spent is an extra one, until a long rest."""
     shares: Formula | None = None
     """Hit points that are divided among its bloodied targets, the lowest first, up to half of each one's maximum."""
     spares_allies: Formula | None = None

@@ -66,8 +66,8 @@ class ChoiceSpec(Model):
     """For a spell: its highest level. Left out: the highest that the class has slots for."""
     school: str = ""
     """For a spell: the school that it must be of."""
-    only: Literal["rituals", "actions", "attacks"] | None = None
-    """For a spell: it must be a ritual, take an action to cast, or have an attack roll."""
+    only: Literal["rituals", "actions", "attacks", "ranged"] | None = None
+    """For a spell: it must be a ritual, take an action to cast, have an attack roll, or reach 10 ft or more."""
     up_to: int = Field(20, ge=1, le=30)
     """For an increase: the score that it cannot pass. One choice adds 2 at most to a score."""
     ratings: dict[LevelNumber, float] = Field(default_factory=dict)
@@ -120,6 +120,8 @@ class Feature(Model):
     """How often each of its spells, given or picked, can be cast with no slot."""
     free_per: Literal["short rest", "day"] = "day"
     """When those castings come back."""
+    only_free: bool = False
+    """Whether those are its only castings, so that no slot can pay for more."""
     self_only: bool = False
     """Whether its spells can be cast only on the character."""
     use: Ability | None = None

@@ -36,6 +36,7 @@ SIZES = get_args(Size)
 Trigger = Literal[
     "attack",
     "attacked",
+    "attacked by another",
     "cast",
     "check",
     "save",
@@ -146,10 +147,10 @@ class EffectSpec(EffectKeys):
     ends_on: tuple[Trigger, ...] = ()
     """It ends when its bearer makes an `attack`, a `cast`, a `check` or a `save`, is `attacked`, or takes `damage` or
     `healing`; with the `round`; with its bearer's `incapacity` or `unconsciousness`; or with `its maker's incapacity`
-    or `its maker's death`."""
+    or `its maker's death`. With `attacked by another` than its maker, that attack gains its `exposure` modifier."""
     until: Literal["its turn starts", "its turn ends", "my turn starts", "my turn ends", "this turn ends"] | None = None
     """In place of `lasts`: the next turn of its bearer (`its`), or of whoever made it (`my`); or the turn that
-    its bearer has begun (`this`)."""
+    is under way (`this`)."""
     save: Defence | None = None
     """A defence that its bearer rolls again, against the same number. A success ends it."""
     save_at: Literal["turn start", "turn end", "turn end or damage", "damage", "its end"] = "turn end"
@@ -221,6 +222,8 @@ class OutcomeSpec(Model):
     """How many of its own Hit Dice it spends to heal, stopping at full health."""
     temporary_hp: Formula | None = None
     """The temporary hit points that it gains."""
+    at_least: Annotated[int, Field(ge=0, le=1000)] = 0
+    """The least that `heals` or `temporary_hp` comes to."""
     effects: Annotated[tuple[EffectSpec, ...], OneOrMore] = ()
     """The effects that it gains."""
     one_of: tuple[EffectSpec, ...] = ()

@@ -13,18 +13,24 @@ _FEET = 10
 _CLAIMED = "in the aura"
 
 
+def allies_inside(scene: Scene, giver: Creature) -> dict[str, Creature]:
+    """By id, the others on its side who are in its aura."""
+    near = positions.near(scene, giver, _FEET + giver.profile.stats.of("aura range").total)
+    if not positions.is_mapped(scene):
+        near += [each for foe in near for each in positions.near(scene, foe)]
+    return {each.id: each for each in near if each.side == giver.side and each.id != giver.id}
+
+
 def _shared_with(scene: Scene, creature: Creature) -> list[Modifier]:
     found = []
     for key in scene.places if creature.id in scene.places else ():
         giver = scene.creatures[key]
         if not giver.profile.aura or key == creature.id or giver.side != creature.side:
             continue
-        if giver.state == "up" and not giver.profile.stats.source("no", "actions"):
-            near = positions.near(scene, giver, _FEET + giver.profile.stats.of("aura range").total)
-            if not (is_mapped := positions.is_mapped(scene)):
-                near += [each for foe in near for each in positions.near(scene, foe)]
-            if (is_near := any(each.id == creature.id for each in near)) or not is_mapped:
-                found += [each.but(when="" if is_near else _CLAIMED) for each in giver.profile.aura]
+        if giver.state != "up" or giver.profile.stats.source("no", "actions"):
+            continue
+        if (is_near := creature.id in allies_inside(scene, giver)) or not positions.is_mapped(scene):
+            found += [each.but(when="" if is_near else _CLAIMED) for each in giver.profile.aura]
     return found
 
 

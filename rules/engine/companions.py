@@ -16,7 +16,9 @@ from rules.names import clean_name, count, fold, listing
 
 
 def _bound(scene: Scene, owner: Creature, bond: str) -> list[Creature]:
-    return [each for each in scene.companions_of(owner) if each.companion and each.companion.bond == bond]
+    """What is in brackets, such as a way to pay, makes no other bond."""
+    own, stem = scene.companions_of(owner), bond.partition(" (")[0]
+    return [each for each in own if each.companion and (each.companion.bond or "").partition(" (")[0] == stem]
 
 
 def _is_replaced(companion: Creature, use: Use) -> bool:

@@ -274,7 +274,7 @@ def save_again(scene: Scene, creature: Creature, effect: Effect, after_damage: b
     at_stake = [name for each in (effect, *save.worsens) for name in (each.stem, *each.includes)]
     at_stake += ["spells"] * (effect.tier is not None) + [f"{effect.stem} after damage"] * after_damage
     names = frozenset(map(str.lower, at_stake))
-    maker, due = scene.creatures.get(effect.source), (DefenceDue(save.against, save.dc),)
+    maker, due = scene.creatures.get(effect.source), (DefenceDue(save.against, save.dc, int(save.is_hard)),)
     hit = PendingHit(
         effect.name, failure, "", False, bool(maker and maker.is_foe), names, due, HitOutcome(removes=gone)
     )

@@ -34,7 +34,7 @@ def _reduced(scene: Scene, creature: Creature, damage: Damage, halved: bool, rea
     amount, protections = max(0, damage.amount), _protections(creature.profile, damage.type, damage.weapon)
     if not (protections or halved):
         return amount
-    halving = [each.source for each in protections if each.how == "half"][:1]
+    halving = [each.source for each in protections if each.how == "half" and not damage.is_irresistible][:1]
     for reason in ["halved", *halving] if halved else halving:
         amount //= 2
         reasons.append(reason)
@@ -115,7 +115,7 @@ def hurt(scene: Scene, creature: Creature, outcome: HitOutcome) -> int:
         effects.inflict(scene, creature, creature.profile.words.down)
     creature.profile.after_damage(scene, scene.now(creature), outcome)
     for effect in scene.now(creature).effects:
-        if effect.soaks == 0 or (amount and "damage" in effect.ends_on):
+        if effect.soaks == 0 or ("damage" in effect.ends_on and (amount or effect.name in reasons)):
             effects.end(scene, creature, effect)
         elif amount and effect.sustained == "concentration":
             if creature.profile.stats.can("keep concentrating", [effect.stem.lower()]):

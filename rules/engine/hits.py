@@ -39,6 +39,8 @@ def answer(scene: Scene, target: Creature, hits: Iterable[PendingHit], options: 
             apply(scene, target, outcome, pending.source)
             if "melee" in pending.occasions and outcome is not pending.miss and pending.source in scene.creatures:
                 _strike_back(scene, scene.now(target), scene.creatures[pending.source])
+            if "taking a hit" in target.profile.triggers and outcome is not pending.miss:
+                _after_a_hit(scene, scene.now(target), pending)
             for rider in outcome.follows:
                 if "injury" in rider.occasions and before.hp and scene.now(target).health == before.health:
                     scene.tell(Happened(target, f"is not wounded, so {rider.name} does nothing"))
@@ -57,6 +59,11 @@ def deliver_later(scene: Scene, at_once: bool = False) -> None:
             answer(scene, scene.creatures[key], [pending])
         else:
             scene.tell(Offered(target, pending))
+
+
+def _after_a_hit(scene: Scene, target: Creature, pending: PendingHit) -> None:
+    if pending.occasions & _REACHES and pending.source in scene.creatures:
+        target.profile.react(scene, target, "taking a hit", scene.creatures[pending.source])
 
 
 def _strike_back(scene: Scene, target: Creature, attacker: Creature) -> None:

@@ -21,6 +21,8 @@ class Damage:
     type: str = ""
     weapon: tuple[str, ...] | None = None
     """For what damage reduction works against: the words that may get past it, such as `slashing` and `magic`."""
+    is_irresistible: bool = False
+    """No resistance halves it."""
 
 
 class Blocking(NamedTuple):

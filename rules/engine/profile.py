@@ -156,9 +156,9 @@ class Profile(ABC):
 
     @property
     def flies(self) -> bool:
-        return self.stats.of("fly").total > 0 or any(
-            each and each.speeds.get("fly") for each in (self.monster, self.form)
-        )
+        given = self.stats.of("fly")
+        has_wings = any(each and each.speeds.get("fly") for each in (self.monster, self.form))
+        return given.total > 0 or given.has("can") or has_wings
 
     @remembered
     def sense(self, name: str) -> int:
@@ -218,6 +218,10 @@ class Profile(ABC):
     def react(self, scene: "Scene", creature: "Creature", when: str, other: "Creature") -> None:
         """Sets off those of its `triggers`."""
         return
+
+    def striking(self, scene: "Scene", creature: "Creature", use: "Use", action: Action) -> "Use":
+        """For a character: an attack of its form, with what its own features add."""
+        return use
 
     def regenerate(self, scene: "Scene", creature: "Creature", amount: int) -> None:
         return

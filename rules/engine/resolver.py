@@ -28,6 +28,13 @@ def _is_defenceless(scene: Scene, actor: Creature, target: Creature, use: Use) -
     )
 
 
+def _exposure(target: Creature, attacker: Creature) -> Iterator[Modifier]:
+    """What its effects add to an attack on it by anyone but their maker."""
+    for effect in target.effects:
+        if "attacked by another" in effect.ends_on and effect.source != attacker.id:
+            yield from (Modifier("attack", m.amount, effect.name) for m in effect.modifiers if m.to == "exposure")
+
+
 def _as_a_bonus(fixed: Stat) -> Stat:
     edges = (part for part in fixed.parts if part.how != "add")
     return Stat((Modifier("", fixed.total - ROLLS_LESS, "attack"), *edges))
@@ -78,6 +85,8 @@ class Resolver:
         if lifted:
             kept = tuple(part for part in bonus.parts if lifted.isdisjoint(part.occasions))
             bonus = Stat(kept, bonus.outdone, bonus.possible, bonus.situational)
+        if target and target.effects and against in target.profile.words.attacked:
+            bonus = bonus.plus(*_exposure(target, self.actor))
         if (
             target is None
             or not (bonus.situational or bonus.possible or self.place.attack)

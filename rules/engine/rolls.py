@@ -4,13 +4,16 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from rules import dice
+from rules.content.modifiers import Modifier
 from rules.engine.stats import Stat
 
 Mode = Literal["advantage", "disadvantage"]
+LEAST_TOTAL = "total at least "
+"""With a number after it, a trick that raises a roll's total to that."""
 
 
 class RollOptions(NamedTuple):
@@ -148,6 +151,13 @@ def _with_tricks(d20: D20, tricks: list[str], rng: random.Random) -> D20:
     return D20(faces, natural, d20.mode)
 
 
+def _with_least_total(check: Check) -> Check:
+    for part in check.bonus.parts:
+        if part.to.startswith(LEAST_TOTAL) and (short := int(part.to.removeprefix(LEAST_TOTAL)) - check.total) > 0:
+            return replace(check, bonus=check.bonus.plus(Modifier("d20", short, part.source)))
+    return check
+
+
 def roll_check(bonus: Stat, dc: int | None, rng: random.Random, options: RollOptions = PLAIN) -> Check:
     """Advantage and disadvantage, from whatever sources, cancel."""
     edge, recording = bonus.edge, rng if isinstance(rng, Recording) else None
@@ -161,4 +171,6 @@ def roll_check(bonus: Stat, dc: int | None, rng: random.Random, options: RollOpt
         d20 = _with_tricks(d20, bonus.tricks, rng)
     given = (ExtraDice("bonus", once(options.extra, rng)),) if options.extra else ()
     check = Check(d20, bonus, roll_extras(bonus, rng) + given if bonus.has_dice else given, dc)
+    if bonus.tricks:
+        check = _with_least_total(check)
     return recording.finish(check) if recording else check

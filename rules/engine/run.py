@@ -130,11 +130,11 @@ def _holds_nobody(scene: Scene, actor: Creature, use: Use, reached: Sequence[str
 
 def _after_an_attack(scene: Scene, actor: Creature, target: Creature) -> None:
     """Both are as they were before it. What was for one attack on that target ends."""
-    for spent in (each for each in target.effects if "attacked" in each.ends_on):
-        effects.end(scene, target, spent)
-    for spent in (
-        e for e in actor.effects if e.at_turn_end and e.modifiers and target.occasion in e.modifiers[0].occasions
-    ):
+    for each in target.effects:
+        if "attacked" in each.ends_on or ("attacked by another" in each.ends_on and each.source != actor.id):
+            effects.end(scene, target, each)
+    own = (each for each in actor.effects if each.at_turn_end and each.modifiers and each.source == actor.id)
+    for spent in (each for each in own if target.occasion in each.modifiers[0].occasions):
         effects.end(scene, actor, spent)
 
 

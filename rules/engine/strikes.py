@@ -58,6 +58,8 @@ def _once(scene: Scene, actor: Creature, block: "MonsterProfile", action: Action
     if actor.profile.monster:  # An earlier attack of its series may have begun or ended an effect.
         block = block.under(actor.effects)
     use = block.use_of(action)
+    if actor.is_character:
+        use = actor.profile.striking(scene, actor, use, action)
     if kept := _kept_up(scene, actor, block, action):
         use = replace(use, again=True, choice=kept.choice)
     if action.effect:

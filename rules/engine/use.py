@@ -225,7 +225,8 @@ class OutcomeRoller:
             if alike := next((each for each in found if each.type == spec.type != ""), None):
                 alike.amount += amount  # A resistance counts once against each type.
             else:
-                found.append(Damage(amount, spec.type, None if place else use.weapon))
+                is_irresistible = self._actor.profile.stats.can("ignore resistance", (spec.type,))
+                found.append(Damage(amount, spec.type, None if place else use.weapon, is_irresistible))
         return found
 
     def _fixed(self, modifier: Modifier, target: Creature | None) -> Modifier:
@@ -270,7 +271,8 @@ class OutcomeRoller:
             keys["escape"] = spec.escape or dc
         worse = tuple(self.effect(each, ability, target) for each in spec.worsens)
         if spec.save:
-            keys["save"] = RepeatedSave(against=spec.save, dc=dc, at=spec.save_at, worsens=worse)
+            is_hard = bool(target and target.id in ability.hard_for)
+            keys["save"] = RepeatedSave(against=spec.save, dc=dc, at=spec.save_at, worsens=worse, is_hard=is_hard)
         elif worse:
             keys["worsens"] = worse
         return keys
@@ -305,7 +307,8 @@ class OutcomeRoller:
             **self._extras(spec, ability, target),
         )
         if spec.until == "this turn ends":
-            return effect.but(rounds=0, timers=(bearer.id,), at_turn_end=True)
+            turn = self._scene.fight and self._scene.fight.turn
+            return effect.but(rounds=0, timers=(turn or bearer.id,), at_turn_end=True)
         if spec.until:
             whose = bearer if spec.until.startswith("its") else self._actor
             return effects.until_next_turn(self._scene, effect, whose.id, spec.until.endswith("ends"))
@@ -331,11 +334,12 @@ class OutcomeRoller:
         if spec.heals and target and target.profile.stats.can("heal fully"):
             found.heals = int(dice.odds(self._filled(spec.heals, target)).maximum)
         elif spec.heals:
-            found.heals = self.amount("healing", spec.heals, target, halves=True)
+            found.heals = max(spec.at_least, self.amount("healing", spec.heals, target, halves=True))
         if spec.hit_dice:
             found.hit_dice, found.healing_halves = spec.hit_dice, 1 if use.halved else 2
         if spec.temporary_hp:
-            found.temporary_hp = self.amount("temporary hit points", spec.temporary_hp, target, halves=True)
+            rolled = self.amount("temporary hit points", spec.temporary_hp, target, halves=True)
+            found.temporary_hp = max(spec.at_least, rolled)
         leaves_a_reminder = (
             spec is ability and ability.lasts and not (ability.effects or ability.repeats or ability.zone)
         )

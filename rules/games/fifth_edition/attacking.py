@@ -186,6 +186,7 @@ class Attacking(HitFeatures):
         if others and has_hit and self._cleaves(name):
             self.take(_CLEAVE)
             self.swing(name, scene.now(others[0]), True, f", with {_CLEAVE}")
+            others = others[1:]
         second = profile.stats.source("can", "attack a second target") if others and not self.is_reaction else ""
         is_armed = "a weapon" in _plain_use(profile, name, self.action.grip, frozenset(), False)[0].occasions
         if second and is_armed and self.has(second) and scene.now(others[-1]).state == "up":
@@ -261,7 +262,7 @@ def attack(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Crea
     other = other_light_weapon(profile, main, options.offhand) if "offhand" in options.words else None
     if "offhand" in options.words and not other:
         raise RuleError(f"The extra attack needs two light weapons, and {hero.name} has no such pair with {main.name}.")
-    if other and not attacking.has(_EXTRA) and not action.overruled:
+    if other and attacking.is_counted and not attacking.has(_EXTRA) and not action.overruled:
         return Question(about="overrule", text=f"{hero.name} has made this turn's {_EXTRA}.", action=action)
     if not targets and not options.words.isdisjoint(MANEUVERS):
         raise RuleError("Name whom to grapple or shove, as the target.")
@@ -280,7 +281,7 @@ def attack(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Crea
     ):
         return question
     budget.pay(scene, hero, "", cost)
-    if profile.book.rules_of(main.weapon).light and not is_reaction:
+    if profile.book.rules_of(main.weapon).light and attacking.is_counted and not is_reaction:
         attacking.take(_LIGHT)
     for name in _stances(hero, options):
         features.use_feature(scene, scene.now(hero), name, Action(kind="use", overruled=True), ())

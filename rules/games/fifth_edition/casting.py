@@ -84,7 +84,11 @@ def use_of(
     kinds = ("spells", spell.school, *spell.descriptors, *(each.type for each in ability.damage))
     made = frozenset((*kinds, hero.type, *(ability.made or "").split()[:1]))
     own = made | occasions | {name.lower(), f"{owner} {spell.school}", *[f"{owner} cantrips"] * (not spell.tier)}
-    if (more := hero.stats.of("spell range", occasions=own).total) and (feet := ability.feet or 0) >= 10:
+    if (
+        (more := hero.stats.of("spell range", occasions=own).total)
+        and (feet := ability.feet or 0) >= 10
+        and spell.range != "self"
+    ):
         ability = ability.but(feet=feet + more)
     is_attack = ability.against in hero.words.attacked
     dc = hero.spell_dc(gain, own) if ability.dc is None else Stat((Modifier("", ability.dc, "DC"),))
@@ -207,6 +211,8 @@ def cast_by_feature(
     is_a_miracle = feature.ability.casts in hero.profile.book.classes.entries
     paid = Payment(level, feature.pool, feature.ability.takes if is_a_miracle else None)
     question = cast(scene, hero, rest, targets if spell.targets else (), (known, paid))
+    if not question and feature.ability.by_hand:
+        scene.tell(Noted(hero, f"For the table: {feature.ability.by_hand}"))
     return question and question.but(action=action)
 
 
@@ -230,7 +236,8 @@ def cast(
         raise RuleError(f"{spell.name} is not a ritual, and takes a slot of level {spell.tier} or higher.")
     if is_ritual and hero.id in scene.places and not action.overruled:
         return Question(about="overrule", text="A ritual takes ten minutes, and this is a fight.", action=action)
-    if spell.is_slow and not given and budget.is_counted(scene, hero, "action") and not action.overruled:
+    is_slow = spell.is_slow and profile.altered(spell, spell.name).casting_time != "action"
+    if is_slow and not given and budget.is_counted(scene, hero, "action") and not action.overruled:
         text = f"{spell.name} takes {spell.casting_time} to cast, and this is a fight."
         return Question(about="overrule", text=text, action=action)
     if spell.revives and (living := [each.name for each in targets if not each.health.dead]):

@@ -1,6 +1,8 @@
 """A 5e character in play."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Self, cast
 
 from propcache.api import cached_property
@@ -17,14 +19,16 @@ from rules.engine.creature import Creature
 from rules.engine.events import Activated, Rested
 from rules.engine.outcomes import HitOutcome
 from rules.engine.profile import remembered
+from rules.engine.rolls import LEAST_TOTAL
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
 from rules.engine.targets import require_alive
 from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.games.fifth_edition import attacking, casting, companions, features, item_powers, items, menus, triggered
-from rules.games.fifth_edition.attack_options import MANEUVERS
+from rules.games.fifth_edition.attack_options import MANEUVERS, AttackOptions
 from rules.games.fifth_edition.features import FifthHero
+from rules.games.fifth_edition.hit_features import HitFeatures
 from rules.games.fifth_edition.numbers import FifthNumbers
 from rules.games.fifth_edition.rolls import evaded
 from rules.names import fold
@@ -127,6 +131,15 @@ class FifthCharacter(FifthNumbers):
     def react(self, scene: Scene, creature: Creature, when: str, other: Creature) -> None:
         triggered.go_off(scene, cast(FifthHero, creature), when, other)
 
+    def striking(self, scene: Scene, creature: Creature, use: Use, action: Action) -> Use:
+        options = AttackOptions({"opportunity"} if action.provoked else set())
+        added = HitFeatures(scene, cast(FifthHero, creature), options)
+        return replace(use, when_it_hits=partial(added.on_a_forms_hit, use))
+
+    def after_damage(self, scene: Scene, creature: Creature, outcome: HitOutcome) -> None:
+        if creature.effects:
+            triggered.narrow_resistance(scene, cast(FifthHero, creature), outcome)
+
     def endures(self, scene: Scene, creature: Creature, damage: int, outcome: HitOutcome) -> int:
         return triggered.endure(scene, cast(FifthHero, creature), damage, outcome)
 
@@ -174,6 +187,8 @@ class FifthCharacter(FifthNumbers):
         tricks = ["reroll ones", "take ten"] if is_trained else ["reroll ones"]
         if "cha checks" in targets:
             tricks.append("take fifteen")
+        if key == "str" and "attack" not in targets and (source := self.stats.source("can", "fall back on strength")):
+            base = [*base, Modifier(f"{LEAST_TOTAL}{self.scores[key]}", source=source, how="can")]
         if self.stats.source("no", "actions"):
             occasions = {*occasions, _INCAPACITY}
         return self._roll(key, (*targets, *tricks, "d20", f"{key} rolls"), base, occasions)

@@ -49,6 +49,9 @@ def can_change(sheet: "FifthSheet", choice: Choice) -> bool:
     is_swapped = any(
         sheet.build.swapped.get(each.key) == origin.level for each in alike if each is choice or stem != each.name
     )
+    if not origin.class_name:  # A feat, such as Magic Initiate, has one swap for all its choices.
+        own = (each for each in sheet.choices if each.gain is choice.gain)
+        is_swapped = is_swapped or any(sheet.build.swapped.get(each.key) == origin.level for each in own)
     return sheet.character.is_draft or not (choice.spec.changes == "never" or is_swapped)
 
 
@@ -83,11 +86,15 @@ def answer(sheet: "FifthSheet", choice: Choice, picks: Sequence[str]) -> "FifthS
         raise RuleError(f"{choice.label} takes {count(choice.count, unit)}, and that makes {len(picks)}. Give fewer.")
     swapped = _check_change(sheet, choice, picks)
     kept = list((Counter(choice.picks) & Counter(picks)).elements())
-    for pick in (Counter(picks) - Counter(kept)).elements():
+    waiting = list((Counter(picks) - Counter(kept)).elements())
+    while waiting:  # One may need another that is named after it.
         so_far = with_picks(sheet, choice, kept)
         asked = choice_at(so_far, choice.key)
-        if why := options.why_not(so_far, asked, pick, fresh=True):
-            raise RuleError(f"For {choice.label}, {options.shown(choice, pick)} {why}. {offers_text(so_far, asked)}")
+        pick = next((each for each in waiting if not options.why_not(so_far, asked, each, fresh=True)), None)
+        if pick is None:
+            name, why = options.shown(choice, waiting[0]), options.why_not(so_far, asked, waiting[0], fresh=True)
+            raise RuleError(f"For {choice.label}, {name} {why}. {offers_text(so_far, asked)}")
+        waiting.remove(pick)
         kept.append(pick)
     return with_picks(sheet, choice, kept).with_build(swapped=swapped)
 

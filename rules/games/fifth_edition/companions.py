@@ -9,7 +9,7 @@ from rules.content.monsters import Monster
 if TYPE_CHECKING:
     from rules.games.fifth_edition.numbers import FifthNumbers
 
-_STEED = "Find Steed"
+_STEED, _FAMILIAR = "Find Steed", "Find Familiar"
 _STEED_FLIES_FROM = 4
 
 
@@ -46,7 +46,7 @@ def summoned(owner: "FifthNumbers", base: Monster, effect: Effect) -> Monster:
     for name, each in base.abilities.items():
         attack = each.series[:1]
         series = attack * ((effect.tier or 0) // 2) + tuple(step for step in each.series if step not in attack)
-        damage = tuple(part.but(type=part.type or effect.choice) for part in each.damage)
+        damage = tuple(part.but(type=part.type or effect.choice.partition(" ")[0]) for part in each.damage)
         abilities[name] = each.but(series=series, damage=damage)
     return _with_casters_rolls(owner, base.but(abilities=abilities), effect.stem)
 
@@ -56,4 +56,11 @@ def grown(owner: "FifthNumbers", companion: Companion, base: Monster) -> Monster
         return _steed(owner, base, companion.tier or owner.book.spells[_STEED].tier)
     feature = owner.usable.get(companion.bond or "")
     giver = feature.ability if feature else owner.book.spells.get(companion.bond or "")
-    return base.but(modifiers=(*base.modifiers, *giver.summons_gain)) if giver else base
+    if giver is None:
+        return base
+    giver = owner.altered(giver, companion.bond or "")
+    if companion.bond == _FAMILIAR and (source := owner.stats.source("can", "lend a spell dc")):
+        dc = owner.spell_dc(next(each for each in owner.sheet.features if each.name == source)).total
+        saves = {name: each.but(dc=dc) for name, each in base.abilities.items() if each.dc is not None}
+        base = base.but(abilities=base.abilities | saves)
+    return base.but(modifiers=(*base.modifiers, *giver.summons_gain))

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rules.content.abilities import Ability
+from rules.content.modifiers import Modifier
+from rules.content.outcomes import EffectSpec
 from rules.engine import budget, choosing, effects, hits, positions
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
@@ -21,7 +23,7 @@ from rules.errors import RuleError
 from rules.games.fifth_edition.numbers import FifthNumbers, UsableFeature
 from rules.games.fifth_edition.rolls import CRITICAL
 from rules.games.fifth_edition.spellcasting import PACT_SLOT
-from rules.names import called, index_of, listing
+from rules.names import called, count, index_of, listing
 
 FifthHero = Creature[FifthNumbers]
 ANY_WEAPON = "Attack"
@@ -30,6 +32,8 @@ NO_FIGHT = "no fight"
 _ANY_SLOT = "any slot"
 """As a `pool`: the lowest spell slot that is left."""
 _TOP_RECOVERED = 5
+_USUAL_AMOUNTS = (10, 5, 1)
+_EXTRA_SLOTS = "Extra Slots"
 _NEEDS = {
     NO_FIGHT: "is not for a fight",
     "no heavy armor": "does not work in heavy armor",
@@ -61,6 +65,11 @@ def is_applied(ability: Ability) -> bool:
     )
 
 
+def can_be_typed(ability: Ability) -> bool:
+    """With /use. One that can follow any hit at all is added to a spell's in that way."""
+    return not ability.when or bool(ability.when == "hit" and ability.uses and not ability.after)
+
+
 def holding(scene: Scene, hero: FifthHero) -> set[str]:
     """What is true of it, in the words of a feature's `after`."""
     profile, is_fighting = hero.profile, hero.id in scene.places
@@ -74,6 +83,7 @@ def holding(scene: Scene, hero: FifthHero) -> set[str]:
         "an unspent action": not budget.is_counted(scene, hero, "action") or budget.left(scene, hero, "action"),
         "no bonus action": not (is_fighting and budget.left(scene, hero, "bonus")),
         "bloodied": 2 * hero.hp <= hero.max_hp,
+        "hurt": hero.health.damage,
     }
     emptied = (f"no {name.lower()}" for name in hero.health.spent if not budget.left(scene, hero, name))
     return {*map(str.lower, profile.conditions), *emptied, *(name for name, holds in facts.items() if holds)}
@@ -130,11 +140,17 @@ def _other_costs(ability: Ability) -> list[Ability]:
     return [budget.cost("nothing", pool).but(costs=number) for pool, number in ability.also_spends.items()]
 
 
+def _slot_made(hero: FifthHero, ability: Ability) -> str:
+    return next((name for name in ability.restores if name.startswith("slot ") and name in hero.profile.pools), "")
+
+
 def _why_useless(scene: Scene, hero: FifthHero, ability: Ability, pool: str) -> str:
     """For one that pays from a pool which it lacks, or that only brings back what is not spent."""
     pools = hero.profile.pools
     if pool and pool not in pools:
         return f"has no {pool}"
+    if ability.overfills and _slot_made(hero, ability):
+        return ""
     regained = [name for name in ability.restores if name not in (*budget.TURN, "dash")]
     is_full = all(name not in pools or budget.left(scene, hero, name) == pools[name].most for name in regained)
     if regained and is_full and not (ability.heals and hero.hp < hero.max_hp):
@@ -170,18 +186,30 @@ def _recovering(scene: Scene, hero: FifthHero, use: Use, action: Action) -> Use 
     return replace(use, ability=use.ability.but(restores=restores))
 
 
-def _amount(scene: Scene, hero: FifthHero, name: str, action: Action, targets: Sequence[Creature]) -> int:
-    """For one that costs as much as its user likes: the number typed, or else what its target lacks."""
-    typed, patient = "".join(action.choices[-1:]).strip(), (targets or [hero])[0]
-    if typed and not (typed.isdecimal() and 0 < int(typed[:6]) < 10_000):
-        raise RuleError(f"The choice for {name} is how much to spend, as in choice:5")
-    if not typed and patient.hp == patient.max_hp:
+def _amount(scene: Scene, hero: FifthHero, name: str, action: Action, targets: Sequence[Creature]) -> int | Question:
+    """For one that costs as much as its user likes. It asks how much, and offers first all that would do some good."""
+    feature, patient = hero.profile.usable[name], (targets or [hero])[0]
+    if typed := "".join(action.choices[-1:]).strip():
+        if not (found := re.fullmatch(r"(?i)([1-9][0-9]{0,3}) ?(?:hp|(?:hit )?points?)?", typed)):
+            raise RuleError(f"The choice for {name} is how much to spend, as in choice:5")
+        return int(found[1])
+    lacking, conditions = patient.max_hp - patient.hp, patient.profile.conditions.keys()
+    cures = [choice for choice, each in feature.ability.choices.items() if not conditions.isdisjoint(each.ends)]
+    if not (lacking or cures):
         raise RuleError(f"{patient.name} is at full health, so {name} would do nothing, and was not used.")
-    return (
-        int(typed)
-        if typed
-        else max(1, min(patient.max_hp - patient.hp, budget.left(scene, hero, hero.profile.usable[name].pool)))
-    )
+    most = min(lacking, budget.left(scene, hero, feature.pool))
+    if most <= 1 and not cures:
+        return 1
+    amounts = [count(each, "hit point") for each in dict.fromkeys((most, *_USUAL_AMOUNTS)) if 0 < each <= most]
+    text = f"{name}: how much? For another amount, type it, as in choice:7"
+    return Question(about="choice", text=text, action=action, answers=(*amounts, *cures))
+
+
+def _overfilled(scene: Scene, hero: FifthHero, ability: Ability) -> Ability:
+    """A slot that it would bring back, where none is spent, becomes an extra one."""
+    if not (ability.overfills and (slot := _slot_made(hero, ability))) or slot in scene.now(hero).health.spent:
+        return ability
+    return ability.but(restores={}, effects=(EffectSpec(name=_EXTRA_SLOTS).but(modifiers=(Modifier(slot, 1),)),))
 
 
 def _shared_out(hero: FifthHero, use: Use, targets: Sequence[Creature]) -> Counter[str]:
@@ -200,7 +228,8 @@ def _prepared(scene: Scene, hero: FifthHero, name: str, action: Action, targets:
     profile, feature = hero.profile, hero.profile.usable[name]
     ability = feature.ability
     if not ability.costs and feature.pool and not called("".join(action.choices) or "0", ability.choices):
-        amount = _amount(scene, hero, name, action, targets)
+        if isinstance(amount := _amount(scene, hero, name, action, targets), Question):
+            return amount
         return replace(use_of(profile, name), skill=amount, ability=ability.but(costs=amount))
 
     def is_open(choice: str) -> bool:
@@ -216,7 +245,7 @@ def _prepared(scene: Scene, hero: FifthHero, name: str, action: Action, targets:
     use = use_of(profile, name, choice)
     if ability.recovers_slots:
         return _recovering(scene, hero, use, action)
-    return choosing.choose(scene, hero, use, action, targets)
+    return choosing.choose(scene, hero, replace(use, ability=_overfilled(scene, hero, use.ability)), action, targets)
 
 
 def unmet(scene: Scene, hero: FifthHero, name: str, action: Action) -> Question | None:
@@ -250,9 +279,9 @@ def use_feature(
     given = feature.gain.feature
     if changes_a_roll and not (action.answering or given.by_hand):
         raise RuleError(f"{name} is a button, on the reply to a roll that it can change.")
-    if own.when == "hit":
+    if own.when == "hit" and not can_be_typed(own):
         raise RuleError(f"{name} follows a hit. If it costs anything, pick it among the options of an attack.")
-    if own.when:
+    if not can_be_typed(own):
         raise RuleError(f"{name} works by itself, so there is nothing to use.")
     use = unmet(scene, hero, name, action) or _prepared(scene, hero, name, action, targets)
     if isinstance(use, Question):
@@ -264,6 +293,9 @@ def use_feature(
         check_targets(name, ability, hero, () if ability.allies else targets)
         require_alive(() if ability.revives else targets)
     require_another(name, ability, hero, targets)
+    needed = ability.target_must_be
+    if needed and not action.overruled and any(each.profile.conditions.keys().isdisjoint(needed) for each in targets):
+        return Question(about="overrule", text=f"{name} needs a target under {listing(needed, 'or')}.", action=action)
     if ability.shares and scene.doing and targets:
         targets = positions.reached(scene, hero, use, targets) or ()
     shares = _shared_out(hero, use, targets or [hero]) if ability.shares else {}

@@ -8,10 +8,10 @@ from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
 from rules.content.outcomes import SIZES
 from rules.content.wares import Ware
-from rules.engine import budget, hits, positions
+from rules.engine import budget, health, hits, positions
 from rules.engine.creature import Creature
 from rules.engine.events import Activated, Noted
-from rules.engine.rolls import Check, RollOptions
+from rules.engine.rolls import Check, RollOptions, die
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
 from rules.engine.targets import situations
@@ -19,12 +19,31 @@ from rules.engine.use import Use
 from rules.games.fifth_edition import casting, features, items, spell_slots
 from rules.games.fifth_edition.attack_options import AttackOptions, automatic_features
 from rules.games.fifth_edition.features import FifthHero
+from rules.games.fifth_edition.numbers import FifthNumbers
 from rules.games.fifth_edition.rolls import worst_for
 from rules.games.fifth_edition.weapons import WeaponAttack
 
 _SNEAK, _SAVAGE = "Sneak Attack", "damage reroll"
 """Each is for once a turn."""
+_ARMED = "a weapon or a form"
+"""What holds for a weapon's attack, and for that of a beast whose form it has."""
 _OTHER_TYPES = ("deal radiant", "deal force", "deal psychic", "deal necrotic")
+
+
+def _overwhelming(hero: FifthNumbers) -> Iterator[Modifier]:
+    """What a natural 20 adds to damage: the score that the feat which allows it has raised."""
+    if feat := hero.stats.source("can", "overwhelm"):
+        for choice in hero.sheet.choices:
+            if choice.gain.name == feat and choice.kind == "increase":
+                yield from (Modifier("damage", n, feat) for key, n in hero.scores.items() if key in choice.picks)
+
+
+def _once_prefix(scene: Scene, hero: FifthHero, is_its_turn: bool) -> str:
+    """For counting what is for once a turn. Each turn of another's counts apart. Empty while it is nobody's turn."""
+    if is_its_turn:
+        return "once: "
+    fight = scene.fight
+    return f"once in turn {fight.turns_begun}: " if fight and fight.turn and hero.id in scene.places else ""
 
 
 class HitFeatures:
@@ -33,6 +52,7 @@ class HitFeatures:
     def __init__(self, scene: Scene, hero: FifthHero, options: AttackOptions, granted_by: str = "") -> None:
         self.scene, self._hero, self.options, self._granted_by = scene, hero, options, granted_by
         self.is_counted = budget.is_counted(scene, hero, "action")
+        self._once = _once_prefix(scene, hero, self.is_counted)
         granting = hero.profile.usable.get(granted_by)
         self.is_reaction = "opportunity" in options.words or bool(granting and granting.ability.takes == "reaction")
         self._used: set[str] = set()
@@ -47,21 +67,22 @@ class HitFeatures:
 
     def has(self, name: str) -> bool:
         """Whether something that is for once a turn is still there."""
-        is_spent = self.is_counted and not budget.left(self.scene, self._hero, f"once: {name}")
+        is_spent = self._once and not budget.left(self.scene, self._hero, self._once + name)
         return name not in self._used and not is_spent
 
     def take(self, name: str) -> None:
         self._used.add(name)
-        if self.is_counted:
-            budget.spend(self.scene, self._hero, f"once: {name}")
+        if self._once:
+            budget.spend(self.scene, self._hero, self._once + name)
 
-    def _fitting(self, attack: WeaponAttack, target: Creature | None, *more: str) -> Iterator[Use]:
+    def _fitting(self, attack: WeaponAttack | None, target: Creature | None, *more: str) -> Iterator[Use]:
         """The features that this attack can have: those that were asked for, and those that need no asking."""
         scene, hero = self.scene, self.hero
         if not (wanted := [*automatic_features(hero.profile), *self.options.features]):
             return
-        holding = {*attack.occasions, *features.holding(scene, hero), self._granted_by.lower(), *more}
-        holding |= {"mastery"} if attack.mastery else set()
+        holding = {*features.holding(scene, hero), self._granted_by.lower(), *more}
+        holding |= {*attack.occasions, *["mastery"] * bool(attack.mastery)} if attack else set()
+        holding |= {_ARMED} if "a weapon" in holding else set()
         holding |= set() if self.is_reaction else {"your turn", *["the attack action"] * (not self._granted_by)}
         holding |= situations(scene, hero, target) if target else set()
         for name, choice in wanted:
@@ -120,6 +141,10 @@ class HitFeatures:
         ability = rider.ability
         if ability.by_hand:
             self.scene.tell(Noted(self.hero, f"For the table: {ability.by_hand}"))
+        if ability.hit_dice:
+            sides = int(ability.pool.removeprefix("d"))
+            face = die(sides, self.scene.rng)
+            health.heal(self.scene, self.hero, max(1, face + self.hero.profile.modifiers["con"]), [face], sides)
         if ability.moves:
             budget.give_move(self.scene, self.hero, ability.moves)
         if not ability.against and ability.damage:
@@ -146,6 +171,16 @@ class HitFeatures:
         usable = self.hero.profile.usable
         is_replaced = any(usable[name].ability.gives_up == "mastery" for name, _ in self.options.features)
         return "" if is_replaced or "no mastery" in self.options.words else attack.mastery
+
+    def on_a_forms_hit(self, plain: Use, target: Creature | None, check: Check) -> Use:
+        """As `on_hit`, for an attack from the stat block of its form."""
+        use, profile = replace(plain), self.hero.profile
+        for rider in self._fitting(None, target, _ARMED) if use.ability.damage else ():
+            if profile.keeps(profile.usable[rider.name].gain):
+                self.scene.tell(Activated(self.hero, "adds", rider.effect_name, None))
+                self._pay(rider)
+                self._add(use, rider, target)
+        return use
 
     def on_hit(
         self, attack: WeaponAttack, held: tuple[Ware, Item | None], plain: Use, target: Creature | None, check: Check
@@ -182,6 +217,8 @@ class HitFeatures:
             self._add(use, replace(rider, ability=rider.ability.but(damage=())) if number else rider, target)
         if dice:
             use.damage_bonus = use.damage_bonus.plus(Modifier("damage", source=_SNEAK, dice=f"+{dice}d6"))
+        if check.d20.natural == 20:
+            use.damage_bonus = use.damage_bonus.plus(*_overwhelming(profile))
         self._smite(use, target)
         mastery: Ability | None = profile.book.powers.get(self.mastery(attack))
         if mastery and target:

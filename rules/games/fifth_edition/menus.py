@@ -160,8 +160,9 @@ def toggles(hero: FifthNumbers, action: Action) -> dict[str, Toggle]:
         return EDGES | {
             k: each for k, each in on_hits.items() if hero.usable[optional_features(hero)[k[2:]][0]].ability.when
         }
-    spell = casting.find_spell(hero, action.name)[0].spell
-    levels = dict.fromkeys(each.level for each in spell_slots.slots(hero, spell.tier + 1)) if spell.tier else {}
+    known = casting.find_spell(hero, action.name)[0]
+    spell, can_rise = known.spell, known.spell.tier and spell_slots.takes_slots(hero, known)
+    levels = dict.fromkeys(each.level for each in spell_slots.slots(hero, spell.tier + 1)) if can_rise else {}
     found = {f"t:{level}": Toggle(f"Slot {level}") for level in levels}
     plain, higher = (casting.at_level(hero, spell, spell.tier + more) for more in (0, 1))
     fitting = (
@@ -176,7 +177,7 @@ def suggestions(hero: FifthNumbers, option: str, action: Action | None) -> dict[
         case "spell":
             return {each.spell.name: _level(each.spell.tier) for each in hero.sheet.spellcasting.known}
         case "use":
-            return {name: _summary(each) for name, each in hero.usable.items() if not each.ability.when}
+            return {name: _summary(each) for name, each in hero.usable.items() if features.can_be_typed(each.ability)}
         case "options":
             return {name.lower(): "" for name in (*optional_features(hero), *smites(hero))} | WORDS
         case "metamagic":

@@ -59,7 +59,7 @@ def fits(boost: Boost, spell: Spell, plain: Ability, higher: Ability, level: int
             boost.lasts_times > 1
             and all(unit < durations.MINUTE for _, unit in durations.parts(plain.lasts or "1 round"))
         )
-        or (boost.range_times > 1 and not plain.feet)
+        or (boost.range_times > 1 and (not plain.feet or spell.range == "self"))
     )
 
 

@@ -91,6 +91,8 @@ class FifthNumbers(FifthStats):
     def ability_of(self, gain: Gain, name: str, choice: str = "") -> Ability:
         """One of a feature's uses, as it is at the character's level."""
         ability = self.altered(gain.uses[name], name)
+        if ability.most_targets:
+            ability = ability.but(targets=max(1, self.sheet.worked_out(ability.most_targets, gain)))
         if choice in ability.choices:
             return ability.at(gain.origin.level, 1, choice)
         if any(each.becomes == "choice" for each in ability.effects):  # From the forms that it knows.
@@ -139,11 +141,14 @@ class FifthNumbers(FifthStats):
                 found[known.spell.name] = UsePool(had.most + known.free, known.gain.feature.free_per)
         return found
 
+    def _extra_slots(self, level: int) -> int:
+        return self.stats.of(f"slot {level}").total if self._effects else 0
+
     @cached_property
     def pools(self) -> Mapping[str, UsePool]:
         casting, (pact, _) = self.sheet.spellcasting, self.sheet.spellcasting.pact_slots
         return {
-            **{f"slot {level}": UsePool(number) for level, number in casting.slots.items()},
+            **{f"slot {level}": UsePool(number + self._extra_slots(level)) for level, number in casting.slots.items()},
             **({PACT_SLOT: UsePool(pact, "short rest")} if pact else {}),
             **{f"d{sides}": UsePool(number) for sides, number in self.sheet.hit_dice.items()},
             **self.feature_pools,

@@ -194,8 +194,11 @@ def _spell(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
 
 def _known_cantrip(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
     spell = next((each.spell for each in sheet.spellcasting.pact_cantrips if each.spell.name == pick), None)
-    if not spell or not is_damaging(spell) or (choice.spec.only == "attacks" and spell.against != "ac"):
-        return f"is not one of its cantrips that {'has an attack roll' if choice.spec.only else 'deals damage'}"
+    needs_a_roll = choice.spec.only == "attacks"
+    if not spell or not is_damaging(spell) or (needs_a_roll and spell.against != "ac"):
+        return f"is not one of its cantrips that {'has an attack roll' if needs_a_roll else 'deals damage'}"
+    if choice.spec.only == "ranged" and (spell.range == "self" or (spell.feet or 0) < 10):
+        return "does not have a range of 10 ft or more"
     same = (each for each in _rivals(sheet, choice, fresh) if each.gain.name == choice.gain.name)
     return "already has that invocation" if any(pick in each.picks for each in same) else ""
 

@@ -13,6 +13,7 @@ from rules.content.book import Book
 from rules.content.features import TOP_LEVEL, CharacterClass
 from rules.content.formulas import average
 from rules.content.installed import Key
+from rules.content.outcomes import Size
 from rules.content.seeds import Seed
 from rules.errors import RuleError
 from rules.games.fifth_edition import choosing, options, problems, seeding
@@ -84,8 +85,8 @@ class FifthSheet(Sheet):
     def race_name(self) -> str | None:
         return self.gained.races[-1].name if self.gained.races else super().race_name
 
-    @property
-    def size(self) -> str:
+    @cached_property
+    def size(self) -> Size:
         return "small" if self.race.small or any(gain.feature.small for gain in self.features) else "medium"
 
     @property

@@ -6,11 +6,12 @@ from dataclasses import replace
 from rules.content.abilities import Boost
 from rules.engine import budget, effects, health, hits
 from rules.engine.creature import Creature
-from rules.engine.events import Activated, Noted, Rolled
+from rules.engine.events import Activated, AttackRolled, Healed, Noted, Rolled
 from rules.engine.outcomes import Damage, HitOutcome
 from rules.engine.rolls import die, once
 from rules.engine.scene import Scene
 from rules.engine.use import Use
+from rules.games.fifth_edition import triggered
 from rules.games.fifth_edition.features import FifthHero
 from rules.games.fifth_edition.numbers import FifthNumbers
 
@@ -19,7 +20,8 @@ _GUARDS = {"immune": "is immune to", "half": "resists", "vulnerable": "is vulner
 
 
 def with_more_healing(hero: FifthNumbers, use: Use, slot: int) -> Use:
-    if not use.ability.heals:
+    """A spell that raises the dead restores no hit points: it says how many they come back with."""
+    if not use.ability.heals or use.ability.revives:
         return use
     if slot and (more := hero.best("slot healing")):
         use = replace(use, ability=use.ability.but(heals=f"{use.ability.heals}+{more + slot}"))
@@ -37,10 +39,19 @@ def recall(scene: Scene, hero: FifthHero, pool: str, slot: int) -> None:
 
 def after_casting(scene: Scene, hero: FifthHero, use: Use, slot: int, targets: Sequence[Creature]) -> None:
     """`targets` are as they were before it."""
-    if use.ability.heals and slot and any(each.id != hero.id and scene.now(each).hp > each.hp for each in targets):
+    heals = slot and use.ability.heals and not use.ability.revives
+    if heals and any(each.id != hero.id and scene.now(each).hp > each.hp for each in targets):
         for each in hero.profile.stats.on("own healing") if hero.hp < hero.max_hp else ():
             scene.tell(Activated(hero, "uses", each.source, None))
             health.heal(scene, hero, each.amount + slot)
+    if slot and use.ability.leeches and any(isinstance(e, Healed) and e.who.id == hero.id for e in scene.events):
+        for each in hero.profile.stats.on("slot healing"):
+            scene.tell(Activated(hero, "uses", each.source, None))
+            health.heal(scene, hero, each.amount + slot)
+    if "miss" in hero.profile.triggers:
+        for event in [each for each in scene.events if isinstance(each, AttackRolled) and each.who.id == hero.id]:
+            if event.target and event.check.lands is False:
+                triggered.go_off(scene, hero, "miss", event.target)
     for boost in (each for each in use.boosts if each.strains):
         _strain(scene, hero, boost, slot)
     tell_defences(scene, hero, use, targets)

@@ -9,7 +9,7 @@ from rules.engine.actions import Action, Question
 from rules.engine.profile import remembered
 from rules.engine.scene import Scene
 from rules.errors import RuleError
-from rules.games.fifth_edition import spell_features
+from rules.games.fifth_edition import spell_features, triggered
 from rules.games.fifth_edition.features import FifthHero
 from rules.games.fifth_edition.numbers import FifthNumbers
 from rules.games.fifth_edition.spellcasting import PACT_SLOT, KnownSpell
@@ -51,6 +51,12 @@ def slots(hero: FifthNumbers, lowest: int) -> list[Payment]:
     return sorted((each for each in every if each.level >= lowest), key=lambda each: each.level)
 
 
+def takes_slots(hero: FifthNumbers, known: KnownSpell) -> bool:
+    """Not if it has the spell only from a feature that does not prepare it."""
+    sources = hero.sheet.spellcasting.by_name.get(known.spell.name, [known])
+    return not all(each.gain.feature.only_free for each in sources)
+
+
 def payment(scene: Scene, hero: FifthHero, known: KnownSpell, level: int | None) -> Payment:
     """A free casting if one is left, or else the lowest slot. With none left, one that `budget` then refuses."""
     spell, profile = known.spell, hero.profile
@@ -60,6 +66,10 @@ def payment(scene: Scene, hero: FifthHero, known: KnownSpell, level: int | None)
     if not spell.tier or (known.free is None and level in (None, spell.tier)):
         return Payment(spell.tier)
     free = [Payment(spell.tier, spell.name)] if spell.name in profile.pools and level is None else []
+    if not takes_slots(profile, known):
+        if not free:
+            raise RuleError(f"{known.gain.name} casts {spell.name} only with no slot. Leave the slot out.")
+        return free[0]
     ways = [*free, *(each for each in slots(profile, spell.tier) if level in (None, each.level))]
     if not ways:
         own = listing(
@@ -101,6 +111,7 @@ def pay(scene: Scene, hero: FifthHero, name: str, cost: Ability, paid: Payment) 
         budget.spend(scene, hero, _LEVELED)
     if paid.is_slot:
         spell_features.recall(scene, hero, paid.pool, paid.level)
+    triggered.on_casting(scene, hero, name)
 
 
 def quickening_obstacle(scene: Scene, hero: FifthHero, action: Action) -> Question | None:

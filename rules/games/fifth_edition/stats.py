@@ -30,7 +30,7 @@ class FifthStats(CharacterProfile[FifthSheet]):
 
     def __init__(self, sheet: FifthSheet) -> None:
         super().__init__(sheet)
-        self.hit_dice = len(sheet.build.levels)
+        self.hit_dice, self.size = len(sheet.build.levels), sheet.size
 
     # What it always has
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import cast
 
+from rules.content.modifiers import Modifier
 from rules.engine import auras, budget, effects, positions
 from rules.engine.abilities import radius
 from rules.engine.creature import Creature
@@ -39,6 +41,8 @@ def go_off(scene: Scene, hero: FifthHero, when: str, other: Creature) -> None:
         ability, target = use.ability, scene.now(other if use.ability.targets else hero)
         if ability.when == "aura" and target.id not in [e.id for e in positions.near(scene, hero, radius(ability))]:
             continue
+        if ability.needs_actions and hero.profile.stats.source("no", "actions"):
+            continue
         short = {pool: most - budget.left(scene, hero, pool) for pool, most in ability.tops_up.items()}
         restores = {pool: str(number) for pool, number in short.items() if number > 0}
         ends = tuple(name for name in ability.ends if name in target.profile.conditions)[:1]
@@ -47,6 +51,34 @@ def go_off(scene: Scene, hero: FifthHero, when: str, other: Creature) -> None:
         if ends or gains or restores or has_dice or target.effect(ability.eases):
             _announce(scene, hero, use)
             run(scene, scene.now(hero), replace(use, ability=ability.but(ends=ends, restores=restores)), [target])
+
+
+def on_casting(scene: Scene, hero: FifthHero, spell: str) -> None:
+    """What a spell sets off is for its caster, and the allies in their aura."""
+    for use in hero.profile.triggers.get("casting", ()):
+        if spell.lower() in use.ability.after:
+            _announce(scene, hero, use)
+            run(scene, scene.now(hero), use, [scene.now(hero), *auras.allies_inside(scene, hero).values()])
+
+
+def _is_protected(scene: Scene, hero: FifthHero) -> bool:
+    """Whether the maker of one of its effects keeps it from dropping, and has now paid for that."""
+    for effect in hero.effects:
+        maker = cast("FifthHero | None", scene.creatures.get(effect.source))
+        if not (maker and maker.is_character) or maker.state == "dead":
+            continue
+        for use in _ready(scene, maker, "another dropping"):
+            if effect.name in use.ability.target_must_be:
+                _announce(scene, maker, use)
+                return True
+    return False
+
+
+def narrow_resistance(scene: Scene, hero: FifthHero, outcome: HitOutcome) -> None:
+    """An effect that has resisted whatever came now resists only those types of damage."""
+    if old := hero.effect(hero.profile.stats.source("can", "keep resisting that type")):
+        new = old.but(modifiers=tuple(Modifier(each.type, how="half") for each in outcome.damage if each.type))
+        scene.put(hero.but(effects=[new if each is old else each for each in hero.effects]))
 
 
 def endure(scene: Scene, hero: FifthHero, damage: int, outcome: HitOutcome) -> int:
@@ -65,4 +97,4 @@ def endure(scene: Scene, hero: FifthHero, damage: int, outcome: HitOutcome) -> i
             effects.inflict(scene, hero, each.name, hero.id)
         if held:
             return hero.profile.sheet.worked_out(ability.heals or "1", hero.profile.usable[use.name].gain)
-    return 0
+    return int(_is_protected(scene, hero))

@@ -99,7 +99,7 @@ async def test_an_ally_claims_a_paladins_aura_as_it_defends(table, gm, bo, panel
 async def test_what_a_feature_leaves_to_the_table_is_said(ana, panel):
     await panel("paladin")
     assert "For the table: That the second target" in await ana("/lookup words of creation")
-    assert "For the table: Its damage on a beast" in await ana("/lookup elemental fury")
+    assert "For the table: With no map, the GM gives" in await ana("/lookup defensive tactics")
     assert "Uses 2, 3 from level 4, 4 from level 10 · per day, and one at a short rest" in await ana(
         "/lookup second wind"
     )
@@ -146,3 +146,18 @@ async def test_a_summons_acts_right_after_its_caster(gm, ana, bo, panel):
 async def test_lookup_gives_both_the_save_and_the_hit_point_limit(gm):
     await gm("/campaign set", game="5e")
     assert "Con save DC 10 at 0 hit points or fewer" in await gm("/lookup Will-o'-Wisp")
+
+
+@pytest.mark.parametrize(
+    ("name", "says"),
+    [
+        ("mystic arcanum", "A level 9 spell"),
+        ("Magic Initiate", "Two Druid cantrips"),
+        ("colossus slayer", "1d8 more"),
+        ("Fighter Subclass", "At level 3"),
+        ("giant ancestry", "Stone's Endurance"),
+    ],
+)
+async def test_a_feature_is_looked_up_by_the_name_that_the_rules_give_it(gm, name, says):
+    await gm("/campaign set", game="5e")
+    assert says in await gm(f"/lookup {name}")

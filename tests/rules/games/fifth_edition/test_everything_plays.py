@@ -72,7 +72,7 @@ def test_every_offer_and_toggle_of_a_class(name, level):
     needless = {name for name, each in usable if each.ability.shares or set(each.ability.restores) - {"action", "dash"}}
     # Nobody is low, dying or dead, and nothing is spent.
     needless |= {"Font of Magic", "Archdruid"}
-    follow_ups = ("Redirect Attack", "Fleet Step", "Superior Hunter's Prey")
+    follow_ups = ("Redirect Attack", "Fleet Step", "Superior Hunter's Prey", "Set Off Vibrations")
     assert set(refused) <= {"Medicine", "Healer's Kit", "Revivify", *follow_ups, *needless}
 
 

@@ -118,8 +118,8 @@ def test_one_touch_both_cures_and_heals():
     bout.hp("Friend", "-4")
     bout.hp("Hero", "-4")
     bout.do("use", "Lay On Hands", "Friend", choice="poison")
-    assert bout.dealt("use", "Lay On Hands", "Friend") == -4 and bout.left("Lay On Hands") == 15 - 5 - 4
-    assert "bonus action" in bout.refusal("use", "Lay On Hands", "Hero")
+    assert bout.dealt("use", "Lay On Hands", "Friend", choice="4") == -4 and bout.left("Lay On Hands") == 15 - 5 - 4
+    assert "bonus action" in bout.refusal("use", "Lay On Hands", "Hero", choice="4")
 
 
 def test_a_holy_nimbus_burns_a_foe_as_its_turn_begins():

@@ -29,7 +29,7 @@ def test_an_archdruid_turns_each_wild_shape_into_two_levels():
     bout.spend("slot 4")
     bout.spend("slot 8")
     bout.spend("Wild Shape", 2)
-    assert bout.do("use", "Archdruid").returned.answers == ("slot 4",)
+    assert bout.do("use", "Archdruid").returned.answers == ("slot 2", "slot 4")
     bout.do("use", "Archdruid", choice="slot 4")
     assert (bout.left("slot 4"), bout.left("Wild Shape")) == (3, 0)
 

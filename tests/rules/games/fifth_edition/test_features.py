@@ -146,7 +146,7 @@ def test_recovering_slots_of_half_the_level(name, feature):
 def test_font_of_magic_both_ways():
     bout = Bout(hero("Sorcerer", 5))
     bout.spend("slot 3")
-    assert bout.do("use", "Font of Magic").returned.answers == ("make slot 3",)
+    assert bout.do("use", "Font of Magic").returned.answers == ("make slot 1", "make slot 2", "make slot 3")
     bout.do("use", "Font of Magic", choice="make slot 3")
     assert [bout.left(each) for each in ("slot 3", "Sorcery Points", "bonus")] == [2, 0, 0]
     bout.do("use", "Font of Magic", choice="spend slot 2")
@@ -374,7 +374,7 @@ def test_wild_shape_ends_with_incapacity():
     assert bout.under("Hero") == ["Stunned"]
 
 
-@pytest.mark.parametrize(("choice", "healed", "left"), [(None, 12, 13), ("5", 5, 20), ("poison", 0, 20)])
+@pytest.mark.parametrize(("choice", "healed", "left"), [("12 hit points", 12, 13), ("5", 5, 20), ("poison", 0, 20)])
 def test_lay_on_hands(choice, healed, left):
     bout = Bout(hero("Paladin", 5), FRIEND)
     bout.hp("Friend", "-12")

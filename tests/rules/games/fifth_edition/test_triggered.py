@@ -44,7 +44,7 @@ def test_only_the_rangers_own_guard_on_a_foe_counts():
     bout.give("Dummy", "Multiattack Defense", "+0 ac")
     bout.give("Hero", "deafened")
     bout.scene.put(bout["Dummy"].but(effects=[each.but(source="another") for each in bout["Dummy"].effects]))
-    assert [len(go_off(bout, "struck", "Dummy")) for _ in range(2)] == [1, 0]
+    assert [len(go_off(bout, "taking a hit", "Dummy")) for _ in range(2)] == [1, 0]
 
 
 @pytest.mark.parametrize(("hp", "healed"), [(0, 0), (74, 5 + 1), (75, 0)])

@@ -73,7 +73,6 @@ def test_what_holds_outside_a_fight():
         ("Bard", 1, "Bardic Inspiration", ("Hero",), "for somebody else"),
         ("Bard", 5, "Font of Inspiration", (), "has spent no Bardic Inspiration"),
         ("Monk", 3, "Uncanny Metabolism", (), "has spent no Focus Points"),
-        ("Druid", 20, "Archdruid", (), "nothing to give"),
         ("Paladin", 1, "Lay On Hands", ("Friend",), "Friend is at full health"),
         ("Cleric", 3, "Preserve Life", ("Friend",), "Nobody there is under half"),
     ],
@@ -133,11 +132,9 @@ def test_what_the_bot_does_not_apply_is_said():
     bout.do("use", "Stonecunning")
     assert BOOK.races.find("Dwarf").features["Stonecunning"].summary in bout.notes
     assert bout.under("Hero") == ["Stonecunning"]
-    bout.spend("Wild Shape", 2)
-    bout.do("use", "Wild Resurgence")
-    assert "For the table: Gaining a level 1 slot" in bout.notes
-    bout.do("use", "Wild Slot")
-    assert "For the table" not in bout.notes and (bout.left("Wild Shape"), bout.left("slot 1")) == (0, 4)
+    bout = Bout(hero("Paladin", 3))
+    bout.do("use", "Sacred Weapon")
+    assert "For the table: That it is for one weapon" in bout.notes
 
 
 @pytest.mark.parametrize(("targets", "is_told"), [((), True), (("Dummy",), False)])
@@ -161,7 +158,13 @@ def test_only_choices_that_can_be_paid_and_do_something_are_offered():
     bout = Bout(hero("Sorcerer", 5))
     for pool, amount in (("slot 1", 4), ("slot 3", 1), ("Sorcery Points", 2)):
         bout.spend(pool, amount)
-    assert bout.do("use", "Font of Magic").returned.answers == ("make slot 1", "spend slot 2", "spend slot 3")
+    offered = bout.do("use", "Font of Magic").returned.answers
+    assert offered == ("make slot 1", "make slot 2", "spend slot 2", "spend slot 3")
+    bout.spend("Sorcery Points", 3)
+    for level in (2, 3):
+        bout.spend(f"slot {level}", 3)
+    with pytest.raises(RuleError, match="nothing to give"):
+        bout.do("use", "Font of Magic")
 
 
 @pytest.mark.parametrize(
@@ -218,8 +221,8 @@ def test_arcane_recovery_asks_only_between_equals():
         resting_wizard(3).do("use", "Arcane Recovery")
 
 
-@pytest.mark.parametrize(("hurt", "typed", "healed"), [(1, None, 1), (12, None, 12), (40, None, 25), (12, "1", 1)])
-def test_lay_on_hands_spends_what_is_typed_or_else_what_is_lacking(hurt, typed, healed):
+@pytest.mark.parametrize(("hurt", "typed", "healed"), [(1, None, 1), (12, "12 HP", 12), (40, "25", 25), (12, "1", 1)])
+def test_lay_on_hands_spends_what_is_typed(hurt, typed, healed):
     bout = Bout(hero("Paladin", 5), FRIEND)
     bout.hp("Friend", f"-{hurt}")
     assert (bout.dealt("use", "Lay On Hands", "Friend", choice=typed), bout.left("Lay On Hands")) == (
