@@ -307,8 +307,9 @@ class OutcomeRoller:
             **self._extras(spec, ability, target),
         )
         if spec.until == "this turn ends":
-            turn = self._scene.fight and self._scene.fight.turn
-            return effect.but(rounds=0, timers=(turn or bearer.id,), at_turn_end=True)
+            # One that waits for a save is made now, and begins in its bearer's turn.
+            turn = (self._scene.fight and self._scene.fight.turn) or bearer.id
+            return effect.but(rounds=0, timers=tuple(dict.fromkeys((turn, bearer.id))), at_turn_end=True)
         if spec.until:
             whose = bearer if spec.until.startswith("its") else self._actor
             return effects.until_next_turn(self._scene, effect, whose.id, spec.until.endswith("ends"))

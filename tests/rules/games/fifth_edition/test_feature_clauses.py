@@ -293,3 +293,12 @@ def test_magic_initiate_has_one_swap_a_level_in_all():
 
 def test_every_way_for_an_effect_to_end_has_words():
     assert set(ENDINGS) == set(get_args(Trigger))
+
+
+def test_what_is_for_this_turn_and_comes_later_ends_with_its_bearers_turn():
+    bout = Bout(hero("Warlock", 5), dummies=2)
+    bout.do("cast", "Stinking Cloud", "Dummy 1")
+    bout.turn("Dummy 1", faces=[1])
+    assert "Poisoned" in bout["Dummy 1"].profile.conditions
+    bout.turn("Dummy 2")
+    assert "Poisoned" not in bout["Dummy 1"].profile.conditions
