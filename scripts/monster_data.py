@@ -34,9 +34,12 @@ _TRAITS_IN_PASSING = {
     "unimpeded by magical": "Devil's Sight",
     "Advantage on saving throws against spells and other magical effects": "Magic Resistance",
     "requiring no spell components": "No Components",
+    "requiring no Material components": "No Materials",
+    "_Medium or Small": "Size",
     "requiring no Somatic or Material components": "No Gestures",
 }
 """Rules that the reader passes over, in whole or in part, by some of their words."""
+_AIMED_BY_SIGHT = re.compile(r"^\*\*_([^(.]+?)(?: \(.*?\))?\._\*\*(?=.*Saving Throw).*(?:the \w+|\bit) can see", re.M)
 _MISPRINTS = {"Long-strider": "Longstrider", "e/Day": "/Day", "First Failure ": "First Failure: "}
 
 
@@ -92,14 +95,26 @@ def _corrected(keys: Keys, changes: Keys) -> Keys:
     return {key: each for key, each in merged.items() if each is not False and each not in ("", [], {})}
 
 
+def _languages(block: str) -> list[str]:
+    found = re.search(r"\*\*Languages\*\* ([^<\n]*)", block)
+    known = found[1].strip().replace(" ft.", " ft") if found and found[1].strip() not in ("None", "—") else ""
+    for theirs, ours in CORRECTIONS["languages"].items():
+        known = re.sub(rf"\({theirs}.*\)", f"({ours})", known)
+    return known.split("; ") if known else []
+
+
 def _monster(reading: Reading, block: str) -> Keys:
     keys = _in_own_words(reading)
     names = [*keys.get("abilities", ()), *(trait for phrase, trait in _TRAITS_IN_PASSING.items() if phrase in block)]
     shared = {name: CORRECTIONS["abilities"].get(name, {}) for name in names}
-    keys = _corrected(keys, {"abilities": shared})
+    keys = _corrected(keys, {"languages": _languages(block), "abilities": shared})
+    for name in _AIMED_BY_SIGHT.findall(block):
+        keys["abilities"][name]["needs_sight"] = True
     own = CORRECTIONS["monsters"].get(reading.name, {})
-    modifiers = ", ".join(filter(None, (keys.get("modifiers"), own.get("modifiers"))))
-    keys = _corrected(keys, own | {"modifiers": modifiers})
+    modifiers = [*keys.get("modifiers", "").split(", "), own.get("modifiers")]
+    keys = _corrected(keys, own)
+    of_traits = [each.get("modifiers") for each in keys.get("abilities", {}).values()]
+    keys = _corrected(keys, {"modifiers": ", ".join(each for each in modifiers if each and each not in of_traits)})
     Monster.model_validate({"name": reading.name, **keys})
     return keys
 

@@ -23,12 +23,13 @@ def monster_embed(monster: Monster, for_gm: bool, game: Game) -> discord.Embed:
         embed.description = lines(f"{kind}.", "-# Its figures are for the GM.")
         return embed
     figures, *more = game.stat_block(monster)
-    stopped = f", unless finished by {' or '.join(monster.stopped_by)}" if monster.stopped_by else ""
+    stopped = f", {game.regeneration_stops.format(' or '.join(monster.stopped_by))}" if monster.stopped_by else ""
     senses = (f"{name} {feet} ft" if feet else name for name, feet in monster.senses.items())
     top = lines(
         kind,
         bold(figures),
         " · ".join([speed_words(monster).capitalize(), *senses]),
+        escape(f"Languages: {'; '.join(monster.languages)}") if monster.languages else "",
         *map(escape, more),
         escape(modifier_words(as_met(game.book.vocabulary.ac_is_rolled, game.unlisted_modifiers(monster)))),
         escape(f"Regenerates {monster.regenerates} a round{stopped}") if monster.regenerates else "",

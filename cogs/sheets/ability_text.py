@@ -46,7 +46,7 @@ def _effect(words: Vocabulary, spec: EffectSpec, in_full: bool) -> str:
         spec.up_to and f"if {spec.up_to.title()} or smaller",
         spec.from_hd and f"from {spec.from_hd} Hit Dice",
         spec.up_to_hd and f"up to {spec.up_to_hd} Hit Dice",
-        spec.escape and f"escape DC {spec.escape}",
+        spec.escape and f"{spec.escape_by or 'escape'} DC {spec.escape}",
         spec.bleeds and f"{spec.bleeds} {spec.bleeds_type or 'damage'} {BLEEDS_AT.get(spec.bleeds_at, 'each turn')}",
         spec.until and f"until {_UNTIL[spec.until]}",
         spec.lasts and (spec.lasts if spec.lasts == UNTIL_REMOVED else f"for {spec.lasts}"),
@@ -77,12 +77,19 @@ def outcome_words(words: Vocabulary, outcome: OutcomeSpec, in_full: bool = False
     if outcome.one_of:
         said.append(f"at random, {listing(list(dict.fromkeys(each.name for each in outcome.one_of)), 'or')}")
     if in_full:
+        drained = f"the {outcome.drained_type} damage" if outcome.drained_type else "as much"
         said += [
             f"{outcome.temporary_hp} temporary hit points" if outcome.temporary_hp else "",
             f"{'pushed' if outcome.pushes > 0 else 'pulled'} {abs(outcome.pushes)} ft" if outcome.pushes else "",
             f"moving none larger than {outcome.pushes_up_to.title()}" if outcome.pushes_up_to else "",
-            "maximum hit points fall by as much" * bool(outcome.withers),
+            f"maximum hit points fall by {drained}" * bool(outcome.withers),
+            f"it regains {drained}" * (outcome.leeches == "all"),
+            "drops to 0" * outcome.drops,
             "dies" * outcome.kills,
+            "stable" * outcome.stabilizes,
+            "concentration ends" * ("concentration" in outcome.ends),
+            f"it regains {outcome.heals_user}" if outcome.heals_user else "",
+            f"and if dropped to 0: {outcome_words(words, outcome.if_dropped, True)}" if outcome.if_dropped else "",
             f"it gains {outcome.feeds} temporary hit points" if outcome.feeds else "",
         ]
     return ", ".join(filter(None, said))
@@ -119,14 +126,26 @@ def _reach(ability: Ability) -> str:
     return f"{ability.made or ''} {feet}".strip()
 
 
+def _limits(ability: Ability) -> list[str]:
+    """Whom it is for."""
+    return [
+        f"{ability.up_to.title()} or smaller" if ability.up_to else "",
+        f"only the {listing(ability.affects, 'or')}" if ability.affects else "",
+        f"not if {listing(ability.never_affects, 'or')}" if ability.never_affects else "",
+    ]
+
+
 def _outcome(words: Vocabulary, monster: Monster, ability: Ability) -> list[str]:
-    said = [_roll(words, monster, ability), _reach(ability), outcome_words(words, ability, in_full=True)]
+    said = [*_limits(ability), _roll(words, monster, ability), _reach(ability)]
+    said.append(outcome_words(words, ability, in_full=True))
     if isinstance(ability, MonsterAbility) and ability.usual_damage:
         said.append(f"{monster.damage * ability.usual_damage} damage")
     elif ability.lasts and not ability.casts:
         said.append(f"for {ability.lasts}" if ability.lasts != UNTIL_REMOVED else ability.lasts)
     if ability.on_miss and (lesser := outcome_words(words, ability.on_miss, in_full=True)):
         said.append(f"otherwise {lesser}")
+    if ability.failed_by_5:
+        said.append(f"on a failure by 5 or more, {outcome_words(words, ability.failed_by_5, in_full=True)}")
     if ability.safe_for:
         said.append(f"one who saves is safe from it for {ability.safe_for}")
     if ability.rider:
@@ -141,8 +160,9 @@ def ability_words(words: Vocabulary, monster: Monster, ability: MonsterAbility) 
     when = [ability.use or _WHEN.get(ability.when or "", ""), limit_words(ability), takes]
     when.append(f"after {listing(ability.answers_only, 'or')} damage" if ability.when == "damaged" else "")
     when.append(ability.only_for and f"only with {ability.only_for}")
-    when.append(ability.up_to and f"{ability.up_to.title()} or smaller")
-    when.append(f"only the {listing(ability.affects, 'or')}" if ability.affects else "")
+    when += ["needs sight" * ability.needs_sight, "allies too" * ability.hits_allies]
+    when += ["foes only" * (ability.spares_allies == "99"), "not while Incapacitated" * ability.needs_actions]
+    when += ["concentration" * ability.concentration, f"holds {ability.holds} at most" if ability.holds else ""]
     cost = f"costs {ability.costs}" if ability.costs > 1 else ""
     series = ", ".join(f"{name} ×{n}" if n > 1 else name for name, n in Counter(ability.series).items())
     return " · ".join(filter(None, [*when, cost, series, *_outcome(words, monster, ability)]))

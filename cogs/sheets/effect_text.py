@@ -18,6 +18,8 @@ _NAMES = {
     "max hp": "max HP",
     "miss chance": "percent miss chance",
     "blind chance": "percent chance that its attacks miss",
+    "all damage": "on damage rolls",
+    "second action": "bonus action together with an action",
     "dex bonus": "Dex bonus",
     "careful skills": "Dex, Int or Cha skills",
 }
@@ -25,6 +27,7 @@ _OCCASIONS = {
     "with melee": "in melee",
     "with sorcerer": "for Sorcerer spells",
     "with str": "with Strength",
+    "with escape": "to escape",
     "with ranged": "at range",
     "against melee": "against melee attacks",
     "against ranged": "against ranged attacks",

@@ -104,7 +104,7 @@ class Ability(OutcomeSpec):
     """The types of creature that it works on, or `living`. Left out: all."""
     never_affects: tuple[str, ...] = ()
     """Who is left out: a type, a condition such as `deafened`, `immune to` something, `unwilling` for those on the
-    other side, or `alive`."""
+    other side, `held by it`, or `alive`."""
     hit_dice_pool: Formula | None = None
     """It reaches targets, the weakest first, until their Hit Dice would pass this."""
     harmless: bool = False
@@ -135,8 +135,8 @@ class Ability(OutcomeSpec):
     """For a monster or an item: what a defence against it must reach. Left out: its user's usual number."""
     bonus: Annotated[int, Field(ge=-20, le=100)] | None = None
     """For a monster of a game in which monsters roll to hit: what it adds to its d20."""
-    advantage_against: Literal["a held target"] | None = None
-    """For an attack with a `bonus`: it has advantage against `a held target`, which is one its user has grappled."""
+    advantage_against: Literal["a held target", "anyone in round 1"] | None = None
+    """For an attack with a `bonus`: whom it has advantage against. `a held target` is one its user has grappled."""
     roll: Formula | Literal["perform"] | None = None
     """For a power: what is added to the d20 against that defence."""
     then: Defence | None = None
@@ -149,6 +149,8 @@ class Ability(OutcomeSpec):
     """What a hit by more than 10 does."""
     by_hp: dict[int, OutcomeSpec] = Field(default_factory=dict)
     """What a hit does instead to a target with at most so many hit points. The lowest number that fits counts."""
+    failed_by_5: OutcomeSpec | None = None
+    """What it does to one whose save fails by 5 or more, in place of a plain hit."""
     lasts: Duration | None = None
     """Left out, it is over at once. One that lasts and gives no effect leaves a reminder."""
     keeps_skill: bool = False
@@ -208,8 +210,10 @@ class Ability(OutcomeSpec):
     """How many on its user's side are left out of it."""
     on_ally: "Ability | None" = None
     """What it does to the first target on its user's side, in place of all this. Others there are left out."""
+    hits_allies: bool = False
+    """For one that goes off by itself: whether it reaches its user's own side too."""
     needs_actions: bool = False
-    """For one that goes off by itself: whether it stops while its user can take no actions."""
+    """For one that goes off by itself, or a 5e monster's trait: whether it stops while its user can take no actions."""
     answers: Answered | None = None
     """It is a button after this: a `hit` on its user, `damage` from one, a foe's `spell`, or a failed roll."""
     answers_only: tuple[str, ...] = ()

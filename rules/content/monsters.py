@@ -74,6 +74,14 @@ class MonsterAbility(Ability):
     """For a spell in Swords & Magic: the skill with which it is cast. Left out: the monster's Hit Dice."""
     knocks_out: bool = False
     """Whether its damage knocks out, and never kills."""
+    by_its_user: bool = False
+    """Whether the condition of `target_must_be` has to be one that its user gave."""
+    needs_sight: bool = False
+    """Whether its user must see its target, unless a GM allows it."""
+    holds: Annotated[int, Field(ge=0, le=20)] = 0
+    """How many its user can grapple at a time. Past that, a hit gives no effect. With 0, any number."""
+    basic_actions: tuple[str, ...] = ()
+    """Actions of the game, such as `Dash` and `Hide`, of which it takes one."""
     modifiers: Modifiers = ()
     """For a trait: what it always gives the monster."""
     descriptors: tuple[str, ...] = ()
@@ -135,6 +143,8 @@ class Monster(Model):
     """Its other speeds."""
     senses: dict[Sense, _Points] = Field(default_factory=dict)
     """How far each of its senses reaches, in feet. 0 is for one that has no range."""
+    languages: Annotated[tuple[str, ...], OneOrMore, Field(max_length=10)] = ()
+    """What it speaks and understands, with any telepathy. It is only shown."""
     xp: Annotated[int, Field(ge=0, le=1_000_000)] | None = None
     """In 5e, the experience that it is worth. Left out: that of its `cr`."""
     legendary: _Number = 0

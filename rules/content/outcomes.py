@@ -216,6 +216,8 @@ class OutcomeSpec(Model):
     """Whether the caster gains the damage as temporary hit points, up to 10 more than the target had."""
     feeds: Annotated[int, Field(ge=0, le=1000)] = 0
     """The temporary hit points that its user gains."""
+    heals_user: Formula | None = None
+    """The hit points that its user regains."""
     heals: Formula | None = None
     """The hit points that it regains."""
     hit_dice: int = 0
@@ -229,7 +231,7 @@ class OutcomeSpec(Model):
     one_of: tuple[EffectSpec, ...] = ()
     """Effects of which it gains one, at random. One that is listed twice is twice as likely."""
     ends: tuple[str, ...] = ()
-    """Effects that end, by their name or by a condition that they include."""
+    """Effects that end, by their name or by a condition that they include. `concentration` breaks that."""
     eases: str = ""
     """A condition that adds up, of which it loses one; or one that it exchanges for its `after_rest`."""
     mends: Formula | None = None
@@ -244,14 +246,20 @@ class OutcomeSpec(Model):
     """Whether it comes back from the dead: with 1 hit point, what `heals` gives, or as many as its Hit Dice."""
     kills: bool = False
     """Whether it dies."""
+    drops: bool = False
+    """Whether it falls to 0 hit points."""
+    if_dropped: "OutcomeSpec | None" = None
+    """What follows if the damage takes it to 0 hit points."""
     kills_up_to_hd: int | None = None
     """It dies if it has no more Hit Dice than this."""
     restores: dict[str, Formula] = Field(default_factory=dict)
     """Uses that it gets back, by their pool's name. `action`, `bonus` and `dash` give it more of this turn."""
-    leeches: bool = False
-    """Whether its user regains half of the damage as hit points."""
+    leeches: bool | Literal["all"] = False
+    """Whether its user regains half of the damage as hit points, or `all` of it."""
     withers: bool | Literal["to 1"] = False
     """Whether the damage also lowers its maximum hit points, until a long rest. At 0 it dies, unless this is `to 1`."""
+    drained_type: str = ""
+    """The one type of damage that counts for `leeches` and `withers`. Left out: all."""
     pushes: Annotated[int, Field(ge=-500, le=500)] = 0
     """The feet that it is pushed away. A negative number pulls it."""
     pushes_up_to: Size | None = None

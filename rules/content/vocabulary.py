@@ -101,6 +101,8 @@ class Vocabulary(Model):
     """Words that make a player's own number an attack."""
     down: str = "Unconscious"
     """The condition that one at 0 hit points defends with."""
+    vital_scores: tuple[Attribute, ...] = ("con",)
+    """Those whose whole loss kills."""
     at_zero: dict[Attribute, str] = Field(default_factory=dict)
     """The condition that the loss of a whole score brings, if it is not `down`."""
     grid: GridRules = GridRules()

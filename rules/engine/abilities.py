@@ -50,6 +50,12 @@ def go_off(scene: Scene, owner: Creature, uses: Sequence[Use], other: Creature) 
             continue
         if ability.needs_actions and owner.profile.stats.source("no", "actions"):
             continue
+        if ability.when == "death" and not ability.targets and use.for_the_table:
+            scene.tell(Noted(owner, f"For the table: {use.for_the_table}"))
+            continue
+        reaches_all = ability.hits_allies or not owner.hp
+        if ability.when == "aura" and other.side == owner.side and not reaches_all:
+            continue
         aimed = [scene.now(other) if ability.targets else owner]
         if ability.when == "aura":
             aimed = [each for each in positions.near(scene, owner, radius(ability)) if each.id == other.id]
@@ -57,7 +63,7 @@ def go_off(scene: Scene, owner: Creature, uses: Sequence[Use], other: Creature) 
                 each for each in aimed if _is_open_to(each, use) and not protections.has_saved_before(owner, use, each)
             ]
         elif ability.when != "struck" and ability.targets and not ability.harmless:
-            aimed = [e for e in positions.near(scene, owner, radius(ability)) if e.side != owner.side or not owner.hp]
+            aimed = [e for e in positions.near(scene, owner, radius(ability)) if e.side != owner.side or reaches_all]
         if aimed and not budget.lacking(scene, owner, use.name, cost := ability.but(takes="nothing")):
             budget.pay(scene, owner, use.name, cost)
             scene.tell(Attacked(owner, tuple(each for each in aimed if each.id != owner.id), use.name))

@@ -73,11 +73,21 @@ def _of_a_turn(ability: Ability) -> int:
     return ability.costs if ability.takes == "legendary" and not (ability.uses or ability.pool) else 1
 
 
+def _bar(scene: Scene, creature: Creature, takes: str) -> str:
+    """Why an effect keeps it from spending this part of its turn; empty if none does."""
+    stats, other = creature.profile.stats, {"action": "bonus", "bonus": "action"}.get(takes)
+    if (word := _FORBIDDEN_AS.get(takes)) and (source := stats.source("no", word)):
+        return f"{creature.name} has no {TURN[takes]} under {source}."
+    if other and (source := stats.source("no", "second action")) and not left(scene, creature, other):
+        return f"Under {source}, {creature.name} has an action or a bonus action, and not both."
+    return ""
+
+
 def lacking(scene: Scene, creature: Creature, name: str, ability: Ability) -> str:
     """Why it cannot pay for an ability; empty if it can."""
     if is_counted(scene, creature, ability.takes):
-        if (word := _FORBIDDEN_AS.get(ability.takes)) and (source := creature.profile.stats.source("no", word)):
-            return f"{creature.name} has no {TURN[ability.takes]} under {source}."
+        if creature.effects and (reason := _bar(scene, creature, ability.takes)):
+            return reason
         if left(scene, creature, ability.takes) < _of_a_turn(ability):
             return f"{creature.name} has used this turn's {TURN[ability.takes]}."
     if (key := pool_of(name, ability)) and (has := left(scene, creature, key)) < ability.costs:

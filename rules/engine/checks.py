@@ -80,12 +80,24 @@ def check(scene: Scene, creature: Creature, action: Action, targets: Sequence[Cr
         budget.pay(scene, creature, number.name, aid)
     if (needs := profile.needs_for_check(number.name, attribute)) is not None:
         effects.require_able(creature, *needs)
-    rolled = roll_check(number.stat, aid.dc if aid and options.dc is None else options.dc, scene.rng, options)
+    dc = _aid_dc(aid, targets[0]) if aid and options.dc is None else options.dc
+    rolled = roll_check(number.stat, dc, scene.rng, options)
     scene.tell(Checked(creature, number.name, rolled))
     effects.trigger(scene, creature, "check")
     if aid and rolled.success:
-        run(scene, creature, Use(number.name, aid.but(stabilizes=targets[0].state == "dying")), targets)
+        closes = options.dc is not None or all(rolled.total >= each for each in _wound_dcs(aid, targets[0]))
+        aid = aid.but(stabilizes=targets[0].state == "dying", ends=aid.ends if closes else ())
+        run(scene, creature, Use(number.name, aid), targets)
     return rolled
+
+
+def _wound_dcs(aid: Ability, patient: Creature) -> list[int]:
+    return [each.escape for each in patient.effects if each.name in aid.ends and each.escape]
+
+
+def _aid_dc(aid: Ability, patient: Creature) -> int | None:
+    """A wound may have a DC of its own. For the dying, the usual one is enough to stabilize them."""
+    return aid.dc if patient.state == "dying" else max(_wound_dcs(aid, patient), default=aid.dc)
 
 
 @remembered
@@ -109,19 +121,26 @@ def _basic(scene: Scene, creature: Creature, action: Action, targets: Sequence[C
     if question := budget.obstacle(scene, creature, name, cost, action):
         return question
     budget.pay(scene, creature, name, cost)
+    take_basic(scene, creature, action, targets)
+    return None
+
+
+def take_basic(scene: Scene, creature: Creature, action: Action, targets: Sequence[Creature] = ()) -> None:
+    """One of the book's actions, which is paid for."""
+    name = action.name
+    ability = creature.profile.book.actions[name]
     choice = tidy(" ".join(action.choices))[:60] or ability.asks if ability.asks else ""
     if ability.check:
         rolled = check(
             scene, creature, action.but(name=ability.check, dc=ability.least if action.dc is None else action.dc)
         )
         if rolled.success is False:
-            return None
+            return
         choice = str(rolled.total)
     effects.end_where(scene, creature, lambda effect: effect.stem == name and choice)
     if ability.restores:
         scene.tell(Happened(creature, f"takes the {name} action"))
     run(scene, scene.now(creature), Use(name, ability, choice=choice), meant(ability, creature, targets))
-    return None
 
 
 def _holding(creature: Creature) -> Effect | None:

@@ -128,8 +128,8 @@ def repelled(creature: Creature, effect: Effect) -> str:
     profile = creature.profile
     if not profile.words.immunity_repels:
         return ""
-    is_named = effect.name in profile.book.effects.entries or len(effect.includes) != 1
-    name = effect.name if is_named else effect.includes[0]
+    name = effect.includes[0] if len(effect.includes) == 1 else effect.name
+    name = effect.stem if effect.stem in profile.book.effects.entries else name
     return name if profile.stats.source("immune", name.lower()) else ""
 
 

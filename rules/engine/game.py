@@ -51,6 +51,8 @@ class Game:
     """Those that it brings, unless the GM says otherwise."""
     ability_headings: ClassVar[Mapping[Cost, str]] = {}
     """A stat block's headings, by what its abilities take of a turn. One may name `{legendary}`."""
+    regeneration_stops = "unless finished by {}"
+    """How a monster's entry words its `stopped_by`."""
     pasted_layout: ClassVar[str] = ""
     """Which stat blocks `read_stat_block` takes. Empty if it takes none."""
 

@@ -58,6 +58,11 @@ def _reduced(scene: Scene, creature: Creature, damage: Damage, halved: bool, rea
     return amount
 
 
+def felt(scene: Scene, creature: Creature, outcome: HitOutcome, kind: str) -> int:
+    """How much of one type of damage would get through. Nothing is changed."""
+    return sum(_reduced(scene.copy(), creature, e, outcome.halved, []) for e in outcome.damage if e.type == kind)
+
+
 def _after_blocking(scene: Scene, creature: Creature, outcome: HitOutcome, reasons: list[str]) -> HitOutcome:
     """What a reaction takes off comes after a save's halving, and before any resistance."""
     own = [each for each in scene.blocked if each.target == creature.id]
@@ -152,7 +157,7 @@ def wither(scene: Scene, creature: Creature, amount: int) -> None:
         return effects.update(scene, before.but(before.at(0, dead=True)))
     scene.put(before.but(before.health.but(damage=max(0, before.health.damage - amount))))
     scene.put((now := scene.now(before)).but(effects=effects.with_added(now, "Withered", Modifier("max hp", -amount))))
-    return scene.tell(HealthChanged(scene.now(before), before, "loses as much from its maximum hit points"))
+    return scene.tell(HealthChanged(scene.now(before), before, f"loses {amount} from its maximum hit points"))
 
 
 def spend_hit_dice(scene: Scene, creature: Creature, most: int, sides: int, halves: int = 2) -> None:

@@ -146,7 +146,7 @@ def _defend(scene: Scene, target: Creature, pending: PendingHit, options: RollOp
         if held or (not target.is_character and _resists(scene, target, pending, due)):
             outcome = pending.partial if second else pending.miss
             break
-        outcome = critical or outcome
+        outcome = critical or (pending.failed_by_5 if check.total <= due.dc - 5 else None) or outcome
     if target.effects and pending.defences[0].against not in target.profile.words.attacked:
         effects.trigger(scene, target, "save")
     return outcome and after_evasion(scene, target, pending.defences[0].against, outcome, pending.miss)
@@ -194,6 +194,10 @@ def _apply(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> 
         _change_health(scene, target, outcome, source)
     elif outcome.damage or outcome.hit_dice or outcome.heals is not None or outcome.sets_hp is not None:
         scene.tell(Happened(target, "has no hit points to change"))
+    if outcome.heals_user and source in scene.creatures and scene.creatures[source].state == "up":
+        health.heal(scene, scene.creatures[source], outcome.heals_user)
+    if outcome.if_dropped and target.hp and scene.now(target).state in ("dying", "stable"):
+        _apply(scene, scene.now(target), outcome.if_dropped, source)
     if scene.now(target).health.dead and not target.health.dead:
         return None
     if outcome.ends or outcome.removes or outcome.eases or outcome.mends or outcome.dispels is not None:
@@ -234,7 +238,7 @@ def _is_dispelled(scene: Scene, target: str, effect: Effect, most: int, only: tu
 
 def _end_effects(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> None:
     for effect in target.effects:
-        names = {effect.name, effect.stem, *effect.includes}
+        names = {effect.name, effect.stem, effect.sustained, *effect.includes}
         if not names.isdisjoint(outcome.ends) or effect.name == outcome.removes:
             effects.stop(scene, target, effect)
     if (most := outcome.dispels) is not None:
@@ -263,13 +267,16 @@ def _change_health(scene: Scene, target: Creature, outcome: HitOutcome, source: 
     elif outcome.kills:
         effects.update(scene, target.but(target.at(0, dead=not outcome.never_kills)))
     elif outcome.damage:
+        of_a_type = health.felt(scene, target, outcome, outcome.drained_type) if outcome.drained_type else None
         dealt = health.hurt(scene, target, outcome)
         for bond in target.effects if dealt and target.profile.stats.can("share damage") else ():
             _share_damage(scene, target, bond, dealt)
         if outcome.drains and dealt and source in scene.creatures and source != target.id:
             health.change_temporary(scene, scene.creatures[source], min(dealt, target.hp + _DRAINED_PAST_0))
-        if outcome.leeches and dealt > 1 and source in scene.creatures and scene.creatures[source].state == "up":
-            health.heal(scene, scene.creatures[source], dealt // 2)
+        dealt = dealt if of_a_type is None else min(dealt, of_a_type)
+        leeched = outcome.leeches and dealt // (1 if outcome.leeches == "all" else 2)
+        if leeched and source in scene.creatures and scene.creatures[source].state == "up":
+            health.heal(scene, scene.creatures[source], leeched)
         if outcome.withers and dealt and scene.now(target).state != "dead":
             most = target.max_hp - 1 if outcome.withers == "to 1" else MAX_BONUS
             health.wither(scene, target, min(dealt, most, MAX_BONUS))

@@ -46,6 +46,7 @@ class HitOutcome:
     knocks_out: bool = False
     drains: bool = False
     feeds: int = 0
+    heals_user: int = 0
     heals: int | None = None
     hit_dice: int = 0
     healing_halves: int = 2
@@ -65,8 +66,10 @@ class HitOutcome:
     stabilizes: bool = False
     revives: bool = False
     kills: bool = False
-    leeches: bool = False
+    if_dropped: "HitOutcome | None" = None
+    leeches: bool | Literal["all"] = False
     withers: bool | Literal["to 1"] = False
+    drained_type: str = ""
     pushes: int = 0
     restores: tuple[tuple[str, int], ...] = ()
     follows: tuple["PendingHit", ...] = ()
@@ -107,6 +110,7 @@ class PendingHit:
     miss: HitOutcome | None = None
     partial: HitOutcome | None = None
     """For when the first defence fails and the second holds."""
+    failed_by_5: HitOutcome | None = None
     critical: HitOutcome | None = None
     confirmed_by: int | None = None
     """A threat's confirming roll: a defence below it takes `critical`."""

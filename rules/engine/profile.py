@@ -23,6 +23,7 @@ from rules.scores.attributes import ATTRIBUTES, Attribute
 
 if TYPE_CHECKING:
     from rules.engine.creature import Creature
+    from rules.engine.rolls import Check
     from rules.engine.scene import Scene
     from rules.engine.use import Use
 
@@ -229,6 +230,10 @@ class Profile(ABC):
     def after_damage(self, scene: "Scene", creature: "Creature", outcome: HitOutcome) -> None:
         return
 
+    def parry(self, scene: "Scene", creature: "Creature", hit: "Check", occasions: frozenset[str]) -> None:
+        """Turns a hit on it into a miss, if it does that unasked."""
+        return
+
     def endures(self, scene: "Scene", creature: "Creature", damage: int, outcome: HitOutcome) -> int:
         """The hit points that it keeps after damage that would take it to 0."""
         return 0
@@ -364,7 +369,7 @@ class Profile(ABC):
 
     @property
     def drained_to_death(self) -> bool:
-        if self.score_left("con") == 0:
+        if any(self.score_left(key) == 0 for key in self.words.vital_scores):
             return True
         if any(spec.deadly_at and self.levels_of(spec.name) >= spec.deadly_at for spec in self.specs):
             return True

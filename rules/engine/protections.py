@@ -8,6 +8,7 @@ from rules.engine.events import AttackRolled, Happened
 from rules.engine.rolls import die, roll_check
 from rules.engine.scene import Scene
 from rules.engine.stats import AS_A_ROLL
+from rules.engine.targets import is_held_by
 from rules.engine.use import Use
 
 
@@ -20,6 +21,8 @@ def _is(actor: Creature, target: Creature, kind: str) -> bool:
     """`kind` is one of an ability's `never_affects`."""
     if kind.startswith("immune to "):
         return bool(target.profile.stats.source("immune", kind.removeprefix("immune to ")))
+    if kind == "held by it":
+        return is_held_by(target, actor)
     states = {"unwilling": target.side != actor.side, "alive": not target.health.dead}
     return states.get(kind, kind in target.profile.types or kind in map(str.lower, target.profile.conditions))
 

@@ -93,7 +93,10 @@ class Resolver:
             or against not in target.profile.words.attacked
         ):
             return bonus
-        return bonus.given(situations(self.scene, self.actor, target) | self.options.occasions).plus(*self.place.attack)
+        now = situations(self.scene, self.actor, target) | self.options.occasions
+        if self.scene.fight and self.scene.fight.round == 1:
+            now |= {"anyone in round 1"}
+        return bonus.given(now).plus(*self.place.attack)
 
     def _cover(self, against: str) -> int:
         words = self.actor.profile.words
@@ -184,6 +187,8 @@ class Resolver:
             self.scene.tell(AttackRolled(self.actor, target, check, label, other, "only roll", is_threat))
             if is_threat and target and check.d20.natural < critical.threat:
                 self.scene.tell(Noted(target, f"{target.name} is defenceless, which makes the hit critical."))
+            if target and check.lands and not (is_threat or other):
+                target.profile.parry(self.scene, target, check, use.occasions)
             if is_threat and critical.multiplier == 1:
                 self.scene.tell(Noted(self.actor, "Add your game's extra damage with /hp."))
             return [check] * (1 + is_threat)
@@ -314,6 +319,7 @@ class Resolver:
             self.scene.tell(Unaimed(self.actor, pending.hit, False, spec.kills_up_to_hd))
         elif due:
             pending.defences = tuple(due)
+            pending.failed_by_5 = ability.failed_by_5 and self.roller.outcome(ability.failed_by_5, ability, target)
             pending.miss = self.roller.lesser(ability, target, second=due[0].against != ability.against)
             pending.partial = self.roller.lesser(ability, target, second=True) if due[1:] else None
         elif (

@@ -49,6 +49,8 @@ def check_rest(hero: Hero, kind: Rest, hit_dice: int | None = None) -> None:
         )
     if hero.state == "dying":
         raise RuleError(f"{hero.name} is dying, and cannot rest. Roll /deathsave, or be healed with /hp.")
+    if source := hero.profile.stats.source("no", f"{hero.profile.words.rests[kind]}s"):
+        raise RuleError(f"{hero.name} gains nothing from a {hero.profile.words.rests[kind]} under {source}.")
     if hit_dice and hit_dice > hero.hit_dice_left:
         left, long = count(hero.hit_dice_left, "Hit Die", "Hit Dice"), hero.profile.words.rests["respite"]
         raise RuleError(f"{hero.name} has {left} left to spend. A {long} brings some back.")

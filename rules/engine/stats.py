@@ -16,6 +16,7 @@ SITUATIONS = frozenset(
         "a prone target",
         "a grappled target",
         "a held target",
+        "anyone in round 1",
         "your mark",
     )
 )

@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING
 
 from rules.character.effect import Effect
 from rules.content.abilities import Ability
-from rules.engine import budget, effects, hits, manual, positions
+from rules.content.monsters import MonsterAbility
+from rules.engine import budget, checks, effects, hits, manual, positions, protections
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Attacked, Happened, Noted
 from rules.engine.run import run
 from rules.engine.scene import Scene
-from rules.engine.targets import meant, require_another
+from rules.engine.targets import is_held_by, meant, require_another
 from rules.errors import RuleError
-from rules.names import count, listing
+from rules.names import count, index_of, listing
 
 if TYPE_CHECKING:
     from rules.engine.monster import MonsterProfile
@@ -50,8 +51,44 @@ def _count_a_step(scene: Scene, actor: Creature, name: str, left: int) -> None:
         scene.tell(Noted(actor, f"Its Multiattack has {count(left, 'more step')}, to take one by one."))
 
 
-def _fits(ability: Ability, target: Creature) -> bool:
-    return not ability.target_must_be or not hits.defending(target).conditions.keys().isdisjoint(ability.target_must_be)
+def _sees(actor: Creature, target: Creature | None) -> bool:
+    """Distance and darkness are for the table."""
+    own, other = actor.profile, target and target.profile
+    is_unseen = other and "invisible" in other.states and not other.stats.source("immune", "invisible")
+    sees_through = own.sense("truesight") or own.stats.can("see invisible")
+    return bool(own.sense("blindsight") or ("blind" not in own.states and (sees_through or not is_unseen)))
+
+
+def _target_needed(actor: Creature, ability: MonsterAbility, target: Creature) -> str:
+    """What a target must be, and this one is not; empty if it will do."""
+    if needs := ability.target_must_be:
+        if hits.defending(target).conditions.keys().isdisjoint(needs):
+            return f"is {listing(needs, 'or')}"
+        own = [each for each in target.effects if each.source in (actor.id, target.id, "")]  # Or one that a GM gave.
+        if ability.by_its_user and all({each.name, *each.includes}.isdisjoint(needs) for each in own):
+            return f"is {listing(needs, 'or')} by {actor.name}"
+    return f"{actor.name} can see" if ability.needs_sight and not _sees(actor, None if ability.area else target) else ""
+
+
+def _has_no_grip_left(scene: Scene, actor: Creature, most: int, targets: Sequence[Creature]) -> bool:
+    held = {each.id for each in scene.creatures.values() if each.effects and is_held_by(each, actor)}
+    return len(held - {each.id for each in targets}) >= most
+
+
+def _take_basic(scene: Scene, actor: Creature, name: str, ability: MonsterAbility, action: Action) -> Question | None:
+    if ability.basic_actions[1:] and not action.choices:
+        return Question(about="choice", text=f"Use {name} for what?", action=action, answers=ability.basic_actions)
+    chosen = index_of(f"choice for {name}", ability.basic_actions).find((action.choices or ability.basic_actions)[-1])
+    budget.pay(scene, actor, name, ability)
+    scene.tell(Attacked(actor, (), name))
+    checks.take_basic(scene, scene.now(actor), action.but(name=chosen, choices=()))
+    return None
+
+
+def _next_in_line(scene: Scene, actor: Creature, block: "MonsterProfile", series: Ability) -> str:
+    """For a step that is used up: the first stand-in that has uses of its own left, as a sphinx's next roar does."""
+    parts = map(block.ability, series.stand_ins)
+    return next((name for name, each in parts if each.uses and budget.left(scene, actor, each.pool or name)), "")
 
 
 def _once(scene: Scene, actor: Creature, block: "MonsterProfile", action: Action, targets: Sequence[Creature]) -> None:
@@ -65,6 +102,8 @@ def _once(scene: Scene, actor: Creature, block: "MonsterProfile", action: Action
     if action.effect:
         [given] = manual.effects_for(scene, actor, targets[:1] or [actor], *manual.split_effect(action.effect))
         use = replace(use, ability=use.ability.but(effects=()), effects=given.hit.effects)
+    elif (most := block.ability(action.name)[1].holds) and _has_no_grip_left(scene, actor, most, targets):
+        use = replace(use, ability=use.ability.but(effects=()), for_the_table="It holds as many as it can already.")
     aimed = meant(use.ability, actor, targets)
     is_cast = use.tier is not None and not use.again
     scene.tell(Attacked(actor, tuple(each for each in aimed if each.id != actor.id), use.name, (), is_cast))
@@ -75,8 +114,10 @@ def _once(scene: Scene, actor: Creature, block: "MonsterProfile", action: Action
         aimed,
         action.roll_options._replace(dc=None) if action.dc is not None else action.roll_options,
     )
-    if use.ability.against or use.ability.damage or not use.name:
-        effects.trigger(scene, actor, "attack")
+    is_an_attack = use.ability.against and not block.rolls(use.ability.against)
+    if (is_an_attack or use.ability.damage or use.ability.kills or not use.name) and actor.effects:
+        had = [id(each) for each in actor.effects]  # What this very hit has given it is for its next attack.
+        effects.end_where(scene, actor, lambda each: "attack" in each.ends_on and id(each) in had)
 
 
 def strike(
@@ -101,11 +142,13 @@ def strike(
         cost, steps = budget.cost(block.use_of(action).ability.repeats or "action"), 0
     elif steps:
         cost = ability if budget.left(scene, actor, "action") else ability.but(takes="nothing")
-    if ability.target_must_be and not action.overruled and not all(_fits(ability, each) for each in targets):
-        text = f"{name} needs a target that is {listing(ability.target_must_be, 'or')}."
-        return Question(about="overrule", text=text, action=action)
+    for target in () if action.overruled else targets:
+        if needed := _target_needed(actor, ability, target):
+            return Question(about="overrule", text=f"{name} needs a target that {needed}.", action=action)
     if question := budget.obstacle(scene, actor, name, cost, action):
         return question
+    if ability.basic_actions:
+        return _take_basic(scene, actor, name, ability, action)
     if name and not ability.series and (choices := block.use_of(action).ability.choices) and not action.choices:
         return Question(about="choice", text=f"Use {name} with which choice?", action=action, answers=tuple(choices))
     budget.pay(scene, actor, name, cost)
@@ -118,7 +161,10 @@ def strike(
         aimed, part = [each for each in alive if each.state == "up"] or alive, block.ability(step)[1]
         if scene.now(actor).state != "up" or (targets and not aimed):
             break
-        aimed = [each for each in aimed if _fits(part, each)]
+        if budget.lacking(scene, actor, step, part.but(takes="nothing")):
+            step, part = block.ability(_next_in_line(scene, actor, block, ability) or step)
+        aimed = [each for each in aimed if not _target_needed(scene.now(actor), part, each)]
+        aimed = [each for each in aimed if not (part.never_affects and protections.why_left_out(actor, each, part))]
         if (targets and not aimed) or budget.lacking(scene, actor, step, part := part.but(takes="nothing")):
             scene.tell(Happened(actor, f"cannot use {step} now"))
             continue

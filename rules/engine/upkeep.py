@@ -63,8 +63,10 @@ def as_turn_begins(scene: Scene, creature: Creature) -> None:
     _bleed_others(scene, creature, "my turn start")
     zones.act_at(scene, creature, "turn start")
     for key in scene.places:
-        if (other := scene.creatures[key]).profile.triggers and other.side != creature.side:
+        if "aura" in (other := scene.creatures[key]).profile.triggers and key != creature.id:
             other.profile.react(scene, other, "aura", creature)
+        if scene.spent.get(key, {}).get("reaction") and other.profile.stats.can("react every turn"):
+            budget.spend(scene, other, "reaction", -1)
     if creature.profile.triggers:
         creature.profile.react(scene, scene.now(creature), "turn start", creature)
 

@@ -25,6 +25,8 @@ from rules.names import MAX_NAME
 
 FIRST_DAMAGE = "first spell damage"
 """What a modifier changes if it is for only one of a spell's damage rolls."""
+ALL_DAMAGE = "all damage"
+"""What a modifier changes if it is for every damage roll, whatever makes it."""
 
 
 class Critical(NamedTuple):
@@ -118,6 +120,8 @@ def completed(book: Book, spec: EffectSpec) -> EffectSpec:
 
 
 def _doubled(notation: str) -> str:
+    if notation.startswith("-"):  # A critical hit makes no penalty worse.
+        return notation
     return re.sub(r"([0-9]*)d(?=[0-9])", lambda found: f"{2 * int(found[1] or 1)}d", notation)
 
 
@@ -211,6 +215,8 @@ class OutcomeRoller:
                 NOTHING if place or spec.extra else use.damage_bonus,
                 f"{spec.type} damage" if spec.type else "damage",
             )
+            if self._actor.effects and not found:
+                bonus = bonus.plus(*self._actor.profile.stats.on(ALL_DAMAGE))
             notation = self._filled(spec.dice, target)
             if doubles and not spec.extra:
                 notation, bonus = (
@@ -362,7 +368,13 @@ class OutcomeRoller:
         found.leeches, found.withers, found.pushes = spec.leeches, spec.withers, spec.pushes
         if target and target.is_larger_than(spec.pushes_up_to):
             found.pushes = 0
-        found.eases, found.feeds = spec.eases, spec.feeds
+        found.eases, found.feeds, found.drained_type = spec.eases, spec.feeds, spec.drained_type
+        if spec.heals_user:
+            found.heals_user = self.amount("healing", spec.heals_user, None)
+        if spec.drops:
+            found.sets_hp = 0
+        if spec.if_dropped:
+            found.if_dropped = self.outcome(spec.if_dropped, ability, target)
         if spec.restores:
             found.restores = tuple((name, self.amount(name, each, target)) for name, each in spec.restores.items())
         found.kills = spec.kills or (hit_dice is not None and hit_dice <= (spec.kills_up_to_hd or -1))

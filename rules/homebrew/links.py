@@ -81,6 +81,10 @@ class Linker:
                 return self._note("effects", book.effects.find(text).name)
             case "name" | "ends" if effect := book.effects.name_of(text):
                 return self._note("effects", effect)
+            case "basic_actions":
+                return index_of("action", book.actions).find(text)
+            case "escape_by":
+                return book.skills.find(text).name
             case "summons" if monster := book.monsters.name_of(text):
                 self._note("monsters", monster)
             case "becomes" if fold(text) == "choice":

@@ -44,6 +44,7 @@ class FifthEdition(Game):
         **{"nothing": "Traits", "action": "Actions", "bonus": "Bonus actions", "reaction": "Reactions"},
         "legendary": "Legendary actions ({legendary} a round)",
     }
+    regeneration_stops = "but not on its next turn after {} damage. It dies only if it then has 0 hit points"
     pasted_layout = "In the 2014 or the 2024 layout, from its name on"
 
     def finds_an_image(self, images: int, rng: random.Random) -> bool:

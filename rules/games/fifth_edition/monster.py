@@ -1,6 +1,6 @@
 """A monster of this game. It rolls its attacks and its saves, and has no plain attack beside its abilities."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from propcache.api import cached_property
@@ -11,16 +11,17 @@ from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
 from rules.content.monsters import ROLLS_LESS, MonsterAbility
 from rules.content.outcomes import DamageSpec
-from rules.engine import abilities, effects, health
+from rules.engine import abilities, budget, effects, health
 from rules.engine.actions import EDGES, Action, Offer, Toggle
 from rules.engine.creature import Creature
-from rules.engine.events import Defended
+from rules.engine.events import Defended, Happened, Noted
 from rules.engine.monster import MonsterProfile
 from rules.engine.outcomes import HitOutcome, PendingHit
 from rules.engine.profile import remembered
-from rules.engine.rolls import roll_check
+from rules.engine.rolls import Check, roll_check
 from rules.engine.scene import Scene
-from rules.engine.stats import Stat
+from rules.engine.stats import Stat, Stats
+from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.games.fifth_edition.rolls import CRITICAL, evaded
 from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, Attribute, modifier
@@ -35,6 +36,14 @@ class FifthMonster(MonsterProfile):
     def lasting(self) -> Sequence[Modifier]:
         """A type brings no immunities here: each stat block lists its own."""
         return self.monster.own_modifiers
+
+    def _stats_with(self, conditions: Mapping[str, tuple[Modifier, ...]]) -> Stats:
+        """Some traits stop while it is incapacitated."""
+        stats = super()._stats_with(conditions)
+        if not (conditions and stats.source("no", "actions")):
+            return stats
+        idle = {name for name, each in self.monster.abilities.items() if each.needs_actions}
+        return Stats((each for each in stats.all if each.source not in idle), self.words.spellings)
 
     @cached_property
     def modifiers(self) -> dict[Attribute, int]:
@@ -81,6 +90,11 @@ class FifthMonster(MonsterProfile):
             cast = cast.but(by_hand=" ".join(each for each in (not is_applied and spell.summary, *left) if each))
         return cast, tier, descriptors
 
+    def _use(self, name: str, ability: Ability, dc: int | None, descriptors: tuple[str, ...]) -> Use:
+        """A stat block does not say which attacks go by Str, but their bonus does."""
+        by_str = ability.bonus == self.modifiers["str"] + self.values["prof"] and "spells" not in descriptors
+        return super()._use(name, ability, dc, (*descriptors, "str") if by_str else descriptors)
+
     def spell_level(self, tier: int) -> int:
         """A cantrip grows as it would for a character whose level is the monster's challenge rating."""
         return tier or int(self.monster.cr)
@@ -114,6 +128,26 @@ class FifthMonster(MonsterProfile):
 
     def evades(self, outcome: HitOutcome, missed: bool) -> HitOutcome | None:
         return evaded(self, outcome, missed)
+
+    @cached_property
+    def _parries(self) -> dict[str, int]:
+        """What each adds to its AC. A spell such as Shield, or anything with few uses, is for the GM to spend."""
+        reactions = {name: e for name, e in self.monster.abilities.items() if e.takes == "reaction"}
+        free = {name: each for name, each in reactions.items() if not (each.uses or each.recharge or each.answers)}
+        guards = [(name, m) for name, each in free.items() for effect in each.effects for m in effect.modifiers]
+        return {name: each.amount for name, each in guards if (each.to, each.when) == ("ac", "against melee")}
+
+    def parry(self, scene: Scene, creature: Creature, hit: Check, occasions: frozenset[str]) -> None:
+        """It spends its reaction on the first hit in melee that this turns."""
+        for name, bonus in self._parries.items():
+            is_able = creature.id in scene.places and creature.hp and not effects.forbids(self, ("reactions",))
+            is_enough = "melee" in occasions and hit.dc is not None and hit.total < hit.dc + bonus
+            if is_able and is_enough and not scene.withhold and budget.left(scene, creature, "reaction"):
+                budget.spend(scene, creature, "reaction")
+                hit.dc, hit.success, hit.lands = (hit.dc or 0) + bonus, False, False
+                scene.tell(Happened(creature, f"turns the hit with {name}, which takes its reaction"))
+                if left := self.monster.abilities[name].by_hand:
+                    scene.tell(Noted(creature, f"For the table: {left}"))
 
     def endures(self, scene: Scene, creature: Creature, damage: int, outcome: HitOutcome) -> int:
         """Undead Fortitude: a Con save against 5 + the damage, unless that is radiant or a critical hit's."""

@@ -41,6 +41,12 @@ class UsableFeature(NamedTuple):
 class FifthNumbers(FifthStats):
     """With those of its spells and features."""
 
+    @cached_property
+    def types(self) -> frozenset[str]:
+        """With its species, as a ghoul spares an elf."""
+        race = self.sheet.race
+        return super().types | {(race.lineage_of or race.name).lower()}
+
     def grown(self, companion: Companion, base: Monster) -> Monster:
         return companions.grown(self, companion, base)
 

@@ -160,9 +160,9 @@ def test_aiming_a_spell_again_takes_no_step_of_a_series():
 
 
 @pytest.mark.parametrize(
-    ("ability", "ends"), [(hurting(1), True), ({"against": "wis save"}, True), ({"heals": "1"}, False)]
+    ("ability", "ends"), [(hurting(1), True), ({"against": "wis save"}, False), ({"heals": "1"}, False)]
 )
-def test_only_what_is_hostile_ends_an_invisibility(ability, ends):
+def test_only_an_attack_or_damage_ends_an_invisibility(ability, ends):
     (arena := in_its_turn({"Zap": ability}).give("Orc", "Veil", ends_on=["attack"])).act("Orc", "Zap", "Ash")
     assert ("Veil" not in arena.under("Orc")) == ends
 

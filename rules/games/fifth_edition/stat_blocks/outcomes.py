@@ -43,12 +43,13 @@ _MODIFIERS = {
     r"(?:target's|its) speed is (?:reduced to )?0": "no speed",
     rf"(?:target's|its) speed (?:decreases|is reduced) by (\d+) {FEET}": "-{} speed",
     r"can't take a bonus action or reaction": "no bonus actions and reactions",
+    r"can take either an action or a bonus action on its turn, not both": "no second action",
     r"has disadvantage on ability checks and attack rolls": "disadvantage checks and attack",
     r"has disadvantage on saving throws to maintain concentration": "disadvantage saves against concentration",
     r"takes a -(\d) penalty to ac": "-{} ac",
-    rf"subtracts ({AMOUNT}) from its damage rolls": "-{} damage",
+    rf"subtracts ({AMOUNT}) from its damage rolls": "-{} all damage",
     r"has disadvantage on strength-based d20 tests?": (
-        "disadvantage str checks and str save, disadvantage attack with melee"
+        "disadvantage str checks and str save, disadvantage attack with str"
     ),
 }
 _BY_THEMSELVES = {"Exhaustion": "gains (?:1|one) (?:exhaustion level|level of exhaustion)", "Burning": "starts burning"}

@@ -372,11 +372,6 @@ def test_what_follows_from_an_ability_is_told():
     assert "cannot be raised" in BOOK.monsters.find("Night Hag").abilities["Nightmare Haunting"].by_hand
 
 
-@pytest.mark.parametrize("dragon", ["Gold Dragon Wyrmling", "Young Gold Dragon", "Adult Gold Dragon"])
-def test_a_penalty_on_all_damage_says_what_the_bot_leaves(dragon):
-    assert "any other damage roll" in BOOK.monsters.find(dragon).abilities["Weakening Breath"].by_hand
-
-
 def test_a_spell_claims_no_more_and_no_less_than_it_lifts():
     assert "An object is 500 lb at most" in BOOK.spells["Levitate"].by_hand
     assert "not anchored" in BOOK.spells["Reverse Gravity"].summary

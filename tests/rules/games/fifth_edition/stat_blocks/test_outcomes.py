@@ -75,7 +75,7 @@ def test_a_save_or_die():
             "can't take Reactions until the end of the reaver's next turn.",
             [{"modifiers": "no reactions", "until": "my turn ends"}],
         ),
-        ("subtracts 3 (1d6) from its damage rolls.", [{"modifiers": "-1d6 damage"}]),
+        ("subtracts 3 (1d6) from its damage rolls.", [{"modifiers": "-1d6 all damage"}]),
         (
             "has Disadvantage on the next attack roll it makes.",
             [{"modifiers": "disadvantage attack", "ends_on": ["attack"]}],
