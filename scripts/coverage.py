@@ -66,7 +66,7 @@ number, condition, limit or side effect that would change play, and does not lea
 [rulings](rulings.md) are not faults, unless the book plainly says otherwise."""
 _BOOK_READ = "The 11 powers that the bot applies have been read against the book, but not sampled."
 _DOES = {*OutcomeSpec.model_fields, "summons", "summons_stay", "answers", "casts", "series"} - {"effects"}
-_DOES |= {"usual_damage", "modifiers", "moves", "tops_up", "halves", "succeeds"}
+_DOES |= {"usual_damage", "modifiers", "moves", "tops_up", "halves", "succeeds", "basic_actions"}
 _OF_A_FEAT = ("category", "prerequisites", "repeatable")
 _EFFECT_DOES = EffectSpec.model_fields.keys() - {"summary", "lasts", "until", "ends_on", "on_caster"}
 _HARMS_OR_HEALS = {"damage", "kills", "heals", "temporary_hp", "revives", "stabilizes", "ends", "eases"}
@@ -172,6 +172,10 @@ def monsters_section(title: str, monsters: Mapping[str, Monster]) -> Iterator[st
     )
     lines = [f"| {kind} | {sum(row)} | {' | '.join(map(str, row))} |" for kind, row in rows.items()]
     yield "\n".join([f"| Ability | All | {' | '.join(GRADES[:3])} | Shown alone |", f"{'|---' * 6}|", *lines])
+    yield (
+        "A model has read every stat block, sentence by sentence, beside its entry, and a script compares the figures "
+        "with two copies of the SRD. That is no sample, and gives no rate of error."
+    )
     yield "### Rolled, with the outcome by hand"
     left = {name: each for name, each in abilities.items() if each.against and grade(each) in GRADES[2:]}
     yield "\n".join(f"- **{name}**: {left_to_the_table(each)}" for name, each in left.items())

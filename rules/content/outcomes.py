@@ -10,6 +10,7 @@ from rules.content.modifiers import Modifiers
 from rules.model import Model
 
 Defence = Annotated[str, Field(max_length=30)]
+_Figure = Annotated[int, Field(ge=1, le=1000)]
 CreatureType = Literal[
     "aberration",
     "animal",
@@ -101,6 +102,9 @@ class EffectKeys(Model):
     """The DC of the check that breaks free of it. With 0, the DC of the ability that gave it."""
     escape_by: str = Field("", max_length=30)
     """The skill of that check. Left out: the better of Athletics and Acrobatics."""
+    spits_out: tuple[_Figure, _Figure] | None = None
+    """For the swallowed: the damage in one turn of theirs that calls for its maker's Con save, and that save's DC. A
+    failure frees all whom it has swallowed."""
     bleeds: Formula | None = None
     """Damage that its bearer takes each round."""
     bleeds_type: str = Field("", max_length=30)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from rules.character.effect import Effect
 from rules.content.modifiers import MAX_BONUS, Modifier
 from rules.content.vocabulary import CONTEST
-from rules.engine import auras, budget, effects, health, positions
+from rules.engine import auras, budget, effects, health, positions, swallowing
 from rules.engine.creature import Creature
 from rules.engine.events import Defended, Happened, Noted, Offered, Rolled, Withheld
 from rules.engine.outcomes import Damage, DefenceDue, HitOutcome, PendingHit
@@ -273,6 +273,8 @@ def _change_health(scene: Scene, target: Creature, outcome: HitOutcome, source: 
             _share_damage(scene, target, bond, dealt)
         if outcome.drains and dealt and source in scene.creatures and source != target.id:
             health.change_temporary(scene, scene.creatures[source], min(dealt, target.hp + _DRAINED_PAST_0))
+        if source in scene.creatures and scene.creatures[source].effects:
+            swallowing.count_damage(scene, scene.creatures[source], target, dealt)
         dealt = dealt if of_a_type is None else min(dealt, of_a_type)
         leeched = outcome.leeches and dealt // (1 if outcome.leeches == "all" else 2)
         if leeched and source in scene.creatures and scene.creatures[source].state == "up":

@@ -1,7 +1,7 @@
 """What happens to a creature by itself as its turn begins and ends."""
 
 from rules.character.effect import Effect
-from rules.engine import budget, effects, health, hits, zones
+from rules.engine import budget, effects, health, hits, swallowing, zones
 from rules.engine.creature import Creature
 from rules.engine.events import Rolled
 from rules.engine.outcomes import Damage, HitOutcome
@@ -76,6 +76,7 @@ def as_turn_ends(scene: Scene, creature: Creature) -> None:
     if creature.effects:
         _bleed_and_save(scene, creature, "turn end")
         _blink(scene, scene.now(creature))
+        swallowing.as_turn_ends(scene, creature)
     _bleed_others(scene, creature, "my turn end")
     if creature.profile.triggers:
         creature.profile.react(scene, scene.now(creature), "turn end", creature)

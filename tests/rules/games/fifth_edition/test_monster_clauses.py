@@ -3,11 +3,12 @@
 import pytest
 
 from rules.character.effect import Effect
-from rules.engine import budget, effects, rest
+from rules.engine import budget, effects, hits, rest, turns
 from rules.engine.events import Defended, Noted
+from rules.engine.outcomes import Damage, HitOutcome
 from rules.errors import RuleError
 from tests.support.fifth_play import BOOK, Bout, hero
-from tests.support.playing import names
+from tests.support.playing import Result, names
 
 
 def facing(monsters, *heroes):
@@ -108,6 +109,17 @@ def test_nothing_outside_reaches_the_swallowed_but_the_acid_does():
     assert not bout.do("strike", "Greatclub", "Hero", by="Ogre").attacks
     before = bout["Hero"]
     assert bout.turn("Ogre", faces=(1, 2, 3)).lost(before) == 6
+
+
+@pytest.mark.parametrize(("damage", "save", "is_out"), [(29, (), False), (30, (9,), True), (30, (10,), False)])
+def test_enough_damage_from_inside_makes_a_remorhaz_save(damage, save, is_out):
+    bout = facing("remorhaz")  # +5, against DC 15.
+    give(bout, "Hero", "Grappled", "Remorhaz")
+    uses(bout, "Swallow", "Hero", faces=(1,))
+    bout.turn("Hero")
+    hits.apply(bout.scene, bout["Remorhaz"], HitOutcome((Damage(damage),)), "hero")
+    Result(bout.scene, turns.end_turn, save)
+    assert (names(bout["Hero"]) == ["Prone"]) == is_out
 
 
 @pytest.mark.parametrize(
