@@ -17,7 +17,9 @@ from cogs.play.completion import targets as complete_targets
 from cogs.play.perform import perform
 from cogs.play.table import Table, at_table
 from rules.engine.actions import Action
+from rules.engine.creature import Creature
 from rules.engine.fight import Order
+from rules.engine.monster import MonsterProfile
 from rules.errors import RuleError
 from rules.names import Index
 
@@ -41,6 +43,10 @@ async def _fight_to_end(interaction: Interaction, channel: str | None) -> int | 
             f"This channel has no fight, and {len(channels)} others have. Pick one with the channel option."
         )
     return channels[0]
+
+
+def _needs_no_target(monster: Creature, action: Action) -> bool:
+    return isinstance(monster.profile, MonsterProfile) and not monster.profile.use_of(action).ability.targets
 
 
 class Fights(commands.GroupCog, name="fight", description="Run a fight in this channel"):
@@ -195,8 +201,6 @@ class Fights(commands.GroupCog, name="fight", description="Run a fight in this c
         at: Text | None = None,
     ) -> Reply:
         def strike(table: Table) -> Reply:
-            if not (target or at):
-                raise RuleError("Say whom it strikes, as in target:Vex")
             monster, overrides = (
                 (attackers := targets.combatants(table, attacker))[0],
                 {"against": against, "damage": damage, "effect": effect},
@@ -213,6 +217,8 @@ class Fights(commands.GroupCog, name="fight", description="Run a fight in this c
             action = Action(kind="strike", name=ability or "", dc=dc, together=tuple(each.id for each in others)).but(
                 **{key: text or "" for key, text in overrides.items()}
             )
+            if not (target or at or _needs_no_target(monster, action)):
+                raise RuleError("Say whom it strikes, as in target:Vex")
             reply = perform(table, monster, targets.aimed_at(table, monster, action, at), targets.find(table, target))
             tells_too_much = monster.hidden or (monster.is_foe and (dc is not None or damage))
             return with_options_hidden(reply, "Struck.") if tells_too_much else reply

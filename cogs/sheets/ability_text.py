@@ -49,7 +49,7 @@ def _effect(words: Vocabulary, spec: EffectSpec, in_full: bool) -> str:
         spec.escape and f"{spec.escape_by or 'escape'} DC {spec.escape}",
         spec.bleeds and f"{spec.bleeds} {spec.bleeds_type or 'damage'} {BLEEDS_AT.get(spec.bleeds_at, 'each turn')}",
         spec.spits_out
-        and "{} damage from inside in a turn: it saves at Con DC {}, or spits all out".format(*spec.spits_out),
+        and "{} damage from inside in a turn frees all, unless a DC {} Con save holds them".format(*spec.spits_out),
         spec.until and f"until {_UNTIL[spec.until]}",
         spec.lasts and (spec.lasts if spec.lasts == UNTIL_REMOVED else f"for {spec.lasts}"),
         spec.ends_on and f"ends with {listing([ENDINGS[each] for each in spec.ends_on], 'or')}",

@@ -188,7 +188,7 @@ def effect_words(effect: Effect, bearer: Creature | None = None) -> str:
     if effect.retorts:
         said.append(f"{effect.retorts.dice} {effect.retorts.type} damage to whoever hits it in melee")
     if effect.escape is not None:
-        said.append("it can try to escape")
+        said.append(f"it can try {effect.escape_by} to end it" if effect.escape_by else "it can try to escape")
     if effect.save:
         said.append(_save_words(effect.name, effect.save))
     if effect.soaks:

@@ -319,7 +319,8 @@ class Resolver:
             self.scene.tell(Unaimed(self.actor, pending.hit, False, spec.kills_up_to_hd))
         elif due:
             pending.defences = tuple(due)
-            pending.failed_by_5 = ability.failed_by_5 and self.roller.outcome(ability.failed_by_5, ability, target)
+            if ability.failed_by_5:
+                pending.failed_by_5 = self.roller.outcome(ability.failed_by_5, ability, target)
             pending.miss = self.roller.lesser(ability, target, second=due[0].against != ability.against)
             pending.partial = self.roller.lesser(ability, target, second=True) if due[1:] else None
         elif (

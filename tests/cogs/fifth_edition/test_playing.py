@@ -161,3 +161,13 @@ async def test_lookup_gives_both_the_save_and_the_hit_point_limit(gm):
 async def test_a_feature_is_looked_up_by_the_name_that_the_rules_give_it(gm, name, says):
     await gm("/campaign set", game="5e")
     assert says in await gm(f"/lookup {name}")
+
+
+async def test_a_monsters_own_ability_needs_no_target_and_its_parry_no_tap(table, gm, ana, panel):
+    await panel("fighter", "goblin warrior, knight", level=1)
+    asked = await gm("/fight strike", attacker="goblin", ability="nimble escape")
+    assert "gains Disengage" in await gm.click(asked, "Disengage")
+    await gm.refused("/fight strike", "Say whom it strikes", attacker="goblin")
+    table.rolls(13)
+    answer = await ana("/attack", weapon="javelin", target="knight")
+    assert "Miss on" in answer and "turns the hit with Parry" in answer
