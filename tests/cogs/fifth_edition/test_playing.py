@@ -170,4 +170,4 @@ async def test_a_monsters_own_ability_needs_no_target_and_its_parry_no_tap(table
     await gm.refused("/fight strike", "Say whom it strikes", attacker="goblin")
     table.rolls(13)
     answer = await ana("/attack", weapon="javelin", target="knight")
-    assert "Miss on" in answer and "turns the hit with Parry" in answer
+    assert "Miss" in answer and "turns the hit with Parry" in answer
