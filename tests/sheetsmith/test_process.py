@@ -74,19 +74,21 @@ async def test_a_signal_during_a_slow_start_stops_it(discord, tmp_path):
 
 async def test_workers_have_no_token_and_end_with_a_killed_bot(discord, process):
     await discord.ask(ANA, "odds", dice="2d6")
-    [worker] = process.workers()
-    assert TOKEN.encode() not in Path(f"/proc/{worker}/environ").read_bytes()
+    workers = process.workers()
+    assert workers and not any(TOKEN.encode() in Path(f"/proc/{pid}/environ").read_bytes() for pid in workers)
     await process.stop(signal.SIGKILL)  # It returns once all that shared the log's pipe are gone.
-    with suppress(FileNotFoundError, ProcessLookupError):
-        assert "VmRSS" not in Path(f"/proc/{worker}/status").read_text()
+    for pid in workers:
+        with suppress(FileNotFoundError, ProcessLookupError):
+            assert "VmRSS" not in Path(f"/proc/{pid}/status").read_text()
 
 
 async def test_a_killed_worker_is_replaced(discord, process):
     await discord.ask(ANA, "odds", dice="2d6")
-    [worker] = process.workers()
-    os.kill(worker, signal.SIGKILL)
-    status = Path(f"/proc/{worker}/status")
-    await until(lambda: all(line in status.read_text() for line in ("State:\tZ", "Threads:\t1\n")))
+    assert (workers := process.workers())
+    for pid in workers:
+        os.kill(pid, signal.SIGKILL)
+    statuses = [Path(f"/proc/{pid}/status") for pid in workers]
+    await until(lambda: all(line in each.read_text() for each in statuses for line in ("State:\tZ", "Threads:\t1\n")))
     assert "58.33%" in (await discord.ask(ANA, "odds", dice="2d6", target=7)).text
 
 

@@ -55,8 +55,8 @@ async def test_two_shards_start_together_and_a_direct_message_reaches_both(disco
             assert "no character" in (await discord.ask(member, "sheet")).text
 
         await discord.ask(BO, "odds", dice="3d6")
-        [worker] = [pid for bot in bots for pid in bot.workers()]
-        assert b"hunter2" not in Path(f"/proc/{worker}/environ").read_bytes()
+        workers = [pid for bot in bots for pid in bot.workers()]
+        assert workers and not any(b"hunter2" in Path(f"/proc/{pid}/environ").read_bytes() for pid in workers)
         assert [await bot.stop() for bot in bots] == [0, 0]
     assert not any(word in bot.log for bot in bots for word in ("hunter2", "Error"))
     assert {file.name for file in tmp_path.iterdir()} == {"sheetsmith.db-erased", "sheetsmith.db-owner"}
