@@ -172,9 +172,9 @@ async def test_a_board_is_posted_afresh_when_it_cannot_be_edited(discord, proces
 
 async def test_a_change_made_while_a_board_is_being_posted_afresh_goes_to_the_new_board(discord, process, database):
     fight = Fight(discord, database)
-    old = await discord.ask(fight.gm, "fight start")
+    await fight.post_board()
     discord.faults += [
-        Fault(f"PATCH .*/{old.id}", 404, 10008, times=99),
+        Fault(f"PATCH .*/{fight.board.id}", 404, 10008, times=99),
         posting := Fault("POST .*/channels/", held_until=(changed := asyncio.Event())),
     ]
     await discord.ask(fight.gm, "fight add", monsters="ogre")

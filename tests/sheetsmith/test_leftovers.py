@@ -26,7 +26,8 @@ async def upgrade(database):
 @pytest.fixture
 async def copies(database):
     """An upgrade's and a restore's."""
-    return [await upgrade(database), await backups.restore(database, RELEASE_2)]
+    before_upgrade = await upgrade(database)
+    return [before_upgrade, await backups.restore(database, before_upgrade)]
 
 
 def run_on(days, database):

@@ -84,7 +84,8 @@ async def test_workers_have_no_token_and_end_with_a_killed_bot(discord, process)
 
 async def test_a_killed_worker_is_replaced(discord, process):
     await discord.ask(ANA, "odds", dice="2d6")
-    assert (workers := process.workers())
+    workers = process.workers()
+    assert workers
     for pid in workers:
         os.kill(pid, signal.SIGKILL)
     statuses = [Path(f"/proc/{pid}/status") for pid in workers]
