@@ -11,7 +11,8 @@ _NEVER = 1_000_000_000
 _FULL_AFTER = 10
 """Collections of the middle generation, as in Python's own rule."""
 _REST_SECONDS, _LOOK_SECONDS, _MOST_LOOKS = 30, 0.1, 300
-_M_MMAP_THRESHOLD, _OWN_PAGES_BYTES = -3, 256 * 1024
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
+_OWN_PAGES_BYTES = 256 * 1024
 
 
 def tune_python() -> None:
@@ -21,8 +22,9 @@ def tune_python() -> None:
     gc.set_threshold(10_000, 0, _NEVER)
     # While a thread works, the loop waits this long for Python's lock after each of its system calls.
     sys.setswitchinterval(0.001)
-    if platform.libc_ver()[0] == "glibc":  # It would keep each thread's largest load of big texts for ever.
+    if platform.libc_ver()[0] == "glibc":  # It would keep a heap for each thread, as large as that has ever needed.
         ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, _OWN_PAGES_BYTES)
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 async def keep_collecting(is_busy: Callable[[], bool]) -> None:

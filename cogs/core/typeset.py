@@ -1,7 +1,8 @@
 """Running a Typst template. Its data goes in as JSON, so nothing that a user typed is ever markup."""
 
 import json
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -14,12 +15,13 @@ class Layout(NamedTuple):
 
 
 @cache
-def _compiler(template: Path) -> Any:
-    import typst  # Only one worker pays for it, and for the system's fonts.
+def _compilers() -> Callable[[Path], Any]:
+    """Gives each template's compiler. They share one list of the system's fonts."""
+    import typst  # Only one worker pays for it.
 
-    return typst.Compiler(str(template))
+    return cache(partial(typst.Compiler, font_paths=typst.Fonts()))
 
 
 def typeset(layout: Layout) -> bytes:
     inputs = {"data": json.dumps(layout.data)}
-    return bytes(_compiler(layout.template).compile(format=layout.format, ppi=216, sys_inputs=inputs))
+    return bytes(_compilers()(layout.template).compile(format=layout.format, ppi=216, sys_inputs=inputs))

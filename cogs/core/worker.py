@@ -15,8 +15,8 @@ from typing import TypeVar, cast
 
 T = TypeVar("T")
 _SECRETS = ("DISCORD_TOKEN", "DATABASE_URL", "PGPASSWORD")
-_GIVE_BACK = {"MALLOC_MMAP_THRESHOLD_": "262144"}
-"""Without this, glibc keeps the memory of the largest pictures that a worker has made."""
+_GIVE_BACK = {"MALLOC_MMAP_THRESHOLD_": "131072", "MALLOC_ARENA_MAX": "1"}
+"""Without this, glibc keeps the memory of the largest pictures that a worker has made, and more for each thread."""
 
 
 class Worker:

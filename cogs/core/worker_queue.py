@@ -22,9 +22,9 @@ class WorkerQueue:
 
     def __init__(self) -> None:
         self.rules = Worker(seconds=30)
-        """Works out odds, and reads large imports."""
+        """Works out odds, and reads maps' files and large imports."""
         self.pictures = Worker(seconds=30)
-        """Typesets sheets and charts, and reads maps' files."""
+        """Typesets sheets and charts."""
         self.maps = Worker(seconds=15)
         """Draws maps and nothing else, since a board waits for it."""
         self._cooldowns = CooldownMapping[int](Cooldown(USES, PERIOD_SECONDS), lambda user_id: user_id)

@@ -140,7 +140,7 @@ async def _read(interaction: Interaction, size: str | None, file: discord.Attach
     workers = interaction.client.workers
     with workers.admit(interaction):
         await defer(interaction, private=True)
-        return await workers.pictures.run(files.read_map, await download(interaction, file), squares)
+        return await workers.rules.run(files.read_map, await download(interaction, file), squares)
 
 
 async def _placeable(interaction: Interaction, text: str) -> choices.Choices:
