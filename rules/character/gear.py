@@ -50,9 +50,7 @@ def worn(book: Book, gear: Gear) -> list[Worn]:
 
 def modifiers_as(ware: Ware | None, item: Item | None) -> tuple[Modifier, ...]:
     """Its own, and those that the book gives its kind."""
-    entry = ware and (ware.weapon or ware.armor or ware.goods)
-    magic = ware.magic.modifiers if ware and ware.magic else ()
-    return (*(entry.modifiers if entry else ()), *magic, *(item.modifiers if item else ()))
+    return (ware.modifiers if ware else ()) + (item.modifiers if item else ())
 
 
 def as_held(ware: Ware, item: Item | None) -> Ware:

@@ -131,6 +131,12 @@ class Ware:
         return not (self.goods and self.goods.category in ("mounts", "transport"))
 
     @cached_property
+    def modifiers(self) -> tuple[Modifier, ...]:
+        """Those that the book gives its kind."""
+        entry = self.weapon or self.armor or self.goods
+        return (entry.modifiers if entry else ()) + (self.magic.modifiers if self.magic else ())
+
+    @cached_property
     def tool_modifiers(self) -> tuple[Modifier, ...]:
         """Those that count while it is carried."""
         return self.goods.modifiers if self.goods and self.goods.tool else ()

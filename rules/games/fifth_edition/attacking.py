@@ -55,7 +55,7 @@ def find_weapon(hero: FifthNumbers, text: str) -> tuple[Ware, Item | None, bool]
 @remembered
 def ranked(hero: FifthNumbers) -> list[WeaponAttack]:
     """Its attacks, the hardest first."""
-    every = (weapon_attack(hero, ware, item) for ware, item in wielded(hero))
+    every = [weapon_attack(hero, ware, item) for ware, item in wielded(hero)]
     return sorted(every, key=lambda a: -a.attacks * (a.to_hit.total + 7) * (mean(a.dice or "0") + a.damage_bonus.total))
 
 

@@ -22,7 +22,19 @@ from rules.model import Same, Value
 from rules.scores.attributes import Attribute
 
 T = TypeVar("T")
-Given = Literal["modifiers", "uses", "spells", "proficiencies", "scores", "slots", "alters", "unarmored", "feats"]
+Given = Literal[
+    "modifiers",
+    "uses",
+    "spells",
+    "spell lists",
+    "proficiencies",
+    "scores",
+    "slots",
+    "alters",
+    "unarmored",
+    "feats",
+    "small",
+]
 """What the features of a build are indexed by. `scores` is an increase, or a choice that scores decide or change."""
 INCREASE_FEAT = "Ability Score Improvement"
 _EVERYONE = Feature(
@@ -90,12 +102,14 @@ class Gain:
             "modifiers": feature.modifiers or feature.grows,
             "uses": feature.use or feature.more_uses,
             "spells": feature.spells,
+            "spell lists": feature.spell_lists,
             "proficiencies": feature.proficiencies,
             "scores": feature.increases or any(each.kind in ("feat", "increase") for each in self.choices),
             "slots": feature.slots,
             "alters": feature.alters,
             "unarmored": feature.unarmored,
             "feats": feature.feats,
+            "small": feature.small,
         }
         self.gives = [what for what in has if has[what]]
 
@@ -215,8 +229,9 @@ class Gains:
 
     def entry(self, section: str, name: str) -> Any:
         """A write-in, or else the book's. None if there is neither."""
-        own = self.write_ins and self.write_ins.get((section, name))
-        return entry_of(own) if own else self._book.sections[section].get(name)
+        if self.write_ins and (own := self.write_ins.get((section, name))):
+            return entry_of(own)
+        return self._book.sections[section].get(name)
 
     def _add_race(self, name: str | None) -> None:
         if not (race := self.entry("races", name or "")):

@@ -55,12 +55,18 @@ class FifthNumbers(FifthStats):
     def spell_dc(self, gain: Gain, occasions: Iterable[str] = ()) -> Stat:
         """For the spells of a feature, such as a class's in `sheet.spellcasting.casters`."""
         occasions = {gain.origin.class_name.lower(), *occasions}
-        return self.stats.of("spell dc", base=self.feature_dc(gain).parts, occasions=occasions)
+        return self.stats.of("spell dc", base=self._dc_parts(gain), occasions=occasions)
 
     def feature_dc(self, gain: Gain) -> Stat:
+        return stack(self._dc_parts(gain))
+
+    def _dc_parts(self, gain: Gain) -> list[Modifier]:
         key = self.sheet.spellcasting.attribute_of(gain)
-        parts = {"to start with": BASE_DC, "proficiency": self.sheet.proficiency, key.title(): self.modifiers[key]}
-        return stack([Modifier("spell dc", amount, source) for source, amount in parts.items()])
+        return [
+            Modifier("spell dc", BASE_DC, "to start with"),
+            Modifier("spell dc", self.sheet.proficiency, "proficiency"),
+            Modifier("spell dc", self.modifiers[key], key.title()),
+        ]
 
     def spell_attack(self, gain: Gain, occasions: Iterable[str] = ()) -> Stat:
         base = [Modifier("attack", self.sheet.proficiency, "proficiency")]
@@ -121,8 +127,9 @@ class FifthNumbers(FifthStats):
     @cached_property
     def _given_twice(self) -> set[str]:
         """The names of the features that it has from more than one class."""
-        last = {gain.name: gain.origin.class_name for gain in self.sheet.features}
-        return {gain.name for gain in self.sheet.features if gain.name and gain.origin.class_name != last[gain.name]}
+        gains = self.sheet.giving["uses"]
+        last = {gain.name: gain.origin.class_name for gain in gains}
+        return {gain.name for gain in gains if gain.name and gain.origin.class_name != last[gain.name]}
 
     @cached_property
     def usable(self) -> dict[str, UsableFeature]:

@@ -124,8 +124,10 @@ def _feat(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
         return f"needs {prerequisites_text(unmet)}"
     if feat.repeatable:
         return ""
-    giver = next((gain for gain in sheet.giving["feats"] if pick in gain.feature.feats), None)
-    return f"already comes from {giver.origin.source}" if giver else _taken(sheet, choice, pick, fresh)
+    for gain in sheet.giving["feats"]:
+        if pick in gain.feature.feats:
+            return f"already comes from {gain.origin.source}"
+    return _taken(sheet, choice, pick, fresh)
 
 
 def prerequisites_text(prerequisites: Iterable[str]) -> str:
@@ -135,21 +137,21 @@ def prerequisites_text(prerequisites: Iterable[str]) -> str:
 def _increase(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
     if not (key := ATTRIBUTE_INDEX.get(pick)) or pick not in (choice.spec.among or ATTRIBUTES):
         return "is not on its list"
-    amount = choice.picks.count(pick) + fresh
+    amount, top = choice.picks.count(pick) + fresh, choice.spec.up_to
     if amount > _MOST_TO_ONE_SCORE:
         return f"can rise by {_MOST_TO_ONE_SCORE} at most"
-    return (
-        f"cannot pass {choice.spec.up_to}" if sheet.scores_before[choice.key][key] + amount > choice.spec.up_to else ""
-    )
+    return f"cannot pass {top}" if sheet.scores_before[choice.key][key] + amount > top else ""
 
 
 def _is_listed(sheet: "FifthSheet", choice: Choice, spell: Spell) -> bool:
     among, origin = choice.spec.among, choice.gain.origin
     if "spellbook" in among:
         return spell.name in sheet.picked("spellbook")
-    if not among or not set(among).isdisjoint((spell.name, *spell.classes)) or sheet.write_in("spells", spell.name):
+    if not among or not set(among).isdisjoint(spell.classes):
         return True
-    features = (gain.feature for gain in sheet.features if gain.origin.class_name == origin.class_name)
+    if spell.name in among or sheet.write_in("spells", spell.name):
+        return True
+    features = [gain.feature for gain in sheet.giving["spell lists"] if gain.origin.class_name == origin.class_name]
     more = {name for feature in features for name in feature.spell_lists}
     return bool(choice.gain.feature.slots and spell.tier) and not more.isdisjoint(spell.classes)
 
@@ -172,19 +174,19 @@ def _spell(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
     spell: Spell = sheet.gained.entry("spells", pick)
     spec, gain, casting = choice.spec, choice.gain, sheet.spellcasting
     highest = casting.highest(gain.origin.class_name) if spec.highest is None else spec.highest
-    lowest, highest = (0, 0) if spec.kind == "cantrip" else (spec.lowest, highest)
+    lowest, highest = (0, 0) if choice.kind == "cantrip" else (spec.lowest, highest)
     if not lowest <= spell.tier <= highest:
         wanted = "cantrips" if not highest else f"level {lowest}" + (f" to {highest}" if highest > lowest else "")
         return f"is {f'a level {spell.tier} spell' if spell.tier else 'a cantrip'}, and this takes {wanted}"
     if not _is_listed(sheet, choice, spell):
         return "is not in the spellbook" if "spellbook" in spec.among else f"is no {listing(spec.among, 'or')} spell"
-    if not sheet.write_in("spells", pick):
+    if (spec.school or spec.only) and not sheet.write_in("spells", pick):
         if spec.school and spell.school != spec.school:
             return f"is not of the {spec.school} school"
         takes_an_action = spell.takes == "action" and not spell.is_slow
         if (spec.only == "rituals" and not spell.ritual) or (spec.only == "actions" and not takes_an_action):
             return "is not a ritual" if spec.only == "rituals" else "does not take an action to cast"
-    if spec.kind == "spellbook":
+    if choice.kind == "spellbook":
         return _taken(sheet, choice, pick, fresh) or (too_high(sheet, choice, [pick]) if fresh else "")
     for known in casting.by_name.get(pick, ()) if gain.feature.slots else ():
         if known.gain is not gain and known.gain.origin.class_name == gain.origin.class_name:

@@ -44,6 +44,7 @@ class FifthSheet(Sheet):
         """Each increase, with its amount and its source."""
         self._raised_at: list[int] = []
         """The character's level at each of those."""
+        self.written_in = {name for _, name in gained.write_ins}
         self._career = {key: self.gains[name] for key, name in NAMES.items() if name in self.gains}
         built = self._increased()
         self.increases = {key: built[key] - self.beneath[key] for key in ATTRIBUTES}
@@ -59,17 +60,16 @@ class FifthSheet(Sheet):
                 self.raised_by.append((key, amount, source))
                 self._raised_at.append(gain.origin.taken_at)
 
-        written_in = {each.name for each in self.build.write_ins}
         for gain in self.giving["scores"]:
             for choice in gain.choices:
                 if choice.kind in ("feat", "increase"):
                     self.scores_before[choice.key] = plus(scores, self._career).copy()
-                picks = self.build.picks.get(choice.key, ()) if choice.kind == "increase" else ()
-                for key in ATTRIBUTES if picks else ():
-                    if key in picks:
+                if choice.kind == "increase":
+                    picks = self.build.picks.get(choice.key, ())
+                    for key in [key for key in ATTRIBUTES if key in picks]:
                         add(key, picks.count(key), choice.spec.up_to, gain.origin.source)
             for key, amount in gain.feature.increases.items():
-                add(key, amount, _TOP_WRITTEN_IN if gain.name in written_in else _TOP_INCREASE, gain.name)
+                add(key, amount, _TOP_WRITTEN_IN if gain.name in self.written_in else _TOP_INCREASE, gain.name)
         return scores
 
     def scores_at(self, level: int) -> dict[Attribute, int]:
@@ -87,7 +87,7 @@ class FifthSheet(Sheet):
 
     @cached_property
     def size(self) -> Size:
-        return "small" if self.race.small or any(gain.feature.small for gain in self.features) else "medium"
+        return "small" if self.race.small or self.giving["small"] else "medium"
 
     @property
     def class_text(self) -> str:

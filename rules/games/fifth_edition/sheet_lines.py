@@ -22,9 +22,7 @@ _PLAIN = (INCREASE_FEAT, "Small", "Medium")
 
 def marked(sheet: FifthSheet, name: str) -> str:
     """A name, with a dagger if it is a write-in's."""
-    return (
-        name + WRITTEN_IN if sheet.gained.write_ins and any(own == name for _, own in sheet.gained.write_ins) else name
-    )
+    return name + WRITTEN_IN if name in sheet.written_in else name
 
 
 def uses_of(creature: Creature, pool: str) -> tuple[int, int]:

@@ -57,7 +57,7 @@ class FifthText(SheetText):
 
     def vitals(self) -> list[Line]:
         hero = self.profile
-        dice = " + ".join(f"{self.left_text(f'd{sides}')} d{sides}" for sides in self.sheet.hit_dice)
+        dice = " + ".join([f"{self.left_text(f'd{sides}')} d{sides}" for sides in self.sheet.hit_dice])
         return [
             Line("AC", str(hero.defence(AC).total)),
             Line("Speed", f"{hero.speed} ft"),
@@ -163,7 +163,7 @@ class FifthText(SheetText):
     def holdings(self) -> list[Line]:
         weight, most = self.load
         found = [Line("Load", f"{pounds(weight)} of {pounds(most)}")] if self.sheet.build.scores else []
-        attuned = len(gear.attuned(self.sheet.book, self.sheet.character.gear))
+        attuned = len([item for item, ware in self.sheet.wares if ware and ware.needs_attuning and item.worn])
         return found + [Line("Attuned", f"{attuned} of {carrying.attunements(self.profile)}")] * bool(attuned)
 
     def _gear_warnings(self) -> list[str]:

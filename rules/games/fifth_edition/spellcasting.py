@@ -44,6 +44,7 @@ class Spellcasting:
         self.casters = {gain.origin.class_name: gain for gain in gained.giving["slots"]}
         """By class, the feature that makes it a caster."""
         self._picked = {each.gain: each.picks[0] for each in gained.of_kind["casting"] if each.picks}
+        self._highest: dict[tuple[str, int], int] = {}
 
     def attribute_of(self, gain: Gain) -> Attribute:
         """The one that a feature's spells and DC go by. Where nothing says, the character's best."""
@@ -66,8 +67,8 @@ class Spellcasting:
     def slots(self) -> dict[int, int]:
         """How many, by their level. Of several classes, a half caster's levels round up and a third's down."""
         casters = [gain for gain in self.casters.values() if gain.feature.slots != "pact"]
-        if len(casters) == 1:
-            return dict(enumerate(self._alone(casters[0]), 1))
+        if len(casters) < 2:
+            return dict(enumerate(self._alone(casters[0]), 1)) if casters else {}
         paces = [(gain.origin.level, gain.feature.slots or "") for gain in casters]
         together = sum((level + (pace == "half")) // _LEVELS_A_STEP[pace] for level, pace in paces)
         return dict(enumerate(self._slots_at(together), 1))
@@ -75,21 +76,17 @@ class Spellcasting:
     @cached_property
     def pact_slots(self) -> tuple[int, int]:
         """How many, and their level."""
-        level = sum(gain.origin.level for gain in self.casters.values() if gain.feature.slots == "pact")
+        level = sum([gain.origin.level for gain in self.casters.values() if gain.feature.slots == "pact"])
         return at_level(self._pack.pact_slots, level, (0, 0))
 
     def highest(self, class_name: str, level: int = 0) -> int:
         """The highest level of spell that a class can prepare, now or at an earlier level."""
-        return self._highest(class_name, level) if level else self._highest_now.get(class_name, 1)
-
-    def _highest(self, class_name: str, level: int = 0) -> int:
-        if not (caster := self.casters.get(class_name)):
-            return 1
-        return self.pact_slots[1] if caster.feature.slots == "pact" else len(self._alone(caster, level))
-
-    @cached_property
-    def _highest_now(self) -> dict[str, int]:
-        return {name: self._highest(name) for name in self.casters}
+        if (class_name, level) not in self._highest:
+            if not (caster := self.casters.get(class_name)):
+                return 1
+            is_pact = caster.feature.slots == "pact"
+            self._highest[class_name, level] = self.pact_slots[1] if is_pact else len(self._alone(caster, level))
+        return self._highest[class_name, level]
 
     @cached_property
     def spellbook(self) -> list[Spell]:

@@ -22,6 +22,8 @@ from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, Attribute
 
 _WORN = {"armor", "light armor", "medium armor", "heavy armor", "shield"}
 """Occasions that go by what a character wears."""
+_NO_SKILLS = (*ATTRIBUTES, "initiative")
+"""Checks that every game has."""
 _SAVES = {f"{key} save": key for key in ATTRIBUTES}
 
 
@@ -215,9 +217,9 @@ class FifthStats(CharacterProfile[FifthSheet]):
         return sorted([name for name in self.sheet.proficiencies if name in self.book.goods])
 
     def check(self, text: str, occasions: frozenset[str] = frozenset(), attribute: str = "") -> NamedStat:
-        skill = self.book.skills.get(text)
-        if self.own_name(text) or ATTRIBUTE_INDEX.get(text) or spelled(text) == "initiative":
+        if self.own_name(text) or spelled(text) in _NO_SKILLS:
             return super().check(text, occasions, attribute)
+        skill = self.book.skills.get(text)
         if skill and skill.row and skill.row.key_ability:
             name, key = skill.name, skill.row.key_ability
         elif (tool := self.book.goods.get(self.book.items.get(text) or "")) and tool.tool_group:

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 
 from rules.character import gear
 from rules.character.model import Item
-from rules.content.equipment import UNARMED, Weapon
+from rules.content.book import Book
+from rules.content.equipment import UNARMED, Weapon, WeaponProperty
 from rules.content.formulas import mean
 from rules.content.modifiers import Modifier
 from rules.content.wares import Ware
+from rules.engine.character import WIELDING
 from rules.engine.stats import Stat
 from rules.games.fifth_edition.options import is_proficient
 from rules.model import Same, Value
@@ -38,10 +40,36 @@ class WeaponAttack(Value, frozen=True):
     @property
     def damage_text(self) -> str:
         """`2d6+3 slashing`."""
-        bonus, more = self.damage_bonus.total, "".join(part.dice for part in self.damage_bonus.parts)
+        bonus, more = self.damage_bonus.total, "".join([part.dice for part in self.damage_bonus.parts])
         if self.dice.isdecimal():
             return f"{max(0, int(self.dice) + bonus)}{more} {self.weapon.damage_kind}"
         return f"{self.dice}{more}{f'{bonus:+}' if bonus else ''} {self.weapon.damage_kind}".strip()
+
+
+class _Handling(Value, frozen=True):
+    """What follows from a weapon's entry, whoever holds it."""
+
+    properties: WeaponProperty
+    name: str
+    """In lower case, as a modifier names it."""
+    is_ranged: bool
+    is_monks: bool
+    attributes: tuple[Attribute, ...]
+    """Those that it can go by, its usual one first."""
+    occasions: frozenset[str]
+
+
+@lru_cache(maxsize=256)
+def _handling(built_in: Book, entry: Same[Weapon]) -> _Handling:
+    weapon, properties = entry.it, built_in.rules_of(entry.it)
+    name, is_ranged = weapon.name.lower(), weapon.hands == "ranged"
+    is_monks = not is_ranged and (weapon.category != "martial" or properties.light)
+    attributes: tuple[Attribute, ...] = ("dex" if is_ranged else "str",)
+    if properties.attribute:
+        attributes += ("str", properties.attribute)
+    occasions = {"weapons", name, "ranged weapons" if is_ranged else "melee weapons"}
+    occasions |= {*["a weapon"] * weapon.is_item, *["monk weapon"] * is_monks}
+    return _Handling(properties, name, is_ranged, is_monks, attributes, frozenset(occasions))
 
 
 def weapon_attack(
@@ -55,48 +83,45 @@ def weapon_attack(
     """`occasions` are those that the target or the player adds."""
     weapon, sheet, ware = ware.weapon, hero.sheet, gear.as_held(ware, item)
     assert weapon
-    is_ranged, properties = weapon.hands == "ranged", hero.book.rules_of(weapon)
-    is_pact = weapon.name in sheet.picked("weapon")
-    is_monks = not is_ranged and (weapon.category != "martial" or properties.light)
-    martial_die = hero.best("martial arts die") if is_monks else 0
+    handling, is_pact = _handling(hero.book.built_in, Same(weapon)), weapon.name in sheet.picked("weapon")
+    properties, martial_die = handling.properties, hero.best("martial arts die") if handling.is_monks else 0
 
-    keys: list[Attribute] = ["dex" if is_ranged else "str"]
-    if properties.attribute:
-        keys += ["str", properties.attribute]
+    keys = [*handling.attributes]
     if martial_die:
         keys.append("dex")
     if is_pact:
         keys.append("cha")
-    if hero.stats.can("wield by magic", [weapon.name.lower()]):
+    if hero.stats.can("wield by magic", [handling.name]):
         keys += [sheet.spellcasting.attribute_of(gain) for gain in hero.spell_sources.values()]
     key = max(keys, key=hero.modifiers.__getitem__)
     dice = (weapon.versatile if two_handed else "") or weapon.damage
-    sides = max(martial_die, hero.best("weapon die", [weapon.name.lower()]))
+    sides = max(martial_die, hero.best("weapon die", [handling.name]))
     if sides and mean(f"1d{sides}") > mean(dice or "0"):
         dice = f"1d{sides}"
 
-    kinds = {"ranged" if is_ranged or thrown else "melee", "ranged weapons" if is_ranged else "melee weapons"}
-    kinds |= {"weapons", key, weapon.name.lower(), *(["pact weapon"] if is_pact else [])}
-    kinds |= {*["a weapon"] * weapon.is_item, *["monk weapon"] * is_monks}
-    counted = frozenset((*kinds, *occasions))
-    own = [each.but(source=ware.name) for each in gear.modifiers_as(ware, item)]
-    own += [Modifier(to, ware.plus, ware.name) for to in ("attack", "damage") if ware.plus]
-    aim = [each for each in own if each.to == "attack"]
+    made = "ranged" if handling.is_ranged or thrown else "melee"
+    counted = handling.occasions.union((made, key), ["pact weapon"] if is_pact else (), occasions)
+    # A weapon that deals a plain number, as a blowgun does, adds no modifier to it.
+    adds_modifier = "d" in dice or weapon.name == UNARMED
+    aim, force = [], [Modifier("damage", hero.modifiers[key] * adds_modifier, key.title())]
+    enchantment = [Modifier(to, ware.plus) for to in WIELDING] if ware.plus else []
+    for each in (*gear.modifiers_as(ware, item), *enchantment):
+        if each.to == "attack":
+            aim.append(each.but(source=ware.name))
+        elif each.to == "damage":
+            force.append(each.but(source=ware.name))
     if is_pact or is_proficient(sheet, weapon):
         aim.append(Modifier("attack", sheet.proficiency, "proficiency"))
     if hero.scores[keys[0]] < properties.needs_score:
         source = f"{weapon.name} needs {keys[0].title()} {properties.needs_score}"
         aim.append(Modifier("attack", source=source, how="disadvantage"))
-    # A weapon that deals a plain number, as a blowgun does, adds no modifier to it.
-    adds_modifier = "d" in dice or weapon.name == UNARMED
-    force = [Modifier("damage", hero.modifiers[key] * adds_modifier, key.title())]
     return WeaponAttack(
         name=item.name if item else ware.name,
         weapon=weapon,
         attribute=key,
         to_hit=hero.roll(key, "attack", base=aim, occasions=counted),
         dice=dice,
-        damage_bonus=hero.stats.of("damage", base=force + [m for m in own if m.to == "damage"], occasions=counted),
+        damage_bonus=hero.stats.of("damage", base=force, occasions=counted),
         mastery=weapon.mastery if weapon.name in sheet.masteries else "",
         attacks=1 if properties.loading else 1 + hero.best("extra attacks", counted),
         critical=20 - hero.stats.of("critical range").total,

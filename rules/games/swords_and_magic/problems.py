@@ -28,7 +28,7 @@ def skill_problems(sheet: "SwordsSheet") -> list[str]:
                 f"Increases take {NAMES[ability]} to {score}, and a draft stops at {TOP_SCORE}. Lower it with /skill."
             )
     for skill, score in sheet.skills.values():
-        if (skill.spell or requirements(skill)) and (missing := unmet(sheet, skill, score)):
+        if (skill.spell or skill.requires) and (missing := unmet(sheet, skill, score)):
             found.append(f"{skill.name} needs {missing}.")
     return found
 

@@ -2,9 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Collection
+from functools import lru_cache
 
 from rules.character import gear
 from rules.content import formulas
+from rules.content.book import Book
 from rules.content.equipment import UNARMED, UNARMED_COMBAT, Weapon, WeaponProperty
 from rules.content.modifiers import Modifier
 from rules.content.wares import Ware
@@ -14,7 +16,7 @@ from rules.engine.profile import remembered
 from rules.engine.stats import Stat
 from rules.errors import RuleError
 from rules.games.swords_and_magic.numbers import SwordsNumbers
-from rules.model import Value
+from rules.model import Same, Value
 from rules.names import fold
 from rules.scores.attributes import Attribute
 
@@ -36,7 +38,7 @@ class Arm(Value, frozen=True):
     name: str
     weapon: Weapon
     modifiers: tuple[Modifier, ...] = ()
-    """For attacks with it."""
+    """To attack and to damage, for attacks with it."""
 
 
 class Attack(Value, frozen=True):
@@ -66,7 +68,7 @@ class Attack(Value, frozen=True):
 
     @property
     def bonuses(self) -> str:
-        return "/".join(f"{self.bonus.total + step:+}" for step in self.steps)
+        return "/".join([f"{self.bonus.total + step:+}" for step in self.steps])
 
     @property
     def damage(self) -> str:
@@ -107,6 +109,8 @@ def _dice(hero: SwordsNumbers, weapon: Weapon, trained_hands: int, is_thrown: bo
 
 def _arm(ware: Ware, name: str, modifiers: tuple[Modifier, ...]) -> Arm:
     assert ware.weapon
+    if not (modifiers or ware.is_special or ware.title):
+        return Arm(ware.weapon.name, ware.weapon)
     quality = "magic" if ware.plus else "masterwork"
     found = [
         Modifier("attack", ware.plus or int(ware.masterwork), quality, "enhancement"),
@@ -120,9 +124,12 @@ def _arm(ware: Ware, name: str, modifiers: tuple[Modifier, ...]) -> Arm:
 @remembered
 def _carried(hero: SwordsNumbers) -> list[tuple[int, Ware, Arm]]:
     """With how many there are of each, the best first."""
-    wares = ((item, ware) for item, ware in hero.sheet.wares if ware and ware.weapon)
-    found = [(item.quantity, ware, _arm(ware, item.name, gear.modifiers_as(ware, item))) for item, ware in wares]
-    return sorted(found, key=lambda each: -sum(part.size for part in each[2].modifiers if not part.when))
+    found = [
+        (item.quantity, ware, _arm(ware, item.name, gear.modifiers_as(ware, item)))
+        for item, ware in hero.sheet.wares
+        if ware and ware.weapon
+    ]
+    return sorted(found, key=lambda each: -sum([part.size for part in each[2].modifiers if not part.when]))
 
 
 def _plain(hero: SwordsNumbers, text: str) -> Arm:
@@ -177,19 +184,40 @@ def _weapon_score(hero: SwordsNumbers, weapon: Weapon) -> Modifier:
     return best
 
 
-def ways(hero: SwordsNumbers, weapon: Weapon) -> set[str]:
+class _Handling(Value, frozen=True):
+    """What follows from a weapon's entry, whoever holds it."""
+
+    rules: WeaponProperty
+    ways: frozenset[str]
+    occasions: frozenset[str]
+    """Those of every attack with it."""
+    threats: int
+    """How many faces of the d20 threaten a critical hit."""
+
+
+@lru_cache(maxsize=256)
+def _handling(built_in: Book, entry: Same[Weapon]) -> _Handling:
+    weapon, rules = entry.it, built_in.rules_of(entry.it)
+    thrown = {"thrown"} if rules.thrown else set()
+    can_be = (thrown or {"shot"}) if weapon.hands == "ranged" else {"melee", *thrown}
+    held = "natural weapons" if weapon.category == "unarmed" else "held weapons"
+    occasions = ("weapons", weapon.name.lower(), f"{weapon.category} {weapon.hands}", held)
+    threats = 21 - int(weapon.crit_range.split("-")[0]) if weapon.crit_range else 0
+    return _Handling(rules, frozenset(can_be), frozenset(occasions), threats)
+
+
+def ways(hero: SwordsNumbers, weapon: Weapon) -> frozenset[str]:
     """`melee`, `thrown` or `shot`."""
-    thrown = {"thrown"} if hero.book.rules_of(weapon).thrown else set()
-    return (thrown or {"shot"}) if weapon.hands == "ranged" else {"melee", *thrown}
+    return _handling(hero.book.built_in, Same(weapon)).ways
 
 
-def _steps(hero: SwordsNumbers, weapon: Weapon, score: int, offhand: bool) -> tuple[int, ...]:
+def _steps(hero: SwordsNumbers, weapon: Weapon, rules: WeaponProperty, score: int, offhand: bool) -> tuple[int, ...]:
     number = 1 + bisect_right(_EXTRA_ATTACKS_AT, score)
     if offhand:
         return tuple(
             range(0, -_ATTACK_STEP * (number if hero.stats.can("repeat offhand attacks") else 1), -_ATTACK_STEP)
         )
-    if hero.book.rules_of(weapon).loading:
+    if rules.loading:
         if not hero.stats.can("reload", [weapon.name.lower()]):
             return (0,)
         if weapon.category != "simple":  # The heavy crossbow gains just one more.
@@ -216,44 +244,41 @@ def attack_with(
     one_end: bool = False,
 ) -> Attack:
     """With `one_end`, it is one end of a double weapon, and counts as held in one hand."""
-    weapon, stats = arm.weapon, hero.stats
-    rules, can_be = hero.book.rules_of(weapon), ways(hero, weapon)
+    weapon, stats, handling = arm.weapon, hero.stats, _handling(hero.book.built_in, Same(arm.weapon))
+    rules, can_be = handling.rules, handling.ways
     if grip == "thrown" and "thrown" not in can_be:
         raise RuleError(f"{arm.name} is not a thrown weapon. Leave the grip out.")
     if grip == "two hands" and (weapon.hands not in ("one", "two") or rules.attribute):
         raise RuleError(f"{arm.name} gains nothing from two hands. Leave the grip out.")
-    melee, bare, score = (
-        "melee" in can_be and grip != "thrown",
-        weapon.category == "unarmed",
-        _weapon_score(hero, weapon),
-    )
-    trained_hands = hero.sheet.score(weapon.skill) if bare else 0
+    melee, score = "melee" in can_be and grip != "thrown", _weapon_score(hero, weapon)
+    trained_hands = hero.sheet.score(weapon.skill) if weapon.category == "unarmed" else 0
     key: Attribute = "dex" if can_be == {"shot"} else "str"
     key = max(key, "dex" if trained_hands else rules.attribute or key, key=hero.modifiers.__getitem__)
     two_hands = melee and not one_end and (weapon.hands == "two" or grip == "two hands")
-    made = {"weapons", weapon.name.lower(), f"{weapon.category} {weapon.hands}", *occasions}
+    made = {*handling.occasions, *occasions}
     made |= (
         {"melee"} if melee else {"ranged"} if rules.loading else {"ranged", "thrown" if "thrown" in can_be else "drawn"}
     )
-    # Trained hands count as either, for Magic Weapon and Magic Fang.
-    made |= {"natural weapons", *["held weapons"] * bool(trained_hands)} if bare else {"held weapons"}
-    own = {to: [each for each in arm.modifiers if each.to == to] for to in WIELDING}
+    if trained_hands:  # They count as held too, for Magic Weapon as well as Magic Fang.
+        made.add("held weapons")
+    aim, force = [score], [_attribute_damage(hero, key, two_hands, offhand)]
+    for each in arm.modifiers:
+        (aim if each.to == "attack" else force).append(each)
     if (two_hands or offhand) and any(piece.armor.is_buckler for piece in hero.sheet.worn):
-        own["attack"].append(Modifier("attack", -1, "buckler"))
-    damage = stats.of("damage", base=[_attribute_damage(hero, key, two_hands, offhand), *own["damage"]], occasions=made)
+        aim.append(Modifier("attack", -1, "buckler"))
+    damage = stats.of("damage", base=force, occasions=made)
     made |= {each for each in ("magic", "adamantine") if stats.can(f"strike as {each}", made)}
     made |= {"magic" for part in damage.parts if part.kind == "enhancement"}
-    threats = 21 - int(weapon.crit_range.split("-")[0]) if weapon.crit_range else 0
     return Attack(
         name=arm.name,
         weapon=weapon,
         rules=rules.but(knocks_out=False) if trained_hands else rules,
         score=score.amount,
-        bonus=hero.roll(key, "attack", base=[score, *own["attack"]], occasions=made),
-        steps=_steps(hero, weapon, score.amount, offhand),
+        bonus=hero.roll(key, "attack", base=aim, occasions=made),
+        steps=_steps(hero, weapon, rules, score.amount, offhand),
         dice=_dice(hero, weapon, trained_hands, "thrown" in made),
         damage_bonus=damage,
-        threat=21 - threats * (2 if stats.can("double threats", made) else 1),
+        threat=21 - handling.threats * (2 if stats.can("double threats", made) else 1),
         two_hands=two_hands or (rules.two_handed and not one_end),
         range_ft=(weapon.range_ft or 0) * (100 + stats.of("percent range", occasions=can_be).total) // 100,
         occasions=frozenset(made),
