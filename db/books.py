@@ -15,7 +15,7 @@ from pydantic import ValidationError
 
 from db.queries import Queries
 from rules.campaign import Campaign
-from rules.content.book import Book, is_read
+from rules.content.book import Book
 from rules.content.installed import NO_PACKS, InstalledPacks, keys_of
 from rules.engine.game import Game
 from rules.games import all_games
@@ -27,6 +27,8 @@ _LARGE_ENTRIES, _LARGE_TEXT = 150, 40_000
 """Past either, parsing a book as commands need it could hold the event loop."""
 _cold: WeakKeyDictionary[Book, asyncio.Task[None] | None] = WeakKeyDictionary()
 """Large books that are not parsed yet, each with the task that is doing it."""
+_warmed: set[str] = set()
+"""The games whose own books are wholly parsed."""
 
 
 class BookNotReady(Exception):
@@ -93,8 +95,9 @@ def _game_in(settings: str | None) -> Game | None:
 
 async def read_rulebook(settings: str | None) -> None:
     """A game's own book is read when a campaign first needs it, in a thread, so that other games do not wait."""
-    if (game := _game_in(settings)) and not is_read(game.name):
+    if (game := _game_in(settings)) and game.name not in _warmed:
         await asyncio.to_thread(lambda: game.book.warm())
+        _warmed.add(game.name)
         gc.freeze()  # It stays for ever, so no collection need hold the loop to look through it.
 
 

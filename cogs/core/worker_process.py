@@ -33,6 +33,8 @@ def _work() -> None:
     while True:
         results.write(pickle.dumps(_next_result()))
         results.flush()
+        if gc.get_count()[1]:  # A long job has left garbage that Python would not look at for a long while.
+            gc.collect()
 
 
 if __name__ == "__main__":

@@ -58,7 +58,7 @@ def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(size)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def _sprite(token: Token, pixels: int) -> Image.Image:
     """The party's are round, and foes' are square. The one whose turn it is has a yellow ring."""
     whole, one = pixels * token.space.side * _SMOOTH, pixels * _SMOOTH

@@ -69,9 +69,10 @@ class Book:
 
     def own_with(self, section: str, *keys: str, but: str | None = None) -> Iterator[Any]:
         """Its own entries that may give one of these keys, with any value `but` that. The others are not parsed."""
+        texts = self.texts.get(section, {}) if self.base or section != "monsters" else self.pack.monster_texts
         for name in self.own(section):
-            text = self.texts[section][name] if self.base else ""
-            if not self.base or any(f'"{key}"' in text and not (but and f'"{key}":"{but}"' in text) for key in keys):
+            text = texts.get(name)
+            if text is None or any(f'"{key}"' in text and not (but and f'"{key}":"{but}"' in text) for key in keys):
                 yield self.sections[section][name]
 
     def homebrew(self, section: str) -> Collection[str]:
@@ -248,8 +249,8 @@ class Book:
 
     def warm(self) -> None:
         """Parses and indexes everything now, for a caller in a thread, so that no command has to."""
-        for section, names in self.texts.items():
-            for name in names:
+        for section in self.sections:
+            for name in self.own(section):
                 with suppress(RuleError):
                     self.sections[section][name]
         with suppress(RuleError):
@@ -273,10 +274,6 @@ class _BuiltInBook(Book):
 
 _read: dict[str, Book] = {}
 _reading = Lock()
-
-
-def is_read(game: str) -> bool:
-    return game in _read
 
 
 def built_in_book(game: str, folder: Path) -> Book:

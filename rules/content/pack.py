@@ -4,6 +4,7 @@ import csv
 import json
 import tomllib
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -13,6 +14,7 @@ from rules.content.abilities import Ability, BasicAction, Boost
 from rules.content.entries import SkillRow, Spell
 from rules.content.equipment import Armor, AttackOption, Goods, Weapon, WeaponProperty
 from rules.content.features import Background, CharacterClass, Feat, Subclass
+from rules.content.layered import layered
 from rules.content.monsters import TABLES_FILE, Monster
 from rules.content.outcomes import EffectSpec
 from rules.content.races import Race
@@ -83,6 +85,8 @@ class Pack(Model):
     goods: _Named[Goods]
     effects: _Named[EffectSpec]
     monsters: _Named[Monster]
+    monster_texts: dict[str, str] = Field(default_factory=dict)
+    """A game's own monsters, as JSON. They take much memory and a worker needs few, so each is parsed at first use."""
     classes: _Named[CharacterClass]
     subclasses: _Named[Subclass]
     backgrounds: _Named[Background]
@@ -127,10 +131,16 @@ def _read(path: Path) -> dict[str, Any]:
     return {row["name"]: {column: cell for column, cell in row.items() if cell} for row in rows}
 
 
+def _built_in_monster(texts: Mapping[str, str], name: str) -> Monster:
+    return Monster.model_validate({"name": name} | json.loads(texts[name]))
+
+
 def read_built_in(folder: Path) -> Pack:
     """Each file holds the key that it is named for, but tables.toml has several. Every game has the cost tables."""
     sections = {path.stem: _read(path) for path in folder.glob("*.*") if path != TABLES_FILE}
-    sections["monsters"] = sections.get("monsters", {}) | sections.pop("more_monsters", {})
+    monsters = sections.pop("monsters", {}) | sections.pop("more_monsters", {})
+    texts = {name: json.dumps(fields, separators=(",", ":")) for name, fields in monsters.items()}
     goods = sections.setdefault("goods", {})
     goods |= {name: goods.get(name, {}) | more for name, more in sections.pop("more_goods", {}).items()}
-    return Pack.model_validate({**_read(_COST_TABLES), **sections.pop("tables", {}), **sections})
+    pack = Pack.model_validate({**_read(_COST_TABLES), **sections.pop("tables", {}), **sections})
+    return pack.but(monsters=layered({}, texts, partial(_built_in_monster, texts)), monster_texts=texts)

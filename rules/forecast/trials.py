@@ -201,4 +201,6 @@ def forecast(
         happened, rounds = play_out(scene, tactics)
         found.counts.update(happened)
         found.rounds.append(rounds)
+    if found.is_settled:
+        del _under_way[seed]
     return found

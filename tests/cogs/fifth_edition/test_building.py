@@ -291,7 +291,7 @@ async def test_another_game_has_none_of_these_commands(table):
 def test_a_process_that_serves_no_5e_campaign_does_not_read_its_book(tmp_path):
     script = """
 import asyncio, pathlib, sys
-from rules.content.book import is_read
+from rules.content.book import _read
 from tests.support.table import open_table
 
 async def play():
@@ -299,9 +299,9 @@ async def play():
         for line in ("/seed rogue", "/sheet", "/help", "/lookup elf", "/class fighter", "/campaign list"):
             await table.gm(line)
         await table.gm.completes("campaign set", "game")
-        print(is_read("5e"))
+        print("5e" in _read)
         await table.another_server().gm("/campaign set", game="5e")
-        print(is_read("5e"))
+        print("5e" in _read)
 
 asyncio.run(play())
 """
