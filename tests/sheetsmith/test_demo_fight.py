@@ -87,6 +87,7 @@ def test_a_gm_and_two_players_finish_a_fight_by_taps(tmp_path):
 
         tap("GM")
         demo.pick("Which monster", "Ogre")
+        demo.pick_more("Targets", "Ilse", "Brakka")  # It turned to Ilse when Brakka dropped.
         tap("Strike Brakka")
         demo.view_as("Player 1")
         tap("Defend", [2], "Brakka · dying")
