@@ -45,13 +45,10 @@ class Value(Struct, frozen=True):
         return structs.replace(self, **changes)
 
 
-class Same(Generic[T]):
+class Same(Struct, Generic[T], frozen=True, eq=False):
     """A cache's key for one very object, which need not be hashable."""
 
-    __slots__ = ("it",)
-
-    def __init__(self, it: T) -> None:
-        self.it = it
+    it: T
 
     def __hash__(self) -> int:
         return id(self.it)

@@ -181,6 +181,11 @@ class Sheet:
         """Its gear, each with what it is."""
         return [(item, self.book.ware(item.name)) for item in self.character.gear]
 
+    @cached_property
+    def wares_worn(self) -> list[tuple[Item, Ware]]:
+        """What it wears or is attuned to, of what the book knows."""
+        return [(item, ware) for item, ware in self.wares if ware and item.worn]
+
 
 def ways_to_get_scores(terms: MemberTerms) -> str:
     rules = terms.rules

@@ -126,6 +126,15 @@ class Ware:
         return self.pounds / 2 if small else self.pounds
 
     @cached_property
+    def holds_lb(self) -> float:
+        """For a bag in which things weigh nothing."""
+        return self.goods.holds_lb if self.goods else 0
+
+    @cached_property
+    def has_charges(self) -> bool:
+        return bool(self.rules and self.rules.charges)
+
+    @cached_property
     def is_carried(self) -> bool:
         """A cart, or a saddle, is owned and not carried."""
         return not (self.goods and self.goods.category in ("mounts", "transport"))

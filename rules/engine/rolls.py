@@ -139,7 +139,7 @@ def roll_extras(stat: Stat, rng: random.Random) -> tuple[ExtraDice, ...]:
     return tuple(ExtraDice(part.source, once(part.dice[1:], rng), -1 if part.dice[0] == "-" else 1) for part in rolled)
 
 
-def _with_tricks(d20: D20, tricks: list[str], rng: random.Random) -> D20:
+def _with_tricks(d20: D20, tricks: tuple[str, ...], rng: random.Random) -> D20:
     """What takes a face's place is shown after it."""
     faces, natural = d20.faces, d20.natural
     if "reroll ones" in tricks and 1 in faces:

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
+from msgspec import Struct
+
 from rules.content.modifiers import How, Modifier
 from rules.content.monsters import ROLLS_LESS
 
@@ -29,41 +31,38 @@ AS_A_ROLL = Modifier("", -ROLLS_LESS, "to roll it")
 """Turns a fixed number into the bonus of a d20 roll."""
 
 
-class Stat:
+class Stat(Struct, eq=False):
     """A number, with the modifiers that make it. It never changes."""
 
-    __slots__ = ("edge", "has_dice", "outdone", "parts", "possible", "situational", "total", "tricks")
+    parts: tuple[Modifier, ...] = ()
+    outdone: tuple[Modifier, ...] = ()
+    """Bonuses that do not count, because a better one of their kind does."""
+    possible: tuple[Modifier, ...] = ()
+    """What would count on an occasion that only the table can judge."""
+    situational: tuple[Modifier, ...] = ()
+    """What counts in one of the SITUATIONS."""
 
-    def __init__(
-        self,
-        parts: tuple[Modifier, ...] = (),
-        outdone: tuple[Modifier, ...] = (),
-        possible: tuple[Modifier, ...] = (),
-        situational: tuple[Modifier, ...] = (),
-    ) -> None:
-        self.situational = situational
-        """What counts in one of the SITUATIONS."""
-        self.parts = parts
-        self.outdone = outdone
-        """Bonuses that do not count, because a better one of their kind does."""
-        self.possible = possible
-        """What would count on an occasion that only the table can judge."""
-        total, tricks, has_dice, better, worse = 0, [], False, False, False
-        for part in parts:
+    # The rest follow from its parts, and are never given.
+    total: int = 0
+    """Without any dice."""
+    has_dice: bool = False
+    tricks: tuple[str, ...] = ()
+    """What changes the d20 itself: `reroll ones`, `take ten` and `take fifteen`."""
+    edge: int = 0
+    """1 for advantage and -1 for disadvantage. The two cancel."""
+
+    def __post_init__(self) -> None:
+        total, better, worse = 0, False, False
+        tricks: tuple[str, ...] = ()
+        for part in self.parts:
             total += part.amount
             if part.dice:
-                has_dice = True
-            if (how := part.how) == "can":
-                tricks.append(part.to)
-            elif how != "add":
-                better, worse = better or how == "advantage", worse or how == "disadvantage"
-        self.total = total
-        """Without any dice."""
-        self.tricks = tricks
-        """What changes the d20 itself: `reroll ones`, `take ten` and `take fifteen`."""
-        self.has_dice = has_dice
-        self.edge = better - worse
-        """1 for advantage and -1 for disadvantage. The two cancel."""
+                self.has_dice = True
+            if part.how == "can":
+                tricks += (part.to,)
+            elif part.how != "add":
+                better, worse = better or part.how == "advantage", worse or part.how == "disadvantage"
+        self.total, self.tricks, self.edge = total, tricks, better - worse
 
     def has(self, how: How) -> bool:
         return how in [part.how for part in self.parts]
@@ -105,11 +104,11 @@ def stack(modifiers: Iterable[Modifier], occasions: Collection[str] = ()) -> Sta
                 loser, each = sorted((each, rival), key=lambda one: (one.size, one))
                 outdone.append(loser)
             best[each.kind] = each
+    if not (outdone or possible or situational):
+        return Stat(tuple(parts)) if parts else NOTHING
     for loser in outdone:
         parts.remove(loser)
-    if parts or possible or situational:
-        return Stat(tuple(parts), tuple(outdone), tuple(possible), tuple(situational))
-    return NOTHING
+    return Stat(tuple(parts), tuple(outdone), tuple(possible), tuple(situational))
 
 
 class Stats:

@@ -28,8 +28,8 @@ def load(hero: "FifthStats") -> tuple[float, int]:
     weight = fewest_coins(hero.sheet.character.coins) / _COINS_A_POUND
     bags = room = 0.0
     for item, ware in hero.sheet.wares:
-        if ware and ware.goods and (holds := ware.goods.holds_lb):
-            bags, room = bags + ware.pounds * item.quantity, room + holds * item.quantity
+        if ware and ware.holds_lb:
+            bags, room = bags + ware.pounds * item.quantity, room + ware.holds_lb * item.quantity
         elif ware and ware.is_carried:
             weight += ware.pounds * item.quantity
     worn = sum([each.armor.weight_lb for each in hero.worn])
@@ -46,8 +46,8 @@ def overload(hero: "FifthStats", speed: int) -> list[Modifier]:
 def raised(sheet: "FifthSheet") -> Iterator[Modifier]:
     """What worn items add to scores."""
     scores = dict(sheet.scores)
-    for item, ware in sheet.wares:
-        if item.worn and ware and ware.rules and (key := ware.rules.raises):
+    for item, ware in sheet.wares_worn:
+        if ware.rules and (key := ware.rules.raises):
             amount = max(0, min(_RAISED_BY, _RAISED_TO - scores[key]))
             scores[key] += amount
             yield Modifier(key, amount, item.name)

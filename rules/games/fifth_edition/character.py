@@ -179,6 +179,10 @@ class FifthCharacter(FifthNumbers):
         name = features.feature_named(self, action.name) if action.kind == "use" else None
         return bool(name and self.usable[name].ability.allies)
 
+    @cached_property
+    def _cannot_act(self) -> bool:
+        return bool(self.stats.source("no", "actions"))
+
     def roll(
         self, key: Attribute, *targets: str, base: Sequence[Modifier] = (), occasions: Collection[str] = ()
     ) -> Stat:
@@ -189,7 +193,7 @@ class FifthCharacter(FifthNumbers):
             tricks.append("take fifteen")
         if key == "str" and "attack" not in targets and (source := self.stats.source("can", "fall back on strength")):
             base = [*base, Modifier(f"{LEAST_TOTAL}{self.scores[key]}", source=source, how="can")]
-        if self.stats.source("no", "actions"):
+        if self._cannot_act:
             occasions = {*occasions, _INCAPACITY}
         return self._roll(key, (*targets, *tricks, "d20", f"{key} rolls"), base, occasions)
 

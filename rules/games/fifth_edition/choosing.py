@@ -10,6 +10,7 @@ from rules.content.features import GROUPS
 from rules.errors import RuleError
 from rules.games.fifth_edition import equipment, options
 from rules.games.fifth_edition.gains import Choice, subclass_key
+from rules.games.fifth_edition.spell_picks import too_high
 from rules.names import count, listing
 
 if TYPE_CHECKING:
@@ -107,7 +108,7 @@ def recommended(sheet: "FifthSheet", choice: Choice) -> list[str]:
     for name in ranked:
         if len(found) == wanted:
             break
-        if not (options.why_not(sheet, choice, name, fresh=True) or options.too_high(sheet, choice, [*found, name])):
+        if not (options.why_not(sheet, choice, name, fresh=True) or too_high(sheet, choice, [*found, name])):
             found.append(name)
     return found
 
@@ -154,8 +155,8 @@ def _first_wrong(sheet: "FifthSheet") -> tuple[Choice, int, str] | None:
     for choice in sheet.choices:
         if len(choice.picks) > choice.count and choice.spec.kind != "spellbook":
             return choice, len(choice.picks) - 1, "is one too many"
-        for index in reversed(range(len(choice.picks))):
-            if why := options.why_not(sheet, choice, choice.picks[index]):
+        for index, (_, why) in reversed([*enumerate(options.verdicts(sheet, choice, choice.picks))]):
+            if why:
                 return choice, index, why
     return None
 

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from rules.character import bans
 from rules.content.book import Book
-from rules.content.entries import Spell
 from rules.content.equipment import Weapon
 from rules.content.features import Feat, Feature
 from rules.content.installed import Key
 from rules.games.fifth_edition.gains import INCREASE_FEAT, Choice, at_level, lineages
+from rules.games.fifth_edition.spell_picks import SpellRule
 from rules.games.fifth_edition.spellcasting import is_damaging
 from rules.names import listing
 from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, CASTING, NAMES
@@ -69,37 +69,19 @@ def names_for(sheet: "FifthSheet", choice: Choice) -> Iterable[str]:
     return [*(each.name for each in sheet.build.write_ins if each.section == section), *book.sections[section]]
 
 
-def _rivals(sheet: "FifthSheet", choice: Choice, fresh: bool) -> list[Choice]:
-    """The other choices of its kind. Of two that hold the same pick, the earlier keeps it."""
-    found = []
-    for other in sheet.gained.of_kind[choice.kind]:
-        if other is not choice:
-            found.append(other)
-        elif not fresh:
-            break
-    return found
-
-
-def _taken(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
-    for other in _rivals(sheet, choice, fresh):
-        if pick in other.picks:
-            return f"is already picked for {other.label}"
-    return ""
-
-
 def _proficiency(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
     among, groups = choice.spec.among, groups_of(sheet.book, pick)
     if not groups or (among and groups.isdisjoint(among) and pick not in among):
         return "is not on its list"
     if source := sheet.given_proficiencies.get(pick):
         return f"already comes from {source}"
-    return _taken(sheet, choice, pick, fresh)
+    return sheet.gained.why_taken(choice, pick, fresh)
 
 
 def _expertise(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
     if pick not in (choice.spec.among or sheet.book.skills.ordinary):
         return "is not on its list"
-    return _taken(sheet, choice, pick, fresh) if pick in sheet.proficiencies else "needs proficiency first"
+    return sheet.gained.why_taken(choice, pick, fresh) if pick in sheet.proficiencies else "needs proficiency first"
 
 
 def _weapon(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
@@ -110,7 +92,7 @@ def _weapon(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
         return ""
     if not weapon.mastery:
         return "has no mastery"
-    return _taken(sheet, choice, pick, fresh) if is_proficient(sheet, weapon) else "needs proficiency first"
+    return sheet.gained.why_taken(choice, pick, fresh) if is_proficient(sheet, weapon) else "needs proficiency first"
 
 
 def _feat(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
@@ -125,9 +107,9 @@ def _feat(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
     if feat.repeatable:
         return ""
     for gain in sheet.giving["feats"]:
-        if pick in gain.feature.feats:
+        if pick in gain.feats:
             return f"already comes from {gain.origin.source}"
-    return _taken(sheet, choice, pick, fresh)
+    return sheet.gained.why_taken(choice, pick, fresh)
 
 
 def prerequisites_text(prerequisites: Iterable[str]) -> str:
@@ -143,57 +125,6 @@ def _increase(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> st
     return f"cannot pass {top}" if sheet.scores_before[choice.key][key] + amount > top else ""
 
 
-def _is_listed(sheet: "FifthSheet", choice: Choice, spell: Spell) -> bool:
-    among, origin = choice.spec.among, choice.gain.origin
-    if "spellbook" in among:
-        return spell.name in sheet.picked("spellbook")
-    if not among or not set(among).isdisjoint(spell.classes):
-        return True
-    if spell.name in among or sheet.write_in("spells", spell.name):
-        return True
-    features = [gain.feature for gain in sheet.giving["spell lists"] if gain.origin.class_name == origin.class_name]
-    more = {name for feature in features for name in feature.spell_lists}
-    return bool(choice.gain.feature.slots and spell.tier) and not more.isdisjoint(spell.classes)
-
-
-def too_high(sheet: "FifthSheet", choice: Choice, more: Iterable[str]) -> str:
-    """A draft's spellbook grew level by level, so only its later picks can be high spells. Empty if these fit."""
-    if choice.kind != "spellbook" or not sheet.character.is_draft:
-        return ""
-    spells = (sheet.gained.entry("spells", name) for name in (*choice.picks, *more))
-    tiers, gain = [spell.tier for spell in spells if spell], choice.gain
-    for level in range(gain.feature.level, gain.origin.level):
-        highest = sheet.spellcasting.highest(gain.origin.class_name, level)
-        room = choice.count - at_level(choice.spec.counts, level, choice.spec.count)
-        if tiers[-1] > highest and sum(tier > highest for tier in tiers) > room:
-            return f"is too high: by this level, only {room} of its spells can be above level {highest}"
-    return ""
-
-
-def _spell(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
-    spell: Spell = sheet.gained.entry("spells", pick)
-    spec, gain, casting = choice.spec, choice.gain, sheet.spellcasting
-    highest = casting.highest(gain.origin.class_name) if spec.highest is None else spec.highest
-    lowest, highest = (0, 0) if choice.kind == "cantrip" else (spec.lowest, highest)
-    if not lowest <= spell.tier <= highest:
-        wanted = "cantrips" if not highest else f"level {lowest}" + (f" to {highest}" if highest > lowest else "")
-        return f"is {f'a level {spell.tier} spell' if spell.tier else 'a cantrip'}, and this takes {wanted}"
-    if not _is_listed(sheet, choice, spell):
-        return "is not in the spellbook" if "spellbook" in spec.among else f"is no {listing(spec.among, 'or')} spell"
-    if (spec.school or spec.only) and not sheet.write_in("spells", pick):
-        if spec.school and spell.school != spec.school:
-            return f"is not of the {spec.school} school"
-        takes_an_action = spell.takes == "action" and not spell.is_slow
-        if (spec.only == "rituals" and not spell.ritual) or (spec.only == "actions" and not takes_an_action):
-            return "is not a ritual" if spec.only == "rituals" else "does not take an action to cast"
-    if choice.kind == "spellbook":
-        return _taken(sheet, choice, pick, fresh) or (too_high(sheet, choice, [pick]) if fresh else "")
-    for known in casting.by_name.get(pick, ()) if gain.feature.slots else ():
-        if known.gain is not gain and known.gain.origin.class_name == gain.origin.class_name:
-            return f"is always prepared, from {known.gain.name}"
-    return ""
-
-
 def _known_cantrip(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
     spell = next((each.spell for each in sheet.spellcasting.pact_cantrips if each.spell.name == pick), None)
     needs_a_roll = choice.spec.only == "attacks"
@@ -201,7 +132,7 @@ def _known_cantrip(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) 
         return f"is not one of its cantrips that {'has an attack roll' if needs_a_roll else 'deals damage'}"
     if choice.spec.only == "ranged" and (spell.range == "self" or (spell.feet or 0) < 10):
         return "does not have a range of 10 ft or more"
-    same = (each for each in _rivals(sheet, choice, fresh) if each.gain.name == choice.gain.name)
+    same = (each for each in sheet.gained.rivals(choice, fresh) if each.gain.name == choice.gain.name)
     return "already has that invocation" if any(pick in each.picks for each in same) else ""
 
 
@@ -229,8 +160,7 @@ def _named(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
 
 _RULES: dict[str, Callable[["FifthSheet", Choice, str, bool], str]] = {
     **{"proficiency": _proficiency, "expertise": _expertise, "mastery": _weapon, "weapon": _weapon, "feat": _feat},
-    **{"increase": _increase, "cantrip": _spell, "spell": _spell, "spellbook": _spell, "beast": _beast},
-    **{"known cantrip": _known_cantrip, "subclass": _subclass},
+    **{"increase": _increase, "beast": _beast, "known cantrip": _known_cantrip, "subclass": _subclass},
 }
 
 
@@ -252,21 +182,35 @@ def can_repeat(sheet: "FifthSheet", choice: Choice, pick: str) -> bool:
     return choice.kind == "increase" or bool(feat and feat.repeatable)
 
 
+def verdicts(
+    sheet: "FifthSheet", choice: Choice, picks: Iterable[str], fresh: bool = False
+) -> Iterator[tuple[str, str]]:
+    """Each pick, with what `why_not` says of it."""
+    section, rule = SECTIONS.get(choice.kind), _RULES.get(choice.kind, _named)
+    spell_rule = SpellRule(sheet, choice, fresh) if choice.kind in ("cantrip", "spell", "spellbook") else None
+    may_repeat = fresh or len(set(choice.picks)) < len(choice.picks)
+    for pick in picks:
+        entry = sheet.gained.entry(section, pick) if section else None
+        if section and not entry:
+            why = "is not in this campaign's rulebook"
+        elif may_repeat and choice.picks.count(pick) + fresh > 1 and not can_repeat(sheet, choice, pick):
+            why = "is picked already"
+        elif fresh and bans.why_not(sheet.book, sheet.today.rules, [(section or "", pick)]):
+            why = "is banned in this campaign" if pick in sheet.today.rules.banned else "is no longer in the homebrew"
+        else:
+            why = spell_rule.why_not(entry) if spell_rule and entry else rule(sheet, choice, pick, fresh)
+        yield pick, why
+
+
 def why_not(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool = False) -> str:
     """A phrase that follows the pick's name, or nothing if it is allowed. A `fresh` pick is one more than it has."""
-    section = SECTIONS.get(choice.kind)
-    if section and not sheet.gained.entry(section, pick):
-        return "is not in this campaign's rulebook"
-    if choice.picks.count(pick) + fresh > 1 and not can_repeat(sheet, choice, pick):
-        return "is picked already"
-    if fresh and bans.why_not(sheet.book, sheet.today.rules, [(section or "", pick)]):
-        return "is banned in this campaign" if pick in sheet.today.rules.banned else "is no longer in the homebrew"
-    return _RULES.get(choice.kind, _named)(sheet, choice, pick, fresh)
+    [(_, why)] = verdicts(sheet, choice, [pick], fresh)
+    return why
 
 
 def offers(sheet: "FifthSheet", choice: Choice) -> Iterator[str]:
     """What could be picked next."""
-    return (name for name in names_for(sheet, choice) if not why_not(sheet, choice, name, fresh=True))
+    return (name for name, why in verdicts(sheet, choice, names_for(sheet, choice), fresh=True) if not why)
 
 
 def ranked(sheet: "FifthSheet", choice: Choice, names: Iterable[str]) -> list[str]:

@@ -53,8 +53,8 @@ def build_problems(sheet: "FifthSheet") -> list[str]:
     for choice in sheet.choices:
         if len(choice.picks) > choice.count and choice.spec.kind != "spellbook":
             found.append(f"For {choice.label} it has {len(choice.picks)} picks of {choice.count}. Use /choose.")
-        for pick in dict.fromkeys(choice.picks) if is_draft else ():
-            if why := options.why_not(sheet, choice, pick):
+        for pick, why in options.verdicts(sheet, choice, dict.fromkeys(choice.picks)) if is_draft else ():
+            if why:
                 found.append(f"For {choice.label}, {options.shown(choice, pick)} {why}. Change it with /choose.")
     if is_draft and sheet.rules.banned:
         held = dict.fromkeys(name for _, name in options.entries_held(sheet) if name in sheet.rules.banned)

@@ -17,7 +17,8 @@ from rules.content.outcomes import Size
 from rules.content.seeds import Seed
 from rules.errors import RuleError
 from rules.games.fifth_edition import choosing, options, problems, seeding
-from rules.games.fifth_edition.gains import Choice, Gain, Gains
+from rules.games.fifth_edition.build_gains import Gains
+from rules.games.fifth_edition.gains import Choice, Gain
 from rules.games.fifth_edition.spellcasting import Spellcasting
 from rules.games.fifth_edition.write_ins import read_write_in, with_write_in
 from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, NAMES, Attribute, modifiers_for
@@ -63,10 +64,10 @@ class FifthSheet(Sheet):
         for gain in self.giving["scores"]:
             for choice in gain.choices:
                 if choice.kind in ("feat", "increase"):
-                    self.scores_before[choice.key] = plus(scores, self._career).copy()
-                if choice.kind == "increase":
-                    picks = self.build.picks.get(choice.key, ())
-                    for key in [key for key in ATTRIBUTES if key in picks]:
+                    self.scores_before[choice.key] = plus(scores, self._career) if self._career else scores.copy()
+                picks = self.build.picks.get(choice.key, ()) if choice.kind == "increase" else ()
+                for key in ATTRIBUTES if picks else ():
+                    if key in picks:
                         add(key, picks.count(key), choice.spec.up_to, gain.origin.source)
             for key, amount in gain.feature.increases.items():
                 add(key, amount, _TOP_WRITTEN_IN if gain.name in self.written_in else _TOP_INCREASE, gain.name)

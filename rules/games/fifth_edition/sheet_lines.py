@@ -25,6 +25,10 @@ def marked(sheet: FifthSheet, name: str) -> str:
     return name + WRITTEN_IN if name in sheet.written_in else name
 
 
+def all_marked(sheet: FifthSheet, names: list[str]) -> list[str]:
+    return [marked(sheet, name) for name in names] if sheet.written_in else names
+
+
 def uses_of(creature: Creature, pool: str) -> tuple[int, int]:
     """What is left of a pool, and its most."""
     most = creature.profile.pools[pool].most
@@ -60,7 +64,7 @@ def held_of(sheet: FifthSheet, group: str) -> list[str]:
     return sorted([name for name in sheet.proficiencies if group in groups_of(sheet.book, name)])
 
 
-def _roll_line(name: str, stat: Stat, mark: str) -> Line:
+def roll_line(name: str, stat: Stat, mark: str) -> Line:
     return Line(name, f"{stat.total:+}", "adv." if stat.edge > 0 else "disadv." if stat.edge else "", mark=mark)
 
 
@@ -69,11 +73,11 @@ def _mark(sheet: FifthSheet, name: str) -> str:
 
 
 def save_line(hero: FifthNumbers, key: Attribute) -> Line:
-    return _roll_line(key.title(), hero.defence(f"{key} save"), _mark(hero.sheet, f"{key} save"))
+    return roll_line(key.title(), hero.defence(f"{key} save"), _mark(hero.sheet, f"{key} save"))
 
 
 def check_line(hero: FifthNumbers, name: str) -> Line:
-    return _roll_line(name, hero.check(name).stat, _mark(hero.sheet, name))
+    return roll_line(name, hero.check(name).stat, _mark(hero.sheet, name))
 
 
 def attacks_title(hero: FifthNumbers) -> str:

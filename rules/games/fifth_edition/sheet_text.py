@@ -16,14 +16,15 @@ from rules.games.fifth_edition.sheet import FifthSheet
 from rules.games.fifth_edition.sheet_lines import (
     EXPERT,
     WRITTEN_IN,
+    all_marked,
     attack_lines,
     attacks_title,
     casting_lines,
-    check_line,
     counted_pools,
     held_of,
     marked,
     named_features,
+    roll_line,
     save_line,
     tier_title,
     uses_of,
@@ -79,8 +80,10 @@ class FifthText(SheetText):
         if not sheet.classes:
             return []
         trained = [name for name in hero.book.skills.ordinary if name in sheet.proficiencies]
-        skills = [check_line(hero, name) for name in (*trained, *hero.tools)]
-        skills = [line if line.mark == EXPERT else line.but(mark="") for line in skills]
+        skills = [
+            roll_line(name, hero.check(name).stat, EXPERT if name in sheet.expertise else "")
+            for name in (*trained, *hero.tools)
+        ]
         pools = counted_pools(hero)
         spells = sheet.spellcasting.by_name
         uses = [Line(marked(sheet, name) + " (no slot)" * (name in spells), self.left_text(name)) for name in pools]
@@ -96,7 +99,7 @@ class FifthText(SheetText):
             ),
             Section("Spells", self.spell_lines()),
             Section("Uses left", uses),
-            Section("Features", [Line(marked(sheet, name)) for name in features], "list"),
+            Section("Features", [*map(Line, all_marked(sheet, features))], "list"),
             self._write_ins(),
             Section("Languages", [*map(Line, held_of(sheet, "languages"))], "list"),
         ]
@@ -124,7 +127,7 @@ class FifthText(SheetText):
         by_tier = casting.by_tier
         for tier in sorted({*by_tier, *casting.slots}):
             slots = self.left_text(f"slot {tier}") if tier in casting.slots else ""
-            names = ", ".join([marked(self.sheet, each.name) for each in by_tier.get(tier, ())])
+            names = ", ".join(all_marked(self.sheet, [each.name for each in by_tier.get(tier, ())]))
             found.append(Line(tier_title(tier), slots, names))
         return found
 
@@ -141,9 +144,9 @@ class FifthText(SheetText):
         if ware is None:
             return []
         notes = ["not attuned"] if ware.needs_attuning and not item.worn else []
-        if charges := item_powers.charges_text(ware, item):
-            notes.append(charges)
-        if item.worn and ware.armor:
+        if ware.has_charges:
+            notes.append(item_powers.charges_text(ware, item))
+        if ware.armor and item.worn:
             bonus = ware.armor.ac_bonus + ware.plus
             notes.append(f"+{bonus} AC" if ware.armor.is_shield else f"AC {10 + bonus}")
         return notes
@@ -163,7 +166,7 @@ class FifthText(SheetText):
     def holdings(self) -> list[Line]:
         weight, most = self.load
         found = [Line("Load", f"{pounds(weight)} of {pounds(most)}")] if self.sheet.build.scores else []
-        attuned = len([item for item, ware in self.sheet.wares if ware and ware.needs_attuning and item.worn])
+        attuned = len([item for item, ware in self.sheet.wares_worn if ware.needs_attuning])
         return found + [Line("Attuned", f"{attuned} of {carrying.attunements(self.profile)}")] * bool(attuned)
 
     def _gear_warnings(self) -> list[str]:

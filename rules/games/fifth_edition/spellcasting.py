@@ -10,7 +10,8 @@ from rules.content.entries import TOP_TIER, Spell
 from rules.content.features import TOP_LEVEL
 from rules.content.formulas import average
 from rules.content.pack import Pack
-from rules.games.fifth_edition.gains import Gain, Gains, at_level
+from rules.games.fifth_edition.build_gains import Gains
+from rules.games.fifth_edition.gains import Gain, at_level
 from rules.model import Value
 from rules.scores.attributes import CASTING, Attribute, modifiers_for
 
@@ -44,7 +45,6 @@ class Spellcasting:
         self.casters = {gain.origin.class_name: gain for gain in gained.giving["slots"]}
         """By class, the feature that makes it a caster."""
         self._picked = {each.gain: each.picks[0] for each in gained.of_kind["casting"] if each.picks}
-        self._highest: dict[tuple[str, int], int] = {}
 
     def attribute_of(self, gain: Gain) -> Attribute:
         """The one that a feature's spells and DC go by. Where nothing says, the character's best."""
@@ -81,12 +81,9 @@ class Spellcasting:
 
     def highest(self, class_name: str, level: int = 0) -> int:
         """The highest level of spell that a class can prepare, now or at an earlier level."""
-        if (class_name, level) not in self._highest:
-            if not (caster := self.casters.get(class_name)):
-                return 1
-            is_pact = caster.feature.slots == "pact"
-            self._highest[class_name, level] = self.pact_slots[1] if is_pact else len(self._alone(caster, level))
-        return self._highest[class_name, level]
+        if not (caster := self.casters.get(class_name)):
+            return 1
+        return self.pact_slots[1] if caster.feature.slots == "pact" else len(self._alone(caster, level))
 
     @cached_property
     def spellbook(self) -> list[Spell]:

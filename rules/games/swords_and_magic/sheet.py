@@ -1,5 +1,6 @@
 """What follows from a Swords & Magic character: its skills, XR, hit points and armor."""
 
+from collections import defaultdict
 from operator import attrgetter
 from typing import NamedTuple, Self
 
@@ -12,7 +13,7 @@ from rules.character.sheet import Sheet
 from rules.content.installed import Key
 from rules.content.origins import skill_entries
 from rules.content.seeds import Seed
-from rules.content.skills import HIT_DICE, Skill
+from rules.content.skills import HIT_DICE, Kind, Skill
 from rules.errors import RuleError
 from rules.games.swords_and_magic.problems import skill_problems
 from rules.scores.attributes import CASTING, NAMES, Attribute
@@ -58,8 +59,12 @@ class SwordsSheet(Sheet):
         return held
 
     @cached_property
-    def skills_by_name(self) -> list[Skill]:
-        return sorted([held.skill for held in self.skills.values()], key=attrgetter("name"))
+    def by_kind(self) -> dict[Kind, list[Skill]]:
+        """Its skills, in the order of their names."""
+        found: dict[Kind, list[Skill]] = defaultdict(list)
+        for skill, _ in sorted(self.skills.values(), key=attrgetter("skill.name")):
+            found[skill.kind].append(skill)
+        return found
 
     def score(self, name: str) -> int:
         held = self.skills.get(name)
@@ -150,7 +155,8 @@ class SwordsSheet(Sheet):
 
     @property
     def unknown_names(self) -> list[str]:
-        return super().unknown_names + [name for name in self.purchases | self.gains if not self.book.skills.get(name)]
+        not_held = [name for name in self.purchases | self.gains if name not in self.skills]
+        return super().unknown_names + [name for name in not_held if not self.book.skills.get(name)]
 
     def game_problems(self) -> list[str]:
         return skill_problems(self)

@@ -8,7 +8,7 @@ from rules.character.model import Item
 from rules.content.equipment import Armor
 from rules.content.money import pounds
 from rules.content.races import Race
-from rules.content.skills import HIT_DICE, Skill
+from rules.content.skills import HIT_DICE, Kind, Skill
 from rules.engine.sheet_text import Line, Section, SheetText
 from rules.games.swords_and_magic.numbers import SwordsNumbers
 from rules.games.swords_and_magic.passives import HINDERED
@@ -55,8 +55,9 @@ class SwordsText(SheetText):
             ),
         ]
 
-    def _held(self, *kinds: str) -> list[Skill]:
-        return [skill for skill in self.sheet.skills_by_name if skill.kind in kinds]
+    def _held(self, kind: Kind, other: Kind | None = None) -> list[Skill]:
+        by_kind = self.sheet.by_kind
+        return sorted(by_kind[kind] + by_kind[other], key=attrgetter("name")) if other else by_kind[kind]
 
     def _defence(self, key: str, in_full: bool = False) -> Line:
         stat, name = self.profile.defence(key), self.profile.words.defences[key]

@@ -1,8 +1,12 @@
 """The features and the choices that a build has."""
 
+import gc
+import weakref
+
 import pytest
 from msgspec.structs import astuple
 
+from rules.games import hero_of, text_of
 from tests.support.fifth_sheets import bare, choice, with_pack
 
 HOMEBREW = with_pack("""
@@ -109,3 +113,28 @@ def test_labels_say_whose_a_choice_is():
     assert {"skills (Barbarian)", "skills (Primal Knowledge)"} <= {*labels(bare("Barbarian 3"))}
     assert "cantrips (Magic Initiate, Wizard)" in labels(bare(background="Sage"))
     assert "increase (Monk 4)" in labels(bare("Monk 4", {"feat (Monk 4)": "Ability Score Improvement"}))
+
+
+def test_characters_share_a_classs_features_and_keep_their_own_picks():
+    one, other = (bare("Fighter 1", {"skills (Fighter)": skill}) for skill in ("History", "Survival"))
+    assert choice(one, "skills (Fighter)").gain is choice(other, "skills (Fighter)").gain
+    assert [choice(each, "skills (Fighter)").picks for each in (one, other)] == [("History",), ("Survival",)]
+
+
+def test_a_class_that_is_left_and_entered_again_goes_on_where_it_was():
+    sheet = bare("Fighter 1, Rogue 2, Fighter 2", {"subclass (Fighter)": "Champion"})
+    assert origin(sheet, "Second Wind") == ("Fighter", 3, "Fighter", 1)
+    assert origin(sheet, "Action Surge") == ("Fighter", 3, "Fighter", 4)
+    assert origin(sheet, "Improved Critical") == ("Champion", 3, "Fighter", 5)
+
+
+def test_a_sheet_is_freed_without_the_garbage_collector():
+    sheet = bare("Wizard 5", race="Drow")
+    text_of(hero_of(sheet)).sections(in_full=False)
+    left = weakref.ref(sheet)
+    gc.disable()
+    try:
+        del sheet
+        assert left() is None
+    finally:
+        gc.enable()
