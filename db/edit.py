@@ -237,7 +237,7 @@ class Edit:
 
     def add_to(self, writes: Writes) -> bool:
         """Adds the rows that this edit changes, but for its fight's. Returns whether there are any."""
-        own = [self._writes, *(roster.writes for roster in self.rosters.values())]
+        own = [*filter(None, [self._writes, *[roster.writes for roster in self.rosters.values()]])]
         for each in own:
             writes.merge(each)
-        return any(own)
+        return bool(own)

@@ -26,15 +26,17 @@ class Model(BaseModel):
         return twin
 
     def __eq__(self, other: object) -> bool:
-        if self is other or type(self) is not type(other):
-            return self is other
-        own, theirs = self.__dict__, other.__dict__
-        has_only_fields = len(own) == len(theirs) == len(self.__pydantic_fields__)  # And no cached property.
-        return own == theirs if has_only_fields else super().__eq__(other)
+        return self is other or (type(self) is type(other) and self.__dict__ == other.__dict__)
 
     def __deepcopy__(self, memo: object = None) -> Self:
         """It never changes, so a default need not be copied for each model that has it."""
         return self
+
+
+class CachingModel(Model):
+    """For a model with a cached property, which is kept among its fields and must not count in a comparison."""
+
+    __eq__ = BaseModel.__eq__
 
 
 class Value(Struct, frozen=True):

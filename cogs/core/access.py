@@ -217,7 +217,7 @@ async def _edit(interaction: Interaction, scope: Scope, change: Callable[[Edit],
 
 def _strike_out_requests(interaction: Interaction, rosters: Iterable[Roster]) -> None:
     for roster in rosters:
-        for struck in _closed_requests(interaction, roster):
+        for struck in _closed_requests(interaction, roster) if roster.closed else ():
             announce(interaction, struck)
 
 

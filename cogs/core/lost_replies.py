@@ -28,6 +28,8 @@ def keep(interaction: Interaction, text: str) -> None:
 
 async def tell(interaction: Interaction) -> None:
     """Adds the player's lost replies to this one, and refuses a repeat of what they have not been told of."""
+    if not interaction.client.lost_replies:
+        return
     member = interaction.user.id, interaction.guild_id
     theirs = [lost for lost in interaction.client.lost_replies if (lost.user_id, lost.guild_id) == member]
     if theirs:

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from contextlib import suppress
+from operator import attrgetter
 
 from cogs.fights import moving
 from cogs.play.table import Table
@@ -73,11 +74,14 @@ def candidates(table: Table, creature: Creature, offer: Offer) -> list[Creature]
         known = {each.id for each in (alive if creature.is_foe else field.in_sight())}
         alive = [each for each in alive if each.id in known]
         alive.sort(key=lambda each: field.feet(field.space(creature), field.space(each)))
-    return [] if offer.aim == "nobody" else sorted(alive, key=lambda each: not _is_meant(creature, offer, each))
+    return (
+        [] if offer.aim == "nobody" else sorted(alive, key=attrgetter("is_foe"), reverse=_is_for_foes(creature, offer))
+    )
 
 
-def _is_meant(creature: Creature, offer: Offer, target: Creature) -> bool:
-    return (target.side == creature.side) == (offer.aim == "friends")
+def _is_for_foes(creature: Creature, offer: Offer) -> bool:
+    """Whether it is meant for the side that the party fights."""
+    return creature.is_foe == (offer.aim == "friends")
 
 
 def is_spared(creature: Creature, offer: Offer, choice: PanelChoice, target: Creature) -> bool:
@@ -99,9 +103,9 @@ def settled(table: Table, creature: Creature) -> tuple[PanelChoice, dict[str, Of
         )
     offer = offers[choice.offer]
     possible = candidates(table, creature, offer)
-    kept = {each.id for each in possible if not is_spared(creature, offer, choice, each)}
+    kept = {each.id for each in possible if each.id in choice.targets and not is_spared(creature, offer, choice, each)}
     targets = tuple(key for key in choice.targets if key in kept)
-    if not targets and (meant := [each for each in possible if _is_meant(creature, offer, each)]):
+    if not targets and (meant := [each for each in possible if each.is_foe == _is_for_foes(creature, offer)]):
         heals = offer.aim == "friends" and offer.ability and offer.ability.heals
 
         def rank(each: Creature) -> tuple[bool, float, bool]:

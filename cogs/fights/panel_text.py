@@ -12,7 +12,7 @@ from rules.engine.creature import Creature
 
 def gloss(table: Table, creature: Creature, offer: Offer) -> str:
     monster, name = creature.profile.monster, offer.action.name
-    if not (monster or offer.ability):
+    if not (monster or (offer.ability and creature.profile.pools)):
         return offer.gloss
     own = monster.abilities.get(name) if monster else None
     numbers = ability_words(creature.profile.words, monster, own) if monster and own else ""
@@ -24,6 +24,8 @@ def gloss(table: Table, creature: Creature, offer: Offer) -> str:
 
 def _turn_left(table: Table, creature: Creature) -> str:
     """In a game that counts them."""
+    if not (creature.profile.words.counts_actions or table.fight.map):
+        return ""
     scene, parts = (
         table.scene,
         [key for key in budget.TURN if key != "legendary" or creature.profile.pools.get(key, (0,))[0]],

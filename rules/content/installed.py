@@ -9,7 +9,7 @@ from pydantic import Field
 
 from rules.content.book import Book
 from rules.content.pack import Sections
-from rules.model import Model
+from rules.model import CachingModel
 
 Texts = dict[str, dict[str, str]]
 """By section and name, each entry's keys as JSON."""
@@ -58,7 +58,7 @@ def united(*several: Texts) -> Texts:
     return found
 
 
-class InstalledPacks(Model):
+class InstalledPacks(CachingModel):
     packs: dict[str, Texts] = Field(default_factory=dict)
     """By name, with the keys that each gives."""
     replaced: Texts = Field(default_factory=dict)

@@ -43,10 +43,14 @@ class Creature(Generic[P]):
     max_hp: int = field(init=False)
     hp: int = field(init=False)
     state: State = field(init=False)
+    is_character: bool = field(init=False)
+    is_foe: bool = field(init=False)
+    """Players are not told a foe's numbers."""
 
     def __post_init__(self) -> None:
-        self.profile = self.profile.under(self.effects)
-        health, self.max_hp = self.health, self.profile.max_hp
+        self.profile = profile = self.profile.under(self.effects)
+        self.is_character, self.is_foe = profile.sheet is not None, self.side == "foes"
+        health, self.max_hp = self.health, profile.max_hp
         self.hp = 0 if health.dead or health.damage > self.max_hp else self.max_hp - health.damage
         is_up = self.hp or not self.max_hp
         self.state = "dead" if health.dead else "up" if is_up else "stable" if health.stable else "dying"
@@ -68,18 +72,9 @@ class Creature(Generic[P]):
         return {"health": self.health, "effects": self.effects, "gear": self.gear, "ammunition": self.ammunition}
 
     @property
-    def is_character(self) -> bool:
-        return self.profile.sheet is not None
-
-    @property
     def occasion(self) -> str:
         """How a modifier names it, as in `advantage attack against goblin 2`."""
         return " ".join(word for word in words(self.name) if word not in ("and", "or"))[:60] or "it"
-
-    @property
-    def is_foe(self) -> bool:
-        """Players are not told a foe's numbers."""
-        return self.side == "foes"
 
     @property
     def look(self) -> str:

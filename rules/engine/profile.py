@@ -55,11 +55,10 @@ def remembered(work_out: F) -> F:
 
     @wraps(work_out)
     def look_up(profile: "Profile", *arguments: object) -> object:
-        key, known = (work_out, arguments), profile._known
-        if (found := known.get(key)) is None:
-            if len(known) >= _MOST_REMEMBERED:
-                known.clear()
-            found = known[key] = work_out(profile, *arguments)
+        if (found := profile._known.get(key := (work_out, arguments))) is None:
+            if len(profile._known) >= _MOST_REMEMBERED:
+                profile._known.clear()
+            found = profile._known[key] = work_out(profile, *arguments)
         return found
 
     return cast(F, look_up)

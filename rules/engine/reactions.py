@@ -60,7 +60,8 @@ def _abilities(creature: Creature) -> dict[str, Ability]:
 
 
 def can_anyone_react(scene: Scene) -> bool:
-    return any(each.is_character and _abilities(each) for each in scene.creatures.values())
+    able = [each for each in scene.creatures.values() if each.is_character and (each.effects or each.profile.answers)]
+    return any(map(_abilities, able))
 
 
 def _ac_given(ability: Ability) -> int:

@@ -116,7 +116,7 @@ class Scene:
         self.recast(fight.without(*absent) if absent else fight)
 
     def now(self, creature: Creature[P]) -> Creature[P]:
-        return cast("Creature[P]", self.creatures[creature.id])
+        return self.creatures[creature.id]  # type: ignore[return-value]  # Its id keeps its kind of profile.
 
     def bring(self, creature: Creature) -> None:
         """Puts in one that is not here yet, with its companions."""
@@ -182,9 +182,8 @@ class Scene:
 
     def player_of(self, creature: Creature) -> int | None:
         """Who is asked to act for it. A loan covers what the character has brought, too."""
-        if not self.loans:
-            return creature.controller
-        return self.loans.get((self.master_of(creature) or creature).id, creature.controller)
+        key = (self.master_of(creature) or creature).id if self.loans else ""
+        return self.loans.get(key, creature.controller)
 
     def is_played_by(self, creature: Creature, user_id: int) -> bool:
         """The owner of a character that is lent may still play it."""
@@ -192,10 +191,9 @@ class Scene:
 
     def played_by(self, user_id: int) -> list[Creature]:
         """In the fight or not."""
-        every = self.creatures.values()
-        return [
-            each for each in every if each.controller == user_id or (self.loans and self.player_of(each) == user_id)
-        ]
+        if not self.loans:
+            return [each for each in self.creatures.values() if each.controller == user_id]
+        return [each for each in self.creatures.values() if self.is_played_by(each, user_id)]
 
     def tell(self, event: Event) -> None:
         self.events.append(event)
@@ -215,21 +213,26 @@ class Scene:
 
     def combatants(self, side: Side | None = None, hidden_too: bool = False) -> list[Creature]:
         every = map(self.creatures.__getitem__, self.places)
-        return [each for each in every if (hidden_too or not each.hidden) and (side is None or each.side == side)]
+        found = list(every) if hidden_too else [each for each in every if not each.hidden]
+        return [each for each in found if each.side == side] if side else found
 
     def recast(self, fight: Fight) -> None:
         """Takes a fight whose combatants have changed. A monster that is new to it becomes a creature."""
-        kinds: dict[str, Monster] = {}
-        blocks: dict[str, Monster] = {}
+        creatures, kinds, blocks, listed = self.creatures, dict[str, Monster](), dict[str, Monster](), []
         for each in fight.combatants:
-            if each.block:
-                blocks[each.id] = each.block
-            elif kind := each.kind:
-                blocks[each.id] = kinds[kind] = kinds.get(kind) or fight.kinds.get(kind) or self._kind(kind)
-        self.fight = fight = fight if kinds.keys() == fight.kinds.keys() else fight.but(kinds=kinds)
+            key, kind = each.id, each.kind
+            if not kind:
+                own = creatures[key].companion or creatures[key].profile.sheet
+                stem = own.name if own else ""
+            elif each.block:
+                blocks[key], stem = each.block, each.block.short_name
+            else:
+                blocks[key] = kinds[kind] = kinds.get(kind) or fight.kinds.get(kind) or self._kind(kind)
+                stem = blocks[key].short_name
+            listed.append((each.hidden, bool(kind), bool(each.owner), key, stem, each.number))
+        self.fight = fight if kinds.keys() == fight.kinds.keys() else fight.but(kinds=kinds)
         self.places = places = {each.id: each for each in sorted(fight.combatants, key=lambda c: -(c.initiative or 0))}
-        creatures = self.creatures
-        for key, name in self._names(fight, blocks):
+        for key, name in _told_apart(tuple(listed), tuple(fight.numbered.items())):
             place, known, block = places[key], creatures.get(key), blocks.get(key)
             if block and (known is None or known.profile.monster is not block):
                 profile, state = _monster(self.game, self.book, Same(block)), known or place
@@ -246,19 +249,11 @@ class Scene:
         if creature.effects and (master := self._controlling(creature, "dominate")):
             theirs = self.places[master.id]
             self.places[creature.id] = place = place.but(side=theirs.side, user_id=theirs.user_id)
-        if (creature.side, creature.hidden, creature.controller) != (place.side, place.hidden, place.user_id):
+        if creature.side != place.side or creature.hidden != place.hidden or creature.controller != place.user_id:
             self.put(replace(creature, side=place.side, hidden=place.hidden, controller=place.user_id))
 
     def _kind(self, name: str) -> Monster:
         return self.book.monsters.entries.get(name) or Monster(name=name)
-
-    def _names(self, fight: Fight, blocks: dict[str, Monster]) -> list[tuple[str, str]]:
-        listed = []
-        for each in fight.combatants:
-            own = None if each.kind else self.creatures[each.id].companion or self.creatures[each.id].profile.sheet
-            stem = own.name if own else blocks[each.id].short_name
-            listed.append((each.hidden, bool(each.kind), bool(each.owner), each.id, stem, each.number))
-        return _told_apart(tuple(listed), tuple(fight.numbered.items()))
 
     def stored_fight(self) -> Fight:
         """With what its monsters have become, and the damage that they took counted for the actor."""

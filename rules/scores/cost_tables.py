@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from rules.model import Model
+from rules.model import CachingModel, Model
 from rules.scores.attributes import ATTRIBUTES, MAX_BASE_SCORE, Attribute
 
 _Row = Attribute | Literal["all"]
@@ -27,7 +27,7 @@ class _Mighty(Model):
     """The highest Dexterity that such a character may have."""
 
 
-class CostTable(Model):
+class CostTable(CachingModel):
     """A point-buy table, which a GM picks with `/campaign set`."""
 
     name: str
