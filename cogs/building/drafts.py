@@ -61,11 +61,11 @@ class OpenDraft:
             return []
         return [button("Undo", actions.UNDO.id(self.roster.user_id, self.entry.id, self.entry.version))]
 
-    def reply(self, *said: str, step: str = "") -> Reply:
+    def reply(self, *said: str) -> Reply:
         sheet = self.sheet
         if self.entry.status == "submitted":  # Nothing changed, so it still waits.
-            sheet, step = sheet.after(self.entry.character), ""
-        text = lines(*said, self.remark, advice(sheet, step))
+            sheet = sheet.after(self.entry.character)
+        text = lines(*said, self.remark, advice(sheet))
         return Reply(text, private=True, view=view(self.undo) if self.replaced else None)
 
 
@@ -111,8 +111,7 @@ def buy(roster: Roster, wanted: Mapping[Attribute, int]) -> Reply:
         prices.append(f"**{NAMES[ability]} {score}** {price}" + (f" and makes {final}" if final != score else ""))
     restart = f"Point buy starts afresh; `/assign` returns to {roll.label}." if roll else ""
     spent = f"{bold(sheet.name)}: {content.points(sheet, sheet.points_spent or 0)}."
-    step = "`/buy` more, or go on in `/build`." if building.points_to_spend(sheet) else ""
-    return draft.reply(", ".join(prices) + ".", scores_block(sheet), spent, restart, step=step)
+    return draft.reply(", ".join(prices) + ".", scores_block(sheet), spent, restart)
 
 
 def assign(roster: Roster, order: str, source: str | None = None) -> Reply:

@@ -82,12 +82,10 @@ def next_step(sheet: Sheet, found: list[str], sheet_is_shown: bool = False) -> s
     return _on_a_draft(sheet, sheet_is_shown)
 
 
-def advice(sheet: Sheet, step: str = "") -> str:
-    """`step` takes the place of the usual next step, unless there is a problem to mend."""
+def advice(sheet: Sheet) -> str:
     found = problems(sheet)
     shown = problem_list(found) if found and sheet.build.scores else ""
-    step = step if step and not found else next_step(sheet, found)
-    return lines(shown, at_zero(sheet) if sheet.character.is_draft else "", f"-# Next: {step}")
+    return lines(shown, at_zero(sheet) if sheet.character.is_draft else "", f"-# Next: {next_step(sheet, found)}")
 
 
 def members_next_step(roster: Roster) -> str:

@@ -22,12 +22,6 @@ async def test_it_offers_only_what_the_campaign_allows(gm, ana):
     assert list((await ana("/build")).controls) == ["Buy scores", "Name", "Undo", "Finish"]
 
 
-async def test_buying_speaks_of_skills_only_once_the_points_are_spent(ana):
-    first, last = await ana("/buy str 16"), await ana("/buy dex 14")
-    assert "5 left" in first and "/buy" in first and "/skill" not in first
-    assert "0 left" in last and "/buy" not in last and "/skill hit dice 1" in last
-
-
 async def test_buying_disables_what_cannot_be_paid(gm, ana):
     await gm("/campaign set", budget="3")
     panel = await ana.click(await ana("/build"), "Buy scores")

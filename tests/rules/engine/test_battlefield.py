@@ -42,8 +42,8 @@ def test_a_creatures_space_goes_by_its_size():
 @pytest.mark.parametrize(
     ("size", "marks", "party", "foes"),
     [
-        ((21, 15), {}, "E8", "Q8"),
-        ((13, 5), {}, "B3", "L3"),
+        ((21, 15), {}, "H8", "N8"),
+        ((13, 5), {}, "D3", "J3"),
         ((7, 3), {}, "B2", "F2"),
         ((6, 3), {}, "A2", "F2"),
         ((21, 15), {"wall": "A1"}, "B8", "Q8"),
@@ -53,7 +53,7 @@ def test_a_creatures_space_goes_by_its_size():
         ((12, 4), {"wall": "A2-L2, D3-L4"}, "B1", "K1"),
     ],
 )
-def test_the_sides_start_30_ft_from_the_middle_or_a_square_in_from_the_edge(size, marks, party, foes):
+def test_the_sides_start_30_ft_apart_or_a_square_in_from_the_edge(size, marks, party, foes):
     """Among walls the party starts at the edge, and so does not see the heart of a dungeon."""
     arena = Arena(size=size, **marks).ally("Ash").foe("Orc")
     assert (arena.at("Ash"), arena.at("Orc")) == (party, foes)
@@ -62,8 +62,8 @@ def test_the_sides_start_30_ft_from_the_middle_or_a_square_in_from_the_edge(size
 def test_a_side_lines_up_seven_abreast():
     arena = Arena(size=(21, 15))
     joining.add(arena.scene, [block("Orc")] * 8)
-    assert arena.field.taken_by(arena.scene.combatants()[:7]) == squares("Q5-Q11")
-    assert arena.at("Orc 8") in ("P8", "R8")
+    assert arena.field.taken_by(arena.scene.combatants()[:7]) == squares("N5-N11")
+    assert arena.at("Orc 8") in ("M8", "O8")
 
 
 @pytest.mark.parametrize(("pillar", "is_inside"), [("A20", True), ("G6", False)])

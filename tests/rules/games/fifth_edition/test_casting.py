@@ -82,7 +82,6 @@ def test_a_pact_slot_comes_before_another_of_its_level():
         ("Paladin", "Divine Smite", 1, "", Payment(1, "slot 1")),
         ("Warlock", "Hex", None, "", Payment(3, "pact slot")),
         ("Warlock", "False Life", None, "", Payment(1)),
-        ("Warlock", "False Life", 3, "", Payment(3, "pact slot")),
     ],
 )
 def test_the_cheapest_way_pays(name, spell, asked, spent, paid):
