@@ -39,7 +39,7 @@ _TRAITS_IN_PASSING = {
     "requiring no Somatic or Material components": "No Gestures",
 }
 """Rules that the reader passes over, in whole or in part, by some of their words."""
-_AIMED_BY_SIGHT = re.compile(r"^\*\*_([^(.]+?)(?: \(.*?\))?\._\*\*(?=.*Saving Throw).*(?:the \w+|\bit) can see", re.M)
+_AIMED_BY_SIGHT = re.compile(r"^\*\*_([^(.]+?)(?: \(.*?\))?\._\*\*.*(?:the \w+|\bit) can see", re.M)
 _MISPRINTS = {"Long-strider": "Longstrider", "e/Day": "/Day", "First Failure ": "First Failure: "}
 
 
@@ -108,7 +108,7 @@ def _monster(reading: Reading, block: str) -> Keys:
     names = [*keys.get("abilities", ()), *(trait for phrase, trait in _TRAITS_IN_PASSING.items() if phrase in block)]
     shared = {name: CORRECTIONS["abilities"].get(name, {}) for name in names}
     keys = _corrected(keys, {"languages": _languages(block), "abilities": shared})
-    for name in _AIMED_BY_SIGHT.findall(block):
+    for name in _AIMED_BY_SIGHT.findall(block.partition("# Actions")[2]):
         keys["abilities"][name]["needs_sight"] = True
     own = CORRECTIONS["monsters"].get(reading.name, {})
     modifiers = [*keys.get("modifiers", "").split(", "), own.get("modifiers")]

@@ -46,7 +46,11 @@ async def _fight_to_end(interaction: Interaction, channel: str | None) -> int | 
 
 
 def _needs_no_target(monster: Creature, action: Action) -> bool:
-    return isinstance(monster.profile, MonsterProfile) and not monster.profile.use_of(action).ability.targets
+    """A cloud can be put where nobody is, and what is harmless lands on its user."""
+    if not isinstance(monster.profile, MonsterProfile):
+        return False
+    ability = monster.profile.use_of(action).ability
+    return not ability.targets or ability.zone or ability.harmless
 
 
 class Fights(commands.GroupCog, name="fight", description="Run a fight in this channel"):

@@ -19,6 +19,7 @@ from db.rows import NOBODY
 from db.undo import UndoStep, restore
 from rules.engine import turns
 from rules.engine.creature import Creature
+from rules.engine.events import EffectChanged, Event
 from rules.engine.fight import UNDO_DEPTH
 from rules.engine.scene import Scene
 from rules.errors import RuleError
@@ -90,6 +91,10 @@ def _spoils(table: Table) -> list[Reply]:
     return [Reply(f"Foes still stand, so the loot was not laid out. For `/gm loot`, it was: {listed}", private=True)]
 
 
+def _is_about_a_corpse(event: Event) -> bool:
+    return isinstance(event, EffectChanged) and event.who.state == "dead"
+
+
 def end(table: Table, given: Mapping[str, int | None]) -> Reply:
     """`given` is the award that the GM names, by its unit."""
     table.require_gm()
@@ -107,7 +112,7 @@ def end(table: Table, given: Mapping[str, int | None]) -> Reply:
     }
     warnings = [f"🩸 {bold(name)} is still dying: `/deathsave`, or be healed. {mention(dying[name])}" for name in dying]
     told = [event for event in scene.events if (event.who.is_character or event.who.owner) and not event.who.is_foe]
-    passed = list(filter(None, narrate(told)))
+    passed = list(filter(None, narrate([each for each in told if not _is_about_a_corpse(each)])))
     _log(table)
     spoils = _spoils(table)
     scene.fight, table.old_board = (

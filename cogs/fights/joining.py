@@ -5,10 +5,11 @@ import secrets
 from collections import Counter
 from collections.abc import Sequence
 
+from cogs.core.controls import view
 from cogs.core.replies import Reply
 from cogs.core.text import bold, escape, lines, mention
 from cogs.fights.board_updates import fresh_board
-from cogs.play import targets
+from cogs.play import reactions, targets, tickets
 from cogs.play.narration import narrate
 from cogs.play.roll_text import bold_names
 from cogs.play.table import Table
@@ -20,6 +21,7 @@ from rules.engine.creature import Creature
 from rules.engine.fight import MAX_COMBATANTS, Fight, Order
 from rules.engine.targets import named
 from rules.errors import RuleError
+from rules.model import Model
 from rules.names import fold, listing
 
 STARTS = "starts a fight. Players: tap **Join**, and **Act** when your turn comes."
@@ -27,6 +29,10 @@ _BETWEEN = r"(?:^|$|[,;](?: and )?| and )"
 """What stands between two names in a list."""
 _MOST_KEPT = 10
 """Places in a fight that monsters leave free for the party."""
+
+
+class _Joiner(Model):
+    who: str
 
 
 def names(creatures: Sequence[Creature]) -> str:
@@ -90,11 +96,24 @@ def join(table: Table, user_id: int, initiative: int | None = None) -> Reply:
     hero.profile.require_playable()
     if table.is_npc(hero) and hero.id not in table.scene.places:
         raise RuleError(f"{hero.name} is a non-player character. Bring it in by name, with /fight add monsters:")
+    watched = reactions.watch(table) if initiative is None else None
     joining.join(table.scene, hero, initiative)
     table.check_joiners(asked=True)
+    answers = view(reactions.buttons(table, watched, "initiative", _Joiner(who=hero.id), stands=True))
     text = lines(*narrate(table.scene.events))
     player = table.scene.player_of(hero) or user_id
-    return Reply(text) if table.user_id in (user_id, player) else Reply(f"{mention(player)}: {text}", pings=[player])
+    if table.user_id in (user_id, player):
+        return Reply(text, view=answers)
+    return Reply(f"{mention(player)}: {text}", view=answers, pings=[player])
+
+
+@reactions.replayer("initiative")
+def _initiative_again(table: Table, data: str) -> Reply:
+    joiner = _Joiner.model_validate_json(data)
+    hero, watched = tickets.creature(table, joiner.who), reactions.watch(table)
+    joining.roll_again(table.scene, hero)
+    answers = reactions.buttons(table, watched, "initiative", joiner)
+    return Reply(lines(*narrate(table.scene.events)), view=view(answers))
 
 
 def add(

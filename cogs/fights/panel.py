@@ -26,7 +26,7 @@ from cogs.fights.panel_text import gloss, status
 from cogs.play.perform import move_and, perform
 from cogs.play.table import Table
 from cogs.play.turn_buttons import defend_controls, turn_controls, turn_token
-from rules.engine import budget, turns
+from rules.engine import budget, strikes, turns
 from rules.engine.actions import ASK, Action, Offer
 from rules.engine.battlefield import Battlefield
 from rules.engine.creature import Creature
@@ -100,6 +100,15 @@ def _for_the_distance(table: Table, creature: Creature, offers: dict[str, Offer]
     return (is_too_far and in_range(table, creature, offers, target)) or first
 
 
+def _is_spent(table: Table, creature: Creature, offer: Offer) -> bool:
+    """It takes the action, which is gone, with no attack left over. A GM may still allow it."""
+    scene, ability = table.scene, offer.ability
+    if budget.left(scene, creature, "action") or creature.id in scene.progress or strikes.has_steps(scene, creature):
+        return False
+    takes_action = (ability.takes == "action" and not ability.repeats) if ability else offer.action.kind == "attack"
+    return takes_action and budget.is_counted(scene, creature, "action") and not budget.can_hasten(scene, creature)
+
+
 def rows(table: Table, creature: Creature, turned: Turned = None) -> tuple[str, list[list[Control]], Control]:
     """The text, the menus and the button that acts."""
     choice, offers = settled(table, creature)
@@ -140,10 +149,11 @@ def rows(table: Table, creature: Creature, turned: Turned = None) -> tuple[str, 
         label = f"Dash towards {targets[0].name}" if action is None else move_and(action) if action.move_to else label
     elif table.fight.map and creature.state == "up" and offer.aim == "foes":
         label = "No foe in sight"
+    style = Style.secondary if _is_spent(table, creature, offer) else Style.primary
     return (
         status(table, creature),
         menus,
-        button(label, panel_id(table, "go", creature.id, choice.serial), Style.primary, can),
+        button(label, panel_id(table, "go", creature.id, choice.serial), style, can),
     )
 
 

@@ -6,6 +6,7 @@ from cogs.core.controls import Style, view
 from cogs.core.replies import Reply
 from cogs.core.text import bold, lines, mention
 from cogs.fights import joining
+from cogs.play import death_saves
 from cogs.play.prompts import prompt_in
 from cogs.play.results import conclude
 from cogs.play.table import Table
@@ -91,7 +92,9 @@ def death_save(table: Table) -> Reply:
     dying = table.scene.creatures[table.fight.turn or ""]
     table.require_control(dying)
     table.note = f"{bold(dying.name)}'s death save."
-    return _passing(table, turns.spend_turn_dying)
+    if answers := death_saves.roll(table, dying):
+        return death_saves.in_its_turn(table, dying, answers)
+    return _passing(table, turns.after_death_save)
 
 
 def remove(table: Table, target: str) -> Reply:

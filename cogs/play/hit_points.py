@@ -8,12 +8,12 @@ from cogs.core.client import Interaction
 from cogs.core.dice_text import working
 from cogs.core.labels import autocomplete
 from cogs.core.replies import Reply
-from cogs.play import completion, targets
+from cogs.play import completion, death_saves, targets
 from cogs.play.commands import TARGET, WHO
 from cogs.play.downtime import require_at_peace
 from cogs.play.results import conclude
 from cogs.play.table import Table, at_table
-from rules.engine import health, manual, rest
+from rules.engine import manual, rest
 from rules.engine.character import CharacterProfile, Hero, names_a_number
 from rules.errors import RuleError
 
@@ -74,8 +74,7 @@ class HitPoints(commands.Cog, description="Hit points"):
         def roll(table: Table) -> Reply:
             hero = _character(table, member, who, "rolls no death saves")
             hero.profile.require_playable()
-            health.death_save(table.scene, hero)
-            return conclude(table)
+            return conclude(table, controls=death_saves.roll(table, hero))
 
         return await at_table(interaction, roll)
 

@@ -44,6 +44,8 @@ class _Replay(Model):
     """The answers so far."""
     steps: tuple[UndoStep, ...] = ()
     """What undoes each earlier playing of it, the latest first."""
+    stands: bool = False
+    """This playing is not to be undone: its replayer only corrects it. Others may have built on it since."""
 
 
 class Watch(Recording):
@@ -70,7 +72,9 @@ def watch(table: Table) -> Watch | None:
     return scene.rng if isinstance(scene.rng, Watch) else None
 
 
-def buttons(table: Table, watched: Watch | None, kind: str, data: Model, action: Action | None = None) -> list[Control]:
+def buttons(
+    table: Table, watched: Watch | None, kind: str, data: Model, action: Action | None = None, stands: bool = False
+) -> list[Control]:
     """Once the dice are rolled. It first plays what is left: defences that need no tap, and answers to damage."""
     if watched is None:
         return []
@@ -85,6 +89,7 @@ def buttons(table: Table, watched: Watch | None, kind: str, data: Model, action:
         faces=watched.known | watched.faces,
         taken=watched.taken,
         steps=watched.steps,
+        stands=stands,
         reactions=offered,
         players=[each.controller for each in scene.creatures.values() if each.is_character and each.controller],
         consenting=sorted(watched.before.consenting),
@@ -135,7 +140,7 @@ async def _react(interaction: Interaction, ticket: str, number: str) -> Reply:
         table.redraw = now is not None
         # One that only follows needs no undoing, unless somebody else may still want to answer.
         if can_undo and not (reaction.follows and all(each.who == reaction.who for each in replay.reactions)):
-            steps = (step.but(ticket_used=None, then=""), *replay.steps)
+            steps = () if replay.stands else (step.but(ticket_used=None, then=""), *replay.steps)
             return _play_again(table, replay.but(taken=(*replay.taken, reaction), steps=steps))
         reactions.use(table.scene, reaction)
         return conclude(table)

@@ -53,6 +53,7 @@ def _effect(words: Vocabulary, spec: EffectSpec, in_full: bool) -> str:
         spec.until and f"until {_UNTIL[spec.until]}",
         spec.lasts and (spec.lasts if spec.lasts == UNTIL_REMOVED else f"for {spec.lasts}"),
         spec.ends_on and f"ends with {listing([ENDINGS[each] for each in spec.ends_on], 'or')}",
+        spec.ends_on and spec.ended_by and f"or with another's action: {spec.ended_by.lower()}",
         spec.save and f"saves again {_SAVE_AT.get(spec.save_at, 'each turn')}",
         worse and f"{'on a second failure' if spec.save else 'then'} {worse}",
     ]

@@ -195,4 +195,6 @@ def effect_words(effect: Effect, bearer: Creature | None = None) -> str:
         said.append(f"stops {effect.soaks} more damage")
     if effect.ends_on:
         said.append(f"ends with {listing([ENDINGS[each] for each in effect.ends_on], 'or')}")
+        if effect.ended_by:
+            said.append(f"or with another's action ({effect.ended_by}, on its panel)")
     return ", ".join(filter(None, said))

@@ -64,4 +64,4 @@ class Effect(EffectKeys):
 
     @property
     def choice(self) -> str:
-        return self.name.partition(" (")[2].removesuffix(")")
+        return self.name.partition(" (")[2].partition(") (")[0].removesuffix(")")

@@ -111,6 +111,8 @@ class Ability(OutcomeSpec):
     """Whether it lands on another's character without asking, and on its user when no target is named."""
     unwilling: Defence | None = None
     """For a harmless one: the defence that it must hit when it is aimed at a foe."""
+    most_extra_dice: Formula | None = None
+    """For damage with exploding dice, such as `1d8!`: how many more dice they can add in all."""
     ignores_cover: bool = False
     """Whether half and three-quarters cover do nothing against it."""
     ignores_resistance: bool = False
@@ -163,6 +165,9 @@ class Ability(OutcomeSpec):
     """Whether it ends when its caster stops concentrating."""
     ends_with_effects: bool = False
     """For a spell with `concentration`: whether that ends as soon as no target has any of its effects."""
+    recast: Literal["adds", "replaces"] | None = None
+    """For a spell that lasts with no concentration: a second casting `adds` an effect with its own time and creatures,
+    or `replaces` the last, on whoever has that. Left out, the two on one creature become one."""
     song: bool = False
     """Whether it goes on while its user sings, who casts nothing meanwhile."""
     takes: Cost = "action"
@@ -243,6 +248,8 @@ class Ability(OutcomeSpec):
     """For a monster's `series`: the other abilities that may take a step's place."""
     target_must_be: tuple[str, ...] = ()
     """Conditions of which its target needs one, unless a GM allows it. A `series` passes over other targets."""
+    needs_sight: bool = False
+    """For a monster or a 5e feature: whether its user must see its target or its place, unless a GM allows it."""
     casts: str = ""
     """A spell that it casts, which gives all that it does. For a 5e feature, the name of a class or of its own subclass
     lets its user pick among their spells, up to `at_tier`."""

@@ -76,8 +76,6 @@ class MonsterAbility(Ability):
     """Whether its damage knocks out, and never kills."""
     by_its_user: bool = False
     """Whether the condition of `target_must_be` has to be one that its user gave."""
-    needs_sight: bool = False
-    """Whether its user must see its target, unless a GM allows it."""
     holds: Annotated[int, Field(ge=0, le=20)] = 0
     """How many its user can grapple at a time. Past that, a hit gives no effect. With 0, any number."""
     basic_actions: tuple[str, ...] = ()

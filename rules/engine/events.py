@@ -144,6 +144,8 @@ class Happened(Event):
 @dataclass
 class Joined(Event):
     initiative: int | None
+    check: Check | None = None
+    """If that was rolled."""
 
 
 @dataclass
@@ -173,6 +175,12 @@ class Healed(HealthChanged):
     """The Hit Dice spent."""
     sides: int = 0
     """Of those dice; 0 for healing that needs none."""
+
+
+@dataclass
+class DeathSaved(HealthChanged):
+    failure: Check | None = None
+    """The roll, if it failed."""
 
 
 @dataclass

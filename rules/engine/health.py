@@ -7,13 +7,15 @@ from rules.character.model import MAX_AMOUNT
 from rules.content.modifiers import Modifier
 from rules.engine import auras, effects
 from rules.engine.creature import DEATH_SAVES, Creature
-from rules.engine.events import Happened, Healed, HealthChanged, Hurt
+from rules.engine.events import DeathSaved, Happened, Healed, HealthChanged, Hurt
 from rules.engine.outcomes import Damage, DefenceDue, HitOutcome, PendingHit
 from rules.engine.profile import Profile, remembered
 from rules.engine.rolls import die, roll_check
 from rules.engine.scene import Scene
 from rules.errors import RuleError
 from rules.names import count
+
+_DEATH_SAVE_DC = 10
 
 
 def require_hit_points(creature: Creature, even_dead: bool = False) -> None:
@@ -211,18 +213,22 @@ def death_save(scene: Scene, creature: Creature) -> None:
             raise RuleError(f"{creature.name} has rolled this round's death save. The next is in the next round.")
         scene.fight = scene.fight.but(saved=(*scene.fight.saved, creature.id))
     bonus = auras.with_auras(scene, creature, creature.profile.death_save, frozenset())
-    check, health = roll_check(bonus, None, scene.rng), creature.health
+    check = roll_check(bonus, _DEATH_SAVE_DC, scene.rng)
+    effects.trigger(scene, creature, "save")
+    creature = scene.now(creature)  # An answer to the roll may have cost it something.
+    health, failure = creature.health, None
     d20, total = (
         check.d20.natural,
         f"{check.total}{f' (d20: {check.d20.natural})' * (check.total != check.d20.natural)}",
     )
     if d20 >= 20 - creature.profile.stats.of("rally range").total:
         health, result = creature.at(1), "1 hit point"
-    elif check.total < 10 or d20 == 1:
+    elif not check.lands:
+        failure = check
         health, result = (creature.failing(2), "two failures") if d20 == 1 else (creature.failing(1), "a failure")
     elif health.successes + 1 == DEATH_SAVES:
         health, result = creature.at(0, stable=True), "a success"
     else:
         health, result = creature.at(0, successes=health.successes + 1, failures=health.failures), "a success"
     after = creature.but(health)
-    effects.update(scene, after, HealthChanged(after, creature, f"rolls a death save of {total}: {result}"))
+    effects.update(scene, after, DeathSaved(after, creature, f"rolls a death save of {total}: {result}", failure))

@@ -43,6 +43,23 @@ def _numbered(fight: Fight, monster: Monster) -> tuple[Fight, int]:
     return fight.but(numbered=fight.numbered | {stem: number}), number
 
 
+def _set_initiative(scene: Scene, character: Creature, initiative: int | None) -> None:
+    fight = scene.require_fight()
+    for each in (character, *scene.companions_of(character)):
+        fight = fight.changing(each.id, initiative=initiative)
+    scene.recast(fight)
+    _line_up_summons(scene, character)
+
+
+def roll_again(scene: Scene, character: Creature) -> None:
+    """The initiative with which it joined, now that the roll has been answered."""
+    if character.id not in scene.places:
+        raise RuleError(f"{character.name} has left the fight.")
+    check = roll_check(character.profile.initiative, None, scene.rng)
+    _set_initiative(scene, character, check.total)
+    scene.tell(Joined(scene.now(character), check.total, check))
+
+
 def join(
     scene: Scene, character: Creature, initiative: int | None = None, side: Side = "party", hidden: bool = False
 ) -> None:
@@ -55,25 +72,24 @@ def join(
     if character.id in scene.places:
         if initiative in (None, scene.places[character.id].initiative):
             raise RuleError(f"{character.name} is in this fight already.")
-        for each in (character, *scene.companions_of(character)):
-            fight = fight.changing(each.id, initiative=initiative)
-        scene.recast(fight)
-        _line_up_summons(scene, character)
+        _set_initiative(scene, character, initiative)
         return scene.tell(Happened(scene.now(character), f"now has initiative {initiative}"))
     if character.state == "dead":
         raise RuleError(f"{character.name} is dead, and cannot join a fight.")
     scene.bring(character)
     companions = [each for each in scene.companions_of(character) if each.state != "dead"]
     require_room(scene, 1 + len(companions))
+    check = None
     if initiative is None and fight.order == "initiative":
-        initiative = roll_check(character.profile.initiative, None, scene.rng).total
+        check = roll_check(character.profile.initiative, None, scene.rng)
+        initiative = check.total
     scene.recast(
         _with(
             fight,
             Combatant(id=character.id, side=side, hidden=hidden, user_id=character.controller, initiative=initiative),
         )
     )
-    scene.tell(Joined(scene.now(character), initiative))
+    scene.tell(Joined(scene.now(character), initiative, check))
     character.profile.react(scene, scene.now(character), "initiative", character)
     follow(scene, character, companions)
     for effect in character.effects:

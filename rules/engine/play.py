@@ -122,7 +122,7 @@ def act(scene: Scene, actor: Creature, action: Action, targets: Sequence[Creatur
         profile.require_playable()
         if action.bonus or action.damage:
             action = action.but(bonus=profile.with_numbers(action.bonus), damage=profile.with_numbers(action.damage))
-        state = "unconscious" if actor.state == "stable" else actor.state
+        state = "up" if action.answering else "unconscious" if actor.state == "stable" else actor.state
         if state != "up" and (targets or action.kind in ("basic", "end", "use")):
             raise RuleError(f"{actor.name} is {state}, and can do nothing to a target until healed.")
         if state != "up":

@@ -20,6 +20,7 @@ from rules.engine.creature import Creature
 from rules.engine.outcomes import Blocking
 from rules.engine.rolls import D20, Check, ExtraDice, Recording, die, once
 from rules.engine.scene import Scene
+from rules.engine.targets import sees
 from rules.errors import RuleError
 
 _REROLL = "reroll"
@@ -83,6 +84,10 @@ def _failures(events: Sequence[ev.Event]) -> Iterator[tuple[Creature, set[str], 
             yield event.who, {"d20", "save", *(event.pending.occasions if event.pending else ())}, event.check
         elif isinstance(event, ev.AttackRolled) and not event.check.lands:
             yield event.who, {"d20", "attack", *["spell attack"] * is_a_spell}, event.check
+        elif isinstance(event, ev.DeathSaved) and event.failure:
+            yield event.who, {"d20", "save", "death"}, event.failure
+        elif isinstance(event, ev.Joined) and event.check:
+            yield event.who, {"d20", "check", "initiative"}, event.check
 
 
 def _failed_rolls(events: Sequence[ev.Event], creature: Creature, ability: Ability) -> Iterator[_Moment]:
@@ -91,8 +96,9 @@ def _failed_rolls(events: Sequence[ev.Event], creature: Creature, ability: Abili
         is_its_own = who.side == creature.side if for_a_friend else who.id == creature.id
         fits = words.intersection(when.split(" or ")) and words.intersection(ability.answers_only or words)
         mends_a_1 = ability.rerolls or ability.sets_roll or ability.succeeds
-        is_lost = "attack" in words and check.d20.natural == 1 and not mends_a_1
-        if is_its_own and fits and not is_lost:
+        is_lost = words & {"attack", "death"} and check.d20.natural == 1 and not mends_a_1
+        cannot_fail = "initiative" in words and ability.refunds
+        if is_its_own and fits and not (is_lost or cannot_fail):
             yield _Moment(check.key, "", who.id)
 
 
@@ -192,6 +198,11 @@ def _can_pay(scene: Scene, reactions: Sequence[Reaction]) -> bool:
     return True
 
 
+def _is_for_a_save(ability: Ability) -> bool:
+    """Those that take no action serve the unconscious too, for a death save above all."""
+    return ability.answers in ("failed save", "failed check or save", "failed d20", "failed d20 of a friend")
+
+
 def offered(before: Scene, after: Scene, taken: Sequence[Reaction] = (), monsters_too: bool = False) -> list[Reaction]:
     """What characters could do about all that has happened between the two, and could pay for beside `taken`.
 
@@ -199,16 +210,20 @@ def offered(before: Scene, after: Scene, taken: Sequence[Reaction] = (), monster
     """
     found = []
     for creature in before.creatures.values():
-        if creature.state != "up" or not (creature.is_character or monsters_too):
+        if creature.state == "dead" or not (creature.is_character or monsters_too):
             continue
         own = [each for each in taken if each.who == creature.id]
         for name, ability in _abilities(creature).items():
+            if creature.state != "up" and not (ability.takes == "nothing" and _is_for_a_save(ability)):
+                continue
             answered = [each.roll for each in own if each.name == name]
             if answered and (ability.takes == "reaction" or name not in creature.profile.answers):
                 continue
             if ability.takes == "reaction" and budget.lacking(before, creature, "", budget.cost("reaction")):
                 continue
             moments = (each for each in _moments(after, creature, ability) if each.roll not in answered)
+            if ability.needs_sight:
+                moments = (each for each in moments if sees(creature, before.creatures.get(each.other)))
             if moment := next((each for each in moments if _is_in_range(after, creature, ability, each)), None):
                 reaction = Reaction(creature.id, name, *moment, ability.answers == "damage")
                 if _can_pay(after, [reaction]) if reaction.follows else _can_pay(before, [*own, reaction]):

@@ -122,6 +122,23 @@ def once(expression: str | dice.Expression, rng: random.Random) -> dice.Outcome:
     return dice.roll(expression, rng).outcomes[0]
 
 
+def _without_extra_dice(result: dice.Result, most: int) -> dice.Result:
+    """Of its first group of dice, those that explosions have added after so many are dropped."""
+    if result.parts:
+        first = _without_extra_dice(result.parts[0], most)
+        lost = result.parts[0].total - first.total
+        return result._replace(total=result.total - lost, parts=(first, *result.parts[1:]))
+    over = [place + 1 for place, each in enumerate(result.dice) if each.exploded][max(0, most) :]
+    kept = tuple(each._replace(kept=False) if place in over else each for place, each in enumerate(result.dice))
+    return result._replace(total=sum(each.value for each in kept if each.kept), dice=kept) if over else result
+
+
+def capped(outcome: dice.Outcome, most: int) -> dice.Outcome:
+    """With at most so many dice added by explosions."""
+    root = _without_extra_dice(outcome.root, most)
+    return outcome._replace(root=root, total=root.total)
+
+
 def die(sides: int, rng: random.Random) -> int:
     return rng.randrange(sides) + 1
 

@@ -13,7 +13,7 @@ from rules.engine.creature import Creature
 from rules.engine.events import Attacked, Happened, Noted
 from rules.engine.run import run
 from rules.engine.scene import Scene
-from rules.engine.targets import is_held_by, meant, require_another
+from rules.engine.targets import is_held_by, lacks_sight, meant, require_another
 from rules.errors import RuleError
 from rules.names import count, index_of, listing
 
@@ -44,19 +44,16 @@ def _steps_left(scene: Scene, actor: Creature, block: "MonsterProfile", name: st
     return 0
 
 
+def has_steps(scene: Scene, actor: Creature) -> bool:
+    """Whether any are left of a Multiattack that it takes one by one."""
+    return bool(scene.spent.get(actor.id, {}).get(_STEPS))
+
+
 def _count_a_step(scene: Scene, actor: Creature, name: str, left: int) -> None:
     spent, key = scene.spent.get(actor.id, {}), f"{_STEPS}: {name.partition(' (')[0]}"
     scene.spent[actor.id] = spent | {_STEPS: -left, key: spent.get(key, 0) - 1}
     if left:
         scene.tell(Noted(actor, f"Its Multiattack has {count(left, 'more step')}, to take one by one."))
-
-
-def _sees(actor: Creature, target: Creature | None) -> bool:
-    """Distance and darkness are for the table."""
-    own, other = actor.profile, target and target.profile
-    is_unseen = other and "invisible" in other.states and not other.stats.source("immune", "invisible")
-    sees_through = own.sense("truesight") or own.stats.can("see invisible")
-    return bool(own.sense("blindsight") or ("blind" not in own.states and (sees_through or not is_unseen)))
 
 
 def _target_needed(actor: Creature, ability: MonsterAbility, target: Creature) -> str:
@@ -67,7 +64,9 @@ def _target_needed(actor: Creature, ability: MonsterAbility, target: Creature) -
         own = [each for each in target.effects if each.source in (actor.id, target.id, "")]  # Or one that a GM gave.
         if ability.by_its_user and all({each.name, *each.includes}.isdisjoint(needs) for each in own):
             return f"is {listing(needs, 'or')} by {actor.name}"
-    return f"{actor.name} can see" if ability.needs_sight and not _sees(actor, None if ability.area else target) else ""
+    spell = actor.profile.book.spells.get(ability.casts) if ability.casts else None
+    aimed = spell if spell and spell.in_sight else ability if ability.needs_sight else None
+    return f"{actor.name} can see" if aimed and lacks_sight(actor, aimed, [target]) else ""
 
 
 def _has_no_grip_left(scene: Scene, actor: Creature, most: int, targets: Sequence[Creature]) -> bool:
@@ -145,6 +144,8 @@ def strike(
     for target in () if action.overruled else targets:
         if needed := _target_needed(actor, ability, target):
             return Question(about="overrule", text=f"{name} needs a target that {needed}.", action=action)
+    if ability.needs_sight and not (targets or action.overruled) and lacks_sight(actor, ability, ()):
+        return Question(about="overrule", text=f"{name} needs a place that {actor.name} can see.", action=action)
     if question := budget.obstacle(scene, actor, name, cost, action):
         return question
     if ability.basic_actions:

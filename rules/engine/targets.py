@@ -96,3 +96,18 @@ def situations(scene: Scene, actor: Creature, target: Creature) -> frozenset[str
 
 def is_held_by(creature: Creature, holder: Creature) -> bool:
     return "held" in creature.profile.states_from(*(each.name for each in creature.effects if each.source == holder.id))
+
+
+def sees(actor: Creature, target: Creature | None) -> bool:
+    """With no target, whether it sees at all. Distance and darkness are for the table."""
+    own, other = actor.profile, target and target.profile
+    is_unseen = other and "invisible" in other.states and not other.stats.source("immune", "invisible")
+    sees_through = own.sense("truesight") or own.stats.can("see invisible")
+    return bool(own.sense("blindsight") or ("blind" not in own.states and (sees_through or not is_unseen)))
+
+
+def lacks_sight(actor: Creature, ability: Ability, targets: Sequence[Creature]) -> bool:
+    """For one that needs it: of its targets, or else of a place. Nobody has to see themselves."""
+    if ability.area or not ability.targets:
+        return not sees(actor, None)
+    return not all(sees(actor, each) for each in targets if each.id != actor.id)

@@ -150,12 +150,10 @@ def pass_turn(scene: Scene, user_id: int, who: Creature | None = None) -> None:
         next_turn(scene, who or own[0])
 
 
-def spend_turn_dying(scene: Scene) -> None:
-    """A death save is the whole of a turn, unless it gets the character up."""
-    dying = scene.creatures[scene.require_fight().turn or ""]
-    health.death_save(scene, dying)
+def after_death_save(scene: Scene) -> None:
+    """That is the whole of a turn, unless it has got the character up."""
     fight = scene.require_fight()
-    if scene.now(dying).state == "up":
+    if scene.creatures[fight.turn or ""].state == "up":
         scene.fight = fight.but(turns_begun=fight.turns_begun + 1)
     elif fight.order == "initiative" and any(not why_no_turn(scene, each) for each in scene.combatants()):
         next_turn(scene)

@@ -1,5 +1,6 @@
 """One use of an ability, with its user's numbers; and rolling what its data leaves to the dice."""
 
+import itertools
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -18,7 +19,7 @@ from rules.engine import effects
 from rules.engine.creature import Creature
 from rules.engine.events import Rolled
 from rules.engine.outcomes import Damage, HitOutcome
-from rules.engine.rolls import Check, ExtraDice, die, once, roll_extras
+from rules.engine.rolls import Check, ExtraDice, capped, die, once, roll_extras
 from rules.engine.scene import Scene
 from rules.engine.stats import NOTHING, Stat
 from rules.names import MAX_NAME
@@ -167,6 +168,8 @@ class OutcomeRoller:
         if (rolled := self._rolls.get((what, notation, times[0], place))) is None:
             whole = f"{notation}{bonus.total:+}" if bonus.total else notation
             every = tuple([once(whole, self._scene.rng) for _ in range(times[0])])
+            if most := use.ability.most_extra_dice:
+                every = tuple(capped(each, formulas.total(most, use.values, self._scene.rng)) for each in every)
             extras = roll_extras(bonus, self._scene.rng) if bonus.has_dice else ()
             rolled = self._rolls[what, notation, times[0], place] = every, extras
         outcomes, extras = rolled[0][: times[1]], rolled[1]
@@ -288,6 +291,9 @@ class OutcomeRoller:
         other's name as well if its bearer already has one with a third."""
         is_caught = bearer.id == self._actor.id and spec.model_fields_set and not spec.on_caster
         name = spec.name or (self._use.name_on_its_user if is_caught else self._use.effect_name)
+        if self._use.ability.recast == "adds":
+            numbered = (f"{name} (casting {number})" if number > 1 else name for number in itertools.count(1))
+            return next(each for each in numbered if not self._scene.now(bearer).effect(each))
         occasions = {each.when for each in spec.modifiers}
         if "against the target" in occasions and self._scene.now(self._actor).effect(name):
             return f"{name[:45]} ({self.aimed_at[:30]})"

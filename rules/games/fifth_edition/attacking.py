@@ -131,6 +131,7 @@ class Attacking(HitFeatures):
             scene.tell(Noted(hero, mastery.summary.replace("Mastery", self.mastery(attack))))
         supplies.shoot(scene, hero, attack.weapon.ammunition, hero.state == "up")
         effects.trigger(scene, hero, "attack")
+        features.count_attack_roll(scene, hero)
         if target and scene.now(target).state != "dead":
             self._follow_up(scene.now(target), hit)
         return hit
@@ -232,6 +233,8 @@ def _obstacle(run_of: Attacking, cost: Ability, other_cost: Ability | None) -> Q
     costs = [("", cost), *([("", other_cost)] if other_cost else [])]
     costs += [(n, features.cost_of(hero.profile.usable[n])) for n, _ in options.features if not hero.effect(n)]
     for name in _stances(hero, options):
+        if run_of.is_reaction and not (run_of.is_counted or action.overruled):
+            return Question(about="overrule", text=f"{name} begins only on your own turn.", action=action)
         if question := features.unmet(scene, hero, name, action):
             return question
     for name, each in costs:

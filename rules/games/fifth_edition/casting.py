@@ -157,7 +157,9 @@ def _how_to_repeat(ability: Ability) -> str:
     return f"While it lasts, casting it again takes {cost}no slot." if ability.repeats else ""
 
 
-def _notes(hero: FifthHero, spell: Spell, use: Use, paid: Payment, targets: Sequence[Creature]) -> list[str]:
+def _notes(
+    hero: FifthHero, spell: Spell, use: Use, paid: Payment, targets: Sequence[Creature], is_fighting: bool
+) -> list[str]:
     """What the table is told as a spell is cast. A choice's `by_hand` comes on top of the spell's own."""
     ability, level = use.ability, use.skill
     has_figures = ability.damage or ability.heals or ability.temporary_hp or ability.series
@@ -166,8 +168,13 @@ def _notes(hero: FifthHero, spell: Spell, use: Use, paid: Payment, targets: Sequ
         "It works only on what you can see." if spell.in_sight and is_unseen else "",
         *dict.fromkeys([ability.by_hand, at_level(hero.profile, spell, level).by_hand]),
     ]
+    # The summary is of its lowest slot, so with a higher one what is applied speaks for itself.
+    has_grown = 0 < spell.tier < level and (use.choice or ability.effects or ability.summons or ability.summons_stay)
+    is_brought_later = ability.summons and not is_fighting
+    number = f"{ability.how_many} × " * (ability.how_many.isdecimal() and ability.how_many != "1")
     notes = [
-        "" if has_figures or any(each.modifiers for each in ability.effects) else spell.summary,
+        "" if has_figures or has_grown or any(each.modifiers for each in ability.effects) else spell.summary,
+        f"{number}{ability.summons} will join your fights while it lasts." if is_brought_later else "",
         f"Its area grows: {ability.shape} ft." if level in spell.tiers and spell.tiers[level].shape else "",
         features.save_to_make(use, targets),
         f"For the table: {' '.join(filter(None, left))}" if any(left) else "",
@@ -290,10 +297,11 @@ def cast(
             budget.pay(scene, hero, "metamagic", each)
         if is_quickened:
             budget.spend(scene, hero, spell_slots.QUICKENED)
-    scene.events += [Noted(hero, each) for each in _notes(hero, spell, use, paid, targets)]
+    scene.events += [Noted(hero, each) for each in _notes(hero, spell, use, paid, targets, hero.id in scene.places)]
     aimed = targets if ability.revives else meant(ability, hero, targets)
     run(scene, scene.now(hero), use, aimed if hero.state == "up" else (), action.roll_options)
     spell_features.after_casting(scene, scene.now(hero), use, paid.slot, targets)
     if ability.against in profile.words.attacked:
         effects.trigger(scene, hero, "attack")
+        features.count_attack_roll(scene, hero)
     return None

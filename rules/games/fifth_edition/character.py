@@ -129,9 +129,13 @@ class FifthCharacter(FifthNumbers):
         return found
 
     def react(self, scene: Scene, creature: Creature, when: str, other: Creature) -> None:
+        if when == "initiative" and scene.require_fight().round > 1:
+            budget.spend(scene, creature, features.JOINED_LATE)
         triggered.go_off(scene, cast(FifthHero, creature), when, other)
 
     def striking(self, scene: Scene, creature: Creature, use: Use, action: Action) -> Use:
+        if use.ability.against in self.words.attacked:
+            features.count_attack_roll(scene, cast(FifthHero, creature))
         options = AttackOptions({"opportunity"} if action.provoked else set())
         added = HitFeatures(scene, cast(FifthHero, creature), options)
         return replace(use, when_it_hits=partial(added.on_a_forms_hit, use))

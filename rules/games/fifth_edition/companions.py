@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from rules.character.effect import Effect
 from rules.character.model import Companion
+from rules.content.modifiers import Modifier
 from rules.content.monsters import Monster
 
 if TYPE_CHECKING:
@@ -11,6 +12,8 @@ if TYPE_CHECKING:
 
 _STEED, _FAMILIAR = "Find Steed", "Find Familiar"
 _STEED_FLIES_FROM = 4
+_FIGURES = {"ac": "ac", "max hp": "hp", "speed": "speed"}
+"""The field of a Monster that each modifier changes."""
 
 
 def _with_casters_rolls(owner: "FifthNumbers", base: Monster, spell: str) -> Monster:
@@ -38,8 +41,16 @@ def _steed(owner: "FifthNumbers", base: Monster, level: int) -> Monster:
     return _with_casters_rolls(owner, steed, _STEED)
 
 
+def _with_gains_counted(base: Monster) -> Monster:
+    """What its spell adds to its AC, hit points and speed becomes part of those figures."""
+    gains = [each for each in base.modifiers if each.to in _FIGURES and each == Modifier(each.to, each.amount)]
+    figures = {_FIGURES[each.to]: getattr(base, _FIGURES[each.to]) + each.amount for each in gains}
+    return base.but(modifiers=tuple(each for each in base.modifiers if each not in gains), **figures)
+
+
 def summoned(owner: "FifthNumbers", base: Monster, effect: Effect) -> Monster:
     """One that is printed in its spell attacks once for every two levels of the slot, and breathes what was chosen."""
+    base = _with_gains_counted(base)
     if "summoned" not in base.subtypes:
         return base
     abilities = {}

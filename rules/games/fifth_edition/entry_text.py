@@ -31,8 +31,9 @@ def stat_block(monster: Monster) -> list[str]:
     saves = {key.removesuffix(" save"): bonuses.pop(key) for key in monster.bonuses if key.endswith(" save")}
     passive = 10 + bonuses.get("perception", modifiers.get("wis", 0))
     worth = "" if monster.xp is None else f" ({monster.xp:,} XP)"
+    rating = "" if "summoned" in monster.subtypes else f" · CR {monster.cr_text}{worth}"
     lines = [
-        f"AC {monster.ac} · HP {monster.hp} · CR {monster.cr_text}{worth}",
+        f"AC {monster.ac} · HP {monster.hp}{rating}",
         f"Initiative {initiative:+} · passive Perception {passive}",
         " · ".join(f"{key.title()} {score} ({modifiers[key]:+})" for key, score in scores.items()),
         _listed("Saves", [f"{name.title()} {bonus:+}" for name, bonus in saves.items()]),

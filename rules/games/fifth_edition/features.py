@@ -17,7 +17,7 @@ from rules.engine.outcomes import HitOutcome, PendingHit
 from rules.engine.profile import remembered
 from rules.engine.run import run
 from rules.engine.scene import Scene
-from rules.engine.targets import check_targets, meant, require_alive, require_another
+from rules.engine.targets import check_targets, lacks_sight, meant, require_alive, require_another
 from rules.engine.use import OutcomeRoller, Use
 from rules.errors import RuleError
 from rules.games.fifth_edition.numbers import FifthNumbers, UsableFeature
@@ -34,15 +34,20 @@ _ANY_SLOT = "any slot"
 _TOP_RECOVERED = 5
 _USUAL_AMOUNTS = (10, 5, 1)
 _EXTRA_SLOTS = "Extra Slots"
+_NO_ROLL = "no attack roll"
+_ATTACK_ROLL, JOINED_LATE = "attack roll", "joined late"
+"""Marks among what a turn has spent, which last until its next turn begins."""
+_SIGNS_OF_A_TURN = ("action", "bonus", "feet", budget.HASTENED.pool)
 _NEEDS = {
     NO_FIGHT: "is not for a fight",
     "no heavy armor": "does not work in heavy armor",
     "no armor or shield": "does not work in armor or with a shield",
     "no reaction": "follows a reaction, and none has been used",
     "no movement": "is for a turn in which you have not moved",
-    "an unspent action": "comes before your turn's action",
+    _NO_ROLL: "comes with your turn's first attack roll",
+    "the start of your turn": "comes as your turn begins, before you move or act",
     "no bonus action": "follows a bonus action, and none has been used",
-    "the first round": "is for the first round of a fight",
+    "initiative": "comes as you roll initiative, before you move or act",
 }
 
 
@@ -73,20 +78,35 @@ def can_be_typed(ability: Ability) -> bool:
 def holding(scene: Scene, hero: FifthHero) -> set[str]:
     """What is true of it, in the words of a feature's `after`."""
     profile, is_fighting = hero.profile, hero.id in scene.places
+    spent, fight = scene.spent.get(hero.id, {}), scene.fight if is_fighting else None
+    is_fresh, is_its_turn = spent.keys().isdisjoint(_SIGNS_OF_A_TURN), budget.is_counted(scene, hero, "action")
+    has_just_joined = not fight or JOINED_LATE in spent or (fight.round <= 1 and hero.id not in fight.acted)
     facts = {
         NO_FIGHT: not (is_fighting or (scene.fighting and not scene.fight)),
         "no heavy armor": "heavy armor" not in profile.wearing,
         "no armor or shield": not profile.wearing,
-        "no movement": not scene.spent.get(hero.id, {}).get("feet"),
-        "the first round": not (is_fighting and scene.require_fight().round > 1),
+        "no movement": not spent.get("feet"),
+        "initiative": has_just_joined and is_fresh,
         "no reaction": not (is_fighting and budget.left(scene, hero, "reaction")),
-        "an unspent action": not budget.is_counted(scene, hero, "action") or budget.left(scene, hero, "action"),
+        _NO_ROLL: not (is_its_turn and _ATTACK_ROLL in spent),
+        "the start of your turn": is_fresh or not is_its_turn,
         "no bonus action": not (is_fighting and budget.left(scene, hero, "bonus")),
         "bloodied": 2 * hero.hp <= hero.max_hp,
         "hurt": hero.health.damage,
     }
     emptied = (f"no {name.lower()}" for name in hero.health.spent if not budget.left(scene, hero, name))
     return {*map(str.lower, profile.conditions), *emptied, *(name for name, holds in facts.items() if holds)}
+
+
+@remembered
+def _minds_attack_rolls(hero: FifthNumbers) -> bool:
+    return any(_NO_ROLL in each.ability.after for each in hero.usable.values())
+
+
+def count_attack_roll(scene: Scene, hero: FifthHero) -> None:
+    """Only for one who has a feature that must come before it."""
+    if _minds_attack_rolls(hero.profile):
+        budget.spend(scene, hero, _ATTACK_ROLL)
 
 
 def chosen(name: str, ability: Ability, action: Action) -> str | Question:
@@ -296,6 +316,8 @@ def use_feature(
     needed = ability.target_must_be
     if needed and not action.overruled and any(each.profile.conditions.keys().isdisjoint(needed) for each in targets):
         return Question(about="overrule", text=f"{name} needs a target under {listing(needed, 'or')}.", action=action)
+    if own.needs_sight and not action.overruled and lacks_sight(hero, ability, targets):
+        return Question(about="overrule", text=f"{name} is only for what {hero.name} can see.", action=action)
     if ability.shares and scene.doing and targets:
         targets = positions.reached(scene, hero, use, targets) or ()
     shares = _shared_out(hero, use, targets or [hero]) if ability.shares else {}

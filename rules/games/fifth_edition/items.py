@@ -212,6 +212,7 @@ def use_item(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Cr
         run(scene, scene.now(hero), use, aimed, action.roll_options)
         if ability.against in profile.words.attacked:
             effects.trigger(scene, hero, "attack")
+            features.count_attack_roll(scene, hero)
     if is_an_attack:
         features.count_an_attack(scene, hero, done)
     return None

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.engine import budget, companions, joining, turns
+from rules.engine import budget, companions, health, joining, turns
 from rules.engine.events import Defended, Offered
 from rules.engine.fight import Progress
 from rules.errors import RuleError
@@ -216,7 +216,8 @@ def test_a_player_cannot_pass_anothers_turn(acting, user, who, cause):
 )
 def test_a_death_save_is_a_whole_turn_unless_it_gets_the_character_up(make, face, then, begun):
     following(arena := make().set_hp("Vex", 0, failures=1), 1)
-    arena.run(turns.spend_turn_dying, faces=[face])
+    arena.run(lambda scene: health.death_save(scene, scene.creatures[scene.fight.turn]), faces=[face])
+    arena.run(turns.after_death_save)
     assert (whose(arena), arena.fight.turns_begun) == (then, begun)
     assert arena["Vex"].health.successes == (face == 10)
 

@@ -36,22 +36,29 @@ def test_any_one_outcome_makes_a_feature_applied(key):
 
 def test_what_holds_as_a_turn_is_spent():
     bout, always = Bout(hero("Monk", 3)), {"no heavy armor", "no armor or shield"}
-    assert facts(bout) == always | {"no movement", "the first round", "an unspent action"}
+    assert facts(bout) == always | {"no movement", "initiative", "no attack roll", "the start of your turn"}
     bout.turn()
     budget.move(bout.scene, bout["Hero"], 5)
     for pool in ("action", "bonus", "reaction", "Focus Points"):
         bout.spend(pool)
-    assert facts(bout) == always | {"no reaction", "no bonus action"}
+    assert facts(bout) == always | {"no reaction", "no bonus action", "no attack roll"}
     bout.spend("Focus Points", 2)
     assert "no focus points" in facts(bout)
     bout.turn("Dummy")
-    assert "an unspent action" in facts(bout)
+    assert "the start of your turn" in facts(bout)
 
 
 def test_what_holds_outside_a_fight():
     bout = Bout(hero("Fighter", 5, gear="Chain Mail"))
     bout.end()
-    any_time = {"no movement", "the first round", "an unspent action", "no reaction", "no bonus action"}
+    any_time = {
+        "no movement",
+        "initiative",
+        "no attack roll",
+        "the start of your turn",
+        "no reaction",
+        "no bonus action",
+    }
     assert facts(bout) == any_time | {"no fight"}
     bout.scene.fighting = True
     assert facts(bout) == any_time
