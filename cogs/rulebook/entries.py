@@ -56,12 +56,12 @@ def _step_words(game: Game, step: Ability, whole: Ability, usual: str = "") -> s
 
 
 def _choices(game: Game, ability: Ability, level: int, lowest: int) -> list[str]:
-    """The names of those that open at a level, and then each that has more to say."""
+    """The names of those that open at a level, and then what each does, if any has words of its own."""
     own = (ability if level == lowest else ability.tiers[level]).choices
     rows = [f"**Choices** {escape(', '.join(own))}"] if own and level == lowest else []
-    for name, each in own.items():
-        if each.by_hand or (each.note and not each.summons):
-            rows.append(f"{bold(name.capitalize())} {_step_words(game, each, ability.at(level, lowest, name))}")
+    if any(each.by_hand or (each.note and not each.summons) for each in own.values()):
+        said = {name: _step_words(game, each, ability.at(level, lowest, name)) for name, each in own.items()}
+        rows += [f"{bold(name.capitalize())} {words}" for name, words in said.items() if words]
     return rows
 
 

@@ -50,3 +50,9 @@ async def test_nothing_wears_off_the_dead_as_a_fight_ends(gm, fight):
     await gm("/hp -500", target="Ash")
     ended = await gm("/fight end", xp=0)
     assert "The fight ends" in ended and "Poisoned" not in ended
+
+
+@pytest.mark.parametrize(("spell", "choice"), [("Command", "Halt"), ("Arcane Hand", "Fist"), ("Prismatic Wall", "Red")])
+async def test_a_lookup_describes_every_choice_or_none(gm, spell, choice):
+    await gm("/campaign set", game="5e")
+    assert f"\n{choice} " in await gm(f"/lookup {spell}")

@@ -45,7 +45,7 @@ def test_frenzy_is_for_its_barbarians_own_turn():
 def test_reckless_attack_is_decided_with_the_first_attack():
     bout = Bout(hero("Barbarian", 5, gear="Mace"))
     bout.do("attack", "Mace", "Dummy", options="single")
-    assert "comes before" in bout.refusal("attack", "Mace", "Dummy", options="reckless attack")
+    assert "first attack roll" in bout.refusal("attack", "Mace", "Dummy", options="reckless attack")
 
 
 def test_a_rage_lends_strength_to_five_skills():

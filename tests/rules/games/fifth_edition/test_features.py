@@ -169,7 +169,7 @@ def test_a_monks_focus():
     bout.turn()
     bout.do("use", "Step of the Wind")
     assert (budget.feet_left(bout.scene, bout["Hero"]), bout.left("Focus Points")) == (80, 1)
-    assert "first round" in bout.refusal("use", "Uncanny Metabolism")
+    assert "as you roll initiative" in bout.refusal("use", "Uncanny Metabolism")
 
 
 def test_uncanny_metabolism():
