@@ -72,7 +72,7 @@ class StoredFight:
                 writes.add("fighters", *((character_id, *place) for character_id in characters))
         if self.steps:
             writes.add("fight_steps", *((*place, step) for step in self.steps))
-            writes.add("kept_steps", (*place, UNDO_DEPTH))
+            writes.add("old_steps", place)
 
 
 def _stored_fight(place: ChannelKey, version: int | None, text: str | None) -> StoredFight:

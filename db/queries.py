@@ -22,6 +22,7 @@ from db.rows import (
     Ticket,
     Writes,
 )
+from rules.engine.fight import UNDO_DEPTH
 
 TICKETS_A_SERVER = 1000
 # A campaign goes by its name only where its server has another.
@@ -102,12 +103,11 @@ _WRITES = {
         SELECT column1, column2, column3 FROM ({}) AS given JOIN characters ON id = column1""",
     "used_steps": "DELETE FROM fight_steps WHERE id IN ({})",
     "fight_steps": "INSERT INTO fight_steps (guild_id, channel_id, data) {}",
-    # Given a server, a channel, and how many of its newest steps stay.
-    "kept_steps": """DELETE FROM fight_steps WHERE id IN (
-        SELECT id FROM (
-            SELECT id, column3 AS most, row_number() OVER (PARTITION BY column1, column2 ORDER BY id DESC) AS age
-            FROM ({}) AS given JOIN fight_steps ON guild_id = column1 AND channel_id = column2
-        ) AS steps WHERE age > most)""",
+    # Given a server and a channel: all but its newest steps.
+    "old_steps": f"""DELETE FROM fight_steps WHERE id IN (
+        SELECT id FROM ({{}}) AS given JOIN fight_steps ON guild_id = column1 AND channel_id = column2 AND id <= (
+            SELECT id FROM fight_steps WHERE guild_id = column1 AND channel_id = column2
+            ORDER BY id DESC LIMIT 1 OFFSET {UNDO_DEPTH:d}))""",
     "used_tickets": "DELETE FROM tickets WHERE id IN ({})",
     "tickets": "INSERT INTO tickets (id, guild_id, members, actor_id, at, data) {}",
     "used_documents": """DELETE FROM documents

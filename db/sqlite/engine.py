@@ -4,7 +4,7 @@ import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
-from functools import partial
+from operator import methodcaller
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,7 +15,7 @@ from db.sqlite.queries import SQLiteQueries
 
 _SCRUB_TRIES = 10
 _SCRUB_AGAIN_SECONDS = 1
-_AS_TEXT = partial(str, encoding="utf-8", errors="replace")
+_AS_TEXT = methodcaller("decode", "utf-8", "replace")
 """So that one row with broken text fails no statement."""
 
 

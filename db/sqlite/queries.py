@@ -18,8 +18,9 @@ _ROWS_A_STATEMENT = 100
 
 @cache
 def _from_json(sql: str, width: int) -> str:
+    """Without a LIMIT, SQLite would parse a row again wherever the statement names one of its columns."""
     columns = ", ".join(f"json_extract(value, '$[{n}]') AS column{n + 1}" for n in range(width))
-    return sql.format(f"SELECT {columns} FROM json_each(?)")
+    return sql.format(f"SELECT {columns} FROM json_each(?) LIMIT -1")
 
 
 class SQLiteQueries(Queries):

@@ -284,4 +284,4 @@ async def test_combat_prowess_turns_even_a_1_into_a_hit(table, gm, ana, fight):
     await fight("fighter", level=19)
     table.rolls(1)
     hit = await tap(ana, await ana("/attack flail", target="ogre", options="single"), "Boon of Combat Prowess")
-    assert "Hit ·" in hit and (await standing(gm))["Ogre"] < 68
+    assert "Hit on Ogre ·" in hit and (await standing(gm))["Ogre"] < 68
