@@ -87,10 +87,16 @@ async def _attack_milliseconds(site: load.Site, boards: dict[Member, Message]) -
             await discord.ask(gm, "fight next")
         panels[gm] = await discord.click(gm, board, "Act")
 
+    async def tap_first(gm: Member, message: Message) -> Message:
+        exchange = await discord.tap(gm, message, message.body["components"][-1]["components"][0]["label"])
+        return await exchange.message(1)
+
     async def attack(gm: Member) -> None:
-        exchange = await discord.tap(gm, panels[gm], panels[gm].body["components"][-1]["components"][0]["label"])
-        if "Ogre" not in (result := await exchange.message(1)).text or result.private:
-            raise RuntimeError(f"A wrong reply to an attack:\n{site.process.log}")
+        result = await tap_first(gm, panels[gm])
+        if "which choice?" in result.text:  # Its second tap counts too.
+            result = await tap_first(gm, result)
+        if "Ogre" not in result.text or result.private:
+            raise RuntimeError(f"A wrong reply to an attack: {result.text}\n{site.process.log}")
 
     await asyncio.sleep(_BOARDS_SECONDS)
     before = _cpu_milliseconds(site)

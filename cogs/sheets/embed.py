@@ -47,6 +47,11 @@ def line_text(line: Line, separator: str = _DOT) -> str:
     return clip(separator.join(filter(None, [figure, escape(line.detail)])), FIELD_LIMIT - 30)
 
 
+@lru_cache(maxsize=1024)
+def _entry_text(line: Line) -> str:
+    return escape(f"{line.mark}{line.name} {line.value}".strip())
+
+
 def figures_text(lines: Iterable[Line]) -> str:
     """`**HP** 8/8 · **AC** +7`."""
     return _DOT.join([line_text(line, " ") for line in lines])
@@ -61,7 +66,7 @@ def _field(section: Section) -> _Field:
                 title, [figures_text(lines[:half]), figures_text(lines[half:])] if half else [figures_text(lines)]
             )
         case "list":
-            return _Field(title, [escape(f"{line.mark}{line.name} {line.value}".strip()) for line in lines], _DOT)
+            return _Field(title, [*map(_entry_text, lines)], _DOT)
         case "warnings":
             return _Field(f"⚠️ {title}", [f"• {escape(line.name)}" for line in lines])
         case "prose":  # Each is short enough for a field even when every character needs escaping.

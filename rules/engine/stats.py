@@ -7,7 +7,7 @@ from msgspec import Struct
 from rules.content.modifiers import How, Modifier
 from rules.content.monsters import ROLLS_LESS
 
-_ADDS_UP = ("", "dodge")
+_ADDS_UP = "dodge"
 _D20 = ("attack", "saves", "checks")
 SITUATIONS = frozenset(
     (
@@ -52,17 +52,18 @@ class Stat(Struct, eq=False):
     """1 for advantage and -1 for disadvantage. The two cancel."""
 
     def __post_init__(self) -> None:
-        total, better, worse = 0, False, False
-        tricks: tuple[str, ...] = ()
+        total = 0
         for part in self.parts:
             total += part.amount
             if part.dice:
                 self.has_dice = True
+            if part.how == "add":
+                continue
             if part.how == "can":
-                tricks += (part.to,)
-            elif part.how != "add":
-                better, worse = better or part.how == "advantage", worse or part.how == "disadvantage"
-        self.total, self.tricks, self.edge = total, tricks, better - worse
+                self.tricks += (part.to,)
+            else:
+                self.edge = self.has("advantage") - self.has("disadvantage")
+        self.total = total
 
     def has(self, how: How) -> bool:
         return how in [part.how for part in self.parts]
@@ -99,7 +100,7 @@ def stack(modifiers: Iterable[Modifier], occasions: Collection[str] = ()) -> Sta
                 possible.append(each)
             continue
         parts.append(each)
-        if each.kind not in _ADDS_UP and each.size > 0:
+        if each.kind and each.kind != _ADDS_UP and each.size > 0:
             if rival := best.get(each.kind):
                 loser, each = sorted((each, rival), key=lambda one: (one.size, one))
                 outdone.append(loser)

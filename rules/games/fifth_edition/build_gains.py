@@ -4,8 +4,8 @@ What a species, a background, a feat or some levels of a class give is worked ou
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
 from itertools import groupby
 from typing import Any
 
@@ -110,6 +110,10 @@ class Gains:
         if self.write_ins and (own := self.write_ins.get((section, name))):
             return entry_of(own)
         return self._book.sections[section].get(name)
+
+    def finder(self, section: str) -> Callable[[str], Any]:
+        """As `entry`, for many names in one section."""
+        return partial(self.entry, section) if self.write_ins else self._book.sections[section].get
 
     def rivals(self, choice: Choice, fresh: bool) -> list[Choice]:
         """The other choices of its kind. Of two that hold the same pick, the earlier keeps it."""

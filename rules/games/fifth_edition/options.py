@@ -189,9 +189,10 @@ def verdicts(
     section, rule = SECTIONS.get(choice.kind), _RULES.get(choice.kind, _named)
     spell_rule = SpellRule(sheet, choice, fresh) if choice.kind in ("cantrip", "spell", "spellbook") else None
     may_repeat = fresh or len(set(choice.picks)) < len(choice.picks)
+    find = sheet.gained.finder(section) if section else None
     for pick in picks:
-        entry = sheet.gained.entry(section, pick) if section else None
-        if section and not entry:
+        entry = find and find(pick)
+        if find and not entry:
             why = "is not in this campaign's rulebook"
         elif may_repeat and choice.picks.count(pick) + fresh > 1 and not can_repeat(sheet, choice, pick):
             why = "is picked already"

@@ -106,8 +106,8 @@ class Spellcasting:
         free = self._free(gain, attribute)
         return [
             KnownSpell(spell, attribute, gain, free if tier else 0)
-            for name in names
-            if (spell := self._gained.entry("spells", name)) and (tier := spell.tier) <= highest
+            for spell in map(self._gained.finder("spells"), names)
+            if spell and (tier := spell.tier) <= highest
         ]
 
     @cached_property
