@@ -22,7 +22,7 @@ from tests.support.fifth import seeded
 from tests.support.launch import peak_megabytes
 from tests.support.payloads import Member
 
-_MEMBERS, _PLAYING, _ROUNDS, _COMMANDS = 1200, 100, 5, 200
+_MEMBERS, _PLAYING, _COMMANDS = 1200, 100, 200
 """The caches hold the sheets of those who are playing, and never those of all the members."""
 _FIGHTS, _BOARDS_SECONDS = 44, 2.5
 
@@ -91,19 +91,21 @@ async def _attack_milliseconds(site: load.Site, boards: dict[Member, Message]) -
         exchange = await discord.tap(gm, message, message.body["components"][-1]["components"][0]["label"])
         return await exchange.message(1)
 
-    async def attack(gm: Member) -> None:
+    async def attack(gm: Member) -> int:
+        """Returns how many taps it took."""
         result = await tap_first(gm, panels[gm])
-        if "which choice?" in result.text:  # Its second tap counts too.
+        if asks := "which choice?" in result.text:
             result = await tap_first(gm, result)
         if "Ogre" not in result.text or result.private:
             raise RuntimeError(f"A wrong reply to an attack: {result.text}\n{site.process.log}")
+        return 1 + asks
 
     await asyncio.sleep(_BOARDS_SECONDS)
     before = _cpu_milliseconds(site)
-    await asyncio.gather(*map(attack, boards))
+    taps = sum(await asyncio.gather(*map(attack, boards)))
     answered = _cpu_milliseconds(site)
     await asyncio.sleep(_BOARDS_SECONDS)
-    return (answered - before) / len(boards), (_cpu_milliseconds(site) - before) / len(boards)
+    return (answered - before) / taps, (_cpu_milliseconds(site) - before) / taps
 
 
 async def _attacks(folder: Path, first_server: int, only: str | None = None) -> None:
@@ -113,7 +115,7 @@ async def _attacks(folder: Path, first_server: int, only: str | None = None) -> 
             await _fights(site, gms[:_FIGHTS], "swords-and-magic", only),
             await _fights(site, gms[_FIGHTS:], "5e", only),
         ]
-        _, *rounds = [[await _attack_milliseconds(site, each) for each in sides] for _ in range(_ROUNDS + 1)]
+        _, *rounds = [[await _attack_milliseconds(site, each) for each in sides] for _ in range(load.ROUNDS + 1)]
     for part, name in enumerate((f"The Attack tap, {only or 'every seed'}", "The same, with its board")):
         _print_row(name, [[side[part] for side in each] for each in rounds])
 
@@ -150,7 +152,7 @@ async def main(folder: Path) -> None:
             ("Not seen lately", _MEMBERS, _milliseconds),
         ]:
             sites = [replace(site, members=members[:crowd]) for members in (swords, fifth)]
-            _, *rounds = [[await cost(each) for each in sites] for _ in range(_ROUNDS + 1)]
+            _, *rounds = [[await cost(each) for each in sites] for _ in range(load.ROUNDS + 1)]
             _print_row(name, rounds)
         memory = peak_megabytes(site.process.pid)
     await _attacks(folder, 100)

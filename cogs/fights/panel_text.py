@@ -11,9 +11,9 @@ from rules.engine.creature import Creature
 
 
 def gloss(table: Table, creature: Creature, offer: Offer) -> str:
-    monster, name = creature.profile.monster, offer.action.name
-    if not (monster or (offer.ability and creature.profile.pools)):
+    if creature.is_character and not offer.is_limited:
         return offer.gloss
+    monster, name = creature.profile.monster, offer.action.name
     own = monster.abilities.get(name) if monster else None
     numbers = ability_words(creature.profile.words, monster, own) if monster and own else ""
     pool, left = budget.pool_of(name, ability) if (ability := own or offer.ability) else "", ""

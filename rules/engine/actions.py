@@ -115,11 +115,15 @@ class Offer(NamedTuple):
     aim: Aim = "foes"
     several: bool = False
     ability: Ability | None = None
+    is_limited: bool = False
+    """It spends from a pool."""
 
     @classmethod
     def of(cls, action: Action, label: str, gloss: str, verb: str, ability: Ability) -> "Offer":
         aim: Aim = "nobody" if not ability.targets or ability.allies else "friends" if ability.harmless else "foes"
-        return cls(action, label, gloss, verb, aim, ability.area or max(ability.targets, ability.shots) > 1, ability)
+        several = ability.area or max(ability.targets, ability.shots) > 1
+        is_limited = bool(ability.pool or ability.uses or ability.recharge)
+        return cls(action, label, gloss, verb, aim, several, ability, is_limited)
 
 
 class Toggle(NamedTuple):

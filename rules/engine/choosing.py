@@ -1,7 +1,6 @@
 """Choosing the creature that an ability brings or turns someone into, before any die is rolled or anything spent."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from rules import dice
 from rules.content import creatures, formulas
@@ -79,7 +78,7 @@ def choose(scene: Scene, actor: Creature, use: Use, action: Action, targets: Seq
             raise RuleError(f"No creature is weak enough for {use.name} here. It needs a higher score or level.")
         return Question(about="choice", text=f"{use.name}: which creature?", action=action, answers=names)
     monster, number = _named(actor.profile, use, action.choices[-1], target)
-    use = replace(use, choice=monster.short_name.lower(), creatures=(monster,) * number)
+    use = use.but(choice=monster.short_name.lower(), creatures=(monster,) * number)
     if ability.summons_stay:
         companions.require_place(scene, actor, use)
     return use

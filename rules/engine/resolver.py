@@ -47,7 +47,7 @@ class Resolver:
 
     def __init__(self, scene: Scene, actor: Creature, use: Use, options: RollOptions) -> None:
         if actor.profile.stats.can("see invisible"):
-            use = replace(use, occasions=use.occasions | {SEEN})
+            use = use.but(occasions=use.occasions | {SEEN})
         self.scene, self.actor, self.use, self.options = scene, actor, use, options
         self.roller = OutcomeRoller(scene, actor, use)
         self.may_have_hit, self.place = False, positions.Placement()
@@ -252,7 +252,7 @@ class Resolver:
             ability = ability.but(against=None)
         if target and ability.reach:
             made = positions.how_made(scene, actor, target, ability.reach, self.options)
-            self.use = replace(self.use, occasions=self.use.occasions - {"melee", "ranged"} | {made})
+            self.use = self.use.but(occasions=self.use.occasions - {"melee", "ranged"} | {made})
         if target:
             self.place = positions.placement(scene, actor, target, self.use, self.options)
             if "melee" in self.use.occasions:

@@ -36,7 +36,7 @@ def _as_cast(scene: Scene, use: Use) -> Use:
     failure = tuple(each for each in ability.effects if not each.on_caster)
     waiting = EffectSpec(save=ability.against, save_at="turn start", worsens=failure)
     effects_now = () if positions.is_mapped(scene) else (waiting,)
-    return replace(use, ability=ability.but(against=None, harmless=True, effects=effects_now))
+    return use.but(ability=ability.but(against=None, harmless=True, effects=effects_now))
 
 
 def _run_on_map(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], options: RollOptions) -> bool:
@@ -58,7 +58,7 @@ def run_unseen(scene: Scene, actor: Creature, use: Use, hidden: Sequence[Creatur
     told, rng = scene.events, scene.rng
     scene.events, scene.rng = [], random.Random()
     for target in hidden:
-        if pending := Resolver(scene, actor, replace(use, ability=once), PLAIN).at(target):
+        if pending := Resolver(scene, actor, use.but(ability=once), PLAIN).at(target):
             hits.answer(scene, target, [pending])
     scene.events, scene.rng = told, rng
 
@@ -68,7 +68,7 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
         targets = [each for each in targets if each.id != actor.id]
     if use.boosts and any(each.hinders for each in use.boosts):
         first = [each.id for each in targets if each.side != actor.side][:1] or [each.id for each in targets[:1]]
-        use = replace(use, ability=use.ability.but(hard_for=(*use.ability.hard_for, *first)))
+        use = use.but(ability=use.ability.but(hard_for=(*use.ability.hard_for, *first)))
     resolver, ability = Resolver(scene, actor, use, options), use.ability
     sustained = "song" if ability.song else "concentration" if ability.concentration else None
     told, concentrating = len(scene.events), scene.concentrating  # What one spell sets off is run in the midst of it.
@@ -144,7 +144,7 @@ def _opening(actor: Creature, use: Use, ability: Ability) -> Use:
     """The attack that goes before a spell's save. Its bonus follows from that save's DC."""
     base, made = Modifier("attack", use.attack.total - BASE_DC, "spell attack"), {ability.made or "ranged"}
     attack = actor.profile.stats.of("attack", "spell attack", base=[base], occasions=use.occasions | made)
-    return replace(use, ability=ability, attack=attack, fixed=False, occasions=use.occasions | made)
+    return use.but(ability=ability, attack=attack, fixed=False, occasions=use.occasions | made)
 
 
 def backfire(scene: Scene, actor: Creature, use: Use) -> None:

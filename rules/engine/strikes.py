@@ -1,7 +1,6 @@
 """A monster's action: one attack or ability, a series of them, or a whole kind striking together."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rules.character.effect import Effect
@@ -97,12 +96,12 @@ def _once(scene: Scene, actor: Creature, block: "MonsterProfile", action: Action
     if actor.is_character:
         use = actor.profile.striking(scene, actor, use, action)
     if kept := _kept_up(scene, actor, block, action):
-        use = replace(use, again=True, choice=kept.choice)
+        use = use.but(again=True, choice=kept.choice)
     if action.effect:
         [given] = manual.effects_for(scene, actor, targets[:1] or [actor], *manual.split_effect(action.effect))
-        use = replace(use, ability=use.ability.but(effects=()), effects=given.hit.effects)
+        use = use.but(ability=use.ability.but(effects=()), effects=given.hit.effects)
     elif (most := block.ability(action.name)[1].holds) and _has_no_grip_left(scene, actor, most, targets):
-        use = replace(use, ability=use.ability.but(effects=()), for_the_table="It holds as many as it can already.")
+        use = use.but(ability=use.ability.but(effects=()), for_the_table="It holds as many as it can already.")
     aimed = meant(use.ability, actor, targets)
     is_cast = use.tier is not None and not use.again
     scene.tell(Attacked(actor, tuple(each for each in aimed if each.id != actor.id), use.name, (), is_cast))

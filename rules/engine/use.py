@@ -3,8 +3,10 @@
 import itertools
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from dataclasses import replace
+from typing import NamedTuple, Self
+
+from msgspec import Struct, field, structs
 
 from rules import dice
 from rules.character.effect import Effect, RepeatedSave
@@ -42,26 +44,25 @@ class Critical(NamedTuple):
     """Dice that it adds once."""
 
 
-@dataclass(slots=True)
-class Use:
+class Use(Struct):
     """A swing of a sword, a spell, a power, a wand's charge or a monster's bite, as `run` takes it."""
 
     name: str
     ability: Ability
     skill: int = 1
     """What `skill` stands for in the ability's formulas."""
-    attack: Stat = NOTHING
+    attack: Stat = field(default_factory=lambda: NOTHING)
     fixed: bool = False
     """`attack` is not rolled: it is what a defence must reach."""
     label: str = ""
     """What the attack's line starts with."""
     names_defence: bool = False
-    critical: Critical = Critical()  # noqa: RUF009 - it is a tuple.
+    critical: Critical = Critical()
     occasions: frozenset[str] = frozenset()
     """What it counts as, for bonuses against it."""
     descriptors: tuple[str, ...] = ()
     """An immunity to any of these stops it."""
-    damage_bonus: Stat = NOTHING
+    damage_bonus: Stat = field(default_factory=lambda: NOTHING)
     """For its first damage. A critical hit multiplies the amounts, and not the dice."""
     least_damage: int = 0
     weapon: tuple[str, ...] | None = None
@@ -91,6 +92,10 @@ class Use:
     again: bool = False
     """It is aimed once more while it lasts, and is not a new casting."""
 
+    def but(self, **changes: object) -> Self:
+        """A copy with some fields changed."""
+        return structs.replace(self, **changes)
+
     @property
     def effect_name(self) -> str:
         return (f"{self.name} ({self.choice})" if self.choice else self.name)[:MAX_NAME]
@@ -108,7 +113,7 @@ class Use:
 
     def after_first_damage(self) -> "Use":
         kept = tuple(part for part in self.damage_bonus.parts if part.to != FIRST_DAMAGE)
-        return replace(self, damage_bonus=Stat(kept))
+        return self.but(damage_bonus=Stat(kept))
 
 
 def completed(book: Book, spec: EffectSpec) -> EffectSpec:

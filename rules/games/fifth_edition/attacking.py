@@ -1,7 +1,6 @@
 """The Attack action: its attacks, a light weapon's extra one, and what each hit brings with it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from rules.character import gear
@@ -109,7 +108,7 @@ class Attacking(HitFeatures):
         scene, hero, options = self.scene, self.hero, self.action.roll_options
         occasions = frozenset({*options.occasions, *self.options.occasions, *_occasions_against(hero, target)})
         attack, use = _plain_use(hero.profile, name, self.action.grip, occasions, extra)
-        use = replace(use, knocks_out="knockout" in self.options.words and "melee" in use.occasions)
+        use = use.but(knocks_out="knockout" in self.options.words and "melee" in use.occasions)
         if self.action.damage and use.ability.damage:
             typed = hero.profile.words.damage_against(self.action.damage, "ac")
             use.ability = use.ability.but(

@@ -1,7 +1,6 @@
 """Casting a spell: at what level, with whose numbers, and what the table is told."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from rules.content.abilities import Ability
 from rules.content.entries import Spell
@@ -38,6 +37,7 @@ def best_source(hero: FifthNumbers, name: str) -> KnownSpell:
     )
 
 
+@remembered
 def find_spell(hero: FifthNumbers, text: str) -> tuple[KnownSpell, bool]:
     """With whether it is prepared. One that is not is a ritual in a wizard's book."""
     casting = hero.sheet.spellcasting
@@ -129,7 +129,7 @@ def aim_again(
         features.chosen(name, at_level(hero.profile, known.spell, level), action) if action.choices else effect.choice
     )
     assert isinstance(choice, str)
-    use = replace(use_of(hero.profile, known.gain, name, level, choice, action.roll_options.occasions), again=True)
+    use = use_of(hero.profile, known.gain, name, level, choice, action.roll_options.occasions).but(again=True)
     use, cost = use if use.ability.delayed else use.after_first_damage(), budget.cost(use.ability.repeats or "action")
     check_targets(name, use.ability, hero, targets)
     effects.require_able(hero)
@@ -142,7 +142,7 @@ def aim_again(
     run(
         scene,
         scene.now(hero),
-        replace(use, choice=effect.choice),
+        use.but(choice=effect.choice),
         meant(use.ability, hero, targets),
         action.roll_options,
     )
@@ -274,7 +274,7 @@ def cast(
     freed = profile.under(tuple(e for e in hero.effects if not e.sustained)) if spell.concentration else profile
     use = use_of(freed, known.gain, spell.name, level, choice, action.roll_options.occasions, new_type)
     ability = metamagic.applied(use.ability, boosts)
-    ready = choosing.choose(scene, hero, replace(use, ability=ability, boosts=boosts), action, targets)
+    ready = choosing.choose(scene, hero, use.but(ability=ability, boosts=boosts), action, targets)
     if isinstance(ready, Question):
         return ready
     use, action = spell_features.with_more_healing(profile, ready, paid.slot), as_asked

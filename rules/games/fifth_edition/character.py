@@ -1,7 +1,6 @@
 """A 5e character in play."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Self, cast
 
@@ -138,7 +137,7 @@ class FifthCharacter(FifthNumbers):
             features.count_attack_roll(scene, cast(FifthHero, creature))
         options = AttackOptions({"opportunity"} if action.provoked else set())
         added = HitFeatures(scene, cast(FifthHero, creature), options)
-        return replace(use, when_it_hits=partial(added.on_a_forms_hit, use))
+        return use.but(when_it_hits=partial(added.on_a_forms_hit, use))
 
     def after_damage(self, scene: Scene, creature: Creature, outcome: HitOutcome) -> None:
         if creature.effects:

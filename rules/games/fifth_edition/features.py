@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
@@ -203,7 +202,7 @@ def _recovering(scene: Scene, hero: FifthHero, use: Use, action: Action) -> Use 
         example = " ".join(map(str, best[0]))
         raise RuleError(f"{use.name} brings back spent slots of {levels} levels in all, as in choice:{example}")
     restores = {f"slot {level}": str(number) for level, number in Counter(typed or best[0]).items()}
-    return replace(use, ability=use.ability.but(restores=restores))
+    return use.but(ability=use.ability.but(restores=restores))
 
 
 def _amount(scene: Scene, hero: FifthHero, name: str, action: Action, targets: Sequence[Creature]) -> int | Question:
@@ -250,7 +249,7 @@ def _prepared(scene: Scene, hero: FifthHero, name: str, action: Action, targets:
     if not ability.costs and feature.pool and not called("".join(action.choices) or "0", ability.choices):
         if isinstance(amount := _amount(scene, hero, name, action, targets), Question):
             return amount
-        return replace(use_of(profile, name), skill=amount, ability=ability.but(costs=amount))
+        return use_of(profile, name).but(skill=amount, ability=ability.but(costs=amount))
 
     def is_open(choice: str) -> bool:
         price = _price(scene, hero, feature, use_of(profile, name, choice).ability)
@@ -265,7 +264,7 @@ def _prepared(scene: Scene, hero: FifthHero, name: str, action: Action, targets:
     use = use_of(profile, name, choice)
     if ability.recovers_slots:
         return _recovering(scene, hero, use, action)
-    return choosing.choose(scene, hero, replace(use, ability=_overfilled(scene, hero, use.ability)), action, targets)
+    return choosing.choose(scene, hero, use.but(ability=_overfilled(scene, hero, use.ability)), action, targets)
 
 
 def unmet(scene: Scene, hero: FifthHero, name: str, action: Action) -> Question | None:

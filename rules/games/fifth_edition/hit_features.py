@@ -1,7 +1,6 @@
 """What a character's features and spells add to its weapon's hits, within one command's attacks."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from rules.character.model import Item
 from rules.content.abilities import Ability
@@ -153,9 +152,9 @@ class HitFeatures:
             use.ability, ability = use.ability.but(damage=(*use.ability.damage, *own)), ability.but(damage=())
             use.values = rider.values
         if ability.concentration or ability.series or any(each.on_caster for each in ability.effects):
-            self.afterwards.append(replace(rider, ability=ability))
+            self.afterwards.append(rider.but(ability=ability))
         elif ability.against or ability.effects or ability.pushes:
-            use.riders += (replace(rider, ability=ability),)
+            use.riders += (rider.but(ability=ability),)
 
     def _smite(self, use: Use, target: Creature | None) -> None:
         if not self.options.spell:
@@ -174,7 +173,7 @@ class HitFeatures:
 
     def on_a_forms_hit(self, plain: Use, target: Creature | None, check: Check) -> Use:
         """As `on_hit`, for an attack from the stat block of its form."""
-        use, profile = replace(plain), self.hero.profile
+        use, profile = plain.but(), self.hero.profile
         for rider in self._fitting(None, target, _ARMED) if use.ability.damage else ():
             if profile.keeps(profile.usable[rider.name].gain):
                 self.scene.tell(Activated(self.hero, "adds", rider.effect_name, None))
@@ -186,7 +185,7 @@ class HitFeatures:
         self, attack: WeaponAttack, held: tuple[Ware, Item | None], plain: Use, target: Creature | None, check: Check
     ) -> Use:
         """The attack with all that this hit adds, which is now paid for."""
-        use, profile = replace(plain), self.hero.profile
+        use, profile = plain.but(), self.hero.profile
         if not use.ability.damage:
             return use
         first, *more = use.ability.damage
@@ -214,7 +213,7 @@ class HitFeatures:
                 self._pay(rider)
                 self._add(use, rider, target)
         for number, rider in enumerate(self._gambled):  # Their damage counts once.
-            self._add(use, replace(rider, ability=rider.ability.but(damage=())) if number else rider, target)
+            self._add(use, rider.but(ability=rider.ability.but(damage=())) if number else rider, target)
         if dice:
             use.damage_bonus = use.damage_bonus.plus(Modifier("damage", source=_SNEAK, dice=f"+{dice}d6"))
         if check.d20.natural == 20:

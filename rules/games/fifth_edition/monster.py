@@ -1,7 +1,6 @@
 """A monster of this game. It rolls its attacks and its saves, and has no plain attack beside its abilities."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from propcache.api import cached_property
 
@@ -166,7 +165,7 @@ class FifthMonster(MonsterProfile):
             effects.begin(scene, creature, Effect(name=_SEARED))
         for use in self.triggers.get("damaged", ()):
             if amounts := [each.amount for each in outcome.damage if each.type in use.ability.answers_only]:
-                felt = replace(use, skill=sum(amounts) // (2 if outcome.halved else 1))
+                felt = use.but(skill=sum(amounts) // (2 if outcome.halved else 1))
                 abilities.go_off(scene, creature, [felt], creature)
 
     def regenerate(self, scene: Scene, creature: Creature, amount: int) -> None:

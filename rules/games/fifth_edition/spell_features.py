@@ -1,7 +1,6 @@
 """What a character's features add to a spell that it casts. `slot` is the level of the slot that paid, or 0."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from rules.content.abilities import Boost
 from rules.engine import budget, effects, health, hits
@@ -24,9 +23,9 @@ def with_more_healing(hero: FifthNumbers, use: Use, slot: int) -> Use:
     if not use.ability.heals or use.ability.revives:
         return use
     if slot and (more := hero.best("slot healing")):
-        use = replace(use, ability=use.ability.but(heals=f"{use.ability.heals}+{more + slot}"))
+        use = use.but(ability=use.ability.but(heals=f"{use.ability.heals}+{more + slot}"))
     source = hero.stats.source("can", "heal others fully")
-    return replace(use, boosts=(*use.boosts, Boost(name=source, maximizes=True))) if source else use
+    return use.but(boosts=(*use.boosts, Boost(name=source, maximizes=True))) if source else use
 
 
 def recall(scene: Scene, hero: FifthHero, pool: str, slot: int) -> None:

@@ -1,7 +1,6 @@
 """Features that go off by themselves: as a turn begins, with a rest, on felling a foe, or in place of dropping."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import cast
 
 from rules.content.modifiers import Modifier
@@ -50,7 +49,7 @@ def go_off(scene: Scene, hero: FifthHero, when: str, other: Creature) -> None:
         has_dice = ability.heals or ability.temporary_hp or ability.damage
         if ends or gains or restores or has_dice or target.effect(ability.eases):
             _announce(scene, hero, use)
-            run(scene, scene.now(hero), replace(use, ability=ability.but(ends=ends, restores=restores)), [target])
+            run(scene, scene.now(hero), use.but(ability=ability.but(ends=ends, restores=restores)), [target])
 
 
 def on_casting(scene: Scene, hero: FifthHero, spell: str) -> None:

@@ -1,7 +1,7 @@
 """An attack's options, and the round of swings that they make. The options themselves are in the book's data."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rules.character.effect import Effect
@@ -176,10 +176,10 @@ def _swings(hero: SwordsNumbers, action: Action, attack: Attack, chosen: list[Mo
         crippling = [m.but(to="str", amount=-m.amount, source="") for m in hero.stats.on("crippling")]
         lamed = [EffectSpec(name="Ability Damaged").but(modifiers=tuple(crippling))] if crippling else []
         crippled = use.ability.but(effects=(*lamed, *use.ability.effects))
-        sneaking = replace(use, ability=crippled, damage_bonus=damage_bonus.plus(dice))
+        sneaking = use.but(ability=crippled, damage_bonus=damage_bonus.plus(dice))
     steps = (0,) * (0 if offhand else by_target["extra attacks"].total) + attack.steps
     bonuses = [bonus.plus(Modifier("attack", step, "later attack")) for step in steps]
-    return [Swing(attack, replace(use, attack=each), replace(sneaking, attack=each), offhand) for each in bonuses]
+    return [Swing(attack, use.but(attack=each), sneaking.but(attack=each), offhand) for each in bonuses]
 
 
 def _volley(swing: Swing, arrows: int) -> Swing:
@@ -189,8 +189,8 @@ def _volley(swing: Swing, arrows: int) -> Swing:
         Modifier("attack", source=_MANYSHOT, how="disadvantage"),
         Modifier("attack", _LATER_ARROW * (arrows - 2), _MANYSHOT),
     )
-    later = (replace(first, ability=Ability(damage=first.ability.damage)),) * (arrows - 1)
-    plain, sneaking = (replace(each, attack=bonus, riders=later) for each in (first, swing.sneaking))
+    later = (first.but(ability=Ability(damage=first.ability.damage)),) * (arrows - 1)
+    plain, sneaking = (each.but(attack=bonus, riders=later) for each in (first, swing.sneaking))
     return Swing(swing.attack, plain, sneaking, False, arrows)
 
 

@@ -1,7 +1,6 @@
 """A round of weapon attacks: which swing goes to which target, and what it uses up."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from rules.engine import effects, positions, supplies
 from rules.engine.actions import Action, Question
@@ -138,12 +137,10 @@ class _Swinging:
             off_guard = is_close and (off_guard or positions.has_an_ally_beside(self.scene, self.hero, target))
         sneaks = not self.sneaked and (says_sneak or off_guard) and (target or self.options.dc is not None)
         use, targets = swing.sneaking if sneaks else swing.use, [target] if target else []
-        hit = run(
-            self.scene, self.hero, replace(use, label="Cleave") if self.cleave_owed else use, targets, self.options
-        )
+        hit = run(self.scene, self.hero, use.but(label="Cleave") if self.cleave_owed else use, targets, self.options)
         if not hit and swing.attack.rules.rerolls and not self.rerolled:
             self.rerolled = True
-            hit = run(self.scene, self.hero, replace(use, label="Reliable"), targets, self.options)
+            hit = run(self.scene, self.hero, use.but(label="Reliable"), targets, self.options)
         self.done, self.cleave_owed = self.done + (not self.cleave_owed), False
         self.sneaked |= bool(hit and use is not swing.use and sneaks)
         self.may_have_hit |= hit

@@ -1,7 +1,6 @@
 """Using things up: potions, scrolls, and the charges of wands."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple, NoReturn
 
 from rules.character import gear
@@ -152,7 +151,7 @@ def prepare(
             return chosen.but(action=action)
         use, unused = chosen, unused[bool(use.ability.creatures) :]
         attack = stack((Modifier("attack", 2 * each.tier, each.form.lower()), *passing), use.occasions)
-        found.append((each, replace(use, attack=attack)))
+        found.append((each, use.but(attack=attack)))
     if unused:
         raise RuleError(f"{held[0].name} has no choice to make. Leave the choice out.")
     return found

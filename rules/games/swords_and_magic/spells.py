@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 
 from rules.content.abilities import Ability, Boost
@@ -178,8 +177,8 @@ def _prepared(hero: SwordsNumbers, skill: Skill, action: Action) -> tuple[Use | 
         raise RuleError(f"{spell.name} takes too long to quicken (casting time: {time}).")
     use = use_of(skill, tier, action.choices[-1] if action.choices else "", casting.total)
     if isinstance(use, Use):
-        use = replace(
-            use, attack=magic_attack(hero, skill, casting, action.occasions), tier=spell.tier + above, boosts=boosts
+        use = use.but(
+            attack=magic_attack(hero, skill, casting, action.occasions), tier=spell.tier + above, boosts=boosts
         )
         use.skill = casting_skill(hero, skill).total if use.ability.keeps_skill else use.skill
     return use, hero.stats.of("casting", base=casting.parts)
@@ -268,7 +267,7 @@ def cast(scene: Scene, hero: SwordsHero, skill: Skill, action: Action, targets: 
     positions.require_reach(scene, hero, use, targets)
     failure, stuns = _casting_roll(scene, hero, skill, action, use, casting)
     stunned, works = die(4, scene.rng) if stuns else 0, failure in ("", "Distortion")
-    use = replace(use, halved=True) if failure == "Distortion" else use
+    use = use.but(halved=True) if failure == "Distortion" else use
     if hero.state != "up":
         if works:
             run(scene, hero, use, (), action.roll_options)

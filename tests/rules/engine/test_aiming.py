@@ -1,7 +1,6 @@
 """Reach, range and areas on a map, by the rules of docs/map.md."""
 
 import random
-from dataclasses import replace
 
 import pytest
 
@@ -149,7 +148,7 @@ def test_an_area_for_a_few_takes_foes_in_sight_first():
 
 
 def caught(arena, ability, *targets, at="", **more):
-    use = replace(Use("Zap", Ability.model_validate(ability)), **more)
+    use = Use("Zap", Ability.model_validate(ability)).but(**more)
     aimed = [arena[each] for each in targets]
     found, region = aiming.reached(arena.field, arena["Ash"], use, aimed, Action(kind="strike", at=at))
     return found and [each.name for each in found], region

@@ -1,7 +1,6 @@
 """The spells and conditions that have a rule of their own. The figures expected are the SRD's."""
 
 import random
-from dataclasses import replace
 
 import pytest
 
@@ -45,7 +44,7 @@ class Party:
         gain = next(iter(profile.spell_sources.values()))
         use = use_of(profile, gain, name, level or BOOK.spells[name].tier, choice, frozenset())
         self.scene.rng, self.scene.events = Loaded(*faces), []
-        run(self.scene, self.caster, replace(use, again=again), meant(use.ability, self.caster, targets))
+        run(self.scene, self.caster, use.but(again=again), meant(use.ability, self.caster, targets))
         assert not self.scene.rng.faces
 
     def hurt(self, creature, amount):
