@@ -8,7 +8,7 @@ from propcache.api import cached_property
 from pydantic_core import to_json
 
 from db.entry import with_key
-from rules.engine.fight import Fight
+from rules.engine.fight import Combatant, Fight
 from rules.model import Model
 
 M = TypeVar("M", bound=Model)
@@ -27,7 +27,7 @@ class FightText:
     text: str
     _fight: Fight | None = None
     _parts: dict[int, tuple[Model, str]] = field(default_factory=dict)
-    """Its combatants, kinds of monster and map, by their `id()`, each with its JSON."""
+    """Its combatants, stat blocks and map, by their `id()`, each with its JSON."""
 
     @cached_property
     def cast(self) -> Cast:
@@ -57,8 +57,18 @@ def text_of_fight(fight: Fight, before: FightText | None) -> FightText:
         parts[id(part)] = found
         return part
 
+    def checked_combatant(each: Combatant) -> Combatant:
+        """A stat block of its own is a part too, which a wound leaves as it is."""
+        block = each.block and checked(each.block)
+        if block is None or id(each) in known:
+            return checked(each)
+        whole = (bare := checked(each.but(block=None))).but(block=block)
+        parts[id(whole)] = whole, with_key(parts.pop(id(bare))[1], "block", parts[id(block)][1])
+        return whole
+
     rest = fight.model_dump(mode="json", exclude=_PARTS, exclude_defaults=True, warnings=False)
-    combatants, kinds = [*map(checked, fight.combatants)], {name: checked(each) for name, each in fight.kinds.items()}
+    combatants = [*map(checked_combatant, fight.combatants)]
+    kinds = {name: checked(each) for name, each in fight.kinds.items()}
     read = Fight.model_validate(
         rest | {"combatants": combatants, "kinds": kinds, "map": fight.map and checked(fight.map)}
     )

@@ -207,6 +207,7 @@ def test_a_fight_written_part_by_part_reads_back_whole():
         lambda: fight.changing(rng.choice(["m1", "m2"]), dealt=rng.randrange(9)),
         lambda: fight.but(kinds={rng.choice(["Ogre", 'Ögre "II"']): ogre.but(hp=rng.randint(1, 9))}),
         lambda: fight.but(kinds={}),
+        lambda: fight.changing(rng.choice(["m1", "m2"]), block=rng.choice([None, ogre, ogre.but(hp=9)])),
         lambda: fight.but(map=rng.choice([None, BattleMap(terrain=Terrain(width=rng.randint(5, 9), height=5))])),
     ]
     for _ in range(60):
