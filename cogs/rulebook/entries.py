@@ -181,7 +181,9 @@ def skill_text(book: Book, skill: Skill) -> str:
 def _race(book: Book, race: Race) -> str:
     if race.features:
         species = book.races.entries.get(race.lineage_of, race)
-        figures = _facts(size="Small" if species.small else "", speed=f"{species.speed} ft")
+        given = (each for feature in race.features.values() for each in feature.modifiers)
+        speed = species.speed + sum(each.amount for each in given if each.to == "speed")
+        figures = _facts(size="Small" if species.small else "", speed=f"{speed} ft")
         return lines(escape(race.summary), figures, features_text(species.features | race.features))
     return _facts(
         speed=f"{race.speed} ft",

@@ -258,6 +258,9 @@ class Ability(OutcomeSpec):
     spell of this tier."""
     repeats: Cost | None = None
     """While it lasts, its user can aim it again for this, and spends nothing more."""
+    on_repeat: Literal["same choice", "new choice"] | None = None
+    """For a 5e spell that `repeats`: it keeps the `same choice`, or it only gives its effect a `new choice` or form,
+    with no more time or hit points. Left out, it can be aimed with any choice."""
     delayed: bool = False
     """For one that `repeats`: whether it reaches nobody until it is aimed again."""
     opens_with: "Ability | None" = None

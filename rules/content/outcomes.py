@@ -131,6 +131,10 @@ class EffectKeys(Model):
     """Which scores it takes of what it `becomes`: `none`, `all`, or the `body`, which is Str, Dex and Con."""
     form_hp: Literal["gains", "needs"] | None = None
     """It `gains` the hit points of that form, as temporary ones. If it `needs` them, it changes back without them."""
+    form_skills: Literal["better", "own", "form"] = "better"
+    """In 5e, whose proficiencies in skills and saves it has: its `own`, those of the `form`, or the `better` bonus."""
+    depends_on: str = Field("", max_length=100)
+    """One of the conditions that it includes. Whatever `ends` that one ends the others too."""
 
 
 class EffectSpec(EffectKeys):
@@ -235,7 +239,8 @@ class OutcomeSpec(Model):
     one_of: tuple[EffectSpec, ...] = ()
     """Effects of which it gains one, at random. One that is listed twice is twice as likely."""
     ends: tuple[str, ...] = ()
-    """Effects that end, by their name or by a condition that they include. `concentration` breaks that."""
+    """Effects and conditions that end. An effect that includes such a condition ends with it, unless it has another
+    that does not depend on it. `concentration` breaks that."""
     eases: str = ""
     """A condition that adds up, of which it loses one; or one that it exchanges for its `after_rest`."""
     mends: Formula | None = None

@@ -16,6 +16,7 @@ from rules.engine.profile import Profile, remembered
 from rules.engine.rolls import once
 from rules.engine.scene import Scene
 from rules.errors import RuleError
+from rules.names import listing
 from rules.scores.attributes import ATTRIBUTES
 
 AS_WRITTEN = ("includes", "ends_on", "lingers", *(key for key in EffectKeys.model_fields if "form" not in key))
@@ -88,6 +89,18 @@ def _change(
     update(scene, changed, EffectChanged(changed, creature, about, how))
     if creature.id in scene.places and how != "eased":
         joining.after_effect(scene, changed, about, began=new is not None)
+
+
+def _replaced(creature: Creature, old: Effect, new: Effect) -> Creature:
+    return creature.but(effects=[new if each == old else each for each in creature.effects])
+
+
+def exchange(scene: Scene, creature: Creature, old: Effect, new: Effect) -> None:
+    """One takes the other's place. Nothing follows from the end of the old, and a new form brings no hit points."""
+    changed = _replaced(creature, old, new)
+    update(scene, changed, EffectChanged(changed, creature, new, "began"))
+    if creature.id in scene.places:
+        joining.after_effect(scene, changed, new, began=True)
 
 
 def _strength(effect: Effect) -> tuple[float, int, str, str]:
@@ -251,6 +264,18 @@ def stop(scene: Scene, creature: Creature, effect: Effect) -> None:
         _release(scene, effect)
     else:
         end(scene, creature, effect)
+
+
+def cure(scene: Scene, creature: Creature, effect: Effect, conditions: Collection[str]) -> None:
+    """Takes conditions out of an effect. It ends if it is no condition itself, and includes no other."""
+    creature, left = scene.now(creature), tuple(name for name in effect.includes if name not in conditions)
+    entry = creature.profile.book.effects.entries.get(effect.stem)
+    if not (set(entry.includes).isdisjoint(conditions) if entry else left):
+        stop(scene, creature, effect)
+    elif effect in creature.effects:
+        changed = _replaced(creature, effect, effect.but(includes=left))
+        words = f"is no longer {listing([name.lower() for name in conditions], 'or')}, but {effect.name} goes on"
+        update(scene, changed, Happened(changed, words, True))
 
 
 def _release(scene: Scene, sustained: Effect) -> None:

@@ -183,6 +183,8 @@ def set_hit_points(scene: Scene, creature: Creature, hp: int) -> None:
 def change_temporary(scene: Scene, creature: Creature, amount: int) -> None:
     """They do not stack: the higher amount stays. A negative amount takes some away."""
     before, had = scene.now(creature), scene.now(creature).health.temporary
+    if amount > 0 and not before.profile.form and (source := before.profile.stats.source("no", "temporary hit points")):
+        return scene.tell(Happened(before, f"cannot gain temporary hit points under {source}"))
     has = min(max(had, amount), MAX_AMOUNT) if amount >= 0 else max(0, had + amount)
     if amount < 0:
         words = f"loses {count(had - has, 'temporary hit point')}"
@@ -191,7 +193,7 @@ def change_temporary(scene: Scene, creature: Creature, amount: int) -> None:
     else:
         words = f"gains {count(has, 'temporary hit point')}" + (f", in place of {had}" if had else "")
     changed = before.but(before.health.but(temporary=has))
-    effects.update(scene, changed, HealthChanged(changed, before, words))
+    return effects.update(scene, changed, HealthChanged(changed, before, words))
 
 
 def stabilize(scene: Scene, creature: Creature) -> None:

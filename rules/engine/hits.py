@@ -238,9 +238,11 @@ def _is_dispelled(scene: Scene, target: str, effect: Effect, most: int, only: tu
 
 def _end_effects(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> None:
     for effect in target.effects:
-        names = {effect.name, effect.stem, effect.sustained, *effect.includes}
+        names = {effect.name, effect.stem, effect.sustained, effect.depends_on}
         if not names.isdisjoint(outcome.ends) or effect.name == outcome.removes:
             effects.stop(scene, target, effect)
+        elif cured := [name for name in effect.includes if name in outcome.ends]:
+            effects.cure(scene, target, effect, cured)
     if (most := outcome.dispels) is not None:
         only = outcome.dispels_only
         effects.end_where(scene, target, lambda each: _is_dispelled(scene, target.id, each, most, only, source))

@@ -226,6 +226,10 @@ class Profile(ABC):
     def regenerate(self, scene: "Scene", creature: "Creature", amount: int) -> None:
         return
 
+    def pay_for_lost_spell(self, scene: "Scene", creature: "Creature[Self]", action: Action) -> None:
+        """Spends what a spell of its own costs when it is countered."""
+        return
+
     def after_damage(self, scene: "Scene", creature: "Creature", outcome: HitOutcome) -> None:
         return
 
@@ -282,7 +286,7 @@ class Profile(ABC):
 
     def feet_of(self, speed: Stat) -> int:
         """A speed, after whatever stops, doubles or halves it."""
-        feet = speed.total
+        feet = 0 if self._effects and self.stats.can("only fly") else speed.total
         if source := self.stats.source("can", "at most double speed"):
             feet = min(feet, 2 * sum(part.amount for part in speed.parts if part.source != source))
         feet = 0 if speed.has("no") else max(0, feet, self.stats.of("fly").total)

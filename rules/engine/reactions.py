@@ -13,10 +13,11 @@ from typing import NamedTuple
 
 from rules.content.abilities import Ability
 from rules.dice import odds
-from rules.engine import budget, effects, hits, play, positions
+from rules.engine import budget, effects, forms, hits, play, positions
 from rules.engine import events as ev
 from rules.engine.actions import Action
 from rules.engine.creature import Creature
+from rules.engine.monster import MonsterProfile
 from rules.engine.outcomes import Blocking
 from rules.engine.rolls import D20, Check, ExtraDice, Recording, die, once
 from rules.engine.scene import Scene
@@ -273,6 +274,20 @@ def _answer(scene: Scene, dice: Recording, taken: Sequence[Reaction], check: Che
     return check
 
 
+def _pay_for_lost_spell(scene: Scene, caster: Creature, action: Action | None) -> None:
+    """A countered spell costs all that it would have, but for a spell slot."""
+    block = forms.attacker(caster) or caster.profile
+    if action is None:
+        budget.pay(scene, caster, "", budget.cost("action"))
+    elif action.kind == "strike" and isinstance(block, MonsterProfile):
+        name, ability = block.ability(action.name)
+        budget.pay(scene, caster, name, ability)
+        for step, part in [each for each in map(block.ability, ability.series) if each[1].casts][:1]:
+            budget.pay(scene, caster, step, part.but(takes="nothing"))
+    else:
+        caster.profile.pay_for_lost_spell(scene, caster, action)
+
+
 def prepare(scene: Scene, dice: Recording, taken: Sequence[Reaction], action: Action | None) -> bool:
     """Readies a scene for its action to be played again. Returns False if it is not to be: a spell is countered."""
     scene.rng, dice.answer = dice, partial(_answer, scene, dice, taken)
@@ -286,9 +301,7 @@ def prepare(scene: Scene, dice: Recording, taken: Sequence[Reaction], action: Ac
                 hits.answer(scene, save.who, [save.pending])
         if any(isinstance(each, ev.Defended) and not each.held for each in scene.events):
             caster = scene.creatures[reaction.other]
-            known = caster.profile.monster.abilities if caster.profile.monster else scene.book.spells
-            own = known.get(action.name) if action else None
-            budget.pay(scene, caster, "", budget.cost(own.takes if own else "action"))
+            _pay_for_lost_spell(scene, caster, action)
             scene.tell(ev.Happened(caster, "loses the spell, which does nothing"))
             return False
     return True

@@ -16,6 +16,7 @@ from rules.engine.resolver import Resolver
 from rules.engine.rolls import PLAIN, RollOptions
 from rules.engine.scene import Scene
 from rules.engine.use import OutcomeRoller, Use
+from rules.errors import RuleError
 
 
 def run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], options: RollOptions = PLAIN) -> bool:
@@ -64,6 +65,9 @@ def run_unseen(scene: Scene, actor: Creature, use: Use, hidden: Sequence[Creatur
 
 
 def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], options: RollOptions) -> bool:
+    if use.again and use.ability.on_repeat == "new choice":
+        _change_choice(scene, actor, use, targets or [actor])
+        return True
     if use.ability.others_only:
         targets = [each for each in targets if each.id != actor.id]
     if use.boosts and any(each.hinders for each in use.boosts):
@@ -122,6 +126,18 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
         budget.give_move(scene, scene.now(actor), ability.moves)
     scene.concentrating = concentrating
     return resolver.may_have_hit
+
+
+def _change_choice(scene: Scene, actor: Creature, use: Use, bearers: Sequence[Creature]) -> None:
+    """Each one's effect of the spell takes another choice or form, and keeps its time and its hit points."""
+    spec = next(iter(use.ability.effects), EffectSpec())
+    for bearer in map(scene.now, bearers):
+        own = (each for each in bearer.effects if (each.stem, each.source) == (use.name, actor.id))
+        if not (old := next((each for each in own if each.becomes or not use.creatures), None)):
+            raise RuleError(f"{bearer.name} is not under {use.name}. Name one who is, or give a slot to cast it anew.")
+        new = OutcomeRoller(scene, actor, use).effect(spec, use.ability, bearer)
+        changes = {key: getattr(new, key) for key in ("name", "modifiers", "becomes", "kept_by")}
+        effects.exchange(scene, bearer, old, old.but(**changes))
 
 
 def _holds_nobody(scene: Scene, actor: Creature, use: Use, reached: Sequence[str], since: int) -> bool:

@@ -280,7 +280,7 @@ class OutcomeRoller:
             keys["ends_on"] = spec.ends_on or ("damage",) * (spec.control == "charm")
         if form := use.choice if spec.becomes == "choice" else spec.becomes:
             keys["becomes"] = self._scene.book.monsters.find(form).name
-            keys |= {"form_scores": spec.form_scores, "form_hp": spec.form_hp}
+            keys |= {"form_scores": spec.form_scores, "form_hp": spec.form_hp, "form_skills": spec.form_skills}
         if spec.escape is not None:
             keys["escape"] = spec.escape or dc
         worse = tuple(self.effect(each, ability, target) for each in spec.worsens)

@@ -125,24 +125,31 @@ def aim_again(
     name = known.spell.name
     effect = next(each for each in hero.effects if each.stem == name and each.source == hero.id)
     level = effect.tier or known.spell.tier
-    choice = (
-        features.chosen(name, at_level(hero.profile, known.spell, level), action) if action.choices else effect.choice
-    )
-    assert isinstance(choice, str)
+    ability = at_level(hero.profile, known.spell, level)
+    is_a_change = ability.on_repeat == "new choice"
+    choice = features.chosen(name, ability, action) if action.choices or is_a_change else effect.choice
+    if isinstance(choice, Question):
+        return choice
+    if ability.on_repeat == "same choice" and choice != effect.choice:
+        raise RuleError(f"{name} was cast with {effect.choice}, and keeps that. Give a slot to cast it anew.")
     use = use_of(hero.profile, known.gain, name, level, choice, action.roll_options.occasions).but(again=True)
+    ready = choosing.choose(scene, hero, use, action, targets) if is_a_change else use
+    if isinstance(ready, Question):
+        return ready
+    use = ready
     use, cost = use if use.ability.delayed else use.after_first_damage(), budget.cost(use.ability.repeats or "action")
     check_targets(name, use.ability, hero, targets)
     effects.require_able(hero)
     if question := budget.obstacle(scene, hero, name, cost, action):
         return question
-    scene.tell(Activated(hero, "aims", use.effect_name, None))
+    scene.tell(Activated(hero, "changes to" if is_a_change else "aims", use.effect_name, None))
     budget.pay(scene, hero, name, cost)
-    if choice != effect.choice and (left := use.ability.choices[choice].by_hand):
+    if choice and choice != effect.choice and (left := use.ability.choices[choice].by_hand):
         scene.tell(Noted(hero, f"For the table: {left}"))
     run(
         scene,
         scene.now(hero),
-        use.but(choice=effect.choice),
+        use if is_a_change else use.but(choice=effect.choice),
         meant(use.ability, hero, targets),
         action.roll_options,
     )
@@ -305,3 +312,19 @@ def cast(
         effects.trigger(scene, hero, "attack")
         features.count_attack_roll(scene, hero)
     return None
+
+
+def waste(scene: Scene, hero: FifthHero, action: Action) -> None:
+    """Its spell is countered. That spares a slot, but not a feature's use, a free casting or Sorcery Points."""
+    profile = hero.profile
+    if name := next((each for each in profile.usable if fold(each) == fold(action.name)), None):
+        spell = profile.book.spells.get(profile.usable[name].ability.casts)
+        takes, pool = (spell or profile.usable[name].ability).takes, profile.usable[name].pool
+    else:
+        known = find_spell(profile, action.name)[0]
+        paid = spell_slots.payment(scene, hero, known, action.tier)
+        name, takes, pool = known.spell.name, known.spell.takes, "" if paid.is_slot else paid.pool
+    boosts = metamagic.typed(profile, action.metamagic)
+    budget.pay(scene, hero, name, budget.cost("bonus" if any(each.quickens for each in boosts) else takes, pool))
+    for each in metamagic.prices(scene, hero, boosts):
+        budget.pay(scene, hero, "metamagic", each)

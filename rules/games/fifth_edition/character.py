@@ -87,6 +87,12 @@ class FifthCharacter(FifthNumbers):
             return self._cast(scene, actor, action, targets)
         return super().perform(scene, actor, action, targets)
 
+    def pay_for_lost_spell(self, scene: Scene, creature: Creature[Self], action: Action) -> None:
+        if action.kind == "item":
+            items.waste(scene, creature, action)
+        else:
+            casting.waste(scene, creature, action)
+
     def _cast(self, scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Creature]) -> Question | None:
         """A spell with a `series`, as True Strike has, is cast on its caster, who then attacks."""
         spell = casting.find_spell(self, action.name)[0].spell

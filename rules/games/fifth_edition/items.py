@@ -218,6 +218,13 @@ def use_item(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Cr
     return None
 
 
+def waste(scene: Scene, hero: FifthHero, action: Action) -> None:
+    """Its spell is countered, and the scroll or the charges are spent all the same."""
+    if isinstance(power := _find(hero, action), ItemPower):
+        budget.pay(scene, hero, "", budget.cost(power.ability().takes))
+        _spend(scene, hero, power)
+
+
 def riders(hero: FifthNumbers, ware: Ware, item: Item | None, natural: int) -> list[Use]:
     """What a magic weapon adds to a hit whose d20 showed `natural`."""
     magic = gear.as_held(ware, item).magic

@@ -170,11 +170,15 @@ class FifthStats(CharacterProfile[FifthSheet]):
         return self.roll(attribute, key, "saves", base=self._trained(key, attribute), occasions=occasions)
 
     def _trained(self, name: str, key: Attribute) -> list[Modifier]:
-        """Its proficiency in a save or a skill, or what makes it as good as its form if that is more."""
-        own = [] if self.form and self.form_scores == "all" else self.proficiency(name)
-        if self.form is None or name.lower() not in self.form.bonuses:
+        """Its proficiency in a save or a skill, or its form's: see `EffectKeys.form_skills`."""
+        if self.form is None:
+            return self.proficiency(name)
+        whose = next(each.form_skills for each in self._effects if each.becomes)
+        own = [] if self.form_scores == "all" or whose == "form" else self.proficiency(name)
+        if whose == "own" or name.lower() not in self.form.bonuses:
             return own
-        forms = [Modifier("d20", self.form.bonuses[name.lower()] - self.modifiers[key], self.form.short_name)]
+        scored = self.form_profile if whose == "form" and self.form_profile else self
+        forms = [Modifier("d20", self.form.bonuses[name.lower()] - scored.modifiers[key], self.form.short_name)]
         return max(own, forms, key=lambda parts: sum(each.amount for each in parts))
 
     def _armor_class(self, occasions: frozenset[str]) -> Stat:

@@ -309,3 +309,9 @@ asyncio.run(play())
         [sys.executable, "-c", script, tmp_path / "own.db"], capture_output=True, text=True, check=True
     )
     assert done.stdout.split() == ["False", "True"]
+
+
+async def test_a_lineages_entry_gives_its_own_speed(gm):
+    await gm("/campaign set", game="5e")
+    entry = await gm("/lookup wood elf")
+    assert "35 ft" in entry and "30 ft" not in entry

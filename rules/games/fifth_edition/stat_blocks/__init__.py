@@ -44,6 +44,8 @@ def _read(
     if paragraph.takes == "nothing" and traits.read_trait(paragraph, prose, monster):
         return {}
     limits = paragraph.limits
+    if prose.find("SELF can't regain hit points or gain temporary hit points"):
+        limits["modifiers"] = "no healing and temporary hit points"
     if prose.take(r"(?:failure or success: )?SELF can't take this action again until the start of its next turn"):
         limits |= {"uses": "1", "per": "turn"}
     found = (
@@ -57,7 +59,7 @@ def _read(
 
 def _keep_for_the_table(found: dict[str, Keys], paragraph: Paragraph, text: str) -> None:
     ability = found.setdefault(paragraph.name, paragraph.limits)
-    if ability.keys() - {"takes", "uses", "per", "recharge", "costs", "use"}:
+    if ability.keys() - {"takes", "uses", "per", "recharge", "costs", "use", "modifiers"}:
         ability["by_hand"] = f"{ability.get('by_hand', '')} {text}".strip()
     else:
         ability |= {"targets": 0, "summary" if len(text) <= _MAX_SUMMARY else "by_hand": text}
