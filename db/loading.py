@@ -59,11 +59,18 @@ def _log_once(what: str, *ids: int) -> None:
     log.warning(f"{what} is damaged. What can be read of it is used.", *ids)
 
 
-def _roster(key: MemberKey, cached: CachedPacks | None, settings: str | None, record: str | None) -> Roster:
-    campaign, damaged = _campaign(cached, settings)
-    roster = Roster(*key, campaign, _NEW_MEMBER, {}, damaged)
+async def _campaign_of(
+    reader: Queries, guild_id: int, settings: str | None, mark: str | None
+) -> tuple[Campaign, str | None]:
+    await read_rulebook(settings)
+    campaign, damaged = _campaign(await cached_packs(reader, guild_id, mark) if mark else None, settings)
     if damaged:
-        _log_once("The campaign of server %s", key[0])
+        _log_once("The campaign of server %s", guild_id)
+    return campaign, damaged
+
+
+def _roster(key: MemberKey, campaign: Campaign, damaged_settings: str | None, record: str | None) -> Roster:
+    roster = Roster(*key, campaign, _NEW_MEMBER, {}, damaged_settings)
     if record is not None:
         try:
             roster.record = _record(record)
@@ -83,19 +90,18 @@ def _macros_of(record: str) -> dict[str, str]:
 async def load(reader: Queries, keys: Sequence[MemberKey], passing: bool = False) -> list[Roster]:
     """A roster for each key, all as of one moment."""
     rosters: dict[int, Roster] = {}
-    rows = await reader.members(keys)
-    for index, settings, mark, record, campaign_name, in_first, *character in rows:
-        character_id, name, status, version, data, channel_id = character
-        if index not in rosters:
-            await read_rulebook(settings)
-            cached = await cached_packs(reader, keys[index][0], mark) if mark else None
-            rosters[index] = _roster(keys[index], cached, settings, record)
-            rosters[index].campaign_name = campaign_name
-            rosters[index].shared_macros = _macros_of(in_first) if in_first else None
-        if character_id:
-            rosters[index].entries[character_id] = stored_entry(character_id, name, status, version, data, passing)
+    campaigns: dict[int, tuple[Campaign, str | None]] = {}
+    for row in await reader.members(keys):
+        index, settings, mark, record, campaign_name, in_first, key, name, status, version, data, channel_id = row
+        if (roster := rosters.get(index)) is None:
+            if (guild_id := keys[index][0]) not in campaigns:
+                campaigns[guild_id] = await _campaign_of(reader, guild_id, settings, mark)
+            roster = rosters[index] = _roster(keys[index], *campaigns[guild_id], record)
+            roster.campaign_name, roster.shared_macros = campaign_name, _macros_of(in_first) if in_first else None
+        if key:
+            roster.entries[key] = stored_entry(key, name, status, version, data, passing)
         if channel_id:
-            rosters[index].fighting = {**rosters[index].fighting, character_id: channel_id}
+            roster.fighting = {**roster.fighting, key: channel_id}
     for roster in rosters.values():
         if roster.entries.keys() != set(recent := roster.record.recent):
             listed = dict.fromkeys([*recent, *sorted(roster.entries)])

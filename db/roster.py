@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from itertools import count
 from typing import TypeVar, cast
+
+from msgspec import Struct, field
 
 from db.drafts import DraftStep
 from db.entry import Entry, changed_fields, new_entry, valid_text
@@ -35,8 +36,7 @@ def _is_alive(entry: Entry) -> bool:
     return entry.is_readable and not entry.character.health.dead
 
 
-@dataclass(slots=True)
-class Roster:
+class Roster(Struct):
     guild_id: int
     user_id: int
     campaign: Campaign

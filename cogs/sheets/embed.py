@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate, starmap
+from typing import Any
 
 import discord
 
@@ -18,6 +19,16 @@ _DOT = " · "
 _STATUS_COLOURS = {"draft": 0xD9A441, "submitted": 0x4A90D9, "playing": 0x3BA55D, "retired": 0x80848E}
 _FOOTER_ROOM = 300
 _HEADING_ROOM = 80
+
+
+class _SheetEmbed(discord.Embed):
+    """It is kept and sent again for as long as its character is unchanged, so its JSON is worked out once."""
+
+    _json: Any = None
+
+    def to_dict(self) -> Any:
+        self._json = self._json or super().to_dict()
+        return self._json
 
 
 class _Field(Value, frozen=True):
@@ -105,7 +116,7 @@ def sheet_embed(hero: Hero, notes: bool = False) -> discord.Embed:
     scores = [scores_block(hero.profile)] if sheet.build.scores else []
     head = [escape(content.subtitle(hero)), *scores, *map(escape, content.under_scores(hero))]
     title, description = escape(sheet.name), "\n".join(head)
-    embed = discord.Embed(title=title, description=description, colour=_STATUS_COLOURS[sheet.character.status])
+    embed = _SheetEmbed(title=title, description=description, colour=_STATUS_COLOURS[sheet.character.status])
     sections = [_field(section) for section in content.sections(hero, notes)]
     room = EMBED_LIMIT - len(title) - len(description) - _FOOTER_ROOM - _HEADING_ROOM * len(sections) // 2
     values = [section.separator.join(section.entries) for section in sections]
