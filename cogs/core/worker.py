@@ -22,11 +22,13 @@ _GIVE_BACK = {"MALLOC_MMAP_THRESHOLD_": "131072", "MALLOC_ARENA_MAX": "1"}
 class Worker:
     """A job that takes over `seconds` logs where it is stuck, and ends the process.
 
-    It starts at first use, and gives its memory back after `idle_seconds` with no new job.
+    It starts at first use, and gives its memory back after `idle_seconds` with no new job. One that `is_frugal` gives
+    back what it can after every job too, which makes a picture take a tenth longer.
     """
 
-    def __init__(self, seconds: float, idle_seconds: float = 15 * 60) -> None:
+    def __init__(self, seconds: float, idle_seconds: float = 15 * 60, is_frugal: bool = True) -> None:
         self._seconds, self._idle_seconds = seconds, idle_seconds
+        self._settings = _GIVE_BACK if is_frugal else {}
         self._resting: asyncio.TimerHandle | None = None
         self._thread = ThreadPoolExecutor(1)
         self._process: subprocess.Popen[bytes] | None = None
@@ -49,7 +51,7 @@ class Worker:
                 [sys.executable, "-P", "-m", "cogs.core.worker_process"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env=environment | _GIVE_BACK | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                env=environment | self._settings | {"PYTHONPATH": os.pathsep.join(sys.path)},
                 process_group=0,  # Ctrl-C is for the bot, which lets the job finish.
             )
         process = self._process

@@ -25,7 +25,7 @@ class WorkerQueue:
         """Works out odds, and reads maps' files and large imports."""
         self.pictures = Worker(seconds=30)
         """Typesets sheets and charts."""
-        self.maps = Worker(seconds=15)
+        self.maps = Worker(seconds=15, is_frugal=False)
         """Draws maps and nothing else, since a board waits for it."""
         self._cooldowns = CooldownMapping[int](Cooldown(USES, PERIOD_SECONDS), lambda user_id: user_id)
         self._waiting: Counter[int] = Counter()
