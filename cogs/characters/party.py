@@ -40,7 +40,7 @@ def _summary(roster: Roster, entry: Entry) -> str:
             figures_text([*([Line("HP", content.hit_points(hero))] if figures or hero.max_hp else []), *figures])
         )
     if hero.effects:
-        found.append(f"**Under** {fit([escape(each.name) for each in hero.effects], _EFFECTS_ROOM, ', ')}")
+        found.append(f"**Under** {fit([escape(each.title) for each in hero.effects], _EFFECTS_ROOM, ', ')}")
     tail = []
     if roster.record.rolls_made:
         tail.append(f"{count(roster.record.rolls_made, 'ability roll')} made")

@@ -50,11 +50,11 @@ def _health(creature: Creature, with_bar: bool) -> str:
 
 def _effect(bearer: Creature, effect: Effect) -> str:
     if bearer.profile.stats.source("immune", effect.name.lower()):
-        return f"{effect.name} (immune)"
+        return f"{effect.title} (immune)"
     if effect.rounds is None or effect.rounds > 10 * MINUTE:
-        return effect.name
+        return effect.title
     left = duration_text(effect.rounds) if effect.rounds < 2 else f"{effect.rounds} rounds"
-    return f"{effect.name} ({left})"
+    return f"{effect.title} ({left})"
 
 
 def short_name(name: str, limit: int) -> str:

@@ -46,7 +46,7 @@ def _healed(event: ev.Healed) -> str:
 
 def is_repeat(event: ev.EffectChanged) -> bool:
     """An effect began that was in force already, as strong and as long."""
-    old = event.before.effect(event.effect.name)
+    old = event.before.effect(event.effect.title)
     return (
         event.how == "began"
         and old is not None
@@ -70,7 +70,7 @@ def _words(event: ev.Event) -> str:
         case ev.HealthChanged(words=words) | ev.Happened(words=words):
             return words
         case ev.EffectChanged(how="began", effect=effect):
-            verb = "already has" if is_repeat(event) else "now has" if event.before.effect(effect.name) else "gains"
+            verb = "already has" if is_repeat(event) else "now has" if event.before.effect(effect.title) else "gains"
             does_nothing_to_it = not (effect.modifiers or effect.includes or effect.becomes)
             if verb == "gains" and effect.sustained == "concentration" and does_nothing_to_it:
                 verb = "concentrates on"
@@ -101,7 +101,7 @@ def worded(events: Sequence[ev.Event]) -> Iterator[tuple[ev.Event, str]]:
         return
     outdated = {(each.who.id, each.effect.name) for each in changes if each.how != "eased"}
     passed = {id(each) for each in changes if each.how == "eased" and (each.who.id, each.effect.name) in outdated}
-    endings = {id(each): each.effect.name for each in changes if each.how == "ended"}
+    endings = {id(each): each.effect.title for each in changes if each.how == "ended"}
     for ended, alike in groupby((e for e in events if id(e) not in passed), lambda e: id(e) in endings and e.who.id):
         run = list(alike)
         if ended:

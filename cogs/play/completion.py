@@ -120,7 +120,7 @@ async def effects_in_force(interaction: Interaction, text: str) -> Choices:
     if not (whose and named(scene, whose, is_gm)):
         seats = [seat for seat in await access.party(interaction) if fold(seat.name) == whose] if whose else []
         effects += active_sheet(await access.read(interaction, seats[0].user_id if seats else None)).character.effects
-    return offer(narrowed(text, {effect.name: time_left(effect) for effect in effects}))
+    return offer(narrowed(text, {effect.title: time_left(effect) for effect in effects}))
 
 
 def places(**more: str) -> Completer:

@@ -68,7 +68,7 @@ def _footer(event: ev.Event) -> str:
         case ev.EffectChanged(how="began", effect=effect) if (
             effect.sustained and event.who.is_character and not event.who.is_foe
         ):
-            return f"-# To stop, use `/effect remove` on {escape(effect.name)}."
+            return f"-# To stop, use `/effect remove` on {escape(effect.title)}."
         case ev.Hurt(who=who, before=before) if (
             who.is_character
             and not who.is_foe
@@ -84,9 +84,9 @@ def _without_echoes(events: Sequence[ev.Event]) -> list[ev.Event]:
     kept, begun = [], set()
     for event in events:
         if isinstance(event, ev.EffectChanged):
-            if is_repeat(event) and (event.who.id, event.effect.name) in begun:
+            if is_repeat(event) and (event.who.id, event.effect.title) in begun:
                 continue
-            begun.add((event.who.id, event.effect.name))
+            begun.add((event.who.id, event.effect.title))
         kept.append(event)
     return kept
 

@@ -146,7 +146,7 @@ def _companion_lines(hero: Hero) -> list[Line]:
 
 
 def _effect_line(effect: Effect) -> Line:
-    return Line(effect.name, detail=" · ".join(filter(None, [time_left(effect), effect_words(effect)])))
+    return Line(effect.title, detail=" · ".join(filter(None, [time_left(effect), effect_words(effect)])))
 
 
 def _numbers(hero: Hero, vitals: list[Line]) -> list[Line]:

@@ -127,7 +127,7 @@ def time_left(effect: Effect) -> str:
 
 
 def effect_name(effect: Effect) -> str:
-    return f"{effect.name} ({left})" if (left := time_left(effect)) else effect.name
+    return f"{effect.title} ({left})" if (left := time_left(effect)) else effect.title
 
 
 def speed_words(monster: Monster) -> str:

@@ -11,6 +11,7 @@ from rules.fields import EntryName, Name
 from rules.model import Model
 
 MAX_EFFECTS = 50
+MAX_MAKER = 35
 
 
 class RepeatedSave(Model):
@@ -29,6 +30,8 @@ class Effect(EffectKeys):
     name: Name
     source: str = Field("", max_length=32)
     """The id of the creature that made it."""
+    by: str = Field("", max_length=MAX_MAKER)
+    """Its maker's name, once its bearer has had two effects of this name."""
     modifiers: Modifiers = ()
     includes: tuple[EntryName, ...] = Field((), max_length=10)
     """Conditions of the book that hold for as long as it does."""
@@ -56,6 +59,11 @@ class Effect(EffectKeys):
     """The monster whose form its bearer has."""
     wounds: tuple[Annotated[int, Field(ge=0, le=100_000)], ...] = Field((), max_length=50)
     """Between fights, the damage of each living creature that it has brought."""
+
+    @property
+    def title(self) -> str:
+        """What tells it from its bearer's other effects, as in `Grappled by Roper`."""
+        return f"{self.name[:40]} by {self.by}" if self.by else self.name
 
     @property
     def stem(self) -> str:

@@ -72,6 +72,8 @@ class Vocabulary(Model):
     """A turn's action, bonus action and reaction are spent."""
     immunity_repels: bool = False
     """An effect that is one condition never takes hold of a creature that is immune to it."""
+    keeps_effects_apart: bool = False
+    """Effects of one name each keep their own maker, end and save, unless they differ in nothing but their time."""
     ac_is_rolled: bool = False
     """Whether a character rolls its AC against an attack."""
     naturals_defend: bool = False

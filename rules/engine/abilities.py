@@ -46,11 +46,12 @@ def go_off(scene: Scene, owner: Creature, uses: Sequence[Use], other: Creature) 
     """`other` is whoever struck it, or whoever has begun a turn in its aura."""
     for use in uses:
         ability, owner = use.ability, scene.now(owner)
-        if not scene.fight or owner.hidden or (ability.when != "death" and owner.state != "up"):
+        outlasts_it = ability.when == "death" or (ability.when == "struck" and not ability.harmless)
+        if not scene.fight or owner.hidden or (owner.state != "up" and not outlasts_it):
             continue
         if ability.needs_actions and owner.profile.stats.source("no", "actions"):
             continue
-        if ability.when == "death" and not ability.targets and use.for_the_table:
+        if owner.state != "up" and not ability.targets and use.for_the_table:
             scene.tell(Noted(owner, f"For the table: {use.for_the_table}"))
             continue
         reaches_all = ability.hits_allies or not owner.hp

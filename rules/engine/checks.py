@@ -202,15 +202,16 @@ def offers(creature: Creature) -> dict[str, Offer]:
     """Ways out of its effects."""
     found = {}
     if hold := _holding(creature):
-        found["e:Escape"] = Offer(Action(kind="use", name=ESCAPE), "💪 Escape", f"from {hold.name}", ESCAPE, "nobody")
+        found["e:Escape"] = Offer(Action(kind="use", name=ESCAPE), "💪 Escape", f"from {hold.title}", ESCAPE, "nobody")
     for effect in creature.effects:
         entry = creature.profile.book.effects.entries.get(effect.name)
         if (
             label := effect.ended_by
             or (entry and entry.ended_by)
-            or (effect.source == creature.id and not effect.die and f"End {effect.name}")
+            or (effect.source == creature.id and not effect.die and f"End {effect.title}")
         ):
-            found[f"x:{effect.name}"] = Offer(Action(kind="end", name=effect.name), label, "", "Do it", "nobody")
+            action, gloss = Action(kind="end", name=effect.title), effect.title if effect.by else ""
+            found[f"x:{effect.title}"] = Offer(action, label, gloss, "Do it", "nobody")
     return found
 
 

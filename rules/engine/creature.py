@@ -91,8 +91,14 @@ class Creature(Generic[P]):
         """False where there is no limit."""
         return size is not None and SIZES.index(self.profile.size) > SIZES.index(size)
 
+    def effects_called(self, name: str) -> list[Effect]:
+        """By the name that several may share, or by the title of one."""
+        return [each for each in self.effects if fold(name) == fold(each.name) or (each.by and name == each.title)]
+
     def effect(self, name: str) -> Effect | None:
-        return next((effect for effect in self.effects if fold(effect.name) == fold(name)), None)
+        """Of several, the one that it made itself, or else the oldest."""
+        found = self.effects_called(name) if self.effects else None
+        return min(found, key=lambda each: each.source != self.id) if found else None
 
     def at(self, hp: int, **flags: object) -> Health:
         """Its health at so many hit points, with death saves cleared unless `flags` sets them."""

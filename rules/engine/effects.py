@@ -1,14 +1,13 @@
 """Effects beginning, ending and running down."""
 
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from typing import Literal
 
 from rules.character.effect import MAX_EFFECTS, Effect
 from rules.content import durations
-from rules.content.modifiers import MAX_BONUS, MAX_MODIFIERS, Modifier, modifiers_text
+from rules.content.modifiers import Modifier
 from rules.content.outcomes import EffectKeys, Trigger
-from rules.engine import joining
+from rules.engine import joining, merging
 from rules.engine.creature import Creature
 from rules.engine.events import EffectChanged, Event, Happened, StateChanged
 from rules.engine.outcomes import Damage, DefenceDue, HitOutcome, PendingHit
@@ -21,14 +20,6 @@ from rules.scores.attributes import ATTRIBUTES
 
 AS_WRITTEN = ("includes", "ends_on", "lingers", *(key for key in EffectKeys.model_fields if "form" not in key))
 """The keys that an Effect takes from its EffectSpec. Those of a form come only with the form."""
-
-
-def summed(modifiers: Iterable[Modifier]) -> tuple[Modifier, ...]:
-    """Amounts for the same thing as one."""
-    totals: Counter[Modifier] = Counter()
-    for each in modifiers:
-        totals[each.but(amount=0)] += each.amount
-    return tuple(each.but(amount=min(max(total, -MAX_BONUS), MAX_BONUS)) for each, total in totals.items())
 
 
 def is_a_grapple(profile: Profile, effect: Effect) -> bool:
@@ -103,32 +94,6 @@ def exchange(scene: Scene, creature: Creature, old: Effect, new: Effect) -> None
         joining.after_effect(scene, changed, new, began=True)
 
 
-def _strength(effect: Effect) -> tuple[float, int, str, str]:
-    size = sum(abs(each.size) if each.how in ("add", "resist") else 1 for each in effect.modifiers)
-    return size + len(effect.includes), effect.soaks or 0, effect.bleeds or "", modifiers_text(effect.modifiers)
-
-
-def _time_left(effect: Effect) -> float:
-    return float("inf") if effect.rounds is None else effect.rounds
-
-
-def _merged(old: Effect, new: Effect, adds_up: bool) -> Effect:
-    """The stronger, with the later end."""
-    later = max(new, old, key=_time_left)
-    kept = max(new, old, key=_strength)
-    if adds_up:
-        kept = new.but(modifiers=summed((*old.modifiers, *new.modifiers))[:MAX_MODIFIERS])
-    singer = new if new.sustained else old if old.sustained else later
-    return kept.but(
-        name=old.name,
-        **{key: getattr(later, key) for key in ("rounds", "lingers", "timers", "at_turn_end")},
-        source=singer.source,
-        sustained=singer.sustained,
-        shared_with=tuple(dict.fromkeys((*old.shared_with, *new.shared_with)))[-100:],
-        wounds=old.wounds,
-    )
-
-
 def _down_to_zero(profile: Profile, losses: Iterable[Modifier]) -> tuple[Modifier, ...]:
     """No more is lost of a score than is left of it, or it would take too long to come back."""
     left: dict[str, int] = {key: n for key in ATTRIBUTES if (n := profile.score_left(key)) is not None}
@@ -151,18 +116,19 @@ def _worse_for_both(creature: Creature, new: Effect, on_top_of: dict[str, str]) 
     for name, worse in on_top_of.items():
         if old := creature.effect(name):
             modifiers = creature.profile.book.effects.entries[worse].modifiers
-            return min(new, old, key=_time_left).but(name=worse, modifiers=modifiers)
+            return min(new, old, key=merging.time_left).but(name=worse, modifiers=modifiers)
     return None
 
 
 def begin(scene: Scene, creature: Creature, effect: Effect) -> None:
     if effect.becomes:  # Nobody has two forms.
-        end_where(scene, creature, lambda each: each.becomes and each.name != effect.name)
+        renewed = merging.same_as(scene.now(creature), effect)
+        end_where(scene, creature, lambda each: each.becomes and each != renewed)
     creature = scene.now(creature)
     keeper = scene.creatures.get(effect.source) if effect.kept_by and effect.source != scene.concentrating else None
     if keeper and not keeper.effect(effect.kept_by):
         return scene.tell(Happened(creature, f"is spared, as {effect.kept_by} has ended"))
-    entry, old = creature.profile.book.effects.entries.get(effect.name), creature.effect(effect.name)
+    entry, old = creature.profile.book.effects.entries.get(effect.name), merging.same_as(creature, effect)
     if entry and entry.drains and (source := creature.profile.stats.source("immune", entry.name.lower())):
         return tell_immune(scene, creature, source)  # Or the loss would come once the immunity ended.
     if entry and entry.drains == "scores":
@@ -171,18 +137,20 @@ def begin(scene: Scene, creature: Creature, effect: Effect) -> None:
             return scene.tell(Happened(creature, "has no more of that ability to lose"))
     if old and entry and entry.twice:
         end(scene, creature, old)
-        return inflict(scene, creature, entry.twice, effect.source, rounds=_merged(old, effect, False).rounds)
+        return inflict(scene, creature, entry.twice, effect.source, rounds=merging.merged(old, effect).rounds)
     worse = _worse_for_both(creature, effect, entry.on_top_of) if entry and entry.on_top_of else None
     if old:
-        effect = _merged(old, effect, bool(entry and entry.adds_up))
+        effect = merging.merged(old, effect, bool(entry and entry.adds_up))
     elif len(creature.effects) >= MAX_EFFECTS:
         return scene.tell(
             Happened(creature, f"has {MAX_EFFECTS} effects, the most, so {effect.name} does not take hold")
         )
+    else:
+        creature, effect = merging.told_apart(scene, creature, effect)
     _change(scene, creature, old, effect, "began")
     if worse and len((now := scene.now(creature)).effects) < MAX_EFFECTS:
         had = now.effect(worse.name)
-        return _change(scene, now, had, _merged(had, worse, False) if had else worse, "began")
+        return _change(scene, now, had, merging.merged(had, worse) if had else worse, "began")
     names = (effect.name, *(() if effect.modifiers else effect.includes))
     if source := creature.profile.stats.source("immune", *map(str.lower, names)):
         tell_immune(scene, scene.now(creature), source)
@@ -192,7 +160,10 @@ def begin(scene: Scene, creature: Creature, effect: Effect) -> None:
 def with_added(creature: Creature, name: str, modifier: Modifier) -> list[Effect]:
     """Its effects, with one amount added to the effect of that name."""
     old = creature.effect(name) or Effect(name=name)
-    return [*(e for e in creature.effects if e is not old), old.but(modifiers=summed((*old.modifiers, modifier)))]
+    return [
+        *(e for e in creature.effects if e is not old),
+        old.but(modifiers=merging.summed((*old.modifiers, modifier))),
+    ]
 
 
 def tell_immune(scene: Scene, creature: Creature, source: str) -> None:
@@ -212,6 +183,8 @@ def inflict(scene: Scene, creature: Creature, name: str, source: str = "", **cha
 
 def end(scene: Scene, creature: Creature, effect: Effect) -> None:
     creature = scene.now(creature)
+    # It may have been given its maker's name since the caller found it.
+    effect = next((each for each in creature.effects if each.by and each == effect.but(by=each.by)), effect)
     if effect in creature.effects:
         _change(scene, creature, effect, None, "ended")
         _release(scene, effect)
@@ -253,7 +226,7 @@ def ease(scene: Scene, creature: Creature, name: str) -> None:
             inflict(scene, creature, entry.after_rest)
         return
     less = (each.but(amount=-each.amount) for each in creature.profile.book.effects.entries[name].modifiers)
-    _change(scene, creature, old, old.but(modifiers=summed((*old.modifiers, *less))), "eased")
+    _change(scene, creature, old, old.but(modifiers=merging.summed((*old.modifiers, *less))), "eased")
 
 
 def stop(scene: Scene, creature: Creature, effect: Effect) -> None:
@@ -293,15 +266,15 @@ def save_again(scene: Scene, creature: Creature, effect: Effect, after_damage: b
     if not (save := effect.save):
         return
     lost = once(effect.bleeds, scene.rng).total if effect.bleeds and effect.bleeds_at == "failed save" else None
-    gone = "" if save.at == "its end" else effect.name
+    gone = "" if save.at == "its end" else effect.title
     failure = HitOutcome(() if lost is None else (Damage(lost, effect.bleeds_type),), effects=save.worsens)
     failure.removes = gone if save.worsens else ""
     at_stake = [name for each in (effect, *save.worsens) for name in (each.stem, *each.includes)]
     at_stake += ["spells"] * (effect.tier is not None) + [f"{effect.stem} after damage"] * after_damage
-    names = frozenset(map(str.lower, at_stake))
     maker, due = scene.creatures.get(effect.source), (DefenceDue(save.against, save.dc, int(save.is_hard)),)
+    names = frozenset(map(str.lower, at_stake))
     hit = PendingHit(
-        effect.name, failure, "", False, bool(maker and maker.is_foe), names, due, HitOutcome(removes=gone)
+        effect.title, failure, "", False, bool(maker and maker.is_foe), names, due, HitOutcome(removes=gone)
     )
     scene.later.append((creature.id, hit))
 

@@ -129,7 +129,7 @@ def hurt(scene: Scene, creature: Creature, outcome: HitOutcome) -> int:
                 continue
             words = creature.profile.words
             dc = min(max(10, amount // 2), 30) if words.concentration_by_half else 10 + amount
-            broken = PendingHit("Broken concentration", HitOutcome(ends=(effect.name,)))
+            broken = PendingHit("Broken concentration", HitOutcome(ends=(effect.title,)))
             broken.defences, broken.occasions = (DefenceDue(words.concentration, dc),), frozenset(["concentration"])
             scene.later.append((creature.id, broken))
         elif amount and effect.save and effect.save.at.endswith("damage") and creature.state != "dead":

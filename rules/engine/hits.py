@@ -37,10 +37,8 @@ def answer(scene: Scene, target: Creature, hits: Iterable[PendingHit], options: 
         if outcome := _defend(scene, scene.now(target), pending, options) if pending.defences else pending.hit:
             before = scene.now(target)
             apply(scene, target, outcome, pending.source)
-            if "melee" in pending.occasions and outcome is not pending.miss and pending.source in scene.creatures:
-                _strike_back(scene, scene.now(target), scene.creatures[pending.source])
-            if "taking a hit" in target.profile.triggers and outcome is not pending.miss:
-                _after_a_hit(scene, scene.now(target), pending)
+            if pending.is_a_blow and outcome is not pending.miss and (before.effects or before.profile.triggers):
+                _after_a_blow(scene, before, pending)
             for rider in outcome.follows:
                 if "injury" in rider.occasions and before.hp and scene.now(target).health == before.health:
                     scene.tell(Happened(target, f"is not wounded, so {rider.name} does nothing"))
@@ -61,19 +59,20 @@ def deliver_later(scene: Scene, at_once: bool = False) -> None:
             scene.tell(Offered(target, pending))
 
 
-def _after_a_hit(scene: Scene, target: Creature, pending: PendingHit) -> None:
-    if pending.occasions & _REACHES and pending.source in scene.creatures:
-        target.profile.react(scene, target, "taking a hit", scene.creatures[pending.source])
-
-
-def _strike_back(scene: Scene, target: Creature, attacker: Creature) -> None:
-    for effect in target.effects:
-        if effect.retorts and attacker.id != target.id:
-            rolled = once(effect.retorts.dice, scene.rng)
-            scene.tell(Rolled(target, f"from {effect.name}", rolled.total, (rolled,)))
-            apply(scene, attacker, HitOutcome((Damage(rolled.total, effect.retorts.type),)), target.id)
-    if target.profile.triggers:
-        target.profile.react(scene, target, "struck", attacker)
+def _after_a_blow(scene: Scene, target: Creature, pending: PendingHit) -> None:
+    """What answers an attack that has landed. `target` is as it was before, so a killing blow is answered too."""
+    if (attacker := scene.creatures.get(pending.source)) is None or attacker.id == target.id:
+        return
+    if "melee" in pending.occasions:
+        for effect in target.effects:
+            if effect.retorts:
+                rolled = once(effect.retorts.dice, scene.rng)
+                scene.tell(Rolled(target, f"from {effect.name}", rolled.total, (rolled,)))
+                apply(scene, attacker, HitOutcome((Damage(rolled.total, effect.retorts.type),)), target.id)
+        if "struck" in target.profile.triggers and target.state == "up":
+            target.profile.react(scene, scene.now(target), "struck", attacker)
+    if "taking a hit" in target.profile.triggers and pending.occasions & _REACHES:
+        target.profile.react(scene, scene.now(target), "taking a hit", scene.now(attacker))
 
 
 def defending(creature: Creature) -> Profile:
@@ -237,9 +236,10 @@ def _is_dispelled(scene: Scene, target: str, effect: Effect, most: int, only: tu
 
 
 def _end_effects(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> None:
+    removed = target.effect(outcome.removes)
     for effect in target.effects:
-        names = {effect.name, effect.stem, effect.sustained, effect.depends_on}
-        if not names.isdisjoint(outcome.ends) or effect.name == outcome.removes:
+        names = {effect.name, effect.title, effect.stem, effect.sustained, effect.depends_on}
+        if not names.isdisjoint(outcome.ends) or effect is removed:
             effects.stop(scene, target, effect)
         elif cured := [name for name in effect.includes if name in outcome.ends]:
             effects.cure(scene, target, effect, cured)

@@ -212,7 +212,7 @@ def add_effect(
 
 def find_effect(creature: Creature, text: str) -> Effect:
     """By its name, or by a condition that it includes."""
-    entry, by_name = creature.profile.book.effects.get(text), {each.name: each for each in creature.effects}
+    entry, by_name = creature.profile.book.effects.get(text), {each.title: each for each in creature.effects}
     found = [name for name in by_name if fold(name) == fold(text)] or called(entry.name if entry else text, by_name)
     found = found or [name for name, each in by_name.items() if entry and entry in creature.profile.included(each)]
     if found[1:]:
@@ -224,8 +224,9 @@ def find_effect(creature: Creature, text: str) -> Effect:
 
 
 def remove_effect(scene: Scene, maker: Creature | None, targets: Sequence[Creature], name: str) -> None:
-    """Whoever made an effect may dismiss it without asking."""
+    """A condition's name means each one of it. Whoever made an effect may dismiss it without asking."""
     for target in targets:
-        effect = find_effect(target, name)
-        is_makers = maker is not None and effect.source == maker.id
-        hits.deliver(scene, target, PendingHit(f"Ending {effect.name}", HitOutcome(removes=effect.name), "", is_makers))
+        entry = target.profile.book.effects.get(name)
+        for effect in (target.effects_called(entry.name) if entry else []) or [find_effect(target, name)]:
+            is_makers, ending = maker is not None and effect.source == maker.id, HitOutcome(removes=effect.title)
+            hits.deliver(scene, target, PendingHit(f"Ending {effect.title}", ending, "", is_makers))

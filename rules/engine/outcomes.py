@@ -57,7 +57,7 @@ class HitOutcome:
     effects: tuple[Effect, ...] = ()
     ends: tuple[str, ...] = ()
     removes: str = ""
-    """One effect, by its exact name."""
+    """One effect, by its title."""
     eases: str = ""
     mends: int = 0
     dispels: int | None = None
@@ -116,6 +116,8 @@ class PendingHit:
     """A threat's confirming roll: a defence below it takes `critical`."""
     left_at: str = ""
     """For an opportunity attack: the square where its target stays, if this stops it."""
+    is_a_blow: bool = True
+    """False for what a missed attack still does, and for what only calls for a save. Nothing strikes back at those."""
 
 
 class Waiting(Model):

@@ -322,7 +322,10 @@ class Profile(ABC):
     @cached_property
     def conditions(self) -> dict[str, tuple[Modifier, ...]]:
         """Its effects and the conditions that they include, each once, with its modifiers."""
-        found = {effect.name: _modifiers_of(effect) for effect in self._effects}
+        found: dict[str, tuple[Modifier, ...]] = {}
+        for effect in self._effects:
+            own = _modifiers_of(effect)
+            found[effect.name] = _strongest((*found[effect.name], *own)) if effect.name in found else own
         for effect in sorted(self._effects, key=lambda effect: effect.name):
             for entry in self.included(effect):
                 found.setdefault(entry.name, tuple(each.but(source=effect.name) for each in entry.modifiers))
@@ -378,6 +381,12 @@ class Profile(ABC):
             return True
         draining = {spec.name for spec in self.specs if spec.drains == "hit dice"}
         return 0 < self.hit_dice <= -sum(each.amount for each in self.stats.on("attack") if each.source in draining)
+
+
+def _strongest(modifiers: Iterable[Modifier]) -> tuple[Modifier, ...]:
+    """Effects of one name do not add up: for each thing that they change, the strongest counts."""
+    by_size = sorted(modifiers, key=lambda each: abs(each.size))
+    return tuple({each.but(amount=0, dice=""): each for each in by_size}.values())
 
 
 def _modifiers_of(effect: Effect) -> tuple[Modifier, ...]:

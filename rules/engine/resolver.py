@@ -62,7 +62,9 @@ class Resolver:
         occasions = use.occasions
         if outcome.effects:  # A save may have a bonus against a condition.
             occasions |= {name.lower() for each in outcome.effects for name in (each.name, *each.includes)}
-        return PendingHit(name, outcome, actor.id, ability.harmless or not ability.targets, actor.is_foe, occasions)
+        found = PendingHit(name, outcome, actor.id, ability.harmless or not ability.targets, actor.is_foe, occasions)
+        found.is_a_blow = not use.fixed or ability.against in actor.profile.words.attacked
+        return found
 
     def within_pool(self, targets: Sequence[Creature]) -> Iterator[Creature]:
         pool = self.roller.amount("Hit Dice reached", self.use.ability.hit_dice_pool or "0", self.actor, halves=True)
@@ -104,7 +106,7 @@ class Resolver:
 
     def _with_added_damage(self, ability: Ability, target: Creature | None) -> Ability:
         actor = self.scene.now(self.actor)
-        added = [each.adds for each in actor.effects if each.adds and not each.marks]
+        added = [*{each.name: each.adds for each in actor.effects if each.adds and not each.marks}.values()]
         added += [e.adds for e in (target.effects if target else ()) if e.adds and e.marks and e.source == actor.id]
         return ability.but(damage=(*ability.damage, *added)) if added and ability.damage else ability
 
@@ -299,7 +301,7 @@ class Resolver:
             self.scene.tell(Unaimed(self.actor, outcome, True, spec.kills_up_to_hd if spec else None))
         elif not second and not hits.after_evasion(self.scene, target, ability.against, outcome, outcome):
             return None
-        return replace(self._pending(outcome, ability), defences=tuple(due))
+        return replace(self._pending(outcome, ability), defences=tuple(due), is_a_blow=second)
 
     def _hit(self, target: Creature | None, ability: Ability, checks: list[Check], due: list[DefenceDue]) -> PendingHit:
         """`checks` are the first attack and its confirmation. `due` are the defences that may yet stop it."""

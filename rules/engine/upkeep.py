@@ -20,14 +20,15 @@ def _rolled(scene: Scene, creature: Creature, formula: str, name: str) -> int:
 
 def bleed(scene: Scene, creature: Creature, effect: Effect) -> None:
     if effect.bleeds and scene.now(creature).state != "dead":
-        lost = _rolled(scene, creature, effect.bleeds, effect.name)
+        lost = _rolled(scene, creature, effect.bleeds, effect.title)
         hits.apply(scene, creature, HitOutcome((Damage(lost, effect.bleeds_type),)))
 
 
 def _bleed_and_save(scene: Scene, creature: Creature, moment: str) -> None:
-    for effect in scene.now(creature).effects:
-        if effect.bleeds_at == moment:
-            bleed(scene, creature, effect)
+    for effect in {
+        each.name: each for each in scene.now(creature).effects if each.bleeds and each.bleeds_at == moment
+    }.values():
+        bleed(scene, creature, effect)
     for effect in scene.now(creature).effects:
         if effect.save and effect.save.at.startswith(moment) and scene.now(creature).state != "dead":
             effects.save_again(scene, creature, effect)
@@ -53,7 +54,7 @@ def as_turn_begins(scene: Scene, creature: Creature) -> None:
     monster = creature.profile.monster if creature.hp < creature.max_hp else None
     if monster and (regained := max(monster.regenerates, monster.heals if creature.hp else 0)):
         creature.profile.regenerate(scene, scene.now(creature), regained)
-    for effect in creature.effects:
+    for effect in {each.name: each for each in creature.effects if each.regains or each.bolsters}.values():
         if effect.regains and scene.now(creature).hp < creature.max_hp:
             health.heal(scene, creature, _rolled(scene, creature, effect.regains, effect.name))
         if effect.bolsters:

@@ -17,7 +17,7 @@ from rules.content.book import Book
 from rules.content.modifiers import MAX_BONUS, Modifier
 from rules.content.monsters import ROLLS_LESS, Monster
 from rules.content.outcomes import DamageSpec, EffectSpec, OutcomeSpec
-from rules.engine import effects
+from rules.engine import effects, merging
 from rules.engine.creature import Creature
 from rules.engine.events import Rolled
 from rules.engine.outcomes import Damage, HitOutcome
@@ -320,7 +320,7 @@ class OutcomeRoller:
             tier=use.tier if can_be_dispelled else None,
             soaks=None if soaks is None else max(1, soaks),
         ).but(
-            modifiers=effects.summed(modifiers * times) if times > 1 else tuple(modifiers),
+            modifiers=merging.summed(modifiers * times) if times > 1 else tuple(modifiers),
             **self._extras(spec, ability, target),
         )
         if spec.until == "this turn ends":

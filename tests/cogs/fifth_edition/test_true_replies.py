@@ -56,3 +56,16 @@ async def test_nothing_wears_off_the_dead_as_a_fight_ends(gm, fight):
 async def test_a_lookup_describes_every_choice_or_none(gm, spell, choice):
     await gm("/campaign set", game="5e")
     assert f"\n{choice} " in await gm(f"/lookup {spell}")
+
+
+async def test_two_holds_are_told_apart_wherever_they_show(table, gm, ana, fight):
+    await fight("2 giant crab")
+    for number in (1, 2):
+        table.rolls(19)
+        grabbed = await gm(f"/fight strike giant crab {number}", ability="claw", target="Ash")
+    assert "gains Grappled by Giant Crab 2" in grabbed
+    listed = await ana("/effect list")
+    assert "Grappled by Giant Crab 1" in listed and "Grappled by Giant Crab 2" in listed
+    assert "no longer under Grappled by Giant Crab 1 and Grappled by Giant Crab 2" in await ana(
+        "/effect remove grappled"
+    )

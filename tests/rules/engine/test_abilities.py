@@ -55,7 +55,7 @@ def test_a_dying_burst_spares_no_friend_and_comes_once():
 
 def test_none_goes_off_from_the_hidden_or_the_fallen_and_only_some_from_the_stunned():
     assert go_off(around("struck", hidden=True), "struck") == {}
-    assert "Ash" not in go_off(around("struck").set_hp("Orc", 0), "struck")
+    assert "Ash" not in go_off(around("turn start").set_hp("Orc", 0), "turn start")
     assert go_off(around("struck").give("Orc", "Stunned"), "struck") == {"Ash": 3}
     assert go_off(around("struck", needs_actions=True), "struck") == {"Ash": 3}
     assert go_off(around("struck", needs_actions=True).give("Orc", "Stunned"), "struck") == {}

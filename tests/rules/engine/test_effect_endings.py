@@ -4,7 +4,7 @@ import pytest
 
 from rules.character.effect import MAX_EFFECTS, Effect, RepeatedSave
 from rules.content.modifiers import modifiers_text, parse_modifiers
-from rules.engine import effects, hits, joining, turns
+from rules.engine import effects, hits, joining, merging, turns
 from rules.engine.events import EffectChanged, StateChanged
 from rules.errors import RuleError
 from tests.support.arena import SWORDS, block
@@ -18,13 +18,13 @@ def effect(name="Gift", modifiers="", **keys):
 
 
 def merged(*both):
-    deal(arena := duel(), "Orc", effects=both)
+    deal(arena := duel(SWORDS), "Orc", effects=both)
     [found] = arena["Orc"].effects
     return found
 
 
 def test_amounts_add_up_within_the_limit():
-    summed = effects.summed(parse_modifiers("+900 ac, -900 str, +1 luck ac, +900 ac, -900 str"))
+    summed = merging.summed(parse_modifiers("+900 ac, -900 str, +1 luck ac, +900 ac, -900 str"))
     assert modifiers_text(summed) == "+1000 ac, -1000 str, +1 luck ac"
 
 
