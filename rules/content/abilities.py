@@ -194,7 +194,7 @@ class Ability(OutcomeSpec):
     `after` names; or in place of `another dropping` who bears its user's effect of `target_must_be`. A 5e monster's
     can go off when it is `damaged` by a type in `answers_only`, and `skill` then stands for that damage."""
     once_a_turn: bool = False
-    """For a feature that follows a hit: whether it follows only one in a turn."""
+    """For a 5e feature: whether it is for only once in a turn, its user's or another's."""
     optional: bool = False
     """For a feature that follows a hit and costs nothing: whether its player must ask for it."""
     gives_up: Literal["advantage", "mastery", "an attack"] | None = None
@@ -239,7 +239,8 @@ class Ability(OutcomeSpec):
     """Whether it costs nothing if the roll still fails."""
     after: tuple[str, ...] = ()
     """For `when = "hit"`: a monster's abilities whose hits it follows, or else its plain `attack`. For a character's
-    feature or smite: what must all hold, such as `rage`, `a weapon`, `a hurt target`, `your turn` or `no fight`."""
+    feature or smite: what must all hold, such as `rage`, `a weapon`, `a hurt target`, `your turn`, `no fight`,
+    `casting` (it can cast spells) or `damage` (the target is not immune to the whole hit)."""
     rider: "Ability | None" = None
     """What follows each of its hits, with a roll of its own, such as a save against poison."""
     series: tuple[str, ...] = ()

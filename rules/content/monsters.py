@@ -186,6 +186,11 @@ class Monster(Model):
         return (*_with_traits(self.modifiers, (self.type, *self.subtypes)), *self._of_abilities)
 
     @property
+    def top_speed(self) -> int:
+        """The fastest of its speeds in the open. One that only swims is met in water."""
+        return max(self.speed, self.speeds.get("fly", 0)) or self.speeds.get("swim", 0)
+
+    @property
     def own_modifiers(self) -> tuple[Modifier, ...]:
         return (*_with_traits(self.modifiers, ()), *self._of_abilities)
 

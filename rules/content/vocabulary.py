@@ -70,6 +70,8 @@ class Vocabulary(Model):
     """A summons acts right after whoever brought it."""
     counts_actions: bool = False
     """A turn's action, bonus action and reaction are spent."""
+    best_cover_only: bool = False
+    """Whether the cover of a place and that of an effect do not add up."""
     immunity_repels: bool = False
     """An effect that is one condition never takes hold of a creature that is immune to it."""
     keeps_effects_apart: bool = False

@@ -49,7 +49,7 @@ def with_auras(scene: Scene, creature: Creature, save: Stat, occasions: frozense
     return Stat(save.parts, save.outdone, (*save.possible, best), save.situational)
 
 
-def immunity(scene: Scene, creature: Creature, condition: str) -> str:
-    """The aura that keeps a condition off it; empty if none does."""
+def immunity(scene: Scene, creature: Creature, *conditions: str) -> str:
+    """The aura that keeps one of those conditions off it; empty if none does."""
     shared = (each for each in _shared_with(scene, creature) if each.how == "immune" and not each.when)
-    return next((each.source for each in shared if each.to == condition.lower()), "")
+    return next((each.source for each in shared if each.to in map(str.lower, conditions)), "")

@@ -38,7 +38,7 @@ WIELDING = ("attack", "damage")
 """What a weapon's modifiers add to these is for its own attacks alone."""
 NOT_ROLLED = (HP, AC, "touch ac", "speed", "level")
 _VARIANTS_KEPT = 4
-_OF_SCORES = frozenset((*ATTRIBUTES, *(f"least {key}" for key in ATTRIBUTES)))
+OF_SCORES = frozenset((*ATTRIBUTES, *(f"least {key}" for key in ATTRIBUTES)))
 _NO_CHECKS = ("prof", "level", "speed", "initiative", "bab", "cmd")
 _NAMED = re.compile(r"(?:^(?=@?\w+ ?(?:[+-]|$))|(?<=[^ ][+-])|(?<= [+-])) ?@?([^\W\d_]{3,})\b")
 
@@ -147,7 +147,7 @@ class CharacterProfile(Profile, Generic[S]):
     @cached_property
     def scores(self) -> dict[Attribute, int]:
         """A penalty leaves at least 1."""
-        if self.form is None and self.stats.targets.isdisjoint(_OF_SCORES):
+        if self.form is None and self.stats.targets.isdisjoint(OF_SCORES):
             return self.sheet.scores
         changed = {key: self.attribute(key) for key in ATTRIBUTES if self.stats.on(key, f"least {key}")}
         now = {

@@ -73,9 +73,11 @@ def _after_blocking(scene: Scene, creature: Creature, outcome: HitOutcome, reaso
     scene.blocked = tuple(each for each in scene.blocked if each not in own)
     reasons += [*["halved"] * outcome.halved, *(each.name for each in own)]
     left, halvings, kept = sum(each.amount or 0 for each in own), sum(each.amount is None for each in own), []
+    odd = 0  # The whole is halved, so what is left over from one type goes with the next.
     for damage in outcome.damage:
         amount = damage.amount // 2 if outcome.halved else damage.amount
-        kept.append(replace(damage, amount=max(0, amount - left) // 2**halvings))
+        taken, odd = divmod(max(0, amount - left) + odd, 2**halvings)
+        kept.append(replace(damage, amount=taken))
         left = max(0, left - amount)
     return replace(outcome, damage=tuple(kept), halved=False)
 
@@ -92,10 +94,9 @@ def hurt(scene: Scene, creature: Creature, outcome: HitOutcome) -> int:
     if absorbed := min(creature.health.temporary, amount):
         creature = creature.but(creature.health.but(temporary=creature.health.temporary - absorbed))
     if wound := amount - absorbed:
-        ward = creature.profile.stats.source("can", "cheat death") if 0 < creature.hp <= wound else ""
-        endured = (
-            creature.profile.endures(scene, creature, amount, outcome) if 0 < creature.hp <= wound and not ward else 0
-        )
+        drops = 0 < creature.hp <= wound and not (outcome.knocks_out and creature.profile.words.knocked_out_at)
+        ward = creature.profile.stats.source("can", "cheat death") if drops else ""
+        endured = creature.profile.endures(scene, creature, amount, outcome) if drops and not ward else 0
         if (now := scene.now(creature)) is not before:  # Enduring may have cost it something.
             creature = creature.but(creature.health.but(spent=now.health.spent), now.effects)
         if wound < creature.hp:

@@ -100,10 +100,7 @@ class MonsterProfile(Profile):
 
     @property
     def speed(self) -> int:
-        """The fastest of its speeds in the open. One that only swims is met in water."""
-        speeds = self.monster.speeds
-        feet = max(self.monster.speed, speeds.get("fly", 0)) or speeds.get("swim", 0)
-        return self.feet_of(self.stats.of("speed", base=[Modifier("speed", feet)]))
+        return self.feet_of(self.stats.of("speed", base=[Modifier("speed", self.monster.top_speed)]))
 
     @cached_property
     def melee_attack(self) -> tuple[Action, int]:

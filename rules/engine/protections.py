@@ -2,7 +2,7 @@
 
 from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
-from rules.engine import effects, hits
+from rules.engine import auras, effects, hits
 from rules.engine.creature import Creature
 from rules.engine.events import AttackRolled, Happened
 from rules.engine.rolls import die, roll_check
@@ -56,7 +56,9 @@ def shrugs_off(scene: Scene, actor: Creature, use: Use, target: Creature, abilit
     if use.descriptors and ability.targets:
         # Immunity to a type of damage is for the damage to find out, since some of it runs out.
         skipped = profile.words.damage_types if ability.damage or ability.harmless else ()
-        if source := profile.stats.source("immune", *(each for each in use.descriptors if each not in skipped)):
+        kinds = [each for each in use.descriptors if each not in skipped]
+        source = profile.stats.source("immune", *kinds)
+        if source := source or (auras.immunity(scene, target, *kinds) if ability.effects else ""):
             effects.tell_immune(scene, target, source)
             return True
     if ability.against and not ability.works_on_objects and (source := profile.stats.source("immune", ability.against)):

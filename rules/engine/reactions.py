@@ -232,18 +232,26 @@ def offered(before: Scene, after: Scene, taken: Sequence[Reaction] = (), monster
     return found
 
 
+def _new_d20(scene: Scene, check: Check) -> int:
+    """A halfling's luck holds for a second try too."""
+    face = die(20, scene.rng)
+    return die(20, scene.rng) if face == 1 and "reroll ones" in check.bonus.tricks else face
+
+
 def _changed(scene: Scene, reaction: Reaction, ability: Ability, check: Check) -> Check:
     use(scene, reaction)
     if any("attacked" in each.ends_on for each in ability.effects):  # A parry is for this attack alone.
         effects.trigger(scene, scene.creatures[reaction.who], "attacked")
     d20, extras = check.d20, check.extras
     if ability.rerolls or ability.sets_roll:
-        face, others = ability.sets_roll or die(20, scene.rng), list(d20.faces[:2] if d20.mode else ())
+        face, others = ability.sets_roll or _new_d20(scene, check), list(d20.faces[:2] if d20.mode else ())
         kept = [face, *sorted(others)[1:]] if not ability.sets_roll else [face]
         d20 = D20((*d20.faces, face), min(kept) if d20.mode == "disadvantage" else max(kept), d20.mode)
     if ability.rerolls == "with advantage":
-        faces = (d20.faces[-1], die(20, scene.rng))
-        d20 = D20((*d20.faces, faces[1]), max(faces), "advantage")
+        d20 = D20(d20.faces, d20.faces[-1], None)
+        if check.d20.mode != "disadvantage" and not check.bonus.has("disadvantage"):  # Or the two cancel.
+            second = _new_d20(scene, check)
+            d20 = D20((*d20.faces, second), max(d20.natural, second), "advantage")
     if ability.blocks:
         rolled = once(ability.blocks, scene.rng)
         scene.tell(ev.Rolled(scene.creatures[reaction.who], "less damage", rolled.total, (rolled,)))

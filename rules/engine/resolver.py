@@ -35,6 +35,12 @@ def _exposure(target: Creature, attacker: Creature) -> Iterator[Modifier]:
             yield from (Modifier("attack", m.amount, effect.name) for m in effect.modifiers if m.to == "exposure")
 
 
+def _asks_a_save(actor: Creature, ability: Ability) -> bool:
+    """Now, or as its target's turn begins."""
+    against = ability.against or next((each.save for each in ability.effects if each.save), None)
+    return bool(against) and against not in actor.profile.words.attacked
+
+
 def _as_a_bonus(fixed: Stat) -> Stat:
     edges = (part for part in fixed.parts if part.how != "add")
     return Stat((Modifier("", fixed.total - ROLLS_LESS, "attack"), *edges))
@@ -100,9 +106,13 @@ class Resolver:
             now |= {"anyone in round 1"}
         return bonus.given(now).plus(*self.place.attack)
 
-    def _cover(self, against: str) -> int:
+    def _cover(self, target: Creature | None, against: str) -> int:
+        """What its place adds to the cover that an effect gives it."""
         words = self.actor.profile.words
-        return self.place.cover if against in words.attacked or against == words.halves_damage else 0
+        if not (self.place.cover and target and (against in words.attacked or against == words.halves_damage)):
+            return 0
+        own = [each.amount for each in target.profile.stats.on(against) if each.kind == "cover"]
+        return max(0, self.place.cover - max(own)) if own and words.best_cover_only else self.place.cover
 
     def _with_added_damage(self, ability: Ability, target: Creature | None) -> Ability:
         actor = self.scene.now(self.actor)
@@ -162,12 +172,15 @@ class Resolver:
             met = hits.defence_of(target, against, occasions)
         if met.edge or len(met.parts) > 1:
             bonus = bonus.plus(*met.mirrored)
+        options = self.options
         if target.is_character and target.state == "up" and (source := target.profile.stats.source("can", "elude")):
             has_an_edge = bonus.has("advantage") or self.options.mode == "advantage"
-            if has_an_edge and not target.profile.stats.source("no", "actions"):  # The two cancel.
-                bonus = bonus.plus(Modifier("attack", source=source, how="disadvantage"))
+            if has_an_edge and not target.profile.stats.source("no", "actions"):
+                self.scene.tell(Noted(target, f"{source}: no attack on {target.name} has advantage."))
+                bonus = Stat(tuple(part for part in bonus.parts if part.how != "advantage"))
+                options = options._replace(mode=None) if options.mode == "advantage" else options
         return roll_check(
-            bonus, (defence.total if dc is None else dc) + self._cover(against), self.scene.rng, self.options
+            bonus, (defence.total if dc is None else dc) + self._cover(target, against), self.scene.rng, options
         )
 
     def _attack(self, target: Creature | None, ability: Ability, against: str, second: bool) -> list[Check]:
@@ -177,6 +190,8 @@ class Resolver:
         if against == CONTEST:  # A natural 20 or 1 decides no contest.
             check.lands = check.success
         use, critical = self.use, self.use.critical
+        if critical.threat <= check.d20.natural < 20 and not critical.confirmed:  # A critical hit always hits.
+            check.lands = True
         is_threat = bool(
             (check.d20.natural >= critical.threat or (target and _is_defenceless(self.scene, self.actor, target, use)))
             and check.lands is not False
@@ -214,7 +229,7 @@ class Resolver:
         """What is to reach one target, if anything."""
         scene, actor = self.scene, self.actor
         ability = self._version_for(target) if target else self.use.ability
-        spares = ability.spares_allies and ability.against and target and target.id != actor.id
+        spares = ability.spares_allies and _asks_a_save(actor, ability) and target and target.id != actor.id
         if target and (ability.on_ally or spares) and target.side == actor.side:
             self.spared += 1
             if ability.on_ally and self.spared == 1:
@@ -270,9 +285,9 @@ class Resolver:
             if against and not checks:
                 fixed = self._bonus(target, against)
                 edge = fixed.edge + protections.edge(scene, actor, target, ability)
-                due.append(DefenceDue(against, fixed.total, edge, self._cover(against)))
+                due.append(DefenceDue(against, fixed.total, edge, self._cover(target, against)))
             elif against and checks[0].lands is None:
-                due.append(DefenceDue(against, checks[0].total, 0, self._cover(against)))
+                due.append(DefenceDue(against, checks[0].total, 0, self._cover(target, against)))
             first = first if second else checks
         if ability.against in actor.profile.words.attacked:
             if target and protections.is_missed_anyway(scene, actor, target):
@@ -299,7 +314,7 @@ class Resolver:
         if target is None:
             spec = ability.partial if second else ability.on_miss
             self.scene.tell(Unaimed(self.actor, outcome, True, spec.kills_up_to_hd if spec else None))
-        elif not second and not hits.after_evasion(self.scene, target, ability.against, outcome, outcome):
+        elif not second and not (outcome := hits.after_evasion(self.scene, target, ability.against, outcome, outcome)):
             return None
         return replace(self._pending(outcome, ability), defences=tuple(due), is_a_blow=second)
 

@@ -36,7 +36,8 @@ def _as_cast(scene: Scene, use: Use) -> Use:
         return use
     failure = tuple(each for each in ability.effects if not each.on_caster)
     waiting = EffectSpec(save=ability.against, save_at="turn start", worsens=failure)
-    effects_now = () if positions.is_mapped(scene) else (waiting,)
+    own = tuple(each for each in ability.effects if each.on_caster)
+    effects_now = own if positions.is_mapped(scene) else (waiting, *own)
     return use.but(ability=ability.but(against=None, harmless=True, effects=effects_now))
 
 
@@ -160,7 +161,7 @@ def _opening(actor: Creature, use: Use, ability: Ability) -> Use:
     """The attack that goes before a spell's save. Its bonus follows from that save's DC."""
     base, made = Modifier("attack", use.attack.total - BASE_DC, "spell attack"), {ability.made or "ranged"}
     attack = actor.profile.stats.of("attack", "spell attack", base=[base], occasions=use.occasions | made)
-    return use.but(ability=ability, attack=attack, fixed=False, occasions=use.occasions | made)
+    return use.after_first_damage().but(ability=ability, attack=attack, fixed=False, occasions=use.occasions | made)
 
 
 def backfire(scene: Scene, actor: Creature, use: Use) -> None:

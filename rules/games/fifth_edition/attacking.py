@@ -24,7 +24,7 @@ from rules.engine.stats import Stat
 from rules.engine.targets import is_held_by, require_alive
 from rules.engine.use import Use
 from rules.errors import RuleError
-from rules.games.fifth_edition import features, spell_slots, triggered
+from rules.games.fifth_edition import features, needs, spell_slots, triggered
 from rules.games.fifth_edition.attack_options import MANEUVERS, AttackOptions, read_options
 from rules.games.fifth_edition.features import FifthHero
 from rules.games.fifth_edition.hit_features import HitFeatures
@@ -234,7 +234,7 @@ def _obstacle(run_of: Attacking, cost: Ability, other_cost: Ability | None) -> Q
     for name in _stances(hero, options):
         if run_of.is_reaction and not (run_of.is_counted or action.overruled):
             return Question(about="overrule", text=f"{name} begins only on your own turn.", action=action)
-        if question := features.unmet(scene, hero, name, action):
+        if question := needs.unmet(scene, hero, name, action):
             return question
     for name, each in costs:
         if question := budget.obstacle(scene, hero, name, each, action):
@@ -258,8 +258,8 @@ def attack(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Crea
     main, use = _plain_use(profile, action.name, action.grip, frozenset(), False)
     effects.require_able(hero, "attacks", occasions=use.occasions)
     require_alive(targets)
-    if options.spell and (needs := set(options.spell[0].spell.after) - main.occasions):
-        raise RuleError(f"{options.spell[0].spell.name} is for a hit with {min(needs)}. Leave it out for {main.name}.")
+    if options.spell and (unmet := set(options.spell[0].spell.after) - main.occasions):
+        raise RuleError(f"{options.spell[0].spell.name} is for a hit with {min(unmet)}. Leave it out for {main.name}.")
     attacking, is_reaction = Attacking(scene, hero, action, options), "opportunity" in options.words
     other = other_light_weapon(profile, main, options.offhand) if "offhand" in options.words else None
     if "offhand" in options.words and not other:
@@ -269,13 +269,15 @@ def attack(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Crea
     if not targets and not options.words.isdisjoint(MANEUVERS):
         raise RuleError("Name whom to grapple or shove, as the target.")
     done = scene.progress[hero.id].done if attacking.is_counted and hero.id in scene.progress and not is_reaction else 0
+    if done >= main.attacks and not (action.overruled or profile.book.rules_of(main.weapon).loading):
+        return Question(about="overrule", text=f"{hero.name}'s extra attacks are not for {main.name}.", action=action)
     only_extra = other and not done and attacking.is_counted and not budget.left(scene, hero, "action")
     if only_extra and attacking.has(_LIGHT) and not action.overruled:
         return Question(about="overrule", text=f"The {_EXTRA} follows an attack with a {_LIGHT}.", action=action)
     cost = budget.cost("reaction" if is_reaction else "nothing" if done or only_extra else "action")
     is_hastened = cost.takes == "action" and not budget.left(scene, hero, "action") and budget.can_hasten(scene, hero)
     cost = budget.HASTENED if is_hastened else cost
-    is_nick = other and (_nicks(profile, other) or _nicks(profile, main))
+    is_nick = other and (_nicks(profile, other) or (_nicks(profile, main) and attacking.mastery(main)))
     other_cost = budget.cost("nothing" if is_nick else "bonus") if other else None
     lacking = "" if find_weapon(profile, action.name)[2] else main.name
     if question := supplies.obstacle(hero, action, lacking, main.weapon.ammunition) or _obstacle(
@@ -295,6 +297,8 @@ def attack(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Crea
     if other and other_cost and (not targets or any(scene.now(each).state == "up" for each in targets)):
         budget.pay(scene, hero, "", other_cost)
         attacking.take(_EXTRA)
+        if _nicks(profile, other):  # It has used its mastery, and so cannot give it up.
+            options.features = [e for e in options.features if profile.usable[e[0]].ability.gives_up != "mastery"]
         attacking.series([other.name], targets, extra=not profile.stats.can("dual wield"))
     if attacking.is_counted and not is_reaction:
         scene.progress.pop(hero.id, None)

@@ -104,7 +104,7 @@ def use_of(
         damage_bonus=hero.stats.of("spell damage", FIRST_DAMAGE, occasions=own),
         choice=choice,
         tier=level,
-        values=hero.sheet.values(gain) | {"mod": hero.modifiers[hero.sheet.spellcasting.attribute_of(gain)]},
+        values=hero.values(gain),
         dc=dc.total,
         riders=(Use(name, ability.rider, level, dc, True),) if ability.rider else (),
     )

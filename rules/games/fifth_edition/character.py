@@ -20,16 +20,27 @@ from rules.engine.outcomes import HitOutcome
 from rules.engine.profile import remembered
 from rules.engine.rolls import LEAST_TOTAL
 from rules.engine.scene import Scene
-from rules.engine.stats import Stat
+from rules.engine.stats import SITUATIONS, Stat
 from rules.engine.targets import require_alive
 from rules.engine.use import Use
 from rules.errors import RuleError
-from rules.games.fifth_edition import attacking, casting, companions, features, item_powers, items, menus, triggered
+from rules.games.fifth_edition import (
+    attacking,
+    casting,
+    companions,
+    features,
+    item_powers,
+    items,
+    menus,
+    needs,
+    triggered,
+)
 from rules.games.fifth_edition.attack_options import MANEUVERS, AttackOptions
 from rules.games.fifth_edition.features import FifthHero
 from rules.games.fifth_edition.hit_features import HitFeatures
 from rules.games.fifth_edition.numbers import FifthNumbers
 from rules.games.fifth_edition.rolls import evaded
+from rules.games.fifth_edition.spellcasting import KnownSpell
 from rules.names import fold
 from rules.scores.attributes import Attribute
 
@@ -66,6 +77,8 @@ class FifthCharacter(FifthNumbers):
         if action.answering and action.name not in self.usable:
             action = action.but(kind="cast")
         if action.kind == "item" or (action.kind == "cast" and item_powers.is_kept_up(actor, action.name)):
+            if known := self._cast_by_a_feature(actor, action.name):
+                return casting.aim_again(scene, actor, known, action, targets)
             return items.use_item(scene, actor, action, targets)
         if action.kind == "end" and (form := actor.effect(action.name)) and form.becomes and form.stem in self.usable:
             cost = budget.cost(self.usable[form.stem].ability.takes)  # Changing back takes what changing did.
@@ -93,13 +106,22 @@ class FifthCharacter(FifthNumbers):
         else:
             casting.waste(scene, creature, action)
 
+    def _cast_by_a_feature(self, hero: FifthHero, text: str) -> KnownSpell | None:
+        """A spell that it keeps up and has not prepared, if it has used a feature that casts any of that class's."""
+        if hero.effects and (spell := self.book.spells.get(text)) and casting.is_repeatable(hero, spell):
+            for gain, ability, pool, _ in self.usable.values():
+                if ability.casts in spell.classes and pool in hero.health.spent:
+                    return KnownSpell(spell, self.sheet.spellcasting.attribute_of(gain), gain)
+        return None
+
     def _cast(self, scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Creature]) -> Question | None:
         """A spell with a `series`, as True Strike has, is cast on its caster, who then attacks."""
-        spell = casting.find_spell(self, action.name)[0].spell
-        if not spell.series:
+        known = casting.find_spell(self, action.name)[0]
+        if not (spell := known.spell).series:
             return casting.cast(scene, hero, action, targets)
         require_alive(targets)
         if not (question := casting.cast(scene, hero, action, ())):
+            action = action.but(occasions=(*action.occasions, known.gain.origin.class_name.lower()))
             attacking.granted(scene, hero, spell.name, spell, action, targets)
         return question
 
@@ -110,7 +132,7 @@ class FifthCharacter(FifthNumbers):
         cost = features.cost_of(self.usable[name])
         effects.require_able(hero, "attacks")
         require_alive(targets)
-        if question := features.unmet(scene, hero, name, action) or budget.obstacle(scene, hero, name, cost, action):
+        if question := needs.unmet(scene, hero, name, action) or budget.obstacle(scene, hero, name, cost, action):
             return question
         scene.tell(Activated(hero, "uses", name, None))
         budget.pay(scene, hero, name, cost)
@@ -135,12 +157,21 @@ class FifthCharacter(FifthNumbers):
 
     def react(self, scene: Scene, creature: Creature, when: str, other: Creature) -> None:
         if when == "initiative" and scene.require_fight().round > 1:
-            budget.spend(scene, creature, features.JOINED_LATE)
+            budget.spend(scene, creature, needs.JOINED_LATE)
         triggered.go_off(scene, cast(FifthHero, creature), when, other)
+
+    @cached_property
+    def _edge_in_a_form(self) -> list[Modifier]:
+        """What the features that it keeps add to an attack in some situation, as Grappler does."""
+        kept = (gain for gain in self.sheet.giving["modifiers"] if self.keeps(gain))
+        own = (each for gain in kept for each in self._of_feature(gain, self.modifiers))
+        return [each for each in own if each.to == "attack" and each.occasions & SITUATIONS]
 
     def striking(self, scene: Scene, creature: Creature, use: Use, action: Action) -> Use:
         if use.ability.against in self.words.attacked:
             features.count_attack_roll(scene, cast(FifthHero, creature))
+            own, bonus = self._edge_in_a_form, use.attack
+            use = use.but(attack=Stat(bonus.parts, bonus.outdone, bonus.possible, (*bonus.situational, *own)))
         options = AttackOptions({"opportunity"} if action.provoked else set())
         added = HitFeatures(scene, cast(FifthHero, creature), options)
         return use.but(when_it_hits=partial(added.on_a_forms_hit, use))
@@ -154,7 +185,9 @@ class FifthCharacter(FifthNumbers):
 
     @cached_property
     def aura(self) -> Sequence[Modifier]:
-        return [each for gain in self.sheet.features if gain.feature.aura for each in self._of_feature(gain)]
+        return [
+            each for gain in self.sheet.features if gain.feature.aura for each in self._of_feature(gain, self.modifiers)
+        ]
 
     @remembered
     def offers(self, chosen: Action | None = None) -> dict[str, Offer]:
@@ -175,7 +208,7 @@ class FifthCharacter(FifthNumbers):
         found: dict[str, Ability] = {e.spell.name: e.spell for e in self.sheet.spellcasting.known if e.spell.answers}
         for name, feature in self.usable.items():
             if (ability := features.cost_of(feature)).answers:
-                values = self.sheet.values(feature.gain)
+                values = self.values(feature.gain)
                 found[name] = ability.but(
                     adds_to_roll=filled(ability.adds_to_roll, values), blocks=filled(ability.blocks, values)
                 )

@@ -19,6 +19,7 @@ from rules.engine.scene import Scene
 from rules.engine.targets import check_targets, lacks_sight, meant, require_alive, require_another
 from rules.engine.use import OutcomeRoller, Use
 from rules.errors import RuleError
+from rules.games.fifth_edition import metamagic, needs
 from rules.games.fifth_edition.numbers import FifthNumbers, UsableFeature
 from rules.games.fifth_edition.rolls import CRITICAL
 from rules.games.fifth_edition.spellcasting import PACT_SLOT
@@ -27,27 +28,11 @@ from rules.names import called, count, index_of, listing
 FifthHero = Creature[FifthNumbers]
 ANY_WEAPON = "Attack"
 """The attacks that are left of an Attack action can be made with any weapon."""
-NO_FIGHT = "no fight"
 _ANY_SLOT = "any slot"
 """As a `pool`: the lowest spell slot that is left."""
 _TOP_RECOVERED = 5
 _USUAL_AMOUNTS = (10, 5, 1)
 _EXTRA_SLOTS = "Extra Slots"
-_NO_ROLL = "no attack roll"
-_ATTACK_ROLL, JOINED_LATE = "attack roll", "joined late"
-"""Marks among what a turn has spent, which last until its next turn begins."""
-_SIGNS_OF_A_TURN = ("action", "bonus", "feet", budget.HASTENED.pool)
-_NEEDS = {
-    NO_FIGHT: "is not for a fight",
-    "no heavy armor": "does not work in heavy armor",
-    "no armor or shield": "does not work in armor or with a shield",
-    "no reaction": "follows a reaction, and none has been used",
-    "no movement": "is for a turn in which you have not moved",
-    _NO_ROLL: "comes with your turn's first attack roll",
-    "the start of your turn": "comes as your turn begins, before you move or act",
-    "no bonus action": "follows a bonus action, and none has been used",
-    "initiative": "comes as you roll initiative, before you move or act",
-}
 
 
 @remembered
@@ -71,41 +56,18 @@ def is_applied(ability: Ability) -> bool:
 
 def can_be_typed(ability: Ability) -> bool:
     """With /use. One that can follow any hit at all is added to a spell's in that way."""
-    return not ability.when or bool(ability.when == "hit" and ability.uses and not ability.after)
-
-
-def holding(scene: Scene, hero: FifthHero) -> set[str]:
-    """What is true of it, in the words of a feature's `after`."""
-    profile, is_fighting = hero.profile, hero.id in scene.places
-    spent, fight = scene.spent.get(hero.id, {}), scene.fight if is_fighting else None
-    is_fresh, is_its_turn = spent.keys().isdisjoint(_SIGNS_OF_A_TURN), budget.is_counted(scene, hero, "action")
-    has_just_joined = not fight or JOINED_LATE in spent or (fight.round <= 1 and hero.id not in fight.acted)
-    facts = {
-        NO_FIGHT: not (is_fighting or (scene.fighting and not scene.fight)),
-        "no heavy armor": "heavy armor" not in profile.wearing,
-        "no armor or shield": not profile.wearing,
-        "no movement": not spent.get("feet"),
-        "initiative": has_just_joined and is_fresh,
-        "no reaction": not (is_fighting and budget.left(scene, hero, "reaction")),
-        _NO_ROLL: not (is_its_turn and _ATTACK_ROLL in spent),
-        "the start of your turn": is_fresh or not is_its_turn,
-        "no bonus action": not (is_fighting and budget.left(scene, hero, "bonus")),
-        "bloodied": 2 * hero.hp <= hero.max_hp,
-        "hurt": hero.health.damage,
-    }
-    emptied = (f"no {name.lower()}" for name in hero.health.spent if not budget.left(scene, hero, name))
-    return {*map(str.lower, profile.conditions), *emptied, *(name for name, holds in facts.items() if holds)}
+    return not ability.when or bool(ability.when == "hit" and ability.uses and set(ability.after) <= {needs.DAMAGE})
 
 
 @remembered
 def _minds_attack_rolls(hero: FifthNumbers) -> bool:
-    return any(_NO_ROLL in each.ability.after for each in hero.usable.values())
+    return any(needs.NO_ROLL in each.ability.after for each in hero.usable.values())
 
 
 def count_attack_roll(scene: Scene, hero: FifthHero) -> None:
     """Only for one who has a feature that must come before it."""
     if _minds_attack_rolls(hero.profile):
-        budget.spend(scene, hero, _ATTACK_ROLL)
+        budget.spend(scene, hero, needs.ATTACK_ROLL)
 
 
 def chosen(name: str, ability: Ability, action: Action) -> str | Question:
@@ -133,7 +95,7 @@ def use_of(hero: FifthNumbers, name: str, choice: str = "") -> Use:
         occasions=frozenset([hero.type, *filter(None, [ability.made])]),
         descriptors=(name.lower(),),
         choice=choice,
-        values=hero.sheet.values(gain),
+        values=hero.values(gain),
         dc=dc.total,
     )
 
@@ -141,6 +103,8 @@ def use_of(hero: FifthNumbers, name: str, choice: str = "") -> Use:
 def _price(scene: Scene, hero: FifthHero, feature: UsableFeature, ability: Ability) -> Ability:
     """`ability` is the feature's with a choice made, which may be paid from another pool."""
     pool = feature.pool if ability.pool == feature.ability.pool else ability.pool
+    if metamagic.is_one(feature) and metamagic.is_free(scene, hero):
+        return budget.cost(ability.takes, metamagic.FREE)
     if pool == _ANY_SLOT:
         slots = [name for name in hero.profile.pools if name.startswith("slot ") or name == PACT_SLOT]
         pool = next((name for name in slots if budget.left(scene, hero, name)), slots[0] if slots else PACT_SLOT)
@@ -166,7 +130,7 @@ def _slot_made(hero: FifthHero, ability: Ability) -> str:
 def _why_useless(scene: Scene, hero: FifthHero, ability: Ability, pool: str) -> str:
     """For one that pays from a pool which it lacks, or that only brings back what is not spent."""
     pools = hero.profile.pools
-    if pool and pool not in pools:
+    if pool not in ("", metamagic.FREE, *pools):
         return f"has no {pool}"
     if ability.overfills and _slot_made(hero, ability):
         return ""
@@ -188,7 +152,7 @@ def _slot_sets(spent: Counter[int], levels: int) -> Iterator[tuple[int, ...]]:
 def _recovering(scene: Scene, hero: FifthHero, use: Use, action: Action) -> Use | Question:
     """It asks which slots, if there is more than one way to get the most back."""
     gain, spent = hero.profile.usable[use.name].gain, hero.health.spent
-    levels = hero.profile.sheet.worked_out(use.ability.recovers_slots or "0", gain)
+    levels = hero.profile.worked_out(use.ability.recovers_slots or "0", gain)
     sets = list(_slot_sets(Counter({n: spent.get(f"slot {n}", 0) for n in range(1, _TOP_RECOVERED + 1)}), levels))[:-1]
     if not sets:
         raise RuleError(f"{hero.name} has spent no slot that {use.name} can bring back, so it was not used.")
@@ -234,7 +198,7 @@ def _overfilled(scene: Scene, hero: FifthHero, ability: Ability) -> Ability:
 def _shared_out(hero: FifthHero, use: Use, targets: Sequence[Creature]) -> Counter[str]:
     """By id. Each point goes to whoever has the fewest."""
     given = Counter[str]()
-    for _ in range(hero.profile.sheet.worked_out(use.ability.shares or "0", hero.profile.usable[use.name].gain)):
+    for _ in range(hero.profile.worked_out(use.ability.shares or "0", hero.profile.usable[use.name].gain)):
         if needy := [each for each in targets if each.state != "dead" and each.hp + given[each.id] < each.max_hp // 2]:
             given[min(needy, key=lambda each: each.hp + given[each.id]).id] += 1
     if not given:
@@ -262,21 +226,11 @@ def _prepared(scene: Scene, hero: FifthHero, name: str, action: Action, targets:
             raise RuleError(f"{name} has nothing to give now that {hero.name} lacks and can pay for.")
         return choice.but(answers=answers or choice.answers)
     use = use_of(profile, name, choice)
+    if use.ability.pool == PACT_SLOT:
+        use = use.but(skill=profile.sheet.spellcasting.pact_slots[1])
     if ability.recovers_slots:
         return _recovering(scene, hero, use, action)
     return choosing.choose(scene, hero, use.but(ability=_overfilled(scene, hero, use.ability)), action, targets)
-
-
-def unmet(scene: Scene, hero: FifthHero, name: str, action: Action) -> Question | None:
-    """If what it needs does not hold."""
-    now = holding(scene, hero)
-    if not (hero.profile.keeps(hero.profile.usable[name].gain) or action.overruled):
-        return Question(about="overrule", text=f"{hero.name} does not have {name} in this form.", action=action)
-    for need in (each for each in hero.profile.usable[name].ability.after if each not in now and not action.overruled):
-        return Question(
-            about="overrule", text=f"{name} {_NEEDS.get(need, f'is for when you have {need}')}.", action=action
-        )
-    return None
 
 
 def count_an_attack(scene: Scene, hero: FifthHero, done: int) -> None:
@@ -302,7 +256,7 @@ def use_feature(
         raise RuleError(f"{name} follows a hit. If it costs anything, pick it among the options of an attack.")
     if not can_be_typed(own):
         raise RuleError(f"{name} works by itself, so there is nothing to use.")
-    use = unmet(scene, hero, name, action) or _prepared(scene, hero, name, action, targets)
+    use = needs.unmet(scene, hero, name, action) or _prepared(scene, hero, name, action, targets)
     if isinstance(use, Question):
         return use
     ability, cost = use.ability, _price(scene, hero, feature, use.ability)
@@ -334,8 +288,8 @@ def use_feature(
     scene.tell(Activated(hero, "uses", use.effect_name, None))
     for each in costs:
         budget.pay(scene, hero, name, each)
-    if touch:
-        budget.spend(scene, hero, touch)
+    for mark in filter(None, (touch, needs.once_pool(scene, hero, name))):
+        budget.spend(scene, hero, mark)
     if (dice := own.adds_to_roll or own.blocks) and not action.answering:
         OutcomeRoller(scene, hero, use).amount(f"for {name}", dice.lstrip("-"), hero)
     unapplied = "" if action.answering else given.by_hand if is_applied(ability) or changes_a_roll else given.summary

@@ -15,7 +15,7 @@ from rules.engine.scene import Scene
 from rules.engine.stats import Stat
 from rules.engine.targets import situations
 from rules.engine.use import Use
-from rules.games.fifth_edition import casting, features, items, spell_slots
+from rules.games.fifth_edition import casting, features, items, needs, spell_slots
 from rules.games.fifth_edition.attack_options import AttackOptions, automatic_features
 from rules.games.fifth_edition.features import FifthHero
 from rules.games.fifth_edition.numbers import FifthNumbers
@@ -37,12 +37,12 @@ def _overwhelming(hero: FifthNumbers) -> Iterator[Modifier]:
                 yield from (Modifier("damage", n, feat) for key, n in hero.scores.items() if key in choice.picks)
 
 
-def _once_prefix(scene: Scene, hero: FifthHero, is_its_turn: bool) -> str:
-    """For counting what is for once a turn. Each turn of another's counts apart. Empty while it is nobody's turn."""
-    if is_its_turn:
-        return "once: "
-    fight = scene.fight
-    return f"once in turn {fight.turns_begun}: " if fight and fight.turn and hero.id in scene.places else ""
+def _deals_nothing(hero: Creature, use: Use, target: Creature | None) -> bool:
+    """Whether the target is immune to all of a hit's damage, with what a mark or another effect may add."""
+    if not (target and target.profile.stats.source("immune", use.ability.damage[0].type)):
+        return False
+    added = (each.adds for each in (*hero.effects, *target.effects) if each.adds)
+    return all(target.profile.stats.source("immune", each.type) for each in (*use.ability.damage, *added))
 
 
 class HitFeatures:
@@ -51,7 +51,7 @@ class HitFeatures:
     def __init__(self, scene: Scene, hero: FifthHero, options: AttackOptions, granted_by: str = "") -> None:
         self.scene, self._hero, self.options, self._granted_by = scene, hero, options, granted_by
         self.is_counted = budget.is_counted(scene, hero, "action")
-        self._once = _once_prefix(scene, hero, self.is_counted)
+        self._once = needs.once_prefix(scene, hero, self.is_counted)
         granting = hero.profile.usable.get(granted_by)
         self.is_reaction = "opportunity" in options.words or bool(granting and granting.ability.takes == "reaction")
         self._used: set[str] = set()
@@ -79,16 +79,16 @@ class HitFeatures:
         scene, hero = self.scene, self.hero
         if not (wanted := [*automatic_features(hero.profile), *self.options.features]):
             return
-        holding = {*features.holding(scene, hero), self._granted_by.lower(), *more}
+        holding = {*needs.holding(scene, hero), needs.DAMAGE, self._granted_by.lower(), *more}
         holding |= {*attack.occasions, *["mastery"] * bool(attack.mastery)} if attack else set()
         holding |= {_ARMED} if "a weapon" in holding else set()
         holding |= set() if self.is_reaction else {"your turn", *["the attack action"] * (not self._granted_by)}
         holding |= situations(scene, hero, target) if target else set()
         for name, choice in wanted:
             use, cost = features.use_of(hero.profile, name, choice), features.cost_of(hero.profile.usable[name])
-            needs = (*use.ability.after, *(use.ability.made or "").split()[:1])
+            needed = (*use.ability.after, *(use.ability.made or "").split()[:1])
             is_there = self.has(name) and not budget.lacking(scene, hero, name, cost)
-            if use.ability.when == "hit" and holding.issuperset(needs) and is_there:
+            if use.ability.when == "hit" and holding.issuperset(needed) and is_there:
                 yield use
 
     def _pay(self, use: Use) -> None:
@@ -113,6 +113,9 @@ class HitFeatures:
         if is_hindered:
             return
         wanted = [each for each in self._fitting(attack, target) if each.ability.gives_up == "advantage"]
+        place = positions.placement(self.scene.copy(), self.hero, target, use, options) if wanted and target else None
+        if place and Stat(place.attack).has("disadvantage"):
+            return
         self._gambled = wanted[: 1 + self.hero.profile.best("brutal effects")]
         for each in self._gambled[:1]:
             self._pay(each)
@@ -206,6 +209,8 @@ class HitFeatures:
             has_room = tricks and costs <= dice if costs else rider.name not in added
             if target and rider.ability.up_to and SIZES.index(target.profile.size) > SIZES.index(rider.ability.up_to):
                 self.scene.tell(Noted(self.hero, f"{target.name} is too large for {rider.effect_name}."))
+            elif needs.DAMAGE in rider.ability.after and _deals_nothing(self.hero, use, target):
+                self.scene.tell(Noted(self.hero, f"{rider.name} needs a hit that deals damage."))
             elif has_room and rider.ability.gives_up != "advantage":
                 added.add(rider.name)
                 dice, tricks = dice - costs, tricks - bool(costs)
@@ -220,7 +225,7 @@ class HitFeatures:
             use.damage_bonus = use.damage_bonus.plus(*_overwhelming(profile))
         self._smite(use, target)
         mastery: Ability | None = profile.book.powers.get(self.mastery(attack))
-        if mastery and target:
+        if mastery and target and not (mastery.after and _deals_nothing(self._hero, use, target)):
             dc = Stat((Modifier("", use.dc or 0, "DC"),))
             self._add(use, Use(attack.mastery, mastery, attack=dc, fixed=True), target)
         return use

@@ -9,7 +9,7 @@ from rules.engine import choosing
 from rules.engine.actions import EDGES, Action, Offer, Toggle
 from rules.engine.profile import remembered
 from rules.errors import RuleError
-from rules.games.fifth_edition import casting, features, metamagic, spell_slots
+from rules.games.fifth_edition import casting, features, metamagic, needs, spell_slots
 from rules.games.fifth_edition.attack_options import MANEUVERS, WORDS, optional_features, smites
 from rules.games.fifth_edition.attacking import other_light_weapon, ranked
 from rules.games.fifth_edition.numbers import FifthNumbers, UsableFeature
@@ -38,7 +38,7 @@ def _is_for_the_panel(hero: FifthNumbers, name: str) -> bool:
         ability.uses and not features.is_applied(ability) and sum(e.pool == pool for e in hero.usable.values()) > 1
     )
     is_elsewhere = ability.when or ability.answers or name in metamagic.known(hero)
-    return not (is_a_pool or is_elsewhere or features.NO_FIGHT in ability.after)
+    return not (is_a_pool or is_elsewhere or needs.NO_FIGHT in ability.after)
 
 
 def _offer(action: Action, emoji: str, gloss: str, verb: str, ability: Ability) -> Offer:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from rules.content import durations
 from rules.content.abilities import Ability, Boost
 from rules.content.entries import Spell
+from rules.content.features import Feat
 from rules.content.outcomes import EffectSpec
 from rules.engine import budget
 from rules.engine.actions import Action, Question
@@ -13,13 +14,14 @@ from rules.engine.creature import Creature
 from rules.engine.profile import remembered
 from rules.engine.scene import Scene
 from rules.errors import RuleError
-from rules.games.fifth_edition.numbers import FifthNumbers
+from rules.games.fifth_edition import needs
+from rules.games.fifth_edition.numbers import FifthNumbers, UsableFeature
 from rules.names import Index, count, fold, listing
 
 _FILLERS = ("", "and", "spell", "ritual", "to")
 _TOUCH_BECOMES = 30
 _STEADIER = EffectSpec(modifiers="advantage con save for concentration", on_caster=True)
-_FREE = "free metamagic"
+FREE = "free metamagic"
 """A turn has one, for a sorcerer who can shape a spell freely."""
 TO = "to "
 """How the choice of a new type of damage begins."""
@@ -87,10 +89,20 @@ def applied(ability: Ability, boosts: Sequence[Boost]) -> Ability:
     return ability
 
 
+def is_one(feature: UsableFeature) -> bool:
+    return isinstance(feat := feature.gain.feature, Feat) and feat.category == "metamagic"
+
+
+def is_free(scene: Scene, hero: Creature[FifthNumbers]) -> bool:
+    """Whether the next one costs no points."""
+    can = hero.profile.stats.can("shape a spell freely")
+    return can and bool(budget.left(scene, hero, FREE)) and not needs.is_anothers_turn(scene, hero)
+
+
 def prices(scene: Scene, hero: Creature[FifthNumbers], boosts: Sequence[Boost]) -> list[Ability]:
     """Their points, less the dearest one's where that is free."""
     priced = [hero.profile.usable[each.name] for each in boosts if hero.profile.usable[each.name].pool]
     points, found = sorted(each.ability.costs for each in priced), []
-    if points and hero.profile.stats.can("shape a spell freely") and budget.left(scene, hero, _FREE):
-        points, found = points[:-1], [budget.cost("nothing", _FREE)]
+    if points and is_free(scene, hero):
+        points, found = points[:-1], [budget.cost("nothing", FREE)]
     return found + ([budget.cost("nothing", priced[0].pool).but(costs=sum(points))] if points else [])

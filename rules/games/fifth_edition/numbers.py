@@ -104,7 +104,7 @@ class FifthNumbers(FifthStats):
         """One of a feature's uses, as it is at the character's level."""
         ability = self.altered(gain.uses[name], name)
         if ability.most_targets:
-            ability = ability.but(targets=max(1, self.sheet.worked_out(ability.most_targets, gain)))
+            ability = ability.but(targets=max(1, self.worked_out(ability.most_targets, gain)))
         if choice in ability.choices:
             return ability.at(gain.origin.level, 1, choice)
         if any(each.becomes == "choice" for each in ability.effects):  # From the forms that it knows.
@@ -144,7 +144,7 @@ class FifthNumbers(FifthStats):
         """The uses of its features, and the free castings of its spells."""
         sheet = self.sheet
         found = {
-            pool: UsePool(max(1, sheet.worked_out(ability.uses, gain)), ability.per)
+            pool: UsePool(max(1, self.worked_out(ability.uses, gain)), ability.per)
             for gain, ability, pool, _ in self._uses.values()
             if ability.uses
         }

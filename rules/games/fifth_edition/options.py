@@ -95,6 +95,11 @@ def _weapon(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
     return sheet.gained.why_taken(choice, pick, fresh) if is_proficient(sheet, weapon) else "needs proficiency first"
 
 
+def _is_repeated(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> bool:
+    """Whether another taking of the same invocation has that pick."""
+    return any(pick in each.picks for each in sheet.gained.rivals(choice, fresh) if each.gain.name == choice.gain.name)
+
+
 def _feat(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
     feat: Feat = sheet.gained.entry("feats", pick)
     among = choice.spec.among
@@ -105,7 +110,8 @@ def _feat(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
     if unmet := [each for each in feat.prerequisites if not sheet.meets(each, sheet.scores_before[choice.key])]:
         return f"needs {prerequisites_text(unmet)}"
     if feat.repeatable:
-        return ""
+        is_repeated = "origin" in among and _is_repeated(sheet, choice, pick, fresh)
+        return "is already picked for that invocation" if is_repeated else ""
     for gain in sheet.giving["feats"]:
         if pick in gain.feats:
             return f"already comes from {gain.origin.source}"
@@ -132,8 +138,7 @@ def _known_cantrip(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) 
         return f"is not one of its cantrips that {'has an attack roll' if needs_a_roll else 'deals damage'}"
     if choice.spec.only == "ranged" and (spell.range == "self" or (spell.feet or 0) < 10):
         return "does not have a range of 10 ft or more"
-    same = (each for each in sheet.gained.rivals(choice, fresh) if each.gain.name == choice.gain.name)
-    return "already has that invocation" if any(pick in each.picks for each in same) else ""
+    return "already has that invocation" if _is_repeated(sheet, choice, pick, fresh) else ""
 
 
 def _beast(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:

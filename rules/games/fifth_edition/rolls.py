@@ -14,7 +14,9 @@ def evaded(profile: Profile, outcome: HitOutcome, missed: bool) -> HitOutcome | 
     """With Evasion, a Dex save for half damage takes none on a success, and half on a failure."""
     if not profile.stats.can("evade") or profile.stats.source("no", "actions"):
         return outcome
-    return None if missed else replace(outcome, halved=True)
+    if not missed:
+        return replace(outcome, halved=True)
+    return replace(outcome, damage=()) if outcome.pushes or outcome.effects else None
 
 
 def worst_for(target: Creature | None, *types: str) -> str:

@@ -11,7 +11,6 @@ from rules.character.numbers import AC, HP, title
 from rules.character.sheet import Sheet, plus
 from rules.content.book import Book
 from rules.content.features import TOP_LEVEL, CharacterClass
-from rules.content.formulas import average
 from rules.content.installed import Key
 from rules.content.outcomes import Size
 from rules.content.seeds import Seed
@@ -161,13 +160,6 @@ class FifthSheet(Sheet):
         """Those with picks left to make. One with nothing left to offer holds nobody up."""
         unfilled = [each for each in self.choices if len(each.picks) < each.count]
         return [each for each in unfilled if next(options.offers(self, each), None)]
-
-    def values(self, gain: Gain) -> dict[str, int]:
-        """What the names in a feature's formulas stand for."""
-        return gain.values(self.modifiers, self.proficiency, self.spellcasting.attribute_of(gain))
-
-    def worked_out(self, formula: str, gain: Gain) -> int:
-        return int(formula) if formula.isdecimal() else average(formula, self.values(gain))
 
     def meets(self, prerequisite: str, scores: dict[Attribute, int] | None = None) -> bool:
         """`str 13 or dex 13`, `Warlock 5`, or the name of a feature."""

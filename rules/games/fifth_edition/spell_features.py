@@ -61,7 +61,7 @@ def _strain(scene: Scene, hero: FifthHero, boost: Boost, slot: int) -> None:
     if earlier := hero.profile.levels_of(boost.strains):
         rolled = once(f"{(earlier + 1) * slot}d12", scene.rng)
         scene.tell(Rolled(hero, f"necrotic damage from {boost.name}", rolled.total, (rolled,)))
-        hits.apply(scene, hero, HitOutcome((Damage(rolled.total),)))
+        hits.apply(scene, hero, HitOutcome((Damage(rolled.total, is_irresistible=True),)))
     effects.inflict(scene, hero, boost.strains, hero.id)
 
 

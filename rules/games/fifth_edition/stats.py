@@ -1,15 +1,15 @@
 """A 5e character's scores, hit points, speed, AC and d20 tests, each of which can list its parts."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from propcache.api import cached_property
 
 from rules.character import gear
 from rules.character.effect import Effect
 from rules.character.numbers import AC, spelled
-from rules.content.formulas import NAMED, filled
+from rules.content.formulas import NAMED, average, filled
 from rules.content.modifiers import Modifier
-from rules.engine.character import CharacterProfile
+from rules.engine.character import OF_SCORES, CharacterProfile
 from rules.engine.profile import NamedStat, remembered
 from rules.engine.stats import Stat, stack
 from rules.errors import RuleError
@@ -56,11 +56,15 @@ class FifthStats(CharacterProfile[FifthSheet]):
     @cached_property
     def lasting(self) -> Sequence[Modifier]:
         """No form takes away the hit points that a feature gives."""
-        found = []
+        found, of_gear, modifiers = [], super().lasting, self.sheet.modifiers
+        if of_gear and any(each.to in OF_SCORES for each in of_gear):  # A feature goes by a score that an item raises.
+            dressed = self._afresh()
+            dressed.lasting = of_gear
+            modifiers = dressed.modifiers
         for gain in self.sheet.giving["modifiers"]:
-            own = self._of_feature(gain)
+            own = self._of_feature(gain, modifiers)
             found += own if self.keeps(gain) else [each for each in own if each.to == "max hp"]
-        return [*found, *self._of_armor(), *super().lasting]
+        return [*found, *self._of_armor(), *of_gear, *(self.form.own_modifiers if self.form else ())]
 
     def _of_gear(self) -> list[Modifier]:
         return self._as_dressed([*super()._of_gear(), *carrying.raised(self.sheet)]) if self.has_gear else []
@@ -79,16 +83,24 @@ class FifthStats(CharacterProfile[FifthSheet]):
         """A form takes the place of its species' traits, and one that takes its mind too, of every feature."""
         return self.form is None or (self.form_scores != "all" and gain.origin.source not in self.book.races.entries)
 
-    def _of_feature(self, gain: Gain) -> list[Modifier]:
+    def values(self, gain: Gain, modifiers: Mapping[Attribute, int] | None = None) -> dict[str, int]:
+        """What the names in a feature's formulas stand for. `modifiers` are for before its own are known."""
+        sheet = self.sheet
+        return gain.values(modifiers or self.modifiers, sheet.proficiency, sheet.spellcasting.attribute_of(gain))
+
+    def worked_out(self, formula: str, gain: Gain, modifiers: Mapping[Attribute, int] | None = None) -> int:
+        return int(formula) if formula.isdecimal() else average(formula, self.values(gain, modifiers))
+
+    def _of_feature(self, gain: Gain, modifiers: Mapping[Attribute, int]) -> list[Modifier]:
         sheet, found = self.sheet, []
         for each in self._as_dressed(gain.modifiers):
             if each.when == "with choice":
                 picks = [pick.lower() for pick in sheet.picks_of(gain)]
                 each = each.but(when=f"with {' or '.join(picks) or 'choice'}")
             if each.dice and "d" in NAMED.sub("", each.dice):
-                each = each.but(dice=filled(each.dice, sheet.values(gain)))
+                each = each.but(dice=filled(each.dice, self.values(gain, modifiers)))
             elif each.dice:
-                amount = sheet.worked_out(each.dice[1:], gain) * (-1 if each.dice[0] == "-" else 1)
+                amount = self.worked_out(each.dice[1:], gain, modifiers) * (-1 if each.dice[0] == "-" else 1)
                 least = gain.feature.least
                 each = each.but(dice="", amount=amount if least is None else max(amount, least))
             found.append(each)
@@ -141,7 +153,10 @@ class FifthStats(CharacterProfile[FifthSheet]):
 
     @property
     def speed_parts(self) -> Stat:
-        speed = super().speed_parts
+        if self.form:
+            speed = self.stats.of("speed", base=[Modifier("speed", self.form.top_speed, self.form.short_name)])
+        else:
+            speed = super().speed_parts
         if "least speed" in self.stats.targets:  # What sets a speed also makes light of armor and loads.
             return self._at_least("speed", speed)
         for piece in self.worn:
@@ -206,7 +221,7 @@ class FifthStats(CharacterProfile[FifthSheet]):
         for gain in self.sheet.giving["unarmored"]:
             if (formula := gain.feature.unarmored) and (gain.feature.allows_shield or "shield" not in self.wearing):
                 named = [key for key in ATTRIBUTES if key in formula]
-                rest = self.sheet.worked_out(formula, gain) - sum(self.sheet.modifiers[key] for key in named)
+                rest = self.worked_out(formula, gain) - sum(self.modifiers[key] for key in named)
                 yield [Modifier(AC, rest, gain.name), *(Modifier(AC, self.modifiers[k], k.title()) for k in named)]
 
     def skill(self, name: str, key: Attribute, occasions: Collection[str] = ()) -> Stat:

@@ -13,7 +13,8 @@ from rules.engine.rolls import roll_check
 from rules.engine.run import run
 from rules.engine.scene import Scene
 from rules.engine.use import Use
-from rules.games.fifth_edition.features import FifthHero, cost_of, holding
+from rules.games.fifth_edition.features import FifthHero, cost_of
+from rules.games.fifth_edition.needs import holding
 
 
 def _ready(scene: Scene, hero: FifthHero, when: str) -> Iterator[Use]:
@@ -95,5 +96,5 @@ def endure(scene: Scene, hero: FifthHero, damage: int, outcome: HitOutcome) -> i
         for each in ability.effects:
             effects.inflict(scene, hero, each.name, hero.id)
         if held:
-            return hero.profile.sheet.worked_out(ability.heals or "1", hero.profile.usable[use.name].gain)
+            return hero.profile.worked_out(ability.heals or "1", hero.profile.usable[use.name].gain)
     return int(_is_protected(scene, hero))

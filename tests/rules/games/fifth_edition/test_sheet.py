@@ -5,6 +5,7 @@ import pytest
 from rules.character.model import Character, HitRoll, MemberTerms
 from rules.games import sheet_of
 from rules.games.fifth_edition.sheet import fifth_sheet
+from rules.games.fifth_edition.stats import FifthStats
 from tests.support.fifth_sheets import BOOK, bare, changed, in_play, picking, refusal, with_step, written_in
 
 RAISED = {"feat (Fighter 4)": "Ability Score Improvement"}
@@ -74,8 +75,14 @@ def test_a_choice_is_open_while_it_has_picks_left_and_something_to_offer():
 def test_an_ability_counts_for_at_least_what_a_feature_says():
     sheet = bare("Bard 3, Paladin 6", cha=8, str=16)
     gains = {gain.name: gain for gain in sheet.features}
-    assert [sheet.worked_out(each, gains["Aura of Protection"]) for each in ("cha", "str", "level+prof")] == [1, 3, 10]
-    assert [sheet.worked_out(each, gains["Bardic Inspiration"]) for each in ("cha", "mod", "7")] == [-1, -1, 7]
+    assert [
+        FifthStats(sheet).worked_out(each, gains["Aura of Protection"]) for each in ("cha", "str", "level+prof")
+    ] == [1, 3, 10]
+    assert [FifthStats(sheet).worked_out(each, gains["Bardic Inspiration"]) for each in ("cha", "mod", "7")] == [
+        -1,
+        -1,
+        7,
+    ]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from rules.content.abilities import Ability
 from rules.engine import budget
 from rules.engine.events import AttacksLeft, Defended, Rolled
 from rules.errors import RuleError
-from rules.games.fifth_edition import features
+from rules.games.fifth_edition import features, needs
 from tests.support.arena import Arena
 from tests.support.fifth_play import BOOK, Bout, hero, mixed
 
@@ -18,7 +18,7 @@ FRIEND = hero("Fighter", 5, gear="Mace", id="friend")
 
 
 def facts(bout):
-    return features.holding(bout.scene, bout["Hero"])
+    return needs.holding(bout.scene, bout["Hero"])
 
 
 @pytest.mark.parametrize(("text", "found"), [("wind", "Step of the Wind"), ("of", None), ("qqq", None)])
