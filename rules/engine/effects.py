@@ -270,6 +270,7 @@ def save_again(scene: Scene, creature: Creature, effect: Effect, after_damage: b
     failure = HitOutcome(() if lost is None else (Damage(lost, effect.bleeds_type),), effects=save.worsens)
     failure.removes = gone if save.worsens else ""
     at_stake = [name for each in (effect, *save.worsens) for name in (each.stem, *each.includes)]
+    at_stake += [scene.creatures[effect.source].profile.type] if effect.source in scene.creatures else []
     at_stake += ["spells"] * (effect.tier is not None) + [f"{effect.stem} after damage"] * after_damage
     maker, due = scene.creatures.get(effect.source), (DefenceDue(save.against, save.dc, int(save.is_hard)),)
     names = frozenset(map(str.lower, at_stake))

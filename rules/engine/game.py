@@ -8,7 +8,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
-from rules import dice
 from rules.character.career import adjust_score
 from rules.character.effect import Effect
 from rules.character.model import Character, Item, MemberTerms
@@ -23,9 +22,10 @@ from rules.content.pasted import Reading
 from rules.content.wares import Ware
 from rules.engine.character import CharacterProfile
 from rules.engine.creature import Creature
+from rules.engine.events import Checked, Event
 from rules.engine.game_help import GameHelp
 from rules.engine.monster import MonsterProfile
-from rules.engine.rolls import die, once
+from rules.engine.rolls import die, roll_check
 from rules.engine.sheet_text import SheetText
 from rules.engine.use import Use
 from rules.errors import RuleError
@@ -175,10 +175,11 @@ class Game:
         """Whether an attack on a creature with so many mirror images strikes one of them."""
         return die(images + 1, rng) > 1
 
-    def dispelling(self, use: Use, most: int, rng: random.Random) -> tuple[dice.Outcome, int]:
+    def dispelling(self, actor: Creature, use: Use, most: int, rng: random.Random) -> tuple[Event, int]:
         """Its check, and the highest tier that it ends: its own, or one whose DC of 10 + the tier is reached."""
-        outcome = once(f"1d20{use.values.get('mod', 0):+}", rng)
-        return outcome, max(use.tier or 0, outcome.total - 10)
+        own = Modifier("d20", use.values.get("mod", 0), "casting modifier")
+        check = roll_check(actor.profile.stats.of("checks", "reroll ones", base=[own]), None, rng)
+        return Checked(actor, "a check to dispel", check), max(use.tier or 0, check.total - 10)
 
     def dispels(self, book: Book, effect: Effect, most: int, target: str, caster: str) -> bool:
         """Whether a dispelling that reaches tier `most` ends an effect. It always ends its caster's own spells."""

@@ -338,8 +338,8 @@ class OutcomeRoller:
     def _dispelling(self, most: int) -> int:
         """A check is no effect of the spell, so nothing boosts it."""
         if "dispel" not in self._totals:
-            outcome, self._totals["dispel"] = self._scene.game.dispelling(self._use, most, self._scene.rng)
-            self._scene.tell(Rolled(self._actor, "to dispel", outcome.total, (outcome,)))
+            rolled, self._totals["dispel"] = self._scene.game.dispelling(self._actor, self._use, most, self._scene.rng)
+            self._scene.tell(rolled)
         return self._totals["dispel"]
 
     def outcome(

@@ -110,7 +110,7 @@ def _feat(sheet: "FifthSheet", choice: Choice, pick: str, fresh: bool) -> str:
     if unmet := [each for each in feat.prerequisites if not sheet.meets(each, sheet.scores_before[choice.key])]:
         return f"needs {prerequisites_text(unmet)}"
     if feat.repeatable:
-        is_repeated = "origin" in among and _is_repeated(sheet, choice, pick, fresh)
+        is_repeated = among == ("origin",) and _is_repeated(sheet, choice, pick, fresh)
         return "is already picked for that invocation" if is_repeated else ""
     for gain in sheet.giving["feats"]:
         if pick in gain.feats:

@@ -4,7 +4,6 @@ import random
 import re
 from collections.abc import Mapping, Sequence
 
-from rules import dice
 from rules.character.model import Character
 from rules.character.sheet import Sheet
 from rules.content.abilities import Ability
@@ -16,6 +15,7 @@ from rules.content.monsters import LEFT_TO_THE_TABLE, Monster
 from rules.content.pasted import Reading
 from rules.content.wares import FORM_PRICES, Ware
 from rules.engine.creature import Creature
+from rules.engine.events import Event, Rolled
 from rules.engine.game import Game
 from rules.engine.rolls import once
 from rules.engine.use import Use
@@ -46,10 +46,10 @@ class SwordsAndMagic(Game):
         increments = feet // ability.feet if ability.feet and ability.long_feet else 0
         return (Modifier("attack", -2 * increments, "range"),) if increments else ()
 
-    def dispelling(self, use: Use, most: int, rng: random.Random) -> tuple[dice.Outcome, int]:
+    def dispelling(self, actor: Creature, use: Use, most: int, rng: random.Random) -> tuple[Event, int]:
         """The casting skill, up to `most`, against 10 + twice the tier."""
         outcome = once(f"1d20+{min(use.skill, most)}", rng)
-        return outcome, (outcome.total - 10) // 2
+        return Rolled(actor, "to dispel", outcome.total, (outcome,)), (outcome.total - 10) // 2
 
     def lasting_names(self, book: Book) -> list[str]:
         lasting = (name for name, spell in book.spells.items() if (spell.lasts or spell.effects) and not spell.choices)

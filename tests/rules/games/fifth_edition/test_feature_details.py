@@ -142,7 +142,7 @@ def test_superior_hunters_prey_is_for_once_a_turn():
     bout = Bout(hero("Ranger", 11), dummies=2)
     bout.do("cast", "Hunter's Mark", "Dummy 1")
     assert bout.dealt("use", "Superior Hunter's Prey", "Dummy 2", faces=[4]) == 4
-    assert "next turn" in bout.refusal("use", "Superior Hunter's Prey", "Dummy 2")
+    assert "once a turn" in bout.refusal("use", "Superior Hunter's Prey", "Dummy 2")
 
 
 @pytest.mark.parametrize(("name", "level", "bonus"), [("Sorcerer", 6, 5), ("Wizard", 10, 2)])

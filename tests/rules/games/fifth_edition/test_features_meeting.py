@@ -6,7 +6,7 @@ import pytest
 
 from rules.character.model import Item
 from rules.engine import health
-from rules.engine.events import AttackRolled, Defended
+from rules.engine.events import AttackRolled, Checked, Defended
 from rules.engine.outcomes import Blocking, Damage, HitOutcome
 from rules.games import hero_of
 from rules.games.fifth_edition import options
@@ -20,7 +20,7 @@ def wearing(who, *names):
 
 
 def rolls(done):
-    return [each.check for each in done.events if isinstance(each, AttackRolled | Defended)]
+    return [each.check for each in done.events if isinstance(each, AttackRolled | Checked | Defended)]
 
 
 def sorcerer(level, metamagic, *spells, affinity="Fire"):
@@ -247,6 +247,12 @@ def test_innate_sorcery_is_for_true_strike_and_no_other_weapon_attack():
     struck = bout.do("cast", "True Strike", "Dummy")
     bout.turn()
     assert [rolls(each)[0].d20.mode for each in (struck, bout.do("attack", "", "Dummy"))] == ["advantage", None]
+
+
+def test_dispelling_is_a_check_like_any_other():
+    bout = Bout(hero("Bard", 5, "Halfling", spells="Dispel Magic"))
+    bout.give("Hero", "Exhaustion")
+    assert rolls(bout.do("cast", "Dispel Magic", "Dummy", faces=(1, 12)))[0].total == 12 + 5 - 2
 
 
 def test_a_pact_slot_becomes_sorcery_points():

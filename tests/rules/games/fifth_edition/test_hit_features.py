@@ -131,7 +131,7 @@ def test_no_brutal_strike_with_disadvantage(who, effect, mode):
 
 
 @pytest.mark.parametrize(
-    ("weapon", "options", "under"), [("Flail", "", ["Sap"]), ("Flail", "slow", ["Slow"]), ("Club", "slow", [])]
+    ("weapon", "options", "under"), [("Flail", "", ["Sap"]), ("Flail", "slow", ["Slow Mastery"]), ("Club", "slow", [])]
 )
 def test_a_tactical_master_swaps_a_mastery_that_it_has(weapon, options, under):
     bout = Bout(hero("Fighter", 9, gear="Flail, Club"))
