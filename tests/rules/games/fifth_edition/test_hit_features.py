@@ -208,5 +208,5 @@ def test_cunning_strike_can_spend_every_sneak_die():
 def test_added_damage_has_its_own_type_or_else_the_weapons():
     bout = Bout(hero("Ranger", 3, "Fire Goliath", "Mace"))
     bout.hp("Dummy", "-1")
-    bout.give("Dummy", "Guarded", "immune bludgeoning")
-    assert bout.dealt("attack", "Mace", options="burn", faces=(15, 1, 8, 3)) == 3
+    bout.give("Dummy", "Guarded", "resist bludgeoning")
+    assert bout.dealt("attack", "Mace", options="burn", faces=(15, 1, 8, 3)) == (1 + 3 + 8) // 2 + 3
