@@ -269,6 +269,7 @@ def test_nothing_that_is_added_mends_an_attacks_natural_1():
         ({"rerolls": "with advantage"}, None, [8], [3, 20], 20),
         ({"rerolls": "with advantage"}, None, [8], [14, 5], 14),
         ({"rerolls": "with advantage"}, "advantage", [8, 9], [3, 5], 5),
+        ({"rerolls": "with advantage"}, "disadvantage", [12, 4], [15], 15),
         ({"sets_roll": 20}, "disadvantage", [12, 4], [], 20),
         ({"adds_to_roll": "1d6"}, None, [8], [5], 13),
         ({"adds_to_roll": "2", "rerolls": True}, None, [8], [5], 7),
@@ -280,6 +281,13 @@ def test_what_an_answer_makes_of_a_roll(keys, mode, first, then, total):
     [roll] = told(fight.take("Luck", *then), Checked)
     assert (roll.check.total, roll.check.success) == (total, total >= 10)
     assert not keys.get("rerolls") or (roll.check.d20.faces, set(fight.sides)) == ((*first, *then), {20})
+
+
+def test_a_halflings_luck_holds_for_a_second_try():
+    fight = Exchange()
+    fight.scene.put(hero("Fighter", 9, "Halfling"))
+    fight.begin("Hero", "str save", kind="defend", dc=30, faces=[2])
+    assert told(fight.take("Indomitable", 1, 17), Defended)[0].check.d20.natural == 17
 
 
 @pytest.mark.parametrize(("dc", "face", "left"), [(10, 1, 2), (10, 2, 1), (None, 1, 1)])

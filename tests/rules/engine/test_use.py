@@ -5,7 +5,7 @@ import pytest
 from rules.character.effect import Effect
 from rules.content.abilities import Boost
 from rules.content.modifiers import modifiers_text
-from rules.engine.events import Rolled
+from rules.engine.events import Checked, Rolled
 from rules.engine.use import Critical, OutcomeRoller
 from tests.support.arena import FIFTH, SWORDS
 from tests.support.duels import duel, stat, told, zap, zap_of
@@ -260,7 +260,7 @@ def test_what_goes_by_hit_dice_or_size():
 )
 def test_the_highest_tier_that_a_dispelling_ends(game, face, keys, highest):
     assert outcome({"dispels": 5}, face, arena=(arena := duel(game)), **keys).dispels == highest
-    assert len(told(arena, Rolled)) == 1
+    assert len(told(arena, Rolled | Checked)) == 1
 
 
 def test_two_makers_marks_on_one_creature_stay_apart():

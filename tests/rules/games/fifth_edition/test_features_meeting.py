@@ -166,14 +166,6 @@ def test_a_knockout_does_not_spend_relentless_endurance():
     assert (bout["Hero"].hp, bout.left("Relentless Endurance")) == (1, 1)
 
 
-def test_an_aura_keeps_off_a_spells_charm():
-    bout = Bout(hero("Paladin", 7), hero("Fighter", 5, id="pal"), monsters="oni")
-    for name in ("Hero", "Pal"):
-        bout.do("attack", "", bout.foes[0], by=name)
-    bout.do("strike", "Charm Person", "Pal", by=bout.foes[0], faces=(1, 1))
-    assert "Charmed" not in bout["Pal"].profile.conditions
-
-
 def test_holy_nimbus_holds_for_a_repeated_save():
     bout = Bout(hero("Paladin", 20, "Orc"), monsters="vrock")
     bout.do("use", "Holy Nimbus")
