@@ -26,7 +26,7 @@ from cogs.fights.panel_text import gloss, status
 from cogs.play.perform import move_and, perform
 from cogs.play.table import Table
 from cogs.play.turn_buttons import defend_controls, turn_controls, turn_token
-from rules.engine import budget, strikes, turns
+from rules.engine import budget, series, turns
 from rules.engine.actions import ASK, Action, Offer
 from rules.engine.battlefield import Battlefield
 from rules.engine.creature import Creature
@@ -103,7 +103,7 @@ def _for_the_distance(table: Table, creature: Creature, offers: dict[str, Offer]
 def _is_spent(table: Table, creature: Creature, offer: Offer) -> bool:
     """It takes the action, which is gone, with no attack left over. A GM may still allow it."""
     scene, ability = table.scene, offer.ability
-    if budget.left(scene, creature, "action") or creature.id in scene.progress or strikes.has_steps(scene, creature):
+    if budget.left(scene, creature, "action") or creature.id in scene.progress or series.has_steps(scene, creature):
         return False
     takes_action = (ability.takes == "action" and not ability.repeats) if ability else offer.action.kind == "attack"
     return takes_action and budget.is_counted(scene, creature, "action") and not budget.can_hasten(scene, creature)

@@ -49,6 +49,7 @@ ENDINGS = {
     "round": "the round",
     "incapacity": "being incapacitated",
     "unconsciousness": "falling unconscious",
+    "dropping": "dropping to 0 hit points",
     "its maker's incapacity": "its maker being incapacitated",
     "its maker's death": "its maker's death",
 }
@@ -144,11 +145,12 @@ def as_met(ac_is_rolled: bool, modifiers: Iterable[Modifier]) -> Iterator[Modifi
         yield each
 
 
-def _save_words(name: str, save: RepeatedSave) -> str:
+def _save_words(effect: Effect, save: RepeatedSave) -> str:
+    name = effect.name
     moments = {"its end": "as it ends", "damage": "after damage", "turn start": "as each turn begins"}
     when = moments.get(save.at, "as each turn ends" + " and after damage" * ("damage" in save.at))
     when += " with disadvantage" * save.is_hard
-    if not save.worsens or save.at == "its end":
+    if not save.worsens or (save.at == "its end" and not effect.at_turn_end):
         return f"{save.against.capitalize()} again {when}"
     worse = [one.lower() for each in save.worsens for one in (each.includes if each.name == name else [each.name])]
     return f"{save.against.capitalize()} {when.replace('each', 'its')}, or else {listing(worse or ['affected'])}"
@@ -171,10 +173,13 @@ def effect_words(effect: Effect, bearer: Creature | None = None) -> str:
     if effect.control and not (bearer and bearer.is_character):
         said.append("stays out of the fight" if effect.control == "charm" else "obeys whoever made this")
     if effect.bleeds:
-        when = BLEEDS_AT.get(effect.bleeds_at, "each round")
+        when, lost = (
+            BLEEDS_AT.get(effect.bleeds_at, "each round"),
+            "hit points lost" if effect.bleeds_as_loss else "damage",
+        )
         if effect.bleeds_at == "turn end" and effect.at_turn_end and not effect.save:
             when = "as its next turn ends"
-        said.append(" ".join(filter(None, [effect.bleeds, effect.bleeds_type, "damage", when])))
+        said.append(" ".join(filter(None, [effect.bleeds, effect.bleeds_type, lost, when])))
     if effect.regains:
         said.append(f"heals {effect.regains} each round")
     if effect.die:
@@ -190,7 +195,7 @@ def effect_words(effect: Effect, bearer: Creature | None = None) -> str:
     if effect.escape is not None:
         said.append(f"it can try {effect.escape_by} to end it" if effect.escape_by else "it can try to escape")
     if effect.save:
-        said.append(_save_words(effect.name, effect.save))
+        said.append(_save_words(effect, effect.save))
     if effect.soaks:
         said.append(f"stops {effect.soaks} more damage")
     if effect.ends_on:

@@ -240,7 +240,8 @@ class Ability(OutcomeSpec):
     after: tuple[str, ...] = ()
     """For `when = "hit"`: a monster's abilities whose hits it follows, or else its plain `attack`. For a character's
     feature or smite: what must all hold, such as `rage`, `a weapon`, `a hurt target`, `your turn`, `no fight`,
-    `casting` (it can cast spells) or `damage` (the target is not immune to the whole hit)."""
+    `casting` (it can cast spells) or `damage` (the target is not immune to the whole hit). For a monster's
+    `series`: an ability with limited uses that must come first in the turn."""
     rider: "Ability | None" = None
     """What follows each of its hits, with a roll of its own, such as a save against poison."""
     series: tuple[str, ...] = ()

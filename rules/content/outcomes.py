@@ -46,6 +46,7 @@ Trigger = Literal[
     "round",
     "incapacity",
     "unconsciousness",
+    "dropping",
     "its maker's incapacity",
     "its maker's death",
 ]
@@ -109,6 +110,8 @@ class EffectKeys(Model):
     """Damage that its bearer takes each round."""
     bleeds_type: str = Field("", max_length=30)
     """The type of that damage."""
+    bleeds_as_loss: bool = False
+    """Whether that only lowers hit points, and is no damage: temporary ones do not stop it, and it breaks no spell."""
     bleeds_at: Literal["turn start", "turn end", "my turn start", "my turn end", "failed save", "removal"] = (
         "turn start"
     )
@@ -154,8 +157,9 @@ class EffectSpec(EffectKeys):
     """Left out, it lasts as long as its spell, or else until it is removed."""
     ends_on: tuple[Trigger, ...] = ()
     """It ends when its bearer makes an `attack`, a `cast`, a `check` or a `save`, is `attacked`, or takes `damage` or
-    `healing`; with the `round`; with its bearer's `incapacity` or `unconsciousness`; or with `its maker's incapacity`
-    or `its maker's death`. With `attacked by another` than its maker, that attack gains its `exposure` modifier."""
+    `healing`; with the `round`; with its bearer's `incapacity`, `unconsciousness` or `dropping` to 0 hit points; or
+    with `its maker's incapacity` or `its maker's death`. With `attacked by another` than its maker, that attack gains
+    its `exposure` modifier."""
     until: Literal["its turn starts", "its turn ends", "my turn starts", "my turn ends", "this turn ends"] | None = None
     """In place of `lasts`: the next turn of its bearer (`its`), or of whoever made it (`my`); or the turn that
     is under way (`this`)."""

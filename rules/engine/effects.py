@@ -59,6 +59,8 @@ def _after_collapse_or_waking(scene: Scene, creature: Creature, before: Creature
         trigger(scene, creature, "incapacity")
         if creature.state != "up" or profile.words.down in profile.conditions:
             trigger(scene, creature, "unconsciousness")
+        if creature.state != "up":
+            trigger(scene, creature, "dropping")
         fates = {"its maker's incapacity", *["its maker's death"] * (creature.state == "dead")}
         for other in [each for each in scene.creatures.values() if each.effects]:
             end_where(scene, other, lambda e: e.source == creature.id and fates.intersection(e.ends_on))

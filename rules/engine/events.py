@@ -34,6 +34,8 @@ class Defended(Event):
     held: bool | None
     pending: PendingHit | None = None
     critical: bool = False
+    resisted: bool = False
+    """It failed, and Legendary Resistance has made it a success."""
 
 
 @dataclass

@@ -106,6 +106,8 @@ def hurt(scene: Scene, creature: Creature, outcome: HitOutcome) -> int:
             health, reasons = creature.at(1), [*reasons, f"{ward}, which ends"]
         elif endured:
             health = creature.at(endured)
+        elif outcome.if_dropped and outcome.if_dropped.stabilizes and creature.hp and not creature.is_character:
+            health = creature.at(0)
         elif outcome.knocks_out and creature.hp:
             health = creature.at(left := creature.profile.words.knocked_out_at, stable=not left)
         else:

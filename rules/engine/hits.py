@@ -6,7 +6,7 @@ from dataclasses import replace
 from rules.character.effect import Effect
 from rules.content.modifiers import MAX_BONUS, Modifier
 from rules.content.vocabulary import CONTEST
-from rules.engine import auras, budget, effects, health, positions, swallowing
+from rules.engine import auras, budget, effects, health, legendary, positions, swallowing
 from rules.engine.creature import Creature
 from rules.engine.events import Defended, Happened, Noted, Offered, Rolled, Withheld
 from rules.engine.outcomes import Damage, DefenceDue, HitOutcome, PendingHit
@@ -15,7 +15,6 @@ from rules.engine.rolls import PLAIN, Check, RollOptions, once, roll_check
 from rules.engine.scene import Scene
 from rules.engine.stats import AS_A_ROLL, SEEN, Stat
 
-LEGENDARY_RESISTANCE = "Legendary Resistance"
 _DRAINED_PAST_0 = 10
 _REACHES = frozenset(("melee", "ranged"))
 
@@ -121,28 +120,25 @@ def _critical(target: Creature, pending: PendingHit, check: Check) -> HitOutcome
     return pending.critical or pending.hit.doubled()
 
 
-def _resists(scene: Scene, target: Creature, pending: PendingHit, due: DefenceDue) -> bool:
-    """A legendary creature turns a failed save into a success, if more than damage is at stake or it would drop."""
-    hit, can = pending.hit, LEGENDARY_RESISTANCE in target.profile.pools
-    if not can or due.against in target.profile.words.attacked or not budget.left(scene, target, LEGENDARY_RESISTANCE):
-        return False
-    if is_grave := bool(hit.effects or hit.kills or sum(each.amount for each in hit.damage) >= target.hp):
-        budget.spend(scene, target, LEGENDARY_RESISTANCE)
-        scene.tell(Happened(target, f"uses {LEGENDARY_RESISTANCE}, and succeeds instead"))
-    return is_grave
-
-
 def _defend(scene: Scene, target: Creature, pending: PendingHit, options: RollOptions) -> HitOutcome | None:
     outcome: HitOutcome | None = pending.hit
     for second, due in enumerate(pending.defences):
+        is_a_save = due.against not in target.profile.words.attacked
+        if is_a_save and "spells" in pending.occasions and target.profile.stats.can("foil spells"):
+            scene.tell(Happened(target, "saves, with no roll"))
+            return pending.miss
         if cause := defending(target).stats.source("no", due.against):
             scene.tell(Happened(target, f"fails a {target.profile.words.defence_title(due.against)} under {cause}"))
+            if is_a_save and legendary.resists(scene, target, pending):
+                outcome = pending.partial if second else pending.miss
+                break
             continue
         check = roll_check(defence_against(scene, target, pending, due, options), due.dc, scene.rng, options)
         held = check.lands if target.profile.words.naturals_defend and due.against != CONTEST else check.success
         critical = None if second or held else _critical(target, pending, check)
-        scene.tell(Defended(target, due.against, check, held, pending, critical is not None))
-        if held or (not target.is_character and _resists(scene, target, pending, due)):
+        scene.tell(told := Defended(target, due.against, check, held, pending, critical is not None))
+        told.resisted = is_a_save and not held and legendary.resists(scene, target, pending)
+        if held or told.resisted:
             outcome = pending.partial if second else pending.miss
             break
         outcome = critical or (pending.failed_by_5 if check.total <= due.dc - 5 else None) or outcome

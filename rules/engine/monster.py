@@ -12,10 +12,9 @@ from rules.content.book import Book
 from rules.content.modifiers import Modifier, parse_modifiers
 from rules.content.monsters import MAX_FIGURE, ROLLS_LESS, Monster, MonsterAbility
 from rules.content.outcomes import DamageSpec, EffectSpec, FormScores
-from rules.engine import abilities, checks, health, strikes
+from rules.engine import abilities, checks, health, legendary, strikes
 from rules.engine.actions import Action, Offer, Question
 from rules.engine.creature import Creature
-from rules.engine.hits import LEGENDARY_RESISTANCE
 from rules.engine.profile import NamedStat, Profile, UsePool, remembered
 from rules.engine.scene import Scene
 from rules.engine.stats import NOTHING, Stat, stack
@@ -25,7 +24,7 @@ from rules.names import fold, index_of
 from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, NAMES, Attribute, modifier
 
 _NO_SCORE = -5
-_OWN_KEYS = {"targets", "feet", "ignores_resistance", "dispellable"}
+_OWN_KEYS = {"targets", "feet", "ignores_resistance", "dispellable", "others_only", "recast"}
 """What an ability may change of the spell that it casts."""
 _PLAIN_ATTACK = MonsterAbility(against="ac")
 _REMINDER = EffectSpec()
@@ -139,7 +138,7 @@ class MonsterProfile(Profile):
     def pools(self) -> dict[str, UsePool]:
         found = abilities.pools_of(self.monster.abilities, {})
         if resistances := self.stats.of("legendary resistances").total:
-            found[LEGENDARY_RESISTANCE] = UsePool(resistances)
+            found[legendary.RESISTANCE] = UsePool(resistances)
         return found | {"legendary": UsePool(self.monster.legendary, "turn")}
 
     @cached_property

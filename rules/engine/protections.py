@@ -4,7 +4,7 @@ from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
 from rules.engine import auras, effects, hits
 from rules.engine.creature import Creature
-from rules.engine.events import AttackRolled, Happened
+from rules.engine.events import AttackRolled, Happened, Noted
 from rules.engine.rolls import die, roll_check
 from rules.engine.scene import Scene
 from rules.engine.stats import AS_A_ROLL
@@ -37,6 +37,16 @@ def why_left_out(actor: Creature, target: Creature, ability: Ability) -> str:
     return ""
 
 
+def _reflects(scene: Scene, use: Use, target: Creature, source: str) -> bool:
+    """A tarrasque's shell stops the whole of a spell with a ranged attack roll, and those that it names."""
+    first = use.ability.opens_with or use.ability
+    is_shot = first.against in target.profile.words.attacked and first.made != "melee"
+    if is_stopped := is_shot or target.profile.stats.source("immune", use.name.lower()) == source:
+        scene.tell(Happened(target, f"is unaffected, by {source}"))
+        scene.tell(Noted(target, f"For the table: roll a d6. On a 6, aim {use.name} at its caster."))
+    return is_stopped
+
+
 def shrugs_off(scene: Scene, actor: Creature, use: Use, target: Creature, ability: Ability) -> bool:
     """By its type, an immunity, or its spell resistance."""
     profile = target.profile
@@ -48,6 +58,9 @@ def shrugs_off(scene: Scene, actor: Creature, use: Use, target: Creature, abilit
         return True
     if reason := why_left_out(actor, target, ability):
         scene.tell(Happened(target, reason))
+        return True
+    shell = profile.stats.source("can", "reflect spells") if use.tier is not None else ""
+    if shell and _reflects(scene, use, target, shell):
         return True
     for ward in profile.stats.on("tiers shut out") if use.tier is not None and ability.targets else ():
         if (use.tier or 0) <= ward.amount:

@@ -307,7 +307,7 @@ def prepare(scene: Scene, dice: Recording, taken: Sequence[Reaction], action: Ac
             for save in [each for each in scene.events if isinstance(each, ev.Offered)]:  # A character's, as caster.
                 scene.events.remove(save)
                 hits.answer(scene, save.who, [save.pending])
-        if any(isinstance(each, ev.Defended) and not each.held for each in scene.events):
+        if any(isinstance(each, ev.Defended) and not (each.held or each.resisted) for each in scene.events):
             caster = scene.creatures[reaction.other]
             _pay_for_lost_spell(scene, caster, action)
             scene.tell(ev.Happened(caster, "loses the spell, which does nothing"))

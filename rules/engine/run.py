@@ -150,6 +150,8 @@ def _holds_nobody(scene: Scene, actor: Creature, use: Use, reached: Sequence[str
 def _after_an_attack(scene: Scene, actor: Creature, target: Creature) -> None:
     """Both are as they were before it. What was for one attack on that target ends."""
     for each in target.effects:
+        if any(now == each and now is not each for now in scene.now(target).effects):
+            continue  # This very attack has given it again.
         if "attacked" in each.ends_on or ("attacked by another" in each.ends_on and each.source != actor.id):
             effects.end(scene, target, each)
     own = (each for each in actor.effects if each.at_turn_end and each.modifiers and each.source == actor.id)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from rules.character.effect import Effect
 from rules.content.abilities import Ability
 from rules.content.monsters import MonsterAbility
-from rules.engine import budget, checks, effects, hits, manual, positions, protections
+from rules.engine import budget, checks, effects, hits, manual, positions, protections, series
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Attacked, Happened, Noted
@@ -14,13 +14,10 @@ from rules.engine.run import run
 from rules.engine.scene import Scene
 from rules.engine.targets import is_held_by, lacks_sight, meant, require_another
 from rules.errors import RuleError
-from rules.names import count, index_of, listing
+from rules.names import index_of, listing
 
 if TYPE_CHECKING:
     from rules.engine.monster import MonsterProfile
-
-_STEPS = "steps"
-"""In what a turn has spent: minus the steps of a series that are yet to be taken one by one."""
 
 
 def _kept_up(scene: Scene, actor: Creature, block: "MonsterProfile", action: Action) -> Effect | None:
@@ -31,28 +28,6 @@ def _kept_up(scene: Scene, actor: Creature, block: "MonsterProfile", action: Act
     if not ability.repeats or (ability.zone and ability.repeats == "nothing" and positions.is_mapped(scene)):
         return None
     return next((each for each in actor.effects if each.stem == spell and each.source == actor.id), None)
-
-
-def _steps_left(scene: Scene, actor: Creature, block: "MonsterProfile", name: str) -> int:
-    """Of the Multiattack that an ability can be a step of, counting this one."""
-    spent, stem = scene.spent.get(actor.id, {}), name.partition(" (")[0]
-    for each in block.monster.abilities.values():
-        is_open = stem in each.stand_ins or spent.get(f"{_STEPS}: {stem}", 0) > -each.series.count(stem)
-        if each.takes == "action" and is_open:
-            return len(each.series) if budget.left(scene, actor, "action") else -spent.get(_STEPS, 0)
-    return 0
-
-
-def has_steps(scene: Scene, actor: Creature) -> bool:
-    """Whether any are left of a Multiattack that it takes one by one."""
-    return bool(scene.spent.get(actor.id, {}).get(_STEPS))
-
-
-def _count_a_step(scene: Scene, actor: Creature, name: str, left: int) -> None:
-    spent, key = scene.spent.get(actor.id, {}), f"{_STEPS}: {name.partition(' (')[0]}"
-    scene.spent[actor.id] = spent | {_STEPS: -left, key: spent.get(key, 0) - 1}
-    if left:
-        scene.tell(Noted(actor, f"Its Multiattack has {count(left, 'more step')}, to take one by one."))
 
 
 def _target_needed(actor: Creature, ability: MonsterAbility, target: Creature) -> str:
@@ -83,9 +58,9 @@ def _take_basic(scene: Scene, actor: Creature, name: str, ability: MonsterAbilit
     return None
 
 
-def _next_in_line(scene: Scene, actor: Creature, block: "MonsterProfile", series: Ability) -> str:
+def _next_in_line(scene: Scene, actor: Creature, block: "MonsterProfile", whole: Ability) -> str:
     """For a step that is used up: the first stand-in that has uses of its own left, as a sphinx's next roar does."""
-    parts = map(block.ability, series.stand_ins)
+    parts = map(block.ability, whole.stand_ins)
     return next((name for name, each in parts if each.uses and budget.left(scene, actor, each.pool or name)), "")
 
 
@@ -129,12 +104,12 @@ def strike(
     if actor.state != "up":
         raise RuleError(f"{actor.name} is down.")
     effects.require_able(actor, "casting" if ability.casts else "attacks")
-    require_another(name, ability, actor, targets)
+    require_another(name, block.use_of(action).ability if ability.others_only else ability, actor, targets)
     block.check_spell(ability, targets or [actor])
     is_plain = ability.against == "ac" and ability.takes == "action" and not budget.pool_of(name, ability)
     is_hastened = is_plain and not budget.left(scene, actor, "action") and budget.can_hasten(scene, actor)
     is_counted = ability.takes == "action" and not ability.series and budget.is_counted(scene, actor, "action")
-    steps = _steps_left(scene, actor, block, name) if is_counted else 0
+    steps = series.steps_left(scene, actor, block.monster.abilities, name) if is_counted else 0
     cost: Ability = budget.HASTENED if is_hastened else ability
     if _kept_up(scene, actor, block, action):
         cost, steps = budget.cost(block.use_of(action).ability.repeats or "action"), 0
@@ -145,6 +120,8 @@ def strike(
             return Question(about="overrule", text=f"{name} needs a target that {needed}.", action=action)
     if ability.needs_sight and not (targets or action.overruled) and lacks_sight(actor, ability, ()):
         return Question(about="overrule", text=f"{name} needs a place that {actor.name} can see.", action=action)
+    if ability.takes == "legendary" and not action.overruled and budget.is_counted(scene, actor, "action"):
+        return Question(about="overrule", text=f"{name} is for right after another creature's turn.", action=action)
     if question := budget.obstacle(scene, actor, name, cost, action):
         return question
     if ability.basic_actions:
@@ -155,7 +132,7 @@ def strike(
     if not ability.series:
         _once(scene, scene.now(actor), block, action, targets)
     if steps:
-        _count_a_step(scene, actor, name, steps - 1)
+        series.count_a_step(scene, actor, block.monster.abilities, name, steps - 1)
     for number, step in enumerate(ability.series):
         alive = [now for each in targets if (now := scene.now(each)).state != "dead"]
         aimed, part = [each for each in alive if each.state == "up"] or alive, block.ability(step)[1]

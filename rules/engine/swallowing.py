@@ -1,6 +1,6 @@
 """Cutting a way out of whatever has swallowed a creature: see `EffectKeys.spits_out`."""
 
-from rules.engine import effects
+from rules.engine import effects, legendary
 from rules.engine.creature import Creature
 from rules.engine.events import Defended
 from rules.engine.outcomes import HitOutcome, PendingHit
@@ -27,6 +27,8 @@ def as_turn_ends(scene: Scene, creature: Creature) -> None:
         save = maker.profile.words.defence("fortitude")
         bonus = maker.profile.defence(save)
         check = roll_check(bonus if maker.profile.rolls(save) else bonus.plus(AS_A_ROLL), dc, scene.rng)
-        scene.tell(Defended(maker, save, check, check.success, PendingHit("spitting out", HitOutcome())))
-        for swallowed in () if check.success else list(scene.creatures.values()):
+        scene.tell(Defended(maker, save, check, check.success, pending := PendingHit("spitting out", HitOutcome())))
+        for swallowed in (
+            () if check.success or legendary.resists(scene, maker, pending) else list(scene.creatures.values())
+        ):
             effects.end_where(scene, swallowed, lambda each: each.spits_out and each.source == maker.id)

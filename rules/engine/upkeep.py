@@ -21,7 +21,10 @@ def _rolled(scene: Scene, creature: Creature, formula: str, name: str) -> int:
 def bleed(scene: Scene, creature: Creature, effect: Effect) -> None:
     if effect.bleeds and scene.now(creature).state != "dead":
         lost = _rolled(scene, creature, effect.bleeds, effect.title)
-        hits.apply(scene, creature, HitOutcome((Damage(lost, effect.bleeds_type),)))
+        if not effect.bleeds_as_loss:
+            hits.apply(scene, creature, HitOutcome((Damage(lost, effect.bleeds_type),)))
+        elif hp := scene.now(creature).hp:
+            hits.apply(scene, creature, HitOutcome(sets_hp=max(0, hp - lost)), effect.source)
 
 
 def _bleed_and_save(scene: Scene, creature: Creature, moment: str) -> None:

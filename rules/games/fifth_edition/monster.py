@@ -48,6 +48,10 @@ class FifthMonster(MonsterProfile):
     def modifiers(self) -> dict[Attribute, int]:
         return dict(zip(ATTRIBUTES, map(modifier, self.monster.scores or (10,) * 6), strict=True))
 
+    @cached_property
+    def states(self) -> set[str]:
+        return super().states | ({"invisible"} if self.stats.can("stay invisible") else set())
+
     def bonus(self, name: str, attribute: Attribute | None) -> int:
         return super().bonus(name, attribute) if self.monster.scores or name.lower() in self.monster.bonuses else 0
 
@@ -169,9 +173,9 @@ class FifthMonster(MonsterProfile):
                 abilities.go_off(scene, creature, [felt], creature)
 
     def regenerate(self, scene: Scene, creature: Creature, amount: int) -> None:
-        if not (seared := creature.effect(_SEARED)):
-            return health.heal(scene, creature, amount)
-        effects.end(scene, creature, seared)
+        if seared := creature.effect(_SEARED):
+            effects.end(scene, creature, seared)
+        else:
+            health.heal(scene, creature, amount)
         if not (now := scene.now(creature)).hp:
             effects.update(scene, now.but(now.at(0, dead=True)))
-        return None

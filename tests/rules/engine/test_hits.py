@@ -140,7 +140,7 @@ def test_a_legendary_resistance_is_kept_for_a_failed_save_that_matters(pending, 
     arena = duel(modifiers="+1 legendary resistances")
     assert (answer(arena, pending, 2) == 0) == (resists is not False)
     assert says(arena, "succeeds instead") == bool(resists)
-    assert budget.left(arena.scene, arena["Orc"], hits.LEGENDARY_RESISTANCE) == (not resists)
+    assert budget.left(arena.scene, arena["Orc"], "Legendary Resistance") == (not resists)
     assert not resists or answer(arena, pending, 2)
 
 

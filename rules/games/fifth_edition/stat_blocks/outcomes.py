@@ -70,8 +70,8 @@ def read_outcome(prose: Prose) -> Keys:
         keys = read_outcome(prose.part(prose.start, second.start()))
         prose.take(r"instead of the \w+ condition")
         for effect in keys.get("effects", ())[:1]:
-            effect.pop("until", None)
-            effect |= {"save": _defence(prose), "worsens": read_outcome(prose.part(second.end())).get("effects", [])}
+            worse = read_outcome(prose.part(second.end())).get("effects", [])
+            effect |= {"until": "its turn ends", "save": _defence(prose), "save_at": "its end", "worsens": worse}
         return keys
     lasting: Keys = {"includes": [], "modifiers": []}
     is_unsure = False

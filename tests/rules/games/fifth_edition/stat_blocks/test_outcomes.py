@@ -133,7 +133,13 @@ def test_a_second_failure_worsens_the_first():
         "Second Failure: The target has the Petrified condition instead of the Restrained condition."
     )
     assert failing(text) == [
-        {"name": "Restrained", "save": "wis save", "worsens": [{"name": "Petrified"}]},
+        {
+            "name": "Restrained",
+            "until": "its turn ends",
+            "save": "wis save",
+            "save_at": "its end",
+            "worsens": [{"name": "Petrified"}],
+        },
         {"name": "Prone"},
     ]
 
