@@ -240,7 +240,7 @@ def test_a_shock_wave_breaks_concentration_and_gibbering_does_not():
     ]:
         bout = facing(name)
         effects.begin(bout.scene, bout["Hero"], Effect(name="Bless", source="hero", sustained="concentration"))
-        uses(bout, ability, "Hero", faces=faces)
+        uses(bout, ability, "Hero", faces=faces, overruled=True)
         assert bool(bout["Hero"].effect("Bless")) == lasts
 
 

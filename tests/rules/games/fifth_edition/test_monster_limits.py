@@ -39,7 +39,7 @@ def test_legendary_resistance_answers_a_save_that_fails_by_itself():
 
 def test_legendary_resistance_answers_a_death_that_follows_the_save():
     bout = against("Solar, Unicorn")
-    strike(bout, "Slaying Bow", "Unicorn", by="Solar", faces=[1, 1])
+    strike(bout, "Slaying Bow", "Unicorn", by="Solar", faces=[1])
     assert (resistances(bout, "Unicorn"), bout["Unicorn"].state) == (2, "up")
 
 
@@ -148,7 +148,8 @@ def test_a_tarrasque_is_untouched_by_all_of_a_ranged_spell(spell):
 def test_a_rakshasa_makes_a_save_that_waits_for_its_turn():
     bout = against("Rakshasa", "Sorcerer", 5, spells="Web")
     bout.do("cast", "Web", "Rakshasa")
-    bout.turn("Rakshasa", faces=[1])
+    bout.turn("Rakshasa")
+    assert not any(hasattr(each, "check") for each in bout.scene.events)
     assert bout.under("Rakshasa") == []
 
 

@@ -159,3 +159,11 @@ def test_a_disintegrated_troll_is_dead():
     (duel := Duel("troll")).hp("Troll", "=10")
     duel.cast("Disintegrate", "Troll")
     assert duel["Troll"].state == "dead"
+
+
+def test_legendary_resistance_answers_a_counterspell():
+    duel = Duel("lich", spellbook="counterspell", spells="counterspell")
+    had = duel.left("Legendary Resistance", "Lich")
+    answer = reactions.Reaction(duel["Hero"].id, "Counterspell", "", duel["Lich"].id)
+    assert reactions.prepare(duel.scene, Recording(Steady(FAILS), {}), [answer], Action(kind="strike", name="fireball"))
+    assert duel.left("Legendary Resistance", "Lich") == had - 1
