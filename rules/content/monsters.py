@@ -33,6 +33,7 @@ _ANY_CASE = BeforeValidator(lambda given: fold(given) if isinstance(given, str) 
 MAX_FIGURE = 100
 BASE_DC = 8
 """In 5e, a spell's save DC is this much more than its attack bonus."""
+_BARELY_WALKS = 10
 ROLLS_LESS = 11
 """Where a fixed number has to roll, it is d20 + that number − 11."""
 _Number = Annotated[int, Field(ge=0, le=MAX_FIGURE)]
@@ -187,7 +188,9 @@ class Monster(Model):
 
     @property
     def top_speed(self) -> int:
-        """The fastest of its speeds in the open. One that only swims is met in water."""
+        """The fastest of its speeds in the open. One that only swims, or a beast that barely walks, is met in water."""
+        if self.type == "beast" and self.speed <= _BARELY_WALKS:
+            return max(self.speed, self.speeds.get("fly", 0), self.speeds.get("swim", 0))
         return max(self.speed, self.speeds.get("fly", 0)) or self.speeds.get("swim", 0)
 
     @property

@@ -197,3 +197,8 @@ def test_a_dryad_charms_one_at_a_time():
     for ogre in ("Ogre 1", "Ogre 2"):
         strike(bout, "Charm Monster", ogre, by="Dryad", faces=[1])
     assert (bout.under("Ogre 1"), bout.under("Ogre 2")) == ([], ["Charm Monster"])
+
+
+@pytest.mark.parametrize(("name", "feet"), [("Hunter Shark", 40), ("Giant Octopus", 60), ("Crocodile", 20)])
+def test_a_beast_that_barely_walks_goes_by_its_swimming(name, feet):
+    assert against(name)[name].profile.speed == feet
