@@ -260,9 +260,13 @@ class Ability(OutcomeSpec):
     spell of this tier."""
     repeats: Cost | None = None
     """While it lasts, its user can aim it again for this, and spends nothing more."""
-    on_repeat: Literal["same choice", "new choice"] | None = None
+    on_repeat: Literal["same choice", "new choice", "later choice", "switch"] | None = None
     """For a 5e spell that `repeats`: it keeps the `same choice`, or it only gives its effect a `new choice` or form,
-    with no more time or hit points. Left out, it can be aimed with any choice."""
+    with no more time or hit points. With `later choice`, its first choice is for the casting and the rest for after.
+    With `switch`, another choice ends the last. Left out, it can be aimed with any choice."""
+    roams: bool = False
+    """For one that `repeats`: whether it moves about, as a floating weapon or a drifting area does. It can then be
+    aimed again beyond its range, and its melee attack does not bring its user near."""
     delayed: bool = False
     """For one that `repeats`: whether it reaches nobody until it is aimed again."""
     opens_with: "Ability | None" = None
@@ -283,9 +287,9 @@ class Ability(OutcomeSpec):
     """When it does. With `turn start`, those who are there as it is cast save only as their turn begins."""
     up_to: Size | None = None
     """It works only on creatures of this size or smaller."""
-    only_for: Literal["a grappled target", "an ally beside", "an opening"] | None = None
+    only_for: Literal["a grappled target", "a held target", "an ally beside", "an opening"] | None = None
     """It works only on `a grappled target`, or on one that its user has `an ally beside`. `an opening` is that ally, or
-    a target that has lost its Dex bonus."""
+    a target that has lost its Dex bonus. `a held target` is one that its user has grappled."""
     hp_at_most: int | None = None
     """It misses a target that has more hit points than this. On another, it needs no roll beyond any `against`."""
     fails_in_metal: bool = False

@@ -116,6 +116,8 @@ class EffectKeys(Model):
         "turn start"
     )
     """When its bearer takes it. `my` is its maker's turn, and `removal` is when the action of `ended_by` ends it."""
+    keeps_hp: bool = False
+    """For one that raises the maximum: whether its end takes only the hit points that are above the old maximum."""
     regains: Formula | None = None
     """The hit points that its bearer regains as each of its turns begins."""
     bolsters: Formula | None = None

@@ -76,6 +76,12 @@ class Vocabulary(Model):
     """An effect that is one condition never takes hold of a creature that is immune to it."""
     keeps_effects_apart: bool = False
     """Effects of one name each keep their own maker, end and save, unless they differ in nothing but their time."""
+    shots_are_attacks: bool = False
+    """Each ray of a spell is an attack by itself, so what lasts for one attack covers only the first."""
+    speeds_change_together: bool = False
+    """An effect that adds to speed or takes from it does the same to a flying speed."""
+    reduces_before_halving: bool = False
+    """What takes a number off damage counts before a resistance that halves it."""
     ac_is_rolled: bool = False
     """Whether a character rolls its AC against an attack."""
     naturals_defend: bool = False

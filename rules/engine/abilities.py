@@ -51,6 +51,8 @@ def go_off(scene: Scene, owner: Creature, uses: Sequence[Use], other: Creature) 
             continue
         if ability.needs_actions and owner.profile.stats.source("no", "actions"):
             continue
+        if owner.effects and ability.targets and not ability.harmless and owner.profile.stats.can("stay out of reach"):
+            continue
         if owner.state != "up" and not ability.targets and use.for_the_table:
             scene.tell(Noted(owner, f"For the table: {use.for_the_table}"))
             continue

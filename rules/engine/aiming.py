@@ -190,9 +190,33 @@ def reached(
     return caught if ability.targets else targets, region
 
 
-def lay_zone(field: Battlefield, actor: Creature, use: Use, region: Region, caught: Sequence[Creature]) -> None:
-    """In place of the actor's other one of that name."""
-    name, turn = use.effect_name, field.scene.require_fight().turns_begun
+def burst(field: Battlefield, use: Use, aimed: Sequence[Creature]) -> list[Creature]:
+    """For an ability that `opens_with` an attack: its target first, and then those round all of that one's space."""
+    spot = field.scene.area_from or field.space(aimed[0])
+    target = min(aimed, key=lambda each: (each.hidden, field.feet(spot, field.space(each))))
+    region = field.space(target).around(Area.of(use.ability.shape, use.ability.feet).feet // FEET)
+    return [
+        target,
+        *(each for each in caught_in(field, region, field.present(hidden_too=True)) if each.id != target.id),
+    ]
+
+
+def lay_zone(
+    field: Battlefield, actor: Creature, use: Use, region: Region, caught: Sequence[Creature]
+) -> Sequence[Creature]:
+    """In place of the actor's other one of that name. Returns those of `caught` on whom it acts now.
+
+    One that is put somewhere again acts only on those for whom that is entering it, and once a turn. One that cannot
+    move stays where it is when it is aimed at creatures.
+    """
+    name, turn, ability = use.effect_name, field.scene.require_fight().turns_begun, use.ability
+    old = field.zone(actor, name) if use.again else None
+    struck = old.struck if old else {}
+    if use.again and field.scene.area_from:
+        is_entered = "entering" in ability.zone_acts and not ability.delayed
+        caught = [each for each in caught if is_entered and struck.get(each.id) != turn]
+    elif old and not ability.roams:
+        region = old.squares
     zone = Zone(
         name=name,
         owner=actor.id,
@@ -205,6 +229,7 @@ def lay_zone(field: Battlefield, actor: Creature, use: Use, region: Region, caug
         tier=use.tier,
         values=dict(use.values),
         descriptors=use.descriptors,
-        struck={each.id: turn for each in caught},
+        struck=struck | {each.id: turn for each in caught},
     )
     field.change(zones=(*(each for each in field.zones() if (each.name, each.owner) != (name, actor.id)), zone))
+    return caught

@@ -160,6 +160,9 @@ class Battlefield:
         creatures = self.scene.creatures
         return [each for each in self.map.zones if each.owner in creatures and creatures[each.owner].effect(each.name)]
 
+    def zone(self, owner: Creature, name: str) -> Zone | None:
+        return next((each for each in self.zones() if (each.owner, each.name) == (owner.id, name)), None)
+
     # Distance and sight.
 
     def feet(self, one: Space, other: Space) -> int:

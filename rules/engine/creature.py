@@ -87,9 +87,14 @@ class Creature(Generic[P]):
     def hit_dice_left(self) -> int:
         return max(0, self.profile.hit_dice - self.health.hit_dice_spent)
 
+    @property
+    def size_rank(self) -> int:
+        """Its place among the sizes, after whatever has enlarged or reduced it."""
+        return SIZES.index(self.profile.size) + (self.profile.stats.of("sizes").total if self.effects else 0)
+
     def is_larger_than(self, size: Size | None) -> bool:
         """False where there is no limit."""
-        return size is not None and SIZES.index(self.profile.size) > SIZES.index(size)
+        return size is not None and self.size_rank > SIZES.index(size)
 
     def effects_called(self, name: str) -> list[Effect]:
         """By the name that several may share, or by the title of one."""

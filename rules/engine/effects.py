@@ -43,13 +43,18 @@ def update(scene: Scene, creature: Creature, event: Event | None = None) -> None
         _after_collapse_or_waking(scene, creature, before)
         creature = scene.now(creature)
     if creature.profile.form:
-        is_down, is_spent = creature.state != "up" and creature.is_character, not creature.health.temporary
-        end_where(scene, creature, lambda each: each.becomes and (is_down or (is_spent and each.form_hp == "needs")))
+        end_where(scene, creature, lambda each: each.becomes and _loses_form(creature, each))
         creature = scene.now(creature)
     for effect in creature.effects:
         if effect.sustained and (creature.state != "up" or forbids(creature.profile, ("concentration",))):
             return stop(scene, creature, effect)
     return None
+
+
+def _loses_form(creature: Creature, form: Effect) -> bool:
+    """A character loses one as it drops, but keeps one that `gains` hit points until it dies."""
+    is_gone = creature.state == "dead" if form.form_hp == "gains" else creature.state != "up"
+    return (is_gone and creature.is_character) or (form.form_hp == "needs" and not creature.health.temporary)
 
 
 def _after_collapse_or_waking(scene: Scene, creature: Creature, before: Creature) -> None:
@@ -79,6 +84,8 @@ def _change(
     if about.form_hp and how != "eased":  # A form's hit points come and go with it.
         form = changed.profile.form if new else None
         changed = changed.but(changed.health.but(temporary=max(form.hp, changed.health.temporary) if form else 0))
+    if about.keeps_hp and not new and creature.hp:
+        changed = changed.but(changed.at(creature.hp))
     update(scene, changed, EffectChanged(changed, creature, about, how))
     if creature.id in scene.places and how != "eased":
         joining.after_effect(scene, changed, about, began=new is not None)
@@ -103,14 +110,21 @@ def _down_to_zero(profile: Profile, losses: Iterable[Modifier]) -> tuple[Modifie
     return tuple(each for each in capped if each.amount or each.to not in left)
 
 
+def condition_of(profile: Profile, effect: Effect) -> str:
+    """The one condition that an effect comes to, or else its name."""
+    if effect.stem in profile.book.effects.entries:
+        return effect.stem
+    return effect.includes[0] if len(effect.includes) == 1 else effect.name
+
+
 def repelled(creature: Creature, effect: Effect) -> str:
     """The condition that an effect is, if an immunity keeps it off. Empty if it takes hold."""
     profile = creature.profile
     if not profile.words.immunity_repels:
         return ""
-    name = effect.includes[0] if len(effect.includes) == 1 else effect.name
-    name = effect.stem if effect.stem in profile.book.effects.entries else name
-    return name if profile.stats.source("immune", name.lower()) else ""
+    name = condition_of(profile, effect)
+    is_only_outlined = "invisible" in profile.states_from(name)  # It is unseen once the glow has gone.
+    return name if profile.stats.source("immune", name.lower()) and not is_only_outlined else ""
 
 
 def _worse_for_both(creature: Creature, new: Effect, on_top_of: dict[str, str]) -> Effect | None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rules.character.model import MAX_AMOUNT
+from rules.content import formulas
 from rules.content.modifiers import Modifier
 from rules.engine import auras, effects
 from rules.engine.creature import DEATH_SAVES, Creature
@@ -37,7 +38,8 @@ def _reduced(scene: Scene, creature: Creature, damage: Damage, halved: bool, rea
     if not (protections or halved):
         return amount
     halving = [each.source for each in protections if each.how == "half" and not damage.is_irresistible][:1]
-    for reason in ["halved", *halving] if halved else halving:
+    before, after = ([], halving) if creature.profile.words.reduces_before_halving else (halving, [])
+    for reason in ["halved", *before] if halved else before:
         amount //= 2
         reasons.append(reason)
     creature = scene.now(creature)
@@ -54,6 +56,9 @@ def _reduced(scene: Scene, creature: Creature, damage: Damage, halved: bool, rea
         if (effect := creature.effect(best.source)) and effect.soaks:
             left = effect.but(soaks=effect.soaks - stopped)
             scene.put(creature.but(effects=[left if each is effect else each for each in creature.effects]))
+    if amount and after:
+        amount //= 2
+        reasons += after
     if amount and any(each.how == "vulnerable" for each in protections):
         amount = amount * creature.profile.words.vulnerable_percent // 100
         reasons.append("vulnerable")
@@ -153,6 +158,24 @@ def heal(scene: Scene, creature: Creature, amount: int, faces: Sequence[int] = (
     if amount:
         effects.trigger(scene, creature, "healing")
     return None
+
+
+def cheats_death(scene: Scene, creature: Creature) -> bool:
+    """Spends its Death Ward, if it has one."""
+    creature = scene.now(creature)
+    if ward := creature.effect(creature.profile.stats.source("can", "cheat death")):
+        scene.tell(Happened(creature, f"is kept alive by {ward.name}"))
+        effects.end(scene, creature, ward)
+    return ward is not None
+
+
+def elapse(scene: Scene, creature: Creature, rounds: int) -> None:
+    """Time passes outside a fight. What heals it each turn gives its average for each round that it lasts."""
+    for effect in scene.now(creature).effects:
+        if effect.regains and (now := scene.now(creature)).health.damage and not now.health.dead:
+            lasted = rounds if effect.rounds is None else min(rounds, effect.rounds)
+            heal(scene, now, min(int(formulas.mean(effect.regains) * lasted), now.max_hp - now.hp))
+    effects.elapse(scene, creature, rounds)
 
 
 def wither(scene: Scene, creature: Creature, amount: int) -> None:

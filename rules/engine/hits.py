@@ -204,7 +204,7 @@ def _apply(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> 
     if outcome.pushes:
         positions.push(scene, target, source, outcome.pushes)
     for effect in outcome.effects:
-        if aura := auras.immunity(scene, target, effect.name):
+        if aura := auras.immunity(scene, target, effects.condition_of(target.profile, effect)):
             effects.tell_immune(scene, scene.now(target), aura)
         elif condition := effects.repelled(scene.now(target), effect):
             scene.tell(Happened(target, f"is immune to being {condition}"))
@@ -217,7 +217,11 @@ def _apply(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> 
             for spec in now.profile.specs
             if spec.name in began
         ):
-            effects.update(scene, now.but(now.at(0, dead=True)))
+            if now.profile.stats.can("cheat death"):  # What would kill it is undone.
+                kept = [each for each in now.effects if each.name not in began]
+                scene.put(now.but(effects=[*kept, *(each for each in target.effects if each.name in began)]))
+            if not health.cheats_death(scene, now):
+                effects.update(scene, now.but(now.at(0, dead=True)))
     return None
 
 
@@ -234,7 +238,14 @@ def _is_dispelled(scene: Scene, target: str, effect: Effect, most: int, only: tu
 def _end_effects(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> None:
     removed = target.effect(outcome.removes)
     for effect in target.effects:
-        names = {effect.name, effect.title, effect.stem, effect.sustained, effect.depends_on}
+        lies_elsewhere = effect.shared_with and not effect.modifiers  # As the curse that it has laid on another.
+        names = {
+            effect.name,
+            effect.title,
+            effect.name if lies_elsewhere else effect.stem,
+            effect.sustained,
+            effect.depends_on,
+        }
         if not names.isdisjoint(outcome.ends) or effect is removed:
             effects.stop(scene, target, effect)
         elif cured := [name for name in effect.includes if name in outcome.ends]:
@@ -259,11 +270,9 @@ def _end_effects(scene: Scene, target: Creature, outcome: HitOutcome, source: st
 def _change_health(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> None:
     if outcome.revives and target.health.dead and outcome.heals is None and outcome.sets_hp is None:
         health.heal(scene, target, 1)
-    if outcome.kills and (ward := target.effect(target.profile.stats.source("can", "cheat death"))):
-        scene.tell(Happened(target, f"is kept alive by {ward.name}"))
-        effects.end(scene, target, ward)
-    elif outcome.kills:
-        effects.update(scene, target.but(target.at(0, dead=not outcome.never_kills)))
+    if outcome.kills:
+        if not health.cheats_death(scene, target):
+            effects.update(scene, target.but(target.at(0, dead=not outcome.never_kills)))
     elif outcome.damage:
         of_a_type = health.felt(scene, target, outcome, outcome.drained_type) if outcome.drained_type else None
         dealt = health.hurt(scene, target, outcome)
@@ -281,7 +290,8 @@ def _change_health(scene: Scene, target: Creature, outcome: HitOutcome, source: 
             most = target.max_hp - 1 if outcome.withers == "to 1" else MAX_BONUS
             health.wither(scene, target, min(dealt, most, MAX_BONUS))
     if outcome.sets_hp is not None:
-        health.set_hit_points(scene, target, outcome.sets_hp)
+        is_spared = source and not outcome.sets_hp and scene.now(target).hp and health.cheats_death(scene, target)
+        health.set_hit_points(scene, target, 1 if is_spared else outcome.sets_hp)
     if outcome.heals is not None:
         health.heal(scene, target, outcome.heals)
     if outcome.hit_dice:

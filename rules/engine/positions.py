@@ -145,7 +145,9 @@ def reached(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature]
     assert scene.doing
     found, region = aiming.reached(field, actor, use, targets, scene.doing)
     if region is not None and use.ability.zone and not scene.withhold:
-        aiming.lay_zone(field, actor, use, region, found or ())
+        return aiming.lay_zone(field, actor, use, region, found or ())
+    if use.ability.opens_with and found and all(each.id in scene.places for each in targets):
+        return aiming.burst(field, use, targets or found)
     return found
 
 

@@ -289,7 +289,10 @@ class Profile(ABC):
         feet = 0 if self._effects and self.stats.can("only fly") else speed.total
         if source := self.stats.source("can", "at most double speed"):
             feet = min(feet, 2 * sum(part.amount for part in speed.parts if part.source != source))
-        feet = 0 if speed.has("no") else max(0, feet, *[each.amount for each in self.stats.of("fly").parts])
+        flying = max([each.amount for each in self.stats.of("fly").parts], default=0)
+        if flying and self.words.speeds_change_together:
+            flying += sum(part.amount for part in speed.parts if part.source in self.conditions)
+        feet = 0 if speed.has("no") else max(0, feet, flying)
         slowing = (2 if speed.has("half") else 1) * (4 if self.stats.can("move at quarter speed") else 1)
         return feet * (2 if self.stats.can("double speed") else 1) // slowing
 

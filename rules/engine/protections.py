@@ -105,9 +105,17 @@ def is_missed_anyway(scene: Scene, actor: Creature, target: Creature) -> bool:
     return True
 
 
-def is_warded(scene: Scene, actor: Creature, use: Use, target: Creature, ability: Ability) -> bool:
-    """A Sanctuary turns away an attack or a harmful spell, unless the attacker makes a Wisdom save."""
-    is_aimed = ability.against in target.profile.words.attacked or (ability.damage and not ability.area)
+def is_warded(
+    scene: Scene, actor: Creature, use: Use, target: Creature, ability: Ability, met: dict[str, bool]
+) -> bool:
+    """A Sanctuary turns away an attack or a damaging spell, unless the attacker makes a Wisdom save.
+
+    Each attack roll needs a save. A spell's darts need one for all, whose result is kept in `met`.
+    """
+    is_attack = ability.against in target.profile.words.attacked
+    if target.id in met and not is_attack:
+        return met[target.id]
+    is_aimed = is_attack or (ability.damage and use.tier is not None and not ability.area)
     for ward in target.profile.stats.on("ward") if is_aimed and use.ability.when != "hit" else ():
         save = hits.defence_of(scene.now(actor), "wis save", frozenset(["spells"]))
         if not actor.profile.rolls("wis save"):
@@ -115,6 +123,7 @@ def is_warded(scene: Scene, actor: Creature, use: Use, target: Creature, ability
         check = roll_check(save, ward.amount, scene.rng)
         words = "gets past" if check.success else "is turned away by"
         scene.tell(Happened(actor, f"{words} {ward.source}, with a Wis save of {check.total}"))
+        met[target.id] = not check.success
         return not check.success
     return False
 

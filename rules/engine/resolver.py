@@ -49,7 +49,7 @@ def _as_a_bonus(fixed: Stat) -> Stat:
 class Resolver:
     """Rolls one use at each of its targets in turn."""
 
-    __slots__ = ("actor", "first", "may_have_hit", "options", "place", "roller", "scene", "spared", "use")
+    __slots__ = ("actor", "first", "may_have_hit", "options", "place", "roller", "scene", "spared", "use", "wards")
 
     def __init__(self, scene: Scene, actor: Creature, use: Use, options: RollOptions) -> None:
         if actor.profile.stats.can("see invisible"):
@@ -59,6 +59,8 @@ class Resolver:
         self.may_have_hit, self.place = False, positions.Placement()
         self.first = ""
         """The id of the first target, where `on_others` is for the rest."""
+        self.wards: dict[str, bool] = {}
+        """By a target's id, whether its ward has turned this use away."""
         self.spared = 0
         """How many of its user's side it has left out, or treated as `on_ally` says."""
 
@@ -242,7 +244,7 @@ class Resolver:
             return None
         if target and protections.shrugs_off(scene, actor, self.use, target, ability):
             return None
-        if target and target.effects and protections.is_warded(scene, actor, self.use, target, ability):
+        if target and target.effects and protections.is_warded(scene, actor, self.use, target, ability, self.wards):
             return None
         if target and target.is_larger_than(ability.up_to):
             scene.tell(Happened(target, "is too large"))
@@ -273,7 +275,10 @@ class Resolver:
         if target:
             self.place = positions.placement(scene, actor, target, self.use, self.options)
             if "melee" in self.use.occasions:
-                positions.engage(scene, actor, target)
+                if ability.roams and all(each.id != target.id for each in positions.near(scene, actor)):
+                    self.use = self.use.but(occasions=self.use.occasions - {"melee"} | {"ranged"})
+                else:
+                    positions.engage(scene, actor, target)
         first: list[Check] = []
         due: list[DefenceDue] = []
         for second, against in ((False, ability.against), (True, ability.then)):

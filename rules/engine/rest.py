@@ -58,7 +58,7 @@ def check_rest(hero: Hero, kind: Rest, hit_dice: int | None = None) -> None:
 
 def _rest_companions(scene: Scene, owner: Creature, kind: Rest) -> None:
     for each in scene.companions_of(owner):
-        effects.elapse(scene, each, HOURS[kind] * HOUR)
+        health.elapse(scene, each, HOURS[kind] * HOUR)
         _end_what_rest_ends(scene, each, "pause")
         budget.after_rest(scene, each, kind == "respite")
         if kind == "respite" and each.state != "dead":
@@ -71,7 +71,7 @@ def rest(scene: Scene, heroes: Sequence[Hero], kind: Rest, hit_dice: int | None 
     """For those whom `check_rest` lets. A respite also heals their companions. What else it gives is for the game."""
     for hero in heroes:
         _rest_companions(scene, hero, kind)
-        effects.elapse(scene, hero, HOURS[kind] * HOUR)
+        health.elapse(scene, hero, HOURS[kind] * HOUR)
         hits.deliver_later(scene, at_once=True)
         if kind == "pause" and scene.now(hero).state == "dying":  # As it may be, once a Rage has run out.
             continue
@@ -92,6 +92,6 @@ def rest(scene: Scene, heroes: Sequence[Hero], kind: Rest, hit_dice: int | None 
 
 def pass_time(scene: Scene, creatures: Sequence[Creature], rounds: int) -> None:
     for creature in [each for owner in creatures for each in (owner, *scene.companions_of(owner))]:
-        effects.elapse(scene, creature, rounds)
+        health.elapse(scene, creature, rounds)
         hits.deliver_later(scene, at_once=True)
         _wake(scene, creature, rounds // HOUR)

@@ -15,6 +15,7 @@ from rules.engine.events import EffectChanged, Noted, Offered, Withheld
 from rules.engine.resolver import Resolver
 from rules.engine.rolls import PLAIN, RollOptions
 from rules.engine.scene import Scene
+from rules.engine.stats import Stat
 from rules.engine.use import OutcomeRoller, Use
 from rules.errors import RuleError
 
@@ -111,6 +112,8 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
                 hits.deliver(scene, target, pending)
         if target and (target.effects or actor.effects) and ability.against in target.profile.words.attacked:
             _after_an_attack(scene, actor, target)
+            if ability.shots and actor.profile.words.shots_are_attacks:
+                resolver.use = _for_the_next_shot(scene, actor, resolver.use)
     stays = ability.repeats or ability.zone or (sustained and not targets and not scene.game.only_rolls_unaimed())
     may_end = ability.ends_with_effects and sustained and targets and not own
     is_broken = use.again and actor.effect(use.effect_name) and not scene.now(actor).effect(use.effect_name)
@@ -119,8 +122,12 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
     elif (reached and (sustained or ability.effects) and not is_broken) or (stays and not use.again):
         told = len(scene.events)
         resolver.stay_with_actor(own, sustained, [key for key in dict.fromkeys(reached) if key != actor.id])
-        if use.again and not own:  # It has renewed the effect that keeps it going, which is not news.
-            scene.events[told:] = [each for each in scene.events[told:] if not isinstance(each, EffectChanged)]
+        if use.again:  # It has renewed the effect that keeps it going, which is not news.
+            scene.events[told:] = [
+                each
+                for each in scene.events[told:]
+                if not isinstance(each, EffectChanged) or (own and each.effect.name != use.effect_name)
+            ]
     if reached and ability.summons_stay:
         companions.keep(scene, actor, use)
     if ability.moves:
@@ -159,10 +166,21 @@ def _after_an_attack(scene: Scene, actor: Creature, target: Creature) -> None:
         effects.end(scene, actor, spent)
 
 
+def _for_the_next_shot(scene: Scene, actor: Creature, use: Use) -> Use:
+    """Without what the last one has ended, such as Help. `actor` is as it was before the first."""
+    effects.trigger(scene, actor, "attack")
+    ended = {each.name for each in actor.effects} - {each.name for each in scene.now(actor).effects}
+    bonus = use.attack
+    kept = tuple(part for part in bonus.parts if part.source not in ended)
+    return use.but(attack=Stat(kept, bonus.outdone, bonus.possible, bonus.situational))
+
+
 def _opening(actor: Creature, use: Use, ability: Ability) -> Use:
-    """The attack that goes before a spell's save. Its bonus follows from that save's DC."""
+    """The attack that goes before a spell's save."""
     base, made = Modifier("attack", use.attack.total - BASE_DC, "spell attack"), {ability.made or "ranged"}
-    attack = actor.profile.stats.of("attack", "spell attack", base=[base], occasions=use.occasions | made)
+    attack = use.opening or actor.profile.stats.of(
+        "attack", "spell attack", base=[base], occasions=use.occasions | made
+    )
     return use.after_first_damage().but(ability=ability, attack=attack, fixed=False, occasions=use.occasions | made)
 
 

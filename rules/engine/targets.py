@@ -51,6 +51,8 @@ def check_targets(name: str, ability: Ability, actor: Creature, targets: Sequenc
     most = 0 if is_a_risk_to_its_user else ability.shots or ability.targets
     if not most and any(target.id != actor.id for target in targets):
         raise RuleError(f"{name} is not aimed at another creature. Leave the target out.")
+    if most and ability.with_user and all(each.id != actor.id for each in targets):
+        most -= 1  # Its user is one of them.
     if most and not ability.area and len(targets) > most:
         raise RuleError(f"{name} reaches {count(most, 'target')} here, and {len(targets)} are named. Name fewer.")
 

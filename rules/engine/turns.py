@@ -12,12 +12,16 @@ from rules.errors import RuleError
 from rules.names import listing
 
 
+def _regenerates(creature: Creature) -> bool:
+    monster = creature.profile.monster
+    return bool(monster and monster.regenerates) or any(each.regains for each in creature.effects)
+
+
 def why_no_turn(scene: Scene, creature: Creature) -> str:
     """Empty if it gets one. The dying do, for a death save or to regenerate."""
     if creature.hidden:
         return "is hidden. Use /fight reveal first"
-    monster = creature.profile.monster
-    if creature.state == "dead" or (creature.state == "stable" and not (monster and monster.regenerates)):
+    if creature.state == "dead" or (creature.state == "stable" and not _regenerates(creature)):
         return "is down"
     if creature.effects and creature.profile.misses_turn:
         return f"is {creature.profile.misses_turn.lower()}, and misses this round"
@@ -190,6 +194,6 @@ def close(scene: Scene) -> None:
     for each in scene.combatants():
         if each.is_character or each.owner:
             joining.keep_wounds(scene, each)
-            effects.elapse(scene, each, MINUTE)
+            health.elapse(scene, each, MINUTE)
             effects.trigger(scene, each, "round")
     hits.deliver_later(scene, at_once=True)

@@ -28,10 +28,11 @@ def bleed(scene: Scene, creature: Creature, effect: Effect) -> None:
 
 
 def _bleed_and_save(scene: Scene, creature: Creature, moment: str) -> None:
-    for effect in {
-        each.name: each for each in scene.now(creature).effects if each.bleeds and each.bleeds_at == moment
-    }.values():
-        bleed(scene, creature, effect)
+    due = {each.name: each for each in scene.now(creature).effects if each.bleeds and each.bleeds_at == moment}
+    for effect in due.values():
+        is_for_its_next_turn = effect.at_turn_end and effect.rounds and effect.timers == (creature.id,)
+        if not (moment == "turn end" and is_for_its_next_turn):
+            bleed(scene, creature, effect)
     for effect in scene.now(creature).effects:
         if effect.save and effect.save.at.startswith(moment) and scene.now(creature).state != "dead":
             effects.save_again(scene, creature, effect)

@@ -87,6 +87,8 @@ class Use(Struct):
     """What follows each of its hits."""
     when_it_hits: "Callable[[Creature | None, Check], Use] | None" = None
     """Gives the use as it is for a hit, with whatever is paid for only then."""
+    opening: Stat | None = None
+    """The bonus of the attack that it `opens_with`. Left out, that follows from its DC."""
     least_feet: int = 0
     """For a reach weapon, which cannot strike what is nearer."""
     again: bool = False

@@ -37,6 +37,8 @@ def _use_of(zone: Zone) -> Use:
 def _concerns(zone: Zone, owner: Creature, creature: Creature) -> bool:
     """One that only holds or hinders has nothing more to do to a creature that it has caught."""
     ability = zone.ability
+    if zone.follows and owner.profile.stats.can("stay out of reach"):
+        return False
     takes_sides = zone.follows or ability.harmless or ability.spares_allies
     is_spared = takes_sides and (creature.side == owner.side) != ability.harmless
     is_held = creature.effect(_use_of(zone).name_on_its_user if creature.id == owner.id else zone.name)

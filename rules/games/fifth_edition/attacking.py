@@ -10,7 +10,7 @@ from rules.content.equipment import UNARMED
 from rules.content.formulas import mean
 from rules.content.modifiers import Modifier
 from rules.content.monsters import BASE_DC
-from rules.content.outcomes import SIZES, DamageSpec, OutcomeSpec
+from rules.content.outcomes import DamageSpec, OutcomeSpec
 from rules.content.wares import Ware
 from rules.engine import budget, effects, positions, supplies
 from rules.engine.actions import Action, Question
@@ -145,7 +145,7 @@ class Attacking(HitFeatures):
                 self.maneuver(rider.ability.series[0], target)
 
     def _is_too_large(self, target: Creature) -> bool:
-        return SIZES.index(target.profile.size) > SIZES.index(self.hero.profile.size) + 1
+        return target.size_rank > self.hero.size_rank + 1
 
     def maneuver(self, name: str, target: Creature) -> None:
         """An unarmed strike that grapples or shoves. Its target may be one size larger at most."""

@@ -16,7 +16,7 @@ from rules.engine.stats import Stat
 from rules.engine.targets import check_targets, meant, require_alive, require_another
 from rules.engine.use import FIRST_DAMAGE, Use
 from rules.errors import RuleError
-from rules.games.fifth_edition import features, metamagic, spell_features, spell_slots
+from rules.games.fifth_edition import features, metamagic, repeating, spell_features, spell_slots
 from rules.games.fifth_edition.features import FifthHero
 from rules.games.fifth_edition.gains import Gain
 from rules.games.fifth_edition.numbers import FifthNumbers
@@ -106,6 +106,7 @@ def use_of(
         tier=level,
         values=hero.values(gain),
         dc=dc.total,
+        opening=hero.spell_attack(gain, own | {first.made or "ranged"}) if (first := ability.opens_with) else None,
         riders=(Use(name, ability.rider, level, dc, True),) if ability.rider else (),
     )
 
@@ -122,46 +123,42 @@ def aim_again(
     scene: Scene, hero: FifthHero, known: KnownSpell, action: Action, targets: Sequence[Creature]
 ) -> Question | None:
     """One that lasts, such as Spiritual Weapon, takes no slot to use again."""
-    name = known.spell.name
-    effect = next(each for each in hero.effects if each.stem == name and each.source == hero.id)
+    name, effect = known.spell.name, repeating.kept_up(hero, known.spell)
+    assert effect
     level = effect.tier or known.spell.tier
     ability = at_level(hero.profile, known.spell, level)
-    is_a_change = ability.on_repeat == "new choice"
-    choice = features.chosen(name, ability, action) if action.choices or is_a_change else effect.choice
-    if isinstance(choice, Question):
+    if isinstance(choice := repeating.choice_for(name, ability, effect, action), Question):
         return choice
-    if ability.on_repeat == "same choice" and choice != effect.choice:
-        raise RuleError(f"{name} was cast with {effect.choice}, and keeps that. Give a slot to cast it anew.")
+    is_a_change = ability.on_repeat == "new choice"
+    is_a_switch = ability.on_repeat == "switch" and choice != effect.choice
     use = use_of(hero.profile, known.gain, name, level, choice, action.roll_options.occasions).but(again=True)
     ready = choosing.choose(scene, hero, use, action, targets) if is_a_change else use
     if isinstance(ready, Question):
         return ready
-    use = ready
-    use, cost = use if use.ability.delayed else use.after_first_damage(), budget.cost(use.ability.repeats or "action")
+    use = repeating.once_more(ready)
+    cost = budget.cost((ability if is_a_switch else use.ability).repeats or "action")
     check_targets(name, use.ability, hero, targets)
     effects.require_able(hero)
-    if question := budget.obstacle(scene, hero, name, cost, action):
+    if question := budget.obstacle(scene, hero, name, cost, action) or repeating.too_soon(scene, hero, use, action):
         return question
-    scene.tell(Activated(hero, "changes to" if is_a_change else "aims", use.effect_name, None))
+    scene.tell(Activated(hero, "changes to" if is_a_change or is_a_switch else "aims", use.effect_name, None))
     budget.pay(scene, hero, name, cost)
     if choice and choice != effect.choice and (left := use.ability.choices[choice].by_hand):
         scene.tell(Noted(hero, f"For the table: {left}"))
-    run(
-        scene,
-        scene.now(hero),
-        use if is_a_change else use.but(choice=effect.choice),
-        meant(use.ability, hero, targets),
-        action.roll_options,
-    )
+    if is_a_switch:  # Any area of the last choice goes with its name.
+        effects.exchange(scene, scene.now(hero), effect, effect.but(name=use.effect_name))
+    named = use if is_a_change or is_a_switch else use.but(choice=effect.choice)
+    run(scene, scene.now(hero), named, meant(use.ability, hero, targets), action.roll_options)
+    repeating.let_go(scene, hero, effect, targets)
     spell_features.tell_defences(scene, hero, use, targets)
+    _after_any_attack(scene, hero, use.ability)
     return None
 
 
-def _how_to_repeat(ability: Ability) -> str:
-    if ability.zone and ability.repeats == "nothing":
-        return "With no map, cast it again on whoever it catches later. That takes no slot."
-    cost = f"your {budget.TURN[ability.repeats]} and " if ability.repeats in budget.TURN else ""
-    return f"While it lasts, casting it again takes {cost}no slot." if ability.repeats else ""
+def _after_any_attack(scene: Scene, hero: FifthHero, ability: Ability) -> None:
+    if (ability.opens_with or ability).against in hero.profile.words.attacked:
+        effects.trigger(scene, hero, "attack")
+        features.count_attack_roll(scene, hero)
 
 
 def _notes(
@@ -188,13 +185,9 @@ def _notes(
         f"It uses up materials worth {spell.used_up_gp:,} gp, which are not deducted."
         if spell.used_up_gp and not paid.takes
         else "",
-        _how_to_repeat(ability),
+        repeating.how_to(ability),
     ]
     return [each for each in notes if each]
-
-
-def is_repeatable(hero: Creature, spell: Spell) -> bool:
-    return bool(spell.repeats) and any(each.stem == spell.name and each.source == hero.id for each in hero.effects)
 
 
 def _spells_of(hero: FifthNumbers, name: str) -> dict[str, Spell]:
@@ -243,7 +236,7 @@ def cast(
     if known.gain.feature.self_only and any(each.id != hero.id for each in targets):
         known = _for_others(profile, known)
     spell, asked = known.spell, fold(" ".join((*action.choices, action.metamagic))).split()
-    if action.tier is None and not given and is_repeatable(hero, spell):
+    if not given and repeating.is_aimed_again(scene, hero, spell, action):
         return aim_again(scene, hero, known, action, targets)
     is_ritual = bool(spell.tier) and (action.tier == 0 or _RITUAL in asked or not is_prepared)
     if is_ritual and not spell.ritual:
@@ -300,6 +293,7 @@ def cast(
     scene.tell(Activated(hero, "casts", f"{use.effect_name} ({', '.join(how)})" if how else use.effect_name, None))
     if hero.state == "up":
         spell_slots.pay(scene, hero, spell.name, cost, paid)
+        repeating.note_casting(scene, hero, ability)
         for each in points:
             budget.pay(scene, hero, "metamagic", each)
         if is_quickened:
@@ -308,9 +302,7 @@ def cast(
     aimed = targets if ability.revives else meant(ability, hero, targets)
     run(scene, scene.now(hero), use, aimed if hero.state == "up" else (), action.roll_options)
     spell_features.after_casting(scene, scene.now(hero), use, paid.slot, targets)
-    if ability.against in profile.words.attacked:
-        effects.trigger(scene, hero, "attack")
-        features.count_attack_roll(scene, hero)
+    _after_any_attack(scene, hero, ability)
     return None
 
 

@@ -33,6 +33,7 @@ from rules.games.fifth_edition import (
     items,
     menus,
     needs,
+    repeating,
     triggered,
 )
 from rules.games.fifth_edition.attack_options import MANEUVERS, AttackOptions
@@ -108,7 +109,7 @@ class FifthCharacter(FifthNumbers):
 
     def _cast_by_a_feature(self, hero: FifthHero, text: str) -> KnownSpell | None:
         """A spell that it keeps up and has not prepared, if it has used a feature that casts any of that class's."""
-        if hero.effects and (spell := self.book.spells.get(text)) and casting.is_repeatable(hero, spell):
+        if hero.effects and (spell := self.book.spells.get(text)) and repeating.kept_up(hero, spell):
             for gain, ability, pool, _ in self.usable.values():
                 if ability.casts in spell.classes and pool in hero.health.spent:
                     return KnownSpell(spell, self.sheet.spellcasting.attribute_of(gain), gain)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from rules.character.model import Item
 from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
-from rules.content.outcomes import SIZES
 from rules.content.wares import Ware
 from rules.engine import budget, health, hits, positions
 from rules.engine.creature import Creature
@@ -207,7 +206,7 @@ class HitFeatures:
         for rider in self._fitting(attack, target, *[_SNEAK.lower()] * bool(dice), *["a critical hit"] * is_critical):
             costs = rider.ability.sneak_dice
             has_room = tricks and costs <= dice if costs else rider.name not in added
-            if target and rider.ability.up_to and SIZES.index(target.profile.size) > SIZES.index(rider.ability.up_to):
+            if target and target.is_larger_than(rider.ability.up_to):
                 self.scene.tell(Noted(self.hero, f"{target.name} is too large for {rider.effect_name}."))
             elif needs.DAMAGE in rider.ability.after and _deals_nothing(self.hero, use, target):
                 self.scene.tell(Noted(self.hero, f"{rider.name} needs a hit that deals damage."))

@@ -61,7 +61,10 @@ class FifthMonster(MonsterProfile):
     @remembered
     def defence(self, key: str, occasions: frozenset[str] = frozenset()) -> Stat:
         if key in self.words.attacked:
-            return self.stats.of("ac", base=[Modifier("ac", self.monster.ac, "AC")], occasions=occasions)
+            # Mage Armor counts only for what it has over the armor or hide that is in the stat block's figure.
+            armor = max((each.amount for each in self.stats.on("ac") if each.kind == "armor"), default=0)
+            overlap = armor and min(armor, max(0, self.monster.ac - 10 - self.modifiers["dex"]))
+            return self.stats.of("ac", base=[Modifier("ac", self.monster.ac - overlap, "AC")], occasions=occasions)
         bonus = self.bonus(key, ATTRIBUTE_INDEX.find(key.split()[0]))
         return self.stats.of(key, "saves", base=[Modifier(key, bonus, "save")], occasions=occasions)
 

@@ -118,7 +118,7 @@ def test_each_image_takes_one_attack_and_the_spell_ends_with_the_last(game, foun
     [
         (BLOW, [12], False),
         (BLOW, [13, 15], True),
-        ({}, [12], False),
+        ({}, [], True),  # It is neither an attack nor a spell.
         ({"area": True}, [], True),
         ({"when": "hit"}, [], True),
     ],
