@@ -178,6 +178,13 @@ def elapse(scene: Scene, creature: Creature, rounds: int) -> None:
     effects.elapse(scene, creature, rounds)
 
 
+def in_place_of_0(scene: Scene, creature: Creature) -> int:
+    """The hit points that a ward or a character's feature leaves it, when something drops it with no damage."""
+    if cheats_death(scene, creature):
+        return 1
+    return creature.profile.endures(scene, scene.now(creature), 0, HitOutcome()) if creature.is_character else 0
+
+
 def wither(scene: Scene, creature: Creature, amount: int) -> None:
     """Damage that it has just taken comes off its maximum instead. At a maximum of 0 it dies."""
     before = scene.now(creature)

@@ -290,8 +290,8 @@ def _change_health(scene: Scene, target: Creature, outcome: HitOutcome, source: 
             most = target.max_hp - 1 if outcome.withers == "to 1" else MAX_BONUS
             health.wither(scene, target, min(dealt, most, MAX_BONUS))
     if outcome.sets_hp is not None:
-        is_spared = source and not outcome.sets_hp and scene.now(target).hp and health.cheats_death(scene, target)
-        health.set_hit_points(scene, target, 1 if is_spared else outcome.sets_hp)
+        drops = source and not outcome.sets_hp and scene.now(target).hp
+        health.set_hit_points(scene, target, health.in_place_of_0(scene, target) if drops else outcome.sets_hp)
     if outcome.heals is not None:
         health.heal(scene, target, outcome.heals)
     if outcome.hit_dice:

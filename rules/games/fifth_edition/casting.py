@@ -77,8 +77,7 @@ def use_of(
     spell = hero.sheet.gained.entry("spells", name)
     ability, owner = at_level(hero, spell, level, choice), gain.origin.class_name.lower()
     if new_type:
-        swapped = {kind for each in hero.book.metamagic.values() for kind in each.swaps}
-        ability = ability.but(damage=tuple(e.but(type=new_type) if e.type in swapped else e for e in ability.damage))
+        ability = metamagic.transmuted(hero, ability, new_type)
     if not spell.tier and ability.against and hero.stats.can("graze by cantrip"):
         ability = ability.but(damage=tuple(each.but(on_miss="half") for each in ability.damage))
     kinds = ("spells", spell.school, *spell.descriptors, *(each.type for each in ability.damage))
@@ -131,16 +130,23 @@ def aim_again(
         return choice
     is_a_change = ability.on_repeat == "new choice"
     is_a_switch = ability.on_repeat == "switch" and choice != effect.choice
-    use = use_of(hero.profile, known.gain, name, level, choice, action.roll_options.occasions).but(again=True)
+    kept, new_type = metamagic.still_on(hero, effect)
+    use = use_of(hero.profile, known.gain, name, level, choice, action.roll_options.occasions, new_type)
+    boosts = tuple(e for e in metamagic.typed(hero.profile, action.metamagic) if e.rerolls and use.ability.damage)
+    use = use.but(again=True, ability=metamagic.applied(use.ability, kept), boosts=boosts)
     ready = choosing.choose(scene, hero, use, action, targets) if is_a_change else use
     if isinstance(ready, Question):
         return ready
-    use = repeating.once_more(ready)
+    use = spell_features.with_more_healing(hero.profile, repeating.once_more(ready), 0)
     cost = budget.cost((ability if is_a_switch else use.ability).repeats or "action")
     check_targets(name, use.ability, hero, targets)
     effects.require_able(hero)
     if question := budget.obstacle(scene, hero, name, cost, action) or repeating.too_soon(scene, hero, use, action):
         return question
+    for points in metamagic.prices(scene, hero, boosts):
+        if question := budget.obstacle(scene, hero, "", points, action):
+            return question
+        budget.pay(scene, hero, "metamagic", points)
     scene.tell(Activated(hero, "changes to" if is_a_change or is_a_switch else "aims", use.effect_name, None))
     budget.pay(scene, hero, name, cost)
     if choice and choice != effect.choice and (left := use.ability.choices[choice].by_hand):
@@ -273,7 +279,7 @@ def cast(
     # What it was concentrating on ends first, and so adds nothing to this spell's rolls.
     freed = profile.under(tuple(e for e in hero.effects if not e.sustained)) if spell.concentration else profile
     use = use_of(freed, known.gain, spell.name, level, choice, action.roll_options.occasions, new_type)
-    ability = metamagic.applied(use.ability, boosts)
+    ability = metamagic.with_reminders(metamagic.applied(use.ability, boosts), boosts, new_type)
     ready = choosing.choose(scene, hero, use.but(ability=ability, boosts=boosts), action, targets)
     if isinstance(ready, Question):
         return ready

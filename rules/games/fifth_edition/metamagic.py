@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from rules.character.effect import Effect
 from rules.content import durations
 from rules.content.abilities import Ability, Boost
 from rules.content.entries import Spell
@@ -46,17 +47,24 @@ def typed(hero: FifthNumbers, text: str) -> tuple[Boost, ...]:
     return found
 
 
+def _types_of(effect: EffectSpec) -> list[str]:
+    """Of the damage that it deals later."""
+    return [effect.bleeds_type, *([effect.retorts.type] if effect.retorts else [])]
+
+
 def fits(boost: Boost, spell: Spell, plain: Ability, higher: Ability, level: int) -> bool:
     """Whether it changes a spell. `higher` is that spell a level up from `level`."""
     every = [plain, *plain.choices.values()]
     types = {damage.type for each in every for damage in each.damage}
+    later = {kind for each in every for effect in each.effects for kind in _types_of(effect)}
     return not (
         (boost.quickens and (plain.takes != "action" or spell.is_slow))
         or (boost.tiers and higher.targets <= plain.targets)
         or ((boost.spares or boost.hinders) and not any("save" in (each.against or "") for each in every))
         or ((boost.rerolls or boost.maximizes) and not types)
+        or (boost.rerolls and plain.delayed)
         or (boost.up_to_tier and not 0 < level <= boost.up_to_tier)
-        or (boost.swaps and types.isdisjoint(boost.swaps))
+        or (boost.swaps and (types | later).isdisjoint(boost.swaps))
         or (
             boost.lasts_times > 1
             and all(unit < durations.MINUTE for _, unit in durations.parts(plain.lasts or "1 round"))
@@ -74,6 +82,35 @@ def new_type(boosts: Sequence[Boost], action: Action) -> str | Question:
         answers = tuple(TO + each for each in boost.swaps)
         return Question(about="choice", text=f"{boost.name}: to which type?", action=action, answers=answers)
     return ""
+
+
+def transmuted(hero: FifthNumbers, ability: Ability, new_type: str) -> Ability:
+    """With the damage that its effects deal later."""
+    swapped = {kind for each in hero.book.metamagic.values() for kind in each.swaps}
+
+    def changed(effect: EffectSpec) -> EffectSpec:
+        if effect.retorts and effect.retorts.type in swapped:
+            return effect.but(retorts=effect.retorts.but(type=new_type))
+        return effect.but(bleeds_type=new_type) if effect.bleeds_type in swapped else effect
+
+    damage = tuple(each.but(type=new_type) if each.type in swapped else each for each in ability.damage)
+    return ability.but(damage=damage, effects=tuple(map(changed, ability.effects)))
+
+
+def with_reminders(ability: Ability, boosts: Sequence[Boost], new_type: str) -> Ability:
+    """What still holds when a spell is aimed again stays on its caster, as an effect."""
+    lasting = [each for each in boosts if each.swaps or each.spares or each.range_times > 1]
+    if not (lasting and ability.repeats and ability.concentration):
+        return ability
+    names = (f"{each.name} ({new_type})" if each.swaps else each.name for each in lasting)
+    return ability.but(effects=(*ability.effects, *(EffectSpec(name=each, on_caster=True) for each in names)))
+
+
+def still_on(hero: Creature[FifthNumbers], spell: Effect) -> tuple[list[Boost], str]:
+    """Those that `with_reminders` has kept for a spell, and its new type of damage."""
+    own = known(hero.profile)
+    kept = [each for each in hero.effects if each.kept_by == spell.kept_by and each.stem in own and not each.modifiers]
+    return [own[each.stem] for each in kept], "".join(each.choice for each in kept)
 
 
 def applied(ability: Ability, boosts: Sequence[Boost]) -> Ability:

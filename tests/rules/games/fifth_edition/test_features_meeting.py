@@ -166,6 +166,30 @@ def test_a_knockout_does_not_spend_relentless_endurance():
     assert (bout["Hero"].hp, bout.left("Relentless Endurance")) == (1, 1)
 
 
+def test_an_aura_keeps_off_a_spells_charm():
+    bout = Bout(hero("Paladin", 7), hero("Fighter", 5, id="pal"), monsters="oni")
+    for name in ("Hero", "Pal"):
+        bout.do("attack", "", bout.foes[0], by=name)
+    bout.do("strike", "Charm Person", "Pal", by=bout.foes[0], faces=(1, 1))
+    assert "Charmed" not in bout["Pal"].profile.conditions
+
+
+def test_an_aura_keeps_off_all_of_a_spell_that_works_by_a_charm():
+    bard = hero("Bard", 5, id="bard", spells="Hypnotic Pattern")
+    bout = Bout(hero("Paladin", 7), hero("Fighter", 5, id="pal"), bard)
+    for name in ("Hero", "Pal"):
+        bout.do("attack", "", "Dummy", by=name)
+    bout.do("cast", "Hypnotic Pattern", "Pal", by="Bard")
+    assert not [each for each in bout.scene.events if isinstance(each, Defended)]
+
+
+def test_relentless_endurance_answers_a_drop_with_no_damage():
+    bout = Bout(hero("Fighter", 1, "Orc"), monsters="sea hag")
+    bout.give("Hero", "Frightened")
+    bout.do("strike", "Death Glare", "Hero", by=bout.foes[0], faces=(1,))
+    assert (bout["Hero"].hp, bout.left("Relentless Endurance")) == (1, 0)
+
+
 def test_holy_nimbus_holds_for_a_repeated_save():
     bout = Bout(hero("Paladin", 20, "Orc"), monsters="vrock")
     bout.do("use", "Holy Nimbus")
@@ -221,6 +245,38 @@ def test_extended_spell_steadies_a_zone():
     bout = Bout(sorcerer(3, "Extended Spell", "Web"))
     bout.do("cast", "Web", "Dummy", metamagic="extended")
     assert bout["Hero"].profile.defence("con save", frozenset(["concentration"])).edge == 1
+
+
+def test_transmuted_spell_holds_when_the_spell_is_aimed_again():
+    bout = Bout(sorcerer(3, "Transmuted Spell", "Flame Blade"))
+    bout.give("Dummy", "Fireproof", "immune fire")
+    bout.do("cast", "Flame Blade", metamagic="transmuted thunder")
+    assert bout.dealt("cast", "Flame Blade", faces=(15, 1, 1, 1)) == 3 + 5
+    bout.do("end", "Flame Blade")
+    assert bout.under("Hero") == []
+
+
+def test_transmuted_spell_changes_damage_that_comes_later():
+    bout = Bout(sorcerer(9, "Transmuted Spell", "Vitriolic Sphere", "Fire Shield"))
+    bout.do("cast", "Vitriolic Sphere", "Dummy", metamagic="transmuted thunder", faces=(1,) * 11)
+    bout.do("cast", "Fire Shield", metamagic="transmuted poison", choice="warm", overruled=True)
+    assert (bout["Dummy"].effects[0].bleeds_type, bout["Hero"].effects[0].retorts.type) == ("thunder", "poison")
+
+
+def test_empowered_spell_is_paid_for_when_a_spell_is_aimed_again():
+    bout = Bout(sorcerer(3, "Empowered Spell", "Flame Blade"))
+    bout.do("cast", "Flame Blade")
+    assert bout.dealt("cast", "Flame Blade", metamagic="empowered", faces=(15, 1, 6, 6, 4)) == 4 + 6 + 6 + 5
+    assert bout.left("Sorcery Points") == 2
+
+
+def test_supreme_healing_holds_when_a_spell_is_aimed_again():
+    bout = Bout(hero("Cleric", 17, spells="Conjure Celestial"), hero("Fighter", 17, id="pal"))
+    bout.do("cast", "Conjure Celestial", "Pal", choice="healing")
+    bout.turn()
+    bout.hp("Pal", "=1")
+    bout.do("cast", "Conjure Celestial", "Pal")
+    assert bout["Pal"].hp == 1 + 4 * 12 + 2
 
 
 def test_sculpt_spells_spares_nobody_from_an_attack():
