@@ -16,10 +16,11 @@ from rules.content.vocabulary import PHYSICAL, Vocabulary
 from rules.engine import effects, health, hits
 from rules.engine.creature import Creature
 from rules.engine.events import EffectChanged, Happened, Noted
+from rules.engine.outcome_roller import OutcomeRoller
 from rules.engine.outcomes import Damage, HitOutcome, PendingHit
 from rules.engine.rolls import once
 from rules.engine.scene import Scene
-from rules.engine.use import OutcomeRoller, Use, completed
+from rules.engine.use import Use, completed
 from rules.errors import RuleError
 from rules.names import called, clean_name, did_you_mean, fold, listing, quoted, tidy
 

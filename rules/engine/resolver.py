@@ -11,12 +11,13 @@ from rules.content.vocabulary import CONTEST
 from rules.engine import hits, positions, protections
 from rules.engine.creature import Creature
 from rules.engine.events import AttackRolled, Happened, Noted, Unaimed
+from rules.engine.outcome_roller import OutcomeRoller
 from rules.engine.outcomes import DefenceDue, HitOutcome, PendingHit
 from rules.engine.rolls import PLAIN, Check, RollOptions, roll_check
 from rules.engine.scene import Scene
 from rules.engine.stats import SEEN, Stat
 from rules.engine.targets import situations
-from rules.engine.use import OutcomeRoller, Use
+from rules.engine.use import Use
 
 _CRUSHING_MARGIN = 10
 

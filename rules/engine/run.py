@@ -12,11 +12,12 @@ from rules.content.outcomes import EffectSpec
 from rules.engine import budget, companions, effects, hits, positions, protections
 from rules.engine.creature import Creature
 from rules.engine.events import EffectChanged, Noted, Offered, Withheld
+from rules.engine.outcome_roller import OutcomeRoller
 from rules.engine.resolver import Resolver
 from rules.engine.rolls import PLAIN, RollOptions
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
-from rules.engine.use import OutcomeRoller, Use
+from rules.engine.use import Use
 from rules.errors import RuleError
 
 

@@ -12,12 +12,13 @@ from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Activated, AttacksLeft, Noted
 from rules.engine.fight import Progress
+from rules.engine.outcome_roller import OutcomeRoller
 from rules.engine.outcomes import HitOutcome, PendingHit
 from rules.engine.profile import remembered
 from rules.engine.run import run
 from rules.engine.scene import Scene
 from rules.engine.targets import check_targets, lacks_sight, meant, require_alive, require_another
-from rules.engine.use import OutcomeRoller, Use
+from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.games.fifth_edition import metamagic, needs
 from rules.games.fifth_edition.numbers import FifthNumbers, UsableFeature

@@ -6,7 +6,8 @@ from rules.character.effect import Effect
 from rules.content.abilities import Boost
 from rules.content.modifiers import modifiers_text
 from rules.engine.events import Checked, Rolled
-from rules.engine.use import Critical, OutcomeRoller
+from rules.engine.outcome_roller import OutcomeRoller
+from rules.engine.use import Critical
 from tests.support.arena import FIFTH, SWORDS
 from tests.support.duels import duel, stat, told, zap, zap_of
 from tests.support.playing import hero

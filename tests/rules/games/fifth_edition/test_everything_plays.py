@@ -30,9 +30,10 @@ def start(*heroes, monsters="ogre, 2 zombies"):
 
 
 def does(start, actor, offer, action):
-    """In its own turn and the two rounds after it. A refusal is an answer too."""
+    """In its own turn, or another's for a legendary action, and the two rounds after it. A refusal is an answer too."""
     scene = start.copy()
-    scene.fight = scene.fight.but(turn=actor.id, turns_begun=1)
+    is_legendary = actor.profile.monster and actor.profile.ability(action.name)[1].takes == "legendary"
+    scene.fight = scene.fight.but(turn="hero" if is_legendary else actor.id, turns_begun=1)
     foes, friends = ([c for c in scene.combatants() if (c.side == actor.side) == own] for own in (False, True))
     targets = aimed(offer, foes, sorted(friends, key=lambda each: each.id == actor.id))
     try:
