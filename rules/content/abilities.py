@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from rules.content.creature_lists import CreatureList
 from rules.content.durations import Duration
 from rules.content.formulas import Formula
 from rules.content.modifiers import Modifiers
@@ -16,7 +17,7 @@ from rules.content.outcomes import (
     OutcomeSpec,
     Size,
 )
-from rules.model import Model, Same
+from rules.model import Same
 
 Moment = Literal[
     "hit",
@@ -55,29 +56,6 @@ Answered = Literal[
 Cost = Literal["action", "bonus", "reaction", "legendary", "nothing"]
 Shape = Annotated[str, Field(pattern=r"^(|(sphere|cone|cube|emanation) [0-9]{1,4}|line [0-9]{1,4}( by [0-9]{1,3})?)$")]
 _Feet = Annotated[int, Field(ge=0, le=5280)]
-
-
-class CreatureList(Model):
-    """Creatures to choose one from: those that are named, or else all of some types and sizes."""
-
-    names: Annotated[tuple[str, ...], OneOrMore] = ()
-    """The monsters that are on it."""
-    types: Annotated[tuple[CreatureType | Literal["own"], ...], OneOrMore] = ()
-    """Their types, where `own` is that of the target. Left out: any."""
-    sizes: Annotated[tuple[Size, ...], OneOrMore] = ()
-    """Their sizes. Left out: any."""
-    most_hit_dice: Annotated[tuple[Formula, ...], OneOrMore] = ()
-    """Limits on its Hit Dice. For creatures that stay, on those of all that one use gives."""
-    most_cr: float | None = None
-    """The highest challenge rating."""
-    up_to_target: Literal["hit dice", "cr"] | None = None
-    """In what it may not pass the target. A character's Hit Dice count as its `cr`."""
-    from_score: int = 1
-    """The score or level at which it opens."""
-    needs: str = ""
-    """A skill that its user must have."""
-    gives: Modifiers = ()
-    """For a familiar: what its master gains."""
 
 
 class Ability(OutcomeSpec):
@@ -390,36 +368,6 @@ class BasicAction(Ability):
     least: int | None = None
     asks: str = ""
     """It takes a few words, such as what is readied. These stand in if none are given."""
-
-
-class Boost(Model):
-    """A metamagic: a change to a spell that counts as so many `tiers`."""
-
-    name: str
-    tiers: int = 0
-    aliases: tuple[str, ...] = ()
-    maximizes: bool = False
-    percent: int = 100
-    """Of what its dice come to."""
-    lasts_times: int = 1
-    lasts_most_hours: int = 0
-    """The longest that it makes a spell last. With 0, there is no limit."""
-    quickens: bool = False
-    hinders: bool = False
-    """Its first target saves with disadvantage."""
-    spares: bool = False
-    """It leaves out as many on its caster's side as their casting modifier."""
-    rerolls: bool = False
-    """As many low dice of one damage roll as that modifier are rolled again."""
-    range_times: int = 1
-    swaps: tuple[str, ...] = ()
-    """The types of damage of which it turns one into another."""
-    joins: bool = False
-    """It does not count against how many one spell can have."""
-    up_to_tier: int | None = None
-    """It is only for a spell that is cast with a slot of this level or lower."""
-    strains: str = ""
-    """A condition that adds up with each use. From the second use on, its caster is hurt."""
 
 
 _PLAIN = Ability()

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from rules.content import formulas
-from rules.content.abilities import CreatureList
 from rules.content.book import Book
+from rules.content.creature_lists import CreatureList
 from rules.content.modifiers import parse_modifiers
 from rules.content.monsters import TEMPLATES, Monster
 

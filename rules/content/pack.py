@@ -10,7 +10,8 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BeforeValidator, Field
 
-from rules.content.abilities import Ability, BasicAction, Boost
+from rules.content.abilities import Ability, BasicAction
+from rules.content.boosts import Boost
 from rules.content.entries import SkillRow, Spell
 from rules.content.equipment import Armor, AttackOption, Goods, Weapon, WeaponProperty
 from rules.content.features import Background, CharacterClass, Feat, Subclass

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from rules import dice
 from rules.content import creatures, formulas
-from rules.content.abilities import Ability, CreatureList
+from rules.content.abilities import Ability
+from rules.content.creature_lists import CreatureList
 from rules.content.creatures import Chooser
 from rules.content.encounters import parse_monsters
 from rules.content.monsters import Monster

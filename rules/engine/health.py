@@ -6,7 +6,7 @@ from dataclasses import replace
 from rules.character.model import MAX_AMOUNT
 from rules.content import formulas
 from rules.content.modifiers import Modifier
-from rules.engine import auras, effects
+from rules.engine import auras, effects, expiring
 from rules.engine.creature import DEATH_SAVES, Creature
 from rules.engine.events import DeathSaved, Happened, Healed, HealthChanged, Hurt
 from rules.engine.outcomes import Damage, DefenceDue, HitOutcome, PendingHit
@@ -141,7 +141,7 @@ def hurt(scene: Scene, creature: Creature, outcome: HitOutcome) -> int:
             broken.defences, broken.occasions = (DefenceDue(words.concentration, dc),), frozenset(["concentration"])
             scene.later.append((creature.id, broken))
         elif amount and effect.save and effect.save.at.endswith("damage") and creature.state != "dead":
-            effects.save_again(scene, creature, effect, after_damage=True)
+            expiring.save_again(scene, creature, effect, after_damage=True)
     return amount
 
 
@@ -175,7 +175,7 @@ def elapse(scene: Scene, creature: Creature, rounds: int) -> None:
         if effect.regains and (now := scene.now(creature)).health.damage and not now.health.dead:
             lasted = rounds if effect.rounds is None else min(rounds, effect.rounds)
             heal(scene, now, min(int(formulas.mean(effect.regains) * lasted), now.max_hp - now.hp))
-    effects.elapse(scene, creature, rounds)
+    expiring.elapse(scene, creature, rounds)
 
 
 def in_place_of_0(scene: Scene, creature: Creature) -> int:

@@ -8,7 +8,8 @@ from rules import dice
 from rules.character.effect import Effect, RepeatedSave
 from rules.character.model import MAX_AMOUNT
 from rules.content import durations, formulas
-from rules.content.abilities import Ability, Boost
+from rules.content.abilities import Ability
+from rules.content.boosts import Boost
 from rules.content.modifiers import MAX_BONUS, Modifier
 from rules.content.monsters import ROLLS_LESS
 from rules.content.outcomes import DamageSpec, EffectSpec, OutcomeSpec

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from rules.character.effect import Effect
 from rules.content.durations import MINUTE
-from rules.engine import effects, health, hits, joining, upkeep
+from rules.engine import effects, expiring, health, hits, joining, upkeep
 from rules.engine.creature import Creature
 from rules.engine.fight import Side
 from rules.engine.scene import Scene
@@ -69,18 +69,18 @@ def _run_out(scene: Scene, key: str, at_turn_end: bool) -> None:
     for bearer in [each for each in scene.creatures.values() if each.effects and each.id in scene.places]:
         for effect in bearer.effects:
             if effect.rounds == 0 and effect.at_turn_end == at_turn_end and key in (effect.timers or [effect.source]):
-                effects.expire(scene, bearer, effect)
+                expiring.expire(scene, bearer, effect)
     hits.deliver_later(scene)
 
 
 def _new_round(scene: Scene) -> None:
     bearers = [each for each in scene.combatants(hidden_too=True) if each.effects]
     for each in bearers:
-        effects.elapse(scene, each, 0)
+        expiring.elapse(scene, each, 0)
         effects.trigger(scene, each, "round")
     hits.deliver_later(scene)
     for each in bearers:
-        effects.run_down(scene, each, 1)
+        expiring.run_down(scene, each, 1)
     fight, scene.progress = scene.require_fight(), {}
     scene.fight = fight.but(round=fight.round + 1, acted=(), saved=(), reached=None)
 

@@ -1,7 +1,7 @@
 """What happens to a creature by itself as its turn begins and ends."""
 
 from rules.character.effect import Effect
-from rules.engine import budget, effects, health, hits, swallowing, zones
+from rules.engine import budget, effects, expiring, health, hits, swallowing, zones
 from rules.engine.creature import Creature
 from rules.engine.events import Rolled
 from rules.engine.outcomes import Damage, HitOutcome
@@ -35,7 +35,7 @@ def _bleed_and_save(scene: Scene, creature: Creature, moment: str) -> None:
             bleed(scene, creature, effect)
     for effect in scene.now(creature).effects:
         if effect.save and effect.save.at.startswith(moment) and scene.now(creature).state != "dead":
-            effects.save_again(scene, creature, effect)
+            expiring.save_again(scene, creature, effect)
     hits.deliver_later(scene)
 
 

@@ -6,8 +6,9 @@ from typing import NamedTuple, Self
 from msgspec import Struct, field, structs
 
 from rules.character.effect import Effect
-from rules.content.abilities import Ability, Boost
+from rules.content.abilities import Ability
 from rules.content.book import Book
+from rules.content.boosts import Boost
 from rules.content.monsters import Monster
 from rules.content.outcomes import EffectSpec
 from rules.engine.creature import Creature

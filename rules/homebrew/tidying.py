@@ -6,7 +6,8 @@ from functools import cache
 from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
-from rules.content.abilities import Ability, CreatureList
+from rules.content.abilities import Ability
+from rules.content.creature_lists import CreatureList
 from rules.content.equipment import Goods
 from rules.content.features import Feature
 from rules.content.formulas import Formula

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from rules.character.effect import Effect
 from rules.content import durations
-from rules.content.abilities import Ability, Boost
+from rules.content.abilities import Ability
+from rules.content.boosts import Boost
 from rules.content.entries import Spell
 from rules.content.features import Feat
 from rules.content.outcomes import EffectSpec

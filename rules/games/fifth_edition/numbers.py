@@ -8,8 +8,9 @@ from propcache.api import cached_property
 
 from rules.character.model import Companion
 from rules.character.numbers import AC, spelled
-from rules.content.abilities import Ability, CreatureList
+from rules.content.abilities import Ability
 from rules.content.book import Book
+from rules.content.creature_lists import CreatureList
 from rules.content.modifiers import Modifier
 from rules.content.monsters import BASE_DC, Monster
 from rules.engine.actions import Action

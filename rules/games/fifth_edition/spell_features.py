@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rules.content.abilities import Boost
+from rules.content.boosts import Boost
 from rules.engine import budget, effects, health, hits
 from rules.engine.creature import Creature
 from rules.engine.events import Activated, AttackRolled, Healed, Noted, Rolled

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from rules.character.model import Companion
-from rules.content.abilities import CreatureList
 from rules.content.book import Book
+from rules.content.creature_lists import CreatureList
 from rules.content.modifiers import Modifier, parse_modifiers
 from rules.content.monsters import Monster
 from rules.games.swords_and_magic.sheet import SwordsSheet

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from rules.content.abilities import Ability, Boost
+from rules.content.abilities import Ability
+from rules.content.boosts import Boost
 from rules.content.entries import TOP_TIER, Spell
 from rules.content.modifiers import Modifier
 from rules.content.skills import Skill

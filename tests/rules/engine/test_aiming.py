@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from rules.content.abilities import Ability, Boost
+from rules.content.abilities import Ability
+from rules.content.boosts import Boost
 from rules.engine import aiming, joining
 from rules.engine.actions import ASK, Action
 from rules.engine.grid.areas import Area

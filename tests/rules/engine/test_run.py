@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.content.abilities import Boost
+from rules.content.boosts import Boost
 from rules.content.modifiers import Modifier
 from rules.engine import budget, effects
 from rules.engine.events import AttackRolled, Defended, EffectChanged, Hurt, Rolled, Unaimed

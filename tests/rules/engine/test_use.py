@@ -3,7 +3,7 @@
 import pytest
 
 from rules.character.effect import Effect
-from rules.content.abilities import Boost
+from rules.content.boosts import Boost
 from rules.content.modifiers import modifiers_text
 from rules.engine.events import Checked, Rolled
 from rules.engine.outcome_roller import OutcomeRoller

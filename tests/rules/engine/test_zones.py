@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.engine import effects, hits, joining, movement, turns, zones
+from rules.engine import effects, expiring, hits, joining, movement, turns, zones
 from rules.engine.events import Defended, Offered
 from rules.engine.grid.squares import square_named
 from tests.support.arena import Arena, hurting, squares
@@ -93,7 +93,7 @@ def test_a_druid_caught_in_their_own_moonbeam_saves_for_half(face, lost):
 
 def test_being_struck_by_it_does_not_start_its_time_again():
     arena = laid(FIRE)
-    effects.run_down(arena.scene, arena["Ash"], 4)
+    expiring.run_down(arena.scene, arena["Ash"], 4)
     walks(arena, "Orc", "G2")
     assert arena["Ash"].effect("Mist").rounds == 6
 

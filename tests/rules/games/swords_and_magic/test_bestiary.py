@@ -5,7 +5,7 @@ import random
 import pytest
 
 from rules.content.encounters import with_stats
-from rules.engine import effects, hits, play
+from rules.engine import expiring, hits, play
 from rules.engine.actions import Action
 from rules.engine.events import Defended, Offered
 from rules.errors import RuleError
@@ -50,7 +50,7 @@ def test_a_poison_follows_the_bite_and_has_a_second_save_even_after_a_first_that
     assert names(held.now(vex)) == ["Poison"]
 
     def a_minute_passes(scene):
-        effects.elapse(scene, vex, 10)
+        expiring.elapse(scene, vex, 10)
         hits.deliver_later(scene)
 
     failed = defends(Result(held.scene, a_minute_passes), 2)

@@ -3,7 +3,7 @@
 import pytest
 
 from cogs.sheets.effect_text import effect_words
-from rules.engine import effects, hits
+from rules.engine import expiring, hits
 from rules.engine.events import AttackRolled, Defended, Happened, Noted
 from tests.rules.games.swords_and_magic.test_monster_rules import MONSTERS, sturdy, suffered
 from tests.support.books import BUILT_IN
@@ -18,7 +18,7 @@ def told(result):
 
 def after(creature, rounds):
     def wait(scene):
-        effects.elapse(scene, creature, rounds)
+        expiring.elapse(scene, creature, rounds)
         hits.deliver_later(scene, at_once=True)
 
     return act(wait, [creature])
