@@ -3,7 +3,7 @@
 from collections import Counter
 
 from cogs.sheets.effect_text import BLEEDS_AT, ENDINGS, as_met, modifier_words
-from rules.content.abilities import Ability
+from rules.content.abilities import EVERY_ALLY, Ability
 from rules.content.durations import UNTIL_REMOVED
 from rules.content.monsters import Monster, MonsterAbility
 from rules.content.outcomes import DamageSpec, EffectSpec, OutcomeSpec
@@ -164,7 +164,7 @@ def ability_words(words: Vocabulary, monster: Monster, ability: MonsterAbility) 
     when.append(f"after {listing(ability.answers_only, 'or')} damage" if ability.when == "damaged" else "")
     when.append(ability.only_for and f"only with {ability.only_for}")
     when += ["needs sight" * ability.needs_sight, "allies too" * ability.hits_allies]
-    when += ["foes only" * (ability.spares_allies == "99"), "not while Incapacitated" * ability.needs_actions]
+    when += ["foes only" * (ability.spares_allies == EVERY_ALLY), "not while Incapacitated" * ability.needs_actions]
     when += ["concentration" * ability.concentration, f"holds {ability.holds} at most" if ability.holds else ""]
     cost = f"costs {ability.costs}" if ability.costs > 1 else ""
     series = ", ".join(f"{name} ×{n}" if n > 1 else name for name, n in Counter(ability.series).items())

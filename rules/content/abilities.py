@@ -56,6 +56,8 @@ Answered = Literal[
 Cost = Literal["action", "bonus", "reaction", "legendary", "nothing"]
 Shape = Annotated[str, Field(pattern=r"^(|(sphere|cone|cube|emanation) [0-9]{1,4}|line [0-9]{1,4}( by [0-9]{1,3})?)$")]
 _Feet = Annotated[int, Field(ge=0, le=5280)]
+EVERY_ALLY = "99"
+"""As `spares_allies`: more than a fight can hold."""
 
 
 class Ability(OutcomeSpec):

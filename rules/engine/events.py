@@ -147,7 +147,7 @@ class Happened(Event):
 class Joined(Event):
     initiative: int | None
     check: Check | None = None
-    """If that was rolled."""
+    """The roll, if it can be answered."""
 
 
 @dataclass

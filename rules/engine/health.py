@@ -172,8 +172,8 @@ def cheats_death(scene: Scene, creature: Creature) -> bool:
 def elapse(scene: Scene, creature: Creature, rounds: int) -> None:
     """Time passes outside a fight. What heals it each turn gives its average for each round that it lasts."""
     for effect in scene.now(creature).effects:
-        if effect.regains and (now := scene.now(creature)).health.damage and not now.health.dead:
-            lasted = rounds if effect.rounds is None else min(rounds, effect.rounds)
+        lasted = rounds if effect.rounds is None else min(rounds, effect.rounds)
+        if effect.regains and lasted and (now := scene.now(creature)).health.damage and not now.health.dead:
             heal(scene, now, min(int(formulas.mean(effect.regains) * lasted), now.max_hp - now.hp))
     expiring.elapse(scene, creature, rounds)
 

@@ -61,9 +61,17 @@ def roll_again(scene: Scene, character: Creature) -> None:
 
 
 def join(
-    scene: Scene, character: Creature, initiative: int | None = None, side: Side = "party", hidden: bool = False
+    scene: Scene,
+    character: Creature,
+    initiative: int | None = None,
+    side: Side = "party",
+    hidden: bool = False,
+    is_drawn_in: bool = False,
 ) -> None:
-    """With whatever it has summoned or keeps at its side. For one who is in already, it corrects the initiative."""
+    """With whatever it has summoned or keeps at its side. For one who is in already, it corrects the initiative.
+
+    If an action has drawn it in, its initiative cannot be answered, since that action's buttons are for its own rolls.
+    """
     fight = scene.require_fight()
     if initiative is not None and fight.order != "initiative":
         raise RuleError("This fight goes by the story, and has no initiative. Leave that out.")
@@ -89,7 +97,7 @@ def join(
             Combatant(id=character.id, side=side, hidden=hidden, user_id=character.controller, initiative=initiative),
         )
     )
-    scene.tell(Joined(scene.now(character), initiative, check))
+    scene.tell(Joined(scene.now(character), initiative, None if is_drawn_in else check))
     character.profile.react(scene, scene.now(character), "initiative", character)
     follow(scene, character, companions)
     for effect in character.effects:
@@ -114,7 +122,7 @@ def draw_in(scene: Scene, creature: Creature) -> None:
         require_room(scene, 1)
         follow(scene, scene.creatures[creature.owner], [creature])
     else:
-        join(scene, scene.creatures[creature.owner] if creature.owner else creature)
+        join(scene, scene.creatures[creature.owner] if creature.owner else creature, is_drawn_in=True)
 
 
 def _initiative(scene: Scene, fight: Fight, monster: Monster, side: Side) -> int | None:

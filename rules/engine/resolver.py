@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rules.content.abilities import Ability
+from rules.content.abilities import EVERY_ALLY, Ability
 from rules.content.outcomes import EffectSpec
 from rules.engine import hits, positions, protections
 from rules.engine.attack_roller import AttackRoller
@@ -116,7 +116,7 @@ class Resolver(AttackRoller):
             self.spared += 1
             if ability.on_ally and self.spared == 1:
                 ability = ability.on_ally
-            elif self.spared <= max(1, self.roller.amount("spared", ability.spares_allies or "99", None)):
+            elif self.spared <= max(1, self.roller.amount("spared", ability.spares_allies or EVERY_ALLY, None)):
                 scene.tell(Happened(target, "is spared"))
                 return None
         if target and target.health.dead and not ability.revives:

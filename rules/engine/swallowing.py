@@ -28,7 +28,7 @@ def as_turn_ends(scene: Scene, creature: Creature) -> None:
         bonus = maker.profile.defence(save)
         check = roll_check(bonus if maker.profile.rolls(save) else bonus.plus(AS_A_ROLL), dc, scene.rng)
         scene.tell(Defended(maker, save, check, check.success, pending := PendingHit("spitting out", HitOutcome())))
-        for swallowed in (
-            () if check.success or legendary.resists(scene, maker, pending) else list(scene.creatures.values())
-        ):
+        if check.success or legendary.resists(scene, maker, pending):
+            return
+        for swallowed in list(scene.creatures.values()):
             effects.end_where(scene, swallowed, lambda each: each.spits_out and each.source == maker.id)

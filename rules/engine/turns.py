@@ -190,7 +190,8 @@ def part(scene: Scene, leaving: Collection[str]) -> None:
 
 def close(scene: Scene) -> None:
     """The end of a fight is a minute, for the characters in it."""
-    part(scene, [each.id for each in scene.combatants() if each.is_character or each.owner])
+    for side in ("party", "foes"):  # A villain goes another way than the party.
+        part(scene, [each.id for each in scene.combatants(side) if each.is_character or each.owner])
     for each in scene.combatants():
         if each.is_character or each.owner:
             joining.keep_wounds(scene, each)

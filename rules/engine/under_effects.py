@@ -44,13 +44,14 @@ class UnderEffects(ABC):
         if (found := self._variants.get(key)) is None:
             if len(self._variants) >= MOST_REMEMBERED:
                 self._variants.clear()
-            found = self._variants[key] = self._afresh()
+            found = self._afresh()
             found._effects, found._variants = effects, self._variants
             change = next((each for each in effects if each.becomes in self.book.monsters.entries), None)
             if change:
                 found._take_form(self.book.monsters.entries[change.becomes or ""], change.form_scores)
             elif self.form is None:
                 found.lasting = self.lasting
+            self._variants[key] = found  # Only now, since another thread may ask for it.
         return found
 
     def _take_form(self, form: Monster, form_scores: FormScores) -> None:

@@ -46,7 +46,7 @@ class WeaponAttack(Value, frozen=True):
         return f"{self.dice}{more}{f'{bonus:+}' if bonus else ''} {self.weapon.damage_kind}".strip()
 
 
-class _WeaponFacts(Value, frozen=True):
+class _WeaponHandling(Value, frozen=True):
     """What follows from a weapon's entry, whoever holds it."""
 
     properties: WeaponProperty
@@ -60,7 +60,7 @@ class _WeaponFacts(Value, frozen=True):
 
 
 @lru_cache(maxsize=256)
-def _handling(built_in: Book, entry: Same[Weapon]) -> _WeaponFacts:
+def _handling(built_in: Book, entry: Same[Weapon]) -> _WeaponHandling:
     weapon, properties = entry.it, built_in.rules_of(entry.it)
     name, is_ranged = weapon.name.lower(), weapon.hands == "ranged"
     is_monks = not is_ranged and (weapon.category != "martial" or properties.light)
@@ -69,7 +69,7 @@ def _handling(built_in: Book, entry: Same[Weapon]) -> _WeaponFacts:
         attributes += ("str", properties.attribute)
     occasions = {"weapons", name, "ranged weapons" if is_ranged else "melee weapons"}
     occasions |= {*["a weapon"] * weapon.is_item, *["monk weapon"] * is_monks}
-    return _WeaponFacts(properties, name, is_ranged, is_monks, attributes, frozenset(occasions))
+    return _WeaponHandling(properties, name, is_ranged, is_monks, attributes, frozenset(occasions))
 
 
 def weapon_attack(

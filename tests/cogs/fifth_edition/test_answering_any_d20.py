@@ -63,3 +63,19 @@ async def test_initiative_is_rerolled_and_added_to_after_another_has_joined(tabl
     await tap(ana, rerolled, "Bardic Inspiration")
     now = await standing(gm, "initiative")
     assert (now["Ash"], "Bram" in now, (await ana.summary())["effects"]) == (first + 10 + 4, True, [])
+
+
+@pytest.mark.parametrize("hits", [False, True])
+async def test_the_button_of_an_attack_that_draws_one_in_is_for_the_attack_and_not_the_initiative(table, gm, ana, hits):
+    await gm("/campaign set", game="5e")
+    await ana("/seed", archetype="rogue", name="Ash")
+    await gm("/effect add", name="Heroic Inspiration", target="Ash")
+    await gm("/fight start ogre")
+    table.rolls(7, 18 if hits else 2)
+    attacked = await ana("/attack", weapon="dagger", target="Ogre")
+    assert ("Heroic Inspiration" in attacked.controls) != hits
+    if not hits:
+        before = await standing(gm, "initiative")
+        table.rolls(18)
+        assert "piercing" in await tap(ana, attacked, "Heroic Inspiration")
+        assert await standing(gm, "initiative") == before

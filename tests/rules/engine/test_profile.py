@@ -8,7 +8,7 @@ from rules.engine.actions import Action
 from rules.engine.outcomes import HitOutcome
 from tests.support.arena import SWORDS
 from tests.support.duels import deal, duel, typed_in
-from tests.support.playing import hero
+from tests.support.playing import hero, monster
 
 
 def orc(modifiers="", game="5e", **keys):
@@ -122,3 +122,18 @@ def test_its_numbers_are_its_own_again_when_its_last_effect_ends():
 def test_a_condition_that_comes_by_two_ways_is_listed_once():
     both = Effect(name="Sleep", includes=("Paralyzed", "Stunned", "Sleep"))
     assert sorted(each.name for each in orc().profile.included(both)) == ["Incapacitated", "Paralyzed", "Stunned"]
+
+
+def test_a_profile_is_shared_only_once_it_has_its_form():
+    """Another thread may ask for the same one at any moment, and would keep what it worked out."""
+    ogre, effects = monster("Ogre").profile, (Effect(name="Change", becomes="Wolf"),)
+    waiting, seen = [effects], []
+
+    class Interrupted(type(ogre)):
+        def _take_form(self, *form):
+            if waiting:
+                seen.append(shared.under(waiting.pop()).form)
+            super()._take_form(*form)
+
+    shared = Interrupted(ogre.book, ogre.monster)
+    assert seen == [shared.under(effects).form] != [None]

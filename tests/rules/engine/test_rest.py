@@ -3,7 +3,7 @@ import pytest
 from rules.character.effect import RepeatedSave
 from rules.content.durations import HOUR
 from rules.engine import budget, companions, rest
-from rules.engine.events import HealthChanged
+from rules.engine.events import Healed, HealthChanged
 from rules.errors import RuleError
 from tests.support.arena import SWORDS, Arena, block
 from tests.support.duels import told
@@ -93,3 +93,10 @@ def test_one_may_spend_all_hit_dice_and_no_more_and_the_dead_do_not_rest():
         rest.check_rest(fighter, "pause", 2)
     with pytest.raises(RuleError, match="is dead"):
         rest.check_rest(camp().give("Vex", "Plain").kill("Vex")["Vex"], "pause")
+
+
+@pytest.mark.parametrize(("rounds", "healed"), [(0, 0), (2, 2)])
+def test_an_effect_heals_only_for_the_rounds_that_it_has_left(rounds, healed):
+    arena = Arena(SWORDS, None).join(hero("hd 3")).set_hp("Vex", 1).give("Vex", "Vigor", regains="1", rounds=rounds)
+    done = arena.run(rest.pass_time, [arena["Vex"]], 10)
+    assert (arena["Vex"].hp, bool(done.of(Healed))) == (1 + healed, bool(healed))

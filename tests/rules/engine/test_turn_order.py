@@ -233,3 +233,10 @@ def test_a_side_is_beaten_when_all_in_sight_are_down_or_charmed():
     arena = story("Orc", "Gob").foe("Imp", hidden=True).kill("Orc")
     assert not turns.is_beaten(arena.scene, "foes")
     assert turns.is_beaten(arena.give("Gob", "Charm", control="charm", source="hero").scene, "foes")
+
+
+@pytest.mark.parametrize(("side", "left"), [("foes", []), ("party", ["Grappling"])])
+def test_the_end_of_a_fight_parts_a_character_from_a_villain_who_holds_it_but_not_from_a_friend(side, left):
+    arena = story().join(hero("hd 1", id="other", name="Mort"), side=side)
+    arena.give("Vex", "Grappling", source="other", escape=15).run(turns.close)
+    assert arena.under("Vex") == left
