@@ -199,7 +199,8 @@ def remove(table: Table, target: str) -> Reply:
     turns.part(table.scene, [each.id for each in leaving])
     joining.remove(table.scene, leaving)
     seen = [each for each in leaving if not each.hidden]
-    public = f"{_verb(seen, 'leave')} the fight." if seen else ""
+    freed = narrate([event for event in table.scene.events if not event.who.hidden])
+    public = lines(f"{_verb(seen, 'leave')} the fight." if seen else "", *freed)
     return Reply(public) if seen == leaving else quietly(f"Removed {names(leaving)}.", public)
 
 

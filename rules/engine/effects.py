@@ -25,6 +25,11 @@ def is_a_grapple(profile: Profile, effect: Effect) -> bool:
     return effect.escape is not None and "held" in profile.states_from(effect.name, *effect.includes)
 
 
+def _let_go(scene: Scene, holder: Creature) -> None:
+    for held in list(scene.creatures.values()):
+        end_where(scene, held, lambda each: each.source == holder.id and is_a_grapple(holder.profile, each))
+
+
 def update(scene: Scene, creature: Creature, event: Event | None = None) -> None:
     """Puts a changed creature in the scene, with whatever follows from the change."""
     before = scene.now(creature)
@@ -33,8 +38,8 @@ def update(scene: Scene, creature: Creature, event: Event | None = None) -> None
         scene.tell(event)
     if creature.state != before.state:
         scene.tell(StateChanged(creature, before))
-        for held in list(scene.creatures.values()) if before.state == "up" else ():
-            end_where(scene, held, lambda each: each.source == creature.id and is_a_grapple(creature.profile, each))
+        if before.state == "up":
+            _let_go(scene, creature)
         if creature.state == "dead" and (spent := joining.vanish(scene, creature)):
             end(scene, *spent)
     if creature.state != before.state or (creature.effects and creature.profile is not before.profile):
@@ -86,7 +91,8 @@ def _change(
         changed = changed.but(changed.at(creature.hp))
     update(scene, changed, EffectChanged(changed, creature, about, how))
     if creature.id in scene.places and how != "eased":
-        joining.after_effect(scene, changed, about, began=new is not None)
+        for dismissed in joining.after_effect(scene, changed, about, began=new is not None):
+            _let_go(scene, dismissed)
 
 
 def _replaced(creature: Creature, old: Effect, new: Effect) -> Creature:

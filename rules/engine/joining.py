@@ -261,17 +261,21 @@ def vanish(scene: Scene, fallen: Creature) -> tuple[Creature, Effect] | None:
     return (maker, effect) if effect and not _brought(scene, maker, effect) else None
 
 
-def dismiss(scene: Scene, maker: Creature, effect: Effect) -> None:
-    """Those that an effect brought leave as it ends."""
+def dismiss(scene: Scene, maker: Creature, effect: Effect) -> list[Creature]:
+    """Those that an effect brought leave as it ends. Returns them."""
     if leaving := _brought(scene, maker, effect):
         scene.recast(scene.require_fight().without(*(each.id for each in leaving)))
         scene.events += [Happened(each, "is gone") for each in leaving]
+    return leaving
 
 
-def after_effect(scene: Scene, bearer: Creature, effect: Effect, began: bool) -> None:
-    """Who is in the fight, and on which side, once an effect on a combatant has begun or ended."""
-    (summon if began else dismiss)(scene, bearer, effect)
+def after_effect(scene: Scene, bearer: Creature, effect: Effect, began: bool) -> list[Creature]:
+    """Settles who is in the fight, and on which side, once an effect has begun or ended. Returns those who left."""
+    if began:
+        summon(scene, bearer, effect)
+    dismissed = [] if began else dismiss(scene, bearer, effect)
     if effect.control:
         scene.recast(scene.require_fight())
         if (now := scene.now(bearer)).side != bearer.side:
             scene.tell(Happened(now, "now fights for the foes" if now.is_foe else "now fights for the party"))
+    return dismissed

@@ -122,3 +122,12 @@ async def test_the_gms_panel_does_not_open_on_a_hidden_foe(gm):
         await gm("/fight next")
     await gm("/hp -99", target="goblin")
     assert (await gm.click(started, "GM")).text.startswith("Orc")
+
+
+async def test_removing_a_monster_tells_whom_it_has_let_go(table, gm):
+    await gm("/campaign set", game="5e")
+    await gm("/fight start", monsters="roper, ogre")
+    table.rolls(15)
+    await gm("/fight strike", attacker="Roper", ability="Tentacle", target="Ogre")
+    removed = await gm("/fight remove", target="Roper")
+    assert "Roper leaves the fight" in removed and "Ogre is no longer" in removed

@@ -270,3 +270,11 @@ def test_a_change_of_sides_is_told():
     arena.give("Orc", "Charm", control="charm", source="hero").give("Orc", "Rule", control="dominate", source="hero")
     effects.end(arena.scene, arena["Orc"], arena["Orc"].effect("Rule"))
     assert arena.said == ["Orc now fights for the party", "Orc now fights for the foes"]
+
+
+def test_a_summons_lets_go_as_its_spell_ends():
+    arena = with_rats(0).foe("Ogre").foe("Troll")
+    arena.give("Ogre", "Grappling", source=arena["Dire Rat"].id, escape=15)
+    arena.give("Vex", "Grappling", source=arena["Troll"].id, escape=15)
+    arena.run(effects.end, arena["Vex"], arena["Vex"].effect(RATS))
+    assert (arena.under("Ogre"), "Grappling" in arena.under("Vex")) == ([], True)
