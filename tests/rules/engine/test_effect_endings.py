@@ -4,7 +4,7 @@ import pytest
 
 from rules.character.effect import MAX_EFFECTS, Effect, RepeatedSave
 from rules.content.modifiers import modifiers_text, parse_modifiers
-from rules.engine import effects, hits, joining, merging, turns
+from rules.engine import effects, expiring, hits, joining, merging, turns
 from rules.engine.events import EffectChanged, StateChanged
 from rules.errors import RuleError
 from tests.support.arena import SWORDS, block
@@ -229,7 +229,7 @@ def test_easing_takes_one_level_and_the_last_leaves_what_a_rest_would():
 def test_a_repeated_save(keys, save, face, under, wounds):
     arena = duel(modifiers="+1 saves against spells or blinded, +1 saves against venom after damage")
     arena.give("Orc", "Venom", save=RepeatedSave(against="con save", dc=12, **save), source=arena["Ash"].id, **keys)
-    arena.run(effects.save_again, arena["Orc"], arena["Orc"].effects[0])
+    arena.run(expiring.save_again, arena["Orc"], arena["Orc"].effects[0])
     [(_, pending)] = arena.scene.later
     arena.run(hits.deliver_later, faces=[face])
     assert (arena.under("Orc"), arena.wounds, pending.stats_hidden, pending.harmless) == (under, wounds, False, False)
@@ -238,7 +238,7 @@ def test_a_repeated_save(keys, save, face, under, wounds):
 @pytest.mark.parametrize(("at", "saves"), [("its end", 1), ("turn end", 0)])
 def test_time_ends_what_has_run_out_and_a_poison_then_takes_its_second_save(at, saves):
     arena = duel().give("Orc", "Venom", rounds=2, save=RepeatedSave(against="con save", dc=12, at=at))
-    arena.give("Orc", "Long", rounds=4).give("Orc", "Plain").run(effects.elapse, arena["Orc"], 3)
+    arena.give("Orc", "Long", rounds=4).give("Orc", "Plain").run(expiring.elapse, arena["Orc"], 3)
     assert ([each.rounds for each in arena["Orc"].effects], len(arena.scene.later)) == ([1, None], saves)
 
 

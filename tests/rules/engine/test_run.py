@@ -4,7 +4,7 @@ import pytest
 
 from rules.content.boosts import Boost
 from rules.content.modifiers import Modifier
-from rules.engine import budget, effects
+from rules.engine import budget, expiring
 from rules.engine.events import AttackRolled, Defended, EffectChanged, Hurt, Rolled, Unaimed
 from rules.engine.run import backfire, run_unseen
 from rules.engine.stats import Stat
@@ -54,7 +54,7 @@ def test_a_delayed_spell_does_nothing_until_it_is_aimed_and_that_renews_nothing(
     arena, trap = duel(), hurting(4, delayed=True, repeats="action", lasts="1 minute")
     zap(arena, trap, "Orc")
     assert (arena.wounds, arena.under("Ash"), says(arena, "is ready")) == ({}, ["Zap"], True)
-    arena.run(effects.run_down, arena["Ash"], 3)
+    arena.run(expiring.run_down, arena["Ash"], 3)
     zap(arena, trap | {"concentration": True}, "Orc", again=True)
     assert (arena.wounds, arena["Ash"].effects[0].rounds, told(arena, EffectChanged)) == ({"Orc": 4}, 7, [])
 
