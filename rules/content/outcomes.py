@@ -137,7 +137,8 @@ class EffectKeys(Model):
     form_hp: Literal["gains", "needs"] | None = None
     """It `gains` the hit points of that form, as temporary ones. If it `needs` them, it changes back without them."""
     form_skills: Literal["better", "own", "form"] = "better"
-    """In 5e, whose proficiencies in skills and saves it has: its `own`, those of the `form`, or the `better` bonus."""
+    """In 5e, whose proficiencies in skills and saves it has: its `own`, those of the `form`, or the `better` bonus.
+    Only with `better` does it keep its feats and class features, as in Wild Shape."""
     depends_on: str = Field("", max_length=100)
     """One of the conditions that it includes. Whatever `ends` that one ends the others too."""
 

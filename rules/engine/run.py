@@ -87,7 +87,11 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
     if use.tier is not None and not use.again:
         effects.trigger(scene, actor, "cast")
     if ability.delayed and not use.again:
-        scene.tell(Noted(actor, f"{use.name} is ready, and does nothing more until it is aimed."))
+        is_laid = ability.zone and positions.is_mapped(scene)
+        waits = (
+            "is in place, and affects nobody yet" if is_laid else "is ready, and does nothing more until it is aimed"
+        )
+        scene.tell(Noted(actor, f"{use.name} {waits}."))
         aimed = []
     if ability.concentration:
         effects.end_where(scene, actor, lambda effect: effect.sustained == sustained and not use.again)

@@ -80,8 +80,16 @@ class FifthStats(CharacterProfile[FifthSheet]):
         return found
 
     def keeps(self, gain: Gain) -> bool:
-        """A form takes the place of its species' traits, and one that takes its mind too, of every feature."""
-        return self.form is None or (self.form_scores != "all" and gain.origin.source not in self.book.races.entries)
+        """Wild Shape takes the place of its species' traits. Any other form leaves at most its spellcasting."""
+        if self.form is None or self.form_scores == "all":
+            return self.form is None
+        if self._form_skills == "better":
+            return gain.origin.source not in self.book.races.entries
+        return bool(gain.feature.slots)
+
+    @property
+    def _form_skills(self) -> str:
+        return next(each.form_skills for each in self._effects if each.becomes)
 
     def values(self, gain: Gain, modifiers: Mapping[Attribute, int] | None = None) -> dict[str, int]:
         """What the names in a feature's formulas stand for. `modifiers` are for before its own are known."""
@@ -188,7 +196,7 @@ class FifthStats(CharacterProfile[FifthSheet]):
         """Its proficiency in a save or a skill, or its form's: see `EffectKeys.form_skills`."""
         if self.form is None:
             return self.proficiency(name)
-        whose = next(each.form_skills for each in self._effects if each.becomes)
+        whose = self._form_skills
         own = [] if self.form_scores == "all" or whose == "form" else self.proficiency(name)
         if whose == "own" or name.lower() not in self.form.bonuses:
             return own

@@ -365,3 +365,11 @@ def test_a_caster_whose_own_area_breaks_their_concentration_leaves_nobody_held()
     duel = Duel()
     duel.cast("Black Tentacles", "Ogre", also="Hero")
     assert duel.lost("Hero") and not duel.under("Hero") and not duel.under("Ogre")
+
+
+def test_an_area_that_is_laid_on_a_map_does_not_say_that_it_waits_to_be_aimed():
+    duel = Duel()
+    duel.scene.fight = duel.scene.fight.but(map=BattleMap(terrain=Terrain(width=3, height=3)))
+    duel.scene.doing = Action(kind="cast", at="B2", overruled=True)
+    duel.cast("Spike Growth")
+    assert "Spike Growth is in place, and affects nobody yet." in [getattr(e, "text", "") for e in duel.scene.events]

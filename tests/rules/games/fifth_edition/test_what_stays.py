@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.character.effect import Effect
 from rules.engine import hits, reactions
 from rules.engine.actions import Action
 from rules.engine.outcomes import HitOutcome
@@ -167,3 +168,10 @@ def test_legendary_resistance_answers_a_counterspell():
     answer = reactions.Reaction(duel["Hero"].id, "Counterspell", "", duel["Lich"].id)
     assert reactions.prepare(duel.scene, Recording(Steady(FAILS), {}), [answer], Action(kind="strike", name="fireball"))
     assert duel.left("Legendary Resistance", "Lich") == had - 1
+
+
+@pytest.mark.parametrize(("skills", "speed"), [("form", 40), ("own", 40), ("better", 50)])
+def test_only_wild_shapes_kind_of_form_keeps_class_features(skills, speed):
+    """A wolf has 40 ft, and a ranger's Roving adds 10."""
+    form = Effect(name=f"Form ({skills})", becomes="Wolf", form_skills=skills)
+    assert Bout(hero("Ranger", 17))["Hero"].but(effects=[form]).profile.speed == speed
