@@ -103,12 +103,14 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
     if ability.opens_with and targets:
         run(scene, actor, _opening(actor, use, ability.opens_with), targets[:1], options)
     reached: list[str] = []
-    own = None
+    own, has_landed = None, False
     resolver.first = targets[0].id if targets else ""
     for target in aimed:
         if ability.shots:  # Each is rolled by itself.
-            resolver.roller = OutcomeRoller(scene, actor, use.after_first_damage() if reached else use)
-        if (pending := resolver.at(target and scene.now(target))) and target:
+            resolver.roller = OutcomeRoller(scene, actor, use.after_first_damage() if has_landed else use)
+        pending = resolver.at(target and scene.now(target))
+        has_landed = has_landed or pending is not None
+        if pending and target:
             reached.append(target.id)
             resolver.roller.aimed_at = target.occasion if ability.effects else ""
             if sustained and target.id == actor.id and not pending.defences:

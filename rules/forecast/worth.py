@@ -122,6 +122,8 @@ def rate(
         first = number % len(able) if able[0].is_character and move.aim == "foes" else 0
         scene, targets = bench.copy(), move.aimed(able[first:]) if move.most_targets == 1 else [able[first]]
         scene.rng = dice = _EvenDice(number, tries)
+        if move.takes == "legendary":  # That is never on its user's own turn.
+            scene.fight = scene.require_fight().but(turn=None)
         if do(scene, actor, action, move.named(targets)):
             return None
         if tries < _EVERY_FACE and _needs_every_face(scene, tries):

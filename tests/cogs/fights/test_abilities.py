@@ -112,7 +112,7 @@ async def test_what_goes_off_when_struck_and_at_death(table, gm, ana, started):
     full = await hp(gm)
     table.rolls(10)
     struck = await ana("/attack", target="ember")
-    assert "uses Burst on Brakka" in struck and await hp(gm) == full - 3
+    assert "uses Burst on Brakka" in struck and "uses Heat" in struck and await hp(gm) == full - 3 - 1
 
 
 async def test_with_no_map_the_gm_aims_a_dying_burst_at_those_out_of_melee(table, gm, ana):

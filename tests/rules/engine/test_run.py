@@ -35,6 +35,8 @@ def test_each_shot_is_rolled_by_itself_and_a_bonus_to_one_roll_goes_to_the_first
     rays = {"against": "ac", "damage": {"dice": "1d6"}, "shots": 3}
     result = zap(duel(), rays, "Orc", faces=[2, 15, 3, 15, 5], damage_bonus=bonus)
     assert [each.total for each in result.of(Rolled)] == [3 + 10 + 1, 5 + 1]
+    unaimed = zap(duel(), {"damage": {"dice": "1d6"}, "shots": 2}, faces=[3, 5], damage_bonus=bonus)
+    assert [each.total for each in unaimed.of(Rolled)] == [3 + 10 + 1, 5 + 1]
 
 
 @pytest.mark.parametrize(("names", "hindered"), [(["Bo", "Orc", "Imp"], "Orc"), (["Bo", "Cy"], "Bo")])

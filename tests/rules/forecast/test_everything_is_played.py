@@ -109,6 +109,8 @@ def with_the_need(start, actor, ability):
 def is_taken(start, actor, ability, own, monkeypatch):
     """`own` are the ability's moves, and the actor is left with no others."""
     scene = with_the_need(start, actor, ability.but(target_must_be=own[0].ability.target_must_be))
+    if own[0].takes == "legendary":  # It follows another's turn.
+        scene.fight = scene.fight.but(turn=next(key for key in scene.places if key != actor.id))
     monkeypatch.setattr(
         ranking, "moves_of", lambda at, who, *more: moves.moves_of(at, who, *more) if who.profile.form else own
     )
@@ -162,3 +164,11 @@ def test_every_class_at_levels_5_and_11(monkeypatch):
 @pytest.mark.parametrize("book", [BUILT_IN, FIFTH], ids=lambda book: book.game)
 def test_every_monster(book, monkeypatch):
     assert not untaken(book, list(book.monsters.entries.values()), monkeypatch)
+
+
+def test_a_legendary_action_follows_a_foes_turn():
+    scene = fight_of(character(FIFTH, "Barbarian", 20, "hero"), book=FIFTH)
+    [dragon] = joining.add(scene, [FIFTH.monsters.entries["Adult Red Dragon"]])
+    scene.rng, scene.fight = random.Random(1), scene.fight.but(turn="hero", turns_begun=1)
+    Tactics(scene).take_turn(scene, hero := scene.creatures["hero"], [hero], [dragon])
+    assert scene.spent[dragon.id]["legendary"] == 1
