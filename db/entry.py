@@ -44,6 +44,8 @@ class Entry:
 
     @property
     def character(self) -> Character:
+        if self.parsed:
+            return self.parsed
         kept = self.kept
         if kept.parsed:
             return kept.parsed

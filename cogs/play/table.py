@@ -42,7 +42,7 @@ def scene_of(edit: Edit, rng: random.Random, fight: Fight | None) -> Scene:
     heroes = []
     for character_id, user_id in fight.characters.items() if fight else ():
         entry = (roster := edit.rosters[user_id]).entries.get(character_id)
-        if entry and entry.status != "retired" and (entry.parsed or entry.is_readable):
+        if entry and entry.status != "retired" and entry.is_readable:
             heroes.append(roster.hero(entry))
     scene = Scene(game_named(edit.campaign.rules.game), edit.campaign.book, rng, heroes, fight)
     loans: dict[str, int] = {}
