@@ -62,6 +62,10 @@ async def _wounded_milliseconds(site: load.Site) -> float:
     return await _milliseconds(site, len(site.members))
 
 
+async def _finish(site: load.Site, member: Member) -> bool:
+    return "In play" in (await site.discord.ask(member, "character finish")).text
+
+
 async def _fights(site: load.Site, members: list[Member], game: str, only: str | None) -> dict[Member, Message]:
     """A fight for each member, against an ogre that lasts the run. The game's seeds take turns. Returns the boards."""
     ask, boards = site.discord.ask, {}
@@ -149,8 +153,11 @@ async def main(folder: Path) -> None:
         for name, crowd, cost in [
             ("Seen lately", _PLAYING, _milliseconds),
             ("After a wound", _PLAYING, _wounded_milliseconds),
-            ("Not seen lately", _MEMBERS, _milliseconds),
+            ("Not seen lately, a draft", _MEMBERS, _milliseconds),
+            ("Not seen lately, in play", _MEMBERS, _milliseconds),
         ]:
+            if name.endswith("in play"):
+                await load.per_second(site, _finish, len(site.members))
             sites = [replace(site, members=members[:crowd]) for members in (swords, fifth)]
             _, *rounds = [[await cost(each) for each in sites] for _ in range(load.ROUNDS + 1)]
             _print_row(name, rounds)

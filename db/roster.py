@@ -13,7 +13,7 @@ from db.rows import Writes
 from rules.campaign import Campaign
 from rules.character.campaign import HouseRules
 from rules.character.member import MemberRecord, Request
-from rules.character.model import OFF_THE_SHEET, UNDOABLE, Character
+from rules.character.model import UNDOABLE, Character
 from rules.character.sheet import Sheet, ways_to_get_scores
 from rules.content.book import Book
 from rules.engine.character import Hero
@@ -276,8 +276,7 @@ class Roster(Struct):
         if note and character.game != self.rules.game and changed - {"status"}:
             self.sheet(before).require_this_game()
         entry = new_entry(character, old, changed)
-        if changed <= OFF_THE_SHEET and self.user_id in old.kept.derived:
-            was = self.hero(old).profile.carried_over(character)
+        if self.user_id in old.kept.derived and (was := self.hero(old).profile.carried_over(character, changed)):
             self._derived(entry, self.user_id, lambda: was.creature(entry.id, self.user_id))
         self.entries_before.setdefault(entry.id, old)
         self._store(entry, note, actor_id)

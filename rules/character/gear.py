@@ -74,6 +74,8 @@ def wands(book: Book, item: Item) -> tuple[Wand, ...]:
 
 def carried(book: Book, gear: Gear, text: str) -> Item | None:
     """The stack of that very thing: by the name as typed, or else by what the book takes the name to mean."""
+    if exact := [item for item in gear if item.name == text]:
+        return exact[0]
     ware = book.ware(text)
     names = {any_number(text), any_number(ware.name if ware else text)}
     alike = [item for item in gear if any_number(item.name) in names or (ware and book.ware(item.name) == ware)]

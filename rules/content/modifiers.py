@@ -148,8 +148,11 @@ def parse_modifiers(text: str) -> tuple[Modifier, ...]:
     return found
 
 
+_text = lru_cache(maxsize=1024)(Modifier.__str__)
+
+
 def modifiers_text(modifiers: Iterable[Modifier]) -> str:
-    return ", ".join(map(str, modifiers))
+    return ", ".join(map(_text, modifiers))
 
 
 class _AsText:

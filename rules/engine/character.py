@@ -4,7 +4,7 @@ A game's characters add to this. Prices and problems never see these numbers of 
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Sequence, Set
 from copy import copy
 from typing import ClassVar, Generic, Self
 
@@ -13,7 +13,7 @@ from typing_extensions import TypeVar
 
 from rules.character import gear
 from rules.character.lifecycle import require_unretired
-from rules.character.model import MAX_AMOUNT, Character, Companion, Health
+from rules.character.model import MAX_AMOUNT, OFF_THE_SHEET, Character, Companion, Health
 from rules.character.numbers import AC, HP, named_in, number_name, spelled, title, worked_out
 from rules.character.sheet import Sheet
 from rules.content.book import Book
@@ -64,18 +64,30 @@ class CharacterProfile(Profile, Generic[S]):
         own = self.sheet.character
         return Creature(id, own.name, self, own.health, own.effects, own.gear, own.ammunition, controller=controller)
 
-    def carried_over(self, character: Character) -> Self:
-        """For its character after a change that leaves the sheet as it is. What has been worked out stays so."""
-        sheet, variants = copy(self.sheet), dict[object, Self]()
-        sheet.character = character
+    def carried_over(self, character: Character, changed: Set[str]) -> Self | None:
+        """For its character after a change to these fields, with what it has worked out. None if that may differ."""
+        kept, variants = list(self._variants.items())[-_VARIANTS_KEPT:], dict[object, Self]()
+        if changed <= OFF_THE_SHEET:
+            sheet = copy(self.sheet)
+            sheet.character = character
+        elif changed - OFF_THE_SHEET == {"gear"} and all(
+            each.is_the_same_with_gear_of(character) for each in (self, *dict(kept).values())
+        ):
+            sheet = self.sheet.after(character)
+        else:
+            return None
 
         def twin_of(profile: Self) -> Self:
             twin = copy(profile)
             twin.sheet, twin._variants = sheet, variants
             return twin
 
-        variants |= {key: twin_of(each) for key, each in list(self._variants.items())[-_VARIANTS_KEPT:]}
+        variants |= {key: twin_of(each) for key, each in kept}
         return twin_of(self)
+
+    def is_the_same_with_gear_of(self, character: Character) -> bool:
+        """Whether that change of gear is sure to move none of its numbers."""
+        return False
 
     def require_playable(self) -> None:
         require_unretired(self.sheet.character)

@@ -21,8 +21,7 @@ def shots_left(creature: Creature, ammunition: str) -> int | None:
     """None for a character who has never listed any, and so does not count it."""
     if not ammunition:
         return None
-    item = next((each for each in creature.gear if each.name == ammunition), None)
-    item = item or gear.carried(creature.profile.book, creature.gear, ammunition)
+    item = gear.carried(creature.profile.book, creature.gear, ammunition)
     return item.quantity if item else 0 if ammunition in creature.ammunition else None
 
 

@@ -43,3 +43,20 @@ def test_after_the_campaign_changes(roster):
     assert roster.hero(roster.active).profile.sheet.levels_due == 0
     roster.campaign = roster.campaign.set(level=7)
     assert roster.hero(roster.active).profile.sheet.levels_due == 2
+
+
+@pytest.mark.parametrize(
+    ("spare_pounds", "was_slowed", "is_slowed"), [(20, False, False), (5, True, False), (0, True, True)]
+)
+def test_after_an_archer_has_shot(spare_pounds, was_slowed, is_slowed):
+    """200 arrows weigh 10 lb, and it shoots 180 of them. A flask of oil weighs 1 lb."""
+    roster = Roster(1, 2, Campaign().set(game="5e"), MemberRecord(), {})
+    archer = seeded("Ranger", 1).character.but(coins=0, ammunition=("Arrows",))
+    oil = Item(name="Oil", quantity=15 * roster.sheet(archer).scores["str"] - spare_pounds)
+    entry = roster.create(archer.but(gear=(Item(name="Arrows", quantity=200), oil)))
+    assert (roster.hero(entry).profile.figures()["Speed"] == "5 ft") == was_slowed
+    offers = roster.hero(entry).profile.offers()
+    entry = roster.save(entry, entry.character.but(gear=(Item(name="Arrows", quantity=20), oil)), "")
+    kept, fresh = roster.hero(entry).profile, hero_of(roster.sheet(entry.character))
+    assert (kept.figures()["Speed"] == "5 ft") == is_slowed and (kept.offers() is offers) != was_slowed
+    assert roster.rendered(sheet_embed, entry, False).to_dict() == sheet_embed(fresh).to_dict()

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from rules.character import gear
-from rules.character.model import Item
+from rules.character.model import Character, Item
 from rules.content.modifiers import Modifier
 from rules.content.money import fewest_coins
 from rules.content.outcomes import SIZES
-from rules.engine.profile import remembered
 from rules.errors import RuleError
 from rules.names import fold, listing
 
@@ -22,16 +21,21 @@ _ATTUNEMENTS = 3
 _RAISED_BY, _RAISED_TO = 2, 20
 
 
-@remembered
-def load(hero: "FifthStats") -> tuple[float, int]:
-    """The pounds that it carries, and the most that it can. A mount or a cart is not carried."""
-    weight = fewest_coins(hero.sheet.character.coins) / _COINS_A_POUND
+def weights(sheet: "FifthSheet") -> tuple[float, float, float]:
+    """In pounds: its coins and gear, its magic bags, and what those hold. A mount or a cart is not carried."""
+    weight = fewest_coins(sheet.character.coins) / _COINS_A_POUND
     bags = room = 0.0
-    for item, ware in hero.sheet.wares:
+    for item, ware in sheet.wares:
         if ware and ware.holds_lb:
             bags, room = bags + ware.pounds * item.quantity, room + ware.holds_lb * item.quantity
         elif ware and ware.is_carried:
             weight += ware.pounds * item.quantity
+    return weight, bags, room
+
+
+def load(hero: "FifthStats") -> tuple[float, int]:
+    """The pounds that it carries, and the most that it can."""
+    weight, bags, room = hero.sheet.weights
     worn = sum([each.armor.weight_lb for each in hero.worn])
     sizes_up = max(0, SIZES.index(hero.size) - SIZES.index("medium")) + hero.stats.can("carry double")
     return round(bags + max(worn, weight - room), 4), hero.scores["str"] * _POUNDS_A_POINT << sizes_up
@@ -41,6 +45,19 @@ def overload(hero: "FifthStats", speed: int) -> list[Modifier]:
     """More than it can carry has to be dragged."""
     weight, most = load(hero) if hero.has_gear and hero.sheet.build.scores else (0, 0)
     return [Modifier("speed", min(0, _DRAGGING_SPEED - speed), "its load")] if weight > most else []
+
+
+def has_only_shot(hero: "FifthStats", now: Character) -> bool:
+    """Whether it only has less of some plain ammunition, and was not slowed by the weight of that."""
+    before = hero.sheet.character.gear
+    if len(before) != len(now.gear) or overload(hero, 0):
+        return False
+    for old, new in zip(before, now.gear, strict=True):
+        if old != new:
+            is_plain = old.name in now.ammunition and not hero.book.weapons.get(old.name)
+            if not (is_plain and new == old.but(quantity=min(old.quantity, new.quantity), owned=new.owned)):
+                return False
+    return True
 
 
 def raised(sheet: "FifthSheet") -> Iterator[Modifier]:

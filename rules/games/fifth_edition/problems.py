@@ -51,7 +51,7 @@ def build_problems(sheet: "FifthSheet") -> list[str]:
     if is_draft:
         found += [f"To multiclass, {need}. Raise it, or start again with /class." for need in multiclass_needs(sheet)]
     for choice in sheet.choices:
-        if len(choice.picks) > choice.count and choice.spec.kind != "spellbook":
+        if len(choice.picks) > choice.count and choice.kind != "spellbook":
             found.append(f"For {choice.label} it has {len(choice.picks)} picks of {choice.count}. Use /choose.")
         for pick, why in options.verdicts(sheet, choice, dict.fromkeys(choice.picks)) if is_draft else ():
             if why:

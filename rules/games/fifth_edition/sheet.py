@@ -15,7 +15,7 @@ from rules.content.installed import Key
 from rules.content.outcomes import Size
 from rules.content.seeds import Seed
 from rules.errors import RuleError
-from rules.games.fifth_edition import choosing, options, problems, seeding
+from rules.games.fifth_edition import carrying, choosing, options, problems, seeding
 from rules.games.fifth_edition.build_gains import Gains
 from rules.games.fifth_edition.gains import Choice, Gain
 from rules.games.fifth_edition.spellcasting import Spellcasting
@@ -150,6 +150,10 @@ class FifthSheet(Sheet):
     @cached_property
     def feature_names(self) -> set[str]:
         return {gain.name for gain in self.features}
+
+    @cached_property
+    def weights(self) -> tuple[float, float, float]:
+        return carrying.weights(self)
 
     @cached_property
     def spellcasting(self) -> Spellcasting:

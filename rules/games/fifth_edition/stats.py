@@ -6,6 +6,7 @@ from propcache.api import cached_property
 
 from rules.character import gear
 from rules.character.effect import Effect
+from rules.character.model import Character
 from rules.character.numbers import AC, spelled
 from rules.content.formulas import NAMED, average, filled
 from rules.content.modifiers import Modifier
@@ -33,6 +34,10 @@ class FifthStats(CharacterProfile[FifthSheet]):
     def __init__(self, sheet: FifthSheet) -> None:
         super().__init__(sheet)
         self.hit_dice, self.size = len(sheet.build.levels), sheet.size
+
+    def is_the_same_with_gear_of(self, character: Character) -> bool:
+        """An archer's every shot changes its gear."""
+        return carrying.has_only_shot(self, character)
 
     # What it always has
 

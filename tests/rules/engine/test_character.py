@@ -166,7 +166,7 @@ def test_one_with_no_hit_points_rests_only_to_pass_time():
 def test_its_numbers_carry_over_to_a_change_that_leaves_the_sheet_alone():
     vex = typed_in(hp=20)
     blessed = [under(vex, f"Gift {number}", modifiers=f"+{number} ac") for number in range(1, 7)]
-    twin = vex.profile.carried_over(vex.profile.sheet.character.but(name="Rex"))
+    twin = vex.profile.carried_over(vex.profile.sheet.character.but(name="Rex"), set())
     for each, ac in zip(blessed, range(13, 19), strict=True):
         found = twin.under(each.effects)
         assert (found.sheet.character.name, found.defence("ac").total) == ("Rex", ac)
