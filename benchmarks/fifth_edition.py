@@ -2,6 +2,7 @@
 
 import asyncio
 import tempfile
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import cycle
@@ -16,6 +17,7 @@ from db.engine import opened
 from db.roster import Roster
 from db.store import Store
 from rules.campaign import Campaign
+from rules.character import lifecycle
 from rules.games import game_named
 from tests.support.exchange import Message
 from tests.support.fifth import seeded
@@ -62,8 +64,21 @@ async def _wounded_milliseconds(site: load.Site) -> float:
     return await _milliseconds(site, len(site.members))
 
 
-async def _finish(site: load.Site, member: Member) -> bool:
-    return "In play" in (await site.discord.ask(member, "character finish")).text
+def _finish(roster: Roster) -> None:
+    roster.save(entry := roster.find(), lifecycle.finish(roster.sheet(entry.character)), "Finished")
+
+
+async def _put_in_play(folder: Path, members: list[Member]) -> None:
+    async with opened(Store.at(folder / "sheetsmith.db")) as db:
+        await asyncio.gather(*(db.edit_member((each.guild_id, each.user_id), _finish) for each in members))
+
+
+async def _sheets(
+    name: str, site: load.Site, crowds: Iterable[list[Member]], cost: Callable[[load.Site], Awaitable[float]]
+) -> None:
+    sites = [replace(site, members=each) for each in crowds]
+    _, *rounds = [[await cost(each) for each in sites] for _ in range(load.ROUNDS + 1)]
+    _print_row(name, rounds)
 
 
 async def _fights(site: load.Site, members: list[Member], game: str, only: str | None) -> dict[Member, Message]:
@@ -150,18 +165,13 @@ async def main(folder: Path) -> None:
             f"The first 5e sheet, which reads its book: {await _milliseconds(replace(site, members=fifth), 1):.0f} ms"
         )
         print("| `/sheet` | Swords & Magic | 5e, level 20 | Ratio |\n|---|---|---|---|")
-        for name, crowd, cost in [
-            ("Seen lately", _PLAYING, _milliseconds),
-            ("After a wound", _PLAYING, _wounded_milliseconds),
-            ("Not seen lately, a draft", _MEMBERS, _milliseconds),
-            ("Not seen lately, in play", _MEMBERS, _milliseconds),
-        ]:
-            if name.endswith("in play"):
-                await load.per_second(site, _finish, len(site.members))
-            sites = [replace(site, members=members[:crowd]) for members in (swords, fifth)]
-            _, *rounds = [[await cost(each) for each in sites] for _ in range(load.ROUNDS + 1)]
-            _print_row(name, rounds)
+        await _sheets("Seen lately", site, (swords[:_PLAYING], fifth[:_PLAYING]), _milliseconds)
+        await _sheets("After a wound", site, (swords[:_PLAYING], fifth[:_PLAYING]), _wounded_milliseconds)
+        await _sheets("Not seen lately, a draft", site, (swords, fifth), _milliseconds)
         memory = peak_megabytes(site.process.pid)
+    await _put_in_play(folder, [*swords[_PLAYING:], *fifth[_PLAYING:]])
+    async with load.site(folder, [*swords, *fifth]) as site:
+        await _sheets("Not seen lately, in play", site, (swords[_PLAYING:], fifth[_PLAYING:]), _milliseconds)
     await _attacks(folder, 100)
     await _attacks(folder, 200, "rogue")
     print(f"Peak memory, with both books: {memory:.0f} MB")
