@@ -27,6 +27,8 @@ from tests.support.payloads import Member
 _MEMBERS, _PLAYING, _COMMANDS = 1200, 100, 200
 """The caches hold the sheets of those who are playing, and never those of all the members."""
 _FIGHTS, _BOARDS_SECONDS = 44, 2.5
+_ATTACKS = min(load.ROUNDS, 15)
+"""A ranger has 20 arrows."""
 
 
 def _give_level_20(roster: Roster, number: int) -> None:
@@ -134,7 +136,7 @@ async def _attacks(folder: Path, first_server: int, only: str | None = None) -> 
             await _fights(site, gms[:_FIGHTS], "swords-and-magic", only),
             await _fights(site, gms[_FIGHTS:], "5e", only),
         ]
-        _, *rounds = [[await _attack_milliseconds(site, each) for each in sides] for _ in range(load.ROUNDS + 1)]
+        _, *rounds = [[await _attack_milliseconds(site, each) for each in sides] for _ in range(_ATTACKS + 1)]
     for part, name in enumerate((f"The Attack tap, {only or 'every seed'}", "The same, with its board")):
         _print_row(name, [[side[part] for side in each] for each in rounds])
 
