@@ -32,21 +32,19 @@ The bot rolls and applies most spells for you. Where a part is left to the table
 counts are as right as that reading of the rules is."""
 _SAMPLE = """## Fifth edition: how much is right
 
-In the latest random sample, of 40 spells, 30 monsters and 30 features, **4 of the 100 were wrong**: 2 spells and 2
-monsters. Three left a limit or a save out of what the bot shows, and one had a penalty that missed spell damage
-without saying so. All four are now shown or told to the table, and no sample has been drawn since. Expect more of
-the kind: the aim of 2 at most is not met.
+In the latest random sample, of 40 spells, 30 monsters and 30 features, **2 of the 100 were wrong**, both spells. The aim
+is 2 at most. Animal Shapes let its target keep class features, and one reply of Control Water was untrue. Both are
+mended, and no sample has been drawn since. Expect more faults: a sample this small is rough, and the two before it had 4
+and 5 wrong. Most faults that are left lie where two rules meet.
 
-The sample is model-labelled. Its names were drawn with seed 8205 from the SRD's 339 spells, 331 monsters and 328
-features of classes, subclasses, species and feats. A model read `/lookup` and the bot's replies against the SRD. An
-entry is wrong if the bot applies or states what the text and the [rulings](rulings.md) contradict, or if a rule that
-changes play is neither applied nor said to be left to the table. A monster's languages and gear were not counted.
-Where the copy of the SRD was garbled, a second copy was followed.
+The sample is model-labelled. Its names were drawn with seed 9303 from the SRD's 339 spells, 331 monsters and 328
+features of classes, subclasses, species and feats. A model that had not seen the data read `/lookup` and the bot's
+replies against the SRD. An entry is wrong if the bot applies or states what the text contradicts, or if a rule that
+changes play is neither applied nor said to be left to the table. A [ruling](rulings.md) that the text allows is not wrong.
 
-It was played through the bot on a simulated Discord, with fixed dice and no map. Each spell was cast by a level 17
-character, with up to three of its choices and one higher slot, and followed for a round. Each monster's actions were
-used on a character, but its spell lists and most charges and reactions were only read. Features were played by
-characters who have them."""
+Each entry was played through the bot on a simulated Discord, with fixed dice, and a few on a map. Not every choice of a
+spell was tried, nor every spell that a monster has for outside a fight."""
+
 _BOOK_SAMPLE = """## Swords & Magic: how much is right
 
 In the latest random sample, of 40 spells and 30 monsters, **1 of the 70 was wrong**, or about 1.4 in 100. The aim is 2
