@@ -14,7 +14,7 @@ _HEAVY_TEXT, _HEAVY_SQUARES = 50_000, 2500
 
 
 def _much_text(rosters: Iterable[Roster]) -> bool:
-    large = [len(each.data) for roster in rosters for each in roster.entries.values() if each.passing and each.is_large]
+    large = [len(each.data) for roster in rosters for each in roster.entries.values() if each.is_large]
     return sum(large) > _HEAVY_TEXT
 
 

@@ -163,12 +163,7 @@ class Table:
 
     def require_admitted(self, character: Creature | None, others: Iterable[Creature]) -> None:
         """Before it acts on them."""
-        if (
-            self.rules.approval
-            and character
-            and character.is_character
-            and any(each.id != character.id for each in others)
-        ):
+        if character and character.is_character and any(each.id != character.id for each in others):
             admission.require_admitted(self.interaction, *self.place_of(character))
 
     def check_joiners(self, asked: bool = False) -> None:

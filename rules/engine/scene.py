@@ -191,8 +191,6 @@ class Scene:
 
     def played_by(self, user_id: int) -> list[Creature]:
         """In the fight or not."""
-        if not self.loans:
-            return [each for each in self.creatures.values() if each.controller == user_id]
         return [each for each in self.creatures.values() if self.is_played_by(each, user_id)]
 
     def tell(self, event: Event) -> None:
