@@ -159,7 +159,7 @@ def _kind(ability: Ability) -> str:
 
 
 def monsters_section(title: str, monsters: Mapping[str, Monster]) -> Iterator[str]:
-    """The counts for each kind of ability, then those with a roll whose outcome is all left to the table."""
+    """The counts for each kind of ability, then those that leave all or part of their outcome to the table."""
     abilities = {f"{name}, {own}": each for name in monsters for own, each in monsters[name].abilities.items()}
     counts = Counter((_kind(each), grade(each)) for each in abilities.values())
     rows = {kind: [counts[kind, each] for each in GRADES] for kind, _ in sorted(counts)}
@@ -178,6 +178,18 @@ def monsters_section(title: str, monsters: Mapping[str, Monster]) -> Iterator[st
     yield "### Rolled, with the outcome by hand"
     left = {name: each for name, each in abilities.items() if each.against and grade(each) in GRADES[2:]}
     yield "\n".join(f"- **{name}**: {left_to_the_table(each)}" for name, each in left.items())
+    yield "### In part"
+    yield _grouped(monsters, "In part")
+
+
+def _grouped(monsters: Mapping[str, Monster], wanted: Grade) -> str:
+    """The abilities of one grade, but for spells. Monsters that leave the same to the table share a line."""
+    holders: dict[tuple[str, str], list[str]] = {}
+    for name, monster in monsters.items():
+        for own, each in monster.abilities.items():
+            if not each.casts and grade(each) == wanted:
+                holders.setdefault((own, left_to_the_table(each)), []).append(name)
+    return "\n".join(f"- **{own}** ({'; '.join(names)}): {left}" for (own, left), names in sorted(holders.items()))
 
 
 def applied_share(monsters: Mapping[str, Monster], spells: Mapping[str, Ability]) -> tuple[dict[str, Grade], float]:
@@ -213,13 +225,8 @@ def bestiary_section(title: str, monsters: Mapping[str, Monster], spells: Mappin
         "beside the book. That was with no map, and for one turn. It is no sample, and gives no rate of error."
     )
     for heading in ("By hand", "In part"):
-        holders: dict[tuple[str, str], list[str]] = {}
-        for name, monster in monsters.items():
-            for own, each in monster.abilities.items():
-                if grades[f"{name}, {own}"] == heading and not each.casts:
-                    holders.setdefault((own, left_to_the_table(each)), []).append(name)
         yield f"### {heading}"
-        yield "\n".join(f"- **{own}** ({'; '.join(names)}): {left}" for (own, left), names in sorted(holders.items()))
+        yield _grouped(monsters, heading)
 
 
 def _every_feature(pack: Pack) -> Iterator[tuple[str, Feature]]:

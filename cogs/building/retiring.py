@@ -6,8 +6,9 @@ from cogs.core import access
 from cogs.core.client import Interaction
 from cogs.core.controls import view
 from cogs.core.replies import Reply
-from cogs.core.text import bold
+from cogs.core.text import bold, lines
 from cogs.core.undo import UndoButton
+from cogs.play.leaving import let_go
 from db.edit import Edit
 from db.entry import Entry
 from db.roster import Roster
@@ -16,7 +17,7 @@ from rules.character import lifecycle
 
 
 def _stays(_: Interaction, edit: Edit, note: str, restored: list[Restored]) -> Reply:
-    [(roster, _was, entry)] = restored
+    [(roster, _was, entry)] = [each for each in restored if each.was.status == "retired"]
     return Reply(f"{access.public_name(roster, entry)} stays in play.", replaces=True)
 
 
@@ -32,11 +33,13 @@ async def retire(
 
     def change(edit: Edit) -> Reply:
         roster = edit.rosters[user_id]
+        freed = let_go(interaction, edit, which(roster).id)
         entry = which(roster)
         entry = roster.save(
             entry, lifecycle.retire(entry.character), "Retired", None if actor_id == user_id else actor_id
         )
         reply = said(roster, entry)
+        reply.text = lines(reply.text, *freed)
         reply.view = view([_UNDO.offer(edit, actor_id, "Retired")])
         if edit.fight and entry.id in edit.fight.characters:
             save_fight_with_step(edit, edit.fight.without(entry.id), f"{bold(entry.name)}'s retirement.")

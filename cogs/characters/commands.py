@@ -17,6 +17,7 @@ from cogs.core.downloads import download
 from cogs.core.labels import autocomplete
 from cogs.core.replies import Reply, defer, listed
 from cogs.core.text import bold, escape, fit, lines
+from cogs.play.leaving import let_go
 from cogs.sheets import content
 from cogs.sheets.advice import advice, first_step
 from cogs.sheets.embed import sheet_embed
@@ -193,16 +194,23 @@ class Characters(commands.GroupCog, name="character", description="Keep your cha
 
 @actions.DELETE
 async def _delete(interaction: Interaction, character_id: str) -> Reply:
-    def delete(roster: Roster) -> Reply:
+    user_id = interaction.user.id
+    channel_id = (await access.read(interaction)).fighting.get(character_id)
+
+    def delete(edit: Edit) -> Reply:
+        freed, roster = let_go(interaction, edit, character_id), edit.rosters[user_id]
         entry = roster.get(character_id)
         file = files.export(roster, entry)
         roster.delete(entry)
         active = f" Your active character is {bold(roster.active.name)}." if roster.active else ""
         back = " Save this file: `/character import` brings it back." if entry.is_readable else ""
         step = "" if roster.active else f"-# Next: {first_step(choices.active_sheet(roster))}"
-        return Reply(lines(f"Deleted {bold(entry.name)}.{back}{active}", step), file=file, replaces=True)
+        return Reply(lines(f"Deleted {bold(entry.name)}.{back}{active}", *freed, step), file=file, replaces=True)
 
-    return await access.edit(interaction, delete)
+    reply = await access.edit_many(interaction, delete, [user_id], channel=channel_id)
+    if channel_id:
+        access.fight_changed(interaction, channel_id)
+    return reply
 
 
 @actions.DISMISS

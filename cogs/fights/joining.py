@@ -15,7 +15,7 @@ from cogs.play.roll_text import bold_names
 from cogs.play.table import Table
 from rules.content.encounters import typed_monsters, with_stats
 from rules.content.monsters import Monster
-from rules.engine import joining, turns
+from rules.engine import holds, joining
 from rules.engine.character import Hero
 from rules.engine.creature import Creature
 from rules.engine.fight import MAX_COMBATANTS, Fight, Order
@@ -196,7 +196,7 @@ def add_typed(
 def remove(table: Table, target: str) -> Reply:
     table.require_gm()
     leaving = targets.combatants(table, target)
-    turns.part(table.scene, [each.id for each in leaving])
+    holds.part(table.scene, [each.id for each in leaving])
     joining.remove(table.scene, leaving)
     seen = [each for each in leaving if not each.hidden]
     freed = narrate([event for event in table.scene.events if not event.who.hidden])

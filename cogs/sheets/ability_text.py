@@ -25,7 +25,12 @@ _UNTIL = {
 }
 _ALL_HIT_POINTS = "1000"
 """What the data gives for a spell that heals every wound."""
-_SAVE_AT = {"damage": "after damage", "its end": "as it ends", "turn end or damage": "each turn and after damage"}
+_SAVE_AT = {
+    "damage": "after damage",
+    "its end": "as it ends",
+    "turn end or damage": "each turn and after damage",
+    "turn end or another's damage": "each turn and after another's damage",
+}
 
 
 def _damage(spec: DamageSpec, is_save: bool) -> str:
@@ -44,6 +49,7 @@ def _effect(words: Vocabulary, spec: EffectSpec, in_full: bool) -> str:
     worse = ", ".join(_effect(words, each, True) for each in spec.worsens)
     details = [
         spec.up_to and f"if {spec.up_to.title()} or smaller",
+        spec.with_advantage and "if the attack had advantage",
         spec.from_hd and f"from {spec.from_hd} Hit Dice",
         spec.up_to_hd and f"up to {spec.up_to_hd} Hit Dice",
         spec.escape and f"{spec.escape_by or 'escape'} DC {spec.escape}",
@@ -152,16 +158,26 @@ def _outcome(words: Vocabulary, monster: Monster, ability: Ability) -> list[str]
     if ability.safe_for:
         said.append(f"one who saves is safe from it for {ability.safe_for}")
     if ability.rider:
-        rider = filter(None, [*_outcome(words, monster, ability.rider), ability.rider.by_hand])
+        whom = ability.rider.only_for and f"on {ability.rider.only_for}"
+        rider = filter(None, [whom, *_outcome(words, monster, ability.rider), ability.rider.by_hand])
         said.append(f"then {', '.join(rider)}")
     return said
+
+
+def _after_damage(ability: MonsterAbility) -> str:
+    types = [each for each in ability.answers_only if each != "bloodied"]
+    moments = [f"after {listing(types, 'or')} damage"] if types else []
+    moments += ["on becoming bloodied"] * ("bloodied" in ability.answers_only)
+    return ", or ".join(moments) + (f", with {ability.from_hp} hit points or more" if ability.from_hp else "")
 
 
 def ability_words(words: Vocabulary, monster: Monster, ability: MonsterAbility) -> str:
     """When a monster can use it, what must be rolled, and its numbers."""
     takes = _TAKES.get(ability.takes) if words.counts_actions else _TAKES_UNCOUNTED.get(ability.takes)
     when = [ability.use or _WHEN.get(ability.when or "", ""), limit_words(ability), takes]
-    when.append(f"after {listing(ability.answers_only, 'or')} damage" if ability.when == "damaged" else "")
+    when.append(_after_damage(ability) if ability.when == "damaged" else "")
+    when.append(ability.not_while and f"not while {ability.not_while} holds anybody")
+    when.append(ability.strikes_back and f"then attacks back with {ability.strikes_back}")
     when.append(ability.only_for and f"only with {ability.only_for}")
     when += ["needs sight" * ability.needs_sight, "allies too" * ability.hits_allies]
     when += ["foes only" * (ability.spares_allies == EVERY_ALLY), "not while Incapacitated" * ability.needs_actions]

@@ -46,6 +46,7 @@ ENDINGS = {
     "check": "a check",
     "damage": "damage",
     "healing": "healing",
+    "a healing spell": "a healing spell",
     "round": "the round",
     "incapacity": "being incapacitated",
     "unconsciousness": "falling unconscious",
@@ -148,7 +149,7 @@ def as_met(ac_is_rolled: bool, modifiers: Iterable[Modifier]) -> Iterator[Modifi
 def _save_words(effect: Effect, save: RepeatedSave) -> str:
     name = effect.name
     moments = {"its end": "as it ends", "damage": "after damage", "turn start": "as each turn begins"}
-    when = moments.get(save.at, "as each turn ends" + " and after damage" * ("damage" in save.at))
+    when = moments.get(save.at, "as each turn ends" + save.at.removeprefix("turn end").replace(" or", " and after"))
     when += " with disadvantage" * save.is_hard
     if not save.worsens or (save.at == "its end" and not effect.at_turn_end):
         return f"{save.against.capitalize()} again {when}"

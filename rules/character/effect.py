@@ -6,7 +6,7 @@ from pydantic import Field
 
 from rules.content.durations import MAX_ROUNDS
 from rules.content.modifiers import Modifiers
-from rules.content.outcomes import Defence, EffectKeys, Trigger
+from rules.content.outcomes import Defence, EffectKeys, SaveMoment, Trigger
 from rules.fields import EntryName, Name
 from rules.model import Model
 
@@ -19,7 +19,7 @@ class RepeatedSave(Model):
 
     against: Defence
     dc: int = Field(ge=-100, le=1000)
-    at: Literal["turn start", "turn end", "turn end or damage", "damage", "its end"] = "turn end"
+    at: SaveMoment = "turn end"
     worsens: tuple["Effect", ...] = Field((), max_length=5)
     """What takes the effect's place on a failure."""
     is_hard: bool = False

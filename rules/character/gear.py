@@ -25,6 +25,7 @@ class Worn(Value, frozen=True):
     armor: Armor
     penalty: int
     plus: int = 0
+    is_magic: bool = False
 
 
 def stated_worth(book: Book, item: Item) -> int:
@@ -42,7 +43,7 @@ def price_of(book: Book, item: Item) -> int:
 
 def worn(book: Book, gear: Gear) -> list[Worn]:
     return [
-        Worn(ware.armor, min(0, ware.armor.check_penalty + ware.masterwork), ware.plus)
+        Worn(ware.armor, min(0, ware.armor.check_penalty + ware.masterwork), ware.plus, bool(ware.plus or ware.magic))
         for item in gear
         if item.worn and (ware := book.ware(item.name)) and ware.armor
     ]

@@ -53,6 +53,7 @@ Answered = Literal[
     "failed save of a friend",
     "failed d20 of a friend",
 ]
+Situation = Literal["a grappled target", "a held target", "an ally beside", "an opening", "a target in mundane armor"]
 Cost = Literal["action", "bonus", "reaction", "legendary", "nothing"]
 Shape = Annotated[str, Field(pattern=r"^(|(sphere|cone|cube|emanation) [0-9]{1,4}|line [0-9]{1,4}( by [0-9]{1,3})?)$")]
 _Feet = Annotated[int, Field(ge=0, le=5280)]
@@ -172,7 +173,8 @@ class Ability(OutcomeSpec):
     `miss`, in place of `dropping` to 0 hit points, on `felling` a foe, on rolling `initiative`, or with a `short rest`
     or a `long rest`; on `taking a hit` from any attack; on those in its user's aura, on `casting` the spell that
     `after` names; or in place of `another dropping` who bears its user's effect of `target_must_be`. A 5e monster's
-    can go off when it is `damaged` by a type in `answers_only`, and `skill` then stands for that damage."""
+    can go off when it is `damaged` by a type in `answers_only`, and `skill` then stands for that damage. With
+    `bloodied` among those, it also goes off as damage takes it to half of its hit points."""
     once_a_turn: bool = False
     """For a 5e feature: whether it is for only once in a turn, its user's or another's."""
     optional: bool = False
@@ -267,9 +269,10 @@ class Ability(OutcomeSpec):
     """When it does. With `turn start`, those who are there as it is cast save only as their turn begins."""
     up_to: Size | None = None
     """It works only on creatures of this size or smaller."""
-    only_for: Literal["a grappled target", "a held target", "an ally beside", "an opening"] | None = None
+    only_for: Situation | None = None
     """It works only on `a grappled target`, or on one that its user has `an ally beside`. `an opening` is that ally, or
-    a target that has lost its Dex bonus. `a held target` is one that its user has grappled."""
+    a target that has lost its Dex bonus. `a held target` is one that its user has grappled or clings to. In 5e,
+    `a target in mundane armor` is a character whose suit is neither magical nor corroded away."""
     hp_at_most: int | None = None
     """It misses a target that has more hit points than this. On another, it needs no roll beyond any `against`."""
     fails_in_metal: bool = False

@@ -16,6 +16,8 @@ class Boost(Model):
     lasts_most_hours: int = 0
     """The longest that it makes a spell last. With 0, there is no limit."""
     quickens: bool = False
+    silences: bool = False
+    """In 5e, the spell need not be spoken."""
     hinders: bool = False
     """Its first target saves with disadvantage."""
     spares: bool = False

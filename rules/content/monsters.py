@@ -78,7 +78,16 @@ class MonsterAbility(Ability):
     by_its_user: bool = False
     """Whether the condition of `target_must_be` has to be one that its user gave."""
     holds: Annotated[int, Field(ge=0, le=20)] = 0
-    """How many its user can grapple at a time. Past that, a hit gives no effect. With 0, any number."""
+    """How many its user can grapple, swallow or cling to at a time. Past that, a hit gives no effect. With 0, any
+    number."""
+    needs_room: bool = False
+    """Whether it cannot be aimed at anybody new, once it `holds` as many as it can."""
+    not_while: Annotated[str, Field(max_length=100)] = ""
+    """One of the monster's abilities. While that holds anybody, this cannot be used."""
+    strikes_back: Annotated[str, Field(max_length=100)] = ""
+    """For a 5e parry: the monster's attack that follows it, if the attacker is in reach."""
+    from_hp: Annotated[int, Field(ge=0, le=1000)] = 0
+    """For one that goes off when a 5e monster is `damaged`: the hit points that it must have left."""
     basic_actions: tuple[str, ...] = ()
     """Actions of the game, such as `Dash` and `Hide`, of which it takes one."""
     modifiers: Modifiers = ()

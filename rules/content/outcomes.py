@@ -43,12 +43,16 @@ Trigger = Literal[
     "save",
     "damage",
     "healing",
+    "a healing spell",
     "round",
     "incapacity",
     "unconsciousness",
     "dropping",
     "its maker's incapacity",
     "its maker's death",
+]
+SaveMoment = Literal[
+    "turn start", "turn end", "turn end or damage", "turn end or another's damage", "damage", "its end"
 ]
 FormScores = Literal["none", "body", "all"]
 Occasion = Literal[
@@ -159,17 +163,17 @@ class EffectSpec(EffectKeys):
     lasts: Duration | None = None
     """Left out, it lasts as long as its spell, or else until it is removed."""
     ends_on: tuple[Trigger, ...] = ()
-    """It ends when its bearer makes an `attack`, a `cast`, a `check` or a `save`, is `attacked`, or takes `damage` or
-    `healing`; with the `round`; with its bearer's `incapacity`, `unconsciousness` or `dropping` to 0 hit points; or
-    with `its maker's incapacity` or `its maker's death`. With `attacked by another` than its maker, that attack gains
-    its `exposure` modifier."""
+    """It ends when its bearer makes an `attack`, a `cast`, a `check` or a `save`, is `attacked`, or takes `damage`,
+    `healing` or `a healing spell`; with the `round`; with its bearer's `incapacity`, `unconsciousness` or `dropping` to
+    0 hit points; or with `its maker's incapacity` or `its maker's death`. With `attacked by another` than its maker,
+    that attack gains its `exposure` modifier."""
     until: Literal["its turn starts", "its turn ends", "my turn starts", "my turn ends", "this turn ends"] | None = None
     """In place of `lasts`: the next turn of its bearer (`its`), or of whoever made it (`my`); or the turn that
     is under way (`this`)."""
     save: Defence | None = None
     """A defence that its bearer rolls again, against the same number. A success ends it."""
-    save_at: Literal["turn start", "turn end", "turn end or damage", "damage", "its end"] = "turn end"
-    """When that is rolled. `its end` is for a poison's second save."""
+    save_at: SaveMoment = "turn end"
+    """When that is rolled. `another's damage` is any but its maker's, and `its end` is for a poison's second save."""
     worsens: Annotated[tuple["EffectSpec", ...], OneOrMore] = ()
     """The effects that take its place when that roll fails. With no `save`, they come when its time runs out."""
     becomes: Annotated[str, Field(max_length=80)] = ""
@@ -214,6 +218,8 @@ class EffectSpec(EffectKeys):
     """Whether it goes on the caster, and not on the target."""
     on_critical: bool = False
     """Whether it comes only with a critical hit."""
+    with_advantage: bool = False
+    """Whether it comes only with an attack that had advantage."""
     harmless: bool = False
     """For a condition: whether a player may put it on another's character without asking."""
     follows_from: str = ""

@@ -132,7 +132,7 @@ class AttackRoller:
             if is_threat and target and check.d20.natural < critical.threat:
                 self.scene.tell(Noted(target, f"{target.name} is defenceless, which makes the hit critical."))
             if target and check.lands and not (is_threat or other):
-                target.profile.parry(self.scene, target, check, use.occasions)
+                target.profile.parry(self.scene, target, self.actor, check, use)
             if is_threat and critical.multiplier == 1:
                 self.scene.tell(Noted(self.actor, "Add your game's extra damage with /hp."))
             return [check] * (1 + is_threat)

@@ -15,6 +15,7 @@ TURN = {"action": "action", "bonus": "bonus action", "reaction": "reaction", "le
 """What a turn has, each with its name in replies."""
 _FORBIDDEN_AS = {"action": "main action", "bonus": "bonus actions", "reaction": "reactions"}
 """The word of a modifier that takes one of them away. `no actions` is more: it incapacitates."""
+_MOVE_OR_ACT = "only move or act"
 _ONE_A_TURN = UsePool(1, "turn")
 
 
@@ -80,6 +81,9 @@ def _bar(scene: Scene, creature: Creature, takes: str) -> str:
         return f"{creature.name} has no {TURN[takes]} under {source}."
     if other and (source := stats.source("no", "second action")) and not left(scene, creature, other):
         return f"Under {source}, {creature.name} has an action or a bonus action, and not both."
+    has_moved = takes == "action" and scene.spent.get(creature.id, {}).get("feet")
+    if has_moved and (source := stats.source("can", _MOVE_OR_ACT)):
+        return f"Under {source}, {creature.name} moves or takes an action, and not both."
     return ""
 
 
@@ -170,6 +174,8 @@ def after_rest(scene: Scene, creature: Creature, is_long: bool) -> None:
 def feet_left(scene: Scene, creature: Creature) -> int:
     """Of this turn's movement. Each Dash adds its speed again, and a `leap` adds its feet once."""
     spent, speed = scene.spent.get(creature.id, {}), creature.profile.speed
+    if creature.effects and spent.get("action") and creature.profile.stats.can(_MOVE_OR_ACT):
+        return 0
     leap = creature.profile.stats.of("leap").total if speed and creature.effects else 0
     return max(0, speed * (1 - spent.get("dash", 0)) + leap + spent.get("given feet", 0) - spent.get("feet", 0))
 

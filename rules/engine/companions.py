@@ -6,7 +6,7 @@ import secrets
 from rules.character.model import MAX_COMPANIONS, Companion
 from rules.content import formulas
 from rules.content.monsters import Monster
-from rules.engine import joining
+from rules.engine import holds, joining
 from rules.engine.creature import Creature
 from rules.engine.events import Happened
 from rules.engine.scene import Scene
@@ -98,6 +98,7 @@ def keep(scene: Scene, owner: Creature, use: Use, name: str | None = None) -> li
 
 def release(scene: Scene, companion: Creature) -> None:
     if companion.id in scene.places:
+        holds.part(scene, [companion.id])
         scene.recast(scene.require_fight().without(companion.id))
     del scene.creatures[companion.id]
     scene.tell(Happened(scene.creatures[companion.owner or ""], f"parts with {companion.name}", True))

@@ -25,9 +25,16 @@ def is_a_grapple(profile: Profile, effect: Effect) -> bool:
     return effect.escape is not None and "held" in profile.states_from(effect.name, *effect.includes)
 
 
-def _let_go(scene: Scene, holder: Creature) -> None:
+def is_a_grip(profile: Profile, effect: Effect) -> bool:
+    """It needs its maker's body, as a grapple, a swallowing or a stirge's bite does."""
+    clings = (effect.escape is not None or effect.ended_by) and "its maker's death" in effect.ends_on
+    is_inside = effect.spits_out or effect.bleeds_at.startswith("my")
+    return bool(clings or is_inside or is_a_grapple(profile, effect))
+
+
+def _let_go(scene: Scene, holder: Creature, of: Callable[[Profile, Effect], bool]) -> None:
     for held in list(scene.creatures.values()):
-        end_where(scene, held, lambda each: each.source == holder.id and is_a_grapple(holder.profile, each))
+        end_where(scene, held, lambda each: each.source == holder.id and of(holder.profile, each))
 
 
 def update(scene: Scene, creature: Creature, event: Event | None = None) -> None:
@@ -39,7 +46,7 @@ def update(scene: Scene, creature: Creature, event: Event | None = None) -> None
     if creature.state != before.state:
         scene.tell(StateChanged(creature, before))
         if before.state == "up":
-            _let_go(scene, creature)
+            _let_go(scene, creature, is_a_grapple)
         if creature.state == "dead" and (spent := joining.vanish(scene, creature)):
             end(scene, *spent)
     if creature.state != before.state or (creature.effects and creature.profile is not before.profile):
@@ -92,7 +99,7 @@ def _change(
     update(scene, changed, EffectChanged(changed, creature, about, how))
     if creature.id in scene.places and how != "eased":
         for dismissed in joining.after_effect(scene, changed, about, began=new is not None):
-            _let_go(scene, dismissed)
+            _let_go(scene, dismissed, is_a_grip)
 
 
 def _replaced(creature: Creature, old: Effect, new: Effect) -> Creature:

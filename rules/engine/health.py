@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rules.character.effect import Effect
 from rules.character.model import MAX_AMOUNT
 from rules.content import formulas
 from rules.content.modifiers import Modifier
@@ -87,8 +88,14 @@ def _after_blocking(scene: Scene, creature: Creature, outcome: HitOutcome, reaso
     return replace(outcome, damage=tuple(kept), halved=False)
 
 
-def hurt(scene: Scene, creature: Creature, outcome: HitOutcome) -> int:
-    """Returns the damage that got through."""
+def _is_saved_against(effect: Effect, source: str) -> bool:
+    """After damage from the creature with that id."""
+    moment = effect.save.at if effect.save else ""
+    return moment.endswith("damage") and not (moment.endswith("another's damage") and source == effect.source)
+
+
+def hurt(scene: Scene, creature: Creature, outcome: HitOutcome, source: str = "") -> int:
+    """Returns the damage that got through. `source` is the id of whoever dealt it."""
     before = scene.now(creature)
     reasons: list[str] = []
     arriving = _after_blocking(scene, before, outcome, reasons) if scene.blocked else outcome
@@ -128,7 +135,7 @@ def hurt(scene: Scene, creature: Creature, outcome: HitOutcome) -> int:
     effects.update(scene, creature, Hurt(creature, before, "", outcome.damage, amount, tuple(dict.fromkeys(reasons))))
     if outcome.knocks_out and before.hp and wound >= before.hp and creature.hp:
         effects.inflict(scene, creature, creature.profile.words.down)
-    creature.profile.after_damage(scene, scene.now(creature), outcome)
+    creature.profile.after_damage(scene, scene.now(creature), outcome, before.hp)
     for effect in scene.now(creature).effects:
         if effect.soaks == 0 or ("damage" in effect.ends_on and (amount or effect.name in reasons)):
             effects.end(scene, creature, effect)
@@ -140,7 +147,7 @@ def hurt(scene: Scene, creature: Creature, outcome: HitOutcome) -> int:
             broken = PendingHit("Broken concentration", HitOutcome(ends=(effect.title,)))
             broken.defences, broken.occasions = (DefenceDue(words.concentration, dc),), frozenset(["concentration"])
             scene.later.append((creature.id, broken))
-        elif amount and effect.save and effect.save.at.endswith("damage") and creature.state != "dead":
+        elif amount and _is_saved_against(effect, source) and creature.state != "dead":
             expiring.save_again(scene, creature, effect, after_damage=True)
     return amount
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 from rules.character.effect import Effect
 from rules.content.modifiers import MAX_BONUS, Modifier
 from rules.content.vocabulary import CONTEST
-from rules.engine import auras, budget, effects, health, legendary, positions, swallowing
+from rules.engine import auras, budget, effects, health, holds, legendary, positions, swallowing
 from rules.engine.creature import Creature
 from rules.engine.events import Defended, Happened, Noted, Offered, Rolled, Withheld
-from rules.engine.outcomes import Damage, DefenceDue, HitOutcome, PendingHit
+from rules.engine.outcomes import Blocking, Damage, DefenceDue, HitOutcome, PendingHit
 from rules.engine.profile import Profile
 from rules.engine.rolls import PLAIN, Check, RollOptions, once, roll_check
 from rules.engine.scene import Scene
@@ -36,6 +36,8 @@ def answer(scene: Scene, target: Creature, hits: Iterable[PendingHit], options: 
         if outcome := _defend(scene, scene.now(target), pending, options) if pending.defences else pending.hit:
             before = scene.now(target)
             apply(scene, target, outcome, pending.source)
+            if outcome.heals and "spells" in pending.occasions and scene.now(target).hp > before.hp:
+                effects.trigger(scene, target, "a healing spell")
             if pending.is_a_blow and outcome is not pending.miss and (before.effects or before.profile.triggers):
                 _after_a_blow(scene, before, pending)
             for rider in outcome.follows:
@@ -275,7 +277,7 @@ def _change_health(scene: Scene, target: Creature, outcome: HitOutcome, source: 
             effects.update(scene, target.but(target.at(0, dead=not outcome.never_kills)))
     elif outcome.damage:
         of_a_type = health.felt(scene, target, outcome, outcome.drained_type) if outcome.drained_type else None
-        dealt = health.hurt(scene, target, outcome)
+        dealt = _hurt(scene, target, outcome, source)
         for bond in target.effects if dealt and target.profile.stats.can("share damage") else ():
             _share_damage(scene, target, bond, dealt)
         if outcome.drains and dealt and source in scene.creatures and source != target.id:
@@ -300,6 +302,16 @@ def _change_health(scene: Scene, target: Creature, outcome: HitOutcome, source: 
         health.change_temporary(scene, target, outcome.temporary_hp)
     if outcome.stabilizes:
         health.stabilize(scene, target)
+
+
+def _hurt(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> int:
+    """A cloaker takes only half while it is wrapped around somebody, who takes as much. Returns what it took."""
+    if not (target.profile.stats.can("pass on damage") and (wrapped := holds.gripped_by(scene, target))):
+        return health.hurt(scene, target, outcome, source)
+    scene.blocked = (*scene.blocked, Blocking(target.id, f"shared with {wrapped[0].name}", None))
+    if dealt := health.hurt(scene, target, outcome, source):
+        apply(scene, wrapped[0], HitOutcome((Damage(dealt),)))
+    return dealt
 
 
 def _share_damage(scene: Scene, target: Creature, effect: Effect, dealt: int) -> None:

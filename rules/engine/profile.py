@@ -95,6 +95,11 @@ class Profile(UnderEffects):
     def rolls(self, defence: str) -> bool:
         return False
 
+    @cached_property
+    def wears_mundane_armor(self) -> bool:
+        """Whether it has on a suit that is not magical, and that has not been eaten away."""
+        return False
+
     @property
     def initiative(self) -> Stat:
         return NOTHING
@@ -183,10 +188,11 @@ class Profile(UnderEffects):
         """Spends what a spell of its own costs when it is countered."""
         return
 
-    def after_damage(self, scene: "Scene", creature: "Creature", outcome: HitOutcome) -> None:
+    def after_damage(self, scene: "Scene", creature: "Creature", outcome: HitOutcome, had: int) -> None:
+        """`had` are its hit points before that."""
         return
 
-    def parry(self, scene: "Scene", creature: "Creature", hit: "Check", occasions: frozenset[str]) -> None:
+    def parry(self, scene: "Scene", creature: "Creature", attacker: "Creature", hit: "Check", use: "Use") -> None:
         """Turns a hit on it into a miss, if it does that unasked."""
         return
 

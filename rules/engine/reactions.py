@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from rules.content.abilities import Ability
 from rules.dice import odds
-from rules.engine import budget, effects, forms, hits, play, positions
+from rules.engine import budget, effects, forms, hits, play, positions, strikes
 from rules.engine import events as ev
 from rules.engine.actions import Action
 from rules.engine.creature import Creature
@@ -288,12 +288,17 @@ def _pay_for_lost_spell(scene: Scene, caster: Creature, action: Action | None) -
     if action is None:
         budget.pay(scene, caster, "", budget.cost("action"))
     elif action.kind == "strike" and isinstance(block, MonsterProfile):
-        name, ability = block.ability(action.name)
-        budget.pay(scene, caster, name, ability)
-        for step, part in [each for each in map(block.ability, ability.series) if each[1].casts][:1]:
-            budget.pay(scene, caster, step, part.but(takes="nothing"))
+        budget.pay(scene, caster, *block.ability(action.name))
     else:
         caster.profile.pay_for_lost_spell(scene, caster, action)
+
+
+def _is_more_than_a_spell(caster: Creature, action: Action | None) -> bool:
+    """As a Multiattack is, or the strike of a whole kind."""
+    block = forms.attacker(caster) or caster.profile
+    if not (action and action.kind == "strike" and isinstance(block, MonsterProfile)):
+        return False
+    return bool(action.together or block.ability(action.name)[1].series)
 
 
 def prepare(scene: Scene, dice: Recording, taken: Sequence[Reaction], action: Action | None) -> bool:
@@ -302,13 +307,17 @@ def prepare(scene: Scene, dice: Recording, taken: Sequence[Reaction], action: Ac
     for number, reaction in enumerate(taken):
         if reaction.roll or reaction.follows:
             continue
+        told = len(scene.events)
         with dice.aside(f"answer {number}:"):
             use(scene, reaction)
             for save in [each for each in scene.events if isinstance(each, ev.Offered)]:  # A character's, as caster.
                 scene.events.remove(save)
                 hits.answer(scene, save.who, [save.pending])
-        if any(isinstance(each, ev.Defended) and not (each.held or each.resisted) for each in scene.events):
+        if any(isinstance(each, ev.Defended) and not (each.held or each.resisted) for each in scene.events[told:]):
             caster = scene.creatures[reaction.other]
+            if _is_more_than_a_spell(caster, action):
+                strikes.lose_next_spell(scene, caster)
+                continue
             _pay_for_lost_spell(scene, caster, action)
             scene.tell(ev.Happened(caster, "loses the spell, which does nothing"))
             return False

@@ -25,6 +25,11 @@ def _asks_a_save(actor: Creature, ability: Ability) -> bool:
     return bool(against) and against not in actor.profile.words.attacked
 
 
+def _without_advantage(ability: Ability) -> Ability:
+    kept = tuple([each for each in ability.effects if not each.with_advantage])
+    return ability if len(kept) == len(ability.effects) else ability.but(effects=kept)
+
+
 class Resolver(AttackRoller):
     """Rolls one use at each of its targets in turn."""
 
@@ -183,6 +188,8 @@ class Resolver(AttackRoller):
             ability = self._with_added_damage(ability, target)
         if any(each.when or each.unless or each.up_to for each in ability.damage):
             ability = self._with_fitting_damage(ability, target, first)
+        if ability.effects and not (first and first[0].d20.mode == "advantage"):
+            ability = _without_advantage(ability)
         self.may_have_hit = True
         pending = self._hit(target, ability, first, due)
         if target and self.use.riders:

@@ -98,7 +98,8 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
         scene.concentrating = actor.id
     elif use.tier is not None and not use.again:  # A higher slot can free a spell from concentration.
         effects.end_where(scene, actor, lambda e: e.sustained == "concentration" and e.name == use.effect_name)
-        for bearer in list(scene.creatures.values()) if ability.recast == "replaces" else ():
+    if ability.recast == "replaces" and not (use.again or ability.concentration):
+        for bearer in list(scene.creatures.values()):
             effects.end_where(scene, bearer, lambda e: (e.stem, e.source) == (use.name, actor.id))
     if ability.opens_with and targets:
         run(scene, actor, _opening(actor, use, ability.opens_with), targets[:1], options)

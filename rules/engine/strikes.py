@@ -6,18 +6,34 @@ from typing import TYPE_CHECKING
 from rules.character.effect import Effect
 from rules.content.abilities import Ability
 from rules.content.monsters import MonsterAbility
-from rules.engine import budget, checks, effects, hits, manual, positions, protections, series
+from rules.engine import budget, checks, effects, hits, holds, manual, positions, protections, series
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Attacked, Happened, Noted
 from rules.engine.run import run
 from rules.engine.scene import Scene
-from rules.engine.targets import is_held_by, lacks_sight, meant, require_another
+from rules.engine.targets import lacks_sight, meant, require_another
 from rules.errors import RuleError
 from rules.names import index_of, listing
 
 if TYPE_CHECKING:
     from rules.engine.monster import MonsterProfile
+
+
+_COUNTERED = "countered spell"
+"""In what a turn has spent."""
+
+
+def lose_next_spell(scene: Scene, caster: Creature) -> None:
+    """A Counterspell has stopped one part of an action, whose other parts go on."""
+    scene.spent[caster.id] = scene.spent.get(caster.id, {}) | {_COUNTERED: 1}
+
+
+def _is_countered(scene: Scene, caster: Creature) -> bool:
+    """It is so only once."""
+    if is_lost := _COUNTERED in (spent := scene.spent.get(caster.id, {})):
+        scene.spent[caster.id] = {key: n for key, n in spent.items() if key != _COUNTERED}
+    return is_lost
 
 
 def _kept_up(scene: Scene, actor: Creature, block: "MonsterProfile", action: Action) -> Effect | None:
@@ -41,11 +57,6 @@ def _target_needed(actor: Creature, ability: MonsterAbility, target: Creature) -
     spell = actor.profile.book.spells.get(ability.casts) if ability.casts else None
     aimed = spell if spell and spell.in_sight else ability if ability.needs_sight else None
     return f"{actor.name} can see" if aimed and lacks_sight(actor, aimed, [target]) else ""
-
-
-def _has_no_grip_left(scene: Scene, actor: Creature, most: int, targets: Sequence[Creature]) -> bool:
-    held = {each.id for each in scene.creatures.values() if each.effects and is_held_by(each, actor)}
-    return len(held - {each.id for each in targets}) >= most
 
 
 def _take_basic(scene: Scene, actor: Creature, name: str, ability: MonsterAbility, action: Action) -> Question | None:
@@ -75,10 +86,12 @@ def _once(scene: Scene, actor: Creature, block: "MonsterProfile", action: Action
     if action.effect:
         [given] = manual.effects_for(scene, actor, targets[:1] or [actor], *manual.split_effect(action.effect))
         use = use.but(ability=use.ability.but(effects=()), effects=given.hit.effects)
-    elif (most := block.ability(action.name)[1].holds) and _has_no_grip_left(scene, actor, most, targets):
+    elif holds.is_full(scene, actor, *block.ability(action.name), targets):
         use = use.but(ability=use.ability.but(effects=()), for_the_table="It holds as many as it can already.")
     aimed = meant(use.ability, actor, targets)
     is_cast = use.tier is not None and not use.again
+    if is_cast and _is_countered(scene, actor):
+        return scene.tell(Happened(actor, f"loses {use.name}, which does nothing"))
     scene.tell(Attacked(actor, tuple(each for each in aimed if each.id != actor.id), use.name, (), is_cast))
     run(
         scene,
@@ -91,6 +104,7 @@ def _once(scene: Scene, actor: Creature, block: "MonsterProfile", action: Action
     if (is_an_attack or use.ability.damage or use.ability.kills or not use.name) and actor.effects:
         had = [id(each) for each in actor.effects]  # What this very hit has given it is for its next attack.
         effects.end_where(scene, actor, lambda each: "attack" in each.ends_on and id(each) in had)
+    return None
 
 
 def strike(
@@ -118,6 +132,8 @@ def strike(
     for target in () if action.overruled else targets:
         if needed := _target_needed(actor, ability, target):
             return Question(about="overrule", text=f"{name} needs a target that {needed}.", action=action)
+    if not action.overruled and (reason := holds.obstacle(scene, actor, name, ability, targets)):
+        return Question(about="overrule", text=reason, action=action)
     if ability.needs_sight and not (targets or action.overruled) and lacks_sight(actor, ability, ()):
         return Question(about="overrule", text=f"{name} needs a place that {actor.name} can see.", action=action)
     if ability.takes == "legendary" and not action.overruled and budget.is_counted(scene, actor, "action"):
@@ -133,6 +149,8 @@ def strike(
         _once(scene, scene.now(actor), block, action, targets)
     if steps:
         series.count_a_step(scene, actor, block.monster.abilities, name, steps - 1)
+    if ability.series and ability.moves:
+        budget.give_move(scene, scene.now(actor), ability.moves)
     for number, step in enumerate(ability.series):
         alive = [now for each in targets if (now := scene.now(each)).state != "dead"]
         aimed, part = [each for each in alive if each.state == "up"] or alive, block.ability(step)[1]
@@ -142,12 +160,15 @@ def strike(
             step, part = block.ability(_next_in_line(scene, actor, block, ability) or step)
         aimed = [each for each in aimed if not _target_needed(scene.now(actor), part, each)]
         aimed = [each for each in aimed if not (part.never_affects and protections.why_left_out(actor, each, part))]
+        aimed = [each for each in aimed if not holds.obstacle(scene, actor, step, part, [each])]
         if (targets and not aimed) or budget.lacking(scene, actor, step, part := part.but(takes="nothing")):
             scene.tell(Happened(actor, f"cannot use {step} now"))
             continue
         budget.pay(scene, actor, step, part)
         own = aimed if part.area or not aimed else [aimed[number % len(aimed)]]
         _once(scene, scene.now(actor), block, action.but(name=step), own)
+    if ability.series:
+        _is_countered(scene, actor)  # If its spell never came, no later one is lost in its place.
     if ability.series and ability.by_hand:
         scene.tell(Noted(actor, f"For the table: {ability.by_hand}"))
     return None

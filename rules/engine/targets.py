@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rules.content.abilities import Ability
-from rules.engine import positions
+from rules.engine import effects, positions
 from rules.engine.creature import Creature
 from rules.engine.fight import Side
 from rules.engine.scene import Scene
@@ -90,10 +90,16 @@ def situations(scene: Scene, actor: Creature, target: Creature) -> frozenset[str
         "a hurt target": target.hp < target.max_hp,
         "a prone target": "prone" in states,
         "a grappled target": "held" in states,
-        "a held target": is_held_by(target, actor),
+        "a held target": target.effects and _is_gripped_by(target, actor),
+        "a target in mundane armor": target.profile.wears_mundane_armor,
         "your mark": any(each.marks and each.source == actor.id for each in target.effects),
     }
     return target.profile.types.union([target.occasion], (name for name, holds in holding.items() if holds))
+
+
+def _is_gripped_by(creature: Creature, holder: Creature) -> bool:
+    own = (each for each in creature.effects if each.source == holder.id)
+    return is_held_by(creature, holder) or any(effects.is_a_grip(creature.profile, each) for each in own)
 
 
 def is_held_by(creature: Creature, holder: Creature) -> bool:

@@ -1,10 +1,9 @@
 """Turns and rounds. Nobody gets two turns in a round, and a round ends only when all who can act have."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
-from rules.character.effect import Effect
 from rules.content.durations import MINUTE
-from rules.engine import effects, expiring, health, hits, joining, upkeep
+from rules.engine import effects, expiring, health, hits, holds, joining, upkeep
 from rules.engine.creature import Creature
 from rules.engine.fight import Side
 from rules.engine.scene import Scene
@@ -171,29 +170,13 @@ def is_beaten(scene: Scene, side: Side) -> bool:
     return all(each.state != "up" or scene.charmer_of(each) for each in scene.combatants(side))
 
 
-def _is_a_hold(bearer: Creature, effect: Effect) -> bool:
-    """It needs its maker at hand, as a grapple, a swallowing, a stirge's bite or a harpy's song does."""
-    clings = (effect.escape is not None or effect.ended_by) and "its maker's death" in effect.ends_on
-    is_sung = effect.kept_by and effect.rounds is None and not effect.sustained
-    is_inside = effect.spits_out or effect.bleeds_at.startswith("my")
-    return bool(clings or is_sung or is_inside or effects.is_a_grapple(bearer.profile, effect))
-
-
-def part(scene: Scene, leaving: Collection[str]) -> None:
-    """Ends each hold between one who leaves the fight and one who does not."""
-    for bearer in [each for each in scene.combatants(hidden_too=True) if each.effects]:
-        for effect in bearer.effects:
-            are_parted = effect.source in scene.places and (effect.source in leaving) != (bearer.id in leaving)
-            if are_parted and _is_a_hold(bearer, effect):
-                effects.end(scene, bearer, effect)
-
-
 def close(scene: Scene) -> None:
     """The end of a fight is a minute, for the characters in it."""
     for side in ("party", "foes"):  # A villain goes another way than the party.
-        part(scene, [each.id for each in scene.combatants(side) if each.is_character or each.owner])
+        holds.part(scene, [each.id for each in scene.combatants(side) if each.is_character or each.owner])
     for each in scene.combatants():
         if each.is_character or each.owner:
+            holds.free_from_the_absent(scene, each)
             joining.keep_wounds(scene, each)
             health.elapse(scene, each, MINUTE)
             effects.trigger(scene, each, "round")

@@ -1,7 +1,7 @@
 """What happens to a creature by itself as its turn begins and ends."""
 
 from rules.character.effect import Effect
-from rules.engine import budget, effects, expiring, health, hits, swallowing, zones
+from rules.engine import budget, effects, expiring, health, hits, holds, swallowing, zones
 from rules.engine.creature import Creature
 from rules.engine.events import Rolled
 from rules.engine.outcomes import Damage, HitOutcome
@@ -27,11 +27,15 @@ def bleed(scene: Scene, creature: Creature, effect: Effect) -> None:
             hits.apply(scene, creature, HitOutcome(sets_hp=max(0, hp - lost)), effect.source)
 
 
+def _is_for_its_next_turn(effect: Effect, creature: Creature) -> bool:
+    """It lasts until the end of that creature's next turn, and bleeds only then."""
+    return bool(effect.at_turn_end and effect.rounds and effect.timers == (creature.id,))
+
+
 def _bleed_and_save(scene: Scene, creature: Creature, moment: str) -> None:
     due = {each.name: each for each in scene.now(creature).effects if each.bleeds and each.bleeds_at == moment}
     for effect in due.values():
-        is_for_its_next_turn = effect.at_turn_end and effect.rounds and effect.timers == (creature.id,)
-        if not (moment == "turn end" and is_for_its_next_turn):
+        if not (moment == "turn end" and _is_for_its_next_turn(effect, creature)):
             bleed(scene, creature, effect)
     for effect in scene.now(creature).effects:
         if effect.save and effect.save.at.startswith(moment) and scene.now(creature).state != "dead":
@@ -43,7 +47,8 @@ def _bleed_others(scene: Scene, maker: Creature, moment: str) -> None:
     """Those whom it has swallowed, say, take their damage on its turn."""
     for bearer in [each for each in scene.creatures.values() if each.effects]:
         for effect in bearer.effects:
-            if effect.bleeds_at == moment and effect.source == maker.id:
+            is_due = effect.bleeds_at == moment and effect.source == maker.id
+            if is_due and not (moment == "my turn end" and _is_for_its_next_turn(effect, maker)):
                 bleed(scene, bearer, effect)
 
 
@@ -64,6 +69,7 @@ def as_turn_begins(scene: Scene, creature: Creature) -> None:
         if effect.bolsters:
             health.change_temporary(scene, creature, _rolled(scene, creature, effect.bolsters, effect.name))
     if creature.effects:
+        holds.free_from_the_absent(scene, creature)
         _bleed_and_save(scene, creature, "turn start")
     _bleed_others(scene, creature, "my turn start")
     zones.act_at(scene, creature, "turn start")

@@ -8,8 +8,9 @@ from propcache.api import cached_property
 
 from rules.content.abilities import Ability, Cost
 from rules.content.book import Book
+from rules.content.monsters import MonsterAbility
 from rules.content.outcomes import OutcomeSpec
-from rules.engine import budget, forms
+from rules.engine import budget, forms, holds
 from rules.engine.actions import Action, Aim, Offer
 from rules.engine.creature import Creature
 from rules.engine.scene import Scene
@@ -50,6 +51,8 @@ class Move:
     def has_a_circumstance(self) -> bool:
         """Whether it suits only some targets."""
         own = self.ability
+        if isinstance(own, MonsterAbility) and (own.needs_room or own.not_while):
+            return True
         return bool(own.affects or own.target_must_be or own.only_for or own.up_to) or own.hp_at_most is not None
 
     def suits(self, scene: Scene, actor: Creature, target: Creature) -> bool:
@@ -61,6 +64,7 @@ class Move:
             or target.is_larger_than(own.up_to)
             or (own.hp_at_most is not None and target.hp > own.hp_at_most and not own.on_miss)
             or (own.only_for and own.only_for not in situations(scene, actor, target))
+            or (isinstance(own, MonsterAbility) and holds.obstacle(scene, actor, self.action.name, own, [target]))
         )
 
     @cached_property

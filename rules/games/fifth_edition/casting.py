@@ -288,7 +288,8 @@ def cast(
     check_targets(spell.name, ability, hero, targets)
     require_another(spell.name, ability, hero, targets)
     require_alive(() if ability.revives else targets)
-    effects.require_able(hero, "casting", occasions=profile.learned)
+    is_spoken = spell.components.startswith("V") and not any(each.silences for each in boosts)
+    effects.require_able(hero, "casting", *["spoken spells"] * is_spoken, occasions=profile.learned)
     points, is_quickened = metamagic.prices(scene, hero, boosts), any(each.quickens for each in boosts)
     lacks = (budget.obstacle(scene, hero, "", each, action) for each in points)
     if question := spell_slots.obstacle(scene, hero, spell.name, cost, paid, action) or next(filter(None, lacks), None):

@@ -177,7 +177,7 @@ class FifthCharacter(FifthNumbers):
         added = HitFeatures(scene, cast(FifthHero, creature), options)
         return use.but(when_it_hits=partial(added.on_a_forms_hit, use))
 
-    def after_damage(self, scene: Scene, creature: Creature, outcome: HitOutcome) -> None:
+    def after_damage(self, scene: Scene, creature: Creature, outcome: HitOutcome, had: int) -> None:
         if creature.effects:
             triggered.narrow_resistance(scene, cast(FifthHero, creature), outcome)
 

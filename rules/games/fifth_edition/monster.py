@@ -10,7 +10,7 @@ from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
 from rules.content.monsters import ROLLS_LESS, MonsterAbility
 from rules.content.outcomes import DamageSpec
-from rules.engine import abilities, budget, effects, health
+from rules.engine import abilities, budget, effects, health, positions
 from rules.engine.actions import EDGES, Action, Offer, Toggle
 from rules.engine.creature import Creature
 from rules.engine.events import Defended, Happened, Noted
@@ -79,6 +79,9 @@ class FifthMonster(MonsterProfile):
         spell = self.book.spells.get(own.casts)
         if spell and spell.revives and (living := [each.name for each in targets if not each.health.dead]):
             raise RuleError(f"{spell.name} is for the dead, and {living[0]} is alive.")
+        is_spoken = spell and spell.components.startswith("V") and "No Components" not in self.monster.abilities
+        if is_spoken and (source := self.stats.source("no", "spoken spells")):
+            raise RuleError(f"{own.casts} has to be spoken, which {self.monster.short_name} cannot do under {source}.")
 
     def _as_cast(self, own: MonsterAbility, choice: str) -> tuple[Ability, int | None, tuple[str, ...]]:
         """It says what the bot does for a character's spell, and not for a monster's."""
@@ -143,17 +146,24 @@ class FifthMonster(MonsterProfile):
         guards = [(name, m) for name, each in free.items() for effect in each.effects for m in effect.modifiers]
         return {name: each.amount for name, each in guards if (each.to, each.when) == ("ac", "against melee")}
 
-    def parry(self, scene: Scene, creature: Creature, hit: Check, occasions: frozenset[str]) -> None:
+    def parry(self, scene: Scene, creature: Creature, attacker: Creature, hit: Check, use: Use) -> None:
         """It spends its reaction on the first hit in melee that this turns."""
         for name, bonus in self._parries.items():
             is_able = creature.id in scene.places and creature.hp and not effects.forbids(self, ("reactions",))
-            is_enough = "melee" in occasions and hit.dc is not None and hit.total < hit.dc + bonus
+            is_enough = "melee" in use.occasions and hit.dc is not None and hit.total < hit.dc + bonus
             if is_able and is_enough and not scene.withhold and budget.left(scene, creature, "reaction"):
                 budget.spend(scene, creature, "reaction")
                 hit.dc, hit.success, hit.lands = (hit.dc or 0) + bonus, False, False
                 scene.tell(Happened(creature, f"turns the hit with {name}, which takes its reaction"))
                 if left := self.monster.abilities[name].by_hand:
                     scene.tell(Noted(creature, f"For the table: {left}"))
+                if answer := self.monster.abilities[name].strikes_back:
+                    self._strike_back(scene, creature, attacker, answer)
+
+    def _strike_back(self, scene: Scene, creature: Creature, attacker: Creature, name: str) -> None:
+        use = self.use_of(Action(kind="strike", name=name))
+        if any(each.id == attacker.id for each in positions.near(scene, creature, abilities.radius(use.ability))):
+            abilities.go_off(scene, creature, [use.but(ability=use.ability.but(when="struck"))], attacker)
 
     def endures(self, scene: Scene, creature: Creature, damage: int, outcome: HitOutcome) -> int:
         """Undead Fortitude: a Con save against 5 + the damage, unless that is radiant or a critical hit's."""
@@ -167,11 +177,14 @@ class FifthMonster(MonsterProfile):
         """One that regenerates dies only when its turn begins and it cannot."""
         return creature.at(0, dead=not self.monster.regenerates)
 
-    def after_damage(self, scene: Scene, creature: Creature, outcome: HitOutcome) -> None:
+    def after_damage(self, scene: Scene, creature: Creature, outcome: HitOutcome, had: int) -> None:
         if creature.state != "dead" and any(each.type in self.monster.stopped_by for each in outcome.damage):
             effects.begin(scene, creature, Effect(name=_SEARED))
-        for use in self.triggers.get("damaged", ()):
-            if amounts := [each.amount for each in outcome.damage if each.type in use.ability.answers_only]:
+        for name, own in self.monster.abilities.items() if "damaged" in self.triggers else ():
+            amounts = [each.amount for each in outcome.damage if each.type in own.answers_only]
+            is_bloodied = "bloodied" in own.answers_only and 2 * creature.hp <= creature.max_hp < 2 * had
+            if own.when == "damaged" and (amounts or is_bloodied) and creature.hp >= own.from_hp:
+                use = self.use_of(Action(kind="strike", name=name))
                 felt = use.but(skill=sum(amounts) // (2 if outcome.halved else 1))
                 abilities.go_off(scene, creature, [felt], creature)
 

@@ -16,7 +16,7 @@ def evaded(profile: Profile, outcome: HitOutcome, missed: bool) -> HitOutcome | 
         return outcome
     if not missed:
         return replace(outcome, halved=True)
-    return replace(outcome, damage=()) if outcome.pushes or outcome.effects else None
+    return replace(outcome, damage=()) if outcome.pushes or outcome.effects or outcome.ends else None
 
 
 def worst_for(target: Creature | None, *types: str) -> str:

@@ -55,6 +55,11 @@ class FifthStats(CharacterProfile[FifthSheet]):
         suits = {word for kind in kinds - {"shield"} for word in ("armor", f"{kind} armor")}
         return suits | kinds & {"shield"}
 
+    @cached_property
+    def wears_mundane_armor(self) -> bool:
+        suits = (each.armor for each in self.worn if not (each.is_magic or each.armor.is_shield))
+        return any(each.ac_bonus > self.levels_of("Corroded Armor") for each in suits)
+
     def is_trained_in(self, piece: gear.Worn) -> bool:
         return ("shields" if piece.armor.is_shield else f"{piece.armor.category} armor") in self.sheet.proficiencies
 

@@ -285,3 +285,14 @@ async def test_combat_prowess_turns_even_a_1_into_a_hit(table, gm, ana, fight):
     table.rolls(1)
     hit = await tap(ana, await ana("/attack flail", target="ogre", options="single"), "Boon of Combat Prowess")
     assert "Hit on Ogre ·" in hit and (await standing(gm))["Ogre"] < 68
+
+
+async def test_a_counterspell_stops_only_the_spell_of_a_multiattack(table, gm, ana, fight):
+    """A dryad's Vine Lash is +6, for 1d8+4."""
+    ash = await fight("wizard", "dryad")
+    table.rolls(19, 1)
+    struck = await gm("/fight strike dryad", target="Ash", ability="Multiattack")
+    table.rolls(1)
+    answered = await tap(ana, struck, "Counterspell")
+    assert "Dryad loses Charm Monster" in answered and "defend Ash" not in answered
+    assert (await ana.summary())["hp"] == ash["hp"] - 5

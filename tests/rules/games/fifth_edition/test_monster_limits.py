@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.engine import turns
+from rules.engine import holds, turns
 from rules.engine.targets import sees
 from rules.errors import RuleError
 from tests.support.fifth_play import Bout, hero
@@ -181,7 +181,7 @@ def test_a_hold_ends_as_the_two_are_parted(monster, ability, only_it_leaves):
     bout = against(monster)
     strike(bout, ability, faces=[19])
     assert bout.under("Hero")
-    turns.part(bout.scene, [bout[monster].id]) if only_it_leaves else turns.close(bout.scene)
+    holds.part(bout.scene, [bout[monster].id]) if only_it_leaves else turns.close(bout.scene)
     assert bout.under("Hero") == []
 
 
