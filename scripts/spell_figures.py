@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import Any
 
 SPELLS = Path(__file__).parent.parent / "rules/games/fifth_edition/data/spells.toml"
+_LAID_OUT = ("Fire Storm", "Wall of Ice")
+"""Their caster arranges their area, which can run on beyond their range."""
 _KIND = re.compile(r"(?:Level (\d) (\w+)|(\w+) Cantrip) \(([^)]+)\)")
 _LABELS = "Casting Time|Range|Components?|Duration"
 _DURATION = re.compile(r".*?(?:instantaneous|special|dispelled(?: or triggered)?|\d+ \w+)")
@@ -92,7 +94,7 @@ def differences(ours: dict[str, Figures], theirs: dict[str, Figures]) -> list[st
     ]
     for name in sorted(ours.keys() & theirs.keys()):
         keys = {*theirs[name], "ritual", "concentration"}
-        if theirs[name]["range"] == "self" or ours[name].get("delayed"):
+        if theirs[name]["range"] == "self" or ours[name].get("delayed") or name in _LAID_OUT:
             keys.discard("feet")  # Ours is the reach of what the spell does, which only its text gives.
         for key in sorted(keys):
             if ours[name].get(key) != theirs[name].get(key):

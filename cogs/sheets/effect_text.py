@@ -56,6 +56,7 @@ ENDINGS = {
 }
 _SAID = {
     "tiers shut out": "shuts out spells up to tier {}",
+    "sizes": "{:+} size",
     "weapon size": "{:+} size for weapon damage",
     "exposure": "{:+} to an attack on it by anyone but its maker",
 }

@@ -18,6 +18,8 @@ from rules.scores.attributes import ATTRIBUTES
 
 AS_WRITTEN = ("includes", "ends_on", "lingers", *(key for key in EffectKeys.model_fields if "form" not in key))
 """The keys that an Effect takes from its EffectSpec. Those of a form come only with the form."""
+_OF_UPKEEP = ("source", "by", "rounds", "timers", "tier", "kept_by", "sustained", "shared_with")
+"""The keys that keep a spell going, and do nothing to its caster."""
 
 
 def is_a_grapple(profile: Profile, effect: Effect) -> bool:
@@ -294,8 +296,22 @@ def end_where(scene: Scene, creature: Creature, ends: Callable[[Effect], object]
             end(scene, creature, effect)
 
 
+def lift(scene: Scene, creature: Creature, effect: Effect) -> None:
+    """Ends an effect for its bearer alone. A caster who is one of several targets keeps its spell up for the rest."""
+    creature = scene.now(creature)
+    spell = scene.book.spells.get(effect.stem) if effect.sustained == "concentration" else None
+    is_one_of_several = spell and spell.harmless and spell.feet and effect in creature.effects
+    if not (is_one_of_several and is_kept_on(scene, effect.shared_with, effect.source, effect.name)):
+        return end(scene, creature, effect)
+    upkeep = Effect(name=effect.name).but(**{key: getattr(effect, key) for key in _OF_UPKEEP})
+    changed = _replaced(creature, effect, upkeep)
+    return update(scene, changed, Happened(changed, f"loses {effect.name}, but keeps it up for the others", True))
+
+
 def trigger(scene: Scene, creature: Creature, what: Trigger) -> None:
-    end_where(scene, creature, lambda effect: what in effect.ends_on)
+    for effect in scene.creatures[creature.id].effects:
+        if what in effect.ends_on:
+            lift(scene, creature, effect)
 
 
 def until_next_turn(scene: Scene, effect: Effect, whose: str, at_end: bool) -> Effect:

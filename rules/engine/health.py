@@ -193,10 +193,10 @@ def in_place_of_0(scene: Scene, creature: Creature) -> int:
 
 
 def wither(scene: Scene, creature: Creature, amount: int) -> None:
-    """Damage that it has just taken comes off its maximum instead. At a maximum of 0 it dies."""
+    """Damage that it has just taken comes off its maximum instead. At a maximum of 0 it dies, unless it is warded."""
     before = scene.now(creature)
     if amount >= before.max_hp:
-        return effects.update(scene, before.but(before.at(0, dead=True)))
+        return None if cheats_death(scene, before) else effects.update(scene, before.but(before.at(0, dead=True)))
     scene.put(before.but(before.health.but(damage=max(0, before.health.damage - amount))))
     scene.put((now := scene.now(before)).but(effects=effects.with_added(now, "Withered", Modifier("max hp", -amount))))
     return scene.tell(HealthChanged(scene.now(before), before, f"loses {amount} from its maximum hit points"))

@@ -254,7 +254,9 @@ def _end_effects(scene: Scene, target: Creature, outcome: HitOutcome, source: st
             effects.cure(scene, target, effect, cured)
     if (most := outcome.dispels) is not None:
         only = outcome.dispels_only
-        effects.end_where(scene, target, lambda each: _is_dispelled(scene, target.id, each, most, only, source))
+        for effect in scene.now(target).effects:
+            if _is_dispelled(scene, target.id, effect, most, only, source):
+                effects.lift(scene, target, effect)
         if target.id in scene.places and (bond := scene.places[target.id].bound_to):  # Its summoner bears the spell.
             spell = scene.creatures[bond[0]].effect(bond[1])
             if spell and _is_dispelled(scene, target.id, spell, most, only, source):

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
-from rules.content.outcomes import SIZES
 from rules.engine import budget, effects, joining
 from rules.engine.actions import Action
 from rules.engine.battlefield import TOTAL, Battlefield, side_of
@@ -33,9 +32,9 @@ class Provoked(Event):
 
 
 def _can_pass(field: Battlefield, mover: Creature, other: Creature) -> bool:
-    if other.side == mover.side or abs(SIZES.index(mover.profile.size) - SIZES.index(other.profile.size)) >= 2:
+    if other.side == mover.side or abs(mover.size_rank - other.size_rank) >= 2:
         return True
-    if SIZES.index(other.profile.size) > SIZES.index(mover.profile.size) and mover.profile.stats.can("slip past"):
+    if other.size_rank > mover.size_rank and mover.profile.stats.can("slip past"):
         return True
     is_helpless = other.state != "up" or bool(other.profile.stats.source("no", "actions"))
     return not field.rules.crowds_slow and (is_helpless or _is_tiny(other))

@@ -73,9 +73,8 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
         return True
     if use.ability.others_only:
         targets = [each for each in targets if each.id != actor.id]
-    if use.boosts and any(each.hinders for each in use.boosts):
-        first = [each.id for each in targets if each.side != actor.side][:1] or [each.id for each in targets[:1]]
-        use = use.but(ability=use.ability.but(hard_for=(*use.ability.hard_for, *first)))
+    if targets and (use.boosts or use.again):
+        use = _with_hindered(scene, actor, use, targets)
     resolver, ability = Resolver(scene, actor, use, options), use.ability
     sustained = "song" if ability.song else "concentration" if ability.concentration else None
     told, concentrating = len(scene.events), scene.concentrating  # What one spell sets off is run in the midst of it.
@@ -142,6 +141,22 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
         budget.give_move(scene, scene.now(actor), ability.moves)
     scene.concentrating = concentrating
     return resolver.may_have_hit
+
+
+def _with_hindered(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature]) -> Use:
+    """A metamagic that `hinders` is for the first foe. For later saves, an effect on the caster says who that was."""
+    ability, boosts = use.ability, use.boosts if not use.again else scene.book.metamagic.values()
+    if not (boost := next((each for each in boosts if each.hinders), None)):
+        return use
+    names = {each.id: f"{boost.name} ({each.name[:40]})" for each in targets}
+    if use.again:
+        kept = {each.name for each in actor.effects if each.kept_by == use.effect_name}
+        hindered = [key for key, name in names.items() if name in kept]
+    else:
+        hindered = [min(targets, key=lambda each: each.side == actor.side).id]
+        if ability.concentration and (ability.repeats or ability.zone):
+            ability = ability.but(effects=(*ability.effects, EffectSpec(name=names[hindered[0]], on_caster=True)))
+    return use.but(ability=ability.but(hard_for=(*ability.hard_for, *hindered))) if hindered else use
 
 
 def _change_choice(scene: Scene, actor: Creature, use: Use, bearers: Sequence[Creature]) -> None:

@@ -93,7 +93,7 @@ def _once(scene: Scene, actor: Creature, block: "MonsterProfile", action: Action
     if is_cast and _is_countered(scene, actor):
         return scene.tell(Happened(actor, f"loses {use.name}, which does nothing"))
     scene.tell(Attacked(actor, tuple(each for each in aimed if each.id != actor.id), use.name, (), is_cast))
-    run(
+    may_have_hit = run(
         scene,
         actor,
         use,
@@ -104,6 +104,8 @@ def _once(scene: Scene, actor: Creature, block: "MonsterProfile", action: Action
     if (is_an_attack or use.ability.damage or use.ability.kills or not use.name) and actor.effects:
         had = [id(each) for each in actor.effects]  # What this very hit has given it is for its next attack.
         effects.end_where(scene, actor, lambda each: "attack" in each.ends_on and id(each) in had)
+    if actor.is_character and is_an_attack and aimed and not may_have_hit:
+        actor.profile.react(scene, scene.now(actor), "miss", aimed[0])
     return None
 
 

@@ -133,12 +133,15 @@ class Attacking(HitFeatures):
         features.count_attack_roll(scene, hero)
         if target and scene.now(target).state != "dead":
             self._follow_up(scene.now(target), hit)
+        for rider in self.afterwards:
+            if not rider.ability.targets:  # It is for the attacker, and so comes after a killing blow too.
+                run(scene, self.hero, rider, [self.hero])
         return hit
 
     def _follow_up(self, target: Creature, hit: bool) -> None:
         if not hit:
             triggered.go_off(self.scene, self.hero, "miss", target)
-        for rider in self.afterwards:
+        for rider in [each for each in self.afterwards if each.ability.targets]:
             if not rider.ability.series:
                 run(self.scene, self.hero, rider, [target])
             elif not self._is_too_large(target):
@@ -310,12 +313,16 @@ def attack(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Crea
 
 def granted(
     scene: Scene, hero: FifthHero, name: str, ability: Ability, action: Action, targets: Sequence[Creature]
-) -> None:
-    """The `series` of a feature or a spell that is paid for. `attack` is with its best weapon of the kind `made`."""
+) -> int:
+    """The `series` of a feature or a spell that is paid for. Returns how many of its attacks were made.
+
+    `attack` is with its best weapon of the kind `made`.
+    """
     hero = scene.now(hero)
     fitting = (each for each in ranked(hero.profile) if not ability.made or ability.made in each.occasions)
     ready = [each.name for each in fitting if supplies.shots_left(hero, each.weapon.ammunition) != 0]
     best = scene.last_weapon if scene.last_weapon in ready else ready[0]
     typed = action.choices if name in hero.profile.usable and not ability.choices else ()  # /use has no `options`.
     attacking = Attacking(scene, hero, action, read_options(hero.profile, ", ".join([action.options, *typed])), name)
-    attacking.series([best if each == "attack" else each for each in ability.series], targets)
+    names = [best if each == "attack" else each for each in ability.series]
+    return attacking.series(names[:1] if "single" in attacking.options.words else names, targets)

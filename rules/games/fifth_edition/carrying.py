@@ -37,7 +37,8 @@ def load(hero: "FifthStats") -> tuple[float, int]:
     """The pounds that it carries, and the most that it can."""
     weight, bags, room = hero.sheet.weights
     worn = sum([each.armor.weight_lb for each in hero.worn])
-    sizes_up = max(0, SIZES.index(hero.size) - SIZES.index("medium")) + hero.stats.can("carry double")
+    rank = SIZES.index(hero.size) + hero.stats.of("sizes").total
+    sizes_up = max(0, rank - SIZES.index("medium")) + hero.stats.can("carry double")
     return round(bags + max(worn, weight - room), 4), hero.scores["str"] * _POUNDS_A_POINT << sizes_up
 
 

@@ -8,7 +8,7 @@ from rules.content.modifiers import Modifier
 from rules.engine import budget, choosing, effects
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
-from rules.engine.events import Activated, Noted
+from rules.engine.events import Activated, Happened, Noted
 from rules.engine.profile import remembered
 from rules.engine.run import run
 from rules.engine.scene import Scene
@@ -151,6 +151,8 @@ def aim_again(
     budget.pay(scene, hero, name, cost)
     if choice and choice != effect.choice and (left := use.ability.choices[choice].by_hand):
         scene.tell(Noted(hero, f"For the table: {left}"))
+    if "dash" in use.ability.restores:
+        scene.tell(Happened(hero, "takes the Dash action"))
     if is_a_switch:  # Any area of the last choice goes with its name.
         effects.exchange(scene, scene.now(hero), effect, effect.but(name=use.effect_name))
     named = use if is_a_change or is_a_switch else use.but(choice=effect.choice)

@@ -15,7 +15,7 @@ from rules.content.vocabulary import Rest
 from rules.engine import budget, checks, effects, health
 from rules.engine.actions import Action, Offer, Question, Toggle
 from rules.engine.creature import Creature
-from rules.engine.events import Activated, Rested
+from rules.engine.events import Activated, Noted, Rested
 from rules.engine.outcomes import HitOutcome
 from rules.engine.profile import remembered
 from rules.engine.rolls import LEAST_TOTAL
@@ -34,6 +34,7 @@ from rules.games.fifth_edition import (
     menus,
     needs,
     repeating,
+    spell_features,
     triggered,
 )
 from rules.games.fifth_edition.attack_options import MANEUVERS, AttackOptions
@@ -42,7 +43,7 @@ from rules.games.fifth_edition.hit_features import HitFeatures
 from rules.games.fifth_edition.numbers import FifthNumbers
 from rules.games.fifth_edition.rolls import evaded
 from rules.games.fifth_edition.spellcasting import KnownSpell
-from rules.names import fold
+from rules.names import count, fold
 from rules.scores.attributes import Attribute
 
 _READY = "Ready"
@@ -119,25 +120,43 @@ class FifthCharacter(FifthNumbers):
         """A spell with a `series`, as True Strike has, is cast on its caster, who then attacks."""
         known = casting.find_spell(self, action.name)[0]
         if not (spell := known.spell).series:
-            return casting.cast(scene, hero, action, targets)
+            return (self._cast_with_options if action.options else casting.cast)(scene, hero, action, targets)
         require_alive(targets)
         if not (question := casting.cast(scene, hero, action, ())):
             action = action.but(occasions=(*action.occasions, known.gain.origin.class_name.lower()))
             attacking.granted(scene, hero, spell.name, spell, action, targets)
         return question
 
+    def _cast_with_options(
+        self, scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Creature]
+    ) -> Question | None:
+        """They name the features that are to follow its hit."""
+        asked = [name for name in spell_features.after_any_hit(self) if name in action.options.split(", ")]
+        lacks = (budget.obstacle(scene, hero, name, features.cost_of(self.usable[name]), action) for name in asked)
+        since = len(scene.events)
+        if not (question := next(filter(None, lacks), None) or casting.cast(scene, hero, action, targets)):
+            spell_features.add_to_a_hit(scene, hero, asked, since)
+        return question
+
     def _attack_with(
         self, scene: Scene, hero: FifthHero, name: str, action: Action, targets: Sequence[Creature]
     ) -> Question | None:
-        """A feature whose `series` names weapons, as Flurry of Blows does."""
-        cost = features.cost_of(self.usable[name])
+        """A feature whose `series` names weapons, as Flurry of Blows does. Those not made yet are kept for the turn."""
+        cost, pool = features.cost_of(self.usable[name]), f"attacks of {name}"
+        is_its_turn = budget.is_counted(scene, hero, "action")
+        if kept := is_its_turn * (budget.left(scene, hero, pool) - 1):  # Such a pool holds one to begin with.
+            cost = budget.cost("nothing").but(series=cost.series[-kept:], made=cost.made)
         effects.require_able(hero, "attacks")
         require_alive(targets)
         if question := needs.unmet(scene, hero, name, action) or budget.obstacle(scene, hero, name, cost, action):
             return question
         scene.tell(Activated(hero, "uses", name, None))
         budget.pay(scene, hero, name, cost)
-        attacking.granted(scene, hero, name, cost, action, targets)
+        left = len(cost.series) - attacking.granted(scene, hero, name, cost, action, targets)
+        if is_its_turn and (left or kept):
+            budget.spend(scene, hero, pool, kept - left)
+        if is_its_turn and left:
+            scene.tell(Noted(hero, f"{name} has {count(left, 'attack')} left in this turn. Use it again, for nothing."))
         return None
 
     @property

@@ -176,7 +176,7 @@ class HitFeatures:
     def on_a_forms_hit(self, plain: Use, target: Creature | None, check: Check) -> Use:
         """As `on_hit`, for an attack from the stat block of its form."""
         use, profile = plain.but(), self.hero.profile
-        for rider in self._fitting(None, target, _ARMED) if use.ability.damage else ():
+        for rider in self._fitting(None, target, _ARMED, *use.occasions & {"str"}) if use.ability.damage else ():
             if profile.keeps(profile.usable[rider.name].gain):
                 self.scene.tell(Activated(self.hero, "adds", rider.effect_name, None))
                 self._pay(rider)

@@ -9,7 +9,7 @@ from rules.engine import choosing
 from rules.engine.actions import EDGES, Action, Offer, Toggle
 from rules.engine.profile import remembered
 from rules.errors import RuleError
-from rules.games.fifth_edition import casting, features, metamagic, needs, spell_slots
+from rules.games.fifth_edition import casting, features, metamagic, needs, spell_features, spell_slots
 from rules.games.fifth_edition.attack_options import MANEUVERS, WORDS, optional_features, smites
 from rules.games.fifth_edition.attacking import other_light_weapon, ranked
 from rules.games.fifth_edition.numbers import FifthNumbers, UsableFeature
@@ -157,9 +157,10 @@ def toggles(hero: FifthNumbers, action: Action) -> dict[str, Toggle]:
         if action.name not in hero.usable or UNARMED not in hero.usable[action.name].ability.series:
             return {}
         on_hits = _feature_toggles(hero, frozenset(("melee", "monk weapon", UNARMED.lower(), action.name.lower())))
-        return EDGES | {
-            k: each for k, each in on_hits.items() if hero.usable[optional_features(hero)[k[2:]][0]].ability.when
-        }
+        found = {k: each for k, each in on_hits.items() if hero.usable[optional_features(hero)[k[2:]][0]].ability.when}
+        if hero.usable[action.name].ability.series[1:]:
+            found["o:single"] = Toggle(WORDS["single"], "the table")
+        return EDGES | found
     known = casting.find_spell(hero, action.name)[0]
     spell, can_rise = known.spell, known.spell.tier and spell_slots.takes_slots(hero, known)
     levels = dict.fromkeys(each.level for each in spell_slots.slots(hero, spell.tier + 1)) if can_rise else {}
@@ -169,7 +170,9 @@ def toggles(hero: FifthNumbers, action: Action) -> dict[str, Toggle]:
         name for name, boost in metamagic.known(hero).items() if metamagic.fits(boost, spell, plain, higher, spell.tier)
     )
     found |= {f"x:{name.split()[0]}": Toggle(name, "the table") for name in fitting}
-    return found | (EDGES if spell.against in hero.words.attacked or spell.series else {})
+    if spell.against not in hero.words.attacked and not spell.series:
+        return found
+    return found | {f"o:{name}": Toggle(name) for name in spell_features.after_any_hit(hero)} | EDGES
 
 
 def suggestions(hero: FifthNumbers, option: str, action: Action | None) -> dict[str, str]:

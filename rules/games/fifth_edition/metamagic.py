@@ -111,7 +111,7 @@ def still_on(hero: Creature[FifthNumbers], spell: Effect) -> tuple[list[Boost], 
     """Those that `with_reminders` has kept for a spell, and its new type of damage."""
     own = known(hero.profile)
     kept = [each for each in hero.effects if each.kept_by == spell.kept_by and each.stem in own and not each.modifiers]
-    return [own[each.stem] for each in kept], "".join(each.choice for each in kept)
+    return [own[each.stem] for each in kept], "".join(each.choice for each in kept if own[each.stem].swaps)
 
 
 def applied(ability: Ability, boosts: Sequence[Boost]) -> Ability:

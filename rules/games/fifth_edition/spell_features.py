@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from rules.content.boosts import Boost
 from rules.engine import budget, effects, health, hits
+from rules.engine.actions import Action
 from rules.engine.creature import Creature
-from rules.engine.events import Activated, AttackRolled, Healed, Noted, Rolled
+from rules.engine.events import Activated, AttackRolled, Healed, Hurt, Noted, Rolled
 from rules.engine.outcomes import Damage, HitOutcome
 from rules.engine.rolls import die, once
 from rules.engine.scene import Scene
 from rules.engine.use import Use
-from rules.games.fifth_edition import triggered
+from rules.games.fifth_edition import features, triggered
 from rules.games.fifth_edition.features import FifthHero
 from rules.games.fifth_edition.numbers import FifthNumbers
 
@@ -54,6 +55,21 @@ def after_casting(scene: Scene, hero: FifthHero, use: Use, slot: int, targets: S
     for boost in (each for each in use.boosts if each.strains):
         _strain(scene, hero, boost, slot)
     tell_defences(scene, hero, use, targets)
+
+
+def after_any_hit(hero: FifthNumbers) -> list[str]:
+    """Its features that can follow a spell's hit as well as a weapon's, such as Fire's Burn."""
+    return [name for name, each in hero.usable.items() if each.ability.when and features.can_be_typed(each.ability)]
+
+
+def add_to_a_hit(scene: Scene, hero: FifthHero, names: Sequence[str], since: int) -> None:
+    """Those features follow the first attack among the events from `since` on that has hit, and dealt damage."""
+    told = scene.events[since:]
+    hurt = {each.who.id for each in told if isinstance(each, Hurt) and each.amount}
+    hit = (each.target for each in told if isinstance(each, AttackRolled) and each.check.lands and each.target)
+    if first := next((each for each in hit if each.id in hurt and not scene.now(each).health.dead), None):
+        for name in names:
+            features.use_feature(scene, scene.now(hero), name, Action(kind="use", answering=True), [scene.now(first)])
 
 
 def _strain(scene: Scene, hero: FifthHero, boost: Boost, slot: int) -> None:

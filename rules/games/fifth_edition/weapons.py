@@ -20,6 +20,9 @@ from rules.scores.attributes import Attribute
 if TYPE_CHECKING:
     from rules.games.fifth_edition.numbers import FifthNumbers
 
+_MAY_CAST, _MUST_CAST = "wield by magic", "wield only by magic"
+"""With these, a weapon may go by a casting attribute, or has to."""
+
 
 class WeaponAttack(Value, frozen=True):
     name: str
@@ -72,6 +75,14 @@ def _handling(built_in: Book, entry: Same[Weapon]) -> _WeaponHandling:
     return _WeaponHandling(properties, name, is_ranged, is_monks, attributes, frozenset(occasions))
 
 
+def _casting_attributes(hero: "FifthNumbers", talent: str, weapon: str) -> list[Attribute]:
+    """Those with which it casts the spells that give a talent. For a spell that it does not know, any of its own."""
+    casting = hero.sheet.spellcasting
+    names = [part.source.partition(" (")[0] for part in hero.stats.of(talent, occasions=[weapon]).parts]
+    own = [each.attribute for name in names for each in casting.by_name.get(name, ())]
+    return own or [casting.attribute_of(gain) for gain in hero.spell_sources.values()]
+
+
 def weapon_attack(
     hero: "FifthNumbers",
     ware: Ware,
@@ -91,9 +102,11 @@ def weapon_attack(
         keys.append("dex")
     if is_pact:
         keys.append("cha")
-    if hero.stats.can("wield by magic", [handling.name]):
-        keys += [sheet.spellcasting.attribute_of(gain) for gain in hero.spell_sources.values()]
-    key = max(keys, key=hero.modifiers.__getitem__)
+    if hero.stats.can(_MAY_CAST, [handling.name]):
+        keys += _casting_attributes(hero, _MAY_CAST, handling.name)
+    is_bound = hero.stats.can(_MUST_CAST, [handling.name])
+    allowed = (_casting_attributes(hero, _MUST_CAST, handling.name) or keys) if is_bound else keys
+    key = max(allowed, key=hero.modifiers.__getitem__)
     dice = (weapon.versatile if two_handed else "") or weapon.damage
     sides = max(martial_die, hero.best("weapon die", [handling.name]))
     if sides and mean(f"1d{sides}") > mean(dice or "0"):

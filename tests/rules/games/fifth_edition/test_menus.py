@@ -128,7 +128,7 @@ def test_only_unarmed_strikes_give_a_feature_toggles():
     monk = hero("Monk", 5)
     flurry = {f"o:Open Hand Technique ({each})" for each in ("addle", "push", "topple")}
     assert set(toggles(monk, "use", "Martial Arts")) == {*EDGES, "o:Stunning Strike"}
-    assert set(toggles(monk, "use", "Flurry of Blows")) == {*EDGES, "o:Stunning Strike", *flurry}
+    assert set(toggles(monk, "use", "Flurry of Blows")) == {*EDGES, "o:Stunning Strike", "o:single", *flurry}
     assert (
         toggles(monk, "use", "Patient Defense")
         == toggles(monk, "use", "Dash")

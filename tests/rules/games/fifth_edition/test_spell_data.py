@@ -41,7 +41,7 @@ def test_every_modifier_names_a_word_of_the_vocabulary():
         "disadvantage": rolls,
         "can": WORDS.talents,
         "no": WORDS.all_forbidden,
-        "half": {*WORDS.damage_types, "speed"},
+        "half": {*WORDS.damage_types, "all", "speed"},
         "resist": WORDS.damage_types,
         "immune": {*WORDS.damage_types, *map(str.lower, PACK.effects | PACK.spells)},
     }

@@ -1,0 +1,263 @@
+"""Single clauses of spells, potions and features. The outcomes expected are the SRD's."""
+
+import pytest
+
+from rules.engine import hits, play, turns
+from rules.engine.actions import Action
+from rules.engine.events import Defended, Happened
+from rules.engine.outcomes import Damage, HitOutcome
+from rules.errors import RuleError
+from rules.games import hero_of
+from rules.games.fifth_edition import carrying, casting
+from tests.support.arena import Arena
+from tests.support.fifth_duel import FAILS, HITS, Duel, Steady
+from tests.support.fifth_play import Bout, hero, mixed
+from tests.support.playing import PLAYER
+
+
+def picking(who, **wanted):
+    """With other picks for the choices whose keys end in those names."""
+    sheet = who.profile.sheet
+    picks = {key: wanted.get(key.rpartition("/")[2], each) for key, each in sheet.build.picks.items()}
+    return hero_of(sheet.with_build(picks=picks), "hero", PLAYER)
+
+
+def drink(bout, potion, faces=()):
+    assert bout.do("item", potion, faces=faces, overruled=True).returned is None
+
+
+def test_death_ward_negates_a_death_by_a_lost_maximum():
+    (duel := Duel()).cast("Death Ward", "Hero")
+    most = duel["Hero"].max_hp
+    duel.hp("Hero", f"+{most}", temporary=True)
+    duel.play(lambda scene: hits.apply(scene, duel["Hero"], HitOutcome((Damage(most),), withers=True)), FAILS)
+    assert (duel["Hero"].hp, duel.under("Hero")) == (most, [])
+
+
+# Size
+
+
+@pytest.mark.parametrize("way", ["Potion of Growth", "Large Form"])
+def test_one_who_has_grown_large_grapples_the_huge_and_carries_double(way):
+    bout = Bout(hero("Fighter", 5, "Fire Goliath", gear="Potion of Growth"), monsters="hill giant")
+    before = carrying.load(bout["Hero"].profile)[1]
+    bout.do("use" if way == "Large Form" else "item", way)
+    bout.do("use", "Grapple", "Hill Giant", faces=(1,))
+    assert bout.under("Hill Giant") == ["Grappled"]
+    assert carrying.load(bout["Hero"].profile)[1] == 2 * before
+
+
+def test_a_potion_of_diminution_shrinks_for_1d4_hours():
+    drink(bout := Bout(hero("Fighter", gear="Potion of Diminution"), monsters="ogre"), "Potion of Diminution", (3,))
+    assert [each.rounds for each in bout["Hero"].effects] == [3 * 600]
+    with pytest.raises(RuleError, match="too large"):
+        bout.do("use", "Grapple", "Ogre")
+
+
+def test_a_potion_of_growth_and_the_spell_are_one_size_together():
+    bout = Bout(hero("Wizard", 3, gear="Potion of Growth", spellbook="Enlarge/Reduce", spells="Enlarge/Reduce"))
+    drink(bout, "Potion of Growth")
+    bout.do("cast", "Enlarge/Reduce", choice="enlarge")
+    assert bout["Hero"].is_larger_than("medium") and not bout["Hero"].is_larger_than("large")
+
+
+def test_a_potion_of_speed_gives_one_more_attack():
+    drink(bout := Bout(hero("Fighter", gear="Club, Potion of Speed")), "Potion of Speed")
+    assert [bout.do("attack", "Club", "Dummy").returned is None for _ in range(3)] == [True, True, False]
+
+
+def test_a_potion_of_flying_gives_flight():
+    drink(bout := Bout(hero("Fighter", gear="Potion of Flying")), "Potion of Flying")
+    assert bout["Hero"].profile.flies
+
+
+# Features
+
+
+def test_reckless_attack_is_not_used_in_anothers_turn():
+    (bout := Bout(hero("Barbarian", 2))).turn("Dummy")
+    assert "your own turn" in bout.refusal("use", "Reckless Attack")
+
+
+def test_a_flurry_is_split_between_two_who_stand():
+    bout = Bout(hero("Monk", 2), dummies=2)
+    struck = [
+        bout.do("use", "Flurry of Blows", "Dummy 1", options="single"),
+        bout.do("use", "Flurry of Blows", "Dummy 2"),
+    ]
+    assert [[roll.target.name for roll in each.attacks] for each in struck] == [["Dummy 1"], ["Dummy 2"]]
+    assert bout.left("Focus Points") == 1
+    assert "bonus action" in bout.refusal("use", "Flurry of Blows", "Dummy 2")
+
+
+def test_the_rest_of_a_flurry_outlasts_its_target_and_not_its_turn():
+    (bout := Bout(hero("Monk", 2), dummies=2)).hp("Dummy 1", "=1")
+    bout.do("use", "Flurry of Blows", "Dummy 1", faces=(15, 1))
+    assert "1 attack left" in bout.notes
+    bout.turn()
+    assert len(bout.do("use", "Flurry of Blows", "Dummy 2").attacks) == 2 and bout.left("Focus Points") == 0
+
+
+def test_slow_fall_needs_no_type_of_damage():
+    (bout := Bout(monk := hero("Monk", 4))).do("use", "Slow Fall")
+    assert bout.hp("Hero", "-23").lost(monk) == 23 - 5 * 4
+
+
+def test_one_who_is_abjured_has_an_action_or_a_bonus_action():
+    bout = Bout(hero("Paladin", 9), monsters="goblin warrior")
+    bout.do("use", "Abjure Foes", goblin := bout.foes[0], faces=(1,))
+    bout.turn(goblin)
+    bout.do("strike", "Scimitar", "Hero", by=goblin, faces=(1, 1))
+    assert "not both" in bout.refusal("strike", "Nimble Escape", by=goblin, choice="Disengage")
+
+
+@pytest.mark.parametrize(("hp", "is_hidden"), [(200, True), (1, True), (200, False)])
+def test_supreme_sneak_keeps_only_the_hidden_hidden(hp, is_hidden):
+    (bout := Bout(hero("Rogue", 9, gear="Rapier"))).hp("Dummy", f"={hp}")
+    if is_hidden:
+        bout.do("use", "Hide", faces=(20,))
+    action = Action(kind="attack", name="Rapier", options="stealth, sneak, no mastery")
+    bout.scene.rng = Steady(HITS)
+    play.act(bout.scene, bout["Hero"], action, [bout["Dummy"]])
+    assert ("Hidden" in bout["Hero"].profile.conditions) == is_hidden
+
+
+def as_a_wolf(**levels):
+    bout = Bout(picking(mixed(**levels, Druid=2), forms=("Wolf",)))
+    bout.do("use", "Wild Shape", choice="wolf")
+    bout.turn()
+    return bout
+
+
+def test_frenzy_follows_a_forms_strength_attack():
+    bout = as_a_wolf(Barbarian=3)
+    for name in ("Rage", "Reckless Attack"):
+        bout.do("use", name)
+    bout.scene.rng, bout.scene.events = Steady(HITS), []
+    play.act(bout.scene, bout["Hero"], Action(kind="attack"), [bout["Dummy"]])
+    assert bout.used == ["adds Frenzy"]
+
+
+def test_a_forms_miss_is_studied():
+    (bout := as_a_wolf(Fighter=13)).do("attack", "", "Dummy", faces=(2,))
+    assert "Studied Attacks" in bout.under("Hero")
+
+
+@pytest.mark.parametrize(("faces", "dealt", "uses"), [((15, 3, 7), 3 + 7, 1), ((1,), 0, 2)])
+def test_fires_burn_is_an_option_of_a_spells_attack(faces, dealt, uses):
+    bout = Bout(hero("Sorcerer", 1, "Fire Goliath", cantrips="Fire Bolt, Light, Mage Hand, Message"))
+    assert "o:Fire's Burn" in bout["Hero"].profile.toggles(Action(kind="cast", name="Fire Bolt"))
+    assert bout.dealt("cast", "Fire Bolt", options="Fire's Burn", faces=faces) == dealt
+    assert bout.left("Fire's Burn") == uses
+
+
+def saves(scene):
+    return {each.who.name: each.check.d20.mode for each in scene.events if isinstance(each, Defended)}
+
+
+def test_heightened_spell_holds_for_a_save_that_an_area_forces_later():
+    arena = Arena().join(picking(hero("Sorcerer", 3), metamagic=("Heightened Spell",), spells=("Web",)), "A1")
+    arena.foe("Orc", "F5").foe("Elf", "G5").run(turns.next_turn, arena["Hero"])
+    arena.act("Hero", "Web", kind="cast", at="F5", metamagic="heightened")
+    modes = {}
+    for name in ("Orc", "Elf"):
+        arena.run(turns.next_turn, arena[name])
+        modes |= saves(arena.scene)
+    assert modes == {"Orc": "disadvantage", "Elf": None}
+
+
+def test_heightened_spell_holds_when_a_spell_is_aimed_again():
+    caster = picking(hero("Sorcerer", 9), metamagic=("Heightened Spell",), spells=("Cloudkill",))
+    (bout := Bout(caster, dummies=2)).do("cast", "Cloudkill", *bout.foes, metamagic="heightened")
+    bout.turn()
+    bout.do("cast", "Cloudkill", "Dummy 2", "Dummy 1")
+    assert saves(bout.scene) == {"Dummy 1": "disadvantage", "Dummy 2": None}
+
+
+# Spells
+
+
+def test_true_strike_goes_by_the_casting_attribute_even_if_it_is_lower():
+    bout = Bout(hero("Wizard", gear="Mace", cantrips="True Strike, Light, Mage Hand"))
+    assert bout.dealt("cast", "True Strike", faces=(15, 1)) == 1 + 2  # Int +2, and not Str +3.
+
+
+def test_shillelagh_goes_by_the_class_that_has_it():
+    sheet = mixed(Druid=1, Sorcerer=1).profile.sheet
+    key = next(each.key for each in sheet.choices if (each.gain.origin.class_name, each.name) == ("Druid", "cantrips"))
+    bout = Bout(hero_of(sheet.with_build(picks=sheet.build.picks | {key: ("Shillelagh",)}), "hero", PLAYER))
+    bout.do("cast", "Shillelagh")
+    assert bout.dealt("attack", "Club", faces=(15, 1), overruled=True) == 1 + 3  # Str +3, and not Cha +5.
+
+
+@pytest.mark.parametrize(("name", "spell", "dealt"), [("Bard", "True Strike", 4 + 5), ("Druid", "Shillelagh", 4 + 3)])
+def test_a_spells_weapon_deals_its_other_type_to_one_who_resists(name, spell, dealt):
+    (bout := Bout(picking(hero(name, gear="Club"), cantrips=(spell,)))).give("Dummy", "Tough", "resist bludgeoning")
+    if spell == "Shillelagh":
+        bout.do("cast", spell)
+    assert bout.dealt(*(("attack", "Club") if spell == "Shillelagh" else ("cast", spell)), faces=(15, 4)) == dealt
+
+
+def test_resistance_to_all_damage_needs_no_type():
+    (duel := Duel("ogre, bandit")).cast("Warding Bond", "Ogre")
+    duel.give("Bandit", "Petrified")
+    for name in ("Ogre", "Bandit"):
+        duel.hp(name, "-10")
+    assert [duel.lost(name) for name in ("Ogre", "Hero", "Bandit")] == [5, 5, 5]
+
+
+def test_a_phantasm_hurts_on_the_turn_of_its_casting():
+    (duel := Duel()).cast("Phantasmal Force", "Ogre", choice="dangerous")
+    duel.next()
+    assert duel.lost("Ogre") == 4
+    duel.next(times=2)
+    assert duel.lost("Ogre") == 8
+
+
+@pytest.mark.parametrize(("square", "is_reached"), [("AN1", True), ("BA1", False)])
+def test_a_fire_storm_runs_on_beyond_its_range(square, is_reached):
+    arena = Arena(size=(54, 5)).join(hero("Cleric", 13, spells="fire storm"), "A1").foe("Orc", square)
+    arena.act("Hero", "Fire Storm", "Orc", kind="cast")
+    assert bool(arena.wounds) == is_reached
+
+
+def among_its_targets(spell, name):
+    bout = Bout(hero(name, 5, gear="Club", spells=spell), hero("Fighter", id="friend", gear="Club"))
+    bout.do("cast", spell, "Hero", "Friend", tier=3)
+    bout.turn()
+    return bout
+
+
+def test_a_casters_attack_shows_only_the_caster():
+    (bout := among_its_targets("Invisibility", "Bard")).do("attack", "Club", "Dummy")
+    assert ["Invisible" in bout[name].profile.conditions for name in ("Hero", "Friend")] == [False, True]
+    assert bout["Hero"].effect("Invisibility").sustained
+    bout.do("attack", "Club", "Dummy", by="Friend")
+    assert bout.under("Hero") == bout.under("Friend") == []
+
+
+def test_dispelling_a_blessed_caster_leaves_the_others_blessed():
+    bout = among_its_targets("Bless", "Cleric")
+    hits.apply(bout.scene, bout["Hero"], HitOutcome(dispels=3))
+    assert [bool(bout[name].effect("Bless").modifiers) for name in ("Hero", "Friend")] == [False, True]
+    hits.apply(bout.scene, bout["Hero"], HitOutcome(ends=("concentration",)))
+    assert bout.under("Friend") == []
+
+
+def test_two_lasting_major_images_are_two():
+    bout = Bout(hero("Bard", 7, spells="Major Image"))
+    for slot in (4, 4):
+        bout.do("cast", "Major Image", tier=slot, overruled=True)
+    assert len(bout.under("Hero")) == 2
+
+
+def test_message_is_not_said_to_be_for_no_creature():
+    with pytest.raises(RuleError, match="Message needs no target here"):
+        Duel().cast("Message", "Ogre")
+
+
+def test_a_later_dash_of_expeditious_retreat_is_told():
+    (duel := Duel()).cast("Expeditious Retreat")
+    action, known = Action(kind="cast", name="Expeditious Retreat", overruled=True), duel._given("Expeditious Retreat")
+    duel.play(lambda scene: casting.aim_again(scene, duel["Hero"], known[0], action, []), FAILS)
+    assert [each.words for each in duel.scene.events if isinstance(each, Happened)] == ["takes the Dash action"]
