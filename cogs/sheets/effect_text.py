@@ -71,6 +71,8 @@ def _target(modifier: Modifier) -> str:
         return _NAMES[to]
     if to == "speed" and modifier.how in ("add", "no"):
         return "ft speed" if modifier.how == "add" and not modifier.kind else "speed" if modifier.kind else "movement"
+    if to == "all" and modifier.how == "half":
+        return "of all damage"
     if to == "extra attacks" and modifier.amount == 1:
         return "extra attack"
     is_a_name = to not in _PLAIN and (modifier.how == "add" or to in _SAVES)

@@ -50,7 +50,8 @@ def check_targets(name: str, ability: Ability, actor: Creature, targets: Sequenc
     is_a_risk_to_its_user = ability.harmless and ability.against and ability.feet == 0 and not ability.shape
     most = 0 if is_a_risk_to_its_user else ability.shots or ability.targets
     if not most and any(target.id != actor.id for target in targets):
-        why = "needs no target here, as the table applies it" if ability.feet else "is not aimed at another creature"
+        is_by_hand = ability.feet and not ability.effects  # As a Message is, which does go to another.
+        why = "needs no target here, as the table applies it" if is_by_hand else "is not aimed at another creature"
         raise RuleError(f"{name} {why}. Leave the target out.")
     if most and ability.with_user and all(each.id != actor.id for each in targets):
         most -= 1  # Its user is one of them.
