@@ -5,7 +5,6 @@ import tempfile
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from itertools import cycle
 from pathlib import Path
 from statistics import median
 
@@ -18,17 +17,12 @@ from db.roster import Roster
 from db.store import Store
 from rules.campaign import Campaign
 from rules.character import lifecycle
-from rules.games import game_named
-from tests.support.exchange import Message
 from tests.support.fifth import seeded
 from tests.support.launch import peak_megabytes
 from tests.support.payloads import Member
 
 _MEMBERS, _PLAYING, _COMMANDS = 1200, 100, 200
 """The caches hold the sheets of those who are playing, and never those of all the members."""
-_FIGHTS, _BOARDS_SECONDS = 44, 2.5
-_ATTACKS = min(load.ROUNDS, 15)
-"""A ranger has 20 arrows."""
 
 
 def _give_level_20(roster: Roster, number: int) -> None:
@@ -47,17 +41,11 @@ async def _populate_5e(folder: Path) -> list[Member]:
     return members
 
 
-def _cpu_milliseconds(site: load.Site) -> float:
-    """Of all the bot's threads so far, by a finer clock than `load.cpu_seconds`."""
-    tasks = Path(f"/proc/{site.process.pid}/task").glob("*/schedstat")
-    return sum(int(each.read_text().split()[0]) for each in tasks) / 1e6
-
-
 async def _milliseconds(site: load.Site, commands: int = _COMMANDS) -> float:
     """For one /sheet."""
-    before = _cpu_milliseconds(site)
+    before = load.cpu_milliseconds(site)
     await load.per_second(site, load.sheet, commands)
-    return (_cpu_milliseconds(site) - before) / commands
+    return (load.cpu_milliseconds(site) - before) / commands
 
 
 async def _wounded_milliseconds(site: load.Site) -> float:
@@ -81,64 +69,6 @@ async def _sheets(
     sites = [replace(site, members=each) for each in crowds]
     _, *rounds = [[await cost(each) for each in sites] for _ in range(load.ROUNDS + 1)]
     _print_row(name, rounds)
-
-
-async def _fights(site: load.Site, members: list[Member], game: str, only: str | None) -> dict[Member, Message]:
-    """A fight for each member, against an ogre that lasts the run. The game's seeds take turns. Returns the boards."""
-    ask, boards = site.discord.ask, {}
-    for gm, seed in zip(members, cycle([only] if only else game_named(game).book.seeds.entries)):
-        await ask(gm, "campaign set", game=game)
-        await ask(gm, "character new", name="Tester")
-        await ask(gm, "seed", archetype=seed)
-        boards[gm] = await ask(gm, "fight start")
-        await ask(gm, "fight join")
-        await ask(gm, "fight add", monsters="ogre", stats="hp 9999")
-        await ask(gm, "fight next")
-    return boards
-
-
-async def _attack_milliseconds(site: load.Site, boards: dict[Member, Message]) -> tuple[float, float]:
-    """For one tap, and for that with its board. Each is in a new round, since a 5e character has one action a turn.
-
-    It is of the attack that the panel offers first, which for a caster may be a cantrip.
-    """
-    discord, panels = site.discord, {}
-    for gm, board in boards.items():
-        for _ in range(2):
-            await discord.ask(gm, "fight next")
-        panels[gm] = await discord.click(gm, board, "Act")
-
-    async def tap_first(gm: Member, message: Message) -> Message:
-        exchange = await discord.tap(gm, message, message.body["components"][-1]["components"][0]["label"])
-        return await exchange.message(1)
-
-    async def attack(gm: Member) -> int:
-        """Returns how many taps it took."""
-        result = await tap_first(gm, panels[gm])
-        if asks := "which choice?" in result.text:
-            result = await tap_first(gm, result)
-        if "Ogre" not in result.text or result.private:
-            raise RuntimeError(f"A wrong reply to an attack: {result.text}\n{site.process.log}")
-        return 1 + asks
-
-    await asyncio.sleep(_BOARDS_SECONDS)
-    before = _cpu_milliseconds(site)
-    taps = sum(await asyncio.gather(*map(attack, boards)))
-    answered = _cpu_milliseconds(site)
-    await asyncio.sleep(_BOARDS_SECONDS)
-    return (answered - before) / taps, (_cpu_milliseconds(site) - before) / taps
-
-
-async def _attacks(folder: Path, first_server: int, only: str | None = None) -> None:
-    gms = [replace(each, manages=True) for each in members_of(2 * _FIGHTS, 2 * _FIGHTS, first_server)]
-    async with load.site(folder, gms) as site:
-        sides = [
-            await _fights(site, gms[:_FIGHTS], "swords-and-magic", only),
-            await _fights(site, gms[_FIGHTS:], "5e", only),
-        ]
-        _, *rounds = [[await _attack_milliseconds(site, each) for each in sides] for _ in range(_ATTACKS + 1)]
-    for part, name in enumerate((f"The Attack tap, {only or 'every seed'}", "The same, with its board")):
-        _print_row(name, [[side[part] for side in each] for each in rounds])
 
 
 async def _fireball(folder: Path, bystanders: list[Member]) -> None:
@@ -174,8 +104,6 @@ async def main(folder: Path) -> None:
     await _put_in_play(folder, [*swords[_PLAYING:], *fifth[_PLAYING:]])
     async with load.site(folder, [*swords, *fifth]) as site:
         await _sheets("Not seen lately, in play", site, (swords[_PLAYING:], fifth[_PLAYING:]), _milliseconds)
-    await _attacks(folder, 100)
-    await _attacks(folder, 200, "rogue")
     print(f"Peak memory, with both books: {memory:.0f} MB")
     await _fireball(folder, swords[:20])
 

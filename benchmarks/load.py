@@ -101,6 +101,12 @@ def cpu_seconds(pids: Iterable[int]) -> float:
     return ticks / os.sysconf("SC_CLK_TCK")
 
 
+def cpu_milliseconds(site: Site) -> float:
+    """Of all the bot's threads so far, by a finer clock than `cpu_seconds`."""
+    tasks = Path(f"/proc/{site.process.pid}/task").glob("*/schedstat")
+    return sum(int(each.read_text().split()[0]) for each in tasks) / 1e6
+
+
 async def per_second(site: Site, load: Load, commands: int = COMMANDS) -> float:
     """The site's members take turns in a shuffled order, so nobody comes twice until all have come."""
     queue = islice(site.turns, commands)

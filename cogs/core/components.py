@@ -4,7 +4,7 @@ discord.py's own classes each get a random id, a callback and a layout, none of 
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 import discord
 
@@ -23,11 +23,13 @@ class Button(NamedTuple):
         return {"type": _BUTTON, "custom_id": custom_id, "label": label, "style": style.value, "disabled": not enabled}
 
 
-class MenuOption(NamedTuple):
+class MenuOption(TypedDict):
+    """As Discord takes it. One serves many menus, so it is never changed."""
+
     label: str
     value: str
-    description: str
     default: bool
+    description: NotRequired[str]
 
 
 class Menu(NamedTuple):
@@ -43,12 +45,7 @@ class Menu(NamedTuple):
             "type": _MENU,
             "custom_id": custom_id,
             "placeholder": self.placeholder,
-            "options": [
-                {"label": label, "value": value, "default": default, "description": description}
-                if description
-                else {"label": label, "value": value, "default": default}
-                for label, value, description, default in self.options
-            ],
+            "options": self.options,
             "min_values": self.least,
             "max_values": self.most,
             "disabled": not self.enabled,

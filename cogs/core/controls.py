@@ -50,7 +50,8 @@ def option(label: str, value: object, description: str = "", chosen: bool = Fals
     """A description that is too long for Discord ends on a whole word."""
     if len(description) > 100:
         description = description[:100].rsplit(" ", 1)[0][:99].rstrip(",.:;· ") + "…"
-    return MenuOption(label[:100], str(value), description, chosen)
+    plain = MenuOption(label=label[:100], value=str(value), default=chosen)
+    return {**plain, "description": description} if description else plain
 
 
 def on_page(options: Sequence[MenuOption], page: int | None = None) -> list[MenuOption]:
@@ -58,14 +59,14 @@ def on_page(options: Sequence[MenuOption], page: int | None = None) -> list[Menu
     if len(options) <= 25:
         return list(options)
     if page is None:
-        page = next((index for index, entry in enumerate(options) if entry.default), 0) // _MENU_PAGE
+        page = next((index for index, entry in enumerate(options) if entry["default"]), 0) // _MENU_PAGE
     page = min(page, (len(options) - 1) // _MENU_PAGE)
     start, stop = page * _MENU_PAGE, (page + 1) * _MENU_PAGE
     shown = list(options[start:stop])
     if start:
-        shown.insert(0, option("◂ Back", f"{_TURN_PAGE}{page - 1}", f"Up to {options[start - 1].label}"))
+        shown.insert(0, option("◂ Back", f"{_TURN_PAGE}{page - 1}", f"Up to {options[start - 1]['label']}"))
     if stop < len(options):
-        shown.append(option("More ▸", f"{_TURN_PAGE}{page + 1}", f"From {options[stop].label}"))
+        shown.append(option("More ▸", f"{_TURN_PAGE}{page + 1}", f"From {options[stop]['label']}"))
     return shown
 
 

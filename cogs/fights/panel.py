@@ -198,7 +198,8 @@ def pick(table: Table, creature: Creature, which: str, page: str, values: Sequen
         choice = choice.but(toggles=tuple(key for key in creature.profile.toggles(offer.action) if key in picked))
     elif which == "targets" and (picked or turn is None):
         shown = {
-            each.value for each in on_page(_target_options(table, creature, offer, choice), int(page) if page else None)
+            each["value"]
+            for each in on_page(_target_options(table, creature, offer, choice), int(page) if page else None)
         }
         elsewhere = tuple(key for key in choice.targets if key not in shown and offer.several)
         choice = aimed_at(table, choice, tuple(dict.fromkeys((*elsewhere, *picked))))

@@ -268,7 +268,7 @@ class CharacterProfile(Profile, Generic[S]):
         base = [Modifier("speed", self.sheet.race.speed, self.sheet.race.name or "base")]
         return self.own("speed") if self.own_name("speed") else self.stats.of("speed", base=base)
 
-    @property
+    @cached_property
     def speed(self) -> int:
         return self.feet_of(self.speed_parts)
 

@@ -97,7 +97,7 @@ class MonsterProfile(Profile):
             return stack(self.parts("AC", self.monster.ac, "dex", "ac"), occasions)
         return stack(self.parts(self.words.defences[key], self.monster.poor_save, None, key, "saves"), occasions)
 
-    @property
+    @cached_property
     def speed(self) -> int:
         return self.feet_of(self.stats.of("speed", base=[Modifier("speed", self.monster.top_speed)]))
 

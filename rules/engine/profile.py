@@ -108,7 +108,7 @@ class Profile(UnderEffects):
     def death_save(self) -> Stat:
         return NOTHING
 
-    @property
+    @cached_property
     @abstractmethod
     def speed(self) -> int: ...
 
