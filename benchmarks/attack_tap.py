@@ -103,7 +103,8 @@ async def main(folder: Path, only: str | None = None) -> None:
             await _fights(site, gms[_FIGHTS:], "5e", only),
         ]
         await _one_by_one(site, await _next_round(site, sides))  # To warm up.
-        bursts, singles = [], []
+        bursts: list[list[tuple[float, float]]] = []
+        singles = []
         for number in range(_ROUNDS):
             panels, order = await _next_round(site, sides), -1 if len(bursts) % 2 else 1
             if number % 4 == 3:

@@ -9,6 +9,13 @@ T = TypeVar("T")
 _set = object.__setattr__
 
 
+def twin(original: T, **changes: object) -> T:
+    """A shallow copy of a plain object, with some attributes changed."""
+    made = object.__new__(type(original))
+    made.__dict__ = original.__dict__ | changes
+    return made
+
+
 class Model(BaseModel):
     # A validation error may be logged, and its input may be someone's private notes.
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
@@ -18,12 +25,12 @@ class Model(BaseModel):
 
         No model has extra or private fields, so this does what `model_copy` does, in a quarter of the time.
         """
-        twin = object.__new__(type(self))
-        _set(twin, "__dict__", self.__dict__ | changes)
-        _set(twin, "__pydantic_fields_set__", self.__pydantic_fields_set__.union(changes))
-        _set(twin, "__pydantic_extra__", None)
-        _set(twin, "__pydantic_private__", None)
-        return twin
+        made = object.__new__(type(self))
+        _set(made, "__dict__", self.__dict__ | changes)
+        _set(made, "__pydantic_fields_set__", self.__pydantic_fields_set__.union(changes))
+        _set(made, "__pydantic_extra__", None)
+        _set(made, "__pydantic_private__", None)
+        return made
 
     def __eq__(self, other: object) -> bool:
         return self is other or (type(self) is type(other) and self.__dict__ == other.__dict__)

@@ -1,7 +1,8 @@
 """What lastingly follows from a character, its book and its rules. Prices and problems go by this alone."""
 
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
+from inspect import getmembers
 from typing import Self
 
 from propcache.api import cached_property
@@ -17,6 +18,7 @@ from rules.content.races import NO_RACE, Race
 from rules.content.seeds import Seed
 from rules.content.wares import Ware
 from rules.errors import RuleError
+from rules.model import twin
 from rules.names import clean_name, listing
 from rules.scores.attributes import NAMES, Attribute, by_attribute, modifiers_for
 from rules.scores.cost_tables import CostTable
@@ -87,6 +89,18 @@ class Sheet:
     def after(self, character: Character) -> Self:
         """The sheet of a changed character, under the same book and terms."""
         return type(self)(self.book, character, self.today if character.terms else self.terms)
+
+    def with_gear_of(self, character: Character) -> Self:
+        """As `after`, for a change of gear alone. No sheet's `__init__` looks at gear, so what that made is kept."""
+        made = twin(self, character=character)
+        for name in self._cached_names():
+            vars(made).pop(name, None)
+        return made
+
+    @classmethod
+    @cache
+    def _cached_names(cls) -> list[str]:
+        return [name for name, each in getmembers(cls) if isinstance(each, cached_property)]
 
     @property
     def name(self) -> str:

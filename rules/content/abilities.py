@@ -311,6 +311,11 @@ class Ability(OutcomeSpec):
     tiers: dict[int, "Ability"] = Field(default_factory=dict)
     """From each tier upwards, or for a power from each score, the keys that change."""
 
+    @property
+    def is_limited(self) -> bool:
+        """Whether it spends from a pool of uses."""
+        return bool(self.pool or self.uses or self.recharge)
+
     def at(self, level: int, lowest: int, choice: str = "") -> "Ability":
         """As it is at a tier or score. Its `choices` are those that are open there."""
         return _at(Same(self), level, lowest, choice)

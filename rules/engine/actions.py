@@ -122,8 +122,7 @@ class Offer(NamedTuple):
     def of(cls, action: Action, label: str, gloss: str, verb: str, ability: Ability) -> "Offer":
         aim: Aim = "nobody" if not ability.targets or ability.allies else "friends" if ability.harmless else "foes"
         several = ability.area or max(ability.targets, ability.shots) > 1
-        is_limited = bool(ability.pool or ability.uses or ability.recharge)
-        return cls(action, label, gloss, verb, aim, several, ability, is_limited)
+        return cls(action, label, gloss, verb, aim, several, ability, ability.is_limited)
 
 
 class Toggle(NamedTuple):

@@ -67,7 +67,7 @@ def can_hasten(scene: Scene, creature: Creature) -> bool:
 
 def pool_of(name: str, ability: Ability) -> str:
     """Empty for one that is used at will."""
-    return ability.pool or (name if ability.uses or ability.recharge else "")
+    return (ability.pool or name) if ability.is_limited else ""
 
 
 def _of_a_turn(ability: Ability) -> int:

@@ -5,7 +5,6 @@ A game's characters add to this. Prices and problems never see these numbers of 
 
 import re
 from collections.abc import Collection, Sequence, Set
-from copy import copy
 from typing import ClassVar, Generic, Self
 
 from propcache.api import cached_property
@@ -30,6 +29,7 @@ from rules.engine.scene import Scene
 from rules.engine.stats import Stat, stack
 from rules.engine.use import Use
 from rules.errors import RuleError
+from rules.model import twin
 from rules.names import did_you_mean
 from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, NAMES, Attribute, modifiers_for
 
@@ -68,22 +68,15 @@ class CharacterProfile(Profile, Generic[S]):
         """For its character after a change to these fields, with what it has worked out. None if that may differ."""
         kept, variants = list(self._variants.items())[-_VARIANTS_KEPT:], dict[object, Self]()
         if changed <= OFF_THE_SHEET:
-            sheet = copy(self.sheet)
-            sheet.character = character
+            sheet = twin(self.sheet, character=character)
         elif changed - OFF_THE_SHEET == {"gear"} and all(
             each.is_the_same_with_gear_of(character) for each in (self, *dict(kept).values())
         ):
-            sheet = self.sheet.after(character)
+            sheet = self.sheet.with_gear_of(character)
         else:
             return None
-
-        def twin_of(profile: Self) -> Self:
-            twin = copy(profile)
-            twin.sheet, twin._variants = sheet, variants
-            return twin
-
-        variants |= {key: twin_of(each) for key, each in kept}
-        return twin_of(self)
+        variants |= {key: twin(each, sheet=sheet, _variants=variants) for key, each in kept}
+        return twin(self, sheet=sheet, _variants=variants)
 
     def is_the_same_with_gear_of(self, character: Character) -> bool:
         """Whether that change of gear is sure to move none of its numbers."""

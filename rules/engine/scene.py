@@ -18,7 +18,7 @@ from rules.engine.grid.squares import Space
 from rules.engine.outcomes import Blocking, PendingHit
 from rules.engine.profile import Profile
 from rules.errors import RuleError
-from rules.model import Same
+from rules.model import Same, twin
 from rules.names import fold
 
 if TYPE_CHECKING:
@@ -198,11 +198,10 @@ class Scene:
 
     def copy(self) -> "Scene":
         """One that can be played on without changing this one."""
-        twin = object.__new__(Scene)
-        vars(twin).update(vars(self))
-        twin.creatures, twin.progress, twin.events = dict(self.creatures), dict(self.progress), []
-        twin.spent, twin.engaged, twin.later = dict(self.spent), dict(self.engaged), []
-        return twin
+        made = twin(self)
+        made.creatures, made.progress, made.events = dict(self.creatures), dict(self.progress), []
+        made.spent, made.engaged, made.later = dict(self.spent), dict(self.engaged), []
+        return made
 
     def require_fight(self) -> Fight:
         if self.fight is None:

@@ -154,7 +154,7 @@ class UnderEffects(ABC):
         """The condition that passes over its turn, if it has one."""
         return next((spec.name for spec in self.specs if spec.misses_turn), "")
 
-    @property
+    @cached_property
     def drained_to_death(self) -> bool:
         if any(self.score_left(key) == 0 for key in self.words.vital_scores):
             return True

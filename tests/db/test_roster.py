@@ -59,4 +59,5 @@ def test_after_an_archer_has_shot(spare_pounds, was_slowed, is_slowed):
     entry = roster.save(entry, entry.character.but(gear=(Item(name="Arrows", quantity=20), oil)), "")
     kept, fresh = roster.hero(entry).profile, hero_of(roster.sheet(entry.character))
     assert (kept.figures()["Speed"] == "5 ft") == is_slowed and (kept.offers() is offers) != was_slowed
+    assert kept.sheet.weights[0] == oil.quantity + 1
     assert roster.rendered(sheet_embed, entry, False).to_dict() == sheet_embed(fresh).to_dict()

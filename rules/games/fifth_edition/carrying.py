@@ -8,6 +8,7 @@ from rules.character.model import Character, Item
 from rules.content.modifiers import Modifier
 from rules.content.money import fewest_coins
 from rules.content.outcomes import SIZES
+from rules.engine.profile import remembered
 from rules.errors import RuleError
 from rules.names import fold, listing
 
@@ -42,19 +43,24 @@ def load(hero: "FifthStats") -> tuple[float, int]:
     return round(bags + max(worn, weight - room), 4), hero.scores["str"] * _POUNDS_A_POINT << sizes_up
 
 
+@remembered
+def _is_overloaded(hero: "FifthStats") -> bool:
+    weight, most = load(hero) if hero.has_gear and hero.sheet.build.scores else (0, 0)
+    return weight > most
+
+
 def overload(hero: "FifthStats", speed: int) -> list[Modifier]:
     """More than it can carry has to be dragged."""
-    weight, most = load(hero) if hero.has_gear and hero.sheet.build.scores else (0, 0)
-    return [Modifier("speed", min(0, _DRAGGING_SPEED - speed), "its load")] if weight > most else []
+    return [Modifier("speed", min(0, _DRAGGING_SPEED - speed), "its load")] if _is_overloaded(hero) else []
 
 
 def has_only_shot(hero: "FifthStats", now: Character) -> bool:
     """Whether it only has less of some plain ammunition, and was not slowed by the weight of that."""
     before = hero.sheet.character.gear
-    if len(before) != len(now.gear) or overload(hero, 0):
+    if len(before) != len(now.gear) or _is_overloaded(hero):
         return False
     for old, new in zip(before, now.gear, strict=True):
-        if old != new:
+        if old is not new and old != new:
             is_plain = old.name in now.ammunition and not hero.book.weapons.get(old.name)
             if not (is_plain and new == old.but(quantity=min(old.quantity, new.quantity), owned=new.owned)):
                 return False
