@@ -36,6 +36,8 @@ async def _fights(site: load.Site, members: list[Member], game: str, only: str |
         await ask(gm, "fight join")
         await ask(gm, "fight add", monsters="ogre", stats="hp 9999")
         await ask(gm, "fight next")
+        if (game, seed.lower()) == ("5e", "sorcerer"):  # Or its cantrip would ask each time.
+            await site.discord.pick(gm, await site.discord.click(gm, boards[gm], "Act"), "Options", "Fire damage")
     return boards
 
 
@@ -52,40 +54,33 @@ async def _next_round(site: load.Site, sides: list[Messages]) -> list[Messages]:
     return panels
 
 
-async def _attack(site: load.Site, gm: Member, panel: Message) -> int:
-    """What the panel offers first, which for a 5e caster is a cantrip. Returns how many taps it took."""
-
-    async def tap_first(message: Message) -> Message:
-        exchange = await site.discord.tap(gm, message, message.body["components"][-1]["components"][0]["label"])
-        return await exchange.message(1)
-
-    result = await tap_first(panel)
-    if asks := "which choice?" in result.text:
-        result = await tap_first(result)
+async def _attack(site: load.Site, gm: Member, panel: Message) -> None:
+    """What the panel offers first, which for a 5e caster is a cantrip."""
+    exchange = await site.discord.tap(gm, panel, panel.body["components"][-1]["components"][0]["label"])
+    result = await exchange.message(1)
     if "Ogre" not in result.text or result.private:
         raise RuntimeError(f"A wrong reply to an attack: {result.text}\n{site.process.log}")
-    return 1 + asks
 
 
 async def _at_once(site: load.Site, panels: Messages) -> tuple[float, float]:
     """Milliseconds for one tap, and for that with its board."""
     before = load.cpu_milliseconds(site)
-    taps = sum(await asyncio.gather(*(_attack(site, *each) for each in panels.items())))
+    await asyncio.gather(*(_attack(site, *each) for each in panels.items()))
     answered = load.cpu_milliseconds(site)
     await asyncio.sleep(_BOARDS_DRAWN_SECONDS)
-    return (answered - before) / taps, (load.cpu_milliseconds(site) - before) / taps
+    return (answered - before) / _FIGHTS, (load.cpu_milliseconds(site) - before) / _FIGHTS
 
 
 async def _one_by_one(site: load.Site, sides: list[Messages]) -> list[float]:
     """For each side, milliseconds for one tap with its board. The sides take turns, tap by tap."""
-    spent, taps = [0.0, 0.0], [0, 0]
+    spent = [0.0, 0.0]
     for pair in zip(*(panels.items() for panels in sides), strict=True):
         for side, each in enumerate(pair):
             before = load.cpu_milliseconds(site)
-            taps[side] += await _attack(site, *each)
+            await _attack(site, *each)
             await asyncio.sleep(_ONE_BOARD_SECONDS)
             spent[side] += load.cpu_milliseconds(site) - before
-    return [total / number for total, number in zip(spent, taps, strict=True)]
+    return [total / _FIGHTS for total in spent]
 
 
 def _print_row(name: str, rounds: list[list[float]]) -> None:

@@ -62,12 +62,13 @@ class Action(Model):
 
     def toggled(self, keys: Iterable[str]) -> Self:
         """With a panel's toggles. Each key is a letter and a value, such as `o:power 3` or `t:2`."""
-        given: dict[str, list[Any]] = {letter: [] for letter in "cgotvx"}
+        given: dict[str, list[Any]] = {letter: [] for letter in "cghotvx"}
         for key in keys:
             given[key[0]].append(key[2:])
         return self.but(
             occasions=tuple(given["c"]),
             grip=next(iter(given["g"]), None),
+            choices=(*self.choices, *given["h"]) if len(given["h"]) == 1 else self.choices,
             options=", ".join(given["o"]),
             tier=max(map(int, given["t"]), default=None),
             mode=given["v"][0] if len(given["v"]) == 1 else None,

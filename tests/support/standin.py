@@ -158,8 +158,18 @@ class StandIn:
         return {"id": number, "filename": "file.json", "size": len(data), "url": url, "proxy_url": url}
 
     async def tap(self, member: Member, message: Message, label: str) -> Exchange:
-        payload = payloads.interaction(member, _CLICK, {"custom_id": message.control(label), "component_type": 2})
+        return await self._use(member, message, custom_id=message.control(label), component_type=2)
+
+    async def _use(self, member: Member, message: Message, **data: object) -> Exchange:
+        payload = payloads.interaction(member, _CLICK, data)
         return await self._interact(payload | {"message": payloads.message(member.guild_id, message.body, message.id)})
+
+    async def pick(self, member: Member, message: Message, placeholder: str, label: str) -> Message:
+        """One entry of a menu."""
+        every = (each for row in message.body["components"] for each in row["components"])
+        menu = next(each for each in every if each.get("placeholder") == placeholder)
+        values = [each["value"] for each in menu["options"] if each["label"] == label]
+        return await (await self._use(member, message, custom_id=menu["custom_id"], component_type=3, values=values))
 
     async def click(self, member: Member, message: Message, label: str) -> Message:
         return await (await self.tap(member, message, label))

@@ -169,6 +169,9 @@ def toggles(hero: FifthNumbers, action: Action) -> dict[str, Toggle]:
     fitting = (
         name for name, boost in metamagic.known(hero).items() if metamagic.fits(boost, spell, plain, higher, spell.tier)
     )
+    for name, each in () if spell.repeats else spell.choices.items():  # One that is aimed again keeps its own.
+        if name in [part.type for part in each.damage]:
+            found[f"h:{name}"] = Toggle(f"{name.capitalize()} damage", "the table")
     found |= {f"x:{name.split()[0]}": Toggle(name, "the table") for name in fitting}
     if spell.against not in hero.words.attacked and not spell.series:
         return found

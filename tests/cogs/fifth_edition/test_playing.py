@@ -30,6 +30,17 @@ async def test_the_panel_shows_the_slots_that_are_left(ana, panel):
     assert "3rd ●○" in await go(ana, chosen)
 
 
+async def test_a_damage_type_picked_on_the_panel_is_not_asked_for_again(table, gm, ana, panel):
+    first = await choose(ana, await panel("sorcerer", level=1), "What to do", "Sorcerous Burst")
+    assert "which choice?" in await go(ana, first)
+    await choose(ana, await tap(ana, await gm("/fight show"), "Act"), "Options", "Cold damage")
+    for _ in range(2):
+        await gm("/fight next")
+        shown = await tap(ana, await gm("/fight next"), "Act")
+        table.rolls(15, 3)
+        assert "takes 3 cold damage" in await go(ana, shown)
+
+
 async def test_a_fireball_on_20_has_a_line_for_each_fate(table, ana, panel):
     """An ogre's Dex save is -1, and the DC is 15."""
     await panel("wizard", "20 ogres")
