@@ -61,6 +61,9 @@ def _effect(words: Vocabulary, spec: EffectSpec, in_full: bool) -> str:
         spec.ends_on and f"ends with {listing([ENDINGS[each] for each in spec.ends_on], 'or')}",
         spec.ends_on and spec.ended_by and f"or with another's action: {spec.ended_by.lower()}",
         spec.save and f"saves again {_SAVE_AT.get(spec.save_at, 'each turn')}",
+        spec.room and f"room for one Large creature or {spec.room} smaller",
+        spec.withers_again and f"each later failure costs {spec.withers_again} maximum hit points",
+        spec.rises_with and f"in place of dropping to 0, has {spec.rises_with} hit points",
         worse and f"{'on a second failure' if spec.save else 'then'} {worse}",
     ]
     said, more = ", ".join(filter(None, what)), "; ".join(str(each) for each in details if each and in_full)
@@ -178,10 +181,12 @@ def ability_words(words: Vocabulary, monster: Monster, ability: MonsterAbility) 
     when.append(_after_damage(ability) if ability.when == "damaged" else "")
     when.append(ability.not_while and f"not while {ability.not_while} holds anybody")
     when.append(ability.strikes_back and f"then attacks back with {ability.strikes_back}")
+    when.append(ability.blocks and f"takes {ability.blocks} off a ranged hit")
     when.append(ability.only_for and f"only with {ability.only_for}")
     when += ["needs sight" * ability.needs_sight, "allies too" * ability.hits_allies]
     when += ["foes only" * (ability.spares_allies == EVERY_ALLY), "not while Incapacitated" * ability.needs_actions]
     when += ["concentration" * ability.concentration, f"holds {ability.holds} at most" if ability.holds else ""]
     cost = f"costs {ability.costs}" if ability.costs > 1 else ""
     series = ", ".join(f"{name} ×{n}" if n > 1 else name for name, n in Counter(ability.series).items())
-    return " · ".join(filter(None, [*when, cost, series, *_outcome(words, monster, ability)]))
+    then = ability.follows_up and f"and then {ability.follows_up} on such a target"
+    return " · ".join(filter(None, [*when, cost, series, *_outcome(words, monster, ability), then]))

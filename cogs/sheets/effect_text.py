@@ -200,6 +200,10 @@ def effect_words(effect: Effect, bearer: Creature | None = None) -> str:
         said.append(f"it can try {effect.escape_by} to end it" if effect.escape_by else "it can try to escape")
     if effect.save:
         said.append(_save_words(effect, effect.save))
+    if effect.withers_again:
+        said.append(f"each later failure costs {effect.withers_again} maximum hit points")
+    if effect.rises_with:
+        said.append(f"in place of dropping to 0, it changes form and has {effect.rises_with} hit points")
     if effect.soaks:
         said.append(f"stops {effect.soaks} more damage")
     if effect.ends_on:

@@ -81,11 +81,13 @@ class MonsterAbility(Ability):
     """How many its user can grapple, swallow or cling to at a time. Past that, a hit gives no effect. With 0, any
     number."""
     needs_room: bool = False
-    """Whether it cannot be aimed at anybody new, once it `holds` as many as it can."""
+    """Whether it cannot be aimed at anybody new, once it `holds` as many as it can, or its effect has no `room`."""
     not_while: Annotated[str, Field(max_length=100)] = ""
     """One of the monster's abilities. While that holds anybody, this cannot be used."""
     strikes_back: Annotated[str, Field(max_length=100)] = ""
     """For a 5e parry: the monster's attack that follows it, if the attacker is in reach."""
+    follows_up: Annotated[str, Field(max_length=100)] = ""
+    """The monster's attack that follows a hit, on a target that is small enough for this one's effects."""
     from_hp: Annotated[int, Field(ge=0, le=1000)] = 0
     """For one that goes off when a 5e monster is `damaged`: the hit points that it must have left."""
     basic_actions: tuple[str, ...] = ()

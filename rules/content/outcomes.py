@@ -110,6 +110,12 @@ class EffectKeys(Model):
     spits_out: tuple[_Figure, _Figure] | None = None
     """For the swallowed: the damage in one turn of theirs that calls for its maker's Con save, and that save's DC. A
     failure frees all whom it has swallowed."""
+    room: int = Field(0, ge=0, le=20)
+    """How many its maker can have inside at a time, where a Large creature takes all the room. With 0, any number."""
+    withers_again: Formula | None = None
+    """What its bearer's maximum hit points fall by, each time that it is given again."""
+    rises_with: int = Field(0, ge=0, le=1000)
+    """The hit points that its bearer has in place of dropping to 0. What it `worsens` to then takes its place."""
     bleeds: Formula | None = None
     """Damage that its bearer takes each round."""
     bleeds_type: str = Field("", max_length=30)

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from rules.content.abilities import Ability, Cost
+from rules.engine import holds
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Happened, Noted
@@ -175,6 +176,8 @@ def feet_left(scene: Scene, creature: Creature) -> int:
     """Of this turn's movement. Each Dash adds its speed again, and a `leap` adds its feet once."""
     spent, speed = scene.spent.get(creature.id, {}), creature.profile.speed
     if creature.effects and spent.get("action") and creature.profile.stats.can(_MOVE_OR_ACT):
+        return 0
+    if creature.profile.stats.can("ride along") and holds.gripped_by(scene, creature):
         return 0
     leap = creature.profile.stats.of("leap").total if speed and creature.effects else 0
     return max(0, speed * (1 - spent.get("dash", 0)) + leap + spent.get("given feet", 0) - spent.get("feet", 0))

@@ -29,9 +29,9 @@ def is_a_grapple(profile: Profile, effect: Effect) -> bool:
 
 def is_a_grip(profile: Profile, effect: Effect) -> bool:
     """It needs its maker's body, as a grapple, a swallowing or a stirge's bite does."""
-    clings = (effect.escape is not None or effect.ended_by) and "its maker's death" in effect.ends_on
-    is_inside = effect.spits_out or effect.bleeds_at.startswith("my")
-    return bool(clings or is_inside or is_a_grapple(profile, effect))
+    is_bodily = effect.escape is not None or effect.ended_by or effect.bleeds_at.startswith("my")
+    clings = is_bodily and "its maker's death" in effect.ends_on
+    return bool(clings or effect.spits_out or is_a_grapple(profile, effect))
 
 
 def _let_go(scene: Scene, holder: Creature, of: Callable[[Profile, Effect], bool]) -> None:

@@ -18,6 +18,7 @@ from rules.errors import RuleError
 from rules.names import count
 
 _DEATH_SAVE_DC = 10
+WITHERED = "Withered"
 
 
 def require_hit_points(creature: Creature, even_dead: bool = False) -> None:
@@ -94,6 +95,18 @@ def _is_saved_against(effect: Effect, source: str) -> bool:
     return moment.endswith("damage") and not (moment.endswith("another's damage") and source == effect.source)
 
 
+def _raising_curse(creature: Creature) -> Effect | None:
+    return next((each for each in creature.effects if each.rises_with), None)
+
+
+def _rise(scene: Scene, creature: Creature, curse: Effect) -> None:
+    """A lycanthrope's victim changes, in place of dropping."""
+    scene.tell(Happened(creature, f"does not drop, as {curse.name} takes over. The GM now says what it does", True))
+    effects.end(scene, creature, curse)
+    for each in curse.worsens:
+        effects.begin(scene, creature, each)
+
+
 def hurt(scene: Scene, creature: Creature, outcome: HitOutcome, source: str = "") -> int:
     """Returns the damage that got through. `source` is the id of whoever dealt it."""
     before = scene.now(creature)
@@ -105,6 +118,7 @@ def hurt(scene: Scene, creature: Creature, outcome: HitOutcome, source: str = ""
         amount = min(amount, max(0, creature.hp - 1) + creature.health.temporary)
     if absorbed := min(creature.health.temporary, amount):
         creature = creature.but(creature.health.but(temporary=creature.health.temporary - absorbed))
+    curse = None
     if wound := amount - absorbed:
         drops = 0 < creature.hp <= wound and not (outcome.knocks_out and creature.profile.words.knocked_out_at)
         ward = creature.profile.stats.source("can", "cheat death") if drops else ""
@@ -118,6 +132,8 @@ def hurt(scene: Scene, creature: Creature, outcome: HitOutcome, source: str = ""
             health, reasons = creature.at(1), [*reasons, f"{ward}, which ends"]
         elif endured:
             health = creature.at(endured)
+        elif drops and (curse := _raising_curse(creature)):
+            health = creature.at(curse.rises_with)
         elif outcome.if_dropped and outcome.if_dropped.stabilizes and creature.hp and not creature.is_character:
             health = creature.at(0)
         elif outcome.knocks_out and creature.hp:
@@ -133,6 +149,8 @@ def hurt(scene: Scene, creature: Creature, outcome: HitOutcome, source: str = ""
             health = health.but(lethal=min(old + min(new, wound), health.damage))
         creature = creature.but(health)
     effects.update(scene, creature, Hurt(creature, before, "", outcome.damage, amount, tuple(dict.fromkeys(reasons))))
+    if curse:
+        _rise(scene, creature, curse)
     if outcome.knocks_out and before.hp and wound >= before.hp and creature.hp:
         effects.inflict(scene, creature, creature.profile.words.down)
     creature.profile.after_damage(scene, scene.now(creature), outcome, before.hp)
@@ -186,19 +204,23 @@ def elapse(scene: Scene, creature: Creature, rounds: int) -> None:
 
 
 def in_place_of_0(scene: Scene, creature: Creature) -> int:
-    """The hit points that a ward or a character's feature leaves it, when something drops it with no damage."""
+    """The hit points that a ward, a character's feature or a curse leaves it, when it is dropped with no damage."""
     if cheats_death(scene, creature):
         return 1
-    return creature.profile.endures(scene, scene.now(creature), 0, HitOutcome()) if creature.is_character else 0
+    left = creature.profile.endures(scene, scene.now(creature), 0, HitOutcome()) if creature.is_character else 0
+    if not left and (curse := _raising_curse(creature)):
+        _rise(scene, creature, curse)
+        return curse.rises_with
+    return left
 
 
 def wither(scene: Scene, creature: Creature, amount: int) -> None:
-    """Damage that it has just taken comes off its maximum instead. At a maximum of 0 it dies, unless it is warded."""
+    """Lowers its maximum, and its hit points only if they are above that. At 0 it dies, unless it is warded."""
     before = scene.now(creature)
     if amount >= before.max_hp:
         return None if cheats_death(scene, before) else effects.update(scene, before.but(before.at(0, dead=True)))
     scene.put(before.but(before.health.but(damage=max(0, before.health.damage - amount))))
-    scene.put((now := scene.now(before)).but(effects=effects.with_added(now, "Withered", Modifier("max hp", -amount))))
+    scene.put((now := scene.now(before)).but(effects=effects.with_added(now, WITHERED, Modifier("max hp", -amount))))
     return scene.tell(HealthChanged(scene.now(before), before, f"loses {amount} from its maximum hit points"))
 
 

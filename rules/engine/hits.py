@@ -34,6 +34,8 @@ def answer(scene: Scene, target: Creature, hits: Iterable[PendingHit], options: 
     """Rolls whatever defences are due, and applies what gets through."""
     for pending in hits:
         if outcome := _defend(scene, scene.now(target), pending, options) if pending.defences else pending.hit:
+            if "ranged" in pending.occasions and pending.is_a_blow and outcome is not pending.miss:
+                target.profile.deflect(scene, scene.now(target), pending.source, outcome)
             before = scene.now(target)
             apply(scene, target, outcome, pending.source)
             if outcome.heals and "spells" in pending.occasions and scene.now(target).hp > before.hp:
@@ -206,12 +208,7 @@ def _apply(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> 
     if outcome.pushes:
         positions.push(scene, target, source, outcome.pushes)
     for effect in outcome.effects:
-        if aura := auras.immunity(scene, target, effects.condition_of(target.profile, effect)):
-            effects.tell_immune(scene, scene.now(target), aura)
-        elif condition := effects.repelled(scene.now(target), effect):
-            scene.tell(Happened(target, f"is immune to being {condition}"))
-        else:
-            effects.begin(scene, target, effect)
+        _give(scene, target, effect)
     if outcome.effects and (now := scene.now(target)).profile.drained_to_death:
         began = {effect.name for effect in outcome.effects}
         if any(
@@ -225,6 +222,21 @@ def _apply(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> 
             if not health.cheats_death(scene, now):
                 effects.update(scene, now.but(now.at(0, dead=True)))
     return None
+
+
+def _give(scene: Scene, target: Creature, effect: Effect) -> None:
+    """One of a hit's effects, unless something keeps it off."""
+    target, maker = scene.now(target), scene.creatures.get(effect.source)
+    if aura := auras.immunity(scene, target, effects.condition_of(target.profile, effect)):
+        effects.tell_immune(scene, target, aura)
+    elif condition := effects.repelled(target, effect):
+        scene.tell(Happened(target, f"is immune to being {condition}"))
+    elif effect.room and maker and not holds.has_room(scene, maker, effect.room, target):
+        scene.tell(Happened(target, f"is not held, as {maker.name} has no room"))
+    elif effect.withers_again and any(each.withers_again for each in target.effects_called(effect.name)):
+        health.wither(scene, target, once(effect.withers_again, scene.rng).total)
+    else:
+        effects.begin(scene, target, effect)
 
 
 def _is_dispelled(scene: Scene, target: str, effect: Effect, most: int, only: tuple[str, ...], caster: str) -> bool:

@@ -33,12 +33,19 @@ def free_from_the_absent(scene: Scene, creature: Creature) -> None:
 
 
 def gripped_by(scene: Scene, holder: Creature) -> list[Creature]:
-    """All that it has hold of, by any means."""
+    """All that it has hold of, by any means. The dead do not count, as it is free to drop them."""
     return [
         each
         for each in scene.creatures.values()
-        if any(effect.source == holder.id and effects.is_a_grip(each.profile, effect) for effect in each.effects)
+        if each.state != "dead"
+        and any(effect.source == holder.id and effects.is_a_grip(each.profile, effect) for effect in each.effects)
     ]
+
+
+def has_room(scene: Scene, holder: Creature, room: int, newcomer: Creature) -> bool:
+    """Whether one more fits beside those that it holds: see `EffectKeys.room`."""
+    inside = [newcomer, *(each for each in gripped_by(scene, holder) if each.id != newcomer.id)]
+    return sum(room if each.is_larger_than("medium") else 1 for each in inside) <= room
 
 
 def _caught_with(scene: Scene, holder: Creature, name: str, ability: MonsterAbility) -> list[Creature]:
@@ -53,6 +60,8 @@ def _caught_with(scene: Scene, holder: Creature, name: str, ability: MonsterAbil
 
 def is_full(scene: Scene, holder: Creature, name: str, ability: MonsterAbility, targets: Sequence[Creature]) -> bool:
     """Whether an ability `holds` as many as it can, beside these."""
+    if ability.needs_room and (room := max((each.room for each in ability.effects), default=0)):
+        return not all(has_room(scene, holder, room, each) for each in targets)
     if not ability.holds:
         return False
     held = {each.id for each in _caught_with(scene, holder, name, ability)}

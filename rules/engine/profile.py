@@ -192,6 +192,10 @@ class Profile(UnderEffects):
         """`had` are its hit points before that."""
         return
 
+    def deflect(self, scene: "Scene", creature: "Creature", source: str, outcome: HitOutcome) -> None:
+        """Blocks some of a ranged hit from the creature with that id, if it does that unasked."""
+        return
+
     def parry(self, scene: "Scene", creature: "Creature", attacker: "Creature", hit: "Check", use: "Use") -> None:
         """Turns a hit on it into a miss, if it does that unasked."""
         return

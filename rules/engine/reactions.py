@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from rules.content.abilities import Ability
 from rules.dice import odds
-from rules.engine import budget, effects, forms, hits, play, positions, strikes
+from rules.engine import budget, effects, forms, hits, play, positions, series, strikes
 from rules.engine import events as ev
 from rules.engine.actions import Action
 from rules.engine.creature import Creature
@@ -293,12 +293,13 @@ def _pay_for_lost_spell(scene: Scene, caster: Creature, action: Action | None) -
         caster.profile.pay_for_lost_spell(scene, caster, action)
 
 
-def _is_more_than_a_spell(caster: Creature, action: Action | None) -> bool:
-    """As a Multiattack is, or the strike of a whole kind."""
+def _is_more_than_a_spell(scene: Scene, caster: Creature, action: Action | None) -> bool:
+    """As a Multiattack is, whole or begun by one of its steps, or the strike of a whole kind."""
     block = forms.attacker(caster) or caster.profile
     if not (action and action.kind == "strike" and isinstance(block, MonsterProfile)):
         return False
-    return bool(action.together or block.ability(action.name)[1].series)
+    name, ability = block.ability(action.name)
+    return bool(action.together or ability.series or series.steps_left(scene, caster, block.monster.abilities, name))
 
 
 def prepare(scene: Scene, dice: Recording, taken: Sequence[Reaction], action: Action | None) -> bool:
@@ -315,7 +316,7 @@ def prepare(scene: Scene, dice: Recording, taken: Sequence[Reaction], action: Ac
                 hits.answer(scene, save.who, [save.pending])
         if any(isinstance(each, ev.Defended) and not (each.held or each.resisted) for each in scene.events[told:]):
             caster = scene.creatures[reaction.other]
-            if _is_more_than_a_spell(caster, action):
+            if _is_more_than_a_spell(scene, caster, action):
                 strikes.lose_next_spell(scene, caster)
                 continue
             _pay_for_lost_spell(scene, caster, action)

@@ -27,6 +27,8 @@ def _wake(scene: Scene, creature: Creature, within_hours: int) -> None:
 def _end_what_rest_ends(scene: Scene, hero: Creature, kind: Rest) -> None:
     entries = hero.profile.book.effects.entries
     for effect in scene.now(hero).effects:
+        if effect.name == health.WITHERED and scene.now(hero).profile.stats.source("no", "recovery from withered"):
+            continue
         bare = effect.includes[0] if effect.includes and not effect.modifiers else ""  # As Waves of Fatigue.
         entry = entries.get(effect.name) or entries.get(bare if effect.rounds is None else "")
         if effect.sustained or effect.bleeds or effect.rest == kind or (entry and entry.rest == kind):

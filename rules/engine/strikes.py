@@ -78,7 +78,7 @@ def _next_in_line(scene: Scene, actor: Creature, block: "MonsterProfile", whole:
 def _once(scene: Scene, actor: Creature, block: "MonsterProfile", action: Action, targets: Sequence[Creature]) -> None:
     if actor.profile.monster:  # An earlier attack of its series may have begun or ended an effect.
         block = block.under(actor.effects)
-    use = block.use_of(action)
+    use, (name, own) = block.use_of(action), block.ability(action.name)
     if actor.is_character:
         use = actor.profile.striking(scene, actor, use, action)
     if kept := _kept_up(scene, actor, block, action):
@@ -86,7 +86,9 @@ def _once(scene: Scene, actor: Creature, block: "MonsterProfile", action: Action
     if action.effect:
         [given] = manual.effects_for(scene, actor, targets[:1] or [actor], *manual.split_effect(action.effect))
         use = use.but(ability=use.ability.but(effects=()), effects=given.hit.effects)
-    elif holds.is_full(scene, actor, *block.ability(action.name), targets):
+    elif own.needs_room and action.overruled:
+        use = use.but(ability=use.ability.but(effects=tuple(each.but(room=0) for each in use.ability.effects)))
+    elif holds.is_full(scene, actor, name, own, targets):
         use = use.but(ability=use.ability.but(effects=()), for_the_table="It holds as many as it can already.")
     aimed = meant(use.ability, actor, targets)
     is_cast = use.tier is not None and not use.again
@@ -106,7 +108,21 @@ def _once(scene: Scene, actor: Creature, block: "MonsterProfile", action: Action
         effects.end_where(scene, actor, lambda each: "attack" in each.ends_on and id(each) in had)
     if actor.is_character and is_an_attack and aimed and not may_have_hit:
         actor.profile.react(scene, scene.now(actor), "miss", aimed[0])
+    for target in map(scene.now, aimed[:1]) if own.follows_up and may_have_hit else ():
+        is_open = target.state != "dead" and not any(target.is_larger_than(each.up_to) for each in own.effects)
+        if is_open and scene.now(actor).state == "up":
+            _once(scene, scene.now(actor), block, Action(kind="strike", name=own.follows_up), [target])
     return None
+
+
+def _can_cast(actor: Creature, block: "MonsterProfile", step: MonsterAbility, targets: Sequence[Creature]) -> bool:
+    """For a spell within a series, whose other steps go on without it."""
+    try:
+        effects.require_able(actor, "casting")
+        block.check_spell(step, targets or [actor])
+    except RuleError:
+        return False
+    return True
 
 
 def strike(
@@ -163,7 +179,8 @@ def strike(
         aimed = [each for each in aimed if not _target_needed(scene.now(actor), part, each)]
         aimed = [each for each in aimed if not (part.never_affects and protections.why_left_out(actor, each, part))]
         aimed = [each for each in aimed if not holds.obstacle(scene, actor, step, part, [each])]
-        if (targets and not aimed) or budget.lacking(scene, actor, step, part := part.but(takes="nothing")):
+        is_barred = (targets and not aimed) or (part.casts and not _can_cast(actor, block, part, aimed))
+        if is_barred or budget.lacking(scene, actor, step, part := part.but(takes="nothing")):
             scene.tell(Happened(actor, f"cannot use {step} now"))
             continue
         budget.pay(scene, actor, step, part)

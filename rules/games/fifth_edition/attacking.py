@@ -26,6 +26,7 @@ from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.games.fifth_edition import features, needs, spell_slots, triggered
 from rules.games.fifth_edition.attack_options import MANEUVERS, AttackOptions, read_options
+from rules.games.fifth_edition.corrosion import corrode
 from rules.games.fifth_edition.features import FifthHero
 from rules.games.fifth_edition.hit_features import HitFeatures
 from rules.games.fifth_edition.numbers import FifthNumbers
@@ -128,6 +129,8 @@ class Attacking(HitFeatures):
         hit = run(scene, hero, use, [target] if target else [], options)
         if mastery and mastery.grazes and not hit and target and scene.now(target).health != unhurt:
             scene.tell(Noted(hero, mastery.summary.replace("Mastery", self.mastery(attack))))
+        if target and target.profile.stats.can("corrode weapons") and scene.now(target).health != unhurt:
+            corrode(scene, self.hero, *find_weapon(hero.profile, attack.name)[:2])
         supplies.shoot(scene, hero, attack.weapon.ammunition, hero.state == "up")
         effects.trigger(scene, hero, "attack")
         features.count_attack_roll(scene, hero)
@@ -170,14 +173,15 @@ class Attacking(HitFeatures):
             weapon = find_weapon(self.hero.profile, name)[0].weapon
             assert weapon
             is_out = supplies.shots_left(self.hero, weapon.ammunition) == 0 and not self.action.overruled
-            if (targets and not standing) or is_out:
+            has_dropped = self._hero.state == "up" and self.hero.state != "up"  # To a Riposte, say.
+            if (targets and not standing) or is_out or has_dropped:
                 return made
             if maneuvers and standing:
                 self.options.words.remove(maneuvers[0])
                 self.maneuver(maneuvers.pop(0), standing[0])
             else:
                 has_hit = self.swing(name, standing[0] if standing else None, extra)
-                if standing[1:]:
+                if standing[1:] and self.hero.state == "up":
                     self._swing_at_others(name, standing[0], standing[1:], has_hit)
         return len(names)
 
@@ -245,7 +249,7 @@ def _obstacle(run_of: Attacking, cost: Ability, other_cost: Ability | None) -> Q
     if not options.spell:
         return None
     known, slot = options.spell
-    effects.require_able(hero, "casting")
+    effects.require_able(hero, "casting", *["spoken spells"] * known.spell.components.startswith("V"))
     if other_cost and other_cost.takes == known.spell.takes:
         raise RuleError(f"{known.spell.name} and the extra attack both take the bonus action. Leave one out.")
     paid = spell_slots.payment(scene, hero, known, slot)
@@ -297,7 +301,8 @@ def attack(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Crea
         1 if is_reaction or is_hastened else 0 if only_extra else max(main.attacks, done + 1),
     )
     done += attacking.series([main.name] * (1 if "single" in options.words and in_all else in_all - done), targets)
-    if other and other_cost and (not targets or any(scene.now(each).state == "up" for each in targets)):
+    is_able = scene.now(hero).state == hero.state
+    if other and other_cost and is_able and (not targets or any(scene.now(each).state == "up" for each in targets)):
         budget.pay(scene, hero, "", other_cost)
         attacking.take(_EXTRA)
         if _nicks(profile, other):  # It has used its mastery, and so cannot give it up.
@@ -306,7 +311,7 @@ def attack(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Crea
     if attacking.is_counted and not is_reaction:
         scene.progress.pop(hero.id, None)
         scene.progress |= {hero.id: Progress(weapon=features.ANY_WEAPON, done=done)} if 0 < done < in_all else {}
-    if done < in_all:
+    if done < in_all and is_able:
         scene.tell(AttacksLeft(hero, (), in_all - done))
     return None
 

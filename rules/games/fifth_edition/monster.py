@@ -15,11 +15,12 @@ from rules.engine.actions import EDGES, Action, Offer, Toggle
 from rules.engine.creature import Creature
 from rules.engine.events import Defended, Happened, Noted
 from rules.engine.monster import MonsterProfile
-from rules.engine.outcomes import HitOutcome, PendingHit
+from rules.engine.outcomes import Blocking, HitOutcome, PendingHit
 from rules.engine.profile import remembered
-from rules.engine.rolls import Check, roll_check
+from rules.engine.rolls import Check, once, roll_check
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat, Stats
+from rules.engine.targets import sees
 from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.games.fifth_edition.rolls import CRITICAL, evaded
@@ -146,12 +147,15 @@ class FifthMonster(MonsterProfile):
         guards = [(name, m) for name, each in free.items() for effect in each.effects for m in effect.modifiers]
         return {name: each.amount for name, each in guards if (each.to, each.when) == ("ac", "against melee")}
 
+    def _can_react(self, scene: Scene, creature: Creature) -> bool:
+        is_able = creature.id in scene.places and creature.hp and not effects.forbids(self, ("reactions",))
+        return bool(is_able and not scene.withhold and budget.left(scene, creature, "reaction"))
+
     def parry(self, scene: Scene, creature: Creature, attacker: Creature, hit: Check, use: Use) -> None:
         """It spends its reaction on the first hit in melee that this turns."""
         for name, bonus in self._parries.items():
-            is_able = creature.id in scene.places and creature.hp and not effects.forbids(self, ("reactions",))
             is_enough = "melee" in use.occasions and hit.dc is not None and hit.total < hit.dc + bonus
-            if is_able and is_enough and not scene.withhold and budget.left(scene, creature, "reaction"):
+            if is_enough and self._can_react(scene, creature):
                 budget.spend(scene, creature, "reaction")
                 hit.dc, hit.success, hit.lands = (hit.dc or 0) + bonus, False, False
                 scene.tell(Happened(creature, f"turns the hit with {name}, which takes its reaction"))
@@ -161,9 +165,28 @@ class FifthMonster(MonsterProfile):
                     self._strike_back(scene, creature, attacker, answer)
 
     def _strike_back(self, scene: Scene, creature: Creature, attacker: Creature, name: str) -> None:
+        """As part of a reaction that is paid for. With no map, only what is made in melee can be out of reach."""
         use = self.use_of(Action(kind="strike", name=name))
-        if any(each.id == attacker.id for each in positions.near(scene, creature, abilities.radius(use.ability))):
-            abilities.go_off(scene, creature, [use.but(ability=use.ability.but(when="struck"))], attacker)
+        near = positions.near(scene, creature, abilities.radius(use.ability))
+        if any(each.id == attacker.id for each in near) or not (positions.is_mapped(scene) or "melee" in use.occasions):
+            free = use.ability.but(when="struck", recharge=0, uses=None)
+            abilities.go_off(scene, creature, [use.but(ability=free)], attacker)
+
+    @cached_property
+    def _deflections(self) -> dict[str, MonsterAbility]:
+        return {name: each for name, each in self.monster.abilities.items() if each.blocks and not each.answers}
+
+    def deflect(self, scene: Scene, creature: Creature, source: str, outcome: HitOutcome) -> None:
+        """It spends its reaction on the first hit that it can. If it stops all of that, it turns it on the attacker."""
+        for name, own in self._deflections.items():
+            fits = any(each.amount and each.type in own.answers_only for each in outcome.damage)
+            if not (fits and self._can_react(scene, creature)) or budget.lacking(scene, creature, name, own):
+                continue
+            budget.pay(scene, creature, name, own)
+            stopped, attacker = once(own.blocks, scene.rng).total, scene.creatures.get(source)
+            scene.blocked = (*scene.blocked, Blocking(creature.id, name, stopped))
+            if attacker and stopped >= sum(each.amount for each in outcome.damage) and sees(creature, attacker):
+                self._strike_back(scene, creature, attacker, name)
 
     def endures(self, scene: Scene, creature: Creature, damage: int, outcome: HitOutcome) -> int:
         """Undead Fortitude: a Con save against 5 + the damage, unless that is radiant or a critical hit's."""

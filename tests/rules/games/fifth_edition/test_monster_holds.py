@@ -3,7 +3,7 @@
 import pytest
 
 from rules.content.encounters import typed_monsters
-from rules.engine import budget, companions, holds, reactions
+from rules.engine import budget, companions, effects, holds, reactions
 from rules.engine.actions import Action
 from rules.engine.rolls import Recording
 from rules.errors import RuleError
@@ -235,3 +235,179 @@ def test_a_hold_by_one_who_is_nowhere_ends_as_the_turn_begins():
     del bout.scene.creatures["hero"]
     bout.turn(goblin)
     assert bout.under(goblin) == []
+
+
+def test_a_stirge_whose_victim_is_dead_bites_another():
+    bout = against("Stirge, Bandit")
+    strike(bout, "Stirge", "Proboscis", "Bandit", faces=[19, 1])
+    bout.hp("Bandit", "-20")
+    assert strike(bout, "Stirge", "Proboscis", faces=[1]).returned is None
+
+
+@pytest.mark.parametrize(("monster", "ability"), [("Behir", "Swallow"), ("Gelatinous Cube", "Engulf")])
+def test_a_gm_can_overfill_a_gullet(monster, ability):
+    bout = against(f"{monster}, 2 Ogre")
+    for ogre in ("Ogre 1", "Ogre 2"):
+        bout.give(ogre, "Grappled")
+        strike(bout, monster, ability, ogre, faces=[1] * (1 if monster == "Behir" else 4), overruled=True)
+        assert ability in bout.under(ogre)
+
+
+def test_a_cloaker_clings_to_one_that_it_cannot_blind():
+    bout = against("Cloaker, Gray Ooze")
+    strike(bout, "Cloaker", "Attach", "Gray Ooze", faces=[19, 1, 1, 1])
+    assert bout.under("Gray Ooze") == ["Attach"]
+
+
+def test_curing_blindness_does_not_pull_a_cloaker_off():
+    bout = against("Cloaker", "Cleric", 9, spells="Lesser Restoration")
+    strike(bout, "Cloaker", "Attach", faces=[19])
+    bout.do("cast", "Lesser Restoration", choice="blinded")
+    assert bout.under("Hero") == ["Attach"]
+
+
+def test_a_phantasm_is_no_hold():
+    bout = against("Ogre", "Sorcerer", 5, spells="Phantasmal Force")
+    bout.do("cast", "Phantasmal Force", "Ogre", choice="dangerous", faces=[1])
+    assert bout.under("Ogre") and not holds.gripped_by(bout.scene, bout["Hero"])
+
+
+def test_one_whom_a_riposte_drops_makes_no_more_attacks():
+    bout = against("Pirate Captain", "Fighter", 5, gear="Club")
+    bout.hp("Hero", "=1")
+    done = bout.do("attack", "Club", "Pirate Captain", faces=[11, 19, 1, 1])
+    assert [each.who.name for each in done.attacks] == ["Hero", "Pirate Captain"]
+
+
+def test_a_smite_has_to_be_spoken():
+    bout = against("Gelatinous Cube", "Paladin", 5, gear="Club")
+    strike(bout, "Gelatinous Cube", "Engulf", faces=[1] * 4)
+    with pytest.raises(RuleError, match="no spoken spells"):
+        bout.do("attack", "Club", "Gelatinous Cube", options="divine smite")
+
+
+def test_a_multiattack_goes_on_without_a_spell_that_cannot_be_spoken():
+    bout = against("Invisible Stalker, Dryad")
+    strike(bout, "Invisible Stalker", "Vortex", "Dryad", faces=[1, 1])
+    assert strike(bout, "Dryad", "Multiattack", faces=[1, 1]).events[-1].words == "cannot use Charm Monster now"
+
+
+def test_a_countered_first_step_leaves_the_other_steps():
+    bout = against(dragon := "Adult Red Dragon", "Sorcerer", 5, spells="Counterspell")
+    bout.turn(dragon)
+    budget.spend(bout.scene, bout[dragon], "Legendary Resistance", 3)
+    action, answer = (
+        Action(kind="strike", name="Scorching Ray"),
+        reactions.Reaction("hero", "Counterspell", "", bout[dragon].id),
+    )
+    assert reactions.prepare(bout.scene, Recording(Loaded(1)), [answer], action)
+    assert not bout.act(action, "Hero", by=dragon).attacks
+    assert [bool(strike(bout, dragon, "Rend").attacks) for _ in range(3)] == [True, True, False]
+
+
+def test_a_darkmantle_has_no_speed_while_it_clings():
+    bout = against("Darkmantle")
+    assert budget.feet_left(bout.scene, bout["Darkmantle"])
+    strike(bout, "Darkmantle", "Crush", faces=[19])
+    assert budget.feet_left(bout.scene, bout["Darkmantle"]) == 0
+
+
+@pytest.mark.parametrize(
+    ("monster", "ability", "dice", "foes", "held"),
+    [
+        ("Water Elemental", "Whelm", 4, "3 Gladiator", 2),
+        ("Water Elemental", "Whelm", 4, "Ogre, Gladiator", 1),
+        ("Water Elemental", "Whelm", 4, "Gladiator, Ogre", 1),
+        ("Gelatinous Cube", "Engulf", 3, "5 Gladiator", 4),
+        ("Gelatinous Cube", "Engulf", 3, "2 Ogre", 1),
+    ],
+)
+def test_there_is_room_for_one_large_creature_or_several_smaller(monster, ability, dice, foes, held):
+    bout = against(f"{monster}, {foes}")
+    others = bout.foes[1:]
+    strike(bout, monster, ability, *others, faces=[1] * (dice + len(others)))
+    assert [each for each in others if bout.under(each)] == others[:held]
+
+
+def test_a_full_cube_engulfs_nobody():
+    bout = against("Gelatinous Cube, Ogre")
+    strike(bout, "Gelatinous Cube", "Engulf", "Ogre", faces=[1] * 4)
+    assert "as it holds Ogre" in strike(bout, "Gelatinous Cube", "Engulf").returned.text
+
+
+@pytest.mark.parametrize(
+    ("ooze", "weapon", "lost"),
+    [
+        ("Gray Ooze", "Club", 2),
+        ("Black Pudding", "Club", 2),
+        ("Black Pudding", "Sickle", 0),  # It is immune to slashing.
+        ("Gray Ooze", "+1 Club", 0),
+        ("Gray Ooze", "Shortbow", 0),
+        ("Gray Ooze", "unarmed", 0),
+    ],
+)
+def test_an_ooze_corrodes_the_mundane_weapon_that_hurts_it(ooze, weapon, lost):
+    bout = against(ooze, "Fighter", 4, gear=f"Mace, {weapon.replace('unarmed', 'Club')}")
+
+    def bonus(name, faces):
+        return bout.do("attack", name, ooze, faces=faces, overruled=True).attacks[0].check.bonus.total
+
+    before = [bonus(each, [1]) for each in (weapon, "Mace")]
+    for _ in range(2):
+        bonus(weapon, [19])
+        bout.hp(ooze, "+50")
+    assert [was - bonus(each, [1]) for was, each in zip(before, (weapon, "Mace"), strict=True)] == [lost, 0]
+
+
+def test_the_fifth_corrosion_ruins_a_weapon():
+    bout = against("Gray Ooze", "Fighter", 1, gear="Club")
+    for number in range(1, 6):
+        bout.do("attack", "Club", "Gray Ooze", faces=[19, 1], overruled=True)
+        assert ("Club is ruined" in bout.notes) == (number == 5)
+
+
+def test_a_death_dogs_later_bites_lower_the_maximum_until_the_poison_ends():
+    bout = against("Death Dog", "Fighter", 9, "High Elf")
+    whole = bout["Hero"].max_hp
+    strike(bout, "Death Dog", "Multiattack", faces=[19, 1, 19, 1, 1, 1, 7])
+    assert (bout["Hero"].hp, bout["Hero"].max_hp) == (whole - 7, whole - 7)
+    bout.rest("respite")
+    assert bout["Hero"].max_hp == whole - 7
+    effects.end(bout.scene, bout["Hero"], bout["Hero"].effect("Poisoned"))
+    bout.rest("respite")
+    assert bout["Hero"].max_hp == whole
+
+
+@pytest.mark.parametrize(("die", "lost", "is_turned"), [(1, 3, False), (4, 0, True)])
+def test_a_stone_giant_deflects_one_missile(die, lost, is_turned):
+    bout = against(giant := "Stone Giant", "Monk", 1, gear="Shortbow")
+    shot, before = {"overruled": True}, bout["Hero"]
+    faces = [19, 6, die, *[2, 1] * is_turned]  # 1d6+4, less 1d10+6. Then 1d10+6 force, and a Dex save.
+    assert bout.dealt("attack", "Shortbow", giant, faces=faces, **shot) == lost
+    assert before.hp - bout["Hero"].hp == 8 * is_turned
+    assert (bout.left("reaction", giant), bout.left("Deflect Missile", giant)) == (0, 0)
+    assert bout.dealt("attack", "Shortbow", giant, faces=[19, 6], **shot) == 10
+
+
+def test_a_stone_giant_deflects_no_club():
+    assert against("Stone Giant", "Fighter", 1, gear="Club").dealt("attack", "Club", faces=[19, 1]) == 4
+
+
+@pytest.mark.parametrize("beast", ["Werebear", "Wereboar", "Wererat", "Weretiger", "Werewolf"])
+def test_the_cursed_change_in_place_of_dropping(beast):
+    bout = against(beast)
+    strike(bout, beast, "Gore" if beast == "Wereboar" else "Bite", faces=[19, 1, 1, 1])
+    bout.hp("Hero", "-500")
+    assert (bout["Hero"].hp, bout["Hero"].profile.form.name) == (10, beast)
+    bout.hp("Hero", "-10")
+    assert (bout["Hero"].state, bout["Hero"].profile.form) == ("dying", None)
+
+
+@pytest.mark.parametrize(
+    ("target", "faces", "modes"),
+    [("Ogre", [19, 1], [None, "advantage"]), ("Ogre", [1], [None]), ("Hill Giant", [19, 1], [None])],
+)
+def test_an_allosaurus_bites_the_one_that_its_charge_knocks_down(target, faces, modes):
+    bout = against(f"Allosaurus, {target}")
+    done = strike(bout, "Allosaurus", "Claws (charge)", target, faces=faces)
+    assert [each.check.d20.mode for each in done.attacks] == modes
