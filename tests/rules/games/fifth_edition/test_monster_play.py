@@ -95,5 +95,5 @@ def test_a_draining_kiss_lowers_the_maximum_after_a_save_too():
 
 def test_what_a_rider_or_a_series_leaves_to_the_table_is_said():
     victim = foe("Bandit", id="m2")
-    assert "rise as a Wererat" in notes(strike(foe("Wererat"), victim, ability="Bite", faces=(15, 1, 1, 1)))
+    assert "again each day" in notes(strike(foe("Death Dog"), victim, ability="Bite", faces=(15, 1, 1)))
     assert "already bloodied" in notes(strike(foe("Gnoll Warrior"), victim, ability="Rampage", faces=(1,)))
