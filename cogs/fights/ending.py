@@ -103,9 +103,6 @@ def end(table: Table, given: Mapping[str, int | None]) -> Reply:
         return Reply("That fight could not be read, and has been cleared away. No character was changed.")
     scene, fight = table.scene, table.fight
     amount, source = awards.decided(table, given)
-    for each in scene.combatants():
-        if each.is_character and each.effects:  # A spell that ends now may be on somebody outside the fight.
-            table.hero(*table.place_of(each))
     turns.close(scene)
     table.store()
     award, awarded, due = awards.give(table, amount, source)

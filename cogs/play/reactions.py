@@ -108,6 +108,7 @@ def _undo(table: Table, steps: Sequence[UndoStep], note: str) -> None:
         restore(table.edit, step.but(fight_patch=()), table.user_id, note)
         fight = fight and reverted(fight, step.fight_patch, "the fight")
     table.open(fight and fight.but(actions=fight.actions + 1))
+    table.bring_sharers(table.scene.creatures.values())
 
 
 def _play_again(table: Table, replay: _Replay) -> Reply:

@@ -22,7 +22,7 @@ from rules.engine.battlefield import Battlefield
 from rules.engine.character import Hero
 from rules.engine.creature import Creature
 from rules.engine.events import Happened, Joined
-from rules.engine.fight import Fight
+from rules.engine.fight import MONSTER_ID, Fight
 from rules.engine.scene import Scene
 from rules.errors import RuleError
 from rules.games import game_named
@@ -106,10 +106,26 @@ class Table:
             self._as_stored |= {each.id: each for each in (hero, *scene.companions_of(hero))}
             scene.consenting |= {hero.id} if self.controls(hero) else set()
             scene.fighting |= hero.id in roster.fighting
-        shared = [] if self.edit.scope.everyone else [key for effect in hero.effects for key in effect.shared_with]
-        if absent := [key for key in shared if key not in scene.creatures and not self.by_id(key)]:
-            self.load(seat.user_id for seat in self.seats if seat.character_id in absent)
+        self.bring_sharers([hero])
         return scene.now(hero)
+
+    def bring_sharers(self, keepers: Iterable[Creature]) -> None:
+        """Brings in whoever shares a song or a spell that those keep up, so that its end can reach them.
+
+        It comes before any die is rolled, since it may have to start the edit again.
+        """
+        shared = [key for each in keepers for effect in each.effects if effect.sustained for key in effect.shared_with]
+        absent = []
+        for key in (each.partition("-")[0] for each in shared):  # A companion's id starts with its owner's.
+            if key in self.scene.creatures or key.startswith(MONSTER_ID) or self.edit.scope.everyone:
+                continue
+            roster = next((each for each in self.edit.rosters.values() if key in each.entries), None)
+            if roster is None:
+                absent.append(key)
+            elif roster.entries[key].is_readable:
+                self.hero(roster, roster.entries[key])
+        if absent:
+            self.load(seat.user_id for seat in self.seats if seat.character_id in absent)
 
     def of_member(self, user_id: int) -> Hero:
         self.load([user_id])
@@ -256,6 +272,7 @@ async def at_table(
 
     def change(edit: Edit) -> tuple[Reply, Table]:
         table = Table(interaction, edit, seats)
+        table.bring_sharers(table.scene.creatures.values())
         reply = act(table)
         table.close(reply)
         return reply, table

@@ -17,6 +17,8 @@ from rules.model import Model
 MAX_COMBATANTS = 50
 MAX_FIGHTS = 25
 """On one server."""
+MONSTER_ID = "m"
+"""How a monster's id begins, and no character's."""
 UNDO_DEPTH = 20
 MAX_WAITING = 100
 

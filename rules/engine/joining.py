@@ -12,7 +12,7 @@ from rules.content.modifiers import Modifier
 from rules.content.monsters import Monster
 from rules.engine.creature import Creature
 from rules.engine.events import Happened, Joined
-from rules.engine.fight import MAX_COMBATANTS, Combatant, Fight, Side
+from rules.engine.fight import MAX_COMBATANTS, MONSTER_ID, Combatant, Fight, Side
 from rules.engine.rolls import roll_check
 from rules.engine.scene import Scene
 from rules.errors import RuleError
@@ -143,7 +143,7 @@ def add(
         fight, number = (fight, 0) if hidden else _numbered(fight, monster)
         usual = fight.kinds.get(monster.name) or scene.book.monsters.entries.get(monster.name)
         combatant = Combatant(
-            id=f"m{secrets.token_hex(4)}",
+            id=MONSTER_ID + secrets.token_hex(4),
             side=side,
             kind=monster.name,
             block=None if monster == usual else monster,

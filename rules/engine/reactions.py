@@ -167,8 +167,10 @@ def _moments(scene: Scene, creature: Creature, ability: Ability) -> Iterator[_Mo
 def _is_in_range(scene: Scene, creature: Creature, ability: Ability, moment: _Moment) -> bool:
     """Of the attacker, or else of the friend. With no map, only being beside somebody is known."""
     other = moment.other or moment.about
-    if not ability.feet or other == creature.id or creature.id not in scene.places:
+    if not ability.feet or other == creature.id:
         return True
+    if creature.id not in scene.places:  # It may be in the scene only as it shares a spell.
+        return moment.about == creature.id or other not in scene.places
     is_known = positions.is_mapped(scene) or ability.feet <= 5
     return not is_known or any(each.id == other for each in positions.near(scene, creature, ability.feet))
 

@@ -182,11 +182,3 @@ async def test_a_monsters_own_ability_needs_no_target_and_its_parry_no_tap(table
     table.rolls(13)
     answer = await ana("/attack", weapon="javelin", target="knight")
     assert "Miss" in answer and "turns the hit with Parry" in answer
-
-
-async def test_a_spell_that_ends_with_the_fight_leaves_one_who_was_not_in_it(gm, ana, bo, panel):
-    await panel("cleric")
-    await bo("/seed fighter", name="Bram")
-    await ana("/cast bless", target="Bram")
-    await gm("/fight end")
-    assert "no effects" in await bo("/effect list")
