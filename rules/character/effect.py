@@ -12,6 +12,8 @@ from rules.model import Model
 
 MAX_EFFECTS = 50
 MAX_MAKER = 35
+LATER_CASTING = " (casting "
+"""What comes between a name and a number, as in `Grease (casting 2)`."""
 
 
 class RepeatedSave(Model):
@@ -72,4 +74,4 @@ class Effect(EffectKeys):
 
     @property
     def choice(self) -> str:
-        return self.name.partition(" (")[2].partition(") (")[0].removesuffix(")")
+        return self.name.partition(LATER_CASTING)[0].partition(" (")[2].partition(") (")[0].removesuffix(")")

@@ -114,6 +114,8 @@ class Ability(OutcomeSpec):
     """Who fails to with no roll."""
     safe_for: Duration | None = None
     """For how long one who saves is then safe from this ability of this user."""
+    safe_from_all: bool = False
+    """With `safe_for`: whether that holds whoever uses it."""
     dc: Annotated[int, Field(ge=0, le=100)] | None = None
     """For a monster or an item: what a defence against it must reach. Left out: its user's usual number."""
     bonus: Annotated[int, Field(ge=-20, le=100)] | None = None
@@ -132,6 +134,8 @@ class Ability(OutcomeSpec):
     """What a hit by more than 10 does."""
     by_hp: dict[int, OutcomeSpec] = Field(default_factory=dict)
     """What a hit does instead to a target with at most so many hit points. The lowest number that fits counts."""
+    affects_at_any_hp: tuple[str, ...] = ()
+    """With `by_hp`: the types that it still affects when none of those numbers fits. Left out: all."""
     failed_by_5: OutcomeSpec | None = None
     """What it does to one whose save fails by 5 or more, in place of a plain hit."""
     lasts: Duration | None = None

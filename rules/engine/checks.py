@@ -52,7 +52,7 @@ def defend(scene: Scene, creature: Creature, action: Action) -> Check:
     if cause := hits.defending(creature).stats.source("no", key):
         scene.tell(Happened(creature, f"fails every {words.defence_title(key)} under {cause}"))
         held = rolled.success = False
-    scene.tell(Defended(creature, key, rolled, held))
+    scene.tell(Defended(creature, key, rolled, held, claimed=options.occasions))
     if key not in words.attacked:
         effects.trigger(scene, creature, "save")
     return rolled

@@ -36,6 +36,8 @@ class Defended(Event):
     critical: bool = False
     resisted: bool = False
     """It failed, and Legendary Resistance has made it a success."""
+    claimed: frozenset[str] = frozenset()
+    """For one that is rolled on request: what its player has said that it is against."""
 
 
 @dataclass

@@ -92,7 +92,8 @@ def defence_of(creature: Creature, key: str, occasions: frozenset[str]) -> Stat:
         occasions |= {SEEN}
     stat = profile.defence(key, occasions | {"bloodied"} if 2 * creature.hp <= creature.max_hp else occasions)
     for least in profile.stats.on(f"least {key}") if creature.effects else ():
-        stat = stat.plus(Modifier(key, max(0, least.amount - stat.total), least.source))
+        cover = sum(part.amount for part in stat.parts if part.kind == "cover")  # It comes on top, as a map's does.
+        stat = stat.plus(Modifier(key, max(0, least.amount + cover - stat.total), least.source))
     return stat
 
 

@@ -4,7 +4,7 @@ import itertools
 from collections import Counter
 from collections.abc import Iterable
 
-from rules.character.effect import MAX_MAKER, Effect
+from rules.character.effect import LATER_CASTING, MAX_MAKER, Effect
 from rules.content.modifiers import MAX_BONUS, MAX_MODIFIERS, Modifier, modifiers_text
 from rules.engine.creature import Creature
 from rules.engine.scene import Scene
@@ -68,6 +68,12 @@ def _are_one(creature: Creature, old: Effect, new: Effect) -> bool:
 def same_as(creature: Creature, new: Effect) -> Effect | None:
     """The effect that a new one merges with, if there is one."""
     return next((old for old in creature.effects_called(new.name) if _are_one(creature, old, new)), None)
+
+
+def name_apart(creature: Creature, name: str) -> str:
+    """For a casting that is not to merge with an earlier one."""
+    numbered = (f"{name}{LATER_CASTING}{number})" if number > 1 else name for number in itertools.count(1))
+    return next(each for each in numbered if not creature.effect(each))
 
 
 def _with_its_maker(scene: Scene, effect: Effect, others: Iterable[Effect]) -> Effect:

@@ -1,6 +1,5 @@
 """Rolling what an ability's data leaves to the dice."""
 
-import itertools
 import re
 from dataclasses import replace
 
@@ -194,9 +193,8 @@ class OutcomeRoller:
         other's name as well if its bearer already has one with a third."""
         is_caught = bearer.id == self._actor.id and spec.model_fields_set and not spec.on_caster
         name = spec.name or (self._use.name_on_its_user if is_caught else self._use.effect_name)
-        if self._use.ability.recast == "adds":
-            numbered = (f"{name} (casting {number})" if number > 1 else name for number in itertools.count(1))
-            return next(each for each in numbered if not self._scene.now(bearer).effect(each))
+        if self._use.ability.recast == "adds" and not self._use.casting_name:
+            return merging.name_apart(self._scene.now(bearer), name)
         occasions = {each.when for each in spec.modifiers}
         if "against the target" in occasions and self._scene.now(self._actor).effect(name):
             return f"{name[:45]} ({self.aimed_at[:30]})"
@@ -225,6 +223,8 @@ class OutcomeRoller:
             # One that waits for a save is made now, and begins in its bearer's turn.
             turn = (self._scene.fight and self._scene.fight.turn) or bearer.id
             return effect.but(rounds=0, timers=tuple(dict.fromkeys((turn, bearer.id))), at_turn_end=True)
+        if spec.until and spec.leaves and bearer.id not in self._scene.places:  # It has no turn to wait for.
+            return self.effect(EffectSpec(name=spec.leaves), ability, target)
         if spec.until:
             whose = bearer if spec.until.startswith("its") else self._actor
             return effects.until_next_turn(self._scene, effect, whose.id, spec.until.endswith("ends"))

@@ -14,7 +14,7 @@ from rules.engine.use import Use
 
 def has_saved_before(actor: Creature, use: Use, target: Creature) -> bool:
     safety = target.effect(use.safety_from(actor)) if use.ability.safe_for else None
-    return bool(safety and safety.source == actor.id)
+    return bool(safety and (use.ability.safe_from_all or safety.source == actor.id))
 
 
 def _is(actor: Creature, target: Creature, kind: str) -> bool:

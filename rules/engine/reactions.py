@@ -82,7 +82,8 @@ def _failures(events: Sequence[ev.Event]) -> Iterator[tuple[Creature, set[str], 
         if isinstance(event, ev.Checked) and not event.check.success:
             yield event.who, {"d20", "check"}, event.check
         elif isinstance(event, ev.Defended) and not event.held:
-            yield event.who, {"d20", "save", *(event.pending.occasions if event.pending else ())}, event.check
+            at_stake = event.pending.occasions if event.pending else event.claimed
+            yield event.who, {"d20", "save", *at_stake}, event.check
         elif isinstance(event, ev.AttackRolled) and not event.check.lands:
             yield event.who, {"d20", "attack", *["spell attack"] * is_a_spell}, event.check
         elif isinstance(event, ev.DeathSaved) and event.failure:

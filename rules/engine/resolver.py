@@ -221,6 +221,9 @@ class Resolver(AttackRoller):
         is_open = bool(confirmation and confirmation.lands is not False and not is_critical and not ability.then)
         rolls = self.use.critical.multiplier if is_critical or is_open else 1
         pending = self._pending(self.roller.outcome(spec, ability, target, rolls, is_critical), ability)
+        types = ability.affects_at_any_hp
+        if types and target and spec is ability and target.profile.types.isdisjoint(types):
+            pending.hit = HitOutcome(says="has too many hit points to be affected")
         if is_open and confirmation:
             pending.critical = self.roller.outcome(spec, ability, target, rolls, True)
             pending.confirmed_by = confirmation.total

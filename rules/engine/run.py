@@ -9,7 +9,7 @@ from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
 from rules.content.monsters import BASE_DC
 from rules.content.outcomes import EffectSpec
-from rules.engine import budget, companions, effects, hits, positions, protections
+from rules.engine import budget, companions, effects, hits, merging, positions, protections
 from rules.engine.creature import Creature
 from rules.engine.events import EffectChanged, Noted, Offered, Withheld
 from rules.engine.outcome_roller import OutcomeRoller
@@ -26,9 +26,19 @@ def run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], op
 
     What needs a player's roll or consent is left in the scene as an `Offered` event, for `hits.answer`.
     """
+    if use.ability.recast == "adds" and use.ability.repeats and not use.casting_name:
+        use = use.but(casting_name=_casting_name(scene.now(actor), use))
     if scene.doing and not use.ability.when:
         return _run_on_map(scene, actor, use, targets, options)
     return _run(scene, actor, _as_cast(scene, use) if use.ability.zone and targets else use, targets, options)
+
+
+def _casting_name(actor: Creature, use: Use) -> str:
+    """A new casting gets a name of its own. To aim a spell again is to aim its oldest casting with that choice."""
+    if not use.again:
+        return merging.name_apart(actor, use.effect_name)
+    own = (each for each in actor.effects if (each.stem, each.choice, each.source) == (use.name, use.choice, actor.id))
+    return next((each.name for each in own), use.effect_name)
 
 
 def _as_cast(scene: Scene, use: Use) -> Use:

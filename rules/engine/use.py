@@ -83,6 +83,8 @@ class Use(Struct):
     """For a reach weapon, which cannot strike what is nearer."""
     again: bool = False
     """It is aimed once more while it lasts, and is not a new casting."""
+    casting_name: str = ""
+    """For a spell that its caster can have several of: the name of the effect that keeps this one going."""
 
     def but(self, **changes: object) -> Self:
         """A copy with some fields changed."""
@@ -90,7 +92,7 @@ class Use(Struct):
 
     @property
     def effect_name(self) -> str:
-        return (f"{self.name} ({self.choice})" if self.choice else self.name)[:MAX_NAME]
+        return self.casting_name or (f"{self.name} ({self.choice})" if self.choice else self.name)[:MAX_NAME]
 
     @property
     def name_on_its_user(self) -> str:
@@ -101,7 +103,8 @@ class Use(Struct):
 
     def safety_from(self, actor: Creature) -> str:
         """The name of the effect that `safe_for` gives."""
-        return f"Saved against {actor.name}'s {self.name}"[:MAX_NAME]
+        whose = "" if self.ability.safe_from_all else f"{actor.name}'s "
+        return f"Saved against {whose}{self.name}"[:MAX_NAME]
 
     def after_first_damage(self) -> "Use":
         kept = tuple(part for part in self.damage_bonus.parts if part.to != FIRST_DAMAGE)

@@ -31,6 +31,7 @@ def _use_of(zone: Zone) -> Use:
         tier=zone.tier,
         values=zone.values,
         again=True,
+        casting_name=zone.name,
     )
 
 

@@ -38,9 +38,9 @@ def load(hero: "FifthStats") -> tuple[float, int]:
     """The pounds that it carries, and the most that it can."""
     weight, bags, room = hero.sheet.weights
     worn = sum([each.armor.weight_lb for each in hero.worn])
-    rank = SIZES.index(hero.size) + hero.stats.of("sizes").total
-    sizes_up = max(0, rank - SIZES.index("medium")) + hero.stats.can("carry double")
-    return round(bags + max(worn, weight - room), 4), hero.scores["str"] * _POUNDS_A_POINT << sizes_up
+    rank = SIZES.index(hero.size) + hero.stats.of("sizes").total + hero.stats.can("carry double")
+    most = hero.scores["str"] * _POUNDS_A_POINT << max(0, rank - SIZES.index("medium"))
+    return round(bags + max(worn, weight - room), 4), most // 2 if rank < SIZES.index("small") else most
 
 
 @remembered

@@ -122,7 +122,9 @@ def aim_again(
     scene: Scene, hero: FifthHero, known: KnownSpell, action: Action, targets: Sequence[Creature]
 ) -> Question | None:
     """One that lasts, such as Spiritual Weapon, takes no slot to use again."""
-    name, effect = known.spell.name, repeating.kept_up(hero, known.spell)
+    name = known.spell.name
+    asked = features.chosen(name, known.spell, action) if known.spell.recast == "adds" else ""
+    effect = repeating.kept_up(hero, known.spell, asked if isinstance(asked, str) else "")
     assert effect
     level = effect.tier or known.spell.tier
     ability = at_level(hero.profile, known.spell, level)
@@ -137,7 +139,8 @@ def aim_again(
     ready = choosing.choose(scene, hero, use, action, targets) if is_a_change else use
     if isinstance(ready, Question):
         return ready
-    use = spell_features.with_more_healing(hero.profile, repeating.once_more(ready), 0)
+    slot = spell_features.slot_of_this_turn(scene, hero, name)
+    use = spell_features.with_more_healing(hero.profile, repeating.once_more(ready), slot)
     cost = budget.cost((ability if is_a_switch else use.ability).repeats or "action")
     check_targets(name, use.ability, hero, targets)
     effects.require_able(hero)
@@ -151,6 +154,8 @@ def aim_again(
     budget.pay(scene, hero, name, cost)
     if choice and choice != effect.choice and (left := use.ability.choices[choice].by_hand):
         scene.tell(Noted(hero, f"For the table: {left}"))
+    if known.spell.duration == "instantaneous" and hero.id not in scene.places:  # No turn passes to end it.
+        scene.tell(Noted(hero, "For the table: this is more of the last casting. Give a slot to cast it anew."))
     if "dash" in use.ability.restores:
         scene.tell(Happened(hero, "takes the Dash action"))
     if is_a_switch:  # Any area of the last choice goes with its name.
@@ -203,10 +208,10 @@ def _spells_of(hero: FifthNumbers, name: str) -> dict[str, Spell]:
     casts, highest = hero.usable[name].ability.casts, hero.usable[name].ability.at_tier or TOP_SLOT
     if spell := hero.sheet.gained.entry("spells", casts):
         return {spell.name: spell}
-    every = [each.spell for each in hero.sheet.spellcasting.known if each.gain.origin.source == casts]
+    every = [e.spell for e in hero.sheet.spellcasting.known if e.gain.origin.source == casts and e.spell.tier]
     if casts in hero.book.classes.entries:
         every = [each for each in hero.book.spells.values() if casts in each.classes]
-    fitting = (each for each in every if 0 < each.tier <= highest and each.takes != "reaction")
+    fitting = (each for each in every if each.tier <= highest and each.takes != "reaction")
     return {each.name: each for each in sorted(fitting, key=lambda each: (-each.tier, each.name))}
 
 
@@ -267,6 +272,8 @@ def cast(
         else spell_slots.payment(scene, hero, known, action.tier)
     )
     for boost in boosts:
+        if paid.level + boost.tiers > TOP_SLOT:
+            raise RuleError(f"{boost.name} cannot raise a spell above level {TOP_SLOT}. Leave it out.")
         plain, higher = (at_level(profile, spell, paid.level + more) for more in (0, 1))
         if not metamagic.fits(boost, spell, plain, higher, paid.slot):
             raise RuleError(f"{boost.name} changes nothing in {spell.name}. Leave it out.")

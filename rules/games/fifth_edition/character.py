@@ -35,6 +35,7 @@ from rules.games.fifth_edition import (
     needs,
     repeating,
     spell_features,
+    spell_slots,
     triggered,
 )
 from rules.games.fifth_edition.attack_options import MANEUVERS, AttackOptions
@@ -96,6 +97,7 @@ class FifthCharacter(FifthNumbers):
         if name:
             ability = self.usable[name].ability
             use = casting.cast_by_feature if ability.casts else features.use_feature
+            use = spell_slots.use_as_a_spell if needs.CASTING in ability.after else use
             use = self._attack_with if ability.series and not ability.when else use
             return use(scene, actor, name, action, targets)
         if action.kind == "cast":
@@ -156,7 +158,7 @@ class FifthCharacter(FifthNumbers):
         if is_its_turn and (left or kept):
             budget.spend(scene, hero, pool, kept - left)
         if is_its_turn and left:
-            scene.tell(Noted(hero, f"{name} has {count(left, 'attack')} left in this turn. Use it again, for nothing."))
+            scene.tell(Noted(hero, f"{name} has {count(left, 'attack')} left in this turn. Use it again at no cost."))
         return None
 
     @property

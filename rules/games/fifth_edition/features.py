@@ -29,7 +29,7 @@ from rules.names import called, count, index_of, listing
 FifthHero = Creature[FifthNumbers]
 ANY_WEAPON = "Attack"
 """The attacks that are left of an Attack action can be made with any weapon."""
-_ANY_SLOT = "any slot"
+ANY_SLOT = "any slot"
 """As a `pool`: the lowest spell slot that is left."""
 _TOP_RECOVERED = 5
 _USUAL_AMOUNTS = (10, 5, 1)
@@ -106,7 +106,7 @@ def _price(scene: Scene, hero: FifthHero, feature: UsableFeature, ability: Abili
     pool = feature.pool if ability.pool == feature.ability.pool else ability.pool
     if metamagic.is_one(feature) and metamagic.is_free(scene, hero):
         return budget.cost(ability.takes, metamagic.FREE)
-    if pool == _ANY_SLOT:
+    if pool == ANY_SLOT:
         slots = [name for name in hero.profile.pools if name.startswith("slot ") or name == PACT_SLOT]
         pool = next((name for name in slots if budget.left(scene, hero, name)), slots[0] if slots else PACT_SLOT)
     return ability.but(pool=pool)

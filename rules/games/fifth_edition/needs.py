@@ -7,7 +7,7 @@ from rules.engine.scene import Scene
 from rules.games.fifth_edition.numbers import FifthNumbers
 
 NO_FIGHT, DAMAGE = "no fight", "damage"
-_CASTING, _OWN_TURN, _TURN_START = "casting", "your turn", "the start of your turn"
+CASTING, _OWN_TURN, _TURN_START = "casting", "your turn", "the start of your turn"
 NO_ROLL = "no attack roll"
 ATTACK_ROLL, JOINED_LATE = "attack roll", "joined late"
 """Marks among what a turn has spent, which last until its next turn begins."""
@@ -19,7 +19,7 @@ _NEEDS = {
     "no reaction": "follows a reaction, and none has been used",
     "no movement": "is for a turn in which you have not moved",
     NO_ROLL: "comes with your turn's first attack roll",
-    _CASTING: "is a spell, and you cannot cast one now",
+    CASTING: "is a spell, and you cannot cast one now",
     _OWN_TURN: "is for your own turn",
     _TURN_START: "comes as your turn begins, before you move or act",
     "no bonus action": "follows a bonus action, and none has been used",
@@ -76,11 +76,11 @@ def _why_not(scene: Scene, hero: Creature[FifthNumbers], name: str) -> str:
         return f"{hero.name} does not have {name} in this form."
     if (pool := once_pool(scene, hero, name)) and not budget.left(scene, hero, pool):
         return f"{name} is for once a turn."
-    now = holding(scene, hero) | {DAMAGE, _OWN_TURN, _CASTING}
+    now = holding(scene, hero) | {DAMAGE, _OWN_TURN, CASTING}
     if is_anothers_turn(scene, hero):
         now -= {_OWN_TURN, _TURN_START}
-    if effects.forbids(profile, (_CASTING,), profile.learned):
-        now.remove(_CASTING)
+    if effects.forbids(profile, (CASTING,), profile.learned):
+        now.remove(CASTING)
     need = next((each for each in feature.ability.after if each not in now), "")
     return need and f"{name} {_NEEDS.get(need, f'is for when you have {need}')}."
 

@@ -19,10 +19,12 @@ _JUST_CAST = "spell for later turns"
 _A_MILE = 5280
 
 
-def kept_up(hero: Creature, spell: Spell) -> Effect | None:
-    """The effect that keeps its spell going, if that can be aimed again."""
+def kept_up(hero: Creature, spell: Spell, choice: str = "") -> Effect | None:
+    """The effect that keeps its spell going, if that can be aimed again. Of several, the oldest with that choice."""
+    if not spell.repeats:
+        return None
     own = (each for each in hero.effects if each.stem == spell.name and each.source == hero.id)
-    return next(own, None) if spell.repeats else None
+    return min(own, key=lambda each: bool(choice) and each.choice != choice, default=None)
 
 
 def is_aimed_again(scene: Scene, hero: Creature, spell: Spell, action: Action) -> bool:
@@ -81,7 +83,8 @@ def let_go(scene: Scene, hero: Creature, spell: Effect, targets: Sequence[Creatu
 
 def how_to(ability: Ability) -> str:
     """What the table is told as it is cast."""
+    another = " Give a slot to cast another." * (ability.recast == "adds")
     if ability.zone and ability.repeats == "nothing":
-        return "With no map, cast it again on whoever it catches later. That takes no slot."
+        return f"With no map, cast it again on whoever it catches later. That takes no slot.{another}"
     cost = f"your {budget.TURN[ability.repeats]} and " if ability.repeats in budget.TURN else ""
-    return f"While it lasts, casting it again takes {cost}no slot." if ability.repeats else ""
+    return f"While it lasts, casting it again takes {cost}no slot.{another}" if ability.repeats else ""

@@ -16,6 +16,8 @@ from rules.games.fifth_edition.features import FifthHero
 from rules.games.fifth_edition.numbers import FifthNumbers
 
 _RECALL_DIE = 4
+_SLOT_FOR = "slot for "
+"""Among what a turn has spent, before the name of a spell."""
 _GUARDS = {"immune": "is immune to", "half": "resists", "vulnerable": "is vulnerable to"}
 
 
@@ -29,6 +31,11 @@ def with_more_healing(hero: FifthNumbers, use: Use, slot: int) -> Use:
     return use.but(boosts=(*use.boosts, Boost(name=source, maximizes=True))) if source else use
 
 
+def slot_of_this_turn(scene: Scene, hero: FifthHero, spell: str) -> int:
+    """The level of the slot with which it has cast a lasting spell in this very turn, or 0."""
+    return scene.spent.get(hero.id, {}).get(_SLOT_FOR + spell, 0) if scene.has_turn(hero) else 0
+
+
 def recall(scene: Scene, hero: FifthHero, pool: str, slot: int) -> None:
     """A slot that has just been spent comes back, if a d4 shows its level."""
     source = hero.profile.stats.source("can", "recall slots")
@@ -39,6 +46,8 @@ def recall(scene: Scene, hero: FifthHero, pool: str, slot: int) -> None:
 
 def after_casting(scene: Scene, hero: FifthHero, use: Use, slot: int, targets: Sequence[Creature]) -> None:
     """`targets` are as they were before it."""
+    if slot and use.ability.repeats and hero.profile.best("slot healing"):
+        budget.spend(scene, hero, _SLOT_FOR + use.name, slot)
     heals = slot and use.ability.heals and not use.ability.revives
     if heals and any(each.id != hero.id and scene.now(each).hp > each.hp for each in targets):
         for each in hero.profile.stats.on("own healing") if hero.hp < hero.max_hp else ():
@@ -68,8 +77,12 @@ def add_to_a_hit(scene: Scene, hero: FifthHero, names: Sequence[str], since: int
     hurt = {each.who.id for each in told if isinstance(each, Hurt) and each.amount}
     hit = (each.target for each in told if isinstance(each, AttackRolled) and each.check.lands and each.target)
     if first := next((each for each in hit if each.id in hurt and not scene.now(each).health.dead), None):
+        action = Action(kind="use", answering=True)
         for name in names:
-            features.use_feature(scene, scene.now(hero), name, Action(kind="use", answering=True), [scene.now(first)])
+            if first.is_larger_than(hero.profile.usable[name].ability.up_to):
+                scene.tell(Noted(hero, f"{first.name} is too large for {name}."))
+            else:
+                features.use_feature(scene, scene.now(hero), name, action, [scene.now(first)])
 
 
 def _strain(scene: Scene, hero: FifthHero, boost: Boost, slot: int) -> None:

@@ -1,6 +1,7 @@
 """Which spells a choice of cantrips, of prepared spells or for a spellbook allows."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from rules.content.entries import Spell
@@ -45,8 +46,8 @@ class SpellRule:
         if "spellbook" in self._among:
             if name not in sheet.gained.picked["spellbook"]:
                 return "is not in the spellbook"
-        elif self._among and self._among.isdisjoint(spell.classes) and not self._is_also_allowed(spell):
-            return f"is no {listing(choice.spec.among, 'or')} spell"
+        elif self._is_foreign(spell) and (why := self._why_not_foreign(spell)):
+            return why
         if self._is_narrow and (why := self._wrong_kind(spell)):
             return why
         if choice.kind == "spellbook":
@@ -62,14 +63,28 @@ class SpellRule:
         wanted = "cantrips" if not highest else f"level {lowest}" + (f" to {highest}" if highest > lowest else "")
         return f"is {f'a level {spell.tier} spell' if spell.tier else 'a cantrip'}, and this takes {wanted}"
 
-    def _is_also_allowed(self, spell: Spell) -> bool:
-        """Of one that is not on its classes' lists: it is named, written in, or on a list that a feature adds."""
-        if spell.name in self._among or self._sheet.write_in("spells", spell.name):
-            return True
-        class_name = self._choice.gain.origin.class_name
-        givers = [gain for gain in self._sheet.giving["spell lists"] if gain.origin.class_name == class_name]
-        more = {name for gain in givers for name in gain.feature.spell_lists}
-        return bool(self._prepares and spell.tier) and not more.isdisjoint(spell.classes)
+    def _is_foreign(self, spell: Spell) -> bool:
+        """It is not on its classes' lists, and is neither named nor written in."""
+        if not self._among or not self._among.isdisjoint(spell.classes):
+            return False
+        return not (spell.name in self._among or self._sheet.write_in("spells", spell.name))
+
+    def _why_not_foreign(self, spell: Spell) -> str:
+        """A feature may add its list. A draft has only as many from there as it has gained or replaced since."""
+        sheet, choice = self._sheet, self._choice
+        spec, origin = choice.spec, choice.gain.origin
+        givers = [gain for gain in sheet.giving["spell lists"] if gain.origin.class_name == origin.class_name]
+        levels = [gain.feature.level for gain in givers if not set(gain.feature.spell_lists).isdisjoint(spell.classes)]
+        if not (self._prepares and spell.tier and levels):
+            return f"is no {listing(spec.among, 'or')} spell"
+        if not sheet.character.is_draft or spec.changes != "one a level":
+            return ""
+        before = min(levels) - 1
+        room = choice.count - at_level(spec.counts, before, spec.count) + origin.level - before
+        earlier = (sheet.gained.entry("spells", name) for name in takewhile(spell.name.__ne__, choice.picks))
+        if sum(self._is_foreign(each) for each in earlier if each) < room:
+            return ""
+        return f"is one too many: by this level, only {room} of its spells can be from other classes' lists"
 
     def _wrong_kind(self, spell: Spell) -> str:
         spec = self._choice.spec

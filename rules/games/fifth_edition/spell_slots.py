@@ -1,15 +1,17 @@
 """What pays for a spell: a slot or a free casting, and its part of a turn."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rules.content.abilities import Ability, Cost
-from rules.engine import budget
+from rules.engine import budget, effects
 from rules.engine.actions import Action, Question
+from rules.engine.creature import Creature
 from rules.engine.profile import remembered
 from rules.engine.scene import Scene
 from rules.errors import RuleError
-from rules.games.fifth_edition import spell_features, triggered
+from rules.games.fifth_edition import features, spell_features, triggered
 from rules.games.fifth_edition.features import FifthHero
 from rules.games.fifth_edition.numbers import FifthNumbers
 from rules.games.fifth_edition.spellcasting import PACT_SLOT, KnownSpell
@@ -103,15 +105,34 @@ def _is_magic_action(scene: Scene, hero: FifthHero, cost: Ability) -> bool:
 
 def pay(scene: Scene, hero: FifthHero, name: str, cost: Ability, paid: Payment) -> None:
     budget.pay(scene, hero, name, budget.cost(cost.takes, paid.pool))
+    count_for_the_turn(scene, hero, cost, paid)
+    if paid.is_slot:
+        spell_features.recall(scene, hero, paid.pool, paid.level)
+    triggered.on_casting(scene, hero, name)
+
+
+def count_for_the_turn(scene: Scene, hero: FifthHero, cost: Ability, paid: Payment) -> None:
+    """Marks what limits the other spells of this turn."""
     if paid.is_slot and budget.is_counted(scene, hero, "action"):
         budget.spend(scene, hero, _ONE_SLOT)
     if _is_magic_action(scene, hero, cost):
         budget.spend(scene, hero, _MAGIC_ACTION)
     if paid.level and budget.is_counted(scene, hero, "action"):
         budget.spend(scene, hero, _LEVELED)
-    if paid.is_slot:
-        spell_features.recall(scene, hero, paid.pool, paid.level)
-    triggered.on_casting(scene, hero, name)
+
+
+def use_as_a_spell(
+    scene: Scene, hero: FifthHero, name: str, action: Action, targets: Sequence[Creature]
+) -> Question | None:
+    """A feature that is a casting in all but its data, as Wild Companion is, counts as a level 1 spell."""
+    ability = hero.profile.usable[name].ability
+    own = slots(hero.profile, 1) if ability.pool == features.ANY_SLOT else []
+    paid = next((each for each in own if budget.left(scene, hero, each.pool)), Payment(1))
+    question = obstacle(scene, hero, name, ability, paid, action)
+    if not (question := question or features.use_feature(scene, hero, name, action, targets)):
+        count_for_the_turn(scene, hero, ability, paid)
+        effects.trigger(scene, hero, "cast")
+    return question
 
 
 def quickening_obstacle(scene: Scene, hero: FifthHero, action: Action) -> Question | None:

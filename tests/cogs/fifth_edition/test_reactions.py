@@ -161,6 +161,17 @@ async def test_retaliation_strikes_back_once(table, gm, ana, fight):
     assert (await standing(gm))["Ogre"] == 68 - 7 - 5
 
 
+@pytest.mark.parametrize(("against", "is_offered"), [("Frightened", True), ("charmed", True), ("poisoned", False)])
+async def test_countercharm_answers_a_typed_save(table, ana, fight, against, is_offered):
+    await fight("bard", level=7)
+    table.rolls(2)
+    failed = await ana("/check", name=f"wis save against {against}", dc=15)
+    assert ("Countercharm" in labels(failed)) == is_offered
+    if is_offered:
+        table.rolls(3, 19)
+        assert "Success" in await tap(ana, failed, "Countercharm")
+
+
 async def test_countercharm_rerolls_a_friends_save_with_advantage(table, gm, ana, bo, fight):
     await fight("fighter", "lion", level=7)
     await bo("/seed bard", name="Lyra")

@@ -7,7 +7,7 @@ import pytest
 from rules.character.effect import Effect
 from rules.content.abilities import Ability
 from rules.content.monsters import Monster
-from rules.engine import effects, joining
+from rules.engine import budget, effects, joining
 from rules.engine.use import completed
 from rules.forecast import moves, ranking
 from rules.forecast.playing import do
@@ -93,6 +93,9 @@ def with_the_need(start, actor, ability):
         effects.inflict(scene, foe, name, actor.id)
     for spell in (each for each in scene.book.spells if each.lower() in ability.after):
         effects.begin(scene, actor, Effect(name=spell))
+    for name, pool in actor.profile.pools.items():
+        if f"no {name.lower()}" in ability.after:
+            budget.spend(scene, actor, name, pool.most)
     friend = next(each for each in scene.combatants(actor.side) if each.id != actor.id)
     patient = friend if ability.targets else actor
     if ability.revives:

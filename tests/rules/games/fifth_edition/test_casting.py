@@ -329,7 +329,7 @@ def test_divine_intervention_is_any_cleric_spell_up_to_level_5_but_a_reaction():
     bout = Bout(hero("Cleric", 10))
     answers = bout.do("use", "Divine Intervention").returned.answers
     tiers = [BOOK.spells[each].tier for each in answers]
-    assert (tiers == sorted(tiers, reverse=True), set(tiers), "Fireball" in answers) == (True, {1, 2, 3, 4, 5}, False)
+    assert (tiers == sorted(tiers, reverse=True), set(tiers), "Fireball" in answers) == (True, set(range(6)), False)
     question = bout.do("use", "Divine Intervention", "Dummy", choice="Command").returned
     assert (question.action.name, question.action.choices) == ("Divine Intervention", ("Command",))
 

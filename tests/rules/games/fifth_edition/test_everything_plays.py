@@ -37,7 +37,8 @@ def does(start, actor, offer, action):
     foes, friends = ([c for c in scene.combatants() if (c.side == actor.side) == own] for own in (False, True))
     targets = aimed(offer, foes, sorted(friends, key=lambda each: each.id == actor.id))
     try:
-        if (question := play.act(scene, actor, action, targets)) and question.about == "choice":
+        question = play.act(scene, actor, action, targets)
+        while question and question.about == "choice":
             question = play.act(scene, actor, question.answered(question.answers[-1]), targets)
     except RuleError:
         return False
@@ -72,7 +73,7 @@ def test_every_offer_and_toggle_of_a_class(name, level):
     usable = hero.profile.usable.items()
     needless = {name for name, each in usable if each.ability.shares or set(each.ability.restores) - {"action", "dash"}}
     # Nobody is low, dying or dead, and nothing is spent.
-    needless |= {"Font of Magic", "Archdruid"}
+    needless |= {"Font of Magic", "Archdruid", "Sorcery Incarnate"}
     follow_ups = ("Redirect Attack", "Fleet Step", "Superior Hunter's Prey", "Set Off Vibrations")
     assert set(refused) <= {"Medicine", "Healer's Kit", "Revivify", *follow_ups, *needless}
 

@@ -85,6 +85,7 @@ def test_a_slot_pays_for_a_wild_companion_and_there_is_only_one():
     bout = Bout(hero("Druid", 2))
     bout.do("use", "Wild Companion (slot)", choice="owl")
     assert (bout.left("slot 1"), bout.left("Wild Shape")) == (2, 2)
+    bout.turn()
     with pytest.raises(RuleError, match="keeps 1 creature"):
         bout.do("use", "Wild Companion", choice="cat")
 
