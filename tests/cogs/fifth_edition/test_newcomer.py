@@ -73,4 +73,4 @@ async def test_a_first_fight_explains_itself(table, gm, ana):
     [("a" * 100, "a" * 100), ("a" * 101, "a" * 99 + "…"), ("a" * 93 + ", Poisoned", "a" * 93 + "…")],
 )
 def test_a_long_description_in_a_menu_ends_on_a_whole_word(description, shown):
-    assert option("Label", 1, description).description == shown
+    assert option("Label", 1, description)["description"] == shown
