@@ -1,6 +1,25 @@
 // Makes SimCord's page behave as Discord does in a few ways. This runs at the end of SimCord's app.js,
-// and uses its `ui`, `state`, `selections` and `localRender`.
+// and uses its `ui`, `state`, `selections`, `actions`, `commandPicker`, `dispatch` and `localRender`.
 {
+  // Sending a line empties the box at once, and the line waits until the page is free. SimCord would keep it
+  // in the box until it is answered, and ignore an Enter pressed meanwhile.
+  const waiting = [];
+  const sendWaiting = () => {
+    if (state.closed) return;
+    // No draft has this version, so SimCord leaves alone what has been typed since.
+    if (!actions.admissionBlocked()) actions.dispatch(...waiting.shift(), { draftVersion: -1 });
+    if (waiting.length) setTimeout(sendWaiting, 50);
+  };
+  const dispatchAtOnce = dispatch;
+  dispatch = (kind, body, metadata) => {
+    const isBareCommand = kind === "run_command" && !Object.keys(body.options).length;
+    if (!isBareCommand && (kind !== "send_message" || body.reply_to_id)) return dispatchAtOnce(kind, body, metadata);
+    commandPicker.exit();
+    ui.composer.value = "";
+    ui.composer.dispatchEvent(new Event("input"));
+    if (waiting.push([kind, body]) === 1) sendWaiting();
+  };
+
   // Enter runs a command that needs no option. To add an option, click it, or choose it with the arrows.
   let choosing = false;
   document.addEventListener("keydown", (event) => {
@@ -17,7 +36,9 @@
     event.preventDefault();
     event.stopPropagation();
     const justPicked = event.target === ui.composer;
-    if (!justPicked || !document.querySelector(".command-pill")) ui.composerForm.requestSubmit();
+    if (justPicked && document.querySelector(".command-pill")) return;
+    if (justPicked && state.pendingAction) commandPicker.exit(); // The picker would refuse, so it goes as a line.
+    ui.composerForm.requestSubmit();
   }, true);
 
   // An empty option offers its choices at once. SimCord asks for them only after a key.

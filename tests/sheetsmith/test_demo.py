@@ -89,3 +89,18 @@ def test_another_channel_plays_another_campaign():
             demo.shows(reply)
         demo.tap("Start a ready fight")
         demo.shows("bar the road")
+
+
+def test_lines_typed_before_the_last_is_answered_are_all_run():
+    with open_demo(width=390, height=844) as demo:
+        demo.view_as("GM")
+        demo.enter("/seed rogue")
+        demo.shows("takes the Rogue seed")
+        for line in ("/fight start goblin", "/fight join", "/fight end", "/rest short"):
+            demo.page.keyboard.type(line)
+            demo.page.keyboard.press("Enter")
+        demo.page.keyboard.type("half a li")
+        demo.shows("pauses for an hour")
+        expect(demo.chat.get_by_text("pauses for an hour")).to_be_in_viewport()
+        demo.idle()
+        expect(demo.page.locator("#channel-composer-input")).to_have_value("half a li")
