@@ -255,8 +255,8 @@ class GameMaster(commands.GroupCog, name="gm", description="The game master's to
     @autocomplete(kind=rests)
     @command(
         "GM: the whole party rests.",
-        kind="pause (or short), respite (or long)",
-        hit_dice="The most that each spends in a pause; 1 if left out",
+        kind="short (a pause) or long (a respite)",
+        hit_dice="The most that each spends in a short rest; 1 if left out",
     )
     async def rest(self, interaction: Interaction, kind: Text, hit_dice: int | None = None) -> Reply:
         return await downtime.rest_party(interaction, kind, hit_dice)

@@ -36,7 +36,10 @@ def _healed(event: ev.Healed) -> str:
         return "is healed"
     if event.faces:
         dice, con = " + ".join(f"d{event.sides} ({face})" for face in event.faces[:10]), before.profile.modifiers["con"]
-        return f"spends {count(len(event.faces), 'Hit Die', 'Hit Dice')} and {gained}: {dice}, each {con:+} Con"
+        bonus = f"{', each' * (len(event.faces) > 1)} {con:+} Con" if con else ""
+        is_capped = who.hp == who.max_hp and sum(event.faces) + con * len(event.faces) > who.hp - before.hp
+        spent = count(len(event.faces), "Hit Die", "Hit Dice")
+        return f"spends {spent} and {gained}{', to full' * is_capped}: {dice}{bonus}"
     if before.hp == before.max_hp:
         return "is at full health already"
     return (

@@ -80,9 +80,9 @@ class HitPoints(commands.Cog, description="Hit points"):
 
     @autocomplete(kind=completion.rests, who=completion.who)
     @command(
-        "Rest: a pause spends Hit Dice to heal, and a respite brings Hit Dice back.",
-        kind="pause (or short), respite (or long)",
-        hit_dice="How many to spend in a pause; 1 if left out",
+        "Rest: a short one spends Hit Dice to heal, and a long one brings Hit Dice back.",
+        kind="short (a pause) or long (a respite)",
+        hit_dice="How many to spend in a short rest; 1 if left out",
         member=_MEMBER,
         who="A character lent to you. GM: any character",
     )

@@ -192,7 +192,7 @@ class CharacterProfile(Profile, Generic[S]):
         rested = hero.but(hero.health.but(temporary=0)) if kind == "respite" else hero
         scene.put(rested)
         scene.tell(Rested(rested, hero, f"takes a {self.words.rests[kind]}"))
-        if kind == "respite" and hero.max_hp:
+        if kind == "respite" and hero.hp < hero.max_hp:
             health.heal(scene, hero, hero.max_hp)
         elif hero.hp < hero.max_hp:
             scene.tell(Noted(hero, "Heal with /hp, as in +1d8+2."))

@@ -7,7 +7,7 @@ from rules.content.vocabulary import Rest
 from rules.engine import budget, effects, health, hits
 from rules.engine.character import Hero
 from rules.engine.creature import Creature
-from rules.engine.events import HealthChanged
+from rules.engine.events import HealthChanged, Noted
 from rules.engine.rolls import die
 from rules.engine.scene import Scene
 from rules.errors import RuleError
@@ -69,6 +69,17 @@ def _rest_companions(scene: Scene, owner: Creature, kind: Rest) -> None:
                 health.heal(scene, each, scene.now(each).max_hp)
 
 
+def _tell_regained(scene: Scene, before: Creature) -> None:
+    """The slots and uses that came back. Hit Dice, whose pools are named as `d8`, are told with the hit points."""
+    spent, regained = scene.now(before).health.spent, []
+    for name, pool in before.profile.pools.items():
+        if spent.get(name, 0) < before.health.spent.get(name, 0) and not name.removeprefix("d").isdecimal():
+            title = f"level {name.removeprefix('slot ')} slots" if name.startswith("slot ") else name
+            regained.append(f"{title} {budget.left(scene, before, name)}/{pool.most}")
+    if regained:
+        scene.tell(Noted(before, f"Regained: {' · '.join(regained)}."))
+
+
 def rest(scene: Scene, heroes: Sequence[Hero], kind: Rest, hit_dice: int | None = None) -> None:
     """For those whom `check_rest` lets. A respite also heals their companions. What else it gives is for the game."""
     for hero in heroes:
@@ -86,7 +97,9 @@ def rest(scene: Scene, heroes: Sequence[Hero], kind: Rest, hit_dice: int | None 
             now = scene.now(hero)
             scene.put(now.but(effects=[each.but(wounds=(0,) * len(each.wounds)) for each in now.effects]))
         _wake(scene, hero, within_hours=4)
+        tired = scene.now(hero)
         budget.after_rest(scene, hero, kind == "respite")
+        _tell_regained(scene, tired)
         scene.now(hero).profile.recover(scene, scene.now(hero), kind, hit_dice)
     for hero in heroes:  # A song that stopped with the rest does not outlast it.
         effects.end_where(scene, hero, lambda effect: effect.lingers and effect.rounds is not None)

@@ -291,4 +291,5 @@ class FifthCharacter(FifthNumbers):
                 spent = before.hit_dice_left - scene.now(hero).hit_dice_left
                 budget.spend(scene, hero, f"d{sides}", spent)
                 wanted -= spent
-        return triggered.go_off(scene, scene.now(hero), "short rest", hero)
+        triggered.go_off(scene, scene.now(hero), "short rest", hero)
+        return features.suggest_recovery(scene, scene.now(hero))

@@ -170,6 +170,21 @@ def _recovering(scene: Scene, hero: FifthHero, use: Use, action: Action) -> Use 
     return use.but(ability=use.ability.but(restores=restores))
 
 
+def suggest_recovery(scene: Scene, hero: FifthHero) -> None:
+    """After a short rest, names each feature like Arcane Recovery that has something to bring back."""
+    for name, feature in hero.profile.usable.items():
+        ability, pools = feature.ability, set(feature.ability.restores)
+        if ability.recovers_slots:
+            levels = min(hero.profile.worked_out(ability.recovers_slots, feature.gain), _TOP_RECOVERED)
+            pools |= {f"slot {level}" for level in range(1, levels + 1)}
+        if (
+            needs.NO_FIGHT in ability.after
+            and pools & set(hero.health.spent)
+            and budget.left(scene, hero, feature.pool)
+        ):
+            scene.tell(Noted(hero, f"To get more back: /use {name}"))
+
+
 def _amount(scene: Scene, hero: FifthHero, name: str, action: Action, targets: Sequence[Creature]) -> int | Question:
     """For one that costs as much as its user likes. It asks how much, and offers first all that would do some good."""
     feature, patient = hero.profile.usable[name], (targets or [hero])[0]
