@@ -61,7 +61,8 @@ def _features(creature: Creature, hero: FifthNumbers) -> list[Section]:
     found: dict[str, list[Line]] = {heading: [] for heading in (_CLASS, _SPECIES, _FEATS, _FREE)}
     for name in dict.fromkeys([*pools, *gains]):
         gain = gains.get(name) or owners.get(name)
-        line = Line(marked(sheet, name), about=gain.feature.summary if gain else "")
+        is_explained = name not in gains and gain in gains.values()  # As Sorcery Points are, by Font of Magic.
+        line = Line(marked(sheet, name), about=gain.feature.summary if gain and not is_explained else "")
         if name in pools:
             per = hero.pools[name].per
             line = line.but(uses=uses_of(creature, name), detail=per.replace("day", "long rest"))

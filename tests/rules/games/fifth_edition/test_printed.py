@@ -63,3 +63,8 @@ def test_slots_spells_and_the_rest_of_a_spellbook():
         ("Toll†", "", ""),
     ]
     assert shown(found["Also in the spellbook"]) == [("Alarm (1, R)",), ("Sleep (1)",), ("Web (2)",)]
+
+
+def test_a_pool_does_not_repeat_what_its_feature_says():
+    about = dict(shown(printed(bare("Sorcerer 2"))["Class features"], "about"))
+    assert about["Sorcery Points"] == "" and "metamagic" in about["Font of Magic"]
