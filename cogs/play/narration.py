@@ -91,6 +91,17 @@ def _without_echoes(events: Sequence[ev.Event]) -> list[ev.Event]:
     return kept
 
 
+def _without_overkill(events: Sequence[ev.Event]) -> list[ev.Event]:
+    """Once a creature has been seen to die, the darts that were left for it go untold."""
+    kept, killed = [], set()
+    for event in events:
+        if isinstance(event, ev.StateChanged) and event.who.state == "dead":
+            killed.add(event.who.id)
+        if not (isinstance(event, ev.AlreadyDead) and event.who.id in killed):
+            kept.append(event)
+    return kept
+
+
 def _is_more_of(earlier: ev.Hurt, later: ev.Hurt) -> bool:
     kinds = {each.type for each in (*earlier.dealt, *later.dealt)}
     is_plain = earlier.dealt and later.dealt and not (earlier.reasons or later.reasons)
@@ -154,7 +165,7 @@ def _crowd_lines(crowd: Sequence[Sequence[ev.Event]]) -> Iterator[str]:
 def narrate(events: Sequence[ev.Event]) -> Iterator[str]:
     if not events:
         return
-    events = _summed(_without_echoes(events))
+    events = _summed(_without_overkill(_without_echoes(events)))
     told, crowd = [each for each in events if not (isinstance(each, ev.Happened) and each.quiet)], _crowd(events)
     said = _lines([each for each in told if each.who.id not in crowd])
     yield from (line for _, line in said)

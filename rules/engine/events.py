@@ -146,6 +146,13 @@ class Happened(Event):
 
 
 @dataclass
+class AlreadyDead(Happened):
+    """Something reached it that does nothing to the dead."""
+
+    words: str = "is dead, and unaffected"
+
+
+@dataclass
 class Joined(Event):
     initiative: int | None
     check: Check | None = None

@@ -8,7 +8,7 @@ from rules.content.modifiers import MAX_BONUS, Modifier
 from rules.content.vocabulary import CONTEST
 from rules.engine import auras, budget, effects, health, holds, legendary, positions, swallowing
 from rules.engine.creature import Creature
-from rules.engine.events import Defended, Happened, Noted, Offered, Rolled, Withheld
+from rules.engine.events import AlreadyDead, Defended, Happened, Noted, Offered, Rolled, Withheld
 from rules.engine.outcomes import Blocking, Damage, DefenceDue, HitOutcome, PendingHit
 from rules.engine.profile import Profile
 from rules.engine.rolls import PLAIN, Check, RollOptions, once, roll_check
@@ -187,7 +187,7 @@ def _apply(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> 
     if outcome.says:
         return scene.tell(Happened(target, outcome.says))
     if target.health.dead and not outcome.revives and not outcome.removes:
-        return scene.tell(Happened(target, "is dead, and unaffected"))
+        return scene.tell(AlreadyDead(target))
     if outcome.for_the_table:
         scene.tell(Noted(target, f"For the table: {outcome.for_the_table}"))
     if target.max_hp:

@@ -193,7 +193,10 @@ class MonsterProfile(Profile):
             is_applied = own.series or own.casts or any(getattr(does, key) for key in _WORTH_OFFERING)
             if is_applied or own.uses or own.takes not in ("action", "nothing") or own.use not in ("", "constant"):
                 icon = "🗡️" if own.series or does.against == "ac" else "✨"
-                found[f"m:{name}"] = Offer.of(action, f"{icon} {name}", own.summary, name, does)._replace(several=True)
+                offer = Offer.of(action, f"{icon} {name}", own.summary, name, does)
+                # Where actions are counted, one attack has one target, so picking another replaces the first.
+                is_one_attack = self.words.counts_actions and does.against == "ac" and not (own.series or own.casts)
+                found[f"m:{name}"] = offer if is_one_attack else offer._replace(several=True)
         series = {
             key: each
             for key, each in found.items()

@@ -8,7 +8,7 @@ from rules.content.outcomes import EffectSpec
 from rules.engine import hits, positions, protections
 from rules.engine.attack_roller import AttackRoller
 from rules.engine.creature import Creature
-from rules.engine.events import Happened, Unaimed
+from rules.engine.events import AlreadyDead, Happened, Unaimed
 from rules.engine.outcome_roller import OutcomeRoller
 from rules.engine.outcomes import DefenceDue, HitOutcome, PendingHit
 from rules.engine.rolls import PLAIN, Check, RollOptions
@@ -125,7 +125,7 @@ class Resolver(AttackRoller):
                 scene.tell(Happened(target, "is spared"))
                 return None
         if target and target.health.dead and not ability.revives:
-            scene.tell(Happened(target, "is dead, and unaffected"))
+            scene.tell(AlreadyDead(target))
             return None
         if target and protections.shrugs_off(scene, actor, self.use, target, ability):
             return None

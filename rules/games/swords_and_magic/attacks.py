@@ -6,7 +6,7 @@ from rules.engine import effects, positions, supplies
 from rules.engine.actions import Action, Question
 from rules.engine.battlefield import Battlefield
 from rules.engine.creature import Creature
-from rules.engine.events import Attacked, AttacksLeft, Happened, Noted, Rolled
+from rules.engine.events import AlreadyDead, Attacked, AttacksLeft, Happened, Noted, Rolled
 from rules.engine.fight import Progress
 from rules.engine.rolls import once
 from rules.engine.run import run
@@ -79,7 +79,7 @@ class _Swinging:
         """Returns whether the round of attacks is over."""
         scene, hero = self.scene, self.hero
         standing = [target for target in targets if target.state != "dead"]
-        scene.events += [Happened(target, "is dead, and unaffected") for target in targets if target not in standing]
+        scene.events += [AlreadyDead(target) for target in targets if target not in standing]
         if targets and not standing:
             return False
         first, announced = self._plan(standing[0] if standing else None), None

@@ -56,3 +56,17 @@ async def test_a_death_is_explained_and_the_end_says_what_is_next(table, gm, bo)
 
 async def test_no_loot_is_spoken_of_while_foes_stand(gm):
     assert not (await gm("/fight end")).message.embeds[0].footer.text
+
+
+async def test_darts_left_for_the_fallen_go_untold(table, gm, bo):
+    await gm("/hp -8", target="goblin")
+    table.rolls(3)
+    cast = await bo("/cast magic missile", target="goblin")
+    assert "takes 4 force damage, and is down" in cast and "unaffected" not in cast
+
+
+@pytest.mark.parametrize(("monster", "menu", "several"), [("ogre", "Target", False), ("owlbear", "Targets", True)])
+async def test_a_monster_with_one_attack_is_offered_one_target(gm, monster, menu, several):
+    await gm(f"/fight add {monster}")
+    panel = await tap(gm, await gm(f"/fight next {monster}"), "Act")
+    assert (panel.controls[menu]["max_values"] > 1) == several
