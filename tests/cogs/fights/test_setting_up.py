@@ -85,7 +85,7 @@ async def test_a_monster_turns_from_the_one_it_has_dropped(table, empty, gm, ana
         await player.click(empty, "Join")
     await ana("/hp =1")
     await gm("/fight add goblin warrior")
-    panel = await choose(gm, await gm.click(empty, "GM"), "Targets", "Fighter")
+    panel = await choose(gm, await gm.click(empty, "GM"), "Target", "Fighter")
     table.rolls(19, 1)
     struck = await gm.click(panel, "Scimitar on Fighter")
     assert "Fighter takes 3 slashing damage, drops" in struck and "Scimitar on Wizard" in struck.controls
@@ -96,11 +96,11 @@ async def test_no_other_monster_goes_on_at_one_who_has_dropped(empty, gm, ana, b
         await player.does(f"/seed {seed}")
         await player.click(empty, "Join")
     await gm("/fight add goblin warrior")
-    stale = await choose(gm, await gm.click(empty, "GM"), "Targets", "Wizard")
+    stale = await choose(gm, await gm.click(empty, "GM"), "Target", "Wizard")
     await bo("/hp =0")
     panel = await gm.click(stale, "Scimitar on Wizard")
     assert "already down" in panel and "Scimitar on Fighter" in panel.controls
-    await choose(gm, panel, "Targets", "Wizard")
+    await choose(gm, panel, "Target", "Wizard")
     assert "Scimitar on Wizard (dying)" in (await gm.click(empty, "GM")).controls
 
 
