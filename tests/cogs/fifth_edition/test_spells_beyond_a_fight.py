@@ -68,6 +68,22 @@ async def test_it_ends_when_a_blow_is_played_again_for_an_answer(table, gm, ana,
     assert "is dying" in await tap(gm, struck, "Cutting Words") and not await is_blessed(bo)
 
 
+async def test_it_ends_when_what_is_played_again_drops_a_caster_whom_it_does_not_name(table, gm, ana, bo, blessed):
+    """Ash is neither the actor, the target nor the one who answers, and is hurt through a Warding Bond."""
+    await blessed(level=3)
+    await gm("/seed bard", name="Lyra")
+    await gm("/fight join", initiative=1)
+    await ana("/gear add scroll of warding bond")
+    await gm("/fight next")
+    assert "Lyra gains Warding Bond" in await ana("/gear use scroll of warding bond", target="Lyra")
+    await ana("/hp =1")
+    table.rolls(17, 5, 5)
+    struck = await gm("/fight strike ogre", target="Lyra")
+    table.rolls(1)
+    again = await tap(gm, struck, "Cutting Words (damage)")
+    assert "Bram is no longer under Bless" in again and not await is_blessed(bo)
+
+
 async def test_it_ends_on_a_companion(table, gm, ana, bo, blessed):
     await blessed(target="Ash")
     await gm("/companion add", creature="mastiff", name="Rex", member=bo.actor)
