@@ -101,9 +101,9 @@ class Creature(Generic[P]):
         return [each for each in self.effects if fold(name) == fold(each.name) or (each.by and name == each.title)]
 
     def effect(self, name: str) -> Effect | None:
-        """Of several, the one that it made itself, or else the oldest."""
+        """Of several, the one that it keeps up or made itself, or else the oldest."""
         found = self.effects_called(name) if self.effects else None
-        return min(found, key=lambda each: each.source != self.id) if found else None
+        return min(found, key=lambda each: (each.source != self.id, not each.sustained)) if found else None
 
     def at(self, hp: int, **flags: object) -> Health:
         """Its health at so many hit points, with death saves cleared unless `flags` sets them."""

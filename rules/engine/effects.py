@@ -283,7 +283,8 @@ def cure(scene: Scene, creature: Creature, effect: Effect, conditions: Collectio
 def _release(scene: Scene, sustained: Effect) -> None:
     for key in (*sustained.shared_with, sustained.source) if sustained.sustained else ():
         for shared in scene.creatures[key].effects if key in scene.creatures else ():
-            is_kept = sustained.name in (shared.name, shared.kept_by) and shared.source == sustained.source
+            is_a_copy = shared.name == sustained.name and not shared.by  # A potion's namesake has been told apart.
+            is_kept = (is_a_copy or shared.kept_by == sustained.name) and shared.source == sustained.source
             if is_kept and shared.lingers and key != sustained.source:
                 _change(scene, scene.creatures[key], shared, shared.but(rounds=shared.lingers), "eased")
             elif is_kept and not shared.sustained and not shared.lingers:

@@ -58,7 +58,8 @@ def _are_one(creature: Creature, old: Effect, new: Effect) -> bool:
     entry = creature.profile.book.effects.entries.get(old.name)
     if not creature.profile.words.keeps_effects_apart or new.die:  # Nobody holds two dice of a kind.
         return True
-    is_renewed = old.source == new.source or not (old.source and new.source)  # A GM's has no source.
+    is_kept_alike = bool(old.kept_by or old.sustained) == bool(new.kept_by or new.sustained)  # A potion's is not kept.
+    is_renewed = (old.source == new.source and is_kept_alike) or not (old.source and new.source)  # A GM's has none.
     if (entry.adds_up or entry.makes == "prone") if entry else is_renewed:
         return True
     is_alike = old == new.but(name=old.name, **{key: getattr(old, key) for key in _NOT_ITS_TERMS})

@@ -61,6 +61,22 @@ def test_a_potion_of_growth_and_the_spell_are_one_size_together():
     assert bout["Hero"].is_larger_than("medium") and not bout["Hero"].is_larger_than("large")
 
 
+@pytest.mark.parametrize("order", [("item", "cast"), ("cast", "item")])
+@pytest.mark.parametrize(("drinker", "target"), [("Hero", "Hero"), ("Hero", "Pal"), ("Pal", "Pal")])
+def test_a_potion_outlasts_the_spell_that_it_copies(order, drinker, target):
+    caster = hero("Wizard", 5, gear="Potion of Speed", spellbook="Haste", spells="Haste")
+    bout = Bout(caster, hero("Fighter", id="pal"))
+    bout.scene.consenting |= set(bout.scene.creatures)
+    before = bout[drinker].profile.defence("ac").total
+    for kind in order:
+        bout.do(kind, *(("Haste", target) if kind == "cast" else ("Potion of Speed", drinker)))
+    assert bout[drinker].profile.defence("ac").total == before + 2
+    bout.hp("Hero", "=0")
+    assert bout[drinker].profile.defence("ac").total == before + 2
+    assert [bout.under(each).count("Haste") for each in ("Hero", "Pal")] == [drinker == "Hero", drinker == "Pal"]
+    assert ("Lethargic" in bout.under(drinker)) == (drinker == target)
+
+
 def test_a_potion_of_speed_gives_one_more_attack():
     drink(bout := Bout(hero("Fighter", gear="Club, Potion of Speed")), "Potion of Speed")
     assert [bout.do("attack", "Club", "Dummy").returned is None for _ in range(3)] == [True, True, False]
