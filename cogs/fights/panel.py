@@ -125,7 +125,7 @@ def rows(table: Table, creature: Creature, turned: Turned = None) -> tuple[str, 
     if table.is_gm and not creature.is_character and listed[1:]:
         listed.append(option("💡 Suggest", SUGGEST, "What the forecast would do"))
     toggles = [
-        option(each.label, key, chosen=key in choice.toggles)
+        option(each.label, key, each.gloss, key in choice.toggles)
         for key, each in creature.profile.toggles(offer.action).items()
     ]
     aimed, most = _target_options(table, creature, offer, choice), 25 if offer.several else 1

@@ -102,6 +102,8 @@ def settled(table: Table, creature: Creature) -> tuple[PanelChoice, dict[str, Of
             offer=next(iter(offers)), is_picked=False, toggles=(), targets=() if choice.offer else choice.targets
         )
     offer = offers[choice.offer]
+    if choice.toggles and not (offered := creature.profile.toggles(offer.action)).keys() >= set(choice.toggles):
+        choice = choice.but(toggles=tuple(key for key in choice.toggles if key in offered))  # None stays on unseen.
     possible = candidates(table, creature, offer)
     kept = {each.id for each in possible if each.id in choice.targets and not is_spared(creature, offer, choice, each)}
     targets = tuple(key for key in choice.targets if key in kept)

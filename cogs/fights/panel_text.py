@@ -55,6 +55,15 @@ def _slots_left(table: Table, creature: Creature) -> str:
     return f"Slots: {' · '.join(marks)}" if marks else ""
 
 
+def _points_left(table: Table, creature: Creature) -> str:
+    """`Sorcery Points 3/5`, for what its options spend."""
+    profile = creature.profile
+    return " · ".join(
+        f"{escape(name)} {budget.left(table.scene, creature, name)}/{profile.pools[name].most}"
+        for name in profile.option_pools
+    )
+
+
 def status(table: Table, creature: Creature) -> str:
     fight, health, monster = table.fight, health_words(creature, True), creature.profile.monster
     figures = [f"HP {health}" if creature.hp else health]
@@ -75,5 +84,6 @@ def status(table: Table, creature: Creature) -> str:
         " · ".join([bold(creature.name), *figures]),
         _turn_left(table, creature) if creature.state == "up" else "",
         _slots_left(table, creature) if creature.state == "up" else "",
+        _points_left(table, creature) if creature.state == "up" and creature.profile.option_pools else "",
         under and f"-# {under}",
     )

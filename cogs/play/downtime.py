@@ -13,7 +13,7 @@ from db.edit import Edit
 from rules.content import durations
 from rules.engine import rest
 from rules.engine.character import Hero
-from rules.engine.events import Event, Rested
+from rules.engine.events import EffectChanged, Event, Rested
 from rules.errors import RuleError
 
 
@@ -42,7 +42,8 @@ def _rows(table: Table) -> list[str]:
     table.store()
     by_creature: dict[str, list[Event]] = {}
     for event in table.scene.events:
-        by_creature.setdefault(event.who.id, []).append(event)
+        if not (isinstance(event, EffectChanged) and event.is_moot):
+            by_creature.setdefault(event.who.id, []).append(event)
     rows = []
     for key, own in by_creature.items():
         now, news = table.scene.creatures[key], [e for e in own if not (isinstance(e, Rested) and e.who is e.before)]

@@ -18,20 +18,23 @@ from rules.engine.character import CharacterProfile, Hero, names_a_number
 from rules.errors import RuleError
 
 _MEMBER = "GM: another member's active character"
+_GM_REST = "To rest the whole party, use /gm rest. For one character, name it, as in who:Vex"
 
 
-def _whose(table: Table, member: User | None) -> Hero:
+def _whose(table: Table, member: User | None, for_a_gm: str = "") -> Hero:
     if member is None or member.id == table.user_id:
-        return table.actor()
+        return table.actor(for_a_gm)
     table.require_gm()
     return table.of_member(member.id)
 
 
-def _character(table: Table, member: User | None, who: str | None, otherwise: str) -> Hero:
+def _character(
+    table: Table, member: User | None, who: str | None, otherwise: str, for_a_gm: str = targets.NAME_WHO
+) -> Hero:
     """`otherwise` ends the refusal for a creature that is no character."""
     if member and who:
         raise RuleError("Both member and who are given. Use one of them.")
-    hero = targets.acting(table, who) if who else _whose(table, member)
+    hero = targets.acting(table, who) if who else _whose(table, member, for_a_gm)
     if not isinstance(hero.profile, CharacterProfile):
         raise RuleError(f"{hero.name} is not a character, and {otherwise}.")
     return table.hero(*table.place_of(hero))
@@ -57,7 +60,7 @@ class HitPoints(commands.Cog, description="Hit points"):
         def apply(table: Table) -> Reply:
             if member and target:
                 raise RuleError("Both a member and a target are given. Use one of them.")
-            whom = targets.find(table, target) or [_whose(table, member)]
+            whom = targets.find(table, target) or [_whose(table, member, "Say whose hit points, as in target:Vex")]
             if not target:
                 _whose(table, member).profile.require_playable()
             typed = _whose(table, member).profile.with_numbers(change) if names_a_number(change) else change
@@ -95,7 +98,9 @@ class HitPoints(commands.Cog, description="Hit points"):
         who: Text | None = None,
     ) -> Reply:
         def take(table: Table) -> Reply:
-            hero = _character(table, member, who, "takes no rest of its own. A companion rests with its owner")
+            hero = _character(
+                table, member, who, "takes no rest of its own. A companion rests with its owner", _GM_REST
+            )
             length = hero.profile.words.rest(kind)
             require_at_peace(table, hero)
             rest.check_rest(hero, length, hit_dice)

@@ -80,11 +80,11 @@ def _footer(event: ev.Event) -> str:
 
 
 def _without_echoes(events: Sequence[ev.Event]) -> list[ev.Event]:
-    """An effect that each of several hits gives is told once."""
+    """An effect that each of several hits gives is told once, and one that ends on the dead not at all."""
     kept, begun = [], set()
     for event in events:
         if isinstance(event, ev.EffectChanged):
-            if is_repeat(event) and (event.who.id, event.effect.title) in begun:
+            if event.is_moot or (is_repeat(event) and (event.who.id, event.effect.title) in begun):
                 continue
             begun.add((event.who.id, event.effect.title))
         kept.append(event)

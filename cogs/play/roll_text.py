@@ -132,6 +132,7 @@ def _rolled(event: ev.Rolled) -> str:
     is_critical, sources = bool(event.outcomes[1:]), [part for part in event.bonus.parts if part.amount]
     dice = " + ".join(working(outcome, 30 if is_critical else 80) for outcome in event.outcomes)
     dice = dice.replace("}kh1", "}")  # The player typed no such thing, and the lower roll is struck out.
+    dice = dice.replace("! (", " (")  # A die that has added another is marked among the faces.
     if sources[1:]:
         dice += f" ({escape(', '.join(f'{part.amount:+} {part.source}' for part in sources))})"
     elif sources and not is_critical:

@@ -132,7 +132,10 @@ class Table:
         roster = self.edit.rosters[user_id]
         return self.hero(roster, roster.find(yours=user_id == self.user_id))
 
-    def actor(self) -> Hero:
+    def actor(self, for_a_gm: str = "") -> Hero:
+        """`for_a_gm` is what a GM who has no character is told to do instead."""
+        if for_a_gm and self.is_gm and not (roster := self.edit.rosters[self.user_id]).record.recent:
+            raise RuleError(f"You have no character {roster.where}. {for_a_gm}")
         return self.of_member(self.user_id)
 
     def actor_if_any(self) -> Hero | None:

@@ -14,6 +14,7 @@ from rules.errors import RuleError
 from rules.names import called, did_you_mean, fold, listing, quoted, split_names, tidy, words
 
 MAX_TARGETS = 50
+NAME_WHO = "Say whom you mean, as in who:Vex"
 ME = ("me", "myself", "self")
 _PARTY = ("party", "the party", "allies")
 _SEVERAL = frozenset({"and", "all", "everyone", "everybody"})
@@ -201,7 +202,7 @@ def playable(table: Table) -> list[Creature]:
 def acting(table: Table, who: str | None) -> Creature:
     """The creature that a command's `who` names, or without one the user's character. A GM may name anyone."""
     if who is None:
-        return table.actor()
+        return table.actor(NAME_WHO)
     own = {each.name: each for each in playable(table)}
     meant = [own[name] for name in called(who, own)]
     whole = [each for each in meant if words(each.name) == words(who)]

@@ -130,6 +130,7 @@ class Toggle(NamedTuple):
     label: str
     needs: Literal["nothing", "an ally", "the table"] = "nothing"
     """What must say that it applies."""
+    gloss: str = ""
 
 
 EDGES = {f"v:{mode}": Toggle(mode.capitalize(), "the table") for mode in ("advantage", "disadvantage")}

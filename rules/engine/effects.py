@@ -219,7 +219,7 @@ def end(scene: Scene, creature: Creature, effect: Effect) -> None:
         _release(scene, effect)
         entries = creature.profile.book.effects.entries
         for each in (effect, *(entries[name] for name in effect.includes if name in entries)):
-            if each.leaves in entries and creature.id in scene.places:
+            if each.leaves in entries and creature.id in scene.places and creature.state != "dead":
                 inflict(scene, creature, each.leaves, effect.source)
         if effect.kept_by and not effect.sustained:
             _end_spent_spell(scene, effect.source, effect.kept_by)

@@ -209,3 +209,11 @@ class EffectChanged(Changed):
     effect: Effect
     how: Literal["began", "eased", "ended"]
     """An effect that has eased stays, with less to it: a song that has stopped, or ability damage in part mended."""
+    is_asked_for: bool = False
+    """Somebody has taken it off a dead creature by hand."""
+
+    @property
+    def is_moot(self) -> bool:
+        """It has ended on the dead, where that changes nothing. The end of a kept spell or of a form does."""
+        is_seen = self.is_asked_for or self.effect.sustained or self.effect.becomes
+        return self.how != "began" and not is_seen and self.before.state == "dead"

@@ -8,7 +8,7 @@ from rules.content.modifiers import MAX_BONUS, Modifier
 from rules.content.vocabulary import CONTEST
 from rules.engine import auras, budget, effects, health, holds, legendary, positions, swallowing
 from rules.engine.creature import Creature
-from rules.engine.events import AlreadyDead, Defended, Happened, Noted, Offered, Rolled, Withheld
+from rules.engine.events import AlreadyDead, Defended, EffectChanged, Happened, Noted, Offered, Rolled, Withheld
 from rules.engine.outcomes import Blocking, Damage, DefenceDue, HitOutcome, PendingHit
 from rules.engine.profile import Profile
 from rules.engine.rolls import PLAIN, Check, RollOptions, once, roll_check
@@ -201,7 +201,11 @@ def _apply(scene: Scene, target: Creature, outcome: HitOutcome, source: str) -> 
     if scene.now(target).health.dead and not target.health.dead:
         return None
     if outcome.ends or outcome.removes or outcome.eases or outcome.mends or outcome.dispels is not None:
+        told = len(scene.events)
         _end_effects(scene, scene.now(target), outcome, source)
+        for event in scene.events[told:] if target.health.dead else ():
+            if isinstance(event, EffectChanged):
+                event.is_asked_for = True
     for name, amount in outcome.restores:
         budget.restore(scene, target, name, amount)
     if outcome.feeds and source in scene.creatures:

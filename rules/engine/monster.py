@@ -194,9 +194,9 @@ class MonsterProfile(Profile):
             if is_applied or own.uses or own.takes not in ("action", "nothing") or own.use not in ("", "constant"):
                 icon = "🗡️" if own.series or does.against == "ac" else "✨"
                 offer = Offer.of(action, f"{icon} {name}", own.summary, name, does)
-                # Where actions are counted, one attack has one target, so picking another replaces the first.
-                is_one_attack = self.words.counts_actions and does.against == "ac" and not (own.series or own.casts)
-                found[f"m:{name}"] = offer if is_one_attack else offer._replace(several=True)
+                # Where actions are counted, so are targets: for what has one, picking another replaces the first.
+                is_counted = self.words.counts_actions and not own.series
+                found[f"m:{name}"] = offer if is_counted else offer._replace(several=True)
         series = {
             key: each
             for key, each in found.items()

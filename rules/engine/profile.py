@@ -220,6 +220,11 @@ class Profile(UnderEffects):
     def offers(self, chosen: Action | None = None) -> dict[str, Offer]:
         """What its panel lists, the likeliest first. `chosen` is the action that the panel is set to."""
 
+    @cached_property
+    def option_pools(self) -> Sequence[str]:
+        """The pools that its toggles spend from, other than spell slots."""
+        return ()
+
     def toggles(self, action: Action) -> dict[str, Toggle]:
         """The ways to vary an action. `Action.toggled` says what the keys mean."""
         return {}

@@ -12,7 +12,7 @@ from rules.engine.creature import Creature
 from rules.engine.events import Attacked, Happened, Noted
 from rules.engine.run import run
 from rules.engine.scene import Scene
-from rules.engine.targets import lacks_sight, meant, require_another
+from rules.engine.targets import lacks_sight, meant, require_another, too_many
 from rules.errors import RuleError
 from rules.names import index_of, listing
 
@@ -138,6 +138,11 @@ def strike(
     effects.require_able(actor, "casting" if ability.casts else "attacks")
     require_another(name, block.use_of(action).ability if ability.others_only else ability, actor, targets)
     block.check_spell(ability, targets or [actor])
+    is_as_written = block.words.counts_actions and not (ability.series or action.against or action.overruled)
+    if targets[1:] and is_as_written:
+        use = block.use_of(action)
+        if reason := too_many(use.name or f"{actor.name}'s attack", use.ability, actor, targets):
+            return Question(about="overrule", text=reason, action=action)
     is_plain = ability.against == "ac" and ability.takes == "action" and not budget.pool_of(name, ability)
     is_hastened = is_plain and not budget.left(scene, actor, "action") and budget.can_hasten(scene, actor)
     is_counted = ability.takes == "action" and not ability.series and budget.is_counted(scene, actor, "action")

@@ -53,10 +53,18 @@ def check_targets(name: str, ability: Ability, actor: Creature, targets: Sequenc
         is_by_hand = ability.feet and not ability.effects  # As a Message is, which does go to another.
         why = "needs no target here, as the table applies it" if is_by_hand else "is not aimed at another creature"
         raise RuleError(f"{name} {why}. Leave the target out.")
+    if reason := too_many(name, ability, actor, targets):
+        raise RuleError(f"{reason} Name fewer.")
+
+
+def too_many(name: str, ability: Ability, actor: Creature, targets: Sequence[Creature]) -> str:
+    """Why it cannot reach all who are named; empty if it can."""
+    most = ability.shots or ability.targets
     if most and ability.with_user and all(each.id != actor.id for each in targets):
         most -= 1  # Its user is one of them.
     if most and not ability.area and len(targets) > most:
-        raise RuleError(f"{name} reaches {count(most, 'target')} here, and {len(targets)} are named. Name fewer.")
+        return f"{name} reaches {count(most, 'target')} here, and {len(targets)} are named."
+    return ""
 
 
 def require_another(name: str, ability: Ability, actor: Creature, targets: Sequence[Creature]) -> None:

@@ -1,6 +1,8 @@
 """Casting a spell: at what level, with whose numbers, and what the table is told."""
 
+import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from rules.content.abilities import Ability
 from rules.content.entries import Spell
@@ -67,6 +69,26 @@ def at_level(hero: FifthNumbers, spell: Spell, level: int, choice: str = "") -> 
 def _at_level(hero: FifthNumbers, entry: Same[Spell], level: int, choice: str) -> Ability:
     altered = hero.altered(spell := entry.it, spell.name, spell.school)
     return altered.at(level if spell.tier else hero.sheet.level, spell.tier, choice)
+
+
+def _dice(ability: Ability) -> str:
+    """Of its damage, or of the weapon that it changes."""
+    if ability.damage:
+        return ability.damage[0].dice.removesuffix("!")
+    sides = (each.amount for effect in ability.effects for each in effect.modifiers if each.to == "weapon die")
+    return next((f"1d{each}" for each in sides), "")
+
+
+def summary_at(spell: Spell, character_level: int) -> str:
+    """A cantrip's summary is written for level 1, and is given here with the dice that it has grown to."""
+    return spell.summary if spell.tier else _grown_summary(Same(spell), character_level)
+
+
+@lru_cache(maxsize=512)
+def _grown_summary(entry: Same[Spell], level: int) -> str:
+    spell, choice = entry.it, next(iter(entry.it.choices), "")
+    first, now = (_dice(spell.at(each, 0, choice)) for each in (1, level))
+    return re.sub(rf"\b{re.escape(first)}\b", now, spell.summary, count=1) if first and now else spell.summary
 
 
 @remembered

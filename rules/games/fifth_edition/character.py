@@ -217,6 +217,10 @@ class FifthCharacter(FifthNumbers):
             menus.offers(self, chosen if chosen and chosen.tier else None) | item_powers.offers(self) | super().offers()
         )
 
+    @cached_property
+    def option_pools(self) -> Sequence[str]:
+        return menus.option_pools(self)
+
     def toggles(self, action: Action) -> dict[str, Toggle]:
         return {} if action.kind == "item" else menus.toggles(self, action)
 

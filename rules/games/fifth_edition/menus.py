@@ -1,5 +1,6 @@
 """What a character is offered: on its panel in a fight, and by autocomplete."""
 
+import re
 from contextlib import suppress
 
 from rules.content.abilities import Ability
@@ -17,6 +18,7 @@ from rules.games.fifth_edition.numbers import FifthNumbers, UsableFeature
 _TAKES = {"bonus": "bonus action", "reaction": "reaction"}
 _IN_A_FIGHT = ("action", "bonus action", "reaction")
 """The casting times that a fight has room for."""
+_POINTS = re.compile(r"^\d+ points?: ")
 
 
 def _gloss(*parts: str | None) -> str:
@@ -92,7 +94,8 @@ def offers(hero: FifthNumbers, chosen: Action | None) -> dict[str, Offer]:
         ability = casting.at_level(hero, spell, level, next(iter(casting.at_level(hero, spell, level).choices), ""))
         if spell.name not in for_others:
             ability = ability.but(targets=0)
-        gloss = _gloss(_level(spell.tier), _TAKES.get(spell.takes), spell.summary)
+        beams = f"×{ability.shots}" * (ability.shots > 1 and not spell.tier)
+        gloss = _gloss(_level(spell.tier), _TAKES.get(spell.takes), beams, casting.summary_at(spell, hero.sheet.level))
         spells[f"s:{spell.name}"] = _offer(Action(kind="cast", name=spell.name), "✨", gloss, "Cast", ability)
     best = ranked(hero)[0]
     is_a_caster = best.attacks == 1 and any(
@@ -110,6 +113,22 @@ def offers(hero: FifthNumbers, chosen: Action | None) -> dict[str, Offer]:
     return {key: spells[key] for key in first} | weapons | powers | {key: spells[key] for key in applied} | spells
 
 
+def option_pools(hero: FifthNumbers) -> list[str]:
+    names = (*metamagic.known(hero), *(name for name, _ in optional_features(hero).values()))
+    return list(dict.fromkeys(pool for name in names if (pool := hero.usable[name].pool) in hero.feature_pools))
+
+
+def _price(feature: UsableFeature) -> str:
+    """Such as `2 Sorcery Points`, for one that draws on another feature's pool."""
+    pool, costs = feature.pool, feature.ability.costs
+    return f"{costs} {pool if costs > 1 else pool.removesuffix('s')}" if feature.ability.pool and costs else ""
+
+
+def _metamagic_toggle(hero: FifthNumbers, name: str) -> Toggle:
+    feature = hero.usable[name]
+    return Toggle(name, "the table", _gloss(_price(feature), _POINTS.sub("", _summary(feature))))
+
+
 def _feature_toggles(hero: FifthNumbers, holding: frozenset[str]) -> dict[str, Toggle]:
     """Without those that are for another kind of attack than `holding` says."""
     kinds = {name.lower() for name, each in hero.usable.items() if each.ability.series}
@@ -118,7 +137,7 @@ def _feature_toggles(hero: FifthNumbers, holding: frozenset[str]) -> dict[str, T
     for label, (name, _) in optional_features(hero).items():
         ability = hero.usable[name].ability
         if kinds.intersection((*ability.after, ability.made)) <= holding:
-            found[f"o:{label}"] = Toggle(label)
+            found[f"o:{label}"] = Toggle(label, gloss=_price(hero.usable[name]))
     return found
 
 
@@ -135,8 +154,8 @@ def _weapon_toggles(hero: FifthNumbers, action: Action) -> dict[str, Toggle]:
             continue
         higher = dict.fromkeys(each.level for each in spell_slots.slots(hero, known.spell.tier + 1))
         found |= {f"o:{name}": Toggle(name)} | {f"o:{name} {n}": Toggle(f"{name}, slot {n}") for n in higher}
-    if attack.weapon.versatile:
-        found["g:two hands"] = Toggle("In two hands", "the table" if "shield" in hero.wearing else "nothing")
+    if attack.weapon.versatile and "shield" not in hero.wearing:
+        found["g:two hands"] = Toggle("In two hands")
     if properties.thrown:
         found["g:thrown"] = Toggle("Throw it", "the table")
     words = [
@@ -172,7 +191,7 @@ def toggles(hero: FifthNumbers, action: Action) -> dict[str, Toggle]:
     for name, each in () if spell.repeats else spell.choices.items():  # One that is aimed again keeps its own.
         if name in [part.type for part in each.damage]:
             found[f"h:{name}"] = Toggle(f"{name.capitalize()} damage", "the table")
-    found |= {f"x:{name.split()[0]}": Toggle(name, "the table") for name in fitting}
+    found |= {f"x:{name.split()[0]}": _metamagic_toggle(hero, name) for name in fitting}
     if spell.against not in hero.words.attacked and not spell.series:
         return found
     return found | {f"o:{name}": Toggle(name) for name in spell_features.after_any_hit(hero)} | EDGES

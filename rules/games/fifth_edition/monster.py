@@ -119,7 +119,7 @@ class FifthMonster(MonsterProfile):
     def _plain_offers(self) -> dict[str, Offer]:
         gloss = f"{self.monster.attack - ROLLS_LESS:+} to hit, {self.damage} damage"
         is_needed = not self.monster.abilities or self.monster.damage_dice
-        return {"m:": Offer(Action(kind="strike"), "🗡️ Attack", gloss, "Strike", several=True)} if is_needed else {}
+        return {"m:": Offer(Action(kind="strike"), "🗡️ Attack", gloss, "Strike")} if is_needed else {}
 
     @remembered
     def ability(self, text: str) -> tuple[str, MonsterAbility]:

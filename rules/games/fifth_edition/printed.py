@@ -6,6 +6,7 @@ from rules.content.entries import Spell
 from rules.engine.creature import Creature
 from rules.engine.sheet_text import Line, Section
 from rules.games.fifth_edition import sheet_lines
+from rules.games.fifth_edition.casting import summary_at
 from rules.games.fifth_edition.gains import Gain
 from rules.games.fifth_edition.numbers import FifthNumbers
 from rules.games.fifth_edition.sheet import FifthSheet
@@ -91,7 +92,7 @@ def _spell_line(sheet: FifthSheet, spell: Spell) -> Line:
         [] if is_own else [spell.casting_time, spell.range.replace(" feet", " ft"), spell.components.replace(",", "")]
     )
     signs = " ".join(sign for sign, holds in (("C", spell.concentration), ("R", spell.ritual)) if holds)
-    return Line(marked(sheet, spell.name), signs, " · ".join(filter(None, facts)), spell.summary)
+    return Line(marked(sheet, spell.name), signs, " · ".join(filter(None, facts)), summary_at(spell, sheet.level))
 
 
 def _spells(creature: Creature, hero: FifthNumbers) -> Iterator[Section]:

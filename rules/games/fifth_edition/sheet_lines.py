@@ -103,8 +103,10 @@ def _cantrips(hero: FifthNumbers) -> Iterator[Line]:
         choice = "" if spell.damage else next(name for name, each in spell.choices.items() if each.damage)
         use = casting.use_of(hero, casting.best_source(hero, spell.name).gain, spell.name, 0, choice, frozenset())
         damage, bonus, shots = use.ability.damage[0], use.damage_bonus.total, use.ability.shots
+        dice = filled(damage.dice, use.values)
         notes = [
-            f"{filled(damage.dice, use.values)}{f'{bonus:+}' if bonus else ''} {'' if choice else damage.type}".strip(),
+            f"{dice.removesuffix('!')}{f'{bonus:+}' if bonus else ''} {'' if choice else damage.type}".strip(),
+            f"each {dice[:-1].rpartition('d')[2]} adds a die" if dice.endswith("!") else "",
             str(spell.against).capitalize() if use.fixed else "",
             f"{shots} attacks" if shots > 1 else "",
         ]

@@ -75,9 +75,9 @@ def _weapon_toggles(hero: SwordsNumbers, action: Action) -> dict[str, Toggle]:
         f"o:offhand {name}": Toggle(f"{name} in the off hand") for name in _off_hand(hero) if name != action.name
     }
     offered["g:thrown"] = Toggle("Throw it", "the table")
-    if find_weapon(hero, action.name).weapon.hands == "one":
-        has_a_shield = any(piece.armor.is_shield for piece in hero.sheet.worn)
-        offered["g:two hands"] = Toggle("In two hands", "the table" if has_a_shield else "nothing")
+    shields = [piece.armor for piece in hero.sheet.worn if piece.armor.is_shield]
+    if find_weapon(hero, action.name).weapon.hands == "one" and all(each.is_buckler for each in shields):
+        offered["g:two hands"] = Toggle("In two hands", "the table" if shields else "nothing")
     found = {}
     for key, toggle in offered.items():
         with suppress(RuleError):

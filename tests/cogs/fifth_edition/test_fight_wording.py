@@ -70,3 +70,58 @@ async def test_a_monster_with_one_attack_is_offered_one_target(gm, monster, menu
     await gm(f"/fight add {monster}")
     panel = await tap(gm, await gm(f"/fight next {monster}"), "Act")
     assert (panel.controls[menu]["max_values"] > 1) == several
+
+
+@pytest.mark.parametrize(
+    ("monster", "ability", "name"),
+    [("ogre", "attack", "Greatclub"), ("lion", "roar", "Roar"), ("priest", "healing word", "Healing Word")],
+)
+async def test_what_has_one_target_is_not_typed_at_two(gm, monster, ability, name):
+    await gm(f"/fight add {monster}")
+    asked = await gm(f"/fight strike {monster}", target="fighter, wizard", ability=ability)
+    assert f"{name} reaches 1 target here, and 2 are named." in asked and asked.private
+
+
+async def test_a_gm_may_allow_a_sweep(table, gm):
+    asked = await gm("/fight strike goblin", target="fighter, wizard")
+    table.rolls(2, 2)
+    assert (await tap(gm, asked, "Do it anyway")).text.count("Miss on") == 2
+
+
+@pytest.mark.parametrize(
+    ("monster", "options"),
+    [
+        ("owlbear", {}),
+        ("hell hound", {"ability": "fire breath"}),
+        ("priest", {"ability": "bless"}),
+        ("ogre", {"against": "dex save", "dc": 12, "damage": "1d4"}),
+    ],
+)
+async def test_what_reaches_several_still_does(gm, monster, options):
+    await gm(f"/fight add {monster}")
+    done = await gm(f"/fight strike {monster}", target="fighter, wizard", **options)
+    assert "Fighter" in done and "Wizard" in done and not done.private
+
+
+@pytest.mark.parametrize("who", ["goblin", "wizard"])
+async def test_what_runs_out_on_the_dead_goes_untold(gm, who):
+    await gm("/fight next fighter")
+    await gm("/effect add poisoned", target=f"{who}, fighter", duration="1 round")
+    await gm("/hp -99", target=who)
+    told = "\n".join([(await gm("/fight next")).text for _ in range(6)])
+    assert "Fighter is no longer under Poisoned" in told and told.count("no longer") == 1
+
+
+async def test_what_is_taken_off_the_dead_by_hand_is_told(gm):
+    await gm("/effect add poisoned", target="wizard")
+    await gm("/hp -99", target="wizard")
+    assert "Wizard is no longer under Poisoned" in await gm("/effect remove poisoned", target="wizard")
+
+
+@pytest.mark.parametrize(
+    ("line", "instead"),
+    [("/rest long", "/gm rest"), ("/hp -3", "target:"), ("/deathsave", "who:"), ("/attack", "who:")],
+)
+async def test_a_gm_with_no_character_is_told_what_a_gm_types(table, gm, line, instead):
+    assert "/seed" not in await gm.refused(line, instead)
+    await table.keeper.refused(line, "Use /seed")

@@ -308,7 +308,7 @@ def test_a_die_that_is_held_is_spent_on_one_roll(die, face, total):
 
 def test_what_takes_no_reaction_answers_each_roll_once_while_it_has_uses():
     fight = Exchange().join(hero("Fighter", 13)).give("Hero", "Shocked", "no reactions")
-    assert fight.begin("Orc", "Roar", "Hero", "Hero", "Hero", dc=99, faces=[2, 3, 4]) == ["Indomitable"]
+    assert fight.begin("Orc", "Roar", "Hero", "Hero", "Hero", dc=99, overruled=True, faces=[2, 3, 4]) == ["Indomitable"]
     saves = told(fight.take("Indomitable", 5).take("Indomitable", 6), Defended)
     assert ([each.check.d20.natural for each in saves], fight.offered) == ([5, 6, 4], {})
 

@@ -119,7 +119,8 @@ def test_what_forbids_casting_leaves_its_attacks():
 
 
 def test_what_is_for_others_or_for_the_dead_is_refused_for_anyone_else():
-    arena = in_its_turn({"Mend": {"heals": "3", "harmless": True, "others_only": True}, "Raise": {"casts": "Revivify"}})
+    mend = {"heals": "3", "harmless": True, "others_only": True, "targets": 2}
+    arena = in_its_turn({"Mend": mend, "Raise": {"casts": "Revivify"}})
     for ability, targets, cause in (("Mend", [], "somebody else"), ("Mend", ["Orc"], "else"), ("Raise", [], "Orc is")):
         with pytest.raises(RuleError, match=cause):
             arena.act("Orc", ability, *targets)

@@ -116,7 +116,7 @@ def test_pact_of_the_chain_has_seven_more_forms():
 
 def test_a_cantrip_with_a_choice_of_damage_is_among_the_attacks():
     lines = {each.name: each for each in sheet_lines.attack_lines(hero("Sorcerer", 5).profile)}
-    assert (lines["Sorcerous Burst"].value, lines["Sorcerous Burst"].detail) == ("+8", "2d8!")
+    assert (lines["Sorcerous Burst"].value, lines["Sorcerous Burst"].detail) == ("+8", "2d8 · each 8 adds a die")
 
 
 @pytest.mark.parametrize(("level", "given"), [(3, {"Sleep"}), (5, {"Sleep", "Fireball"})])

@@ -114,9 +114,9 @@ def test_a_weapons_toggles(name, level, weapon, own):
     assert sorted(toggles(who, "attack", weapon)) == sorted(own + anyones)
 
 
-@pytest.mark.parametrize(("gear", "needs"), [("Longsword", "nothing"), ("Longsword, Shield", "the table")])
-def test_with_a_shield_two_hands_are_for_the_table_to_judge(gear, needs):
-    assert toggles(hero("Fighter", gear=gear), "attack", "Longsword")["g:two hands"].needs == needs
+@pytest.mark.parametrize(("gear", "is_offered"), [("Longsword", True), ("Longsword, Shield", False)])
+def test_two_hands_are_not_offered_beside_a_shield(gear, is_offered):
+    assert ("g:two hands" in toggles(hero("Fighter", gear=gear), "attack", "Longsword")) == is_offered
 
 
 def test_power_word_kill_is_not_story_alone():

@@ -45,7 +45,7 @@ def test_figures_that_a_gm_gives_are_a_plain_attack(keys, damage):
     thing = made_up(attack=16, **keys)
     name, attack = thing.ability("")
     assert (name, attack.bonus, attack.damage[0].dice) == ("", 5, damage)
-    assert (thing.offers()["m:"].gloss, thing.offers()["m:"].several) == (f"+5 to hit, {damage} damage", True)
+    assert (thing.offers()["m:"].gloss, thing.offers()["m:"].several) == (f"+5 to hit, {damage} damage", False)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,10 @@
 """The sections of the PNG and the PDF."""
 
+import pytest
+
 from rules.games import hero_of, text_of
+from rules.games.fifth_edition.casting import summary_at
+from tests.support.fifth import built
 from tests.support.fifth_sheets import bare, picking, with_health, written_in
 
 
@@ -17,6 +21,13 @@ def test_each_score_has_its_save_and_its_skills():
     assert shown(found["Strength"], "value") == [("Save", "+5"), ("Athletics", "+5")]
     assert shown(found["Constitution"], "value") == [("Save", "+2")]
     assert printed(bare("Fighter 1").with_build(scores=None)) == {}
+
+
+@pytest.mark.parametrize(("level", "fire", "club"), [(4, "1d10", "1d8"), (5, "2d10", "1d10"), (11, "3d10", "1d12")])
+def test_a_cantrip_is_described_with_the_dice_of_its_casters_level(level, fire, club):
+    sheet = built({"Druid": level}, (10, 14, 14, 14, 16, 8), cantrips="Shillelagh")
+    assert f"deals {club}," in dict(shown(printed(sheet)["Cantrips"], "about"))["Shillelagh"]
+    assert f"for {fire} fire" in summary_at(sheet.book.spells.get("Fire Bolt"), level)
 
 
 def test_only_the_pdf_says_what_a_mastery_does():

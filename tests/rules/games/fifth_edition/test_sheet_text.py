@@ -90,7 +90,11 @@ def test_cantrips_that_deal_damage_come_before_weapons_until_extra_attack():
         "spells (Sorcerer)": "Burning Hands",
     }
     assert attack_lines("Sorcerer 1, Rogue 3", picks, cha=16) == [
-        *("Acid Splash DC 13 1d6 acid · Dex save", "Fire Bolt +5 1d10 fire", "Sorcerous Burst +5 1d8!"),
+        *(
+            "Acid Splash DC 13 1d6 acid · Dex save",
+            "Fire Bolt +5 1d10 fire",
+            "Sorcerous Burst +5 1d8 · each 8 adds a die",
+        ),
         *("Unarmed Strike +2 1 bludgeoning", "Sneak Attack +2d6 once a turn"),
     ]
     picks = {"cantrips (Warlock)": "Eldritch Blast", "invocations (Warlock)": "Agonizing Blast"}

@@ -158,6 +158,10 @@ def test_a_weapon_that_is_not_at_hand_attacks_only_if_a_gm_allows_it(name, weapo
     assert flaw is None or (flaw in result.returned.text and attack(seed(name), weapon, overruled=True).attacks)
 
 
+def test_two_hands_are_not_offered_beside_a_shield():
+    assert "g:two hands" not in seed("shield basher").profile.toggles(Action(kind="attack", name="Warhammer"))
+
+
 def test_a_shield_in_the_way_is_told_and_the_attack_is_still_rolled():
     result = attack(seed("shield basher"), "warhammer", grip="two hands", overruled=False)
     assert "Shield" in result.of(ev.Attacked)[0].in_the_way and result.attacks
