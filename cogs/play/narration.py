@@ -79,12 +79,22 @@ def _footer(event: ev.Event) -> str:
     return ""
 
 
+def _has_waited_for(last: ev.Event, event: ev.EffectChanged) -> bool:
+    """Whether what has just ended only waited for a save, as a Web's does, and this is what the failure brings."""
+    if not (isinstance(last, ev.EffectChanged) and (last.how, event.how) == ("ended", "began")):
+        return False
+    is_same = (last.who.id, last.effect.title) == (event.who.id, event.effect.title)
+    return bool(is_same and last.effect.save and not (last.effect.modifiers or last.effect.includes))
+
+
 def _without_echoes(events: Sequence[ev.Event]) -> list[ev.Event]:
     """An effect that each of several hits gives is told once, and one that ends on the dead not at all."""
-    kept, begun = [], set()
+    kept, begun = list[ev.Event](), set()
     for event in events:
         if isinstance(event, ev.EffectChanged):
-            if event.is_moot or (is_repeat(event) and (event.who.id, event.effect.title) in begun):
+            if kept and _has_waited_for(kept[-1], event):
+                kept.pop()
+            elif event.is_moot or (is_repeat(event) and (event.who.id, event.effect.title) in begun):
                 continue
             begun.add((event.who.id, event.effect.title))
         kept.append(event)

@@ -22,9 +22,10 @@ from rules.names import listing
 _MOST_TOGGLES = 10
 
 
-def _stakes(outcome: HitOutcome) -> str:
+def _stakes(outcome: HitOutcome, ac_is_rolled: bool) -> str:
     said = [f"{sum(max(0, each.amount) for each in outcome.damage)} damage"] if outcome.damage else []
-    said += [f"{effect_name(each)} [{effect_words(each)}]".removesuffix(" []") for each in outcome.effects]
+    for each in outcome.effects:
+        said.append(f"{effect_name(each)} [{effect_words(each, ac_is_rolled=ac_is_rolled)}]".removesuffix(" []"))
     said += [f"the end of {name}" for name in filter(None, (outcome.removes, *outcome.ends[:3]))]
     said += ["death"] if outcome.kills else []
     said += [f"hit points set to {outcome.sets_hp}"] if outcome.sets_hp is not None else []
@@ -36,7 +37,9 @@ def _waiting(scene: Scene, target: Creature, hits: Sequence[PendingHit]) -> Wait
     words, rows, toggles = target.profile.words, [], dict[str, str]()
     for hit in hits:
         rolls = [words.defence_title(due.against) + f" {due.dc}" * (not hit.stats_hidden) for due in hit.defences]
-        stakes = "" if hit.stats_hidden else _stakes(hit.hit).removeprefix(f"{hit.name} ")[:300]
+        stakes = (
+            "" if hit.stats_hidden else _stakes(hit.hit, target.profile.rolls("ac")).removeprefix(f"{hit.name} ")[:300]
+        )
         rows.append(" · ".join(filter(None, [bold(hit.name), ", then ".join(rolls), escape(stakes)])))
         for each in (each for due in hit.defences for each in defence_against(scene, target, hit, due).possible):
             toggles.setdefault(min(each.occasions), modifier_words([each]))

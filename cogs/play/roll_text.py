@@ -1,6 +1,7 @@
 """Rolls, with each part of the bonus shown."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from cogs.core.dice_text import working
 from cogs.core.text import bold, escape, fit, lines
@@ -145,7 +146,8 @@ def _rolled(event: ev.Rolled) -> str:
 def _unaimed(event: ev.Unaimed) -> str:
     outcome = event.outcome
     said = [f"half damage, **{sum(each.amount // 2 for each in outcome.damage)}**"] if outcome.halved else []
-    said += [escape(": ".join(filter(None, [effect_name(each), effect_words(each)]))) for each in outcome.effects]
+    does = partial(effect_words, ac_is_rolled=event.who.profile.rolls("ac"))
+    said += [escape(": ".join(filter(None, [effect_name(each), does(each)]))) for each in outcome.effects]
     said += ["death"] if outcome.kills else [f"death, up to {event.kills_up_to} Hit Dice"] if event.kills_up_to else []
     return f"↳ {'The miss still does' if event.missed else 'On its target'}: {'; '.join(said)}" if said else ""
 

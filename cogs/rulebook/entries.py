@@ -71,7 +71,9 @@ def _tiers(game: Game, ability: Ability, lowest: int, title: Callable[[int], str
     if does := outcome_words(game.book.vocabulary, base, in_full=True):
         rows.append(f"**{title(lowest)}** {escape(does)}")
     growing = () if any(step.damage for step in ability.tiers.values()) else ability.damage
-    rows += [f"**Each {game.book.vocabulary.tier} above** +{each.per_tier} damage" for each in growing if each.per_tier]
+    for each in (each for each in growing if each.per_tier):
+        kind = f" {escape(each.type)}" if each.type and growing[1:] else ""
+        rows.append(f"**Each {game.book.vocabulary.tier} above** +{each.per_tier}{kind} damage")
     rows += [_facts(for_the_table=base.by_hand), *_choices(game, ability, lowest, lowest)]
     for tier, step in sorted(ability.tiers.items()):
         if changed := _step_words(game, step, ability.at(tier, lowest), does):

@@ -44,6 +44,7 @@ ENDINGS = {
     "cast": "a spell",
     "save": "a save",
     "check": "a check",
+    "dealing damage": "dealing damage",
     "damage": "damage",
     "healing": "healing",
     "a healing spell": "a healing spell",
@@ -57,6 +58,7 @@ ENDINGS = {
 _SAID = {
     "tiers shut out": "shuts out spells up to tier {}",
     "sizes": "{:+} size",
+    "ward": "whoever aims at it needs a Wis save against {}",
     "weapon size": "{:+} size for weapon damage",
     "exposure": "{:+} to an attack on it by anyone but its maker",
 }
@@ -88,8 +90,8 @@ def _phrase(alike: list[Modifier]) -> str:
         return f"{listing(names)} at least {first.amount}"
     if first.to.startswith("slot ") and first.how == "add":
         return ", ".join(f"{each.amount:+} of level {each.to.removeprefix('slot ')}" for each in alike)
-    if first.how == "add" and first.to in _SAID and not first.dice:
-        return _SAID[first.to].format(first.amount)
+    if first.how == "add" and first.to in _SAID and (not first.dice or "{}" in _SAID[first.to]):
+        return _SAID[first.to].format(first.dice or first.amount)
     words = {
         "advantage": "advantage on",
         "disadvantage": "disadvantage on",
@@ -160,9 +162,9 @@ def _save_words(effect: Effect, save: RepeatedSave) -> str:
     return f"{save.against.capitalize()} {when.replace('each', 'its')}, or else {listing(worse or ['affected'])}"
 
 
-def effect_words(effect: Effect, bearer: Creature | None = None) -> str:
+def effect_words(effect: Effect, bearer: Creature | None = None, ac_is_rolled: bool = True) -> str:
     """What it does. With its bearer, that includes what its conditions do."""
-    ac_is_rolled = bearer is None or bearer.profile.rolls("ac")
+    ac_is_rolled = bearer.profile.rolls("ac") if bearer else ac_is_rolled
     said = [modifier_words(as_met(ac_is_rolled, effect.modifiers))]
     if bearer is None:
         said += [name.lower() for name in effect.includes]

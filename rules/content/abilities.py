@@ -252,7 +252,8 @@ class Ability(OutcomeSpec):
     With `switch`, another choice ends the last. Left out, it can be aimed with any choice."""
     roams: bool = False
     """For one that `repeats`: whether it moves about, as a floating weapon or a drifting area does. It can then be
-    aimed again beyond its range, and its melee attack does not bring its user near."""
+    aimed again beyond its range or a wall, no cover counts from its user, and its melee attack does not bring its user
+    near."""
     delayed: bool = False
     """For one that `repeats`: whether it reaches nobody until it is aimed again."""
     opens_with: "Ability | None" = None
@@ -319,6 +320,11 @@ class Ability(OutcomeSpec):
     def is_limited(self) -> bool:
         """Whether it spends from a pool of uses."""
         return bool(self.pool or self.uses or self.recharge)
+
+    @property
+    def goes_its_own_way(self) -> bool:
+        """Whether it `roams` away from its user, as a gust of wind does not."""
+        return self.roams and bool(self.feet)
 
     def at(self, level: int, lowest: int, choice: str = "") -> "Ability":
         """As it is at a tier or score. Its `choices` are those that are open there."""

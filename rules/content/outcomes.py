@@ -41,6 +41,7 @@ Trigger = Literal[
     "cast",
     "check",
     "save",
+    "dealing damage",
     "damage",
     "healing",
     "a healing spell",
@@ -127,7 +128,7 @@ class EffectKeys(Model):
     )
     """When its bearer takes it. `my` is its maker's turn, and `removal` is when the action of `ended_by` ends it."""
     keeps_hp: bool = False
-    """For one that raises the maximum: whether its end takes only the hit points that are above the old maximum."""
+    """For one that changes the maximum: whether its end leaves the hit points as they are, up to the old maximum."""
     regains: Formula | None = None
     """The hit points that its bearer regains as each of its turns begins."""
     bolsters: Formula | None = None
@@ -170,9 +171,9 @@ class EffectSpec(EffectKeys):
     """Left out, it lasts as long as its spell, or else until it is removed."""
     ends_on: tuple[Trigger, ...] = ()
     """It ends when its bearer makes an `attack`, a `cast`, a `check` or a `save`, is `attacked`, or takes `damage`,
-    `healing` or `a healing spell`; with the `round`; with its bearer's `incapacity`, `unconsciousness` or `dropping` to
-    0 hit points; or with `its maker's incapacity` or `its maker's death`. With `attacked by another` than its maker,
-    that attack gains its `exposure` modifier."""
+    `healing` or `a healing spell`; with the `round`; with its bearer's `dealing damage`, `incapacity`,
+    `unconsciousness` or `dropping` to 0 hit points; or with `its maker's incapacity` or `its maker's death`. With
+    `attacked by another` than its maker, that attack gains its `exposure` modifier."""
     until: Literal["its turn starts", "its turn ends", "my turn starts", "my turn ends", "this turn ends"] | None = None
     """In place of `lasts`: the next turn of its bearer (`its`), or of whoever made it (`my`); or the turn that
     is under way (`this`)."""

@@ -154,6 +154,8 @@ def check(field: Battlefield, actor: Creature, use: Use, targets: Sequence[Creat
 def _beyond(
     field: Battlefield, actor: Creature, use: Use, targets: Sequence[Creature], action: Action
 ) -> list[Creature]:
+    if use.again and use.ability.goes_its_own_way:
+        return []
     reach, own = reach_of(field, actor, use), field.space(actor)
     placed = (c for c in targets if c.id in field.scene.places and c.id != actor.id and not action.overruled)
     return [each for each in placed if not _is_in_reach(field, reach, own, field.space(each))]

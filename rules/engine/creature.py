@@ -17,6 +17,8 @@ P = TypeVar("P", bound=Profile, default=Profile, covariant=True)
 State = Literal["up", "dying", "stable", "dead"]
 DEATH_SAVES = 3
 """The successes that make a character stable, or the failures that kill it."""
+WITHERED = "Withered"
+"""The effect of a lowered maximum of hit points."""
 
 
 @dataclass(slots=True, eq=False)
@@ -79,8 +81,10 @@ class Creature(Generic[P]):
     @property
     def look(self) -> str:
         """All that players are told of a foe's health."""
-        if self.hp in (0, self.max_hp):
-            return "unhurt" if self.hp else "down"
+        if not self.hp:
+            return "down"
+        if self.hp == self.max_hp:
+            return "hurt" if self.effect(WITHERED) else "unhurt"
         return "bloodied" if 2 * self.hp <= self.max_hp else "hurt"
 
     @property

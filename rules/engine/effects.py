@@ -96,8 +96,8 @@ def _change(
     if about.form_hp and how != "eased":  # A form's hit points come and go with it.
         form = changed.profile.form if new else None
         changed = changed.but(changed.health.but(temporary=max(form.hp, changed.health.temporary) if form else 0))
-    if about.keeps_hp and not new and creature.hp:
-        changed = changed.but(changed.at(creature.hp))
+    if not new and (creature.profile.book.effects.entries.get(about.name) or about).keeps_hp:
+        changed = changed.but(changed.health.but(damage=max(0, changed.max_hp - creature.hp)))
     update(scene, changed, EffectChanged(changed, creature, about, how))
     if creature.id in scene.places and how != "eased":
         for dismissed in joining.after_effect(scene, changed, about, began=new is not None):

@@ -153,6 +153,11 @@ class AlreadyDead(Happened):
 
 
 @dataclass
+class TurnedAway(Happened):
+    """A ward has kept it from making an attack."""
+
+
+@dataclass
 class Joined(Event):
     initiative: int | None
     check: Check | None = None

@@ -8,7 +8,7 @@ from rules.character.model import MAX_AMOUNT
 from rules.content import formulas
 from rules.content.modifiers import Modifier
 from rules.engine import auras, effects, expiring
-from rules.engine.creature import DEATH_SAVES, Creature
+from rules.engine.creature import DEATH_SAVES, WITHERED, Creature
 from rules.engine.events import DeathSaved, Happened, Healed, HealthChanged, Hurt
 from rules.engine.outcomes import Damage, DefenceDue, HitOutcome, PendingHit
 from rules.engine.profile import Profile, remembered
@@ -18,7 +18,6 @@ from rules.errors import RuleError
 from rules.names import count
 
 _DEATH_SAVE_DC = 10
-WITHERED = "Withered"
 
 
 def require_hit_points(creature: Creature, even_dead: bool = False) -> None:

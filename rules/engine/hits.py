@@ -303,6 +303,8 @@ def _change_health(scene: Scene, target: Creature, outcome: HitOutcome, source: 
             health.change_temporary(scene, scene.creatures[source], min(dealt, target.hp + _DRAINED_PAST_0))
         if source in scene.creatures and scene.creatures[source].effects:
             swallowing.count_damage(scene, scene.creatures[source], target, dealt)
+            if dealt and source != target.id:
+                effects.trigger(scene, scene.creatures[source], "dealing damage")
         dealt = dealt if of_a_type is None else min(dealt, of_a_type)
         leeched = outcome.leeches and dealt // (1 if outcome.leeches == "all" else 2)
         if leeched and source in scene.creatures and scene.creatures[source].state == "up":

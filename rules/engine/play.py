@@ -116,8 +116,10 @@ def act(scene: Scene, actor: Creature, action: Action, targets: Sequence[Creatur
     if action.options and (_COVER.search(action.options) or _DISTANCE.search(action.options)):
         action = _with_position(action)
     action = forms.action_in(actor, action)
-    if (charmer := scene.charmer_of(actor)) and any(each.side == charmer.side for each in targets):
-        raise RuleError(f"{actor.name} is charmed by {charmer.name}. If that has ended, use /effect remove.")
+    charmer = scene.charmer_of(actor)
+    if charmer and not action.overruled and any(each.side == charmer.side for each in targets):
+        text = f"{actor.name} is charmed by {charmer.name}. If that has ended, use /effect remove."
+        return Question(about="overrule", text=text, action=action)
     if isinstance(profile := actor.profile, CharacterProfile):
         profile.require_playable()
         if action.bonus or action.damage:

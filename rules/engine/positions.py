@@ -6,11 +6,13 @@ With no map, two creatures are beside each other once either has attacked the ot
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
 from rules.engine import aiming, movement
 from rules.engine.battlefield import THREE_QUARTERS, Battlefield
 from rules.engine.creature import Creature
 from rules.engine.events import Happened, Noted
+from rules.engine.grid.areas import Area
 from rules.engine.grid.squares import FEET
 from rules.engine.rolls import RollOptions
 from rules.engine.scene import Scene
@@ -81,7 +83,7 @@ def _on_the_map(field: Battlefield, actor: Creature, target: Creature, use: Use,
     scene, words, ability = field.scene, actor.profile.words, use.ability
     if ability.when or ability.against not in (*words.attacked, words.halves_damage):
         return _PLAIN
-    cover = field.cover(scene.area_from or field.space(actor), field.space(target), scene.area_from is None)
+    cover = _cover(field, actor, target, ability)
     is_provoked = scene.doing and scene.doing.provoked
     cover = max(options.cover, 0 if is_provoked or ability.ignores_cover else min(cover, THREE_QUARTERS))
     parts = _for_an_attack(field, actor, target, use) if ability.against in words.attacked and not is_provoked else []
@@ -90,6 +92,17 @@ def _on_the_map(field: Battlefield, actor: Creature, target: Creature, use: Use,
     if said:
         scene.tell(Noted(target, f"On {target.name}: {', '.join(said)}."))
     return Placement(tuple(parts), cover)
+
+
+def _cover(field: Battlefield, actor: Creature, target: Creature, ability: Ability) -> int:
+    """From where it starts. A floating weapon, or an area aimed at creatures, is taken to be where they have none."""
+    if field.scene.area_from:
+        return field.cover(field.scene.area_from, field.space(target), creatures_too=False)
+    is_an_area = ability.shape or (ability.area and ability.against not in actor.profile.words.attacked)
+    is_from_user = ability.shape and Area.of(ability.shape, ability.feet).from_user
+    if ability.goes_its_own_way or (is_an_area and not is_from_user):
+        return 0
+    return field.cover(field.space(actor), field.space(target), creatures_too=not is_an_area)
 
 
 def _for_an_attack(field: Battlefield, actor: Creature, target: Creature, use: Use) -> list[Modifier]:

@@ -4,12 +4,13 @@ from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
 from rules.engine import auras, effects, hits
 from rules.engine.creature import Creature
-from rules.engine.events import AttackRolled, Happened, Noted
+from rules.engine.events import AttackRolled, Happened, Noted, TurnedAway
 from rules.engine.rolls import die, roll_check
 from rules.engine.scene import Scene
 from rules.engine.stats import AS_A_ROLL
 from rules.engine.targets import is_held_by
 from rules.engine.use import Use
+from rules.names import listing
 
 
 def has_saved_before(actor: Creature, use: Use, target: Creature) -> bool:
@@ -30,7 +31,7 @@ def _is(actor: Creature, target: Creature, kind: str) -> bool:
 def why_left_out(actor: Creature, target: Creature, ability: Ability) -> str:
     """What is said of one that an ability is not for. Empty for any other."""
     if ability.affects and target.profile.types.isdisjoint(ability.affects):
-        return f"is unaffected, as it works only on the {' or '.join(ability.affects)}"
+        return f"is unaffected, as it works only on the {listing(ability.affects, 'or')}"
     for kind in ability.never_affects:
         if _is(actor, target, kind):
             return f"is unaffected ({kind})"
@@ -121,11 +122,17 @@ def is_warded(
         if not actor.profile.rolls("wis save"):
             save = save.plus(AS_A_ROLL)
         check = roll_check(save, ward.amount, scene.rng)
-        words = "gets past" if check.success else "is turned away by"
-        scene.tell(Happened(actor, f"{words} {ward.source}, with a Wis save of {check.total}"))
+        event, words = (Happened, "gets past") if check.success else (TurnedAway, "is turned away by")
+        scene.tell(event(actor, f"{words} {ward.source}, with a Wis save of {check.total}"))
         met[target.id] = not check.success
         return not check.success
     return False
+
+
+def is_lost(scene: Scene, since: int) -> bool:
+    """Whether, in the events from `since` on, a ward has left an attack with no roll. That is no attack, and no miss."""
+    kinds = set(map(type, scene.events[since:]))
+    return TurnedAway in kinds and AttackRolled not in kinds
 
 
 def is_among(scene: Scene, actor: Creature, target: Creature, kinds: tuple[str, ...]) -> bool:

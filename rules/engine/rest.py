@@ -6,7 +6,7 @@ from rules.content.durations import HOUR
 from rules.content.vocabulary import Rest
 from rules.engine import budget, effects, health, hits
 from rules.engine.character import Hero
-from rules.engine.creature import Creature
+from rules.engine.creature import WITHERED, Creature
 from rules.engine.events import HealthChanged, Noted
 from rules.engine.rolls import die
 from rules.engine.scene import Scene
@@ -27,10 +27,11 @@ def _wake(scene: Scene, creature: Creature, within_hours: int) -> None:
 def _end_what_rest_ends(scene: Scene, hero: Creature, kind: Rest) -> None:
     entries = hero.profile.book.effects.entries
     for effect in scene.now(hero).effects:
-        if effect.name == health.WITHERED and scene.now(hero).profile.stats.source("no", "recovery from withered"):
+        if effect.name == WITHERED and scene.now(hero).profile.stats.source("no", "recovery from withered"):
             continue
         bare = effect.includes[0] if effect.includes and not effect.modifiers else ""  # As Waves of Fatigue.
-        entry = entries.get(effect.name) or entries.get(bare if effect.rounds is None else "")
+        is_for_good = effect.rounds is None and bare != hero.profile.words.down  # No rest ends a magic sleep.
+        entry = entries.get(effect.name) or entries.get(bare if is_for_good else "")
         if effect.sustained or effect.bleeds or effect.rest == kind or (entry and entry.rest == kind):
             effects.end(scene, hero, effect)
             if entry and entry.after_rest and not scene.now(hero).effect(entry.after_rest):

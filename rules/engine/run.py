@@ -127,7 +127,8 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
                 own = pending
             else:
                 hits.deliver(scene, target, pending)
-        if target and (target.effects or actor.effects) and ability.against in target.profile.words.attacked:
+        is_an_attack = target and ability.against in target.profile.words.attacked and not resolver.wards.get(target.id)
+        if target and is_an_attack and (target.effects or actor.effects):
             _after_an_attack(scene, actor, target)
             if ability.shots and actor.profile.words.shots_are_attacks:
                 resolver.use = _for_the_next_shot(scene, actor, resolver.use)

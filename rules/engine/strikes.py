@@ -95,6 +95,7 @@ def _once(scene: Scene, actor: Creature, block: "MonsterProfile", action: Action
     if is_cast and _is_countered(scene, actor):
         return scene.tell(Happened(actor, f"loses {use.name}, which does nothing"))
     scene.tell(Attacked(actor, tuple(each for each in aimed if each.id != actor.id), use.name, (), is_cast))
+    since = len(scene.events)
     may_have_hit = run(
         scene,
         actor,
@@ -102,6 +103,8 @@ def _once(scene: Scene, actor: Creature, block: "MonsterProfile", action: Action
         aimed,
         action.roll_options._replace(dc=None) if action.dc is not None else action.roll_options,
     )
+    if protections.is_lost(scene, since):
+        return None
     is_an_attack = use.ability.against and not block.rolls(use.ability.against)
     if (is_an_attack or use.ability.damage or use.ability.kills or not use.name) and actor.effects:
         had = [id(each) for each in actor.effects]  # What this very hit has given it is for its next attack.

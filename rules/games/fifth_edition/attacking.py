@@ -12,7 +12,7 @@ from rules.content.modifiers import Modifier
 from rules.content.monsters import BASE_DC
 from rules.content.outcomes import DamageSpec, OutcomeSpec
 from rules.content.wares import Ware
-from rules.engine import budget, effects, positions, supplies
+from rules.engine import budget, effects, positions, protections, supplies
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Attacked, AttacksLeft, Happened, Noted
@@ -125,8 +125,10 @@ class Attacking(HitFeatures):
         shield = next((each.armor.name for each in hero.profile.worn if each.armor.is_shield), "") if needs_both else ""
         aimed = (target,) if target else ()
         scene.tell(Attacked(hero, aimed, f"{attack.name}{label}", (attack.to_hit.total,), in_the_way=shield))
-        unhurt = target and scene.now(target).health
+        unhurt, since = target and scene.now(target).health, len(scene.events)
         hit = run(scene, hero, use, [target] if target else [], options)
+        if not hit and protections.is_lost(scene, since):
+            return False
         if mastery and mastery.grazes and not hit and target and scene.now(target).health != unhurt:
             scene.tell(Noted(hero, mastery.summary.replace("Mastery", self.mastery(attack))))
         if target and target.profile.stats.can("corrode weapons") and scene.now(target).health != unhurt:

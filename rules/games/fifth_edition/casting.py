@@ -7,7 +7,7 @@ from functools import lru_cache
 from rules.content.abilities import Ability
 from rules.content.entries import Spell
 from rules.content.modifiers import Modifier
-from rules.engine import budget, choosing, effects
+from rules.engine import budget, choosing, effects, positions
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Activated, Happened, Noted
@@ -183,21 +183,16 @@ def aim_again(
     if is_a_switch:  # Any area of the last choice goes with its name.
         effects.exchange(scene, scene.now(hero), effect, effect.but(name=use.effect_name))
     named = use if is_a_change or is_a_switch else use.but(choice=effect.choice)
+    since = len(scene.events)
     run(scene, scene.now(hero), named, meant(use.ability, hero, targets), action.roll_options)
     repeating.let_go(scene, hero, effect, targets)
     spell_features.tell_defences(scene, hero, use, targets)
-    _after_any_attack(scene, hero, use.ability)
+    features.after_any_attack(scene, hero, use.ability, since)
     return None
 
 
-def _after_any_attack(scene: Scene, hero: FifthHero, ability: Ability) -> None:
-    if (ability.opens_with or ability).against in hero.profile.words.attacked:
-        effects.trigger(scene, hero, "attack")
-        features.count_attack_roll(scene, hero)
-
-
 def _notes(
-    hero: FifthHero, spell: Spell, use: Use, paid: Payment, targets: Sequence[Creature], is_fighting: bool
+    scene: Scene, hero: FifthHero, spell: Spell, use: Use, paid: Payment, targets: Sequence[Creature]
 ) -> list[str]:
     """What the table is told as a spell is cast. A choice's `by_hand` comes on top of the spell's own."""
     ability, level = use.ability, use.skill
@@ -209,7 +204,7 @@ def _notes(
     ]
     # The summary is of its lowest slot, so with a higher one what is applied speaks for itself.
     has_grown = 0 < spell.tier < level and (use.choice or ability.effects or ability.summons or ability.summons_stay)
-    is_brought_later = ability.summons and not is_fighting
+    is_brought_later = ability.summons and hero.id not in scene.places
     number = f"{ability.how_many} × " * (ability.how_many.isdecimal() and ability.how_many != "1")
     notes = [
         "" if has_figures or has_grown or any(each.modifiers for each in ability.effects) else spell.summary,
@@ -220,7 +215,7 @@ def _notes(
         f"It uses up materials worth {spell.used_up_gp:,} gp, which are not deducted."
         if spell.used_up_gp and not paid.takes
         else "",
-        repeating.how_to(ability),
+        repeating.how_to(ability, hero.id in scene.places and positions.is_mapped(scene)),
     ]
     return [each for each in notes if each]
 
@@ -336,11 +331,11 @@ def cast(
             budget.pay(scene, hero, "metamagic", each)
         if is_quickened:
             budget.spend(scene, hero, spell_slots.QUICKENED)
-    scene.events += [Noted(hero, each) for each in _notes(hero, spell, use, paid, targets, hero.id in scene.places)]
-    aimed = targets if ability.revives else meant(ability, hero, targets)
+    scene.events += [Noted(hero, each) for each in _notes(scene, hero, spell, use, paid, targets)]
+    aimed, since = targets if ability.revives else meant(ability, hero, targets), len(scene.events)
     run(scene, scene.now(hero), use, aimed if hero.state == "up" else (), action.roll_options)
     spell_features.after_casting(scene, scene.now(hero), use, paid.slot, targets)
-    _after_any_attack(scene, hero, ability)
+    features.after_any_attack(scene, hero, ability, since)
     return None
 
 

@@ -50,7 +50,7 @@ def stat_block(monster: Monster) -> list[str]:
 
 def spell_facts(spell: Spell) -> dict[str, str]:
     return {
-        "level": f"{spell.tier or 'cantrip'}, {spell.school}",
+        "level": f"{spell.tier or '0 (a cantrip)'}, {spell.school}",
         "casting time": spell.casting_time + ", or as a ritual" * spell.ritual,
         "range": spell.range,
         "needs": "sight of its target, or of the place" * spell.in_sight,

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
 from rules.content.outcomes import EffectSpec
-from rules.engine import budget, choosing, effects, hits, positions
+from rules.engine import budget, choosing, effects, hits, positions, protections
 from rules.engine.actions import Action, Question
 from rules.engine.creature import Creature
 from rules.engine.events import Activated, AttacksLeft, Noted
@@ -69,6 +69,13 @@ def count_attack_roll(scene: Scene, hero: FifthHero) -> None:
     """Only for one who has a feature that must come before it."""
     if _minds_attack_rolls(hero.profile):
         budget.spend(scene, hero, needs.ATTACK_ROLL)
+
+
+def after_any_attack(scene: Scene, hero: FifthHero, ability: Ability, since: int) -> None:
+    """For a spell or an item, whose events begin at `since`."""
+    if (ability.opens_with or ability).against in hero.profile.words.attacked and not protections.is_lost(scene, since):
+        effects.trigger(scene, hero, "attack")
+        count_attack_roll(scene, hero)
 
 
 def chosen(name: str, ability: Ability, action: Action) -> str | Question:

@@ -209,10 +209,9 @@ def use_item(scene: Scene, hero: FifthHero, action: Action, targets: Sequence[Cr
         )
         notes = ["" if is_told else about, ability.by_hand and f"For the table: {ability.by_hand}"]
         scene.events += [Noted(hero, each) for each in (*notes, features.save_to_make(use, aimed)) if each]
+        since = len(scene.events)
         run(scene, scene.now(hero), use, aimed, action.roll_options)
-        if ability.against in profile.words.attacked:
-            effects.trigger(scene, hero, "attack")
-            features.count_attack_roll(scene, hero)
+        features.after_any_attack(scene, hero, ability, since)
     if is_an_attack:
         features.count_an_attack(scene, hero, done)
     return None

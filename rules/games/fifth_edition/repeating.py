@@ -52,7 +52,7 @@ def choice_for(name: str, ability: Ability, effect: Effect, action: Action) -> s
 def once_more(use: Use) -> Use:
     """What has moved off by itself is no longer bound by the spell's range."""
     use = use if use.ability.delayed else use.after_first_damage()
-    return use.but(ability=use.ability.but(feet=_A_MILE)) if use.ability.roams and use.ability.feet else use
+    return use.but(ability=use.ability.but(feet=_A_MILE)) if use.ability.goes_its_own_way else use
 
 
 def _waits_a_turn(scene: Scene, hero: Creature, ability: Ability) -> bool:
@@ -81,10 +81,12 @@ def let_go(scene: Scene, hero: Creature, spell: Effect, targets: Sequence[Creatu
                 effects.end(scene, bearer, each)
 
 
-def how_to(ability: Ability) -> str:
+def how_to(ability: Ability, is_mapped: bool) -> str:
     """What the table is told as it is cast."""
     another = " Give a slot to cast another." * (ability.recast == "adds")
     if ability.zone and ability.repeats == "nothing":
+        if is_mapped:
+            return f"Casting it again on somebody takes no slot.{another}"
         return f"With no map, cast it again on whoever it catches later. That takes no slot.{another}"
     cost = f"your {budget.TURN[ability.repeats]} and " if ability.repeats in budget.TURN else ""
     return f"While it lasts, casting it again takes {cost}no slot.{another}" if ability.repeats else ""

@@ -177,3 +177,26 @@ def test_a_push_moves_its_target_on_a_map_and_is_only_told_with_none():
     assert arena.at("Orc") == "D1"
     arena.run(positions.push, arena["Orc"], "one who has left", 5)
     assert (arena.at("Orc"), arena.said) == ("D1", ["Orc is pushed 5 ft"])
+
+
+def save(**keys):
+    return Use("Blast", Ability(**{"against": "dex save", "area": True} | keys))
+
+
+@pytest.mark.parametrize(
+    ("use", "behind_a_creature", "behind_a_barrel"),
+    [
+        (RAY, 2, 2),
+        (save(area=False, feet=60), 2, 2),
+        (save(shape="cone 30", feet=0), 0, 2),
+        (save(shape="line 60 by 10", feet=0, roams=True), 0, 2),
+        (save(shape="sphere 20", feet=150), 0, 0),
+        (save(shape="line 60 by 5", feet=120), 0, 0),
+        (save(feet=150), 0, 0),
+        (save(area=False, feet=30, roams=True), 0, 0),
+        (attack("melee", feet=60, roams=True), 0, 0),
+    ],
+)
+def test_cover_is_judged_from_where_a_thing_starts_though_its_target_is_named(use, behind_a_creature, behind_a_barrel):
+    assert placed(duel("F2").ally("Bo", "D2"), use)[1] == behind_a_creature
+    assert placed(duel("F2", cover="E2"), use)[1] == behind_a_barrel
