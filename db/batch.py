@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
+from typing import Any, TypeVar
 
 from db.books import require_warm
 from db.edit import Delivery, Edit, Scope
@@ -14,12 +14,22 @@ from db.loaded import Loaded
 from db.queries import Queries
 from db.rows import Writes
 
+T = TypeVar("T")
+
 
 @dataclass(slots=True)
 class Job:
     scope: Scope
     change: Callable[[Edit], Any]
     delivery: Delivery | None
+
+
+def apply(change: Callable[[Edit], T], edit: Edit) -> T:
+    """A future cannot hold a StopIteration, so whoever awaited a change that raised one would wait for ever."""
+    try:
+        return change(edit)
+    except StopIteration as error:
+        raise RuntimeError("A change raised StopIteration.") from error
 
 
 class Batch:
@@ -74,7 +84,7 @@ class Batch:
             raise AlreadyDone
         require_warm(edit.campaign.book)
         stored = edit.stored_fight
-        result = job.change(edit)
+        result = apply(job.change, edit)
         if edit.add_to(writes) or edit.stored_fight is not stored:
             self.changed = True
             if delivery:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from db import erasures, postgres
-from db.batch import Batch, Job
+from db.batch import Batch, Job, apply
 from db.batcher import Batcher
 from db.books import BookNotReady, warm
 from db.directory import Directory, Location, Origin, locate
@@ -325,7 +325,7 @@ class Store:
                 edit = cast(Edit, (await Loaded.of(database.reader, [scope], int(time.time()))).edit(scope))
                 stored = {roster.user_id: roster for roster in await _everyone(database.reader, guild_id)}
                 edit.rosters = stored | edit.rosters
-                result = await asyncio.to_thread(change, edit)
+                result = await asyncio.to_thread(apply, change, edit)
                 writes, now = Writes(), int(time.time())
                 if changed := edit.add_to(writes):
                     if first:

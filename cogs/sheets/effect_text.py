@@ -22,6 +22,7 @@ _NAMES = {
     "second action": "bonus action together with an action",
     "dex bonus": "Dex bonus",
     "careful skills": "Dex, Int or Cha skills",
+    "pass on damage": "pass half of its damage to one that it has wrapped",
 }
 _OCCASIONS = {
     "with melee": "in melee",
@@ -115,8 +116,14 @@ def _apart(modifier: Modifier) -> bool | str:
 
 def modifier_words(modifiers: Iterable[Modifier]) -> str:
     """Neighbours that differ only in what they change are said once: `+2 morale Str and Con`."""
-    runs = groupby(modifiers, lambda each: (each.but(to="", source=""), _apart(each)))
-    return ", ".join(_phrase(list(alike)) for _, alike in runs)
+    every = list(modifiers)
+    edges = [{e.to for e in every if e.how == how and not e.when} for how in ("advantage", "disadvantage")]
+    cancelled = [each for each in every if "advantage" in each.how and each.to in edges[0] & edges[1] and not each.when]
+    runs = groupby((e for e in every if e not in cancelled), lambda e: (e.but(to="", source=""), _apart(e)))
+    said = [_phrase(list(alike)) for _, alike in runs]
+    if cancelled:
+        said.append(f"advantage and disadvantage cancel on {listing(dict.fromkeys(map(_target, cancelled)))}")
+    return ", ".join(said)
 
 
 def health_text(hero: Creature) -> str:

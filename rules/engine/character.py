@@ -345,14 +345,7 @@ class CharacterProfile(Profile, Generic[S]):
         return False
 
     def offers(self, chosen: Action | None = None) -> dict[str, Offer]:
-        """What anyone can do."""
-        found = {}
-        for name, each in self.book.actions.items():
-            action = Action(kind="basic" if each.dc is None else "check", name=name)
-            found[f"{'e' if each.dc is None else 'a'}:{name}"] = Offer.of(
-                action, each.label, each.summary, each.verb, each
-            )
-        return found
+        return checks.basic_offers(self.book)
 
     def perform(
         self, scene: Scene, actor: Creature[Self], action: Action, targets: Sequence[Creature]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from rules.character.effect import Effect
 from rules.character.numbers import spelled
 from rules.content.abilities import Ability
+from rules.content.book import Book
 from rules.content.monsters import ROLLS_LESS
 from rules.content.vocabulary import CONTEST
 from rules.engine import auras, budget, effects, hits, manual, upkeep
@@ -196,6 +197,15 @@ def _end(scene: Scene, creature: Creature, name: str) -> None:
     manual.remove_effect(scene, creature, [creature], name)
     if effect.bleeds_at == "removal":
         upkeep.bleed(scene, creature, effect)
+
+
+def basic_offers(book: Book) -> dict[str, Offer]:
+    """What anyone can do."""
+    found = {}
+    for name, each in book.actions.items():
+        action = Action(kind="basic" if each.dc is None else "check", name=name)
+        found[f"{'e' if each.dc is None else 'a'}:{name}"] = Offer.of(action, each.label, each.summary, each.verb, each)
+    return found
 
 
 def offers(creature: Creature) -> dict[str, Offer]:

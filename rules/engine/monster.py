@@ -179,6 +179,10 @@ class MonsterProfile(Profile):
             "DC": str(self.monster.primary_dc),
         }
 
+    @property
+    def lacks_an_attack(self) -> bool:
+        return False
+
     def _plain_offers(self) -> dict[str, Offer]:
         gloss = f"Attack {self.figures()['Attack']}, {self.damage} damage"
         return {"m:": Offer(Action(kind="strike"), "🗡️ Attack", gloss, "Strike", several=True)}

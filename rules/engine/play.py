@@ -17,8 +17,9 @@ _DISTANCE = re.compile(r"(?i)\b(?:at )?([0-9]{1,4}) ?(?:ft\b\.?|feet\b|')")
 
 
 def offers(creature: Creature, chosen: Action | None = None) -> dict[str, Offer]:
-    """What its profile offers, and the ways out of its effects."""
-    found = creature.profile.offers(chosen)
+    """What its profile offers, or else what anyone can do; and the ways out of its effects."""
+    if not (found := creature.profile.offers(chosen)):
+        found = {key: each for key, each in checks.basic_offers(creature.profile.book).items() if each.aim == "nobody"}
     return forms.offers(creature, found) | checks.offers(creature) if creature.effects else found
 
 
@@ -106,6 +107,18 @@ def _draw_in(scene: Scene, actor: Creature, action: Action, targets: Sequence[Cr
         joining.draw_in(scene, each)
 
 
+def _charmer_in_the_way(scene: Scene, actor: Creature, action: Action, targets: Sequence[Creature]) -> Creature | None:
+    """A monster that a spell has won over leaves its charmer's whole side alone, and any other only its charmer."""
+    if (charmer := scene.charmer_of(actor)) and any(each.side == charmer.side for each in targets):
+        return charmer
+    profile = actor.profile
+    if "charmed" not in profile.states or action.kind in ("check", "basic", "end") or action.answering:
+        return None
+    charms = (each for each in actor.effects if "charmed" in profile.states_from(each.stem, *each.includes))
+    makers = {each.source for each in charms if each.control != "dominate"} - {actor.id}
+    return next((each for each in targets if each.id in makers), None)
+
+
 def act(scene: Scene, actor: Creature, action: Action, targets: Sequence[Creature] = ()) -> Question | None:
     """Any question but `nearest` comes before the action has begun, and the scene is then to be thrown away.
 
@@ -116,8 +129,7 @@ def act(scene: Scene, actor: Creature, action: Action, targets: Sequence[Creatur
     if action.options and (_COVER.search(action.options) or _DISTANCE.search(action.options)):
         action = _with_position(action)
     action = forms.action_in(actor, action)
-    charmer = scene.charmer_of(actor)
-    if charmer and not action.overruled and any(each.side == charmer.side for each in targets):
+    if actor.effects and not action.overruled and (charmer := _charmer_in_the_way(scene, actor, action, targets)):
         text = f"{actor.name} is charmed by {charmer.name}. If that has ended, use /effect remove."
         return Question(about="overrule", text=text, action=action)
     if isinstance(profile := actor.profile, CharacterProfile):

@@ -130,7 +130,7 @@ def is_warded(
 
 
 def is_lost(scene: Scene, since: int) -> bool:
-    """Whether, in the events from `since` on, a ward has left an attack with no roll. That is no attack, and no miss."""
+    """Whether, in the events from `since` on, a ward has left an attack with no roll, and so with no miss."""
     kinds = set(map(type, scene.events[since:]))
     return TurnedAway in kinds and AttackRolled not in kinds
 

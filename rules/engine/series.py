@@ -55,4 +55,5 @@ def count_a_step(scene: Scene, actor: Creature, abilities: Mapping[str, MonsterA
     scene.spent[actor.id] = spent | {_LEFT: -left, key: spent.get(key, 0) - 1}
     if left:
         limit = next((each.summary for each in abilities.values() if _stem(name) in each.stand_ins), "")
-        scene.tell(Noted(actor, f"Its Multiattack has {count(left, 'more step')}, to take one by one. {limit}".strip()))
+        steps = f"{'up to ' * bool(limit)}{count(left, 'more step')}"
+        scene.tell(Noted(actor, f"Its Multiattack has {steps}, to take one by one. {limit}".strip()))

@@ -138,6 +138,8 @@ def strike(
         return None
     if actor.state != "up":
         raise RuleError(f"{actor.name} is down.")
+    if not (name or action.damage or action.effect) and block.lacks_an_attack:
+        raise RuleError(f"{actor.name} has no attack. A GM can make one up, with /fight strike and its damage.")
     effects.require_able(actor, "casting" if ability.casts else "attacks")
     require_another(name, block.use_of(action).ability if ability.others_only else ability, actor, targets)
     block.check_spell(ability, targets or [actor])

@@ -16,7 +16,7 @@ from db.store import Erasure, Store
 from rules.character.model import Character
 from tests.db.support import ANA, BO, create, names
 from tests.support.hosting import SERVER, dump
-from tests.support.limits import until
+from tests.support.limits import PATIENCE_SECONDS, until
 
 RELEASE_1 = Path(__file__).parents[1] / "released" / "1" / "sheetsmith.db"
 
@@ -167,3 +167,10 @@ async def test_a_backup_from_a_newer_release_is_not_restored(path):
     with pytest.raises(StorageError, match=r"newer\.db comes from a newer Sheetsmith"):
         await backups.restore(path, newer)
     assert path.read_bytes() == before
+
+
+async def test_an_edit_that_raises_stop_iteration_fails_alone(path):
+    async with opened(path) as (store, _), asyncio.timeout(PATIENCE_SECONDS):
+        edits = (store.edit_member(ANA, lambda _: next(iter(()))), store.edit_member(BO, create("Bree")))
+        failed, done = await asyncio.gather(*edits, return_exceptions=True)
+        assert isinstance(failed, RuntimeError) and not isinstance(done, Exception)

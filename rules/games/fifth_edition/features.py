@@ -142,6 +142,8 @@ def _why_useless(scene: Scene, hero: FifthHero, ability: Ability, pool: str) -> 
         return f"has no {pool}"
     if ability.overfills and _slot_made(hero, ability):
         return ""
+    if ability.overfills and (slot := next((each for each in ability.restores if each.startswith("slot ")), "")):
+        return f"has no level {slot.removeprefix('slot ')} slots yet"
     regained = [name for name in ability.restores if name not in (*budget.TURN, "dash")]
     is_full = all(name not in pools or budget.left(scene, hero, name) == pools[name].most for name in regained)
     if regained and is_full and not (ability.heals and hero.hp < hero.max_hp):

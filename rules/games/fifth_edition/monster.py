@@ -8,7 +8,7 @@ from rules.character.effect import Effect
 from rules.character.model import Health
 from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
-from rules.content.monsters import ROLLS_LESS, MonsterAbility
+from rules.content.monsters import ROLLS_LESS, Monster, MonsterAbility
 from rules.content.outcomes import DamageSpec
 from rules.engine import abilities, budget, effects, health, positions
 from rules.engine.actions import EDGES, Action, Offer, Toggle
@@ -116,9 +116,18 @@ class FifthMonster(MonsterProfile):
         attacks = [name for name, each in actions.items() if each.series]
         return next(iter(attacks + [name for name, each in actions.items() if each.against == "ac"]), "")
 
+    @property
+    def lacks_an_attack(self) -> bool:
+        """A whole stat block lists all that it does, so the figures of its rating do not stand in for an attack."""
+        own = self.monster
+        if self._usual or own.damage_dice or not (own.scores and own.abilities):
+            return False
+        usual = Monster(name="Usual", cr=own.cr)
+        return (own.attack, own.damage) == (usual.attack, usual.damage)
+
     def _plain_offers(self) -> dict[str, Offer]:
         gloss = f"{self.monster.attack - ROLLS_LESS:+} to hit, {self.damage} damage"
-        is_needed = not self.monster.abilities or self.monster.damage_dice
+        is_needed = self.monster.damage_dice or not (self._usual or self.lacks_an_attack)
         return {"m:": Offer(Action(kind="strike"), "🗡️ Attack", gloss, "Strike")} if is_needed else {}
 
     @remembered

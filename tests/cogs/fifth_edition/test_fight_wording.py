@@ -2,6 +2,8 @@
 
 import pytest
 
+from cogs.play.narration import narrate
+from tests.support.fifth_duel import Duel
 from tests.support.fighting import tap
 
 
@@ -125,3 +127,25 @@ async def test_what_is_taken_off_the_dead_by_hand_is_told(gm):
 async def test_a_gm_with_no_character_is_told_what_a_gm_types(table, gm, line, instead):
     assert "/seed" not in await gm.refused(line, instead)
     await table.keeper.refused(line, "Use /seed")
+
+
+@pytest.mark.parametrize("monster", ["giant fly", "seahorse"])
+async def test_a_monster_with_no_attack_has_a_panel_and_makes_none_up(table, gm, monster):
+    await gm(f"/fight add {monster}")
+    assert "Strike" not in (await tap(gm, await gm(f"/fight next {monster}"), "Act")).controls
+    await gm.refused("/fight strike", "has no attack", attacker=monster, target="goblin")
+    assert "Dodge" in await tap(gm, await tap(gm, await gm("/fight show"), "Act"), "Dodge")
+    await gm("/fight next goblin")
+    table.rolls(19)
+    assert "takes 3 damage" in await gm("/fight strike", attacker=monster, target="goblin", damage="3")
+
+
+def test_a_web_that_takes_hold_is_not_said_to_end():
+    (duel := Duel()).cast("Web", "Ogre")
+    duel.next()
+    told = "\n".join(narrate(duel.scene.events))
+    assert "gains **Web**" in told and "no longer" not in told
+
+
+async def test_fog_says_that_its_edges_cancel(gm):
+    assert "advantage and disadvantage cancel on attack and" in await gm("/lookup fog cloud")

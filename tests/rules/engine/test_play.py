@@ -122,8 +122,8 @@ def test_who_is_drawn_into_a_fight(by, kind, name, targets, withhold, joins):
 def test_the_charmed_leave_their_charmers_side_alone():
     arena = duel().ally("Bo").foe("Imp")
     arena.give("Orc", "Charm", control="charm", source=arena["Ash"].id).act("Orc", "", "Imp")
-    with pytest.raises(RuleError, match="charmed by Ash"):
-        arena.act("Orc", "", "Imp", "Bo")
+    assert "charmed by Ash" in arena.act("Orc", "", "Bo").text and "Bo" not in arena.wounds
+    assert arena.act("Orc", "", "Bo", overruled=True, faces=[20]) is None and "Bo" in arena.wounds
 
 
 @pytest.mark.parametrize(("stable", "state"), [(False, "dying"), (True, "unconscious")])

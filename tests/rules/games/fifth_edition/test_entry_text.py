@@ -46,7 +46,7 @@ def facts(name, *keys):
 
 def test_a_spells_facts():
     keys = ("level", "casting time", "duration")
-    assert facts("Fire Bolt", *keys) == ["cantrip, evocation", "action", "instantaneous"]
+    assert facts("Fire Bolt", *keys) == ["0 (a cantrip), evocation", "action", "instantaneous"]
     assert facts("Detect Magic", *keys) == [
         "1, divination",
         "action, or as a ritual",

@@ -32,7 +32,9 @@ def start(*heroes, monsters="ogre, 2 zombies"):
 def does(start, actor, offer, action):
     """In its own turn, or another's for a legendary action, and the two rounds after it. A refusal is an answer too."""
     scene = start.copy()
-    is_legendary = actor.profile.monster and actor.profile.ability(action.name)[1].takes == "legendary"
+    is_legendary = (
+        action.kind == "strike" and actor.profile.monster and actor.profile.ability(action.name)[1].takes == "legendary"
+    )
     scene.fight = scene.fight.but(turn="hero" if is_legendary else actor.id, turns_begun=1)
     foes, friends = ([c for c in scene.combatants() if (c.side == actor.side) == own] for own in (False, True))
     targets = aimed(offer, foes, sorted(friends, key=lambda each: each.id == actor.id))
@@ -84,6 +86,7 @@ def test_every_offer_of_every_monster(part):
     for monster in list(BOOK.monsters.entries.values())[part::4]:
         scene = base.copy()
         [actor] = joining.add(scene, [monster])
+        assert play.offers(actor), monster.name
         for offer in play.offers(actor).values():
             is_for_the_dead = bool(offer.ability and offer.ability.revives)  # Nobody here is.
             action = offer.action.but(overruled=bool(offer.ability and offer.ability.target_must_be))

@@ -151,3 +151,10 @@ def test_mass_cure_wounds_reaches_past_its_point():
     arena = on_a_map("Cleric", "mass cure wounds").ally("Bo", "P1").set_hp("Bo", 99)
     casts(arena, "Mass Cure Wounds", "Bo")
     assert arena.wounds == {}
+
+
+@pytest.mark.parametrize(("spell", "choices", "damage"), [("Faithful Hound", (), 8), ("Dragon's Breath", ("fire",), 6)])
+def test_what_is_not_at_its_casters_square_is_not_stopped_by_a_wall_before_the_caster(spell, choices, damage):
+    arena = Arena(wall="C1-C12").join(hero("Wizard", 9, spellbook=spell, spells=spell), "A1").foe("Orc", "H1")
+    casts(arena, spell, choices=choices)
+    assert casts(arena, spell, "Orc") is None and arena.wounds == {"Orc": damage}

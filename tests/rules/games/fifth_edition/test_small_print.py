@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.engine import hits, play, turns
+from rules.engine import hits, play, supplies, turns
 from rules.engine.actions import Action
 from rules.engine.events import Defended, Happened
 from rules.engine.outcomes import Damage, HitOutcome
@@ -277,3 +277,62 @@ def test_a_later_dash_of_expeditious_retreat_is_told():
     action, known = Action(kind="cast", name="Expeditious Retreat", overruled=True), duel._given("Expeditious Retreat")
     duel.play(lambda scene: casting.aim_again(scene, duel["Hero"], known[0], action, []), FAILS)
     assert [each.words for each in duel.scene.events if isinstance(each, Happened)] == ["takes the Dash action"]
+
+
+# What a spell does not do
+
+
+@pytest.mark.parametrize(("had", "state"), [(50, "up"), (20, "dying")])
+def test_a_restored_maximum_heals_nothing(had, state):
+    (bout := Bout(hero("Cleric", 9, spells="Greater Restoration"), hero("Fighter", 9, id="ally"))).hp("Ally", f"={had}")
+    most = bout["Ally"].max_hp
+    hits.apply(bout.scene, bout["Ally"], HitOutcome((Damage(28),), withers=True))
+    bout.do("cast", "Greater Restoration", "Ally", choice="maximum hit points")
+    assert (bout["Ally"].hp, bout["Ally"].max_hp, bout["Ally"].state) == (max(0, had - 28), most, state)
+
+
+def test_a_foe_that_harm_has_withered_does_not_look_unhurt():
+    (duel := Duel()).cast("Harm", "Ogre")
+    assert duel["Ogre"].hp == duel["Ogre"].max_hp == 68 - 28 and duel["Ogre"].look == "hurt"
+
+
+@pytest.mark.parametrize("kind", ["pause", "respite"])
+def test_no_rest_wakes_the_imprisoned(kind):
+    (duel := Duel()).cast("Imprisonment", "Hero", choice="slumber")
+    duel.rest(kind)
+    assert duel.has("Hero", "Unconscious")
+
+
+@pytest.mark.parametrize(("save", "under", "arrows"), [(1, ["Hidden"], 1), (20, ["Studied Attacks"], 0)])
+def test_an_attack_that_a_sanctuary_turns_away_is_no_attack_and_no_miss(save, under, arrows):
+    bout = Bout(hero("Fighter", 13, gear="Shortbow, Arrows"))
+    had = bout.under("Hero")
+    bout.give("Dummy", "Sanctuary", "+15 ward")
+    bout.give("Hero", "Hidden")
+    bout.do("attack", "Shortbow", "Dummy", options="single", faces=(save, *[1, 1] * (not arrows)))
+    assert (bout.under("Hero"), supplies.shots_left(bout["Hero"], "Arrows")) == (had + under, arrows)
+
+
+def test_a_monster_that_a_sanctuary_turns_away_stays_hidden():
+    (duel := Duel()).cast("Sanctuary", "Hero")
+    duel.give("Ogre", "Hidden")
+    duel.strike("Greatclub")
+    assert duel.under("Ogre") == ["Hidden"]
+
+
+@pytest.mark.parametrize("spell", ["Invisibility", "Mislead", "Sanctuary"])
+@pytest.mark.parametrize(("damage", "ends"), [(1, True), (0, False)])
+def test_dealing_damage_in_any_way_ends_what_an_attack_would(spell, damage, ends):
+    (duel := Duel()).cast(spell, "Hero")
+    hits.apply(duel.scene, duel["Ogre"], HitOutcome((Damage(damage),)), "hero")
+    assert bool(duel.has("Hero", "Invisible") or duel["Hero"].profile.stats.on("ward")) != ends
+
+
+@pytest.mark.parametrize(("kind", "name"), [("attack", "Unarmed Strike"), ("cast", "Fire Bolt")])
+def test_the_charmed_cannot_aim_at_their_charmer(kind, name):
+    duel = Duel("pirate captain, ogre", cantrips="Fire Bolt")
+    duel.strike("Captain's Charm", by="Pirate Captain")
+    duel.scene.rng = Steady(HITS)
+    action = Action(kind=kind, name=name)
+    assert "charmed by Pirate Captain" in play.act(duel.scene, duel["Hero"], action, [duel["Pirate Captain"]]).text
+    assert play.act(duel.scene, duel["Hero"], action, [duel["Ogre"]]) is None and duel.lost("Ogre")
