@@ -51,7 +51,7 @@ async def act(
     def do(table: Table) -> Reply:
         actor = targets.acting(table, who)
         done = _as_strike(actor, action) if action.kind == "attack" and actor.profile.monster else action
-        reply = perform(table, actor, targets.aimed_at(table, actor, done, at), targets.find(table, target), secret)
+        reply = perform(table, actor, *targets.aim(table, actor, done, target, at), secret)
         # The options would give away the name that it had while hidden.
         return with_options_hidden(reply, "Done.") if actor.hidden else reply
 

@@ -1,6 +1,7 @@
 """Asking a player to defend against a hit, or to accept it."""
 
 import secrets
+from collections import Counter
 from collections.abc import Sequence
 
 from cogs.core import actions
@@ -48,7 +49,8 @@ def _waiting(scene: Scene, target: Creature, hits: Sequence[PendingHit]) -> Wait
         if any(hit.defences for hit in hits)
         else f"do you accept this for {bold(target.name)}?"
     )
-    heading = lines(f"{mention(target.controller or 0)}, {asked}", *list(dict.fromkeys(rows))[:5])
+    counted = [row + f" (×{times})" * (times > 1) for row, times in Counter(rows).items()]
+    heading = lines(f"{mention(target.controller or 0)}, {asked}", *counted[:5])
     return Waiting(target=target.id, hits=tuple(hits), heading=heading, toggles=tuple(toggles.items())[:_MOST_TOGGLES])
 
 

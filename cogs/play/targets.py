@@ -141,14 +141,17 @@ def _living(found: list[Creature]) -> list[Creature]:
 
 def find(table: Table, text: str | None) -> list[Creature]:
     """Several are separated by commas."""
+    return _distinct(table, _as_named(table, text))
+
+
+def _as_named(table: Table, text: str | None) -> list[Creature]:
+    """One that is named twice comes twice."""
     if text is None:
         return []
     names = _names(text, lambda name: named(table.scene, name, table.is_gm) or _players_of(table, name, whole=True))
     meant = [_meant(table, name) for name in names]
     table.load(each for each in meant if isinstance(each, int))
-    found = _distinct(
-        table, (one for each in meant for one in ([table.of_member(each)] if isinstance(each, int) else _living(each)))
-    )
+    found = [one for each in meant for one in ([table.of_member(each)] if isinstance(each, int) else _living(each))]
     for each in found:
         if isinstance(each.profile, CharacterProfile):
             each.profile.require_playable()
@@ -228,7 +231,16 @@ def square_or_combatant(table: Table, text: str) -> Square | Creature:
     return terrain.square(text) if is_a_square else combatant(table, text)
 
 
-def aimed_at(table: Table, actor: Creature, action: Action, at: str | None) -> Action:
+def aim(
+    table: Table, actor: Creature, action: Action, target: str | None, at: str | None
+) -> tuple[Action, list[Creature]]:
+    """A command's action and its targets, by its `target` and its `at`."""
+    action, every = _placed(table, actor, action, at), _as_named(table, target)
+    found = _distinct(table, every)
+    return action.but(shares=tuple(each.id for each in every)) if len(every) > len(found) else action, found
+
+
+def _placed(table: Table, actor: Creature, action: Action, at: str | None) -> Action:
     """With a command's `at`: a square, or someone whose place the user knows."""
     if at is None:
         return action

@@ -17,7 +17,8 @@ def features_text(features: Mapping[str, Feature]) -> str:
     """With their summaries, if there is room for those."""
     ordered = sorted(features.items(), key=lambda each: each[1].level)
     names = [bold(name) + (f" (level {each.level})" if each.level > 1 else "") for name, each in ordered]
-    rows = [f"{name} {escape(each.described)}" for name, (_, each) in zip(names, ordered, strict=True)]
+    texts = [each.described or " or ".join(_options(each)) for _, each in ordered]
+    rows = [f"{name} {escape(text)}" for name, text in zip(names, texts, strict=True)]
     return lines(*rows) if len(lines(*rows)) <= _ROOM else fit(names, _ROOM, ", ")
 
 

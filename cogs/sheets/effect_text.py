@@ -21,6 +21,9 @@ _NAMES = {
     "all damage": "on damage rolls",
     "second action": "bonus action together with an action",
     "dex bonus": "Dex bonus",
+    "stay out of reach": "be reached by nothing",
+    "wield by magic": "attack by its casting attribute",
+    "wield only by magic": "attack only by its casting attribute",
     "careful skills": "Dex, Int or Cha skills",
     "pass on damage": "pass half of its damage to one that it has wrapped",
 }
@@ -59,6 +62,7 @@ ENDINGS = {
 _SAID = {
     "tiers shut out": "shuts out spells up to tier {}",
     "sizes": "{:+} size",
+    "weapon die": "a d{} for damage",
     "ward": "whoever aims at it needs a Wis save against {}",
     "weapon size": "{:+} size for weapon damage",
     "exposure": "{:+} to an attack on it by anyone but its maker",
@@ -92,7 +96,7 @@ def _phrase(alike: list[Modifier]) -> str:
     if first.to.startswith("slot ") and first.how == "add":
         return ", ".join(f"{each.amount:+} of level {each.to.removeprefix('slot ')}" for each in alike)
     if first.how == "add" and first.to in _SAID and (not first.dice or "{}" in _SAID[first.to]):
-        return _SAID[first.to].format(first.dice or first.amount)
+        return _SAID[first.to].format(first.dice or first.amount) + (f" {first.when}" if first.when else "")
     words = {
         "advantage": "advantage on",
         "disadvantage": "disadvantage on",

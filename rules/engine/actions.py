@@ -46,6 +46,8 @@ class Action(Model):
     """For that attack: the square where its target is struck."""
     together: tuple[str, ...] = ()
     """The ids of other monsters of its kind, who strike with it."""
+    shares: tuple[str, ...] = ()
+    """The ids of its targets in the order typed, if one is named again for more of its darts or attacks."""
     answering: bool = False
     """It is a reaction to a roll, from the button that offered it."""
     strayed: bool = False
@@ -55,10 +57,11 @@ class Action(Model):
 
     @property
     def roll_options(self) -> RollOptions:
-        if not (self.mode or self.bonus or self.occasions or self.cover) and self.dc is None and self.feet is None:
+        is_changed = self.mode or self.bonus or self.occasions or self.cover or self.shares
+        if not is_changed and self.dc is None and self.feet is None:
             return PLAIN
         extra = plain_dice(self.bonus, "A bonus") if self.bonus else None
-        return RollOptions(self.mode, extra, self.dc, frozenset(self.occasions), self.cover, self.feet)
+        return RollOptions(self.mode, extra, self.dc, frozenset(self.occasions), self.cover, self.feet, self.shares)
 
     def toggled(self, keys: Iterable[str]) -> Self:
         """With a panel's toggles. Each key is a letter and a value, such as `o:power 3` or `t:2`."""

@@ -108,14 +108,16 @@ def obstacle(scene: Scene, creature: Creature, name: str, ability: Ability, acti
     return Question(about="overrule", text=reason, action=action) if reason else None
 
 
-def _tell_left(scene: Scene, creature: Creature, name: str, pool: UsePool) -> None:
+def _tell_left(scene: Scene, creature: Creature, name: str, pool: UsePool, only_to_correct: bool = False) -> None:
     """In place of what an earlier payment in the same reply said."""
     is_a_free_casting = name in scene.book.spells and any("slot" in key for key in creature.profile.pools)
     title = f"{name[0].upper()}{name[1:]}{' without a slot' * is_a_free_casting}: "
-    for each in scene.events:
-        if isinstance(each, Noted) and each.who.id == creature.id and each.text.startswith(title):
-            each.text = ""
-    scene.tell(Noted(creature, f"{title}{left(scene, creature, name)} of {pool.most} left."))
+    notes = (each for each in scene.events if isinstance(each, Noted) and each.who.id == creature.id)
+    earlier = [each for each in notes if each.text.startswith(title)]
+    for each in earlier:
+        each.text = ""
+    if earlier or not only_to_correct:
+        scene.tell(Noted(creature, f"{title}{left(scene, creature, name)} of {pool.most} left."))
 
 
 def pay(scene: Scene, creature: Creature, name: str, ability: Ability) -> None:
@@ -148,6 +150,7 @@ def restore(scene: Scene, creature: Creature, name: str, amount: int) -> None:
     spend(scene, creature, name, -amount)
     if name in creature.profile.pools:
         scene.tell(Happened(scene.now(creature), f"regains {_so_many(left(scene, creature, name) - had, name)}", True))
+        _tell_left(scene, creature, name, _pool(creature, name), only_to_correct=True)
     elif name in TURN:
         scene.tell(Happened(creature, f"gains {count(amount, TURN[name])}"))
 

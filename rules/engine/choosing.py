@@ -16,7 +16,7 @@ from rules.engine.profile import Profile, remembered
 from rules.engine.scene import Scene
 from rules.engine.use import Use
 from rules.errors import RuleError
-from rules.names import count, did_you_mean, listing, quoted
+from rules.names import called, count, did_you_mean, listing, quoted
 
 
 def _chooser(user: Profile, score: int, target: Profile | None = None) -> Chooser:
@@ -45,6 +45,8 @@ def glosses(user: Profile, ability: Ability, score: int) -> dict[str, str]:
 def _named(user: Profile, use: Use, text: str, target: Profile | None) -> tuple[Monster, int]:
     """With how many are asked for, as in `3 skeletons`, or else the ability's `how_many`."""
     book, chooser = user.book, _chooser(user, use.skill, target)
+    if len(meant := called(text, options(user, use.ability, use.skill, target))) == 1 and not book.monsters.get(text):
+        text = meant[0]  # As `celestial` is, for a celestial steed.
     (_, monster, number), *more = parse_monsters(book, text, unknown_ok=True)
     lists = [each for each in use.ability.creatures if monster and creatures.is_on(book, each, monster, chooser)]
     if more or not (monster and lists):

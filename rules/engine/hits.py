@@ -111,7 +111,8 @@ def defence_against(
     if due.cover:
         stat = stat.plus(Modifier("ac", due.cover, "cover"))
     if due.edge:
-        stat = stat.plus(Modifier("ac", source="the attacker", how="disadvantage" if due.edge > 0 else "advantage"))
+        source = "the attacker" if due.against in creature.profile.words.attacked else pending.name or "the attacker"
+        stat = stat.plus(Modifier("ac", source=source, how="disadvantage" if due.edge > 0 else "advantage"))
     return stat
 
 

@@ -85,7 +85,8 @@ class OutcomeRoller:
             if boost.maximizes or boost.percent != 100:
                 total = times[1] * (dice.odds(notation).maximum + bonus.total) if boost.maximizes else total
                 total = total * boost.percent // 100
-                altered.append(boost.name)
+                is_plain = not boost.maximizes or boost.name.startswith("Maxim")
+                altered.append(boost.name if is_plain else f"every die at its highest by {boost.name}")
         if halves and use.halved:
             total //= 2
             altered.append("halved")

@@ -10,6 +10,7 @@ from rules.engine.character import CharacterProfile
 from rules.engine.creature import Creature
 from rules.engine.events import Happened, Noted
 from rules.engine.scene import Scene
+from rules.engine.targets import in_shares
 from rules.errors import RuleError
 
 _COVER = re.compile(r"(?i)\b(?:(three[- ]?quarters?|3/4) |half )?cover\b")
@@ -41,7 +42,8 @@ def _with_the_rest(
     if not aimed:
         return act(scene, actor, action)
     if not number or not (field := Battlefield.of(scene, actor, *aimed)):
-        return act(scene, actor, action, [aimed[number % len(aimed)]])
+        aimed = in_shares(aimed, action.shares)
+        return act(scene, actor, action.but(shares=()), [aimed[number % len(aimed)]])
     target = min(aimed, key=lambda each: field.feet(field.space(actor), field.space(each)))
     question = act(scene, actor, action.but(move_to=""), [target])
     return (

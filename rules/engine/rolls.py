@@ -26,6 +26,8 @@ class RollOptions(NamedTuple):
     cover: int = 0
     feet: int | None = None
     """How far off the target is, where there is no map to say."""
+    shares: tuple[str, ...] = ()
+    """As an Action has them."""
 
 
 PLAIN = RollOptions()

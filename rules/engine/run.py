@@ -17,8 +17,10 @@ from rules.engine.resolver import Resolver
 from rules.engine.rolls import PLAIN, RollOptions
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
+from rules.engine.targets import in_shares
 from rules.engine.use import Use
 from rules.errors import RuleError
+from rules.names import count
 
 
 def run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], options: RollOptions = PLAIN) -> bool:
@@ -92,6 +94,9 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
     if targets and ability.shots and ability.area:
         aimed = [*aimed] * ability.shots
     elif (targets and ability.shots) or not (targets or scene.area_from):  # An empty area on a map needs no roll.
+        if ability.shots and len(options.shares) > ability.shots:
+            raise RuleError(f"{use.name} has {count(ability.shots, 'shot')} here, and {len(options.shares)} are aimed.")
+        aimed = in_shares(targets, options.shares) if options.shares else aimed
         aimed = list(islice(cycle(aimed if targets else [None]), ability.shots or 1))
     if use.tier is not None and not use.again:
         effects.trigger(scene, actor, "cast")

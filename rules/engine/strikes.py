@@ -12,7 +12,7 @@ from rules.engine.creature import Creature
 from rules.engine.events import Attacked, Happened, Noted
 from rules.engine.run import run
 from rules.engine.scene import Scene
-from rules.engine.targets import lacks_sight, meant, require_another, too_many
+from rules.engine.targets import in_shares, lacks_sight, meant, require_another, too_many
 from rules.errors import RuleError
 from rules.names import index_of, listing
 
@@ -194,8 +194,9 @@ def strike(
             scene.tell(Happened(actor, f"cannot use {step} now"))
             continue
         budget.pay(scene, actor, step, part)
-        own = aimed if part.area or not aimed else [aimed[number % len(aimed)]]
-        _once(scene, scene.now(actor), block, action.but(name=step), own)
+        in_turn = in_shares(aimed, action.shares)
+        own = aimed if part.area or not aimed else [in_turn[number % len(in_turn)]]
+        _once(scene, scene.now(actor), block, action.but(name=step, shares=()), own)
     if ability.series:
         _is_countered(scene, actor)  # If its spell never came, no later one is lost in its place.
     if ability.series and ability.by_hand:

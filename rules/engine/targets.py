@@ -67,6 +67,12 @@ def too_many(name: str, ability: Ability, actor: Creature, targets: Sequence[Cre
     return ""
 
 
+def in_shares(targets: Sequence[Creature], shares: Sequence[str]) -> Sequence[Creature]:
+    """Each as often as it was named, for darts or attacks to go to in turn."""
+    by_id = {each.id: each for each in targets}
+    return [by_id[key] for key in shares if key in by_id] or targets
+
+
 def require_another(name: str, ability: Ability, actor: Creature, targets: Sequence[Creature]) -> None:
     """For one that never works on its user, whom a harmless one means if nobody is named."""
     if ability.others_only and (targets or ability.harmless) and all(each.id == actor.id for each in targets):

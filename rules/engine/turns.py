@@ -126,7 +126,10 @@ def next_turn(scene: Scene, who: Creature | None = None) -> None:
         raise RuleError(f"{who.name} {reason}.")
     if who and who.id in scene.require_fight().acted:
         raise RuleError(f"{who.name} has had a turn this round. Yet to act: {listing([c.name for c in waiting[:5]])}.")
-    _begin_turn(scene, scene.now(who or waiting[0]))
+    _begin_turn(scene, first := scene.now(who or waiting[0]))
+    is_finished = first.state == "dying" and not first.is_character and scene.now(first).state == "dead"
+    if is_finished and any(not why_no_turn(scene, each) for each in scene.combatants()):
+        next_turn(scene)  # It has failed to regenerate.
 
 
 def of_player(scene: Scene, user_id: int) -> list[Creature]:

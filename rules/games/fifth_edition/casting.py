@@ -253,6 +253,15 @@ def cast_by_feature(
     return question and question.but(action=action)
 
 
+def _require_slot_for(spell: Spell, level: int, choices: Sequence[str]) -> None:
+    """A creature that only a higher slot brings is not passed over in silence."""
+    for tier, step in sorted(spell.tiers.items()) if choices else ():
+        if own := [name for name in called(choices[-1], step.choices) if step.choices[name].summons]:
+            if tier > level:
+                raise RuleError(f"{spell.name} needs a slot of level {tier} for {own[0]}. Give it, as in slot:{tier}")
+            return
+
+
 def cast(
     scene: Scene,
     hero: FifthHero,
@@ -295,6 +304,7 @@ def cast(
         if not metamagic.fits(boost, spell, plain, higher, paid.slot):
             raise RuleError(f"{boost.name} changes nothing in {spell.name}. Leave it out.")
     level = paid.level + sum(each.tiers for each in boosts) * bool(spell.tier)
+    _require_slot_for(spell, level, action.choices)
     choice = features.chosen(
         spell.name, use_of(profile, known.gain, spell.name, level, "", frozenset()).ability, action
     )

@@ -216,6 +216,9 @@ class HitFeatures:
                 self.scene.tell(Activated(self.hero, "adds", rider.effect_name, None))
                 self._pay(rider)
                 self._add(use, rider, target)
+            elif costs:
+                why = f"takes {costs} of the {_SNEAK} dice, with {dice} left" if tricks else "is one effect too many"
+                self.scene.tell(Noted(self.hero, f"Left out: {rider.effect_name} {why}."))
         for number, rider in enumerate(self._gambled):  # Their damage counts once.
             self._add(use, rider.but(ability=rider.ability.but(damage=())) if number else rider, target)
         if dice:

@@ -31,7 +31,8 @@ TO = "to "
 
 def known(hero: FifthNumbers) -> dict[str, Boost]:
     """By the name of their feature."""
-    return {name: boost for name, boost in hero.book.metamagic.items() if name in hero.usable}
+    every, own = hero.book.metamagic, hero.usable
+    return {name: boost for name, boost in every.items() if name in own and hero.keeps(own[name].gain)}
 
 
 @remembered

@@ -90,7 +90,7 @@ class FifthNumbers(FifthStats):
         """What its features alter, each with the names of all that it applies to."""
         return [
             ({name, *self.sheet.picks_of(gain)} if name == "choice" else {name}, change)
-            for gain in self.sheet.giving["alters"]
+            for gain in filter(self.keeps, self.sheet.giving["alters"])
             for name, change in gain.feature.alters.items()
         ]
 

@@ -65,10 +65,14 @@ def payment(scene: Scene, hero: FifthHero, known: KnownSpell, level: int | None)
     if level is not None and not spell.tier <= level <= (TOP_SLOT if spell.tier else 0):
         reach = f"takes a slot from {spell.tier} to {TOP_SLOT}" if spell.tier else "is a cantrip, and takes no slot"
         raise RuleError(f"{spell.name} {reach}.")
-    if not spell.tier or (known.free is None and level in (None, spell.tier)):
+    if not spell.tier or (known.free is None and level in (None, spell.tier) and profile.keeps(known.gain)):
         return Payment(spell.tier)
-    free = [Payment(spell.tier, spell.name)] if spell.name in profile.pools and level is None else []
+    sources = profile.sheet.spellcasting.by_name.get(spell.name, [known])
+    is_lost = not all(profile.keeps(each.gain) for each in sources if each.free != 0)
+    free = [Payment(spell.tier, spell.name)] if spell.name in profile.pools and level is None and not is_lost else []
     if not takes_slots(profile, known):
+        if is_lost:
+            raise RuleError(f"{hero.name} does not have {known.gain.name} in this form.")
         if not free:
             raise RuleError(f"{known.gain.name} casts {spell.name} only with no slot. Leave the slot out.")
         return free[0]

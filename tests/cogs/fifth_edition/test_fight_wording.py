@@ -144,8 +144,27 @@ def test_a_web_that_takes_hold_is_not_said_to_end():
     (duel := Duel()).cast("Web", "Ogre")
     duel.next()
     told = "\n".join(narrate(duel.scene.events))
-    assert "gains **Web**" in told and "no longer" not in told
+    assert "gains Web" in told and "no longer" not in told
 
 
 async def test_fog_says_that_its_edges_cancel(gm):
     assert "advantage and disadvantage cancel on attack and" in await gm("/lookup fog cloud")
+
+
+async def test_a_target_that_is_named_again_gets_more_of_the_darts(table, gm, bo):
+    await gm("/fight add ogre, troll")
+    await bo.refused("/cast magic missile", "has 3 shots here, and 4 are aimed", target="ogre, troll, troll, troll")
+    table.rolls(1, 1, 1)
+    cast = await bo("/cast magic missile", target="ogre, troll, troll")
+    assert "Ogre takes 2 force" in cast and "Troll takes 4 force" in cast
+
+
+async def test_a_target_that_is_named_again_gets_more_of_a_multiattack(table, gm):
+    await gm("/fight add ogre, troll, bulette")
+    table.rolls(1, 1, 1)
+    struck = await gm("/fight strike", attacker="troll", target="ogre, bulette, bulette")
+    assert (struck.text.count("Ogre"), struck.text.count("Bulette")) == (1, 2)
+
+
+async def test_a_feature_that_is_only_a_choice_lists_its_options(gm):
+    assert "Size Medium or Small" in await gm("/lookup human")

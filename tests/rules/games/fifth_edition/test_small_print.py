@@ -2,7 +2,8 @@
 
 import pytest
 
-from rules.engine import hits, play, supplies, turns
+from rules.character.effect import Effect
+from rules.engine import effects, hits, play, supplies, turns
 from rules.engine.actions import Action
 from rules.engine.events import Defended, Happened
 from rules.engine.outcomes import Damage, HitOutcome
@@ -336,3 +337,55 @@ def test_the_charmed_cannot_aim_at_their_charmer(kind, name):
     action = Action(kind=kind, name=name)
     assert "charmed by Pirate Captain" in play.act(duel.scene, duel["Hero"], action, [duel["Pirate Captain"]]).text
     assert play.act(duel.scene, duel["Hero"], action, [duel["Ogre"]]) is None and duel.lost("Ogre")
+
+
+def test_shapechange_keeps_only_spellcasting():
+    bout = Bout(hero("Wizard", 20))
+    form = Effect(name="Shapechange", becomes="Adult Red Dragon", form_skills="own")
+    effects.begin(bout.scene, bout["Hero"], form)
+    for spell, slot, most in (("Magic Missile", "slot 1", 4), ("Haste", "slot 3", 3)):
+        bout.turn()
+        if spell == "Haste":
+            with pytest.raises(RuleError, match="knows no metamagic"):
+                bout.do("cast", "Fireball", "Dummy", metamagic="overchannel")
+        bout.do("cast", spell, "Hero" if spell == "Haste" else "Dummy")
+        assert bout.left(slot) == most - 1
+
+
+@pytest.mark.parametrize(("choice", "slot", "needed"), [("mummies", 8, 9), ("ghast", 7, 8), ("Wights", 6, 8)])
+def test_create_undead_refuses_what_its_slot_cannot_raise(choice, slot, needed):
+    bout = Bout(hero("Wizard", 17, spellbook="Create Undead", spells="Create Undead"))
+    with pytest.raises(RuleError, match=f"needs a slot of level {needed}"):
+        bout.do("cast", "Create Undead", choice=choice, tier=slot, overruled=True)
+    assert bout.do("cast", "Create Undead", choice=choice, tier=needed, overruled=True).returned is None
+
+
+def test_a_steed_goes_by_its_first_word():
+    (bout := Bout(hero("Paladin", 5))).do("cast", "Find Steed", choice="celestial")
+    assert "Celestial Steed" in [each.name for each in bout.scene.creatures.values()]
+
+
+def test_a_slot_that_is_recalled_is_counted_as_left():
+    bout = Bout(hero("Wizard", 19))
+    bout.give("Hero", "Boon", "can recall slots")
+    bout.do("cast", "Mage Armor", faces=[1])
+    assert bout.left("slot 1") == 4 and "4 of 4 left" in bout.notes and "3 of 4" not in bout.notes
+
+
+def test_a_cunning_strike_that_the_dice_cannot_pay_for_is_named():
+    bout = Bout(hero("Rogue", 14, gear="Dagger"))
+    bout.scene.rng = Steady(HITS)
+    action = Action(kind="attack", name="Dagger", options="sneak, cunning strike (knock out), cunning strike (obscure)")
+    play.act(bout.scene, bout["Hero"], action, [bout["Dummy"]])
+    assert "takes 3 of the Sneak Attack dice, with 1 left" in bout.notes
+
+
+def test_a_troll_that_fails_to_rise_passes_its_turn_on():
+    (duel := Duel("troll, ogre")).hp("Troll", "-200 fire")
+    duel.next()
+    assert duel["Troll"].state == "dead" and duel.scene.fight.turn == duel["Ogre"].id
+
+
+def test_a_pit_fiend_has_one_second_spell():
+    (duel := Duel("pit fiend")).next()
+    assert not duel.strike("Hold Monster", d20=19) and duel.strike("Second Fireball").about == "overrule"
