@@ -190,7 +190,7 @@ class Fights(commands.GroupCog, name="fight", description="Run a fight in this c
         dc="GM: what the defence must reach",
         damage="GM: such as 9, or 6d6 fire",
         effect="GM: such as prone, or stunned 2 rounds",
-        at="On a map: the square or the creature to aim its area at",
+        at="On a map: the square or the creature to aim its area at, or where to teleport",
     )
     async def strike(
         self,

@@ -65,8 +65,17 @@ def _too_far(table: Table, field: Battlefield, mover: Creature, path: list[Strid
     return Reply(f"{end.square} is {end.feet} ft away, and {bold(mover.name)} {has}.", True, view=view(controls))
 
 
+def _afraid(table: Table, field: Battlefield, mover: Creature, path: list[Stride]) -> Reply | None:
+    if not (reason := movement.why_afraid(field, mover, path)):
+        return None
+    anyway = button("Move anyway", _move_id(table, mover, path[-1].square, "anyway"), Style.primary)
+    return Reply(escape(reason), True, view=view([anyway] if table.is_gm else []))
+
+
 def _go(table: Table, field: Battlefield, mover: Creature, path: list[Stride], anyway: bool = False) -> Reply:
     scene = table.scene
+    if not anyway and (refusal := _afraid(table, field, mover, path)):
+        return refusal
     if path[-1].feet > budget.feet_left(scene, mover) and not anyway:
         return _too_far(table, field, mover, path)
     if mover.is_character:
@@ -107,6 +116,8 @@ def advance(table: Table, mover: Creature, target: Creature) -> Reply:
     """As near to a target as it can get, with a Dash if that takes it nearer."""
     field = _field(table, mover)
     path = _way(table, field, mover, target)
+    if refusal := _afraid(table, field, mover, movement.as_far_as_it_can(field, mover, path)):
+        return refusal
     if path[-1].feet > budget.feet_left(table.scene, mover) and _dash_adds(table, mover):
         play.act(table.scene, mover, DASH)
     if not (part := movement.as_far_as_it_can(field, mover, path))[1:]:
@@ -169,7 +180,11 @@ async def _tap(interaction: Interaction, fight_id: str, key: str, start: str, to
         if place.startswith("@") and place[1:] not in scene.places:
             raise RuleError("That one is no longer in the fight.")
         path = _way(table, field, mover, scene.creatures[place[1:]] if place.startswith("@") else place)
-        if how == "dash" and path[-1].feet > (left := budget.feet_left(scene, mover)):
+        if (
+            how == "dash"
+            and not movement.why_afraid(field, mover, path)
+            and path[-1].feet > (left := budget.feet_left(scene, mover))
+        ):
             if path[-1].feet > left + _dash_adds(table, mover):
                 raise RuleError(f"{place} is {path[-1].feet} ft away now, which is too far even with a Dash.")
             if question := play.act(scene, mover, DASH):

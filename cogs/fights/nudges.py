@@ -18,7 +18,7 @@ from cogs.play.table import Table, at_table, scene_of
 from db.edit import Edit, Scope
 from db.errors import StorageError, StorageFault
 from db.rows import Document
-from rules.engine import hits
+from rules.engine import play
 from rules.engine.creature import Creature
 from rules.engine.scene import Scene
 from rules.errors import RuleError
@@ -104,7 +104,7 @@ def _settle_defences(table: Table, roll: bool) -> Reply:
     fight, names = table.fight, bold_names(_defenders(table.scene))
     table.scene.fight = fight.but(waiting={})
     for waiting in fight.waiting.values() if roll else ():
-        hits.answer(table.scene, table.scene.creatures[waiting.target], waiting.hits)
+        play.defend(table.scene, table.scene.creatures[waiting.target], waiting.hits)
     did = f"rolls for {names}" if roll else f"skips what was aimed at {names}"
     return conclude(table, f"{mention(table.user_id)} {did}.")
 

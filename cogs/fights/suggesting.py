@@ -8,6 +8,7 @@ from cogs.play.table import Table
 from rules.engine import play
 from rules.engine.battlefield import Battlefield
 from rules.engine.creature import Creature
+from rules.engine.monster import MonsterProfile
 from rules.forecast.moves import Move
 from rules.forecast.tactics import Tactics
 
@@ -40,7 +41,10 @@ def suggest(table: Table, creature: Creature) -> str:
             current(table, creature).but(offer=key, is_picked=True, toggles=(), targets=tuple(c.id for c in targets)),
         )
         return "💡 Suggested below. Confirm it, or change it."
-    if field and foes and not creature.is_character:
+    if field and any(each.id in creature.makers_of("afraid") for each in foes):
+        return "💡 Nobody is in reach, and it cannot go nearer to what it fears. It could move away."
+    is_harmless = isinstance(creature.profile, MonsterProfile) and creature.profile.lacks_an_attack
+    if field and foes and not (creature.is_character or is_harmless):
         keep(
             table,
             creature,

@@ -42,7 +42,7 @@ class _Defence(Model):
 
 def _defend(table: Table, defence: _Defence) -> Reply:
     hero, watched = tickets.creature(table, defence.waiting.target), reactions.watch(table)
-    hits.answer(table.scene, hero, defence.waiting.hits, RollOptions(occasions=defence.occasions))
+    play.defend(table.scene, hero, defence.waiting.hits, RollOptions(occasions=defence.occasions))
     controls = reactions.buttons(table, watched, "defence", defence)
     return conclude(table, "" if table.scene.events else f"{bold(hero.name)} is unchanged.", controls=controls)
 

@@ -145,7 +145,7 @@ class Rolls(commands.Cog, description="Play from the sheet"):
         metamagic="Such as: empowered, silent",
         choice="The energy, curse or creature. Left out: you are asked",
         slot="5e: the slot's level, or 0 for a ritual. Left out: the lowest",
-        at="On a map: the square or the creature to aim its area at",
+        at="On a map: the square or the creature to aim its area at, or where to teleport",
         **_OPTIONS,
     )
     async def cast(

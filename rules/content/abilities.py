@@ -189,6 +189,8 @@ class Ability(OutcomeSpec):
     """For a 5e feature that goes off by itself: the pools that it fills, each up to so many uses."""
     moves: Literal["half speed", "half speed safely"] | None = None
     """A move that it gives its user, beside the turn's own. One that is made `safely` provokes no attack."""
+    teleports: Annotated[int, Field(ge=0, le=5280)] = 0
+    """For one with no targets: how many feet it takes its user on a map, to the square that is given with `at`."""
     sneak_dice: int = 0
     """The dice of a Sneak Attack that it costs."""
     recovers_slots: Formula | None = None
@@ -237,7 +239,8 @@ class Ability(OutcomeSpec):
     target_must_be: tuple[str, ...] = ()
     """Conditions of which its target needs one, unless a GM allows it. A `series` passes over other targets."""
     needs_sight: bool = False
-    """For a monster or a 5e feature: whether its user must see its target or its place, unless a GM allows it."""
+    """For a monster, a 5e feature or what `teleports`: whether its user must see its target or its place, unless a GM
+    allows it."""
     casts: str = ""
     """A spell that it casts, which gives all that it does. For a 5e feature, the name of a class or of its own subclass
     lets its user pick among their spells, up to `at_tier`."""

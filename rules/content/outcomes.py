@@ -189,9 +189,9 @@ class EffectSpec(EffectKeys):
     """It takes hold only of creatures of this size or smaller."""
     needs: tuple[str, ...] = ()
     """It does nothing while another effect forbids one of these, such as `actions` or `speed`."""
-    makes: Literal["prone", "held", "invisible", "blind", "charmed"] | None = None
-    """For a condition: its bearer crawls and must stand up, is in a grapple, cannot be seen, cannot see, or cannot
-    aim anything at whoever gave it."""
+    makes: Literal["prone", "held", "invisible", "blind", "charmed", "afraid"] | None = None
+    """For a condition: its bearer crawls and must stand up, is in a grapple, cannot be seen, cannot see, cannot
+    aim anything at whoever gave it, or cannot walk nearer to that one."""
     misses_turn: bool = False
     """Whether its bearer's turn is passed over."""
     lingers: int = 0

@@ -28,6 +28,11 @@ class Stopped(RuleError):
         self.question = question
 
 
+def charmed_by(actor: Creature, charmer: Creature, action: Action) -> Question:
+    text = f"{actor.name} is charmed by {charmer.name}. If that has ended, use /effect remove."
+    return Question(about="overrule", text=text, action=action)
+
+
 class Reach(NamedTuple):
     least: int
     most: int
@@ -66,7 +71,9 @@ def _out_of_reach(field: Battlefield, actor: Creature, use: Use, target: Creatur
     near = space.around(reach.most // FEET) & (sight_of(field.terrain).view(space) | space.region.grown())
     path = movement.way_to_where(field, actor, near, lambda there: _is_in_reach(field, reach, there, space))
     left, move_to = budget.feet_left(field.scene, actor), ""
-    if path and path[-1].feet <= left:
+    if path and (reason := movement.why_afraid(field, actor, path)):
+        text, path = f"{text} {reason}", None
+    elif path and path[-1].feet <= left:
         move_to = str(path[-1].square)
     elif path:
         text += f" Getting there takes {path[-1].feet} ft, and {actor.name} has {left} ft left."
@@ -144,7 +151,7 @@ def check(field: Battlefield, actor: Creature, use: Use, targets: Sequence[Creat
     """Raises Stopped unless it can be done from here. Returns where its area goes, if it is aimed at a place."""
     if use.ability.shape and (aim := _aim(field, actor, use, targets, action)):
         return aim
-    if action.at not in ("", ASK) and not targets:
+    if action.at not in ("", ASK) and not (targets or use.ability.teleports):
         raise RuleError(f"{use.name or 'That attack'} has no area to put at a square. Name a target instead.")
     for each in _beyond(field, actor, use, targets, action):
         raise _out_of_reach(field, actor, use, each, action)
@@ -187,9 +194,34 @@ def reached(
         caught = [each for each in caught if each.side != actor.side]
     if not ability.area:
         caught = sorted(caught, key=lambda each: (each.hidden, each.side == actor.side))[: ability.targets]
+    charmers = set() if action.overruled or has_begun or not ability.targets else actor.makers_of("charmed")
+    for each in (each for each in caught if each.id in charmers and not each.hidden):
+        raise Stopped(charmed_by(actor, each, action))
     is_empty = ability.targets and all(each.hidden for each in caught)
     scene.tell(Noted(actor, f"Area: a {area}{where}{', which catches nobody in sight' if is_empty else ''}."))
     return caught if ability.targets else targets, region
+
+
+def take_place(field: Battlefield, actor: Creature, use: Use, action: Action) -> None:
+    """For an ability with no area and no target: a teleport goes to the square given, and any other ignores it."""
+    ability, own = use.ability, field.space(actor)
+    if action.at in ("", ASK):
+        if ability.teleports:
+            field.scene.tell(Noted(actor, "No square was given with at, so a GM moves the token with /map place."))
+        return
+    square = field.terrain.square(action.at)
+    if not ability.teleports:
+        field.scene.tell(Noted(actor, f"{use.name} makes no use of the square. A GM can use /map place or /map mark."))
+        return
+    there = Space(square, own.side)
+    if (feet := field.feet(Space(own.corner), Space(square))) > ability.teleports and not action.overruled:
+        text = f"{square} is {feet} ft away, and {use.name} goes {ability.teleports} ft."
+        raise Stopped(Question(about="overrule", text=text, action=action))
+    if ability.needs_sight and not action.overruled and not field.can_see_place(actor, there):
+        raise Stopped(Question(about="overrule", text=f"{actor.name} cannot see {square}.", action=action))
+    if square not in field.room_for(actor):
+        raise RuleError(f"There is no room for {actor.name} at {square}.")
+    movement.teleport(field, actor, square)
 
 
 def burst(field: Battlefield, use: Use, aimed: Sequence[Creature]) -> list[Creature]:

@@ -11,7 +11,7 @@ from rules.engine.creature import Creature
 from rules.engine.events import AttackRolled, Noted
 from rules.engine.rolls import Check, RollOptions, roll_check
 from rules.engine.scene import Scene
-from rules.engine.stats import SEEN, Stat
+from rules.engine.stats import SEEN, UNSEEING, Stat
 from rules.engine.targets import situations
 from rules.engine.use import Use
 
@@ -95,6 +95,8 @@ class AttackRoller:
         defence = met = hits.defence_of(target, against, use.occasions)
         occasions = positions.as_met(self.scene, self.actor, target, use)
         occasions |= positions.sight(self.scene, target, self.actor, use, self.options)
+        if target.effects and any(UNSEEING in part.occasions for part in defence.parts):
+            occasions |= positions.unseeing(self.scene, target, self.actor, occasions)
         if occasions != use.occasions:
             met = hits.defence_of(target, against, occasions)
         if met.edge or len(met.parts) > 1:

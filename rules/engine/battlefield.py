@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from propcache.api import cached_property
 
 from rules.engine.creature import Creature
+from rules.engine.grid.areas import Area
 from rules.engine.grid.battle_map import BattleMap, Zone
 from rules.engine.grid.paths import connected, standing_room, touching
 from rules.engine.grid.sight import between, sight_of
@@ -94,9 +95,17 @@ class Battlefield:
         return standing_room(self.terrain, side_of(creature)) - touching(others, side_of(creature))
 
     def put(self, creature: Creature, at: Square) -> None:
-        """A door that it stands in is open."""
+        """A door that it stands in is open, and an area that follows it comes along."""
         opened = self.terrain.opening(Barriers.within(Space(at, side_of(creature)).region))
         self.change(tokens=self.map.tokens | {creature.id: at}, terrain=opened)
+        if any(each.follows and each.owner == creature.id for each in self.map.zones):
+            self.change(zones=tuple(self._around(creature, each) for each in self.map.zones))
+
+    def _around(self, creature: Creature, zone: Zone) -> Zone:
+        if not (zone.follows and zone.owner == creature.id):
+            return zone
+        own = self.space(creature)
+        return zone.but(squares=Area.of(zone.ability.shape, 0).squares(self.terrain, own, own.corner, self.rules))
 
     def gather(self, creatures: Sequence[Creature], at: Square) -> None:
         """Puts one on a square, or several as near to it as they fit."""
@@ -195,7 +204,14 @@ class Battlefield:
             return True
         sees_invisible = eyes.stats.can("see invisible") or feet <= eyes.sense("truesight")
         is_invisible = "invisible" in creature.profile.states and not sees_invisible
+        is_invisible = is_invisible and not creature.profile.stats.source("immune", "invisible")
         return not ("blind" in eyes.states or is_invisible or self.is_in_the_dark(creature, viewer, at))
+
+    def can_see_place(self, viewer: Creature, place: Space) -> bool:
+        return self.wall_cover(self.space(viewer), place) != TOTAL and (
+            self.feet(self.space(viewer), place) <= viewer.profile.sense("blindsight")
+            or not ("blind" in viewer.profile.states or self.is_in_the_dark(viewer, viewer, place))
+        )
 
     def is_in_the_dark(self, creature: Creature, viewer: Creature, at: Space | None = None) -> bool:
         space = at or self.space(creature)

@@ -193,6 +193,8 @@ def _end(scene: Scene, creature: Creature, name: str) -> None:
         feet, left = creature.profile.speed // 2, budget.feet_left(scene, creature)
         if scene.fight and scene.fight.map and (left < feet or not left):
             raise RuleError(f"Standing up takes half of its speed, and {creature.name} has {left} ft left this turn.")
+        if not creature.profile.speed:
+            raise RuleError(f"{creature.name} has no speed, and so cannot stand up.")
         budget.move(scene, creature, feet)
     manual.remove_effect(scene, creature, [creature], name)
     if effect.bleeds_at == "removal":

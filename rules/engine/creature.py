@@ -78,6 +78,16 @@ class Creature(Generic[P]):
         """How a modifier names it, as in `advantage attack against goblin 2`."""
         return " ".join(word for word in words(self.name) if word not in ("and", "or"))[:60] or "it"
 
+    def makers_of(self, state: str) -> set[str]:
+        """The ids of the others who have made it `charmed` or `afraid`, unless an immunity holds that off."""
+        if not self.effects or state not in (profile := self.profile).states:
+            return set()
+        names = {
+            s.name for s in profile.specs if s.makes == state and not profile.stats.source("immune", s.name.lower())
+        }
+        given = (each for each in self.effects if each.control != "dominate" and each.source != self.id)
+        return {each.source for each in given if not names.isdisjoint((each.stem, *each.includes))}
+
     @property
     def look(self) -> str:
         """All that players are told of a foe's health."""

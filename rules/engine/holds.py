@@ -6,6 +6,7 @@ from rules.character.effect import Effect
 from rules.content.monsters import MonsterAbility
 from rules.engine import effects
 from rules.engine.creature import Creature
+from rules.engine.grid.squares import FEET
 from rules.engine.scene import Scene
 from rules.names import listing
 
@@ -40,6 +41,26 @@ def gripped_by(scene: Scene, holder: Creature) -> list[Creature]:
         if each.state != "dead"
         and any(effect.source == holder.id and effects.is_a_grip(each.profile, effect) for effect in each.effects)
     ]
+
+
+def grapples_of(scene: Scene, creature: Creature) -> list[tuple[Creature, Creature, Effect]]:
+    """Each holder, one held and effect in the fight, with it as either. A spell's hand is not its caster's."""
+    return [
+        (scene.creatures[effect.source], held, effect)
+        for held in scene.combatants(hidden_too=True)
+        for effect in held.effects
+        if creature.id in (held.id, effect.source) and effect.source in scene.places and not effect.kept_by
+        if effects.is_a_grapple(held.profile, effect) and "its maker's incapacity" in effect.ends_on
+    ]
+
+
+def reach_of(holder: Creature) -> int:
+    """How far its grapples reach: as far as the longest of its abilities that can be escaped from, or its melee."""
+    monster = holder.profile.form or holder.profile.monster
+    abilities = monster.abilities.values() if monster else ()
+    grabs = [each for each in abilities if any(effect.escape is not None for effect in each.effects)]
+    usual = holder.profile.melee_attack[1] if monster and not grabs else FEET
+    return max([usual, *(each.feet or FEET for each in grabs)])
 
 
 def has_room(scene: Scene, holder: Creature, room: int, newcomer: Creature) -> bool:

@@ -1,20 +1,21 @@
-"""Walking across a map, and being pushed."""
+"""Walking across a map, teleporting, and being pushed."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
-from rules.engine import budget, effects, joining
+from rules.engine import budget, effects, holds, joining
 from rules.engine.actions import Action
 from rules.engine.battlefield import TOTAL, Battlefield, side_of
 from rules.engine.creature import Creature
-from rules.engine.events import Event, Happened, Offered
+from rules.engine.events import Event, Happened, Noted, Offered
 from rules.engine.grid.paths import MAX_FEET, Stride, Walk, exits, standing_room, touching
 from rules.engine.grid.sight import sight_of
 from rules.engine.grid.squares import FEET, NOWHERE, Region, Space, Square, union
 from rules.engine.grid.terrain import Barriers
 from rules.errors import RuleError
+from rules.names import listing
 
 _MOST_TRIED = 300
 """Squares that are looked at for a place to attack from."""
@@ -130,6 +131,16 @@ def way_away(field: Battlefield, mover: Creature) -> list[Stride]:
     return walk.back_from(end)
 
 
+def why_afraid(field: Battlefield, mover: Creature, path: list[Stride]) -> str:
+    """Empty unless this way takes it nearer to what it fears."""
+    feared = mover.makers_of("afraid")
+    for source in (each for each in field.known_to(mover) if each.id in feared) if feared else ():
+        feet = [field.feet(Space(step.square, side_of(mover)), field.space(source)) for step in path]
+        if min(feet) < feet[0]:
+            return f"{mover.name} is frightened of {source.name}, and cannot go nearer."
+    return ""
+
+
 def as_far_as_it_can(field: Battlefield, mover: Creature, path: list[Stride]) -> list[Stride]:
     left = budget.feet_left(field.scene, mover)
     return _ending_in(field.room_for(mover), [step for step in path if step.feet <= left])
@@ -163,6 +174,7 @@ def walk(field: Battlefield, mover: Creature, path: list[Stride]) -> list[Stride
         field.change(seen=field.map.seen | glimpsed)
     if end.feet:
         _tell_of(field, mover, end, shut != field.terrain.doors)
+        _tell_of_the_held(field, mover)
     joining.reveal(scene, met)
     scene.events += [Happened(scene.now(each), f"appears, in the way of {mover.name}!") for each in met]
     scene.events += provoked
@@ -176,6 +188,33 @@ def _tell_of(field: Battlefield, mover: Creature, end: Stride, opened: bool) -> 
         return scene.tell(Happened(mover, f"{verb}, out of sight"))
     left = "" if mover.is_foe else f", and has {budget.feet_left(scene, mover)} ft left"
     return scene.tell(Happened(mover, f"{verb} {end.feet} ft to {end.square}{', opening a door' * opened}{left}"))
+
+
+def _tell_of_the_held(field: Battlefield, holder: Creature) -> None:
+    """Whether it drags them or lets go is for whoever plays it to say."""
+    reach, own = holds.reach_of(holder), field.space(holder)
+    held = (each for each in holds.gripped_by(field.scene, holder) if each.id in field.scene.places and not each.hidden)
+    if left := [each.name for each in held if field.reach_feet(own, field.space(each)) > reach]:
+        text = "To bring one along, a GM uses /map place, and the table counts what dragging costs."
+        field.scene.tell(
+            Noted(holder, f"{holder.name} still holds {listing(left)}. {text} To let go, use /effect remove.")
+        )
+
+
+def _break_grapples(field: Battlefield, moved: Creature) -> None:
+    """Those that it is in, on either side, which no longer reach."""
+    for holder, held, effect in holds.grapples_of(field.scene, moved):
+        if field.reach_feet(field.space(holder), field.space(held)) > holds.reach_of(holder):
+            effects.end(field.scene, field.scene.now(held), effect)
+
+
+def teleport(field: Battlefield, mover: Creature, square: Square) -> None:
+    """It takes no movement, and provokes nobody."""
+    field.put(mover, square)
+    field.scene.tell(
+        Happened(mover, f"teleports to {square}" if field.is_in_sight(mover) else "teleports, out of sight")
+    )
+    _break_grapples(field, mover)
 
 
 def opportunity_attack(creature: Creature) -> tuple[Action, int]:
@@ -201,6 +240,8 @@ def _provoked_by(field: Battlefield, mover: Creature, path: list[Stride]) -> lis
     spaces, safe = [Space(step.square, side_of(mover)) for step in path], budget.safe_feet(field.scene, mover)
     needs_sight, found = not field.rules.opportunity_needs, []
     for foe in (each for each in field.present() if each.side != mover.side and not why_no_opportunity(field, each)):
+        if mover.id in foe.makers_of("charmed"):
+            continue
         own, reach = field.space(foe), opportunity_attack(foe)[1]
         for number, (one, other) in enumerate(pairwise(spaces), 1):
             leaves = path[number].feet > safe and field.reach_feet(own, one) <= reach < field.reach_feet(own, other)
@@ -259,3 +300,5 @@ def push(field: Battlefield, target: Creature, source: Creature, feet: int) -> N
     moved, verb = field.feet(Space(space.corner), Space(end)), "pushed" if feet > 0 else "pulled"
     where = f" to {end}" if field.is_in_sight(target) else ""
     field.scene.tell(Happened(target, f"is {verb} {moved} ft{where}" if moved else f"has no room to be {verb}"))
+    if moved:
+        _break_grapples(field, target)

@@ -1,14 +1,16 @@
 """The way in for a creature's action. Commands, taps and the forecast all come through here."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from rules.engine import aiming, budget, checks, effects, forms, joining, movement, strikes, turns, zones
+from rules.engine import aiming, budget, checks, effects, forms, hits, joining, movement, strikes, turns, zones
 from rules.engine.actions import ASK, Action, Offer, Question
 from rules.engine.battlefield import Battlefield
 from rules.engine.character import CharacterProfile
 from rules.engine.creature import Creature
 from rules.engine.events import Happened, Noted
+from rules.engine.outcomes import PendingHit
+from rules.engine.rolls import PLAIN, RollOptions
 from rules.engine.scene import Scene
 from rules.engine.targets import in_shares
 from rules.errors import RuleError
@@ -113,11 +115,9 @@ def _charmer_in_the_way(scene: Scene, actor: Creature, action: Action, targets: 
     """A monster that a spell has won over leaves its charmer's whole side alone, and any other only its charmer."""
     if (charmer := scene.charmer_of(actor)) and any(each.side == charmer.side for each in targets):
         return charmer
-    profile = actor.profile
-    if "charmed" not in profile.states or action.kind in ("check", "basic", "end") or action.answering:
+    if action.kind in ("check", "basic", "end") or action.answering:
         return None
-    charms = (each for each in actor.effects if "charmed" in profile.states_from(each.stem, *each.includes))
-    makers = {each.source for each in charms if each.control != "dominate"} - {actor.id}
+    makers = actor.makers_of("charmed")
     return next((each for each in targets if each.id in makers), None)
 
 
@@ -132,8 +132,7 @@ def act(scene: Scene, actor: Creature, action: Action, targets: Sequence[Creatur
         action = _with_position(action)
     action = forms.action_in(actor, action)
     if actor.effects and not action.overruled and (charmer := _charmer_in_the_way(scene, actor, action, targets)):
-        text = f"{actor.name} is charmed by {charmer.name}. If that has ended, use /effect remove."
-        return Question(about="overrule", text=text, action=action)
+        return aiming.charmed_by(actor, charmer, action)
     if isinstance(profile := actor.profile, CharacterProfile):
         profile.require_playable()
         if action.bonus or action.damage:
@@ -155,6 +154,13 @@ def act(scene: Scene, actor: Creature, action: Action, targets: Sequence[Creatur
     return _perform(scene, actor, action, targets)
 
 
+def defend(scene: Scene, target: Creature, waiting: Iterable[PendingHit], options: RollOptions = PLAIN) -> None:
+    """Against what has waited for a player. A push may leave it in a lasting area."""
+    laid_out = scene.fight.map if scene.fight else None
+    hits.answer(scene, target, waiting, options)
+    zones.after_shifts(scene, laid_out)
+
+
 def _perform(scene: Scene, actor: Creature, action: Action, targets: Sequence[Creature]) -> Question | None:
     actor, targets = scene.now(actor), [scene.now(each) for each in targets]
     if action.kind == "strike" and (form := forms.attacker(actor)):
@@ -169,6 +175,8 @@ def _on_the_map(field: Battlefield, actor: Creature, action: Action, targets: Se
         path = movement.way_to(field, actor, field.terrain.square(action.move_to))
         if path[-1].feet > (left := budget.feet_left(scene, actor)):
             raise RuleError(f"{action.move_to} is {path[-1].feet} ft away now, and {actor.name} has {left} ft left.")
+        if not action.overruled and (reason := movement.why_afraid(field, actor, path)):
+            return Question(about="overrule", text=reason, action=action)
         if not zones.move(field, actor, path):
             return None
         if any(isinstance(each, movement.Provoked) for each in scene.events[len(told) :]):
@@ -179,13 +187,14 @@ def _on_the_map(field: Battlefield, actor: Creature, action: Action, targets: Se
             return _on_the_map(field, actor, action.but(left_at=""), targets)
     if action.provoked and (reason := movement.why_no_opportunity(field, actor)):
         raise RuleError(reason)
-    scene.doing, scene.doing_since = action, len(scene.events)
+    scene.doing, scene.doing_since, laid_out = action, len(scene.events), field.map
     try:
         question = _perform(scene, actor, action, targets)
     except aiming.Stopped as stopped:
         vars(scene).update(vars(before), events=told)
         return stopped.question
     scene.doing, scene.doing_since = before.doing, before.doing_since
+    zones.after_shifts(scene, laid_out)
     if action.provoked:
         scene.progress, scene.spent[actor.id] = before.progress, before.spent.get(actor.id, {})
         budget.spend(scene, actor, "reaction")

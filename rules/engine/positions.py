@@ -16,7 +16,7 @@ from rules.engine.grid.areas import Area
 from rules.engine.grid.squares import FEET
 from rules.engine.rolls import RollOptions
 from rules.engine.scene import Scene
-from rules.engine.stats import BLINDSIGHT, SEEN
+from rules.engine.stats import BLINDSIGHT, SEEN, UNSEEING
 from rules.engine.use import Use
 
 
@@ -62,6 +62,16 @@ def sight(scene: Scene, one: Creature, other: Creature, use: Use, options: RollO
         return frozenset()
     is_seen = feet <= max(other.profile.sense("blindsight"), other.profile.sense("truesight"))
     return frozenset([SEEN] * is_seen + [BLINDSIGHT] * (feet <= one.profile.sense("blindsight")))
+
+
+def unseeing(scene: Scene, target: Creature, attacker: Creature, senses: frozenset[str]) -> frozenset[str]:
+    """`UNSEEING`, if a target cannot see its attacker. `senses` is the target's `sight` of that one."""
+    if field := Battlefield.of(scene, target, attacker):
+        return frozenset([UNSEEING] * (not field.can_see(target, attacker)))
+    own, other = target.profile, attacker.profile
+    is_unseen = "invisible" in other.states and not other.stats.source("immune", "invisible")
+    is_unseen = is_unseen and not (own.sense("truesight") or own.stats.can("see invisible"))
+    return frozenset([UNSEEING] * (BLINDSIGHT not in senses and (is_unseen or "blind" in own.states)))
 
 
 def as_met(scene: Scene, actor: Creature, target: Creature, use: Use) -> frozenset[str]:
@@ -157,6 +167,8 @@ def reached(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature]
     field = Battlefield(scene)
     assert scene.doing
     found, region = aiming.reached(field, actor, use, targets, scene.doing)
+    if not (use.ability.targets or use.ability.shape):
+        aiming.take_place(field, actor, use, scene.doing)
     if region is not None and use.ability.zone and not scene.withhold:
         return aiming.lay_zone(field, actor, use, region, found or ())
     if use.ability.opens_with and found and all(each.id in scene.places for each in targets):

@@ -27,6 +27,8 @@ SEEN = "seen"
 """The occasion on which being invisible is no help, as in `+5 ac unless seen`."""
 BLINDSIGHT = "blindsight"
 """The occasion on which being blind is no hindrance: the other creature is within that sense."""
+UNSEEING = "blind to the attacker"
+"""The occasion on which dodging is no help."""
 AS_A_ROLL = Modifier("", -ROLLS_LESS, "to roll it")
 """Turns a fixed number into the bonus of a d20 roll."""
 

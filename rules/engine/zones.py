@@ -7,10 +7,9 @@ from rules.engine import aiming, movement
 from rules.engine.battlefield import Battlefield, side_of
 from rules.engine.creature import Creature
 from rules.engine.events import Happened
-from rules.engine.grid.areas import Area
-from rules.engine.grid.battle_map import Zone
+from rules.engine.grid.battle_map import BattleMap, Zone
 from rules.engine.grid.paths import Stride
-from rules.engine.grid.squares import Region, Space, union
+from rules.engine.grid.squares import Space, union
 from rules.engine.run import run, run_unseen
 from rules.engine.scene import Scene
 from rules.engine.stats import Stat
@@ -69,10 +68,11 @@ def _act_on(field: Battlefield, zone: Zone, creature: Creature, words: str) -> N
 
 def move(field: Battlefield, mover: Creature, path: list[Stride]) -> bool:
     """Walks, with all that follows from it. Returns whether it got there, and is still up."""
+    before = field.zones()
     taken = movement.walk(field, mover, path)
     start = Space(taken[0].square, side_of(mover)).region
     trail = union(Space(step.square, side_of(mover)).region for step in taken[1:])
-    for zone in field.zones():
+    for zone in before:
         if zone.follows and zone.owner == mover.id:
             _carry(field, zone, mover)
         elif "entering" in zone.ability.zone_acts and zone.squares & trail and not zone.squares & start:
@@ -80,13 +80,29 @@ def move(field: Battlefield, mover: Creature, path: list[Stride]) -> bool:
     return taken == path and field.scene.now(mover).state == "up"
 
 
-def _carry(field: Battlefield, zone: Zone, owner: Creature) -> None:
-    now: Region = aiming.squares_of(field, owner, Area.of(zone.ability.shape, 0), field.space(owner).corner)
-    field.change(zones=tuple(each.but(squares=now) if each is zone else each for each in field.map.zones))
-    before = aiming.caught_in(field, zone.squares, field.present(hidden_too=True))
-    for each in aiming.caught_in(field, now, field.present(hidden_too=True)):
-        if each not in before:
-            _act_on(field, zone, each, "is caught in")
+def _carry(field: Battlefield, was: Zone, owner: Creature) -> None:
+    if now := field.zone(owner, was.name):
+        before = aiming.caught_in(field, was.squares, field.present(hidden_too=True))
+        for each in aiming.caught_in(field, now.squares, field.present(hidden_too=True)):
+            if each not in before:
+                _act_on(field, now, each, "is caught in")
+
+
+def after_shifts(scene: Scene, before: BattleMap | None) -> None:
+    """One who has been pushed, pulled or teleported into an area since the map was `before` has entered it."""
+    if not (before and before.zones and (field := Battlefield.of(scene))):
+        return
+    moved = {key for key, at in field.map.tokens.items() if before.tokens.get(key, at) != at}
+    for was in before.zones if moved else ():
+        owner = scene.creatures.get(was.owner)
+        if not (owner and (zone := field.zone(owner, was.name))):
+            continue
+        if zone.follows and owner.id in moved:
+            _carry(field, was, owner)
+        elif "entering" in zone.ability.zone_acts:
+            for each in aiming.caught_in(field, zone.squares, field.present(hidden_too=True)):
+                if each.id in moved and not was.squares & Space(before.tokens[each.id], side_of(each)).region:
+                    _act_on(field, zone, each, "enters")
 
 
 def act_at(scene: Scene, creature: Creature, moment: Literal["turn start", "turn end"]) -> None:

@@ -227,3 +227,33 @@ async def test_heightened_spell_hinders_a_foe_that_its_area_catches(table, ana, 
     await ana("/choose", what="metamagic", picks="heightened spell, subtle spell")
     table.rolls(*[1] * 8, 20, 2)
     assert "Failure" in await ana("/cast fireball", at="K1", metamagic="heightened")
+
+
+async def test_misty_step_goes_30_ft_to_a_free_square_that_is_seen(started, gm, bo):
+    await gm("/campaign set", level=5)
+    await bo("/seed wizard", name="Wren")
+    await bo("/fight join")
+    await arrange(gm, Wren="H1")
+    await gm("/map mark wall", at="G1-G6")
+    await gm("/fight next wren")
+    assert "35 ft away" in await bo("/cast misty step", at="O3")
+    assert "cannot see E1" in await bo("/cast misty step", at="E1")
+    await bo.refused("/cast misty step", "no room", at="K1")
+    assert "teleports to N4" in await bo("/cast misty step", at="N4")
+    assert "has 25 ft left" in await bo("/move N5")
+
+
+async def test_the_frightened_walk_no_nearer_unless_a_gm_allows_it(started, gm, ana):
+    await ana("/effect add frightened", target="ogre 1")
+    await gm("/fight next ogre 1")
+    refusal = await gm("/move H1")
+    assert "frightened of Kit" in refusal and (await places(gm))["Ogre 1"] == "K1"
+    assert "to M1" in await gm("/move M1")
+    await gm.click(await gm("/move L1"), "Move anyway")
+    assert (await places(gm))["Ogre 1"] == "L1"
+
+
+async def test_a_monster_with_no_attack_is_not_told_to_close_in(started, gm):
+    await gm("/fight add giant fly")
+    panel = await tap(gm, await gm("/fight next giant fly"), "Act")
+    assert "nothing for it to do" in await gm.pick(panel, "What to do", "💡 Suggest")
