@@ -156,7 +156,8 @@ async def test_a_charmed_monster_stays_out_until_it_is_harmed(table, gm, ana, le
     table.rolls(1, 19)
     await ana("/cast charm", target="bugbear")
     await gm.refused("/fight next bugbear", "Bugbear is charmed by Fern")
-    await gm.refused("/fight strike", "Bugbear is charmed by Fern", attacker="bugbear", target="Fern")
+    asked = await gm("/fight strike", attacker="bugbear", target="Fern")
+    assert asked.private and "Bugbear is charmed by Fern" in asked
     assert "No foe in sight is standing" in await gm("/hp =0", target="ogre")
     await ana("/hp -1", target="bugbear")
     assert "Bugbear's turn" in await gm("/fight next bugbear")
