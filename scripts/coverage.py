@@ -33,14 +33,14 @@ counts are as right as that reading of the rules is."""
 _SAMPLE = """## Fifth edition: how much is right
 
 In the latest random sample, of 40 spells, 30 monsters and 30 features, **2 of the 100 were wrong**, both spells.
-The aim is 2 at most. Animal Shapes let its target keep class features, and one reply of Control Water was untrue.
-Both are mended, and no sample has been drawn since. Expect more faults: a sample this small is rough, and the two
-before it had 4 and 5 wrong. Most faults that are left lie where two rules meet.
+The aim is 2 at most. Fire Shield burned an attacker 10 ft away on a map. Moonbeam moved for no action, and with no map
+could strike a creature twice in a turn. Both are mended, and no sample has been drawn since. Expect more faults: a
+sample this small is rough, and the five before it had 2 to 14 wrong each. Most that are left lie where two rules meet.
 
-The sample is model-labelled. Its names were drawn with seed 9303 from the SRD's 339 spells, 331 monsters and 328
-features of classes, subclasses, species and feats. A model that had no part in the data read `/lookup` and the
-bot's replies against the SRD. An entry is wrong if the bot applies or states what the text contradicts, or if a
-rule that changes play is neither applied nor said to be left to the table. A [ruling](rulings.md) that the text
+The sample is model-labelled. Its names were drawn with seed 9306 from the SRD's 339 spells, 331 monsters and 363
+features and options of classes, subclasses, species and feats. A model that had no part in the data read `/lookup`
+and the bot's replies against the SRD. An entry is wrong if the bot applies or states what the text contradicts, or if
+a rule that changes play is neither applied nor said to be left to the table. A [ruling](rulings.md) that the text
 allows is not wrong.
 
 Each entry was played through the bot on a simulated Discord, with fixed dice, and a few on a map. Not every choice

@@ -70,7 +70,9 @@ def _tiers(game: Game, ability: Ability, lowest: int, title: Callable[[int], str
     base, rows = ability.at(lowest, lowest), []
     if does := outcome_words(game.book.vocabulary, base, in_full=True):
         rows.append(f"**{title(lowest)}** {escape(does)}")
-    growing = () if any(step.damage for step in ability.tiers.values()) else ability.damage
+    of_choices = {tuple(each.per_tier for each in own.damage): own.damage for own in ability.choices.values()}
+    shared = [part.but(type="") for part in next(iter(of_choices.values()))] if len(of_choices) == 1 else []
+    growing = () if any(step.damage for step in ability.tiers.values()) else ability.damage or shared
     for each in (each for each in growing if each.per_tier):
         kind = f" {escape(each.type)}" if each.type and growing[1:] else ""
         rows.append(f"**Each {game.book.vocabulary.tier} above** +{each.per_tier}{kind} damage")

@@ -103,6 +103,8 @@ class Ability(OutcomeSpec):
     against: Defence | None = None
     """The defence that it must hit, such as `ac`, `touch` or `will`. Left out, it needs no roll. In Swords & Magic,
     `contest` is Athletics against Athletics or Acrobatics."""
+    or_against: Defence | None = None
+    """For one that is aimed at one creature: another defence, which that one uses if it is the better."""
     easy_for: tuple[str, ...] = ()
     """Who saves against it with advantage: types, subtypes, sizes, `its kind`, or `foes` for those in a fight with its
     user."""
@@ -180,7 +182,8 @@ class Ability(OutcomeSpec):
     can go off when it is `damaged` by a type in `answers_only`, and `skill` then stands for that damage. With
     `bloodied` among those, it also goes off as damage takes it to half of its hit points."""
     once_a_turn: bool = False
-    """For a 5e feature: whether it is for only once in a turn, its user's or another's."""
+    """For a 5e feature: whether it is for only once in a turn, its user's or another's. For a 5e spell that
+    `repeats`: whether it is aimed at any one creature only once in a turn."""
     optional: bool = False
     """For a feature that follows a hit and costs nothing: whether its player must ask for it."""
     gives_up: Literal["advantage", "mastery", "an attack"] | None = None
@@ -257,6 +260,8 @@ class Ability(OutcomeSpec):
     """For one that `repeats`: whether it moves about, as a floating weapon or a drifting area does. It can then be
     aimed again beyond its range or a wall, no cover counts from its user, and its melee attack does not bring its user
     near."""
+    moved_for: Cost | None = None
+    """For a 5e area that `roams`: what it takes to put it at another square of a map, if that is not `repeats`."""
     delayed: bool = False
     """For one that `repeats`: whether it reaches nobody until it is aimed again."""
     opens_with: "Ability | None" = None

@@ -102,6 +102,8 @@ class EffectKeys(Model):
     """The condition that its bearer gains when it ends in a fight."""
     ended_by: str = Field("", max_length=80)
     """The label of an action on the panel that ends it, such as `Stand up`."""
+    ending_takes: Literal["an action", "an action, and falling prone"] | None = None
+    """What that costs its bearer, in 5e."""
     rest: Literal["pause", "respite"] | None = None
     """The rest that ends it."""
     escape: int | None = Field(None, ge=-100, le=1000)
@@ -141,6 +143,8 @@ class EffectKeys(Model):
     """Whether `adds` is for its maker's hits on its bearer instead."""
     retorts: DamageSpec | None = None
     """Damage for whoever hits its bearer in melee."""
+    retorts_within: Annotated[int, Field(ge=0, le=1000)] = 0
+    """On a map: the feet beyond which an attacker takes none of that. Left out, there is no limit."""
     control: Literal["charm", "dominate"] | None = None
     """`charm` takes a monster out of the fight until it is harmed, and `dominate` gives it to its maker's side."""
     form_scores: FormScores = "body"

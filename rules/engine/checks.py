@@ -186,9 +186,15 @@ def _holds_on(scene: Scene, holder: Creature, held: Creature, dc: int | None = N
     return rolled
 
 
-def _end(scene: Scene, creature: Creature, name: str) -> None:
+def _end(scene: Scene, creature: Creature, action: Action) -> Question | None:
     """Standing up takes half of its speed, and pulling a weapon out hurts."""
-    effect = manual.find_effect(creature, name)
+    effect = manual.find_effect(creature, action.name)
+    entry = creature.profile.book.effects.entries.get(effect.name)
+    if takes := effect.ending_takes or (entry and entry.ending_takes):
+        effects.require_able(creature)
+        if question := budget.obstacle(scene, creature, "", _AN_ACTION, action):
+            return question
+        budget.pay(scene, creature, "", _AN_ACTION)
     if "prone" in creature.profile.states_from(effect.name):
         feet, left = creature.profile.speed // 2, budget.feet_left(scene, creature)
         if scene.fight and scene.fight.map and (left < feet or not left):
@@ -196,9 +202,12 @@ def _end(scene: Scene, creature: Creature, name: str) -> None:
         if not creature.profile.speed:
             raise RuleError(f"{creature.name} has no speed, and so cannot stand up.")
         budget.move(scene, creature, feet)
-    manual.remove_effect(scene, creature, [creature], name)
+    manual.remove_effect(scene, creature, [creature], action.name)
+    if takes == "an action, and falling prone":
+        effects.inflict(scene, scene.now(creature), "Prone")
     if effect.bleeds_at == "removal":
         upkeep.bleed(scene, creature, effect)
+    return None
 
 
 def basic_offers(book: Book) -> dict[str, Offer]:
@@ -234,7 +243,7 @@ def perform(scene: Scene, creature: Creature, action: Action, targets: Sequence[
     elif action.kind == "defend":
         defend(scene, creature, action)
     elif action.kind == "end":
-        _end(scene, creature, action.name)
+        return _end(scene, creature, action)
     elif action.kind in ("basic", "use") and (name := basic_named(creature.profile, action.name)):
         return (
             _escape(scene, creature, action)

@@ -68,7 +68,7 @@ def _after_a_blow(scene: Scene, target: Creature, pending: PendingHit) -> None:
         return
     if "melee" in pending.occasions:
         for effect in target.effects:
-            if effect.retorts:
+            if effect.retorts and not positions.is_beyond(scene, target, attacker, effect.retorts_within):
                 rolled = once(effect.retorts.dice, scene.rng)
                 scene.tell(Rolled(target, f"from {effect.name}", rolled.total, (rolled,)))
                 apply(scene, attacker, HitOutcome((Damage(rolled.total, effect.retorts.type),)), target.id)

@@ -97,12 +97,13 @@ def change_hit_points(
 
 
 def _known_use(scene: Scene, maker: Creature | None, target: Creature, name: str) -> Use | None:
-    """A condition, or whatever else the game can put on a creature."""
+    """A condition, or whatever else the game can put on a creature. A feature may be its target's own."""
     if entry := target.profile.book.effects.get(name):
         if entry.follows_from:
             raise RuleError(f"{entry.name} follows from hit points. Use {entry.follows_from}.")
         return Use(entry.name, Ability(harmless=entry.harmless).but(effects=(EffectSpec(name=entry.name),)))
-    return scene.game.lasting_use(target.profile.book, maker, name)
+    book = target.profile.book
+    return scene.game.lasting_use(book, maker, name) or scene.game.lasting_use(book, target, name)
 
 
 def _specs(target: Creature, use: Use, own: tuple[Modifier, ...]) -> list[EffectSpec]:
@@ -208,7 +209,7 @@ def add_effect(
             scene.tell(Noted(targets[0], entry.summary))
         elif (lasting := scene.game.lasting_names(book)) and not _known_use(scene, maker, targets[0], name):
             hint = did_you_mean(name, [*book.effects.entries, *lasting]) or " Give it numbers with modifiers."
-            scene.tell(Noted(targets[0], f"It is not in the rulebook, so it is only a reminder.{hint}"))
+            scene.tell(Noted(targets[0], f"The bot has no numbers for that, so it is only a reminder.{hint}"))
 
 
 def find_effect(creature: Creature, text: str) -> Effect:

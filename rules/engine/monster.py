@@ -11,7 +11,7 @@ from rules.content.abilities import Ability
 from rules.content.book import Book
 from rules.content.modifiers import Modifier, parse_modifiers
 from rules.content.monsters import MAX_FIGURE, ROLLS_LESS, Monster, MonsterAbility
-from rules.content.outcomes import DamageSpec, EffectSpec, FormScores
+from rules.content.outcomes import SIZES, DamageSpec, EffectSpec, FormScores, Size
 from rules.engine import abilities, checks, health, legendary, strikes
 from rules.engine.actions import Action, Offer, Question
 from rules.engine.creature import Creature
@@ -30,6 +30,16 @@ _PLAIN_ATTACK = MonsterAbility(against="ac")
 _REMINDER = EffectSpec()
 _WORTH_OFFERING = ("against", "damage", "effects", "heals", "kills", "choices", "ends")
 _MADE_WITH = ("weapons", "melee", "held weapons", "natural weapons")
+
+
+def one_size_larger(size: Size) -> Size:
+    """The largest that one of this size can grapple, shove or trip."""
+    larger: Size = SIZES[min(SIZES.index(size) + 1, len(SIZES) - 1)]
+    return larger
+
+
+def as_its_own(ability: Ability) -> MonsterAbility:
+    return MonsterAbility().but(**{key: getattr(ability, key) for key in ability.model_fields_set})
 
 
 def check_dc(dc: int | None) -> None:
@@ -183,13 +193,21 @@ class MonsterProfile(Profile):
     def lacks_an_attack(self) -> bool:
         return False
 
+    @cached_property
+    def maneuvers(self) -> dict[str, MonsterAbility]:
+        """What it can do with no word in its stat block: grapple, shove and trip."""
+        return {}
+
+    def _maneuver_gloss(self, own: MonsterAbility) -> str:
+        return f"Str or Dex save, DC {own.dc}"
+
     def _plain_offers(self) -> dict[str, Offer]:
         gloss = f"Attack {self.figures()['Attack']}, {self.damage} damage"
         return {"m:": Offer(Action(kind="strike"), "🗡️ Attack", gloss, "Strike", several=True)}
 
     @remembered
     def offers(self, chosen: Action | None = None) -> dict[str, Offer]:
-        """A series of attacks comes first, and what is only a note is left out."""
+        """A series of attacks comes first and the maneuvers last. What is only a note is left out."""
         found = {}
         for name, own in self.monster.abilities.items():
             action = Action(kind="strike", name=name)
@@ -206,6 +224,9 @@ class MonsterProfile(Profile):
             for key, each in found.items()
             if each.ability and each.ability.series and each.ability.takes == "action"
         }
+        for name, own in self.maneuvers.items():
+            offer = Offer(Action(kind="strike", name=name), f"🤼 {name}", self._maneuver_gloss(own), name)
+            found.setdefault(f"m:{name}", offer)
         return series | self._plain_offers() | found
 
     def suggestions(self, option: str, action: Action | None = None) -> dict[str, str]:
@@ -216,6 +237,8 @@ class MonsterProfile(Profile):
         """By its name as typed. A plain attack has no name."""
         if text.strip().lower() in ("", "attack"):
             return "", _PLAIN_ATTACK
+        if (name := fold(text).title()) in self.maneuvers and name not in self.monster.abilities:
+            return name, self.maneuvers[name]
         if not self.monster.abilities:
             raise RuleError(
                 f"{self.monster.short_name} has no abilities. Describe one with against, dc, damage and effect."

@@ -195,6 +195,12 @@ def near(scene: Scene, creature: Creature, feet: int = FEET) -> list[Creature]:
     return [scene.creatures[key] for key in keys if key in scene.places and scene.creatures[key].state != "dead"]
 
 
+def is_beyond(scene: Scene, one: Creature, other: Creature, feet: int) -> bool:
+    """Whether a map shows them to be more than so many feet apart. 0 is no limit."""
+    field = Battlefield.of(scene, one, other) if feet else None
+    return bool(field and field.feet(field.space(one), field.space(other)) > feet)
+
+
 def has_an_ally_beside(scene: Scene, actor: Creature, target: Creature) -> bool:
     """Whether another on the attacker's side, who can act, is beside the target."""
     allies = (each for each in near(scene, target) if each.side == actor.side and each.id != actor.id)

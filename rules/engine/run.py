@@ -85,6 +85,9 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
         return True
     if use.ability.others_only:
         targets = [each for each in targets if each.id != actor.id]
+    if targets and use.ability.against and use.ability.or_against:
+        best = max(use.ability.against, use.ability.or_against, key=lambda key: targets[0].profile.defence(key).total)
+        use = use.but(ability=use.ability.but(against=best))
     if targets and (use.boosts or use.again):
         use = _with_hindered(scene, actor, use, targets)
     resolver, ability = Resolver(scene, actor, use, options), use.ability

@@ -42,10 +42,10 @@ def _used_up(move: Move, known: Repertoire) -> set[object]:
 
 
 def _shake_off(scene: Scene, actor: Creature) -> Creature:
-    """It stands up, say, or puts out its fire. Returns it as it then is."""
+    """It stands up, say, or does anything else of the kind that takes no action. Returns it as it then is."""
     entries = scene.book.effects.entries
     for effect in actor.effects:
-        if effect.name in entries and entries[effect.name].ended_by:
+        if effect.name in entries and entries[effect.name].ended_by and not entries[effect.name].ending_takes:
             do(scene, scene.now(actor), Action(kind="end", name=effect.name), ())
     return scene.now(actor)
 
@@ -89,7 +89,7 @@ class Tactics:
             refusal = with_reactions(scene, step, move.action, is_slight)
         else:
             refusal = step()
-        if move.action.kind == "end":  # The engine leaves its cost to the table.
+        if move.action.kind == "end":  # The engine leaves the cost of most to the table.
             budget.pay(scene, actor, "", budget.cost("action"))
         if lack and isinstance(refusal, Question):
             self.repertoire(scene, actor).refused.setdefault(move, []).append(lack)

@@ -10,7 +10,6 @@ from rules.games.fifth_edition.numbers import FifthNumbers, UsableFeature
 from rules.games.fifth_edition.spellcasting import KnownSpell
 from rules.names import called, fold, listing, quoted
 
-MANEUVERS = ("grapple", "shove", "trip")
 WORDS = {
     "offhand": "The extra attack of a light weapon",
     "single": "One attack, keeping the others",

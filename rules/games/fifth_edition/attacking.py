@@ -25,12 +25,12 @@ from rules.engine.targets import is_held_by, require_alive
 from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.games.fifth_edition import features, needs, spell_slots, triggered
-from rules.games.fifth_edition.attack_options import MANEUVERS, AttackOptions, read_options
+from rules.games.fifth_edition.attack_options import AttackOptions, read_options
 from rules.games.fifth_edition.corrosion import corrode
 from rules.games.fifth_edition.features import FifthHero
 from rules.games.fifth_edition.hit_features import HitFeatures
 from rules.games.fifth_edition.numbers import FifthNumbers
-from rules.games.fifth_edition.rolls import CRITICAL
+from rules.games.fifth_edition.rolls import CRITICAL, MANEUVERS
 from rules.games.fifth_edition.weapons import WeaponAttack, weapon_attack, wielded
 from rules.names import called
 
@@ -160,10 +160,9 @@ class Attacking(HitFeatures):
         profile, ability = self.hero.profile, self.hero.profile.book.powers[name]
         if self._is_too_large(target):
             raise RuleError(f"{target.name} is too large to {name}.")
-        against = max(("str save", "dex save"), key=lambda key: target.profile.defence(key).total)
         dc = Stat((Modifier("", _plain_use(profile, UNARMED, None, frozenset(), False)[1].dc or 0, "DC"),))
         self.scene.tell(Happened(self.hero, f"tries to {name} {target.name}"))
-        use = Use(name.title(), ability.but(against=against), attack=dc, fixed=True, occasions=frozenset(["melee"]))
+        use = Use(name.title(), ability, attack=dc, fixed=True, occasions=frozenset(["melee"]))
         run(self.scene, self.hero, use, [target])
 
     def series(self, names: Sequence[str], targets: Sequence[Creature], extra: bool = False) -> int:

@@ -163,10 +163,12 @@ def aim_again(
         return ready
     slot = spell_features.slot_of_this_turn(scene, hero, name)
     use = spell_features.with_more_healing(hero.profile, repeating.once_more(ready), slot)
-    cost = budget.cost((ability if is_a_switch else use.ability).repeats or "action")
+    cost = repeating.cost_of(scene, ability if is_a_switch else use.ability, action)
     check_targets(name, use.ability, hero, targets)
     effects.require_able(hero)
     if question := budget.obstacle(scene, hero, name, cost, action) or repeating.too_soon(scene, hero, use, action):
+        return question
+    if question := repeating.caught_already(scene, hero, use, action, targets):
         return question
     for points in metamagic.prices(scene, hero, boosts):
         if question := budget.obstacle(scene, hero, "", points, action):
@@ -174,6 +176,7 @@ def aim_again(
         budget.pay(scene, hero, "metamagic", points)
     scene.tell(Activated(hero, "changes to" if is_a_change or is_a_switch else "aims", use.effect_name, None))
     budget.pay(scene, hero, name, cost)
+    repeating.note_caught(scene, hero, use, targets)
     if choice and choice != effect.choice and (left := use.ability.choices[choice].by_hand):
         scene.tell(Noted(hero, f"For the table: {left}"))
     if known.spell.duration == "instantaneous" and hero.id not in scene.places:  # No turn passes to end it.
@@ -337,6 +340,7 @@ def cast(
     if hero.state == "up":
         spell_slots.pay(scene, hero, spell.name, cost, paid)
         repeating.note_casting(scene, hero, ability)
+        repeating.note_caught(scene, hero, use, targets)
         for each in points:
             budget.pay(scene, hero, "metamagic", each)
         if is_quickened:

@@ -38,11 +38,11 @@ from rules.games.fifth_edition import (
     spell_slots,
     triggered,
 )
-from rules.games.fifth_edition.attack_options import MANEUVERS, AttackOptions
+from rules.games.fifth_edition.attack_options import AttackOptions
 from rules.games.fifth_edition.features import FifthHero
 from rules.games.fifth_edition.hit_features import HitFeatures
 from rules.games.fifth_edition.numbers import FifthNumbers
-from rules.games.fifth_edition.rolls import evaded
+from rules.games.fifth_edition.rolls import MANEUVERS, evaded
 from rules.games.fifth_edition.spellcasting import KnownSpell
 from rules.names import count, fold
 from rules.scores.attributes import Attribute

@@ -18,9 +18,20 @@ from rules.content.money import coins_text
 from rules.content.monsters import Monster
 from rules.content.pasted import Reading
 from rules.content.wares import Ware, scroll_of
+from rules.engine.creature import Creature
 from rules.engine.game import Game
 from rules.engine.rolls import die
-from rules.games.fifth_edition import career, carrying, dispelling, encounters, entry_text, equipment, stat_blocks
+from rules.engine.use import Use
+from rules.games.fifth_edition import (
+    career,
+    carrying,
+    dispelling,
+    encounters,
+    entry_text,
+    equipment,
+    lasting,
+    stat_blocks,
+)
 from rules.games.fifth_edition.character import FifthCharacter
 from rules.games.fifth_edition.monster import FifthMonster
 from rules.games.fifth_edition.sheet import FifthSheet, fifth_sheet
@@ -53,6 +64,12 @@ class FifthEdition(Game):
 
     def dispels(self, book: Book, effect: Effect, most: int, target: str, caster: str) -> bool:
         return effect.tier is not None and effect.tier <= most and dispelling.is_a_spell_on(book, effect, target)
+
+    def lasting_names(self, book: Book) -> list[str]:
+        return lasting.names(book)
+
+    def lasting_use(self, book: Book, maker: Creature | None, name: str) -> Use | None:
+        return lasting.use_named(book, maker, name)
 
     def award(self, sheet: Sheet, xr: int) -> Character:
         return career.award_xp(fifth_sheet(sheet), xr)

@@ -11,9 +11,10 @@ from rules.engine.actions import EDGES, Action, Offer, Toggle
 from rules.engine.profile import remembered
 from rules.errors import RuleError
 from rules.games.fifth_edition import casting, features, metamagic, needs, spell_features, spell_slots
-from rules.games.fifth_edition.attack_options import MANEUVERS, WORDS, optional_features, smites
+from rules.games.fifth_edition.attack_options import WORDS, optional_features, smites
 from rules.games.fifth_edition.attacking import other_light_weapon, ranked
 from rules.games.fifth_edition.numbers import FifthNumbers, UsableFeature
+from rules.games.fifth_edition.rolls import MANEUVERS
 
 _TAKES = {"bonus": "bonus action", "reaction": "reaction"}
 _IN_A_FIGHT = ("action", "bonus action", "reaction")

@@ -14,7 +14,7 @@ from rules.engine import abilities, budget, effects, health, positions
 from rules.engine.actions import EDGES, Action, Offer, Toggle
 from rules.engine.creature import Creature
 from rules.engine.events import Defended, Happened, Noted
-from rules.engine.monster import MonsterProfile
+from rules.engine.monster import MonsterProfile, as_its_own, one_size_larger
 from rules.engine.outcomes import Blocking, HitOutcome, PendingHit
 from rules.engine.profile import remembered
 from rules.engine.rolls import Check, once, roll_check
@@ -23,7 +23,7 @@ from rules.engine.stats import Stat, Stats
 from rules.engine.targets import sees
 from rules.engine.use import Use
 from rules.errors import RuleError
-from rules.games.fifth_edition.rolls import CRITICAL, evaded
+from rules.games.fifth_edition.rolls import CRITICAL, MANEUVERS, evaded
 from rules.scores.attributes import ATTRIBUTE_INDEX, ATTRIBUTES, Attribute, modifier
 
 _SEARED = "Regeneration stopped"
@@ -124,6 +124,13 @@ class FifthMonster(MonsterProfile):
             return False
         usual = Monster(name="Usual", cr=own.cr)
         return (own.attack, own.damage) == (usual.attack, usual.damage)
+
+    @cached_property
+    def maneuvers(self) -> dict[str, MonsterAbility]:
+        """Those of an unarmed strike, for any that can attack."""
+        dc, largest = 8 + self.modifiers["str"] + self.values["prof"], one_size_larger(self.size)
+        names = () if self.lacks_an_attack else MANEUVERS
+        return {name.title(): as_its_own(self.book.powers[name]).but(dc=dc, up_to=largest) for name in names}
 
     def _plain_offers(self) -> dict[str, Offer]:
         gloss = f"{self.monster.attack - ROLLS_LESS:+} to hit, {self.damage} damage"

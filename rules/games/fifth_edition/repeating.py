@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rules.character.effect import Effect
 from rules.content.abilities import Ability
 from rules.content.entries import Spell
-from rules.engine import budget, effects
+from rules.engine import budget, effects, positions
 from rules.engine.actions import Action, Question
 from rules.engine.battlefield import Battlefield
 from rules.engine.creature import Creature
@@ -13,6 +13,7 @@ from rules.engine.scene import Scene
 from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.games.fifth_edition import features
+from rules.names import listing
 
 _JUST_CAST = "spell for later turns"
 """A turn has spent it once it has cast a spell that only a later turn can aim again."""
@@ -69,6 +70,33 @@ def too_soon(scene: Scene, hero: Creature, use: Use, action: Action) -> Question
     if action.overruled or not _waits_a_turn(scene, hero, use.ability) or budget.left(scene, hero, _JUST_CAST):
         return None
     return Question(about="overrule", text=f"{use.name} can be aimed again only on a later turn.", action=action)
+
+
+def cost_of(scene: Scene, ability: Ability, action: Action) -> Ability:
+    is_moved = action.at and positions.is_mapped(scene)
+    return budget.cost((ability.moved_for if is_moved else None) or ability.repeats or "action")
+
+
+def _catches(scene: Scene, use: Use, targets: Sequence[Creature]) -> dict[str, Creature]:
+    """What its caster spends on each that it reaches only once a turn. An area on a map keeps its own count."""
+    fight, ability = scene.fight, use.ability
+    if not (ability.once_a_turn and fight and fight.turn) or (ability.zone and positions.is_mapped(scene)):
+        return {}
+    return {f"{use.name} on {each.id} in turn {fight.turns_begun}": each for each in targets}
+
+
+def note_caught(scene: Scene, hero: Creature, use: Use, targets: Sequence[Creature]) -> None:
+    for pool in _catches(scene, use, targets):
+        budget.spend(scene, hero, pool)
+
+
+def caught_already(
+    scene: Scene, hero: Creature, use: Use, action: Action, targets: Sequence[Creature]
+) -> Question | None:
+    names = [each.name for pool, each in _catches(scene, use, targets).items() if not budget.left(scene, hero, pool)]
+    if action.overruled or not names:
+        return None
+    return Question(about="overrule", text=f"{use.name} has reached {listing(names)} this turn already.", action=action)
 
 
 def let_go(scene: Scene, hero: Creature, spell: Effect, targets: Sequence[Creature]) -> None:

@@ -8,6 +8,7 @@ from rules.engine.profile import Profile
 from rules.engine.use import Critical
 
 CRITICAL = Critical(confirmed=False, dice_only=True)
+MANEUVERS = ("grapple", "shove", "trip")
 
 
 def evaded(profile: Profile, outcome: HitOutcome, missed: bool) -> HitOutcome | None:

@@ -10,12 +10,13 @@ from rules.content.equipment import AttackOption
 from rules.content.modifiers import Modifier
 from rules.content.outcomes import DamageSpec, EffectSpec
 from rules.engine.actions import Action, Grip
+from rules.engine.monster import one_size_larger
 from rules.engine.profile import remembered
 from rules.engine.stats import stack
 from rules.engine.use import Critical, Use
 from rules.errors import RuleError
 from rules.games.swords_and_magic import items
-from rules.games.swords_and_magic.monster import maneuver_words, one_size_larger
+from rules.games.swords_and_magic.monster import maneuver_words
 from rules.games.swords_and_magic.numbers import SwordsNumbers
 from rules.games.swords_and_magic.weapons import Arm, Attack, at_hand, attack_with, find_weapon, ways
 from rules.names import fold, listing, quoted

@@ -9,11 +9,9 @@ from rules.content.abilities import Ability
 from rules.content.book import Book
 from rules.content.modifiers import ARMOR_KINDS, Modifier, parse_modifiers
 from rules.content.monsters import ROLLS_LESS, Monster, MonsterAbility
-from rules.content.outcomes import SIZES, Size
 from rules.content.vocabulary import CONTEST
-from rules.engine.actions import Action, Offer
 from rules.engine.creature import Creature
-from rules.engine.monster import MonsterProfile
+from rules.engine.monster import MonsterProfile, as_its_own, one_size_larger
 from rules.engine.outcomes import HitOutcome
 from rules.engine.profile import Profile, remembered
 from rules.engine.scene import Scene
@@ -32,12 +30,6 @@ _BLINDSIGHT = [
 ]
 _TOUCH = MonsterAbility(against="touch", made="melee")
 _CANNOT_WRESTLE = ("incorporeal", "swarm")
-
-
-def one_size_larger(size: Size) -> Size:
-    """The largest that one of this size can grapple, shove or trip."""
-    larger: Size = SIZES[min(SIZES.index(size) + 1, len(SIZES) - 1)]
-    return larger
 
 
 def maneuver_words(name: str, ability: Ability) -> tuple[str, ...]:
@@ -118,28 +110,23 @@ class SwordsMonster(MonsterProfile):
         needs_magic = any(each.when == "unless magic" for each in self.stats.on("weapons"))
         return (*(each for each in _ALIGNMENTS if each in self.types), *["magic"] * needs_magic)
 
+    @cached_property
+    def maneuvers(self) -> dict[str, MonsterAbility]:
+        options = self.book.attack_options.items() if self.types.isdisjoint(_CANNOT_WRESTLE) else ()
+        return {key.title(): as_its_own(each.instead) for key, each in options if each.instead}
+
+    def _maneuver_gloss(self, own: MonsterAbility) -> str:
+        return f"Athletics {self._athletics(frozenset()).total}, in place of its attack"
+
     @remembered
     def ability(self, text: str) -> tuple[str, MonsterAbility]:
-        """Any monster with a body can also grapple, shove and trip. With none, its attack passes through armor."""
+        """With no body, its attack passes through armor."""
         name, option = fold(text).title(), self.book.attack_options.get(fold(text))
         if name in ("", "Attack") and "incorporeal" in self.types:
             return "", _TOUCH
-        if not (option and option.instead) or name in self.monster.abilities:
-            return super().ability(text)
-        if not self.types.isdisjoint(_CANNOT_WRESTLE):
+        if option and option.instead and name not in self.maneuvers | self.monster.abilities:
             raise RuleError(f"{self.monster.short_name} has no solid body, and cannot {name.lower()}.")
-        keys = {key: getattr(option.instead, key) for key in option.instead.model_fields_set}
-        return name, MonsterAbility().but(**keys)
-
-    @remembered
-    def offers(self, chosen: Action | None = None) -> dict[str, Offer]:
-        """A grapple, a shove and a trip come last."""
-        found = dict(super().offers(chosen))
-        for key, option in self.book.attack_options.items() if self.types.isdisjoint(_CANNOT_WRESTLE) else ():
-            if option.instead and (name := key.title()) not in self.monster.abilities:
-                gloss = f"Athletics {self._athletics(frozenset()).total}, in place of its attack"
-                found[f"m:{name}"] = Offer(Action(kind="strike", name=name), f"🤼 {name}", gloss, name)
-        return found
+        return super().ability(text)
 
     def evades(self, outcome: HitOutcome, missed: bool) -> HitOutcome | None:
         return after_evasion(self, outcome, missed)

@@ -168,3 +168,7 @@ async def test_a_target_that_is_named_again_gets_more_of_a_multiattack(table, gm
 
 async def test_a_feature_that_is_only_a_choice_lists_its_options(gm):
     assert "Size Medium or Small" in await gm("/lookup human")
+
+
+async def test_a_spell_whose_choices_grow_alike_says_how(gm):
+    assert "Each level above +1d8 damage" in await gm("/lookup chromatic orb")

@@ -257,3 +257,31 @@ async def test_a_monster_with_no_attack_is_not_told_to_close_in(started, gm):
     await gm("/fight add giant fly")
     panel = await tap(gm, await gm("/fight next giant fly"), "Act")
     assert "nothing for it to do" in await gm.pick(panel, "What to do", "💡 Suggest")
+
+
+async def alone_against(monster, gm, player, seed, **squares):
+    await gm("/campaign set", game="5e", level=7)
+    await player(f"/seed {seed}", name="Wren")
+    await gm(f"/fight start {monster}", order="story")
+    await player("/fight join")
+    await gm("/map new 20x15")
+    await arrange(gm, Wren="A1", **squares)
+    await gm("/fight next wren")
+
+
+async def test_moving_a_moonbeam_takes_the_action(gm, bo):
+    await alone_against("ogre", gm, bo, "druid", Ogre="K1")
+    await bo("/cast moonbeam", at="F8")
+    assert "used this turn's action" in await bo("/cast moonbeam", at="K1")
+    await gm.does("/fight next ogre", "/fight next wren")
+    assert "Ogre takes" in await bo("/cast moonbeam", at="K1")
+    assert "used this turn's action" in await bo("/cast moonbeam", at="K4")
+
+
+@pytest.mark.parametrize(("square", "burns"), [("B1", True), ("C1", False)])
+async def test_fire_shield_burns_only_from_5_ft(table, gm, bo, square, burns):
+    await alone_against("bugbear warrior", gm, bo, "wizard", Bugbear_Warrior=square)
+    await bo.does("/effect add fire shield (warm)")
+    table.rolls(19)
+    struck = await gm("/fight strike", attacker="bugbear", target="Wren", ability="grab")
+    assert "Wren takes" in struck and ("from Fire Shield" in struck) == burns

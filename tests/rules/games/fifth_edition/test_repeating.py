@@ -122,7 +122,7 @@ def test_a_fixed_area_stays_when_it_is_aimed_at_a_creature():
 def test_a_moving_area_strikes_once_a_turn():
     arena = on_a_map("Druid", "moonbeam", Orc="E5", Elf="L5")
     for square in ("E5", "L5", "E5"):
-        assert casts(arena, "Moonbeam", at=square) is None
+        assert casts(arena, "Moonbeam", at=square, overruled=True) is None
     assert arena.wounds == {"Orc": 4, "Elf": 4}
 
 

@@ -389,3 +389,39 @@ def test_a_troll_that_fails_to_rise_passes_its_turn_on():
 def test_a_pit_fiend_has_one_second_spell():
     (duel := Duel("pit fiend")).next()
     assert not duel.strike("Hold Monster", d20=19) and duel.strike("Second Fireball").about == "overrule"
+
+
+def test_with_no_map_an_area_asks_a_creature_for_one_save_a_turn():
+    (duel := Duel("ogre, troll")).next()
+    duel.cast("Insect Plague", "Ogre")
+    known, again = duel._given("Insect Plague")[0], Action(kind="cast", name="Insect Plague")
+    refusal = casting.aim_again(duel.scene, duel["Hero"], known, again, [duel["Ogre"]])
+    assert "has reached Ogre this turn" in refusal.text and duel.lost("Ogre") == 8
+    duel.aim_again(again, "Troll")
+    duel.next()
+    duel.aim_again(again, "Ogre")
+    assert duel.lost("Ogre") == 16
+
+
+@pytest.mark.parametrize(
+    ("monster", "attack", "effect"), [("stirge", "Proboscis", "Proboscis"), ("magmin", "Touch", "Burning")]
+)
+def test_pulling_off_a_stirge_or_putting_out_a_fire_takes_the_action(monster, attack, effect):
+    (duel := Duel(monster)).strike(attack, d20=HITS)
+    duel.next(times=2)
+    assert duel.left("action") == 1 and play.act(duel.scene, duel["Hero"], Action(kind="end", name=effect)) is None
+    assert duel.left("action") == 0 and not duel["Hero"].effect(effect)
+    assert duel.has("Hero", "Prone") == (effect == "Burning")
+
+
+@pytest.mark.parametrize(("name", "condition"), [("grapple", "Grappled"), ("TRIP", "Prone")])
+def test_any_monster_can_grapple_or_trip_against_the_better_save(name, condition):
+    """An ogre has Str +4 and a proficiency bonus of 2. A goblin has Str -1 and Dex +2."""
+    duel = Duel("ogre, goblin warrior")
+    duel.strike(name, "Goblin Warrior", d20=12, by="Ogre")
+    assert not duel.has("Goblin Warrior", condition)
+    duel.strike(name, "Goblin Warrior", d20=11, by="Ogre")
+    assert duel.has("Goblin Warrior", condition)
+    assert {each.escape for each in duel["Goblin Warrior"].effects} == {14 if condition == "Grappled" else None}
+    duel.strike(name, "Ogre", d20=1, by="Goblin Warrior")
+    assert not duel.has("Ogre", condition)
