@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Generic, TypeVar
 
@@ -118,6 +118,11 @@ def split_names(text: str, is_name: Callable[[str], bool]) -> list[str]:
 def listing(items: Iterable[str], conjunction: str = "and") -> str:
     *rest, last = items
     return f"{', '.join(rest)} {conjunction} {last}" if rest else last
+
+
+def first_few(names: Sequence[str], most: int = 5) -> str:
+    """`A, B, C, D, E and 3 more`."""
+    return listing([*names[:most], f"{len(names) - most} more"] if names[most + 1 :] else names)
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

@@ -33,7 +33,7 @@ counts are as right as that reading of the rules is."""
 _SAMPLE = """## Fifth edition: how much is right
 
 In the latest random sample, of 40 spells, 30 monsters and 30 features, **2 of the 100 were wrong**, both spells.
-The aim is 2 at most. Fire Shield burned an attacker 10 ft away on a map. Moonbeam moved for no action, and with no map
+The aim is 2 at most. Fire Shield burned an attacker 10 ft away on a map. Moonbeam moved for no action, and
 could strike a creature twice in a turn. Both are mended, and no sample has been drawn since. Expect more faults: a
 sample this small is rough, and the five before it had 2 to 14 wrong each. Most that are left lie where two rules meet.
 

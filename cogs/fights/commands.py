@@ -224,7 +224,7 @@ class Fights(commands.GroupCog, name="fight", description="Run a fight in this c
             if not (target or at or _needs_no_target(monster, action)):
                 raise RuleError("Say whom it strikes, as in target:Vex")
             reply = perform(table, monster, *targets.aim(table, monster, action, target, at))
-            tells_too_much = monster.hidden or (monster.is_foe and (dc is not None or damage))
+            tells_too_much = targets.gives_away(table, monster, at) or (monster.is_foe and (dc is not None or damage))
             return with_options_hidden(reply, "Struck.") if tells_too_much else reply
 
         return await at_table(interaction, strike)

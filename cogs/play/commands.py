@@ -52,8 +52,7 @@ async def act(
         actor = targets.acting(table, who)
         done = _as_strike(actor, action) if action.kind == "attack" and actor.profile.monster else action
         reply = perform(table, actor, *targets.aim(table, actor, done, target, at), secret)
-        # The options would give away the name that it had while hidden.
-        return with_options_hidden(reply, "Done.") if actor.hidden else reply
+        return with_options_hidden(reply, "Done.") if targets.gives_away(table, actor, at) else reply
 
     return await at_table(interaction, do)
 

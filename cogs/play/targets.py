@@ -253,3 +253,9 @@ def _placed(table: Table, actor: Creature, action: Action, at: str | None) -> Ac
         own = field.space(place)
         place = own.corner.plus(own.side // 2, own.side // 2)
     return action.but(at=str(place))
+
+
+def gives_away(table: Table, actor: Creature, at: str | None) -> bool:
+    """Discord shows a command's options. Whether those would tell a hidden one's name, or an unseen foe's square."""
+    field = Battlefield.of(table.scene, actor) if at and actor.is_foe else None
+    return actor.hidden or bool(field and not field.is_in_sight(table.scene.now(actor)))

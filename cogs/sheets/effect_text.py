@@ -157,7 +157,7 @@ def as_met(ac_is_rolled: bool, modifiers: Iterable[Modifier]) -> Iterator[Modifi
     """An edge on an AC that is not rolled is said as the attacker's."""
     for each in modifiers:
         if each.to == "ac" and "advantage" in each.how and not ac_is_rolled:
-            when = each.when.replace("against", "with") if each.occasions & {"melee", "ranged"} else each.when
+            when = each.when.replace("against", "with" if each.occasions & {"melee", "ranged"} else "from")
             each = Stat((each,)).mirrored[0].but(to="attacks against it", when=when)
         yield each
 

@@ -260,8 +260,8 @@ class Ability(OutcomeSpec):
     """For one that `repeats`: whether it moves about, as a floating weapon or a drifting area does. It can then be
     aimed again beyond its range or a wall, no cover counts from its user, and its melee attack does not bring its user
     near."""
-    moved_for: Cost | None = None
-    """For a 5e area that `roams`: what it takes to put it at another square of a map, if that is not `repeats`."""
+    moved_for: Literal["action", "bonus"] | None = None
+    """For a 5e area that `roams`: what it takes to move it, if that is not `repeats`."""
     delayed: bool = False
     """For one that `repeats`: whether it reaches nobody until it is aimed again."""
     opens_with: "Ability | None" = None

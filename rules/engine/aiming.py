@@ -138,6 +138,8 @@ def _aim(field: Battlefield, actor: Creature, use: Use, targets: Sequence[Creatu
         aim = best_aim(field, actor, area, ability.feet, ability.harmless)
         asking = {"shape": ability.shape, "feet": ability.feet, "action": action.but(at=str(aim))}
         raise Stopped(Question(about="aim", text=use.name, **asking))
+    if not action.at and use.again and ability.moved_for and targets and targets[0].id in field.scene.places:
+        return field.space(targets[0]).corner
     if not action.at:
         is_unaimed = area.kind == "emanation" and all(each.id == actor.id for each in targets)
         return field.space(actor).corner if is_unaimed and (ability.zone or not targets) else None

@@ -144,13 +144,14 @@ def take_basic(scene: Scene, creature: Creature, action: Action, targets: Sequen
     run(scene, scene.now(creature), Use(name, ability, choice=choice), meant(ability, creature, targets))
 
 
-def _holding(creature: Creature) -> Effect | None:
-    """The latest hold: one who is swallowed gets out of that before the jaws."""
-    return next((effect for effect in reversed(creature.effects) if effect.escape is not None), None)
+def _holding(creature: Creature, named: Sequence[Creature] = ()) -> Effect | None:
+    """The latest hold, of those named if any holds it: one who is swallowed gets out of that before the jaws."""
+    holds = [effect for effect in reversed(creature.effects) if effect.escape is not None]
+    return min(holds, key=lambda hold: all(each.id != hold.source for each in named), default=None)
 
 
-def _escape(scene: Scene, creature: Creature, action: Action) -> Question | None:
-    if (hold := _holding(creature)) is None:
+def _escape(scene: Scene, creature: Creature, action: Action, named: Sequence[Creature]) -> Question | None:
+    if (hold := _holding(creature, named)) is None:
         raise RuleError(f"{creature.name} is under nothing that a check escapes. To end an effect, use /effect remove.")
     effects.require_able(creature)
     if question := budget.obstacle(scene, creature, ESCAPE, _AN_ACTION, action):
@@ -219,20 +220,33 @@ def basic_offers(book: Book) -> dict[str, Offer]:
     return found
 
 
-def offers(creature: Creature) -> dict[str, Offer]:
-    """Ways out of its effects."""
+def _ending(effect: Effect, label: str) -> dict[str, Offer]:
+    action, gloss = Action(kind="end", name=effect.title), effect.title if effect.by else ""
+    return {f"x:{effect.title}": Offer(action, label, gloss, "Do it", "nobody")}
+
+
+def _way_out(creature: Creature, effect: Effect) -> str:
+    entry = creature.profile.book.effects.entries.get(effect.name)
+    return effect.ended_by or (entry.ended_by if entry else "")
+
+
+def ways_out(creature: Creature) -> dict[str, Offer]:
+    """Of what holds or harms it."""
     found = {}
     if hold := _holding(creature):
         found["e:Escape"] = Offer(Action(kind="use", name=ESCAPE), "💪 Escape", f"from {hold.title}", ESCAPE, "nobody")
     for effect in creature.effects:
-        entry = creature.profile.book.effects.entries.get(effect.name)
-        if (
-            label := effect.ended_by
-            or (entry and entry.ended_by)
-            or (effect.source == creature.id and not effect.die and f"End {effect.title}")
-        ):
-            action, gloss = Action(kind="end", name=effect.title), effect.title if effect.by else ""
-            found[f"x:{effect.title}"] = Offer(action, label, gloss, "Do it", "nobody")
+        if label := _way_out(creature, effect):
+            found |= _ending(effect, label)
+    return found
+
+
+def own_endings(creature: Creature) -> dict[str, Offer]:
+    """For the effects that it has given itself."""
+    found: dict[str, Offer] = {}
+    for effect in creature.effects:
+        if effect.source == creature.id and not (effect.die or _way_out(creature, effect)):
+            found |= _ending(effect, f"End {effect.title}")
     return found
 
 
@@ -246,7 +260,7 @@ def perform(scene: Scene, creature: Creature, action: Action, targets: Sequence[
         return _end(scene, creature, action)
     elif action.kind in ("basic", "use") and (name := basic_named(creature.profile, action.name)):
         return (
-            _escape(scene, creature, action)
+            _escape(scene, creature, action, targets)
             if name == ESCAPE
             else _basic(scene, creature, action.but(name=name), targets)
         )

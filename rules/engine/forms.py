@@ -37,7 +37,9 @@ def action_in(creature: Creature, action: Action) -> Action:
             f"{creature.name} has no hands as {form.monster.short_name}. Use /attack with no weapon, "
             "or change back with /effect remove."
         )
+    if not action.name and action.options.strip().title() in form.maneuvers:
+        action = action.but(name=action.options.strip(), options="")
     if action.dc is not None or action.damage or action.options:
         raise RuleError(f"{form.monster.short_name} attacks by its stat block. Leave out dc, damage and options.")
-    name = next((each for each in form.monster.abilities if each.lower() == action.name.lower()), "")
-    return action.but(kind="strike", name=name)
+    names = {each.lower(): each for each in (*form.maneuvers, *form.monster.abilities)}
+    return action.but(kind="strike", name=names.get(action.name.lower(), ""))

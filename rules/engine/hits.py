@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rules.character.effect import Effect
 from rules.content.modifiers import MAX_BONUS, Modifier
+from rules.content.outcomes import DamageSpec
 from rules.content.vocabulary import CONTEST
 from rules.engine import auras, budget, effects, health, holds, legendary, positions, swallowing
 from rules.engine.creature import Creature
@@ -37,11 +38,12 @@ def answer(scene: Scene, target: Creature, hits: Iterable[PendingHit], options: 
             if "ranged" in pending.occasions and pending.is_a_blow and outcome is not pending.miss:
                 target.profile.deflect(scene, scene.now(target), pending.source, outcome)
             before = scene.now(target)
+            retorts = _retorts(scene, before, pending) if before.effects else []
             apply(scene, target, outcome, pending.source)
             if outcome.heals and "spells" in pending.occasions and scene.now(target).hp > before.hp:
                 effects.trigger(scene, target, "a healing spell")
             if pending.is_a_blow and outcome is not pending.miss and (before.effects or before.profile.triggers):
-                _after_a_blow(scene, before, pending)
+                _after_a_blow(scene, before, pending, retorts)
             for rider in outcome.follows:
                 if "injury" in rider.occasions and before.hp and scene.now(target).health == before.health:
                     scene.tell(Happened(target, f"is not wounded, so {rider.name} does nothing"))
@@ -62,16 +64,25 @@ def deliver_later(scene: Scene, at_once: bool = False) -> None:
             scene.tell(Offered(target, pending))
 
 
-def _after_a_blow(scene: Scene, target: Creature, pending: PendingHit) -> None:
+def _retorts(scene: Scene, target: Creature, pending: PendingHit) -> list[tuple[str, DamageSpec]]:
+    """Those that reach its attacker, before the blow has pushed or pulled."""
+    attacker = scene.creatures.get(pending.source)
+    return [
+        (each.name, each.retorts)
+        for each in target.effects
+        if each.retorts and attacker and not positions.is_beyond(scene, target, attacker, each.retorts_within)
+    ]
+
+
+def _after_a_blow(scene: Scene, target: Creature, pending: PendingHit, retorts: list[tuple[str, DamageSpec]]) -> None:
     """What answers an attack that has landed. `target` is as it was before, so a killing blow is answered too."""
     if (attacker := scene.creatures.get(pending.source)) is None or attacker.id == target.id:
         return
     if "melee" in pending.occasions:
-        for effect in target.effects:
-            if effect.retorts and not positions.is_beyond(scene, target, attacker, effect.retorts_within):
-                rolled = once(effect.retorts.dice, scene.rng)
-                scene.tell(Rolled(target, f"from {effect.name}", rolled.total, (rolled,)))
-                apply(scene, attacker, HitOutcome((Damage(rolled.total, effect.retorts.type),)), target.id)
+        for name, retort in retorts:
+            rolled = once(retort.dice, scene.rng)
+            scene.tell(Rolled(target, f"from {name}", rolled.total, (rolled,)))
+            apply(scene, attacker, HitOutcome((Damage(rolled.total, retort.type),)), target.id)
         if "struck" in target.profile.triggers and target.state == "up":
             target.profile.react(scene, scene.now(target), "struck", attacker)
     if "taking a hit" in target.profile.triggers and pending.occasions & _REACHES:

@@ -207,7 +207,9 @@ def add_effect(
     if not modifiers and any(isinstance(event, EffectChanged) for event in scene.events):
         if entry := book.effects.get(name):
             scene.tell(Noted(targets[0], entry.summary))
-        elif (lasting := scene.game.lasting_names(book)) and not _known_use(scene, maker, targets[0], name):
+        elif known := _known_use(scene, maker, targets[0], name):
+            scene.tell(Noted(targets[0], known.ability.by_hand and f"For the table: {known.ability.by_hand}"))
+        elif lasting := scene.game.lasting_names(book):
             hint = did_you_mean(name, [*book.effects.entries, *lasting]) or " Give it numbers with modifiers."
             scene.tell(Noted(targets[0], f"The bot has no numbers for that, so it is only a reminder.{hint}"))
 

@@ -331,7 +331,8 @@ class MonsterProfile(Profile):
                 else (given,)
             )
         title = own.casts if own.casts and tier is not None else name
-        use = self._use(title, ability.but(against=against, damage=damage), action.dc, descriptors)
+        other = None if action.against else ability.or_against
+        use = self._use(title, ability.but(against=against, or_against=other, damage=damage), action.dc, descriptors)
         use.knocks_out, use.skill = own.knocks_out, own.casting_skill or use.skill
         is_applied = (
             damage

@@ -132,9 +132,10 @@ def way_away(field: Battlefield, mover: Creature) -> list[Stride]:
 
 
 def why_afraid(field: Battlefield, mover: Creature, path: list[Stride]) -> str:
-    """Empty unless this way takes it nearer to what it fears."""
+    """Empty unless this way takes it nearer to a foe that it fears. An ally has only typed the condition in."""
     feared = mover.makers_of("afraid")
-    for source in (each for each in field.known_to(mover) if each.id in feared) if feared else ():
+    known = field.known_to(mover) if feared else ()
+    for source in (each for each in known if each.id in feared and each.side != mover.side):
         feet = [field.feet(Space(step.square, side_of(mover)), field.space(source)) for step in path]
         if min(feet) < feet[0]:
             return f"{mover.name} is frightened of {source.name}, and cannot go nearer."

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from rules.engine import aiming, budget, checks, effects, forms, hits, joining, movement, strikes, turns, zones
 from rules.engine.actions import ASK, Action, Offer, Question
@@ -20,10 +21,13 @@ _DISTANCE = re.compile(r"(?i)\b(?:at )?([0-9]{1,4}) ?(?:ft\b\.?|feet\b|')")
 
 
 def offers(creature: Creature, chosen: Action | None = None) -> dict[str, Offer]:
-    """What its profile offers, or else what anyone can do; and the ways out of its effects."""
+    """What its profile offers, or else what anyone can do. A way out of an effect comes second, on the first page."""
     if not (found := creature.profile.offers(chosen)):
         found = {key: each for key, each in checks.basic_offers(creature.profile.book).items() if each.aim == "nobody"}
-    return forms.offers(creature, found) | checks.offers(creature) if creature.effects else found
+    if not creature.effects:
+        return found
+    found = forms.offers(creature, found)
+    return dict(islice(found.items(), 1)) | checks.ways_out(creature) | found | checks.own_endings(creature)
 
 
 def kin(scene: Scene, monster: Creature) -> list[Creature]:

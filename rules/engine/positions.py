@@ -167,7 +167,7 @@ def reached(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature]
     field = Battlefield(scene)
     assert scene.doing
     found, region = aiming.reached(field, actor, use, targets, scene.doing)
-    if not (use.ability.targets or use.ability.shape):
+    if not (use.ability.targets or use.ability.shape or scene.withhold) and actor.state == "up":
         aiming.take_place(field, actor, use, scene.doing)
     if region is not None and use.ability.zone and not scene.withhold:
         return aiming.lay_zone(field, actor, use, region, found or ())

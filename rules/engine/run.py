@@ -9,7 +9,7 @@ from rules.content.abilities import Ability
 from rules.content.modifiers import Modifier
 from rules.content.monsters import BASE_DC
 from rules.content.outcomes import EffectSpec
-from rules.engine import budget, companions, effects, hits, merging, positions, protections
+from rules.engine import budget, companions, effects, hits, holds, merging, positions, protections
 from rules.engine.creature import Creature
 from rules.engine.events import EffectChanged, Noted, Offered, Withheld
 from rules.engine.outcome_roller import OutcomeRoller
@@ -156,6 +156,9 @@ def _run(scene: Scene, actor: Creature, use: Use, targets: Sequence[Creature], o
             ]
     if reached and ability.summons_stay:
         companions.keep(scene, actor, use)
+    if ability.teleports and not (scene.doing and scene.doing.at) and not scene.withhold and actor.state == "up":
+        for _, held, grapple in holds.grapples_of(scene, actor):  # With no square, it is taken to get clear.
+            effects.end(scene, scene.now(held), grapple)
     if ability.moves:
         budget.give_move(scene, scene.now(actor), ability.moves)
     scene.concentrating = concentrating

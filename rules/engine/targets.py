@@ -8,7 +8,7 @@ from rules.engine.creature import Creature
 from rules.engine.fight import Side
 from rules.engine.scene import Scene
 from rules.errors import RuleError
-from rules.names import MAX_NAME, called, count, fold, listing, squashed
+from rules.names import MAX_NAME, called, count, first_few, fold, squashed
 
 _SIDES: dict[str, Side] = {"foes": "foes", "enemies": "foes", "party": "party", "allies": "party"}
 
@@ -82,9 +82,7 @@ def require_another(name: str, ability: Ability, actor: Creature, targets: Seque
 def require_alive(targets: Sequence[Creature]) -> None:
     """Before something is spent on them."""
     if targets and all(each.health.dead for each in targets):
-        raise RuleError(
-            f"{listing([each.name for each in targets[:5]])} {'are' if targets[1:] else 'is'} dead already."
-        )
+        raise RuleError(f"{first_few([each.name for each in targets])} {'are' if targets[1:] else 'is'} dead already.")
 
 
 def meant(ability: Ability, actor: Creature, targets: Sequence[Creature]) -> Sequence[Creature]:

@@ -8,7 +8,7 @@ from rules.engine.creature import Creature
 from rules.engine.fight import Side
 from rules.engine.scene import Scene
 from rules.errors import RuleError
-from rules.names import listing
+from rules.names import first_few
 
 
 def _regenerates(creature: Creature) -> bool:
@@ -125,7 +125,7 @@ def next_turn(scene: Scene, who: Creature | None = None) -> None:
     if who and (reason := why_no_turn(scene, scene.now(who)) if who.id in scene.places else "has left the fight"):
         raise RuleError(f"{who.name} {reason}.")
     if who and who.id in scene.require_fight().acted:
-        raise RuleError(f"{who.name} has had a turn this round. Yet to act: {listing([c.name for c in waiting[:5]])}.")
+        raise RuleError(f"{who.name} has had a turn this round. Yet to act: {first_few([c.name for c in waiting])}.")
     _begin_turn(scene, first := scene.now(who or waiting[0]))
     is_finished = first.state == "dying" and not first.is_character and scene.now(first).state == "dead"
     if is_finished and any(not why_no_turn(scene, each) for each in scene.combatants()):

@@ -163,7 +163,7 @@ def aim_again(
         return ready
     slot = spell_features.slot_of_this_turn(scene, hero, name)
     use = spell_features.with_more_healing(hero.profile, repeating.once_more(ready), slot)
-    cost = repeating.cost_of(scene, ability if is_a_switch else use.ability, action)
+    cost = repeating.cost_of(scene, hero, ability if is_a_switch else use.ability)
     check_targets(name, use.ability, hero, targets)
     effects.require_able(hero)
     if question := budget.obstacle(scene, hero, name, cost, action) or repeating.too_soon(scene, hero, use, action):

@@ -30,15 +30,20 @@ def use_named(book: Book, maker: Creature | None, text: str) -> Use | None:
     own = index_of("feature", [name for name, each in hero.usable.items() if each.ability.effects] if hero else [])
     for gap in reversed(list(re.finditer(r"[ ,:(]+|$", text))):
         head, rest = text[: gap.start()], text[gap.end() :].strip("() ")
-        if (spell := book.spells.get(spells.get(head) or "")) and (spell.choices or spell.creatures or not rest):
+        if (spell := book.spells.get(spells.get(head) or "")) and _goes_with(book, spell, rest):
             use = _as_cast(book, hero, spell, _choice(spell.name, spell, rest))
-        elif hero and (name := own.get(head)) and (hero.usable[name].ability.choices or not rest):
+        elif hero and (name := own.get(head)) and _goes_with(book, hero.usable[name].ability, rest):
             use = features.use_of(hero, name, _choice(name, hero.usable[name].ability, rest))
         else:
             continue
         given = tuple(each.but(on_caster=False) for each in use.ability.effects) if not use.ability.targets else None
         return use.but(ability=use.ability.but(concentration=False, effects=given or use.ability.effects))
     return None
+
+
+def _goes_with(book: Book, ability: Ability, rest: str) -> bool:
+    """Any other words after its name make a name of the table's own, such as `Hex of the swamp`."""
+    return bool(not rest or (book.monsters if ability.creatures else index_of("choice", ability.choices)).get(rest))
 
 
 def _choice(name: str, ability: Ability, text: str) -> str:

@@ -72,15 +72,16 @@ def too_soon(scene: Scene, hero: Creature, use: Use, action: Action) -> Question
     return Question(about="overrule", text=f"{use.name} can be aimed again only on a later turn.", action=action)
 
 
-def cost_of(scene: Scene, ability: Ability, action: Action) -> Ability:
-    is_moved = action.at and positions.is_mapped(scene)
+def cost_of(scene: Scene, hero: Creature, ability: Ability) -> Ability:
+    """With no map, one that is aimed in another's turn is not moved: that creature has entered it, or stayed."""
+    is_moved = positions.is_mapped(scene) or budget.is_counted(scene, hero, "action")
     return budget.cost((ability.moved_for if is_moved else None) or ability.repeats or "action")
 
 
 def _catches(scene: Scene, use: Use, targets: Sequence[Creature]) -> dict[str, Creature]:
-    """What its caster spends on each that it reaches only once a turn. An area on a map keeps its own count."""
+    """What its caster spends on each that it reaches only once a turn."""
     fight, ability = scene.fight, use.ability
-    if not (ability.once_a_turn and fight and fight.turn) or (ability.zone and positions.is_mapped(scene)):
+    if not (ability.once_a_turn and fight and fight.turn):
         return {}
     return {f"{use.name} on {each.id} in turn {fight.turns_begun}": each for each in targets}
 
@@ -113,6 +114,9 @@ def how_to(ability: Ability, is_mapped: bool) -> str:
     """What the table is told as it is cast."""
     another = " Give a slot to cast another." * (ability.recast == "adds")
     if ability.zone and ability.repeats == "nothing":
+        if ability.moved_for:
+            later = "" if is_mapped else " In another's turn, that is free: for one who enters it, or stays."
+            return f"To move it, cast it again. That takes your {budget.TURN[ability.moved_for]}, and no slot.{later}"
         if is_mapped:
             return f"Casting it again on somebody takes no slot.{another}"
         return f"With no map, cast it again on whoever it catches later. That takes no slot.{another}"

@@ -57,3 +57,13 @@ def test_every_spell_is_given_or_refused_and_outlasts_nobodys_concentration():
             assert name not in offered
         else:
             assert not any(each.kept_by or each.sustained for each in pending.hit.effects), name
+
+
+@pytest.mark.parametrize("name", ["Hex of the swamp", "Symbol of Pelor", "Polymorph potion"])
+async def test_a_name_of_ones_own_may_begin_with_a_spells(fight, ana, name):
+    assert f"gains {name}: -1 attack" in await ana("/effect add", name=name, modifiers="-1 attack")
+
+
+async def test_a_spell_says_what_it_leaves_to_the_table(fight, ana):
+    given = await ana("/effect add protection from evil and good")
+    assert "For the table" in given and "attacks against it from aberration" in given

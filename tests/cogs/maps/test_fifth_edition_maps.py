@@ -285,3 +285,42 @@ async def test_fire_shield_burns_only_from_5_ft(table, gm, bo, square, burns):
     table.rolls(19)
     struck = await gm("/fight strike", attacker="bugbear", target="Wren", ability="grab")
     assert "Wren takes" in struck and ("from Fire Shield" in struck) == burns
+
+
+async def test_naming_a_target_moves_a_moonbeam_onto_it(gm, bo):
+    await alone_against("2 ogres", gm, bo, "druid", Ogre_1="K1", Ogre_2="R12")
+    await bo("/cast moonbeam", at="F8")
+    assert "used this turn's action" in await bo("/cast moonbeam", target="ogre 1")
+    await gm.does("/fight next ogre 1", "/fight next ogre 2", "/fight next wren")
+    moved = await bo("/cast moonbeam", target="ogre 1, ogre 2")
+    assert "Ogre 1 takes" in moved and "Ogre 2 takes" not in moved
+
+
+async def test_fire_shield_burns_one_whose_hit_pushes_it_away(table, gm, bo):
+    await alone_against("satyr", gm, bo, "wizard", Satyr="B3")
+    await arrange(gm, Wren="C3")
+    await bo.does("/effect add fire shield (warm)")
+    table.rolls(19)
+    struck = await gm("/fight strike", attacker="satyr", target="Wren", ability="hooves")
+    assert "pushed 10 ft" in struck and "from Fire Shield" in struck
+
+
+async def test_nobody_teleports_in_secret_or_while_dying(gm, bo):
+    await alone_against("ogre", gm, bo, "wizard", Ogre="K1")
+    await bo("/cast misty step", at="D4", secret=True)
+    assert (await places(gm))["Wren"] == "A1"
+    await gm.does("/fight next ogre", "/fight next wren")
+    await gm("/hp =0", target="wren")
+    assert "teleports" not in await bo("/cast misty step", at="D4") and (await places(gm))["Wren"] == "A1"
+
+
+async def test_the_square_of_an_unseen_teleport_is_not_shown(gm, bo):
+    await alone_against("mage", gm, bo, "fighter", Mage="K1")
+    await gm("/map mark wall", at="G1-G15")
+    struck = await gm("/fight strike", attacker="mage", ability="misty step", at="M4")
+    assert struck.result.response.ephemeral and "teleports, out of sight" in struck
+
+
+async def test_one_is_not_kept_from_an_ally_who_typed_its_fright(started, ana, bo):
+    await bo.click(await ana("/effect add frightened", target="Mira"), "Accept")
+    assert "to A12" in await bo("/move A12")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.engine import budget, checks, turns
+from rules.engine import budget, checks, play, turns
 from rules.engine.actions import Action
 from rules.engine.events import Checked, Defended
 from rules.errors import RuleError
@@ -199,7 +199,8 @@ def test_pulling_a_weapon_out_hurts(at, wounds):
 def test_a_panel_offers_each_way_out_of_an_effect():
     arena = duel().give("Ash", "Prone", ended_by="").give("Ash", "Web", escape=9).give("Ash", "Ice", ended_by="Thaw")
     arena.give("Ash", "Fly", source=arena["Ash"].id).give("Ash", "Luck", source=arena["Ash"].id, die="1d6")
-    assert [each.label for each in checks.offers(arena["Ash"]).values()] == ["💪 Escape", "Stand up", "Thaw", "End Fly"]
+    labels = [each.label for each in play.offers(arena["Ash"]).values()]
+    assert labels[1:4] == ["💪 Escape", "Stand up", "Thaw"] and labels[-1] == "End Fly" and "End Luck" not in labels
 
 
 @pytest.mark.parametrize(("name", "bonus"), [("dex save", 5), ("ac", 10 - 11)])

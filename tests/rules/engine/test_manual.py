@@ -238,7 +238,8 @@ def test_the_reply_says_what_an_effect_with_no_figures_does(name, modifiers, not
 
 
 def test_a_spell_is_no_mere_reminder():
-    assert added("mage armor", arena=(arena := duel(SWORDS))).modifiers and not arena.said
+    assert added("mage armor", arena=(arena := duel(SWORDS))).modifiers
+    assert not any("reminder" in each for each in arena.said)
 
 
 def test_with_the_most_effects_one_can_only_be_renewed():

@@ -77,7 +77,7 @@ def test_a_turn_that_cannot_be_given():
     arena = story("Orc", "Ape", "Bat", "Cat", "Dog", "Eel", "Fox", "Gob").kill("Orc")
     arena.run(turns.next_turn)
     for who, cause in (
-        (arena["Vex"], "Vex has had a turn this round. Yet to act: Ape, Bat, Cat, Dog and Eel[.]"),
+        (arena["Vex"], "Vex has had a turn this round. Yet to act: Ape, Bat, Cat, Dog, Eel and 2 more[.]"),
         (arena["Orc"], "Orc is down"),
         (hero(id="other"), "has left the fight"),
     ):

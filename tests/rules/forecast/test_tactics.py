@@ -60,7 +60,7 @@ def names(actions):
 
 def test_uncanny_dodge_raises_a_rogues_odds():
     rogue = character("Rogue")
-    slow = under(rogue, "Slow", modifiers="no reactions")
+    slow = under(rogue, "Sluggish", modifiers="no reactions")
     assert wins(fight(rogue, monsters="ogre, berserker"), 60) > wins(fight(slow, monsters="ogre, berserker"), 60) + 0.15
 
 

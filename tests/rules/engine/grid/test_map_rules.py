@@ -70,7 +70,7 @@ def test_standing_up_needs_half_of_its_speed(game, walked, stands):
     bout = Bout(game, ("ogre", "A1"), ("wolf", "L12"))
     bout.give(bout.own, "Prone")
     budget.move(bout.scene, bout.own, walked)
-    [offer] = checks.offers(bout.own).values()
+    [offer] = checks.ways_out(bout.own).values()
     if stands:
         play.act(bout.scene, bout.own, offer.action)
     else:

@@ -239,7 +239,9 @@ def test_whatever_is_done_hit_points_slots_and_uses_stay_within_bounds(name):
             answer_all(scene)
         for each in scene.combatants():
             assert each.health.damage >= 0 and 0 <= each.hp <= each.max_hp and each.health.temporary >= 0
-            assert all(0 < spent <= each.profile.pools[key].most for key, spent in each.health.spent.items())
+            own = each.profile.under(()).pools if each.profile.form else {}  # What it has spent waits out a form.
+            pools = own | each.profile.pools
+            assert all(0 < spent <= pools[key].most for key, spent in each.health.spent.items())
 
 
 @pytest.mark.parametrize("name", ["Bard", "Cleric", "Druid", "Paladin", "Ranger", "Sorcerer", "Warlock", "Wizard"])

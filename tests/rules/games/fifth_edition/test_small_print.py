@@ -425,3 +425,47 @@ def test_any_monster_can_grapple_or_trip_against_the_better_save(name, condition
     assert {each.escape for each in duel["Goblin Warrior"].effects} == {14 if condition == "Grappled" else None}
     duel.strike(name, "Ogre", d20=1, by="Goblin Warrior")
     assert not duel.has("Ogre", condition)
+
+
+def test_with_no_map_a_moonbeam_takes_an_action_only_on_its_casters_turn():
+    (duel := Duel("ogre, troll")).cast("Moonbeam", "Ogre")
+    known, again = duel._given("Moonbeam")[0], Action(kind="cast", name="Moonbeam")
+    assert "this turn's action" in casting.aim_again(duel.scene, duel["Hero"], known, again, [duel["Troll"]]).text
+    duel.next()
+    duel.aim_again(again, "Troll")
+    assert duel.lost("Troll")
+
+
+def test_with_no_map_a_teleport_breaks_a_grapple():
+    (duel := Duel()).strike("grapple")
+    assert duel.has("Hero", "Grappled")
+    duel.cast("Misty Step")
+    assert not duel.has("Hero", "Grappled")
+
+
+def test_one_escapes_from_the_holder_that_is_named():
+    duel = Duel("ogre, troll")
+    for holder in ("Ogre", "Troll"):
+        duel.strike("grapple", by=holder)
+    duel.play(lambda scene: play.act(scene, duel["Hero"], Action(kind="use", name="escape"), [duel["Ogre"]]), 20)
+    assert [each.source for each in duel["Hero"].effects] == [duel["Troll"].id]
+
+
+def test_a_gm_picks_the_save_against_a_grapple():
+    duel, action = Duel("ogre, goblin warrior"), Action(kind="strike", name="grapple", against="con")
+    duel.play(lambda scene: play.act(scene, duel["Ogre"], action, [duel["Goblin Warrior"]]), FAILS)
+    assert [each.defence for each in duel.saves] == ["con save"]
+
+
+@pytest.mark.parametrize("typed", [{"name": "grapple"}, {"options": "Grapple"}])
+def test_a_form_with_no_hands_grapples(typed):
+    duel = Duel()
+    effects.begin(duel.scene, duel["Hero"], Effect(name="Form", becomes="Brown Bear"))
+    duel.play(lambda scene: play.act(scene, duel["Hero"], Action(kind="attack", **typed), [duel["Ogre"]]), FAILS)
+    assert duel.has("Ogre", "Grappled") and not duel.lost("Ogre")
+
+
+def test_those_yet_to_act_are_all_counted():
+    (duel := Duel("8 ogres")).next()
+    with pytest.raises(RuleError, match="Ogre 6 and 2 more"):
+        turns.next_turn(duel.scene, duel["Hero"])
