@@ -4,6 +4,8 @@ Given the name of a seed that both games have, such as `rogue`, it measures that
 """
 
 import asyncio
+import os
+import signal
 import sys
 import tempfile
 from dataclasses import replace
@@ -22,6 +24,7 @@ _ROUNDS = min(load.ROUNDS, 18)
 """A ranger has 20 arrows."""
 _TURNS_DRAWN_SECONDS, _BOARDS_DRAWN_SECONDS, _ONE_BOARD_SECONDS = 5.5, 1.5, 0.05
 """The whole bot edits 40 boards in 1.1 s."""
+_BOT, _COLLECTED_SECONDS = (sys.executable, str(Path(__file__).with_name("collecting_bot.py"))), 0.03
 Messages = dict[Member, Message]
 
 
@@ -62,10 +65,18 @@ async def _attack(site: load.Site, gm: Member, panel: Message) -> None:
         raise RuntimeError(f"A wrong reply to an attack: {result.text}\n{site.process.log}")
 
 
+async def _collect(site: load.Site, seconds: float = _COLLECTED_SECONDS) -> None:
+    """Left to itself, one collection of both games' garbage would fall on whichever burst sets it off."""
+    os.kill(site.process.pid, signal.SIGUSR1)
+    await asyncio.sleep(seconds)
+
+
 async def _at_once(site: load.Site, panels: Messages) -> tuple[float, float]:
-    """Milliseconds for one tap, and for that with its board."""
+    """Milliseconds for one tap, and for that with its board. Each pays for collecting its own garbage."""
+    await _collect(site, 10 * _COLLECTED_SECONDS)
     before = load.cpu_milliseconds(site)
     await asyncio.gather(*(_attack(site, *each) for each in panels.items()))
+    await _collect(site)
     answered = load.cpu_milliseconds(site)
     await asyncio.sleep(_BOARDS_DRAWN_SECONDS)
     return (answered - before) / _FIGHTS, (load.cpu_milliseconds(site) - before) / _FIGHTS
@@ -73,6 +84,7 @@ async def _at_once(site: load.Site, panels: Messages) -> tuple[float, float]:
 
 async def _one_by_one(site: load.Site, sides: list[Messages]) -> list[float]:
     """For each side, milliseconds for one tap with its board. The sides take turns, tap by tap."""
+    await _collect(site, 10 * _COLLECTED_SECONDS)
     spent = [0.0, 0.0]
     for pair in zip(*(panels.items() for panels in sides), strict=True):
         for side, each in enumerate(pair):
@@ -84,7 +96,6 @@ async def _one_by_one(site: load.Site, sides: list[Messages]) -> list[float]:
 
 
 def _print_row(name: str, rounds: list[list[float]]) -> None:
-    """Means, since a collection of garbage falls in some rounds and not others, and a median may miss or keep it."""
     old, new = (mean(side) for side in zip(*rounds, strict=True))
     low, _, high = quantiles(b / a for a, b in rounds)
     print(f"| {name} | {old:.2f} ms | {new:.2f} ms | {new / old:.2f} ({low:.2f} to {high:.2f}) |", flush=True)
@@ -92,7 +103,7 @@ def _print_row(name: str, rounds: list[list[float]]) -> None:
 
 async def main(folder: Path, only: str | None = None) -> None:
     gms = [replace(each, manages=True) for each in members_of(2 * _FIGHTS, 2 * _FIGHTS, 1)]
-    async with load.site(folder, gms) as site:
+    async with load.site(folder, gms, _BOT) as site:
         sides = [
             await _fights(site, gms[:_FIGHTS], "swords-and-magic", only),
             await _fights(site, gms[_FIGHTS:], "5e", only),
