@@ -120,6 +120,12 @@ def listing(items: Iterable[str], conjunction: str = "and") -> str:
     return f"{', '.join(rest)} {conjunction} {last}" if rest else last
 
 
+def name_and_rest(text: str) -> list[tuple[str, str]]:
+    """Each way to read `Resist Energy (fire)` as a name and what follows it, the longest name first."""
+    gaps = reversed(list(re.finditer(r"[ ,:(]+|$", text)))
+    return [(text[: gap.start()], text[gap.end() :].strip("() ")) for gap in gaps]
+
+
 def first_few(names: Sequence[str], most: int = 5) -> str:
     """`A, B, C, D, E and 3 more`."""
     return listing([*names[:most], f"{len(names) - most} more"] if names[most + 1 :] else names)

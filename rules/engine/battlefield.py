@@ -203,8 +203,7 @@ class Battlefield:
         if feet <= eyes.sense("blindsight"):
             return True
         sees_invisible = eyes.stats.can("see invisible") or feet <= eyes.sense("truesight")
-        is_invisible = "invisible" in creature.profile.states and not sees_invisible
-        is_invisible = is_invisible and not creature.profile.stats.source("immune", "invisible")
+        is_invisible = creature.is_invisible and not sees_invisible
         return not ("blind" in eyes.states or is_invisible or self.is_in_the_dark(creature, viewer, at))
 
     def can_see_place(self, viewer: Creature, place: Space) -> bool:

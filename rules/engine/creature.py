@@ -78,6 +78,10 @@ class Creature(Generic[P]):
         """How a modifier names it, as in `advantage attack against goblin 2`."""
         return " ".join(word for word in words(self.name) if word not in ("and", "or"))[:60] or "it"
 
+    @property
+    def is_invisible(self) -> bool:
+        return "invisible" in self.profile.states and not self.profile.stats.source("immune", "invisible")
+
     def makers_of(self, state: str) -> set[str]:
         """The ids of the others who have made it `charmed` or `afraid`, unless an immunity holds that off."""
         if not self.effects or state not in (profile := self.profile).states:

@@ -199,7 +199,7 @@ class MonsterProfile(Profile):
         return {}
 
     def _maneuver_gloss(self, own: MonsterAbility) -> str:
-        return f"Str or Dex save, DC {own.dc}"
+        return own.summary
 
     def _plain_offers(self) -> dict[str, Offer]:
         gloss = f"Attack {self.figures()['Attack']}, {self.damage} damage"

@@ -193,9 +193,9 @@ def _tell_of(field: Battlefield, mover: Creature, end: Stride, opened: bool) -> 
 
 def _tell_of_the_held(field: Battlefield, holder: Creature) -> None:
     """Whether it drags them or lets go is for whoever plays it to say."""
-    reach, own = holds.reach_of(holder), field.space(holder)
+    own = field.space(holder)
     held = (each for each in holds.gripped_by(field.scene, holder) if each.id in field.scene.places and not each.hidden)
-    if left := [each.name for each in held if field.reach_feet(own, field.space(each)) > reach]:
+    if left := [each.name for each in held if field.reach_feet(own, field.space(each)) > holds.reach_of(holder)]:
         text = "To bring one along, a GM uses /map place, and the table counts what dragging costs."
         field.scene.tell(
             Noted(holder, f"{holder.name} still holds {listing(left)}. {text} To let go, use /effect remove.")

@@ -68,9 +68,8 @@ def unseeing(scene: Scene, target: Creature, attacker: Creature, senses: frozens
     """`UNSEEING`, if a target cannot see its attacker. `senses` is the target's `sight` of that one."""
     if field := Battlefield.of(scene, target, attacker):
         return frozenset([UNSEEING] * (not field.can_see(target, attacker)))
-    own, other = target.profile, attacker.profile
-    is_unseen = "invisible" in other.states and not other.stats.source("immune", "invisible")
-    is_unseen = is_unseen and not (own.sense("truesight") or own.stats.can("see invisible"))
+    own = target.profile
+    is_unseen = attacker.is_invisible and not (own.sense("truesight") or own.stats.can("see invisible"))
     return frozenset([UNSEEING] * (BLINDSIGHT not in senses and (is_unseen or "blind" in own.states)))
 
 

@@ -1,7 +1,5 @@
 """The spells and features that /effect add puts on a creature, with no roll and no cost."""
 
-import re
-
 from rules.content.abilities import Ability
 from rules.content.book import Book
 from rules.content.entries import Spell
@@ -12,7 +10,7 @@ from rules.engine.use import Use
 from rules.errors import RuleError
 from rules.games.fifth_edition import casting, features
 from rules.games.fifth_edition.numbers import FifthNumbers
-from rules.names import index_of, listing
+from rules.names import index_of, listing, name_and_rest
 
 _USUAL_CASTER = {"level": 1, "prof": 2, "mod": 3}
 """One who casts as a level 1 scroll does."""
@@ -28,8 +26,7 @@ def use_named(book: Book, maker: Creature | None, text: str) -> Use | None:
     hero = maker.profile if maker and isinstance(maker.profile, FifthNumbers) else None
     spells = index_of("spell", book.spells)
     own = index_of("feature", [name for name, each in hero.usable.items() if each.ability.effects] if hero else [])
-    for gap in reversed(list(re.finditer(r"[ ,:(]+|$", text))):
-        head, rest = text[: gap.start()], text[gap.end() :].strip("() ")
+    for head, rest in name_and_rest(text):
         if (spell := book.spells.get(spells.get(head) or "")) and _goes_with(book, spell, rest):
             use = _as_cast(book, hero, spell, _choice(spell.name, spell, rest))
         elif hero and (name := own.get(head)) and _goes_with(book, hero.usable[name].ability, rest):

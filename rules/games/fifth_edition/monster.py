@@ -132,6 +132,9 @@ class FifthMonster(MonsterProfile):
         names = () if self.lacks_an_attack else MANEUVERS
         return {name.title(): as_its_own(self.book.powers[name]).but(dc=dc, up_to=largest) for name in names}
 
+    def _maneuver_gloss(self, own: MonsterAbility) -> str:
+        return f"Str or Dex save, DC {own.dc}"
+
     def _plain_offers(self) -> dict[str, Offer]:
         gloss = f"{self.monster.attack - ROLLS_LESS:+} to hit, {self.damage} damage"
         is_needed = self.monster.damage_dice or not (self._usual or self.lacks_an_attack)

@@ -1,7 +1,6 @@
 """Swords & Magic as a Game."""
 
 import random
-import re
 from collections.abc import Mapping, Sequence
 
 from rules.character.model import Character
@@ -24,7 +23,7 @@ from rules.games.swords_and_magic.character import SwordsCharacter
 from rules.games.swords_and_magic.monster import SwordsMonster
 from rules.games.swords_and_magic.sheet import SwordsSheet, swords_sheet
 from rules.games.swords_and_magic.sheet_text import SwordsText
-from rules.names import fold, listing
+from rules.names import fold, listing, name_and_rest
 
 
 class SwordsAndMagic(Game):
@@ -59,8 +58,8 @@ class SwordsAndMagic(Game):
     def lasting_use(self, book: Book, maker: Creature | None, name: str) -> Use | None:
         """A spell's choice may follow its name: `Resist Energy (fire)`."""
         hero = maker.profile if maker and isinstance(maker.profile, SwordsCharacter) else None
-        for gap in reversed(list(re.finditer(r"[ ,:(]+|$", name))):
-            head, choice = book.skills.index.get(name[: gap.start()]), name[gap.end() :].strip("() ")
+        for typed, choice in name_and_rest(name):
+            head = book.skills.index.get(typed)
             skill = head and book.skills.all.get(f"{head.name} (spell)", head)
             if skill and skill.spell and (skill.spell.choices or skill.spell.creatures or not choice):
                 return spells.lasting_use(hero, skill, choice)
